@@ -1,0 +1,104 @@
+//! How long `judge check` takes to start, and how its time grows with the output, beside `cmp` on the same bytes.
+//!
+//! `cargo bench --bench check -- /usr/bin/cmp`
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+struct Case {
+    problem: &'static str,
+    input: &'static str,
+    /// A right output of about this many bytes, all of which the validator must read.
+    output: fn(usize) -> String,
+}
+
+const CASES: [Case; 3] = [
+    Case {
+        problem: "cube",
+        input: "5 GOWWYORRGGBWRWBOBOYGYRYB\n",
+        output: |size| {
+            ["DBD", "DBU", "DFL", "DFR", "ULB", "ULF", "URD", "URU"]
+                .map(|line| line.to_owned() + &" ".repeat(size / 8) + "\n")
+                .concat()
+        },
+    },
+    Case {
+        problem: "sliding-tree",
+        input: "10 2000\nc555555551\ne555555551\ne555555551\ne555555551\ne555555551\ne555555551\ne555555551\ne555555551\ne555555551\n6555555510\n",
+        // All T moves. Only whitespace can make a legal output any longer.
+        output: |size| "LR".repeat(1000) + &" ".repeat(size),
+    },
+    Case {
+        problem: "sokoban",
+        input: "######\n# @$.#\n######\n",
+        output: |size| "LR".repeat(size / 2) + "R",
+    },
+];
+
+/// Just under the most that `judge check` reads, and two smaller sizes to compare it with.
+const SIZES_MIB: [usize; 3] = [16, 64, 255];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let peer = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"))
+        .ok_or("give the path of cmp")?;
+    let folder = tempfile::tempdir()?;
+    println!(
+        "{:<14}{:>9}{:>11}{:>10}{:>8}{:>9}",
+        "problem", "output", "judge ms", "peer ms", "ratio", "ns/byte"
+    );
+    for case in &CASES {
+        let [judge, other] = measure(case, 0, 301, &peer, folder.path())?;
+        println!("{:<14}{:>9}{judge:>11.2}{other:>10.2}{:>8.1}", case.problem, "small", judge / other);
+        for mib in SIZES_MIB {
+            let [judge, other] = measure(case, mib << 20, 7, &peer, folder.path())?;
+            let per_byte = judge * 1e6 / (mib << 20) as f64;
+            println!(
+                "{:<14}{mib:>5} MiB{judge:>11.2}{other:>10.2}{:>8.1}{per_byte:>9.2}",
+                case.problem,
+                judge / other
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The median milliseconds of the judge and of the peer, which take turns so that both meet the same noise.
+fn measure(
+    case: &Case,
+    size: usize,
+    rounds: usize,
+    peer: &str,
+    folder: &Path,
+) -> Result<[f64; 2], Box<dyn Error>> {
+    let output = (case.output)(size);
+    fs::write(folder.join("input"), case.input)?;
+    fs::write(folder.join("output"), &output)?;
+    fs::write(folder.join("copy"), &output)?;
+    let commands: [&[&str]; 2] =
+        [&[env!("CARGO_BIN_EXE_judge"), "check", case.problem, "input", "output"], &[peer, "copy", "output"]];
+
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..rounds {
+        for (words, times) in commands.iter().zip(&mut times) {
+            let started = Instant::now();
+            let status = Command::new(words[0])
+                .args(&words[1..])
+                .current_dir(folder)
+                .stdout(Stdio::null())
+                .status()?;
+            times.push(started.elapsed().as_secs_f64() * 1e3);
+            if !status.success() {
+                return Err(format!("{} ended with {status}", words.join(" ")).into());
+            }
+        }
+    }
+    Ok(times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[rounds / 2]
+    }))
+}

@@ -1,0 +1,79 @@
+//! `config.toml`: default limits and languages.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use judge_sandbox::Limits;
+use serde::Deserialize;
+
+use crate::language::Language;
+use crate::settings::{self, Format, LimitChanges, SETTINGS_LIMIT};
+use crate::{Document, Error};
+
+const DEFAULTS: &str = include_str!("../../../config.toml");
+
+/// The built-in settings, with the user's changes.
+#[derive(Debug)]
+pub struct Config {
+    pub(crate) limits: Limits,
+    pub(crate) compile_limits: Limits,
+    pub(crate) languages: Vec<Language>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    #[serde(default, rename = "format")]
+    _format: Format,
+    #[serde(default)]
+    limits: LimitChanges,
+    #[serde(default)]
+    compile_limits: LimitChanges,
+    #[serde(default)]
+    languages: BTreeMap<String, Language>,
+}
+
+impl Config {
+    /// The defaults, changed by the file at `path` if one is given.
+    pub fn load(path: Option<&Path>) -> Result<Self, Error> {
+        let nothing = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
+        let mut config = Self { limits: nothing, compile_limits: nothing, languages: Vec::new() };
+        config.apply("the built-in config.toml", DEFAULTS)?;
+        if let Some(path) = path {
+            config.apply(
+                &path.display().to_string(),
+                &Document::open_up_to(path, SETTINGS_LIMIT)?.into_string()?,
+            )?;
+        }
+        Ok(config)
+    }
+
+    fn apply(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let file: ConfigFile = settings::parse(name, text)?;
+        self.limits = file.limits.applied_to(self.limits);
+        self.compile_limits = file.compile_limits.applied_to(self.compile_limits);
+        for (id, changes) in file.languages {
+            let known = self.languages.iter().position(|language| language.id == id);
+            let language =
+                changes.over(id, known.map(|index| self.languages.remove(index)).unwrap_or_default());
+            language
+                .check()
+                .map_err(|cause| Error::file(name, format!("[languages.{}] {cause}", language.id)))?;
+            // A new language goes first, so that it wins an extension that a built-in one has too.
+            self.languages.insert(known.unwrap_or(0), language);
+        }
+        Ok(())
+    }
+
+    /// The language with this id, name or alias, in any case.
+    pub(crate) fn language(&self, name: &str) -> Result<&Language, Error> {
+        let by_id = self.languages.iter().find(|language| language.id == name);
+        by_id.or_else(|| self.languages.iter().find(|language| language.is_called(name))).ok_or_else(|| {
+            let mut ids: Vec<&str> = self.languages.iter().map(|language| language.id.as_str()).collect();
+            ids.sort_unstable();
+            Error::unknown("language", name, &ids)
+        })
+    }
+}

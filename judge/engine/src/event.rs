@@ -1,0 +1,22 @@
+//! Progress, for whoever wants to show it.
+
+use crate::TestResult;
+
+/// Something that the engine has begun or finished.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The submission is being compiled as the language of this name.
+    Compiling(&'a str),
+    /// This many tests are being read or generated, and solved by the reference.
+    Preparing(usize),
+    /// One more of them is ready.
+    Prepared,
+    /// The submission is about to run on at most this many tests.
+    Running(usize),
+    /// One test has ended. Tests end in any order, and one after a failure in a gate may yet count as skipped.
+    Tested(&'a TestResult),
+}
+
+/// Receives events, from any thread.
+pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);

@@ -1,0 +1,120 @@
+//! The result of judging a submission.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use judge_sandbox::{Isolation, Limits};
+
+use crate::{Validation, Verdict};
+
+/// Everything that is known of one submission.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// The problem's id.
+    pub problem: String,
+    /// The language's id.
+    pub language: String,
+    /// What confined the submission.
+    pub isolation: Isolation,
+    /// The limits of each test.
+    pub limits: Limits,
+    /// Its verdict.
+    pub verdict: Verdict,
+    /// Its points.
+    pub score: f64,
+    /// The points to be had; `None` where there is no maximum.
+    pub max_score: Option<f64>,
+    /// The reference's points; `None` unless they are known for every test.
+    pub reference_score: Option<f64>,
+    /// How it was compiled.
+    pub compilation: Compilation,
+    /// The groups, in order.
+    pub groups: Vec<GroupResult>,
+}
+
+impl Judgement {
+    /// All tests, in order.
+    pub fn tests(&self) -> impl Iterator<Item = &TestResult> {
+        self.groups.iter().flat_map(|group| &group.tests)
+    }
+}
+
+/// What the compiler made of a submission.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// The language's name for people.
+    pub language_name: String,
+    /// The submission's file that has the entry point, or the function that the harness calls.
+    pub entry: String,
+    /// Whether the problem's harness supplied the rest of the program.
+    pub harness: bool,
+    /// The compiler's messages, shortened to 16 KiB.
+    pub log: String,
+    /// The time that it took.
+    pub wall: Duration,
+}
+
+/// The result of one group of tests.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct GroupResult {
+    /// Its name.
+    pub name: String,
+    /// Whether a failure in it rejects the submission.
+    pub gate: bool,
+    /// Its verdict.
+    pub verdict: Verdict,
+    /// The points earned.
+    pub score: f64,
+    /// The points to be had; `None` where there is no maximum.
+    pub max_score: Option<f64>,
+    /// The reference's points; `None` unless they are known for every test.
+    pub reference_score: Option<f64>,
+    /// Its tests, in order.
+    pub tests: Vec<TestResult>,
+}
+
+/// The result of one test.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TestResult {
+    /// `GROUP/NAME`.
+    pub name: String,
+    /// Its verdict.
+    pub verdict: Verdict,
+    /// The points earned.
+    pub score: f64,
+    /// The reference's points, if its result is known.
+    pub reference_score: Option<f64>,
+    /// CPU time used.
+    pub cpu: Duration,
+    /// Time elapsed.
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory: ByteSize,
+    /// What the validator found. For a run that failed, only the message is set.
+    pub validation: Validation,
+    /// What the validator found in the reference's answer.
+    pub reference: Option<Validation>,
+    /// What a failed test wrote to standard error, shortened to 2 KiB.
+    pub stderr: String,
+}
+
+impl TestResult {
+    pub(crate) fn unrun(name: &str, verdict: Verdict, message: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            score: 0.0,
+            reference_score: None,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: ByteSize(0),
+            validation: Validation { message, ..Validation::default() },
+            reference: None,
+            stderr: String::new(),
+        }
+    }
+}

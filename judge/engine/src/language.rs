@@ -1,0 +1,119 @@
+//! One `[languages.ID]` table.
+
+use serde::Deserialize;
+
+use crate::settings::Pattern;
+
+/// What a command's words may hold in braces.
+const PLACEHOLDERS: [&str; 8] =
+    ["sources", "header_folders", "entry", "class", "folder", "out", "memory_mib", "stack_kib"];
+
+/// Every key is optional here, because a user's table only holds what differs from the built-in one.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Language {
+    #[serde(skip)]
+    pub(crate) id: String,
+    name: Option<String>,
+    aliases: Option<Vec<String>>,
+    extensions: Option<Vec<String>>,
+    headers: Option<Vec<String>>,
+    pub(crate) entry: Option<Pattern>,
+    entry_names: Option<Vec<String>>,
+    pub(crate) imports: Option<Pattern>,
+    java_classes: Option<bool>,
+    locate: Option<Vec<String>>,
+    compile: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+    environment: Option<Vec<String>>,
+    pub(crate) out_of_memory: Option<Pattern>,
+    pub(crate) probe: Option<String>,
+    pub(crate) install: Option<String>,
+}
+
+/// Defines accessors for the lists, which are empty when they are not given.
+macro_rules! lists {
+    ($($key:ident),*) => {$(
+        pub(crate) fn $key(&self) -> &[String] {
+            self.$key.as_deref().unwrap_or_default()
+        }
+    )*};
+}
+
+impl Language {
+    lists!(aliases, extensions, headers, entry_names, locate, compile, run, environment);
+
+    /// The language `id`, with the keys that are missing here taken from `base`.
+    pub(crate) fn over(self, id: String, base: Self) -> Self {
+        macro_rules! merged {
+            ($($key:ident),*) => { Self { id, $($key: self.$key.or(base.$key)),* } };
+        }
+        merged!(
+            name,
+            aliases,
+            extensions,
+            headers,
+            entry,
+            entry_names,
+            imports,
+            java_classes,
+            locate,
+            compile,
+            run,
+            environment,
+            out_of_memory,
+            probe,
+            install
+        )
+    }
+
+    pub(crate) fn check(&self) -> Result<(), String> {
+        for (key, list) in [("extensions", self.extensions()), ("run", self.run())] {
+            if list.is_empty() {
+                return Err(format!("needs the key `{key}`, a list that is not empty"));
+            }
+        }
+        if let Some(wrong) = self
+            .extensions()
+            .iter()
+            .chain(self.headers())
+            .find(|text| text.is_empty() || text.contains(['.', '/']))
+        {
+            return Err(format!("has the extension `{wrong}`; write extensions without a dot, like \"py\""));
+        }
+        match self
+            .compile()
+            .iter()
+            .chain(self.run())
+            .flat_map(|word| placeholders(word))
+            .find(|name| !PLACEHOLDERS.contains(name))
+        {
+            Some(name) => {
+                Err(format!("has an {}", crate::error::unknown("placeholder", name, &PLACEHOLDERS)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        let aliases = self.aliases().iter().map(String::as_str);
+        aliases.chain([&self.id, self.name()]).any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn has_java_classes(&self) -> bool {
+        self.java_classes == Some(true)
+    }
+}
+
+/// The names in braces. Braces round anything else, as in a line of awk, and a shell's `${name}` are plain text.
+pub(crate) fn placeholders(word: &str) -> impl Iterator<Item = &str> {
+    word.match_indices('{').filter_map(|(open, _)| {
+        let (name, _) = word[open + 1..].split_once('}')?;
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        (is_name && !word[..open].ends_with('$')).then_some(name)
+    })
+}

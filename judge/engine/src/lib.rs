@@ -1,0 +1,43 @@
+//! Loads problems, compiles and runs submissions, validates their output and scores it.
+//!
+//! The engine knows no puzzle: a problem names its [`Validator`], [`Generator`] and [`Solver`], and the
+//! caller supplies them as [`Builtins`]. It prints nothing: progress is an [`Event`], and the result a value.
+//!
+//! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
+
+mod check;
+mod compile;
+mod config;
+mod error;
+mod event;
+mod generate;
+mod judge;
+mod judgement;
+mod language;
+mod parallel;
+mod plugin;
+mod problem;
+mod score;
+mod settings;
+mod submission;
+mod suite;
+mod text;
+mod toolchain;
+mod units;
+mod verdict;
+
+pub use bytesize::ByteSize;
+pub use check::{Check, Solution, check, solve};
+pub use config::Config;
+pub use error::Error;
+pub use event::{Event, Listener};
+pub use generate::{Generation, check_test_data, generate_seeds, rebuild_test_data};
+pub use judge::{Options, judge};
+pub use judge_sandbox::{Cancel, Isolation, Limits, serve_if_supervisor};
+pub use judgement::{Compilation, GroupResult, Judgement, TestResult};
+pub use plugin::{Builtins, Fault, Generator, Solver, Validation, Validator};
+pub use problem::{Catalog, GroupSummary, Problem};
+pub use suite::Selection;
+pub use text::Document;
+pub use units::{Seeds, parse_size, parse_time, show_size, show_time};
+pub use verdict::Verdict;

@@ -1,0 +1,176 @@
+//! Collects the source files of a file, a folder or a zip.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::os::unix::fs::FileExt;
+use std::path::{Component, Path};
+
+use bytesize::ByteSize;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use crate::{Document, Error, show_size};
+
+const SOURCE_LIMIT: ByteSize = ByteSize::mib(8);
+const MOST_SOURCES: usize = 1000;
+/// Of any kind: build products and documents count here, and nowhere else.
+const MOST_ENTRIES: usize = 20_000;
+const LONGEST_NAME: usize = 200;
+const LONGEST_PATH: usize = 1000;
+
+/// Folders that tools fill, whose sources are not the student's.
+const LITTER: [&str; 7] =
+    ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "target", "venv"];
+
+/// Texts by their path from the submission's top, with `/` between the parts.
+pub(super) type Files = BTreeMap<String, String>;
+
+pub(super) enum Found {
+    /// A lone file, whatever its name.
+    File(String, String),
+    /// The files of a folder or a zip whose names are wanted.
+    Tree(Files),
+}
+
+pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Result<Found, Error> {
+    let mut collector = Collector { submission: path, is_wanted, files: Files::new(), bytes: 0 };
+    if path.is_dir() {
+        collector.read_folder()?;
+        return Ok(Found::Tree(collector.finish()));
+    }
+    let file = File::open(path).map_err(|error| Error::io(path.display(), &error))?;
+    let mut magic = [0; 4];
+    let has_zip_magic = file.read_exact_at(&mut magic, 0).is_ok() && magic == *b"PK\x03\x04";
+    if has_zip_magic || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
+        collector.read_zip(file)?;
+        return Ok(Found::Tree(collector.finish()));
+    }
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    let text = Document::read_up_to(path.display().to_string(), file, size, SOURCE_LIMIT)?.into_string()?;
+    Ok(Found::File(plain_name(Path::new(path.file_name().unwrap_or_default())), text))
+}
+
+struct Collector<'a> {
+    submission: &'a Path,
+    is_wanted: &'a dyn Fn(&str) -> bool,
+    files: Files,
+    bytes: u64,
+}
+
+impl Collector<'_> {
+    fn read_folder(&mut self) -> Result<(), Error> {
+        let top = self.submission.canonicalize().map_err(|error| self.error(error))?;
+        let walk = WalkDir::new(&top).min_depth(1).into_iter();
+        for (count, entry) in walk.filter_entry(|entry| !is_litter(Path::new(entry.file_name()))).enumerate()
+        {
+            self.check_entries(count + 1)?;
+            let entry = entry.map_err(|error| self.error(error))?;
+            let name = plain_name(entry.path().strip_prefix(&top).unwrap_or(entry.path()));
+            if !(self.is_wanted)(&name) {
+                continue;
+            }
+            match entry.path().canonicalize().ok().filter(|real| real.starts_with(&top)) {
+                None => {
+                    return Err(self
+                        .error(format!("{name} is a link that does not lead to a file of the submission")));
+                }
+                Some(real) if real.is_file() => {
+                    let file = File::open(real).map_err(|error| self.error(format!("{name}: {error}")))?;
+                    self.add(name, file)?;
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn read_zip(&mut self, file: File) -> Result<(), Error> {
+        let submission = self.submission;
+        let damaged = |error: zip::result::ZipError| {
+            Error::file(submission.display(), format!("cannot read the zip: {error}"))
+        };
+        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+        self.check_entries(archive.len())?;
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).map_err(damaged)?;
+            // Some Windows tools write backslashes, which the format forbids.
+            let stated = entry.name().map_err(damaged)?.replace('\\', "/");
+            let path = Path::new(&stated);
+            if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+                return Err(self.error(format!("the entry {stated} leads out of the zip")));
+            }
+            let name = plain_name(path);
+            if entry.is_dir() || is_litter(Path::new(&name)) || !(self.is_wanted)(&name) {
+                continue;
+            }
+            if entry.is_symlink() || entry.encrypted() {
+                return Err(self
+                    .error(format!("{name} is {}", if entry.encrypted() { "encrypted" } else { "a link" })));
+            }
+            drop(entry);
+            self.add(name, archive.by_index(index).map_err(damaged)?)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: String, reader: impl Read) -> Result<(), Error> {
+        if name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME) {
+            return Err(self.error(format!(
+                "a path is past the limit of {LONGEST_NAME} bytes a name and {LONGEST_PATH} in all"
+            )));
+        }
+        let mut others = self.files.keys();
+        if others.any(|other| Path::new(other).starts_with(&name) || Path::new(&name).starts_with(other)) {
+            return Err(self.error(format!("two entries are called {name}")));
+        }
+        let text =
+            Document::read_up_to(format!("{}: {name}", self.submission.display()), reader, 0, SOURCE_LIMIT)?
+                .into_string()?;
+        self.bytes += text.len() as u64;
+        self.files.insert(name, text);
+        if self.bytes > SOURCE_LIMIT.as_u64() || self.files.len() > MOST_SOURCES {
+            return Err(self.error(format!(
+                "its sources are past the limit of {} in {MOST_SOURCES} files",
+                show_size(SOURCE_LIMIT)
+            )));
+        }
+        Ok(())
+    }
+
+    fn check_entries(&self, count: usize) -> Result<(), Error> {
+        if count > MOST_ENTRIES {
+            Err(self.error(format!("it has more than the limit of {MOST_ENTRIES} entries")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Drops the folders that hold everything, such as the one that a zip was made from.
+    fn finish(self) -> Files {
+        let first = self.files.keys().next().cloned().unwrap_or_default();
+        let ends = first.match_indices('/').map(|(slash, _)| slash + 1);
+        let shared = ends
+            .take_while(|&end| self.files.keys().all(|name| name.starts_with(&first[..end])))
+            .last()
+            .unwrap_or(0);
+        self.files.into_iter().map(|(name, text)| (name[shared..].to_owned(), text)).collect()
+    }
+
+    fn error(&self, cause: impl Display) -> Error {
+        Error::file(self.submission.display(), cause)
+    }
+}
+
+fn is_litter(path: &Path) -> bool {
+    path.iter()
+        .map(|part| part.to_string_lossy())
+        .any(|part| part.starts_with('.') || LITTER.contains(&&*part))
+}
+
+/// A path that can stand between quotes in source code, and on one line of a message.
+fn plain_name(path: &Path) -> String {
+    let parts: Vec<_> = path.iter().filter(|&part| part != ".").map(|part| part.to_string_lossy()).collect();
+    parts.join("/").replace(|character: char| character.is_control() || "\"\\".contains(character), "_")
+}

@@ -1,0 +1,203 @@
+//! The tests of one run: which they are, their inputs, and the reference's result on each.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use crate::check::{read_input, review_answer, run_reference};
+use crate::problem::{self, Location, Recipe, Scoring};
+use crate::score::Worth;
+use crate::text::DATA_LIMIT;
+use crate::{Document, Error, Fault, GroupSummary, Problem, Seeds, Validation};
+
+/// Which tests to run.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub enum Selection {
+    /// The problem's own groups.
+    #[default]
+    Own,
+    /// The `*.in` and `*.txt` files of a folder, as one plain group.
+    Folder(PathBuf),
+    /// Inputs generated from these seeds and generator arguments, as one plain group.
+    Seeds(Seeds, Vec<String>),
+}
+
+pub(crate) struct Suite {
+    pub(crate) groups: Vec<Group>,
+}
+
+pub(crate) struct Group {
+    pub(crate) name: String,
+    pub(crate) gate: bool,
+    pub(crate) worth: Worth,
+    pub(crate) tests: Vec<Test>,
+}
+
+pub(crate) struct Test {
+    /// `GROUP/NAME`.
+    pub(crate) name: String,
+    source: Source,
+}
+
+enum Source {
+    /// An input, with its answer beside it if it has one.
+    File(Location),
+    Recipe(Recipe),
+}
+
+/// A test whose input is known to be good. Only what is not in a file is held in memory.
+#[derive(Default)]
+pub(crate) struct Prepared {
+    input: Option<Vec<u8>>,
+    answer: Option<Vec<u8>>,
+    pub(crate) reference: Option<Validation>,
+}
+
+impl Suite {
+    pub(crate) fn select(problem: &Problem, selection: &Selection) -> Result<Self, Error> {
+        let group = |name: &str, gate: bool, points: Option<f64>, sources: Vec<(String, Source)>| Group {
+            name: name.to_owned(),
+            gate,
+            worth: match (points, problem.scoring()) {
+                (Some(points), _) => Worth::Points(points),
+                (None, _) if gate => Worth::Points(0.0),
+                (None, Scoring::Points) => Worth::Points(sources.len() as f64),
+                (None, Scoring::Sum) => Worth::Scores,
+            },
+            tests: sources
+                .into_iter()
+                .map(|(test, source)| Test { name: format!("{name}/{test}"), source })
+                .collect(),
+        };
+        let stored = |files: Vec<(String, Location)>| {
+            files.into_iter().map(|(name, file)| (name, Source::File(file))).collect()
+        };
+        let groups = match selection {
+            Selection::Own => problem
+                .groups()
+                .iter()
+                .map(|own| Ok(group(&own.name, own.gate, own.points, stored(own_files(problem, own)?))))
+                .collect::<Result<_, Error>>()?,
+            Selection::Folder(path) => {
+                vec![group("data", false, None, stored(inputs_in(&Location::on_disk(path))?))]
+            }
+            Selection::Seeds(seeds, arguments) => {
+                let recipes = Recipe::for_seeds(seeds, arguments).into_iter();
+                vec![group(
+                    "seeds",
+                    false,
+                    None,
+                    recipes.map(|recipe| (recipe.name.clone(), Source::Recipe(recipe))).collect(),
+                )]
+            }
+        };
+        Ok(Self { groups })
+    }
+
+    pub(crate) fn summary(&self) -> Vec<GroupSummary> {
+        let summary = |group: &Group| GroupSummary {
+            name: group.name.clone(),
+            tests: group.tests.len(),
+            max_score: group.worth.maximum(),
+            gate: group.gate,
+        };
+        self.groups.iter().map(summary).collect()
+    }
+
+    pub(crate) fn test_count(&self) -> usize {
+        self.groups.iter().map(|group| group.tests.len()).sum()
+    }
+}
+
+fn own_files(problem: &Problem, group: &problem::Group) -> Result<Vec<(String, Location)>, Error> {
+    let folder = problem.data.join(&group.name);
+    let listed: Vec<_> = group
+        .recipes()
+        .map(|recipe| (recipe.name.clone(), folder.join(format!("{}.in", recipe.name))))
+        .collect();
+    if listed.is_empty() { inputs_in(&folder) } else { Ok(listed) }
+}
+
+/// The inputs in `folder` and their tests' names.
+pub(crate) fn inputs_in(folder: &Location) -> Result<Vec<(String, Location)>, Error> {
+    let mut files = folder.entries()?;
+    files.retain(|file| {
+        file.path().extension().is_some_and(|ending| ending == "in" || ending == "txt") && file.is_file()
+    });
+    if files.is_empty() {
+        return Err(Error::file(folder, "it holds no inputs (files named *.in or *.txt)"));
+    }
+    let named = |file: Location| {
+        let has_twin = ["in", "txt"].iter().all(|ending| file.with_extension(ending).is_file());
+        let name = if has_twin { file.path().file_name() } else { file.path().file_stem() };
+        (name.unwrap_or_default().to_string_lossy().into_owned(), file)
+    };
+    Ok(files.into_iter().map(named).collect())
+}
+
+impl Test {
+    /// Checks the input, and gets the reference's result from the answer file or, if `may_solve`, by solving.
+    pub(crate) fn prepare(&self, problem: &Problem, may_solve: bool) -> Result<Prepared, Error> {
+        let mut prepared = Prepared::default();
+        let input = self.input(problem, &prepared)?.into_owned();
+        if let Some(answer) = self.answer_file()? {
+            prepared.reference = Some(review_answer(problem, &input, &answer)?);
+        } else if may_solve && problem.solver().is_ok() {
+            match run_reference(problem, &input, None)? {
+                Ok(solution) => {
+                    (prepared.answer, prepared.reference) = (Some(solution.answer), Some(solution.validation))
+                }
+                // A submission may well solve what the reference cannot.
+                Err(Fault::Failed(message)) => {
+                    prepared.reference = Some(Validation { message, ..Validation::default() })
+                }
+                Err(fault) => return Err(fault.about(self.origin())),
+            }
+        }
+        prepared.input = self.is_generated().then_some(input);
+        Ok(prepared)
+    }
+
+    pub(crate) fn input<'a>(
+        &self,
+        problem: &Problem,
+        prepared: &'a Prepared,
+    ) -> Result<Cow<'a, [u8]>, Error> {
+        Ok(match (&prepared.input, &self.source) {
+            (Some(input), _) => input.into(),
+            (None, Source::Recipe(recipe)) => problem.make_input(recipe)?.into(),
+            (None, Source::File(file)) if file.is_file() => {
+                read_input(problem, &file.read(DATA_LIMIT)?)?.into()
+            }
+            (None, Source::File(file)) => {
+                return Err(Error::file(file, "no such test; `judge gen` makes the test data"));
+            }
+        })
+    }
+
+    pub(crate) fn answer<'a>(&self, prepared: &'a Prepared) -> Result<Option<Cow<'a, [u8]>>, Error> {
+        match &prepared.answer {
+            Some(answer) => Ok(Some(answer.into())),
+            None => self.answer_file()?.map(|answer| Ok(answer.into_bytes()?.into())).transpose(),
+        }
+    }
+
+    pub(crate) fn is_generated(&self) -> bool {
+        matches!(self.source, Source::Recipe(_))
+    }
+
+    fn answer_file(&self) -> Result<Option<Document>, Error> {
+        let Source::File(input) = &self.source else { return Ok(None) };
+        Some(input.with_extension("ans"))
+            .filter(Location::is_file)
+            .map(|file| file.read(DATA_LIMIT))
+            .transpose()
+    }
+
+    fn origin(&self) -> String {
+        match &self.source {
+            Source::File(file) => file.to_string(),
+            Source::Recipe(_) => format!("test {}", self.name),
+        }
+    }
+}

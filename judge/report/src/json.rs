@@ -1,0 +1,161 @@
+//! The documents that `--json` prints, as `docs/json.md` describes them.
+//!
+//! They are written out key by key instead of derived from the engine's types, so that a change inside the
+//! engine cannot change them. Keys may be added; none is ever renamed or removed.
+
+use std::time::Duration;
+
+use judge_engine::{
+    Check, Config, Error, Generation, GroupResult, Judgement, Limits, Problem, Solution, TestResult,
+    Validation,
+};
+use serde_json::{Value, json};
+
+const FORMAT: u32 = 1;
+
+/// The document of `judge run`.
+pub fn judgement(judgement: &Judgement) -> String {
+    let compilation = &judgement.compilation;
+    print(json!({
+        "format": FORMAT,
+        "problem": judgement.problem,
+        "language": judgement.language,
+        "isolation": judgement.isolation.name(),
+        "verdict": judgement.verdict.code(),
+        "score": score(judgement.score),
+        "max_score": judgement.max_score.map(score),
+        "reference_score": judgement.reference_score.map(score),
+        "limits": limits(judgement.limits),
+        "compile": {
+            "log": compilation.log,
+            "entry": compilation.entry,
+            "harness": compilation.harness,
+            "wall_ms": milliseconds(compilation.wall),
+        },
+        "groups": judgement.groups.iter().map(group).collect::<Value>(),
+        "tests": judgement.tests().map(test).collect::<Value>(),
+    }))
+}
+
+/// The document of `judge check`.
+pub fn check(check: &Check) -> String {
+    print(json!({
+        "format": FORMAT,
+        "verdict": check.verdict.code(),
+        "score": score(check.validation.score),
+        "reference_score": check.reference.as_ref().map(|reference| score(reference.score)),
+        "message": check.validation.message,
+        "explanation": check.validation.explanation,
+        "details": check.validation.details,
+        "reference": check.reference.as_ref().map(reference),
+    }))
+}
+
+/// The document of `judge solve`.
+pub fn solution(solution: &Solution) -> String {
+    print(json!({
+        "format": FORMAT,
+        "answer": String::from_utf8_lossy(&solution.answer),
+        "score": score(solution.validation.score),
+        "message": solution.validation.message,
+        "details": solution.validation.details,
+    }))
+}
+
+/// The document of `judge gen`.
+pub fn generation(generation: &Generation) -> String {
+    print(json!({
+        "format": FORMAT,
+        "folder": generation.folder,
+        "tests": generation.tests,
+        "outdated": generation.outdated,
+        "stray": generation.stray,
+    }))
+}
+
+/// The document of `judge list`.
+pub fn problems(problems: &[Problem], config: &Config) -> Result<String, Error> {
+    let outlines: Result<Value, Error> = problems.iter().map(|problem| outline(problem, config)).collect();
+    Ok(print(json!({ "format": FORMAT, "problems": outlines? })))
+}
+
+/// The document of `judge show`.
+pub fn problem(problem: &Problem, config: &Config) -> Result<String, Error> {
+    let mut document = json!({ "format": FORMAT });
+    for (key, value) in outline(problem, config)?.as_object().into_iter().flatten() {
+        document[key] = value.clone();
+    }
+    document["statement"] = problem.statement()?.into();
+    Ok(print(document))
+}
+
+fn outline(problem: &Problem, config: &Config) -> Result<Value, Error> {
+    let groups = problem.summary()?;
+    Ok(json!({
+        "id": problem.id(),
+        "title": problem.title(),
+        "folder": problem.folder().map(|folder| folder.to_string_lossy()),
+        "limits": limits(problem.limits(config)),
+        "max_score": groups.iter().map(|group| group.max_score).sum::<Option<f64>>().map(score),
+        "groups": groups.iter().map(|group| json!({
+            "name": group.name,
+            "gate": group.gate,
+            "tests": group.tests,
+            "max_score": group.max_score.map(score),
+        })).collect::<Value>(),
+    }))
+}
+
+fn group(group: &GroupResult) -> Value {
+    json!({
+        "name": group.name,
+        "gate": group.gate,
+        "verdict": group.verdict.code(),
+        "score": score(group.score),
+        "max_score": group.max_score.map(score),
+        "reference_score": group.reference_score.map(score),
+    })
+}
+
+fn test(test: &TestResult) -> Value {
+    json!({
+        "name": test.name,
+        "verdict": test.verdict.code(),
+        "score": score(test.score),
+        "reference_score": test.reference_score.map(score),
+        "cpu_ms": milliseconds(test.cpu),
+        "wall_ms": milliseconds(test.wall),
+        "memory_kib": test.memory.as_u64() / 1024,
+        "message": test.validation.message,
+        "explanation": test.validation.explanation,
+        "details": test.validation.details,
+        "stderr": test.stderr,
+        "reference": test.reference.as_ref().map(reference),
+    })
+}
+
+fn reference(validation: &Validation) -> Value {
+    json!({ "message": validation.message, "details": validation.details })
+}
+
+fn limits(limits: Limits) -> Value {
+    json!({
+        "cpu_ms": limits.cpu.as_millis(),
+        "wall_ms": limits.wall.as_millis(),
+        "memory_kib": limits.memory.as_u64() / 1024,
+        "output_kib": limits.output.as_u64() / 1024,
+    })
+}
+
+/// A whole score is written as an integer.
+fn score(score: f64) -> Value {
+    if score as i64 as f64 == score { json!(score as i64) } else { json!(score) }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    (time.as_micros() / 100) as f64 / 10.0
+}
+
+fn print(document: Value) -> String {
+    format!("{document:#}\n")
+}

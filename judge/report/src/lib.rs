@@ -1,0 +1,3 @@
+//! Renders the engine's results for programs to read.
+
+pub mod json;

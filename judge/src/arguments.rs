@@ -1,0 +1,88 @@
+//! The command line. Each command's own arguments are in its file under `commands`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand};
+use judge_engine::{Config, Error};
+
+use crate::commands::{check, completions, generate, run, show, solve};
+
+const AFTER_HELP: &str = "\
+Examples:
+  judge list                             the problems
+  judge show cube                        one statement
+  judge run cube solve.c                 judge a submission
+  judge check sokoban map.txt moves.txt  validate one output
+
+Exit status:
+  0  accepted, or the command did its job
+  1  not accepted, or a check found a fault
+  2  the caller's mistake: arguments, a missing or malformed file, a broken problem
+  3  the judge's own failure";
+
+/// Compiles a program, runs it under limits, validates its output and compares it with a reference solver
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = AFTER_HELP, max_term_width = 110)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Judge a submission: compile it once, run every test, validate and score
+    Run(run::Arguments),
+    /// Validate one output
+    Check(check::Arguments),
+    /// Print the reference solver's answer
+    Solve(solve::Arguments),
+    /// Make a problem's test data, or check that it is current
+    Gen(generate::Arguments),
+    /// List the problems
+    #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
+    List,
+    /// Print a problem's statement
+    Show(show::Arguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Global {
+    /// Print the result as one JSON document
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Languages and default limits [default: config.toml in the working folder, if there is one]
+    #[arg(long, global = true, value_name = "FILE", env = "JUDGE_CONFIG", hide_env_values = true)]
+    config: Option<PathBuf>,
+}
+
+impl Global {
+    pub(crate) fn config(&self) -> Result<Config, Error> {
+        Config::load(self.config_file())
+    }
+
+    /// For commands that need no settings: a mistake in the user's file is still reported at once.
+    pub(crate) fn check_config(&self) -> Result<(), Error> {
+        self.config_file().map_or(Ok(()), |file| Config::load(Some(file)).map(drop))
+    }
+
+    fn config_file(&self) -> Option<&Path> {
+        self.config.as_deref().or_else(|| Some(Path::new("config.toml")).filter(|file| file.exists()))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ProblemName {
+    /// A problem's id (see `judge list`) or the path of its folder
+    problem: PathBuf,
+}
+
+impl ProblemName {
+    pub(crate) fn load(&self) -> Result<judge_engine::Problem, Error> {
+        crate::puzzles::catalog().find(&self.problem)
+    }
+}

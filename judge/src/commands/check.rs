@@ -1,0 +1,43 @@
+//! `judge check`.
+
+use std::path::PathBuf;
+
+use judge_engine::Error;
+use judge_report::json;
+
+use super::{is_standard_input, read};
+use crate::arguments::{Global, ProblemName};
+use crate::{Status, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge check sokoban map.txt moves.txt
+  ./a.out < 0007.in | judge check sliding-tree 0007.in - --answer 0007.ans";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    problem: ProblemName,
+    /// The test's input; - is standard input
+    input: PathBuf,
+    /// The output to validate; - is standard input
+    output: PathBuf,
+    /// The reference's answer, to show its result beside the output's
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+}
+
+pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
+    global.check_config()?;
+    let problem = arguments.problem.load()?;
+    let files = [&arguments.input, &arguments.output].into_iter().chain(&arguments.answer);
+    if files.filter(|file| is_standard_input(file)).count() > 1 {
+        return Err(Error::Request("only one of the files can be standard input (-)".to_owned()));
+    }
+    let (input, output) = (read(&arguments.input)?, read(&arguments.output)?);
+    let answer = arguments.answer.as_deref().map(read).transpose()?;
+    let check = judge_engine::check(&problem, &input, &output, answer.as_ref())?;
+    terminal::print(&if global.json { json::check(&check) } else { terminal::check(&check) })?;
+    Ok(check.verdict.into())
+}

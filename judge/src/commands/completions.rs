@@ -1,0 +1,35 @@
+//! `judge completions`.
+
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
+use judge_engine::Error;
+
+use crate::{Status, puzzles, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge completions bash > ~/.local/share/bash-completion/completions/judge
+  judge completions zsh > ~/.zfunc/_judge
+  judge completions fish > ~/.config/fish/completions/judge.fish";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The shell
+    shell: Shell,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Status, Error> {
+    // Any path is a problem too, so only the script is told of the bundled ids.
+    let ids = PossibleValuesParser::new(puzzles::bundled_ids());
+    let mut command = crate::arguments::Arguments::command().mut_subcommands(|command| {
+        command.mut_args(|argument| {
+            if argument.get_id() == "problem" { argument.value_parser(ids.clone()) } else { argument }
+        })
+    });
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut command, "judge", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Done)
+}

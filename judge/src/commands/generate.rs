@@ -1,0 +1,86 @@
+//! `judge gen`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use judge_engine::{Error, Generation, Seeds};
+use judge_report::json;
+
+use crate::Status;
+use crate::arguments::{Global, ProblemName};
+use crate::terminal::{self, Progress, count, plain};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge gen cube                                         write testdata/cube
+  judge gen cube --check                                 exit 1 unless it is current
+  judge gen sliding-tree --seeds 100-199 --out in/       write 0100.in, 0100.ans, ...
+  judge gen sokoban --seeds 0-9 --arg boxes=5 --out in/  maps of one size";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    problem: ProblemName,
+    /// Write nothing; report the files that are missing or different
+    #[arg(long, conflicts_with_all = ["seeds", "out", "no_answers", "arguments"])]
+    check: bool,
+    /// Make one test for each of these seeds, both ends included, instead of the problem's own
+    #[arg(long, value_name = "A-B", requires = "out")]
+    seeds: Option<Seeds>,
+    /// The folder for the seeds' files
+    #[arg(long, value_name = "DIR", requires = "seeds", value_hint = clap::ValueHint::DirPath)]
+    out: Option<PathBuf>,
+    /// Write only the seeds' inputs
+    #[arg(long, requires = "seeds")]
+    no_answers: bool,
+    /// An argument for the generator, such as boxes=5; may be repeated
+    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "seeds")]
+    arguments: Vec<String>,
+    /// Tests to make at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
+    global.check_config()?;
+    let (problem, jobs) = (arguments.problem.load()?, arguments.jobs);
+    let generation =
+        Progress::during(|listener| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
+            Some((seeds, out)) => judge_engine::generate_seeds(
+                &problem,
+                (seeds, &arguments.arguments),
+                out,
+                !arguments.no_answers,
+                jobs,
+                listener,
+            ),
+            None if arguments.check => judge_engine::check_test_data(&problem, jobs, listener),
+            None => judge_engine::rebuild_test_data(&problem, jobs, listener),
+        })?;
+    terminal::print(&if global.json {
+        json::generation(&generation)
+    } else {
+        plain(&summary(&generation, arguments.check))
+    })?;
+    let is_current = generation.outdated.is_empty() && generation.stray.is_empty();
+    Ok(if is_current || !arguments.check { Status::Done } else { Status::Rejected })
+}
+
+fn summary(generation: &Generation, is_check: bool) -> String {
+    let mut lines: Vec<String> = generation
+        .stray
+        .iter()
+        .map(|file| format!("{file} is not in problem.toml; list it there or remove it\n"))
+        .collect();
+    let files = count(generation.outdated.len(), "file");
+    let state = match (generation.outdated.is_empty(), is_check) {
+        (true, _) => "all current".to_owned(),
+        (false, false) => format!("{files} written"),
+        (false, true) => {
+            lines.extend(generation.outdated.iter().map(|file| format!("{file} is missing or differs\n")));
+            format!("{files} out of date; `judge gen` without --check rewrites them")
+        }
+    };
+    format!("{}{}: {}, {state}\n", lines.concat(), generation.folder, count(generation.tests, "test"))
+}

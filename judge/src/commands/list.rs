@@ -1,0 +1,46 @@
+//! `judge list`.
+
+use std::path::Path;
+
+use judge_engine::{Config, Error, Problem, show_size, show_time};
+use judge_report::json;
+
+use crate::arguments::Global;
+use crate::terminal::{self, Table, one_line, points};
+use crate::{Status, puzzles};
+
+pub(crate) fn run(global: &Global) -> Result<Status, Error> {
+    let (config, catalog) = (global.config()?, puzzles::catalog());
+    let problems: Vec<Problem> =
+        catalog.ids().iter().map(|id| catalog.find(Path::new(id))).collect::<Result<_, _>>()?;
+    terminal::print(&if global.json {
+        json::problems(&problems, &config)?
+    } else {
+        table(&problems, &config)?
+    })?;
+    Ok(Status::Done)
+}
+
+fn table(problems: &[Problem], config: &Config) -> Result<String, Error> {
+    let mut table = Table::new(&["problem", "title", ">tests", ">points", ">time", ">memory", "from"]);
+    for problem in problems {
+        let (groups, limits) = (problem.summary()?, problem.limits(config));
+        table.add(
+            [
+                one_line(problem.id()),
+                one_line(problem.title()),
+                groups.iter().map(|group| group.tests).sum::<usize>().to_string(),
+                groups
+                    .iter()
+                    .map(|group| group.max_score)
+                    .sum::<Option<f64>>()
+                    .map_or("sum".to_owned(), points),
+                show_time(limits.cpu),
+                show_size(limits.memory),
+                problem.folder().map_or("bundled".to_owned(), |folder| one_line(&folder.to_string_lossy())),
+            ]
+            .map(Into::into),
+        );
+    }
+    Ok(table.finish())
+}

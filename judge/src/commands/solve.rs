@@ -1,0 +1,42 @@
+//! `judge solve`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use judge_engine::{Error, parse_time};
+use judge_report::json;
+
+use crate::arguments::{Global, ProblemName};
+use crate::{Status, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  echo 5 GOWWYORRGGBWRWBOBOYGYRYB | judge solve cube
+  judge solve sliding-tree 0007.in --time-limit 3s
+
+The exit status is 2 for an input that has no solution, and 3 when the solver gives up.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    problem: ProblemName,
+    /// The input; - is standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// Search for this long, such as 3s [default: a fixed amount of work, so that every machine gives the same answer]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+}
+
+pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
+    global.check_config()?;
+    let problem = arguments.problem.load()?;
+    let solution = judge_engine::solve(&problem, &super::read(&arguments.input)?, arguments.time_limit)?;
+    terminal::print(&if global.json {
+        json::solution(&solution)
+    } else {
+        String::from_utf8_lossy(&solution.answer).into()
+    })?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,89 @@
+//! Plugs the bundled puzzles and their solvers into the engine.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use judge_engine::{Builtins, Catalog, Fault, Generator, Solver, Validation, Validator};
+use judge_problems::{BadInput, Review, cube, sliding_tree, sokoban};
+use judge_reference::{self as reference, Budget, Unsolved};
+
+static BUNDLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
+
+/// The ids of the bundled problems.
+pub(crate) fn bundled_ids() -> impl Iterator<Item = &'static str> {
+    BUNDLE.iter().filter_map(|(path, _)| path.strip_prefix("problems/")?.strip_suffix("/problem.toml"))
+}
+
+pub(crate) fn catalog() -> Catalog {
+    let cube = Puzzle {
+        parse: cube::Input::parse,
+        validate: cube::validate,
+        generate: cube::generate,
+        solve: |input, _| Ok(reference::cube::solve(input)),
+    };
+    let sliding_tree = Puzzle {
+        parse: sliding_tree::Board::parse,
+        validate: sliding_tree::validate,
+        generate: sliding_tree::generate,
+        solve: |board, budget| Ok(reference::sliding_tree::solve(board, budget)),
+    };
+    let sokoban = Puzzle {
+        parse: sokoban::Board::parse,
+        validate: sokoban::validate,
+        generate: sokoban::generate,
+        solve: reference::sokoban::solve,
+    };
+    let builtins = Builtins::default()
+        .with_puzzle("cube", cube)
+        .with_puzzle("sliding-tree", sliding_tree)
+        .with_puzzle("sokoban", sokoban);
+    Catalog::new(BUNDLE, builtins)
+}
+
+/// A puzzle whose input is an `I`, which displays in its exact form.
+struct Puzzle<I> {
+    parse: fn(&[u8]) -> Result<I, BadInput>,
+    validate: fn(&I, &[u8]) -> Review,
+    generate: fn(u64, &[String]) -> Result<I, BadInput>,
+    solve: fn(&I, Budget) -> Result<String, Unsolved>,
+}
+
+impl<I: Display> Validator for Puzzle<I> {
+    fn read_input(&self, input: &[u8]) -> Result<Vec<u8>, Fault> {
+        Ok((self.parse)(input).map_err(bad_input)?.to_string().into())
+    }
+
+    /// These validators work the right answer out for themselves.
+    fn validate(&self, input: &[u8], _answer: Option<&[u8]>, output: &[u8]) -> Result<Validation, Fault> {
+        let review = (self.validate)(&(self.parse)(input).map_err(bad_input)?, output);
+        let mut validation = Validation::default();
+        validation.accepted = review.accepted;
+        validation.score = review.score as f64;
+        validation.message = review.message;
+        validation.explanation = review.explanation;
+        validation.details =
+            review.details.into_iter().map(|(name, figure)| (name.to_owned(), figure)).collect();
+        Ok(validation)
+    }
+}
+
+impl<I: Display> Generator for Puzzle<I> {
+    fn generate(&self, seed: u64, arguments: &[String]) -> Result<Vec<u8>, Fault> {
+        Ok((self.generate)(seed, arguments).map_err(bad_input)?.to_string().into())
+    }
+}
+
+impl<I> Solver for Puzzle<I> {
+    fn solve(&self, input: &[u8], time_limit: Option<Duration>) -> Result<Vec<u8>, Fault> {
+        let budget = time_limit.map_or_else(Budget::work, Budget::time);
+        match (self.solve)(&(self.parse)(input).map_err(bad_input)?, budget) {
+            Ok(answer) => Ok(answer.into()),
+            Err(proof @ Unsolved::Unsolvable(_)) => Err(bad_input(proof)),
+            Err(other) => Err(Fault::Failed(other.to_string())),
+        }
+    }
+}
+
+fn bad_input(cause: impl Display) -> Fault {
+    Fault::BadInput(cause.to_string())
+}

@@ -1,0 +1,39 @@
+//! Output for people. Text is always styled here; the streams drop the styles where there is no terminal.
+
+mod progress;
+mod results;
+mod table;
+mod text;
+
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use judge_engine::Error;
+
+pub(crate) use self::progress::Progress;
+pub(crate) use self::results::{check, judgement};
+pub(crate) use self::table::Table;
+pub(crate) use self::text::{count, one_line, plain, points};
+
+/// Writes a result to standard output. A reader that has gone, as `head` does, is no error.
+pub(crate) fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Failed(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn complain(message: &str) {
+    const ERROR: Style = AnsiColor::Red.on_default().bold();
+    // With standard error gone there is nobody to tell, and the exit status still says it.
+    let _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {}", plain(message));
+}
+
+pub(crate) fn markdown(text: &str) -> String {
+    let mut skin = termimad::MadSkin::default();
+    skin.headers[0].align = termimad::Alignment::Left;
+    skin.term_text(text).to_string()
+}

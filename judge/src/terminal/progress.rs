@@ -1,0 +1,55 @@
+//! A live line on standard error, drawn only when that is a terminal.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use judge_engine::{Event, Listener, Verdict};
+
+use super::one_line;
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    failures: AtomicUsize,
+}
+
+impl Progress {
+    /// Shows the events of `work` while it runs, and leaves nothing on the screen.
+    pub(crate) fn during<T>(work: impl FnOnce(Listener) -> T) -> T {
+        let bar = ProgressBar::no_length()
+            .with_finish(ProgressFinish::AndClear)
+            .with_style(style("{spinner} {prefix}"));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        let progress = Self { bar, failures: AtomicUsize::new(0) };
+        work(&|event| progress.show(event))
+    }
+
+    fn show(&self, event: Event) {
+        match event {
+            Event::Compiling(language) => self.bar.set_prefix(format!("compiling as {}", one_line(language))),
+            Event::Preparing(tests) => self.begin("preparing", tests),
+            Event::Running(tests) => self.begin("running", tests),
+            Event::Prepared => self.bar.inc(1),
+            Event::Tested(test) => {
+                let is_failure = usize::from(test.verdict != Verdict::Accepted);
+                let failures = self.failures.fetch_add(is_failure, Ordering::Relaxed) + is_failure;
+                self.bar.set_message(format!("{failures} failed  {} {}", one_line(&test.name), test.verdict));
+                self.bar.inc(1);
+            }
+            _ => {}
+        }
+    }
+
+    fn begin(&self, step: &'static str, tests: usize) {
+        self.bar.set_position(0);
+        self.bar.set_length(tests as u64);
+        self.bar.set_prefix(step);
+        self.bar.set_style(style("{spinner} {prefix} {bar:24.cyan/dim} {pos}/{len}  {wide_msg}"));
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are valid")
+}

@@ -1,0 +1,33 @@
+//! Tables without borders.
+
+use comfy_table::{Attribute, Cell, CellAlignment, presets};
+
+pub(crate) struct Table(comfy_table::Table);
+
+impl Table {
+    /// A heading that starts with `>` is that of a column of numbers, which are aligned to the right.
+    pub(crate) fn new(headings: &[&str]) -> Self {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).enforce_styling().style_text_only();
+        table.set_header(
+            headings
+                .iter()
+                .map(|heading| Cell::new(heading.trim_start_matches('>')).add_attribute(Attribute::Dim)),
+        );
+        for (column, heading) in table.column_iter_mut().zip(headings) {
+            column.set_padding((0, 2));
+            if heading.starts_with('>') {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        Self(table)
+    }
+
+    pub(crate) fn add(&mut self, row: impl IntoIterator<Item = Cell>) {
+        self.0.add_row(row.into_iter().collect::<Vec<_>>());
+    }
+
+    pub(crate) fn finish(self) -> String {
+        self.0.trim_fmt() + "\n"
+    }
+}

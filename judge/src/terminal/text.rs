@@ -1,0 +1,30 @@
+//! Makes other people's text safe to show, and formats numbers.
+
+/// `text` with every character that could steer a terminal or reorder a line written as an escape.
+pub(crate) fn plain(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(character.escape_unicode()),
+            _ if character.is_control() => safe.push_str(&format!("\\x{:02x}", u32::from(character))),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Like [`plain`], for a place where a line break could forge another line.
+pub(crate) fn one_line(text: &str) -> String {
+    plain(text).replace('\n', "\\n").replace('\t', " ")
+}
+
+/// `1 test`, `2 tests`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A score, with at most two decimals.
+pub(crate) fn points(score: f64) -> String {
+    ((score * 100.0).round() / 100.0).to_string()
+}

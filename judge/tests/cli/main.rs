@@ -1,0 +1,13 @@
+//! The real binary, used as people use it.
+
+mod check;
+mod commands;
+mod examples;
+mod generate;
+mod languages;
+mod limits;
+mod outside_data;
+mod scoring;
+mod settings;
+mod submissions;
+mod support;

@@ -1,0 +1,183 @@
+//! An empty working folder, and the judge run in it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A board that `R` solves.
+pub(crate) const BOARD: &str = "#####\n#@$.#\n#####\n";
+pub(crate) const CUBE: &str = "5 GOWWYORRGGBWRWBOBOYGYRYB\n";
+pub(crate) const CUBE_LIST: &str = "DBD\nDBU\nDFL\nDFR\nULB\nULF\nURD\nURU\n";
+pub(crate) const TILES: &str = "6 432\n62ce43\na068f9\na89da9\n5d93cb\n276253\n424ba8\n";
+pub(crate) const RIGHT_IN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"R\"); return 0; }\n";
+
+pub(crate) fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub(crate) struct Desk {
+    folder: TempDir,
+    /// The judge's `TMPDIR`, which must be empty after every command.
+    temporary: TempDir,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reply {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Desk {
+    /// A folder that holds only `one/a.in`, the [`BOARD`].
+    pub(crate) fn new() -> Self {
+        let desk = Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap() };
+        desk.write("one/a.in", BOARD);
+        desk
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn zip(&self, name: &str, entries: &[(&str, &str)]) -> &Self {
+        let mut archive = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        for (name, text) in entries {
+            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
+        self
+    }
+
+    /// Copies a file or a folder of the checkout.
+    pub(crate) fn copy(&self, from: &str, to: &str) -> &Self {
+        let from = checkout().join(from);
+        for entry in walkdir::WalkDir::new(&from)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().is_file())
+        {
+            let name = Path::new(to).join(entry.path().strip_prefix(&from).unwrap());
+            self.write(name.to_str().unwrap().trim_end_matches('/'), fs::read(entry.path()).unwrap());
+        }
+        self
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_judge"));
+        command.args(arguments).current_dir(self.folder.path()).env("TMPDIR", self.temporary.path());
+        for name in ["JUDGE_CONFIG", "CLICOLOR_FORCE", "NO_COLOR"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// Runs `command` with `input`.
+    pub(crate) fn reply(&self, command: std::process::Command, input: impl Into<Vec<u8>>) -> Reply {
+        let output = Command::from_std(command).write_stdin(input).output().unwrap();
+        self.assert_tidy();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Reply { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    pub(crate) fn assert_tidy(&self) {
+        let left: Vec<_> = fs::read_dir(self.temporary.path()).unwrap().collect();
+        assert!(left.is_empty(), "temporary files are left: {left:?}");
+    }
+
+    /// Runs a command line whose words have no spaces.
+    pub(crate) fn judge(&self, line: &str) -> Reply {
+        self.judge_with(line, "")
+    }
+
+    pub(crate) fn judge_with(&self, line: &str, input: impl Into<Vec<u8>>) -> Reply {
+        self.reply(self.command(&line.split_whitespace().collect::<Vec<_>>()), input)
+    }
+
+    /// Judges a submission on the [`BOARD`] alone.
+    pub(crate) fn run_once(&self, submission: &str, options: &str) -> Reply {
+        let mut command = self.command(&["run", "sokoban", "--data", "one", "--json"]);
+        command.args(options.split_whitespace()).args(["--", submission]);
+        self.reply(command, "")
+    }
+}
+
+impl Reply {
+    /// The document on standard output, after checking that the exit status fits its verdict.
+    #[track_caller]
+    pub(crate) fn json(&self) -> Value {
+        let document: Value =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"));
+        if let Some(verdict) = document["verdict"].as_str() {
+            let status = match verdict {
+                "AC" => 0,
+                "JE" => 3,
+                _ => 1,
+            };
+            assert_eq!((self.status, self.stderr.as_str()), (status, ""), "{document:#}");
+        }
+        assert_eq!(document["format"], 1);
+        document
+    }
+
+    #[track_caller]
+    pub(crate) fn verdict(&self, verdict: &str) -> Value {
+        let document = self.json();
+        assert_eq!(document["verdict"], verdict, "{document:#}");
+        document
+    }
+
+    /// An error with this status that has all of these words, and no result.
+    #[track_caller]
+    pub(crate) fn error(&self, status: i32, words: &[&str]) {
+        assert_eq!((self.status, self.stdout.as_str()), (status, ""), "{self:?}");
+        assert_has(&self.stderr, words);
+    }
+
+    /// A result with this status that has all of these words.
+    #[track_caller]
+    pub(crate) fn prints(&self, status: i32, words: &[&str]) {
+        assert_eq!((self.status, self.stderr.as_str()), (status, ""), "{self:?}");
+        assert_has(&self.stdout, words);
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &str, words: &[&str]) {
+    for word in words {
+        assert!(text.contains(word), "{word:?} is not in:\n{text}");
+    }
+}
+
+/// The value of `key` in each element of `list`.
+pub(crate) fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+/// `text` as people's editors and shells save it.
+pub(crate) fn ways_of_saving(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    vec![
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.into(),
+    ]
+}

@@ -1,0 +1,4 @@
+void solve(int n) {
+    int moves = n
+    printf("%d\n", moves);
+}

@@ -1,0 +1,4 @@
+//! The moves must be capital letters.
+fn main() {
+    println!("udlr");
+}

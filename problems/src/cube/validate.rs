@@ -1,0 +1,106 @@
+//! Compares a list with the right one, and names the first fault.
+
+use std::fmt::Write;
+
+use similar::{ChangeTag, TextDiff};
+
+use super::{Face, Input};
+use crate::Review;
+use crate::wording::{character, count, excerpt};
+
+/// More than twice the longest right list. A longer output has a fault within this many lines.
+const LINES_READ: usize = 200;
+const DIFF_LINES: usize = 24;
+
+/// Checks that `output` lists every solution once, in order.
+pub fn validate(input: &Input, output: &[u8]) -> Review {
+    let output = output.trim_ascii_end();
+    let lines: Vec<&[u8]> = match output {
+        [] => Vec::new(),
+        _ => output.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).take(LINES_READ).collect(),
+    };
+    let review = match first_fault(input, &lines) {
+        None => Review::right(1, count(lines.len(), "solution")),
+        Some(message) => {
+            let explanation = format!("{}\n{}", input.cube().net(), diff(&input.solutions, &lines));
+            Review::wrong(message, explanation)
+        }
+    };
+    review.with("solutions", input.solutions.len())
+}
+
+fn first_fault(input: &Input, lines: &[&[u8]]) -> Option<String> {
+    for (index, line) in lines.iter().enumerate() {
+        let fault = line_fault(input, line).or_else(|| {
+            let first = lines[..index].iter().position(|earlier| earlier == line)?;
+            Some(format!("is repeated: it is already on line {}", first + 1))
+        });
+        if let Some(fault) = fault {
+            let text = if line.is_empty() { String::new() } else { format!(" ({})", excerpt(line)) };
+            return Some(format!("line {}{text} {fault}", index + 1));
+        }
+    }
+    if let Some(missing) = input.solutions.iter().find(|solution| !lines.contains(&solution.as_bytes())) {
+        let (found, all) = (lines.len(), input.solutions.len());
+        return Some(format!("solution {missing} is missing: the output has {found} of the {all} solutions"));
+    }
+    let before = lines.windows(2).position(|pair| pair[0] > pair[1])?;
+    let (late, early) = (excerpt(lines[before + 1]), excerpt(lines[before]));
+    Some(format!(
+        "the order is wrong: {late} on line {} must come before {early} (B < D < F < L < R < U)",
+        before + 2
+    ))
+}
+
+/// Why `line` is not a solution.
+fn line_fault(input: &Input, line: &[u8]) -> Option<String> {
+    if line.is_empty() {
+        return Some("is empty, which does not solve the cube".to_owned());
+    }
+    if let Some(at) = line.iter().position(|&letter| Face::from_letter(letter).is_none()) {
+        return Some(format!("has {}; the moves are B, D, F, L, R and U", character(&line[at..])));
+    }
+    if line.len() > input.n() {
+        return Some(format!(
+            "is longer than n: it has {} and n is {}",
+            count(line.len(), "move"),
+            input.n()
+        ));
+    }
+    let mut cube = input.cube();
+    for (played, face) in line.iter().filter_map(|&letter| Face::from_letter(letter)).enumerate() {
+        if cube.is_solved() {
+            return Some(format!("runs on past a solved cube: it is solved after {}", count(played, "move")));
+        }
+        cube = cube.turned(face);
+    }
+    (!cube.is_solved()).then(|| "does not solve the cube".to_owned())
+}
+
+fn diff(expected: &[String], lines: &[&[u8]]) -> String {
+    let found: Vec<String> = lines.iter().map(|line| excerpt(line)).collect();
+    let [expected, found]: [Vec<&str>; 2] =
+        [expected, &found].map(|list| list.iter().map(String::as_str).collect());
+    let diff = TextDiff::from_slices(&expected, &found);
+
+    let mut shown = Vec::new();
+    for group in diff.grouped_ops(2) {
+        shown.push(format!("@@ line {}", group[0].new_range().start + 1));
+        shown.extend(group.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
+            let sign = match change.tag() {
+                ChangeTag::Equal => ' ',
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+            };
+            format!("{sign}{}", change.value())
+        }));
+    }
+    let mut text = "--- expected\n+++ output\n".to_owned();
+    for line in shown.iter().take(DIFF_LINES) {
+        let _ = writeln!(text, "{line}");
+    }
+    if shown.len() > DIFF_LINES {
+        text.push_str("... (the rest of the diff is left out)\n");
+    }
+    text
+}

@@ -1,0 +1,121 @@
+//! The cheapest way to give each of n rows a column of its own, by the Hungarian method.
+//!
+//! Rows are added one at a time, each along the cheapest chain of swaps. When one row's costs change, only
+//! that row is added again, which takes n² steps instead of n³. The searches rely on that, and on
+//! allocating nothing per call, which the general-purpose crates do not offer.
+
+const FREE: usize = usize::MAX;
+
+#[derive(Default)]
+pub(crate) struct Assignment {
+    row_of: Vec<usize>,
+    /// Prices keep every reduced cost at zero or more, and at zero for the chosen pairs.
+    row_prices: Vec<i32>,
+    column_prices: Vec<i32>,
+    slack: Vec<i32>,
+    came_from: Vec<usize>,
+    visited: Vec<bool>,
+}
+
+impl Assignment {
+    /// Solves a problem of `size` rows from nothing.
+    pub(crate) fn solve(&mut self, size: usize, cost: impl Fn(usize, usize) -> i32) {
+        refill(&mut self.row_of, size, FREE);
+        refill(&mut self.row_prices, size, 0);
+        refill(&mut self.column_prices, size, 0);
+        (0..size).for_each(|row| self.add(row, &cost));
+    }
+
+    /// Becomes the solution of `other`'s problem after a change in the costs of `row`.
+    pub(crate) fn revise(&mut self, other: &Self, row: usize, cost: impl Fn(usize, usize) -> i32) {
+        self.row_of.clear();
+        self.row_of.extend(other.row_of.iter().map(|&held| if held == row { FREE } else { held }));
+        self.row_prices.clone_from(&other.row_prices);
+        self.column_prices.clone_from(&other.column_prices);
+        self.add(row, &cost);
+    }
+
+    /// The row that each column was given.
+    pub(crate) fn rows(&self) -> &[usize] {
+        &self.row_of
+    }
+
+    /// The sum of the chosen pairs' costs.
+    pub(crate) fn total(&self) -> i32 {
+        self.row_prices.iter().chain(&self.column_prices).sum()
+    }
+
+    fn add(&mut self, new_row: usize, cost: &impl Fn(usize, usize) -> i32) {
+        let size = self.row_of.len();
+        refill(&mut self.slack, size, i32::MAX);
+        refill(&mut self.came_from, size, FREE);
+        refill(&mut self.visited, size, false);
+
+        // Dijkstra's algorithm over the columns, until it reaches a free one.
+        let (mut row, mut column) = (new_row, FREE);
+        while row != FREE {
+            let (mut least, mut nearest) = (i32::MAX, FREE);
+            for next in (0..size).filter(|&next| !self.visited[next]) {
+                let reduced = cost(row, next) - self.row_prices[row] - self.column_prices[next];
+                if reduced < self.slack[next] {
+                    (self.slack[next], self.came_from[next]) = (reduced, column);
+                }
+                if self.slack[next] < least {
+                    (least, nearest) = (self.slack[next], next);
+                }
+            }
+            self.row_prices[new_row] += least;
+            for next in 0..size {
+                if self.visited[next] {
+                    self.row_prices[self.row_of[next]] += least;
+                    self.column_prices[next] -= least;
+                } else {
+                    self.slack[next] -= least;
+                }
+            }
+            self.visited[nearest] = true;
+            (row, column) = (self.row_of[nearest], nearest);
+        }
+        while column != FREE {
+            let previous = self.came_from[column];
+            self.row_of[column] = if previous == FREE { new_row } else { self.row_of[previous] };
+            column = previous;
+        }
+    }
+}
+
+fn refill<T: Clone>(vector: &mut Vec<T>, size: usize, value: T) {
+    vector.clear();
+    vector.resize(size, value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cheapest_by_trying_all(costs: &[Vec<i32>], taken: u32) -> i32 {
+        let Some((row, rest)) = costs.split_first() else { return 0 };
+        (0..row.len())
+            .filter(|column| taken & 1 << column == 0)
+            .map(|column| row[column] + cheapest_by_trying_all(rest, taken | 1 << column))
+            .min()
+            .unwrap()
+    }
+
+    #[test]
+    fn solving_and_revising_find_the_cheapest_assignment() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for size in (1..=6).cycle().take(300) {
+            let mut row = || -> Vec<i32> { (0..size).map(|_| random.i32(0..20)).collect() };
+            let mut costs: Vec<_> = (0..size).map(|_| row()).collect();
+            let (mut first, mut second) = (Assignment::default(), Assignment::default());
+            first.solve(size, |row, column| costs[row][column]);
+            assert_eq!(first.total(), cheapest_by_trying_all(&costs, 0));
+
+            costs[size / 2] = row();
+            second.revise(&first, size / 2, |row, column| costs[row][column]);
+            let chosen: i32 = (0..size).map(|column| costs[second.rows()[column]][column]).sum();
+            assert_eq!([second.total(), chosen], [cheapest_by_trying_all(&costs, 0); 2]);
+        }
+    }
+}

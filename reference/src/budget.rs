@@ -1,0 +1,42 @@
+//! How long a solver may search.
+
+use std::time::{Duration, Instant};
+
+/// A bound on a solver's effort.
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    deadline: Option<Instant>,
+}
+
+impl Budget {
+    /// A fixed amount of work, which each solver sets for itself.
+    pub fn work() -> Self {
+        Self { deadline: None }
+    }
+
+    /// `limit` of wall time from now. The search stops a little early, to leave time to print and exit.
+    pub fn time(limit: Duration) -> Self {
+        const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+        let limit = limit.min(LONGEST);
+        let reserve = (limit / 25 + Duration::from_millis(10)).min(limit / 2);
+        Self { deadline: Some(Instant::now() + (limit - reserve)) }
+    }
+
+    /// The time left, or `None` when the bound is work.
+    pub(crate) fn remaining(self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub(crate) fn is_timed(self) -> bool {
+        self.deadline.is_some()
+    }
+
+    pub(crate) fn is_out_of_time(self) -> bool {
+        self.remaining() == Some(Duration::ZERO)
+    }
+
+    /// A budget for one step: `percent` of the time that is left.
+    pub(crate) fn share(self, percent: u32) -> Self {
+        Self { deadline: self.remaining().map(|left| Instant::now() + left * percent / 100) }
+    }
+}
