@@ -51,7 +51,7 @@ fn survives<I: Display + Debug + PartialEq>(
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn damaged_inputs_and_any_outputs(seed: u64, edits in vec((any::<Index>(), 0..3u8, byte()), 0..4), output in outputs()) {

@@ -42,7 +42,7 @@ impl Assignment {
 
     /// The sum of the chosen pairs' costs.
     pub(crate) fn total(&self) -> i32 {
-        self.row_prices.iter().chain(&self.column_prices).sum()
+        self.row_prices.iter().chain(&self.column_prices).map(|&price| i64::from(price)).sum::<i64>() as i32
     }
 
     fn add(&mut self, new_row: usize, cost: &impl Fn(usize, usize) -> i32) {

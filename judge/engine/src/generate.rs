@@ -52,7 +52,8 @@ pub fn check_test_data(
 /// Writes `NNNN.in`, and `NNNN.ans` if `answers` is set, into `folder` for each seed.
 pub fn generate_seeds(
     problem: &Problem,
-    (seeds, arguments): (&Seeds, &[String]),
+    seeds: &Seeds,
+    arguments: &[String],
     folder: &Path,
     answers: bool,
     jobs: Option<NonZeroUsize>,

@@ -90,14 +90,16 @@ pub(crate) fn clean(mut bytes: Vec<u8>) -> Vec<u8> {
         None => {}
     }
     if bytes.contains(&b'\r') {
-        let mut previous = 0;
+        // `\r\r\n` is one line end too: it is what CRLF becomes when Windows converts it again.
+        let mut is_before_newline = false;
+        bytes.reverse();
         bytes.retain_mut(|byte| {
-            let follows_return = std::mem::replace(&mut previous, *byte) == b'\r';
-            // `\r\r\n` is what a CRLF file becomes when Windows converts it again.
-            let is_kept = !(follows_return && matches!(byte, b'\r' | b'\n'));
+            let is_dropped = *byte == b'\r' && is_before_newline;
+            is_before_newline = is_dropped || *byte == b'\n';
             *byte = if *byte == b'\r' { b'\n' } else { *byte };
-            is_kept
+            !is_dropped
         });
+        bytes.reverse();
     }
     bytes
 }
@@ -147,6 +149,11 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn each_kind_of_line_end_is_one_line_end() {
+        assert_eq!(clean(b"a\r\n\r\nb\r\rc\r\r\nd\r".to_vec()), b"a\n\nb\n\nc\nd\n");
+    }
 
     #[test]
     fn binary_is_left_alone() {

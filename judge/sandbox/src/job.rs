@@ -15,7 +15,7 @@ pub struct Limits {
     pub cpu: Duration,
     /// Elapsed time, which catches a command that sleeps.
     pub wall: Duration,
-    /// Resident memory, not address space. The stack may use all of it.
+    /// Resident memory, not address space. The stack may use all of it, up to 2 GiB.
     pub memory: ByteSize,
     /// The size of standard output, of standard error, and of each file written.
     pub output: ByteSize,

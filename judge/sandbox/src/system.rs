@@ -14,7 +14,9 @@ pub(crate) fn restrict(command: &mut Command, allowed: Usage) {
         process::setsid()?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         set_limit(Resource::Core, 0)?;
-        set_limit(Resource::Stack, allowed.memory_bytes)?;
+        // Below the usual size a program cannot even start. Each thread reserves this much too, and the
+        // kernel refuses a reservation that exceeds the machine's memory.
+        set_limit(Resource::Stack, allowed.memory_bytes.clamp(8 << 20, 2 << 30))?;
         // One byte more than allowed, so that a full file tells "too much" from "just enough".
         set_limit(Resource::Fsize, allowed.output_bytes.saturating_add(1))?;
         // Only a backstop, for descendants that outlive a killed supervisor.

@@ -49,7 +49,8 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         Progress::during(|listener| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
             Some((seeds, out)) => judge_engine::generate_seeds(
                 &problem,
-                (seeds, &arguments.arguments),
+                seeds,
+                &arguments.arguments,
                 out,
                 !arguments.no_answers,
                 jobs,

@@ -5,7 +5,7 @@ use crate::support::*;
 const PROJECT: [(&str, &str); 8] = [
     (
         "hw/src/main.c",
-        "#include \"move.h\"\n#include \"inline.c\"\nint main(void) { move(LETTER); return 0; }",
+        "#include \"move.h\"\n#include \"../src/inline.c\"\nint main(void) { move(LETTER); return 0; }",
     ),
     ("hw/src/inline.c", "const char LETTER = 'R';"),
     (
@@ -65,7 +65,7 @@ fn two_entry_points_are_named_and_one_can_be_chosen() {
     desk.run_once("hw", "--entry hw/old.c").verdict("WA");
     desk.run_once("hw", "--entry new.c").error(2, &["no source file called new.c"]);
     desk.write("mixed/a.c", RIGHT_IN_C)
-        .write("mixed/plot.py", "")
+        .write("mixed/plot.py", "pass")
         .run_once("mixed", "")
         .error(2, &["a.c, plot.py"]);
     desk.run_once("mixed", "--language c").verdict("AC");

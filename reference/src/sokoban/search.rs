@@ -21,7 +21,7 @@ const WORK_LIMIT: u64 = 600_000_000;
 /// The tables double as they grow, so this keeps the process under 1024 MiB.
 const MEMORY_LIMIT: usize = 600 << 20;
 /// The cost of a pair that no moves join. It exceeds any real total, and 1000 of them fit in an `i32`.
-const IMPOSSIBLE: i32 = 2_000_000;
+const IMPOSSIBLE: i32 = 1_000_000;
 
 /// The pushes of a solution, in order.
 pub(super) fn find_pushes(level: &Level, budget: Budget) -> Result<Vec<Push>, Unsolved> {

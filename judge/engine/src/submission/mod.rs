@@ -81,7 +81,9 @@ fn starts<'a>(
     let named = |(index, sources): (usize, &Sources<'a>)| {
         find(sources).into_iter().map(|name| (index, name.to_owned())).collect::<Vec<_>>()
     };
-    present.iter().enumerate().flat_map(named).collect()
+    let mut starts: Vec<(usize, String)> = present.iter().enumerate().flat_map(named).collect();
+    starts.sort_by(|a, b| a.1.cmp(&b.1));
+    starts
 }
 
 fn no_sources(languages: &[&Language]) -> String {

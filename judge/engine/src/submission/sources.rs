@@ -23,7 +23,7 @@ pub(super) struct Unit {
     pub(super) has_main: bool,
     /// It defines the function that the problem's harness calls.
     pub(super) has_function: bool,
-    /// Another file includes or imports it.
+    /// Another file includes or imports it, or the folder that it is in.
     pub(super) is_imported: bool,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Sources<'a> {
                 text: text.clone(),
                 has_main: language.entry.as_ref().is_some_and(|entry| entry.0.is_match(&code)),
                 has_function: harness.is_some_and(|harness| harness.function.0.is_match(&code)),
-                is_imported: imported.contains(stem(name)) || imported.contains(base_name(name)),
+                is_imported: name.split('/').chain([stem(name)]).any(|part| imported.contains(part)),
             }
         };
         let units = own.iter().map(unit).collect();
@@ -75,7 +75,7 @@ impl<'a> Sources<'a> {
             &|unit| self.language.entry_names().contains(&unit.name),
             &|unit| unit.has_main && !unit.is_imported,
             &|unit| unit.has_function,
-            &|unit| is_script && !unit.is_imported,
+            &|unit| is_script && !unit.is_imported && !unit.text.trim().is_empty(),
             &|_| is_script,
         ];
         signs.into_iter().map(|sign| self.names(sign)).find(|names| !names.is_empty()).unwrap_or_default()
@@ -131,12 +131,19 @@ pub(super) fn code_only(text: &str) -> String {
     SKIPPED.replace_all(text, " ").into_owned()
 }
 
-/// The names that `text` imports: each whole, and each part between dots, slashes, commas and spaces.
+/// The names that `text` imports. A file's path gives the file's name; anything else, such as `a.b, c`, gives
+/// each of its words, since any may be a module or a package.
 fn imports<'t>(language: &'t Language, text: &'t str) -> impl Iterator<Item = &'t str> {
     let found = language.imports.iter().flat_map(move |pattern| pattern.0.captures_iter(text));
     let paths = found
         .flat_map(|groups| groups.iter().skip(1).flatten().map(|group| group.as_str()).collect::<Vec<_>>());
-    paths.flat_map(|path| path.split(['.', '/', ',', ' ']).chain([base_name(path)]))
+    paths.flat_map(|path| {
+        if has_ending(path, language.extensions()) {
+            vec![base_name(path)]
+        } else {
+            path.split(['.', '/', ',', ' ']).collect()
+        }
+    })
 }
 
 /// Compilers go by the ending, and know it only in their own case.
