@@ -43,7 +43,7 @@ pub(crate) enum Command {
     /// List the problems
     #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
     List,
-    /// Print a problem's statement
+    /// Print a problem's statement, in Markdown
     Show(show::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),

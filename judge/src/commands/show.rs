@@ -1,7 +1,5 @@
 //! `judge show`.
 
-use std::io::IsTerminal;
-
 use judge_engine::{Error, show_size, show_time};
 use judge_report::json;
 
@@ -34,11 +32,10 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         let limits = problem.limits(&config);
         let (time, memory, output) =
             (show_time(limits.cpu), show_size(limits.memory), show_size(limits.output));
-        let markdown = plain(&format!(
+        plain(&format!(
             "{}\n\n## Limits\n\nEach test has {time} of CPU time, {memory} of memory and {output} of output.\n",
             problem.statement()?.trim_end()
-        ));
-        if std::io::stdout().is_terminal() { terminal::markdown(&markdown) } else { markdown }
+        ))
     };
     terminal::print(&text)?;
     Ok(Status::Done)

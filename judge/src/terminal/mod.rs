@@ -31,9 +31,3 @@ pub(crate) fn complain(message: &str) {
     // With standard error gone there is nobody to tell, and the exit status still says it.
     let _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {}", plain(message));
 }
-
-pub(crate) fn markdown(text: &str) -> String {
-    let mut skin = termimad::MadSkin::default();
-    skin.headers[0].align = termimad::Alignment::Left;
-    skin.term_text(text).to_string()
-}
