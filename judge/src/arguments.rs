@@ -62,16 +62,9 @@ pub(crate) struct Global {
 
 impl Global {
     pub(crate) fn config(&self) -> Result<Config, Error> {
-        Config::load(self.config_file())
-    }
-
-    /// For commands that need no settings: a mistake in the user's file is still reported at once.
-    pub(crate) fn check_config(&self) -> Result<(), Error> {
-        self.config_file().map_or(Ok(()), |file| Config::load(Some(file)).map(drop))
-    }
-
-    fn config_file(&self) -> Option<&Path> {
-        self.config.as_deref().or_else(|| Some(Path::new("config.toml")).filter(|file| file.exists()))
+        Config::load(
+            self.config.as_deref().or_else(|| Some(Path::new("config.toml")).filter(|file| file.exists())),
+        )
     }
 }
 

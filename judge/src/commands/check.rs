@@ -29,7 +29,6 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    global.check_config()?;
     let problem = arguments.problem.load()?;
     let files = [&arguments.input, &arguments.output].into_iter().chain(&arguments.answer);
     if files.filter(|file| is_standard_input(file)).count() > 1 {

@@ -1,7 +1,7 @@
 //! `judge completions`.
 
-use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
+use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use judge_engine::Error;
 
@@ -21,13 +21,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Error> {
-    // Any path is a problem too, so only the script is told of the bundled ids.
-    let ids = PossibleValuesParser::new(puzzles::bundled_ids());
-    let mut command = crate::arguments::Arguments::command().mut_subcommands(|command| {
-        command.mut_args(|argument| {
+    let mut command = crate::arguments::Arguments::command();
+    // Only the zsh script tells positions apart. Bash's would offer the ids in place of a submission's name too.
+    if arguments.shell == Shell::Zsh {
+        let ids = PossibleValuesParser::new(puzzles::bundled_ids());
+        let offer_ids = |argument: Arg| {
             if argument.get_id() == "problem" { argument.value_parser(ids.clone()) } else { argument }
-        })
-    });
+        };
+        command = command.mut_subcommands(|command| command.mut_args(offer_ids));
+    }
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "judge", &mut script);
     terminal::print(&String::from_utf8_lossy(&script))?;

@@ -43,7 +43,6 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    global.check_config()?;
     let (problem, jobs) = (arguments.problem.load()?, arguments.jobs);
     let generation =
         Progress::during(|listener| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {

@@ -30,7 +30,6 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    global.check_config()?;
     let problem = arguments.problem.load()?;
     let solution = judge_engine::solve(&problem, &super::read(&arguments.input)?, arguments.time_limit)?;
     terminal::print(&if global.json {

@@ -46,7 +46,7 @@ impl Progress {
         self.bar.set_position(0);
         self.bar.set_length(tests as u64);
         self.bar.set_prefix(step);
-        self.bar.set_style(style("{spinner} {prefix} {bar:24.cyan/dim} {pos}/{len}  {wide_msg}"));
+        self.bar.set_style(style("{spinner} {prefix} {bar:24.cyan/dim} {pos}/{len}  {msg}"));
     }
 }
 

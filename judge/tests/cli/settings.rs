@@ -1,6 +1,6 @@
 //! `config.toml` and `problem.toml`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -30,6 +30,46 @@ fn files_of_format_1_keep_their_meaning() {
     assert_eq!(column(&result["tests"], "name"), json!(names));
     assert_eq!(column(&result["tests"], "score"), json!([0, 0, 0, 2.5, 2.5, 0, 0, 0]));
     desk.judge("list").prints(0, &["Stairs", "problems/stairs"]);
+}
+
+/// Every key of `old` is in `new`, with the same value unless it is a measurement.
+fn assert_kept(old: &Value, new: &Value, path: &str) {
+    match old {
+        Value::Object(old) => old.iter().for_each(|(key, old)| {
+            assert_kept(
+                old,
+                new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone")),
+                &format!("{path}.{key}"),
+            )
+        }),
+        Value::Array(old) => (0..old.len()).for_each(|at| assert_kept(&old[at], &new[at], path)),
+        _ if path.ends_with("_ms") || path.ends_with("_kib") => assert!(new.is_number(), "{path}"),
+        // Wording may improve.
+        _ if path.ends_with("message") || path.ends_with("explanation") => {
+            assert_eq!(old.is_string(), new.is_string(), "{path}")
+        }
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
+#[test]
+fn json_of_format_1_keeps_its_keys() {
+    let desk = Desk::new();
+    desk.copy("judge/tests/fixtures/format-1", ".").write("a.sh", "solve() { echo R; }\n");
+    let input = "testdata/stairs/mine/left.in";
+    let commands = [
+        "run stairs a.sh --data testdata/stairs/mine".to_owned(),
+        format!("check stairs {input} testdata/stairs/mine/right.ans --answer testdata/stairs/mine/left.ans"),
+        format!("solve stairs {input}"),
+        "gen stairs --seeds 1 --out new".to_owned(),
+        "show stairs".to_owned(),
+        "list".to_owned(),
+    ];
+    for command in commands {
+        let name = command.split(' ').next().unwrap();
+        let old = serde_json::from_str(&desk.read(&format!("results/{name}.json"))).unwrap();
+        assert_kept(&old, &desk.judge(&format!("{command} --json")).json(), name);
+    }
 }
 
 #[test]
@@ -69,7 +109,7 @@ fn a_mistake_in_the_config_names_the_file_the_line_and_the_key() {
     for (text, words) in table {
         desk.write("config.toml", text).judge("list").error(2, &[words]);
     }
-    desk.judge("solve sokoban one/a.in").error(2, &["config.toml:1:"]);
+    desk.judge("run sokoban a.c").error(2, &["config.toml:1:"]);
     desk.judge("list --config other.toml").error(2, &["other.toml: no such file"]);
 }
 
