@@ -52,10 +52,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         "problem", "output", "judge ms", "peer ms", "ratio", "ns/byte"
     );
     for case in &CASES {
-        let [judge, other] = measure(case, 0, 301, &peer, folder.path())?;
+        let [judge, other] = measure(case, 0, 301, &peer, folder.path())?.map(|times| times[times.len() / 2]);
         println!("{:<14}{:>9}{judge:>11.2}{other:>10.2}{:>8.1}", case.problem, "small", judge / other);
         for mib in SIZES_MIB {
-            let [judge, other] = measure(case, mib << 20, 7, &peer, folder.path())?;
+            // Noise only adds time, so the fastest round shows growth best. Start-up is the median.
+            let [judge, other] = measure(case, mib << 20, 7, &peer, folder.path())?.map(|times| times[0]);
             let per_byte = judge * 1e6 / (mib << 20) as f64;
             println!(
                 "{:<14}{mib:>5} MiB{judge:>11.2}{other:>10.2}{:>8.1}{per_byte:>9.2}",
@@ -67,14 +68,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The median milliseconds of the judge and of the peer, which take turns so that both meet the same noise.
+/// The sorted milliseconds of the judge and of the peer, which take turns so that both meet the same noise.
 fn measure(
     case: &Case,
     size: usize,
     rounds: usize,
     peer: &str,
     folder: &Path,
-) -> Result<[f64; 2], Box<dyn Error>> {
+) -> Result<[Vec<f64>; 2], Box<dyn Error>> {
     let output = (case.output)(size);
     fs::write(folder.join("input"), case.input)?;
     fs::write(folder.join("output"), &output)?;
@@ -99,6 +100,6 @@ fn measure(
     }
     Ok(times.map(|mut times| {
         times.sort_by(f64::total_cmp);
-        times[rounds / 2]
+        times
     }))
 }
