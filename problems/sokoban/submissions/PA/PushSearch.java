@@ -1,5 +1,5 @@
 // Breadth-first search over pushes that avoids dead squares and 2x2 blocks, with no heuristic.
-// It solves the middle maps, but drowns in positions on the large ones.
+// It solves the middle maps, but drowns in positions on the large ones. It gives up after 30 seconds.
 import java.io.*;
 import java.util.*;
 
@@ -38,7 +38,9 @@ public class PushSearch {
 
         Set<Key> seen = new HashSet<>();
         Deque<Node> queue = new ArrayDeque<>(List.of(new Node(start, player, null, 0)));
+        long end = System.currentTimeMillis() + 30_000;
         while (!queue.peek().boxes.equals(goals)) {
+            if (System.currentTimeMillis() > end) return;
             Node node = queue.poll();
             byte[] arrival = walk(node);
             int region = 0;

@@ -1,6 +1,8 @@
 // Breadth-first search over the player's steps, with no pruning.
 // It passes the gate and solves the first few scored maps; then time or memory runs out.
+// Left alone, it gives up after 30 seconds or 30 million states.
 #include <cstdint>
+#include <ctime>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -53,7 +55,8 @@ int main() {
     }
 
     remember(start, 0);
-    for (size_t at = 0; at < states.size(); at++) {
+    time_t end = time(nullptr) + 30;
+    for (size_t at = 0; at < states.size() && states.size() < 30'000'000 && time(nullptr) < end; at++) {
         int square = squares[int(states[at] >> PLAYER_SHIFT)];
         State boxes = states[at] & ((State(1) << PLAYER_SHIFT) - 1);
         if (boxes == goals) {
