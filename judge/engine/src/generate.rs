@@ -72,7 +72,7 @@ struct Test<'a> {
 
 impl<'a> Test<'a> {
     fn of(recipe: &'a Recipe, folder: &Location) -> Self {
-        Self { input: folder.join(format!("{}.in", recipe.name)), recipe: Some(recipe) }
+        Self { input: recipe.input_file(folder), recipe: Some(recipe) }
     }
 }
 

@@ -111,10 +111,8 @@ impl Suite {
 
 fn own_files(problem: &Problem, group: &problem::Group) -> Result<Vec<(String, Location)>, Error> {
     let folder = problem.data.join(&group.name);
-    let listed: Vec<_> = group
-        .recipes()
-        .map(|recipe| (recipe.name.clone(), folder.join(format!("{}.in", recipe.name))))
-        .collect();
+    let listed: Vec<_> =
+        group.recipes().map(|recipe| (recipe.name.clone(), recipe.input_file(&folder))).collect();
     if listed.is_empty() { inputs_in(&folder) } else { Ok(listed) }
 }
 
@@ -139,7 +137,7 @@ impl Test {
     /// Checks the input, and gets the reference's result from the answer file or, if `may_solve`, by solving.
     pub(crate) fn prepare(&self, problem: &Problem, may_solve: bool) -> Result<Prepared, Error> {
         let mut prepared = Prepared::default();
-        let input = self.input(problem, &prepared)?.into_owned();
+        let input = self.load_input(problem)?;
         if let Some(answer) = self.answer_file()? {
             prepared.reference = Some(review_answer(problem, &input, &answer)?);
         } else if may_solve && problem.solver().is_ok() {
@@ -163,16 +161,10 @@ impl Test {
         problem: &Problem,
         prepared: &'a Prepared,
     ) -> Result<Cow<'a, [u8]>, Error> {
-        Ok(match (&prepared.input, &self.source) {
-            (Some(input), _) => input.into(),
-            (None, Source::Recipe(recipe)) => problem.make_input(recipe)?.into(),
-            (None, Source::File(file)) if file.is_file() => {
-                read_input(problem, &file.read(DATA_LIMIT)?)?.into()
-            }
-            (None, Source::File(file)) => {
-                return Err(Error::file(file, "no such test; `judge gen` makes the test data"));
-            }
-        })
+        match &prepared.input {
+            Some(input) => Ok(input.into()),
+            None => self.load_input(problem).map(Cow::from),
+        }
     }
 
     pub(crate) fn answer<'a>(&self, prepared: &'a Prepared) -> Result<Option<Cow<'a, [u8]>>, Error> {
@@ -184,6 +176,14 @@ impl Test {
 
     pub(crate) fn is_generated(&self) -> bool {
         matches!(self.source, Source::Recipe(_))
+    }
+
+    fn load_input(&self, problem: &Problem) -> Result<Vec<u8>, Error> {
+        match &self.source {
+            Source::Recipe(recipe) => problem.make_input(recipe),
+            Source::File(file) if file.is_file() => read_input(problem, &file.read(DATA_LIMIT)?),
+            Source::File(file) => Err(Error::file(file, "no such test; `judge gen` makes the test data")),
+        }
     }
 
     fn answer_file(&self) -> Result<Option<Document>, Error> {

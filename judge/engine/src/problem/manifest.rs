@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use super::Location;
 use crate::Seeds;
 use crate::settings::{self, Format, LimitChanges, Pattern};
 
@@ -90,6 +91,11 @@ pub(crate) enum Origin {
 }
 
 impl Recipe {
+    /// Where in its group's `folder` the input is stored.
+    pub(crate) fn input_file(&self, folder: &Location) -> Location {
+        folder.join(format!("{}.in", self.name))
+    }
+
     /// One for each seed, named by the seed padded to four digits.
     pub(crate) fn for_seeds(seeds: &Seeds, arguments: &[String]) -> Vec<Self> {
         seeds
