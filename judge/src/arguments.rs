@@ -55,7 +55,7 @@ pub(crate) struct Global {
     /// Print the result as one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Languages and default limits [default: config.toml in the working folder, if there is one]
+    /// Languages and default limits, for run, list and show [default: config.toml in the working folder, if there is one]
     #[arg(long, global = true, value_name = "FILE", env = "JUDGE_CONFIG", hide_env_values = true)]
     config: Option<PathBuf>,
 }
