@@ -2,11 +2,13 @@
 //!
 //! `cargo bench --bench check -- /usr/bin/cmp`
 
-use std::error::Error;
+mod support;
+
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
+
+use support::{Fallible, JUDGE, in_turns, median, milliseconds, peers};
 
 struct Case {
     problem: &'static str,
@@ -41,18 +43,15 @@ const CASES: [Case; 3] = [
 /// Just under the most that `judge check` reads, and two smaller sizes to compare it with.
 const SIZES_MIB: [usize; 3] = [16, 64, 255];
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let peer = std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .ok_or("give the path of cmp")?;
+fn main() -> Fallible<()> {
+    let [peer] = peers(["cmp"])?;
     let folder = tempfile::tempdir()?;
     println!(
         "{:<14}{:>9}{:>11}{:>10}{:>8}{:>9}",
         "problem", "output", "judge ms", "peer ms", "ratio", "ns/byte"
     );
     for case in &CASES {
-        let [judge, other] = measure(case, 0, 301, &peer, folder.path())?.map(|times| times[times.len() / 2]);
+        let [judge, other] = measure(case, 0, 301, &peer, folder.path())?.map(median);
         println!("{:<14}{:>9}{judge:>11.2}{other:>10.2}{:>8.1}", case.problem, "small", judge / other);
         for mib in SIZES_MIB {
             // Noise only adds time, so the fastest round shows growth best. Start-up is the median.
@@ -68,38 +67,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The sorted milliseconds of the judge and of the peer, which take turns so that both meet the same noise.
-fn measure(
-    case: &Case,
-    size: usize,
-    rounds: usize,
-    peer: &str,
-    folder: &Path,
-) -> Result<[Vec<f64>; 2], Box<dyn Error>> {
+/// The sorted milliseconds of the judge and of the peer.
+fn measure(case: &Case, size: usize, rounds: usize, peer: &str, folder: &Path) -> Fallible<[Vec<f64>; 2]> {
     let output = (case.output)(size);
     fs::write(folder.join("input"), case.input)?;
     fs::write(folder.join("output"), &output)?;
     fs::write(folder.join("copy"), &output)?;
     let commands: [&[&str]; 2] =
-        [&[env!("CARGO_BIN_EXE_judge"), "check", case.problem, "input", "output"], &[peer, "copy", "output"]];
-
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..rounds {
-        for (words, times) in commands.iter().zip(&mut times) {
-            let started = Instant::now();
-            let status = Command::new(words[0])
-                .args(&words[1..])
-                .current_dir(folder)
-                .stdout(Stdio::null())
-                .status()?;
-            times.push(started.elapsed().as_secs_f64() * 1e3);
-            if !status.success() {
-                return Err(format!("{} ended with {status}", words.join(" ")).into());
-            }
-        }
-    }
-    Ok(times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times
-    }))
+        [&[JUDGE, "check", case.problem, "input", "output"], &[peer, "copy", "output"]];
+    in_turns(rounds, |contender| {
+        let words = commands[contender];
+        milliseconds(Command::new(words[0]).args(&words[1..]).current_dir(folder), 0)
+    })
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use judge_engine::{Config, Error};
+use judge_engine::{Config, Error, Isolation};
 
-use crate::commands::{check, completions, generate, run, show, solve};
+use crate::commands::{check, completions, doctor, generate, run, show, solve};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -13,6 +14,7 @@ Examples:
   judge show cube                        one statement
   judge run cube solve.c                 judge a submission
   judge check sokoban map.txt moves.txt  validate one output
+  judge doctor                           what works on this machine
 
 Exit status:
   0  accepted, or the command did its job
@@ -45,6 +47,8 @@ pub(crate) enum Command {
     List,
     /// Print a problem's statement, in Markdown
     Show(show::Arguments),
+    /// Check the toolchains and the confinement on this machine
+    Doctor(doctor::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
 }
@@ -55,7 +59,7 @@ pub(crate) struct Global {
     /// Print the result as one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Languages and default limits, for run, list and show [default: config.toml in the working folder, if there is one]
+    /// Languages, limits and confinement, for run, list, show and doctor [default: config.toml in the working folder, if there is one]
     #[arg(long, global = true, value_name = "FILE", env = "JUDGE_CONFIG", hide_env_values = true)]
     config: Option<PathBuf>,
 }
@@ -66,6 +70,18 @@ impl Global {
             self.config.as_deref().or_else(|| Some(Path::new("config.toml")).filter(|file| file.exists())),
         )
     }
+}
+
+#[derive(Args)]
+pub(crate) struct Tier {
+    /// What confines the submission; with none, it has all your rights [default: the strongest that works]
+    #[arg(long, value_name = "TIER", value_parser = tier_parser())]
+    pub(crate) isolation: Option<Isolation>,
+}
+
+fn tier_parser() -> impl TypedValueParser<Value = Isolation> {
+    PossibleValuesParser::new(Isolation::ALL.iter().map(|tier| tier.name()))
+        .try_map(|name| Isolation::ALL.iter().copied().find(|tier| tier.name() == name).ok_or("unknown tier"))
 }
 
 #[derive(Args)]

@@ -1,13 +1,14 @@
-//! `config.toml`: default limits and languages.
+//! `config.toml`: confinement, default limits, the cache and languages.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use judge_sandbox::Limits;
+use judge_sandbox::{Isolation, Limits};
 use serde::Deserialize;
 
+use crate::cache::CacheSettings;
 use crate::language::Language;
 use crate::settings::{self, Format, LimitChanges, SETTINGS_LIMIT};
 use crate::{Document, Error};
@@ -17,6 +18,9 @@ const DEFAULTS: &str = include_str!("../../../config.toml");
 /// The built-in settings, with the user's changes.
 #[derive(Debug)]
 pub struct Config {
+    /// By default the strongest that works.
+    pub(crate) isolation: Option<Isolation>,
+    pub(crate) cache: CacheSettings,
     pub(crate) limits: Limits,
     pub(crate) compile_limits: Limits,
     pub(crate) languages: Vec<Language>,
@@ -27,6 +31,9 @@ pub struct Config {
 struct ConfigFile {
     #[serde(default, rename = "format")]
     _format: Format,
+    isolation: Option<Isolation>,
+    #[serde(default)]
+    cache: CacheSettings,
     #[serde(default)]
     limits: LimitChanges,
     #[serde(default)]
@@ -39,7 +46,13 @@ impl Config {
     /// The defaults, changed by the file at `path` if one is given.
     pub fn load(path: Option<&Path>) -> Result<Self, Error> {
         let nothing = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
-        let mut config = Self { limits: nothing, compile_limits: nothing, languages: Vec::new() };
+        let mut config = Self {
+            isolation: None,
+            cache: CacheSettings::default(),
+            limits: nothing,
+            compile_limits: nothing,
+            languages: Vec::new(),
+        };
         config.apply("the built-in config.toml", DEFAULTS)?;
         if let Some(path) = path {
             config.apply(
@@ -52,6 +65,8 @@ impl Config {
 
     fn apply(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let file: ConfigFile = settings::parse(name, text)?;
+        self.isolation = file.isolation.or(self.isolation);
+        self.cache = file.cache.over(std::mem::take(&mut self.cache));
         self.limits = file.limits.applied_to(self.limits);
         self.compile_limits = file.compile_limits.applied_to(self.compile_limits);
         for (id, changes) in file.languages {

@@ -49,6 +49,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn temporary(error: io::Error) -> Self {
+        Self::Failed(format!("cannot use the temporary folder {}: {error}", std::env::temp_dir().display()))
+    }
+
     /// There is no `kind` called `name`. Offers the nearest of the `known` names, and lists them.
     pub(crate) fn unknown(kind: &str, name: &str, known: &[&str]) -> Self {
         Self::Request(unknown(kind, name, known))

@@ -8,6 +8,8 @@ use crate::TestResult;
 pub enum Event<'a> {
     /// The submission is being compiled as the language of this name.
     Compiling(&'a str),
+    /// The header of this name is being compiled, once for all later submissions.
+    Precompiling(&'a str),
     /// This many tests are being read or generated, and solved by the reference.
     Preparing(usize),
     /// One more of them is ready.

@@ -1,21 +1,25 @@
 //! Judges one submission: compile, prepare the tests, run, validate, score.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use judge_sandbox::{Isolation, Limits, Runner};
+use judge_sandbox::Isolation;
 
-use crate::compile::{Compiler, Program};
+use crate::build::Compiler;
+use crate::cache::Cache;
 use crate::parallel::Workers;
+use crate::score::Tally;
 use crate::settings::LimitChanges;
+use crate::spool::{Slot, Spool};
 use crate::submission::Submission;
 use crate::suite::{Group, Prepared, Suite, Test};
+use crate::tester::Tester;
 use crate::toolchain::Toolchain;
 use crate::{
-    Cancel, Config, Error, Event, GroupResult, Judgement, Listener, Problem, Selection, TestResult,
-    Validation, Verdict, score, text, verdict,
+    Cancel, Config, Error, Event, GroupResult, Judgement, Listener, Problem, Selection, SpooledJudgement,
+    TestResult, Verdict, isolation, score,
 };
 
 /// What differs from judging the usual way.
@@ -36,6 +40,10 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// Do not run the reference on tests that have no answer file.
     pub skip_reference: bool,
+    /// The tier of confinement, instead of the config's or the strongest that works.
+    pub isolation: Option<Isolation>,
+    /// Neither take the build from the cache nor put it there.
+    pub skip_cache: bool,
     /// Ends the work early with [`Error::Interrupted`].
     pub cancel: Cancel,
 }
@@ -49,69 +57,76 @@ pub fn judge(
     options: &Options,
     listener: Listener,
 ) -> Result<Judgement, Error> {
-    let suite = Suite::select(problem, &options.tests)?;
-    let submission = Submission::read(submission, config, problem, options)?;
-    let workers = Workers::new(options.jobs, &options.cancel);
-    let changes = LimitChanges { time: options.time_limit, memory: options.memory_limit, output: None };
-    let mut limits = changes.applied_to(problem.limits(config));
-    // Tests that share a core each take that much longer by the clock.
-    limits.wall *= workers.crowding(suite.test_count());
+    judge_spooled(config, problem, submission, options, listener)?.load()
+}
 
-    let runner = Runner::new(Isolation::None, options.cancel.clone())?;
-    let toolchain = Toolchain::find(submission.language, &runner, config.compile_limits)?;
+/// Like [`judge`], for any number of tests: their results are not held in memory.
+pub fn judge_spooled(
+    config: &Config,
+    problem: &Problem,
+    path: &Path,
+    options: &Options,
+    listener: Listener,
+) -> Result<SpooledJudgement, Error> {
+    let suite = Suite::select(problem, &options.tests)?;
+    let submission = Submission::read(path, config, problem, options)?;
+    let changes = LimitChanges { time: options.time_limit, memory: options.memory_limit, output: None };
+    let limits = changes.applied_to(problem.limits(config));
+
+    let runner = isolation::runner(options.isolation.or(config.isolation), &options.cancel)?;
+    let toolchain =
+        Toolchain::find(submission.language, runner.isolation(), config.compile_limits, &options.cancel)?;
+    let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
+    let identity = cache.as_ref().map(|_| toolchain.identity(&runner, config.compile_limits)).transpose()?;
     listener(Event::Compiling(submission.language.name()));
     let compiler = Compiler {
         runner: &runner,
         toolchain: &toolchain,
+        cache: cache.as_ref().zip(identity),
+        hidden: private_paths(problem, path, options, cache.as_ref()),
         limits: config.compile_limits,
         run_limits: limits,
+        listener,
     };
     let (compilation, program) = compiler.compile(&submission, problem)?;
 
     // Every input is checked before any is run, so that bad data is an error and never a verdict.
     listener(Event::Preparing(suite.test_count()));
+    let (spool, workers) = (Spool::new()?, Workers::new(options.jobs, &options.cancel));
     let prepare = |test: &Test| {
         let prepared = match program {
             None if test.is_generated() => Prepared::default(),
-            _ => test.prepare(problem, program.is_some() && !options.skip_reference)?,
+            _ => test.prepare(problem, program.is_some() && !options.skip_reference, &spool)?,
         };
         listener(Event::Prepared);
-        Ok(prepared)
+        spool.put(&prepared)
     };
     let prepared: Vec<_> =
         suite.groups.iter().map(|group| workers.map(&group.tests, prepare)).collect::<Result<_, _>>()?;
 
     listener(Event::Running(suite.test_count()));
-    let mut groups = Vec::new();
-    let mut tester = program
-        .as_ref()
-        .map(|program| Tester { problem, program, limits, listener })
-        .ok_or("it does not compile".to_owned());
+    let mut round = Round {
+        tester: program
+            .as_ref()
+            .map(|program| Tester { problem, program, limits })
+            .ok_or("it does not compile".to_owned()),
+        spool: &spool,
+        workers,
+        listener,
+    };
+    let (mut groups, mut verdicts, mut slots) = (Vec::new(), Vec::new(), Vec::new());
     for (group, prepared) in suite.groups.iter().zip(prepared) {
-        let mut results = Vec::new();
-        if let Ok(running) = &tester {
-            let tests: Vec<_> = group.tests.iter().zip(&prepared).collect();
-            let shuts_gate = |result: &TestResult| group.gate && result.verdict != Verdict::Accepted;
-            results = workers.map_until(
-                &tests,
-                |(test, prepared)| running.test(group, test, prepared),
-                shuts_gate,
-            )?;
-            if let Some(failed) = results.last().filter(|result| shuts_gate(result)) {
-                tester = Err(format!("{} failed, and the gate must be passed", failed.name));
-            }
-        }
-        if let Err(reason) = &tester {
-            let skipped =
-                |test: &Test| TestResult::unrun(&test.name, Verdict::Skipped, format!("not run: {reason}"));
-            results.extend(group.tests[results.len()..].iter().map(skipped));
-        }
-        groups.push(group_result(group, results, prepared));
+        let results = round.run(group, &prepared)?;
+        groups.push(add_up(group, results.iter().map(|&slot| spool.get(slot)), &mut verdicts)?);
+        slots.push(results);
     }
 
-    let (verdict, score) =
-        if program.is_some() { score::overall(&groups) } else { (Verdict::CompileError, 0.0) };
-    Ok(Judgement {
+    let (verdict, score) = if program.is_some() {
+        score::overall(&groups, verdicts.iter().copied())
+    } else {
+        (Verdict::CompileError, 0.0)
+    };
+    let summary = Judgement {
         problem: problem.id().to_owned(),
         language: submission.language.id.clone(),
         isolation: runner.isolation(),
@@ -122,72 +137,114 @@ pub fn judge(
         reference_score: groups.iter().map(|group| group.reference_score).sum(),
         compilation,
         groups,
-    })
+    };
+    Ok(SpooledJudgement { summary, spool, slots })
 }
 
-/// Adds up a group, and puts the reference's result beside each test's.
-fn group_result(group: &Group, mut tests: Vec<TestResult>, prepared: Vec<Prepared>) -> GroupResult {
-    let count = tests.len();
-    for (test, prepared) in tests.iter_mut().zip(prepared) {
-        test.reference_score =
-            prepared.reference.as_ref().map(|reference| group.worth.earned([reference], count));
-        test.reference = prepared.reference;
-    }
-    let score = group.worth.earned(tests.iter().map(|test| &test.validation), count);
-    let references: Option<Vec<&Validation>> = tests.iter().map(|test| test.reference.as_ref()).collect();
-    GroupResult {
-        name: group.name.clone(),
-        gate: group.gate,
-        verdict: score::combined(tests.iter().map(|test| test.verdict), score > 0.0 && !group.gate),
-        score,
-        max_score: group.worth.maximum(),
-        reference_score: references.map(|references| group.worth.earned(references, count)),
-        tests,
-    }
+/// Where the answers, the other submissions and the user's own files are.
+fn private_paths(
+    problem: &Problem,
+    submission: &Path,
+    options: &Options,
+    cache: Option<&Cache>,
+) -> Vec<PathBuf> {
+    let data = match &options.tests {
+        Selection::Folder(folder) => Some(folder.as_path()),
+        _ => None,
+    };
+    let own_data = (!problem.data.is_bundled()).then(|| problem.data.path());
+    let named =
+        [Some(Path::new(".")), Some(submission), submission.parent(), problem.folder(), own_data, data];
+    named
+        .into_iter()
+        .chain([cache.map(Cache::folder)])
+        .flatten()
+        .map(PathBuf::from)
+        .chain(std::env::home_dir())
+        .collect()
 }
 
-struct Tester<'a> {
-    problem: &'a Problem,
-    program: &'a Program<'a>,
-    limits: Limits,
+/// The way through a submission's groups.
+struct Round<'a> {
+    /// Or else why no more tests are run.
+    tester: Result<Tester<'a>, String>,
+    spool: &'a Spool,
+    workers: Workers<'a>,
     listener: Listener<'a>,
 }
 
-impl Tester<'_> {
-    /// Runs one test. Whatever goes wrong on the judge's side is `JE`, so that the other tests still run.
-    fn test(&self, group: &Group, test: &Test, prepared: &Prepared) -> Result<TestResult, Error> {
-        let mut result = match self.run(test, prepared) {
-            Ok(result) => result,
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(error) => TestResult::unrun(&test.name, Verdict::JudgeError, error.to_string()),
-        };
-        result.score = group.worth.earned([&result.validation], group.tests.len());
-        (self.listener)(Event::Tested(&result));
-        Ok(result)
+impl Round<'_> {
+    /// The result of each of the group's tests, whether it is run or skipped.
+    fn run(&mut self, group: &Group, prepared: &[Slot]) -> Result<Vec<Slot>, Error> {
+        let tests: Vec<(&Test, &Slot)> = group.tests.iter().zip(prepared).collect();
+        let mut results = Vec::new();
+        if let Ok(tester) = &self.tester {
+            let shuts_gate = |&(_, verdict): &(Slot, Verdict)| group.gate && verdict != Verdict::Accepted;
+            let test = |&(test, &prepared): &(&Test, &Slot)| {
+                let prepared = self.spool.get(prepared)?;
+                let result = scored(group, self.test(tester, test, &prepared)?, prepared);
+                (self.listener)(Event::Tested(&result));
+                Ok((self.spool.put(&result)?, result.verdict))
+            };
+            let ran = self.workers.map_until(&tests, test, shuts_gate)?;
+            if ran.last().is_some_and(shuts_gate) {
+                self.tester =
+                    Err(format!("{} failed, and the gate must be passed", group.tests[ran.len() - 1].name));
+            }
+            results = ran.into_iter().map(|(slot, _)| slot).collect();
+        }
+        if let Err(reason) = &self.tester {
+            for &(test, &prepared) in &tests[results.len()..] {
+                let skipped = TestResult::unrun(&test.name, Verdict::Skipped, format!("not run: {reason}"));
+                results.push(self.spool.put(&scored(group, skipped, self.spool.get(prepared)?))?);
+            }
+        }
+        Ok(results)
     }
 
-    fn run(&self, test: &Test, prepared: &Prepared) -> Result<TestResult, Error> {
-        let input = test.input(self.problem, prepared)?;
-        let outcome = self.program.run(&input)?;
-        let stderr = self.program.last_words(&outcome);
-        let was_refused_memory = self.program.was_refused_memory(&outcome);
-        let (verdict, validation) =
-            match verdict::failure(outcome.ending, outcome.cpu, &self.limits, was_refused_memory) {
-                Some((verdict, message)) => (verdict, Validation { message, ..Validation::default() }),
-                None => {
-                    let (answer, output) = (test.answer(prepared)?, text::clean(outcome.stdout));
-                    let validation = self.problem.validator.validate(&input, answer.as_deref(), &output);
-                    let validation = validation.map_err(|fault| fault.about("the validator"))?;
-                    (Verdict::of(&validation), validation)
-                }
-            };
-        Ok(TestResult {
-            cpu: outcome.cpu,
-            wall: outcome.wall,
-            memory: outcome.memory,
-            validation,
-            stderr: if verdict == Verdict::Accepted { String::new() } else { stderr },
-            ..TestResult::unrun(&test.name, verdict, String::new())
-        })
+    /// Whatever goes wrong on the judge's side is `JE`, so that the other tests still run.
+    fn test(&self, tester: &Tester, test: &Test, prepared: &Prepared) -> Result<TestResult, Error> {
+        let input = test.input(tester.problem, prepared, self.spool);
+        match input.and_then(|input| tester.test(&test.name, &input, || test.answer(prepared, self.spool))) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(error) => Ok(TestResult::unrun(&test.name, Verdict::JudgeError, error.to_string())),
+            result => result,
+        }
     }
+}
+
+/// Gives a test its points, and puts the reference's result beside it.
+fn scored(group: &Group, result: TestResult, prepared: Prepared) -> TestResult {
+    let earned = |output| group.worth.earned(Tally::of(output), group.tests.len());
+    TestResult {
+        score: earned(&result.validation),
+        reference_score: prepared.reference.as_ref().map(earned),
+        reference: prepared.reference,
+        ..result
+    }
+}
+
+/// A group's totals, without its tests. Their verdicts are added to `verdicts`.
+fn add_up(
+    group: &Group,
+    tests: impl Iterator<Item = Result<TestResult, Error>>,
+    verdicts: &mut Vec<Verdict>,
+) -> Result<GroupResult, Error> {
+    let (first, mut own, mut reference) = (verdicts.len(), Tally::default(), Some(Tally::default()));
+    for test in tests {
+        let test = test?;
+        verdicts.push(test.verdict);
+        own = own.and(&test.validation);
+        reference = reference.zip(test.reference).map(|(tally, output)| tally.and(&output));
+    }
+    let earned = |tally: Tally| group.worth.earned(tally, group.tests.len());
+    Ok(GroupResult {
+        name: group.name.clone(),
+        gate: group.gate,
+        verdict: score::combined(verdicts[first..].iter().copied(), earned(own) > 0.0 && !group.gate),
+        score: earned(own),
+        max_score: group.worth.maximum(),
+        reference_score: reference.map(earned),
+        tests: Vec::new(),
+    })
 }

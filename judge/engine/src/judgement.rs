@@ -5,7 +5,8 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use judge_sandbox::{Isolation, Limits};
 
-use crate::{Validation, Verdict};
+use crate::spool::{Slot, Spool};
+use crate::{Error, Validation, Verdict};
 
 /// Everything that is known of one submission.
 #[derive(Debug, Clone)]
@@ -40,6 +41,34 @@ impl Judgement {
     }
 }
 
+/// A [`Judgement`] whose tests wait in a temporary file, so that it is small however many there are.
+#[derive(Debug)]
+pub struct SpooledJudgement {
+    pub(crate) summary: Judgement,
+    pub(crate) spool: Spool,
+    /// The tests of each group.
+    pub(crate) slots: Vec<Vec<Slot>>,
+}
+
+impl SpooledJudgement {
+    /// Everything but the tests: its groups have none.
+    pub fn summary(&self) -> &Judgement {
+        &self.summary
+    }
+
+    /// All tests, in order, read as they are asked for.
+    pub fn tests(&self) -> impl Iterator<Item = Result<TestResult, Error>> {
+        self.slots.iter().flatten().map(|&slot| self.spool.get(slot))
+    }
+
+    pub(crate) fn load(mut self) -> Result<Judgement, Error> {
+        for (group, slots) in self.summary.groups.iter_mut().zip(&self.slots) {
+            group.tests = slots.iter().map(|&slot| self.spool.get(slot)).collect::<Result<_, _>>()?;
+        }
+        Ok(self.summary)
+    }
+}
+
 /// What the compiler made of a submission.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -54,6 +83,8 @@ pub struct Compilation {
     pub log: String,
     /// The time that it took.
     pub wall: Duration,
+    /// Whether the build came from the cache.
+    pub cached: bool,
 }
 
 /// The result of one group of tests.
@@ -77,7 +108,7 @@ pub struct GroupResult {
 }
 
 /// The result of one test.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct TestResult {
     /// `GROUP/NAME`.
@@ -94,6 +125,8 @@ pub struct TestResult {
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
+    /// How often it was run: twice if a busy machine may have spoilt the first run. The last one counts.
+    pub attempts: u32,
     /// What the validator found. For a run that failed, only the message is set.
     pub validation: Validation,
     /// What the validator found in the reference's answer.
@@ -112,6 +145,7 @@ impl TestResult {
             cpu: Duration::ZERO,
             wall: Duration::ZERO,
             memory: ByteSize(0),
+            attempts: 0,
             validation: Validation { message, ..Validation::default() },
             reference: None,
             stderr: String::new(),

@@ -5,8 +5,19 @@ use serde::Deserialize;
 use crate::settings::Pattern;
 
 /// What a command's words may hold in braces.
-const PLACEHOLDERS: [&str; 8] =
-    ["sources", "header_folders", "entry", "class", "folder", "out", "memory_mib", "stack_kib"];
+const PLACEHOLDERS: [&str; 11] = [
+    "sources",
+    "header_folders",
+    "entry",
+    "class",
+    "folder",
+    "out",
+    "precompiled",
+    "memory_mib",
+    "heap_mib",
+    "stack_kib",
+    "full_stack_kib",
+];
 
 /// Every key is optional here, because a user's table only holds what differs from the built-in one.
 #[derive(Debug, Default, Deserialize)]
@@ -24,11 +35,22 @@ pub(crate) struct Language {
     java_classes: Option<bool>,
     locate: Option<Vec<String>>,
     compile: Option<Vec<String>>,
+    pub(crate) precompiled_header: Option<String>,
+    pub(crate) retry: Option<Retry>,
     run: Option<Vec<String>>,
+    readable: Option<Vec<String>>,
     environment: Option<Vec<String>>,
     pub(crate) out_of_memory: Option<Pattern>,
     pub(crate) probe: Option<String>,
     pub(crate) install: Option<String>,
+}
+
+/// A second way to compile, for a failure that flags can mend.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Retry {
+    pub(crate) when: Pattern,
+    pub(crate) with: Vec<String>,
 }
 
 /// Defines accessors for the lists, which are empty when they are not given.
@@ -41,7 +63,7 @@ macro_rules! lists {
 }
 
 impl Language {
-    lists!(aliases, extensions, headers, entry_names, locate, compile, run, environment);
+    lists!(aliases, extensions, headers, entry_names, locate, compile, run, readable, environment);
 
     /// The language `id`, with the keys that are missing here taken from `base`.
     pub(crate) fn over(self, id: String, base: Self) -> Self {
@@ -59,7 +81,10 @@ impl Language {
             java_classes,
             locate,
             compile,
+            precompiled_header,
+            retry,
             run,
+            readable,
             environment,
             out_of_memory,
             probe,
@@ -80,6 +105,15 @@ impl Language {
             .find(|text| text.is_empty() || text.contains(['.', '/']))
         {
             return Err(format!("has the extension `{wrong}`; write extensions without a dot, like \"py\""));
+        }
+        if let Some(path) =
+            self.readable().iter().find(|path| !path.starts_with('/') && !path.starts_with("~/"))
+        {
+            return Err(format!("has `{path}` in `readable`; write paths that start with / or ~/"));
+        }
+        let is_plain = |name: &str| name.split('/').all(|part| !["", ".", ".."].contains(&part));
+        if let Some(name) = self.precompiled_header.as_ref().filter(|name| !is_plain(name)) {
+            return Err(format!("has `{name}` as `precompiled_header`; write it like \"bits/stdc++.h\""));
         }
         match self
             .compile()

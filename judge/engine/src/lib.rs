@@ -5,12 +5,15 @@
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 
+mod build;
+mod cache;
 mod check;
-mod compile;
 mod config;
+mod doctor;
 mod error;
 mod event;
 mod generate;
+mod isolation;
 mod judge;
 mod judgement;
 mod language;
@@ -19,8 +22,10 @@ mod plugin;
 mod problem;
 mod score;
 mod settings;
+mod spool;
 mod submission;
 mod suite;
+mod tester;
 mod text;
 mod toolchain;
 mod units;
@@ -29,12 +34,13 @@ mod verdict;
 pub use bytesize::ByteSize;
 pub use check::{Check, Solution, check, solve};
 pub use config::Config;
+pub use doctor::{CacheDiagnosis, Diagnosis, LanguageDiagnosis, Obstacle, TierDiagnosis, diagnose};
 pub use error::Error;
 pub use event::{Event, Listener};
 pub use generate::{Generation, check_test_data, generate_seeds, rebuild_test_data};
-pub use judge::{Options, judge};
+pub use judge::{Options, judge, judge_spooled};
 pub use judge_sandbox::{Cancel, Isolation, Limits, serve_if_supervisor};
-pub use judgement::{Compilation, GroupResult, Judgement, TestResult};
+pub use judgement::{Compilation, GroupResult, Judgement, SpooledJudgement, TestResult};
 pub use plugin::{Builtins, Fault, Generator, Solver, Validation, Validator};
 pub use problem::{Catalog, GroupSummary, Problem};
 pub use suite::Selection;

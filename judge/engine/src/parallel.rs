@@ -1,11 +1,15 @@
 //! Work on a list by several threads, with the result that one thread would give.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::{Cancel, Error};
 
-pub(crate) fn cores() -> NonZeroUsize {
+const UNPOISONED: &str = "no work is done under the lock";
+
+fn cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
@@ -19,11 +23,6 @@ impl<'a> Workers<'a> {
     /// By default, one for each core.
     pub(crate) fn new(count: Option<NonZeroUsize>, cancel: &'a Cancel) -> Self {
         Self { count: count.unwrap_or_else(cores), cancel }
-    }
-
-    /// How many of them share each core when there are `items` to do.
-    pub(crate) fn crowding(self, items: usize) -> u32 {
-        self.count.get().min(items).div_ceil(cores().get()).max(1) as u32
     }
 
     /// The results in order, or the first error in order.
@@ -43,33 +42,42 @@ impl<'a> Workers<'a> {
         is_last: impl Fn(&R) -> bool + Sync,
     ) -> Result<Vec<R>, Error> {
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
+        let results = Mutex::new(items.iter().map(|_| None).collect::<Vec<Option<R>>>());
+        let errors = Mutex::new(BTreeMap::new());
         let worker = || {
-            let mut done = Vec::new();
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 if index >= end.load(Ordering::Relaxed) || self.cancel.is_set() {
-                    return done;
+                    return;
                 }
                 let result = work(&items[index]);
                 if result.as_ref().map_or(true, &is_last) {
                     end.fetch_min(index + 1, Ordering::Relaxed);
                 }
-                done.push((index, result));
+                match result {
+                    Ok(value) => results.lock().expect(UNPOISONED)[index] = Some(value),
+                    Err(error) => drop(errors.lock().expect(UNPOISONED).insert(index, error)),
+                }
             }
         };
-        let mut done: Vec<_> = std::thread::scope(|scope| {
-            let threads: Vec<_> =
-                (0..self.count.get().min(items.len())).map(|_| scope.spawn(worker)).collect();
-            threads
-                .into_iter()
-                .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
+        std::thread::scope(|scope| {
+            (1..self.count.get().min(items.len())).for_each(|_| drop(scope.spawn(worker)));
+            worker();
         });
         if self.cancel.is_set() {
             return Err(Error::Interrupted);
         }
-        done.sort_unstable_by_key(|&(index, _)| index);
-        done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
+        let end = end.into_inner();
+        match errors.into_inner().expect(UNPOISONED).pop_first() {
+            Some((index, error)) if index < end => Err(error),
+            _ => Ok(results
+                .into_inner()
+                .expect(UNPOISONED)
+                .into_iter()
+                .take(end)
+                .map_while(|result| result)
+                .collect()),
+        }
     }
 }
 

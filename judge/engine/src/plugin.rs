@@ -29,7 +29,7 @@ pub trait Solver: Send + Sync {
 }
 
 /// What a validator found.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Validation {
     /// Whether the output is right.

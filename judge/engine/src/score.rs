@@ -19,15 +19,33 @@ impl Worth {
         }
     }
 
-    /// What these `outputs` earn together in a group of `tests`. Dividing last keeps full marks exact.
-    pub(crate) fn earned<'a>(self, outputs: impl IntoIterator<Item = &'a Validation>, tests: usize) -> f64 {
-        let accepted = outputs.into_iter().filter(|validation| validation.accepted);
+    /// What the tallied outputs earn together in a group of `tests`. Dividing last keeps full marks exact.
+    pub(crate) fn earned(self, tally: Tally, tests: usize) -> f64 {
         match self {
-            Self::Points(points) => match accepted.count() {
-                all if all == tests => points,
-                some => points * some as f64 / tests as f64,
-            },
-            Self::Scores => accepted.fold(0.0, |sum, validation| sum + validation.score),
+            Self::Points(points) if tally.accepted == tests => points,
+            Self::Points(points) => points * tally.accepted as f64 / tests as f64,
+            Self::Scores => tally.score,
+        }
+    }
+}
+
+/// The accepted outputs so far.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    accepted: usize,
+    score: f64,
+}
+
+impl Tally {
+    pub(crate) fn of(output: &Validation) -> Self {
+        Self::default().and(output)
+    }
+
+    pub(crate) fn and(self, output: &Validation) -> Self {
+        if output.accepted {
+            Self { accepted: self.accepted + 1, score: self.score + output.score }
+        } else {
+            self
         }
     }
 }
@@ -43,12 +61,15 @@ pub(crate) fn combined(tests: impl Iterator<Item = Verdict> + Clone, has_credit:
 }
 
 /// The submission's verdict and score. A failed gate rejects it, whatever it earned before.
-pub(crate) fn overall(groups: &[GroupResult]) -> (Verdict, f64) {
+pub(crate) fn overall(
+    groups: &[GroupResult],
+    tests: impl Iterator<Item = Verdict> + Clone,
+) -> (Verdict, f64) {
     let gates = || groups.iter().filter(|group| group.gate);
     let is_rejected = gates().any(|gate| gate.verdict != Verdict::Accepted);
     let score = if is_rejected { 0.0 } else { groups.iter().map(|group| group.score).sum() };
     let has_credit = !is_rejected && (score > 0.0 || gates().next().is_some());
-    (combined(groups.iter().flat_map(|group| &group.tests).map(|test| test.verdict), has_credit), score)
+    (combined(tests, has_credit), score)
 }
 
 #[cfg(test)]
@@ -91,7 +112,8 @@ mod tests {
             ),
         ];
         for (groups, verdict, score) in table {
-            assert_eq!(overall(&groups), (verdict, score), "{groups:?}");
+            let tests = groups.iter().flat_map(|group| &group.tests).map(|test| test.verdict);
+            assert_eq!(overall(&groups, tests), (verdict, score), "{groups:?}");
         }
     }
 
@@ -99,8 +121,9 @@ mod tests {
     fn points_are_spread_evenly_and_scores_are_added() {
         let right = Validation { accepted: true, score: 7.0, ..Validation::default() };
         let wrong = Validation::default();
-        assert_eq!(Worth::Points(80.0).earned([&right, &wrong, &right], 40), 4.0);
-        assert_eq!(Worth::Points(0.7).earned([&right; 3], 3), 0.7);
-        assert_eq!(Worth::Scores.earned([&right, &wrong, &right], 3), 14.0);
+        let tally = |outputs: [&Validation; 3]| outputs.into_iter().fold(Tally::default(), Tally::and);
+        assert_eq!(Worth::Points(80.0).earned(tally([&right, &wrong, &right]), 40), 4.0);
+        assert_eq!(Worth::Points(0.7).earned(tally([&right; 3]), 3), 0.7);
+        assert_eq!(Worth::Scores.earned(tally([&right, &wrong, &right]), 3), 14.0);
     }
 }

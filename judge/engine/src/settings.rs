@@ -89,6 +89,11 @@ fn size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ByteSize>, D::Error
     parsed(from, parse_size).map(Some)
 }
 
+pub(crate) fn size_or_zero<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ByteSize>, D::Error> {
+    parsed(from, |text| if text.parse() == Ok(ByteSize(0)) { Ok(ByteSize(0)) } else { parse_size(text) })
+        .map(Some)
+}
+
 pub(crate) fn seeds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Seeds>, D::Error> {
     parsed(from, str::parse).map(Some)
 }

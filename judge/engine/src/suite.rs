@@ -1,11 +1,11 @@
 //! The tests of one run: which they are, their inputs, and the reference's result on each.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use crate::check::{read_input, review_answer, run_reference};
 use crate::problem::{self, Location, Recipe, Scoring};
 use crate::score::Worth;
+use crate::spool::{Slot, Spool};
 use crate::text::DATA_LIMIT;
 use crate::{Document, Error, Fault, GroupSummary, Problem, Seeds, Validation};
 
@@ -45,11 +45,11 @@ enum Source {
     Recipe(Recipe),
 }
 
-/// A test whose input is known to be good. Only what is not in a file is held in memory.
-#[derive(Default)]
+/// A test whose input is known to be good. What is not in a file of its own is in the spool.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Prepared {
-    input: Option<Vec<u8>>,
-    answer: Option<Vec<u8>>,
+    input: Option<Slot>,
+    answer: Option<Slot>,
     pub(crate) reference: Option<Validation>,
 }
 
@@ -135,7 +135,12 @@ pub(crate) fn inputs_in(folder: &Location) -> Result<Vec<(String, Location)>, Er
 
 impl Test {
     /// Checks the input, and gets the reference's result from the answer file or, if `may_solve`, by solving.
-    pub(crate) fn prepare(&self, problem: &Problem, may_solve: bool) -> Result<Prepared, Error> {
+    pub(crate) fn prepare(
+        &self,
+        problem: &Problem,
+        may_solve: bool,
+        spool: &Spool,
+    ) -> Result<Prepared, Error> {
         let mut prepared = Prepared::default();
         let input = self.load_input(problem)?;
         if let Some(answer) = self.answer_file()? {
@@ -143,7 +148,8 @@ impl Test {
         } else if may_solve && problem.solver().is_ok() {
             match run_reference(problem, &input, None)? {
                 Ok(solution) => {
-                    (prepared.answer, prepared.reference) = (Some(solution.answer), Some(solution.validation))
+                    (prepared.answer, prepared.reference) =
+                        (Some(spool.put_bytes(&solution.answer)?), Some(solution.validation))
                 }
                 // A submission may well solve what the reference cannot.
                 Err(Fault::Failed(message)) => {
@@ -152,25 +158,23 @@ impl Test {
                 Err(fault) => return Err(fault.about(self.origin())),
             }
         }
-        prepared.input = self.is_generated().then_some(input);
+        prepared.input = self.is_generated().then(|| spool.put_bytes(&input)).transpose()?;
         Ok(prepared)
     }
 
-    pub(crate) fn input<'a>(
+    pub(crate) fn input(
         &self,
         problem: &Problem,
-        prepared: &'a Prepared,
-    ) -> Result<Cow<'a, [u8]>, Error> {
-        match &prepared.input {
-            Some(input) => Ok(input.into()),
-            None => self.load_input(problem).map(Cow::from),
-        }
+        prepared: &Prepared,
+        spool: &Spool,
+    ) -> Result<Vec<u8>, Error> {
+        prepared.input.map_or_else(|| self.load_input(problem), |slot| spool.bytes(slot))
     }
 
-    pub(crate) fn answer<'a>(&self, prepared: &'a Prepared) -> Result<Option<Cow<'a, [u8]>>, Error> {
-        match &prepared.answer {
-            Some(answer) => Ok(Some(answer.into())),
-            None => self.answer_file()?.map(|answer| Ok(answer.into_bytes()?.into())).transpose(),
+    pub(crate) fn answer(&self, prepared: &Prepared, spool: &Spool) -> Result<Option<Vec<u8>>, Error> {
+        match prepared.answer {
+            Some(slot) => spool.bytes(slot).map(Some),
+            None => self.answer_file()?.map(Document::into_bytes).transpose(),
         }
     }
 

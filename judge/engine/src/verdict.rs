@@ -3,12 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
-use judge_sandbox::{Ending, Limit, Limits};
+use bytesize::ByteSize;
+use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 use crate::{Validation, show_size, show_time};
 
 /// How a test, a group or a submission ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Verdict {
     /// `AC`.
@@ -70,41 +71,68 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// The verdict of a run that failed, and why; `None` if its output decides. `was_refused_memory` tells that
-/// its last words were its language's complaint about memory.
-pub(crate) fn failure(
-    ending: Ending,
-    cpu: Duration,
-    limits: &Limits,
-    was_refused_memory: bool,
-) -> Option<(Verdict, String)> {
-    let (time, wall) = (show_time(limits.cpu), show_time(limits.wall));
-    let (memory, output) = (show_size(limits.memory), show_size(limits.output));
-    Some(match ending {
-        Ending::Exited(0) => return None,
-        Ending::Exceeded(Limit::Memory) => {
-            (Verdict::MemoryLimit, format!("used more than the {memory} of memory allowed"))
+/// What a verdict depends on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Symptoms {
+    pub(crate) ending: Ending,
+    pub(crate) cpu: Duration,
+    pub(crate) refused_memory: Option<ByteSize>,
+    pub(crate) was_refused_process: bool,
+    /// Its last words were its language's complaint about memory.
+    pub(crate) complained_of_memory: bool,
+}
+
+impl From<&Outcome> for Symptoms {
+    fn from(&Outcome { ending, cpu, refused_memory, was_refused_process, .. }: &Outcome) -> Self {
+        Self { ending, cpu, refused_memory, was_refused_process, complained_of_memory: false }
+    }
+}
+
+/// The verdict of a run that failed, and why; `None` if its output decides.
+pub(crate) fn failure(run: &Symptoms, limits: &Limits) -> Option<(Verdict, String)> {
+    let (time, wall, memory) =
+        (|| show_time(limits.cpu), || show_time(limits.wall), || show_size(limits.memory));
+    let (verdict, message) = match (run.ending, run.refused_memory) {
+        (Ending::Exited(0), _) => return None,
+        (Ending::Exceeded(Limit::Memory), _) => {
+            (Verdict::MemoryLimit, format!("used more than the {} of memory allowed", memory()))
         }
-        Ending::Exceeded(Limit::Output) => {
-            (Verdict::OutputLimit, format!("wrote more than the {output} of output allowed"))
-        }
-        Ending::Exceeded(Limit::Wall) if cpu < limits.wall / 4 => (
-            Verdict::TimeLimit,
-            format!("stopped after {wall}, mostly idle: it sleeps, or waits for input that never comes"),
+        (Ending::Exceeded(Limit::Output), _) => (
+            Verdict::OutputLimit,
+            format!("wrote more than the {} of output allowed", show_size(limits.output)),
         ),
-        Ending::Exceeded(Limit::Wall) => {
-            (Verdict::TimeLimit, format!("still running after {wall}, with a CPU limit of {time}"))
+        (Ending::Exceeded(Limit::Space), _) => (
+            Verdict::OutputLimit,
+            format!("filled its folder, which holds {} in at most 10,000 files", show_size(limits.space())),
+        ),
+        (Ending::Exceeded(Limit::Waiting), _) => {
+            (Verdict::JudgeError, "could not be timed: the machine is too busy to give it a core".to_owned())
         }
-        Ending::Exceeded(_) => (Verdict::TimeLimit, format!("used more than the {time} of CPU time allowed")),
-        _ if was_refused_memory => {
-            (Verdict::MemoryLimit, format!("ran out of memory: it asked for more than the {memory} allowed"))
+        (Ending::Exceeded(Limit::Wall), _) => {
+            let share = if run.cpu < limits.wall / 4 { "mostly" } else { "partly" };
+            let cause = "it sleeps, or waits for input that never comes";
+            (Verdict::TimeLimit, format!("stopped after {}, {share} idle: {cause}", wall()))
         }
-        Ending::Exited(status) => (
+        (Ending::Exceeded(_), _) => {
+            (Verdict::TimeLimit, format!("used more than the {} of CPU time allowed", time()))
+        }
+        (_, Some(size)) => (
+            Verdict::MemoryLimit,
+            format!("was refused an allocation of {}, with {} of memory allowed", show_size(size), memory()),
+        ),
+        _ if run.complained_of_memory => (
+            Verdict::MemoryLimit,
+            format!("ran out of memory: it asked for more than the {} allowed", memory()),
+        ),
+        (Ending::Exited(status), _) => (
             Verdict::RunTimeError,
             format!("exited with status {status}: an uncaught error, or `main` does not `return 0`"),
         ),
-        Ending::Signalled(signal) => (Verdict::RunTimeError, crash(signal)),
-    })
+        (Ending::Signalled(signal), _) => (Verdict::RunTimeError, crash(signal)),
+    };
+    let note =
+        if run.was_refused_process { "; it tried to have more than 64 processes or 256 threads" } else { "" };
+    Some((verdict, message + note))
 }
 
 fn crash(signal: i32) -> String {
@@ -117,6 +145,7 @@ fn crash(signal: i32) -> String {
             "an illegal instruction (SIGILL): often a function that ends without returning its value"
         }
         libc::SIGTRAP => "a trap (SIGTRAP)",
+        libc::SIGSYS => "a forbidden system call (SIGSYS)",
         libc::SIGPIPE => "a write to a closed pipe (SIGPIPE)",
         libc::SIGKILL => return "was killed by a signal (SIGKILL) that the judge did not send".to_owned(),
         libc::SIGTERM => return "was ended by a signal (SIGTERM) that the judge did not send".to_owned(),
@@ -127,8 +156,6 @@ fn crash(signal: i32) -> String {
 
 #[cfg(test)]
 mod tests {
-    use bytesize::ByteSize;
-
     use super::*;
 
     #[test]
@@ -137,7 +164,9 @@ mod tests {
         let table = [
             (Ending::Exceeded(Limit::Cpu), 1010, false, "TLE", "1 s of CPU time"),
             (Ending::Exceeded(Limit::Wall), 2, false, "TLE", "after 3 s, mostly idle"),
-            (Ending::Exceeded(Limit::Wall), 900, false, "TLE", "still running after 3 s"),
+            (Ending::Exceeded(Limit::Wall), 900, false, "TLE", "after 3 s, partly idle"),
+            (Ending::Exceeded(Limit::Waiting), 900, false, "JE", "too busy"),
+            (Ending::Exceeded(Limit::Space), 5, false, "OLE", "32 MiB"),
             (Ending::Exceeded(Limit::Memory), 5, false, "MLE", "256 MiB"),
             (Ending::Exceeded(Limit::Output), 5, true, "OLE", "4 MiB"),
             (Ending::Exited(1), 5, true, "MLE", "ran out of memory"),
@@ -145,11 +174,24 @@ mod tests {
             (Ending::Signalled(libc::SIGKILL), 5, false, "RE", "did not send"),
             (Ending::Signalled(libc::SIGFPE), 5, false, "RE", "division by zero"),
         ];
-        for (ending, cpu_ms, refused, code, words) in table {
-            let (verdict, message) =
-                failure(ending, Duration::from_millis(cpu_ms), &limits, refused).unwrap();
+        let fine = Symptoms {
+            ending: Ending::Exited(0),
+            cpu: Duration::ZERO,
+            refused_memory: None,
+            was_refused_process: false,
+            complained_of_memory: false,
+        };
+        for (ending, cpu_ms, complained_of_memory, code, words) in table {
+            let run = Symptoms { ending, cpu: Duration::from_millis(cpu_ms), complained_of_memory, ..fine };
+            let (verdict, message) = failure(&run, &limits).unwrap();
             assert!(verdict.code() == code && message.contains(words), "{ending:?}: {verdict} {message}");
         }
-        assert_eq!(failure(Ending::Exited(0), Duration::ZERO, &limits, true), None);
+        let refused = Symptoms { refused_memory: Some(ByteSize::tib(1)), was_refused_process: true, ..fine };
+        assert_eq!(failure(&refused, &limits), None);
+        let (verdict, message) =
+            failure(&Symptoms { ending: Ending::Signalled(libc::SIGSEGV), ..refused }, &limits).unwrap();
+        assert!(
+            verdict == Verdict::MemoryLimit && message.contains("1 TiB") && message.contains("64 processes")
+        );
     }
 }

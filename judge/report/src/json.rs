@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use judge_engine::{
-    Check, Config, Error, Generation, GroupResult, Judgement, Limits, Problem, Solution, TestResult,
-    Validation,
+    Check, Config, Diagnosis, Error, Generation, GroupResult, Isolation, Judgement, Limits, Obstacle,
+    Problem, Solution, SpooledJudgement, TestResult, Validation,
 };
 use serde_json::{Value, json};
 
@@ -15,8 +15,26 @@ const FORMAT: u32 = 1;
 
 /// The document of `judge run`.
 pub fn judgement(judgement: &Judgement) -> String {
+    let mut document = summary(judgement);
+    document["tests"] = judgement.tests().map(test).collect();
+    print(document)
+}
+
+/// The same text as [`judgement`], in pieces, of which only one is in memory at a time.
+pub fn spooled_judgement(judgement: &SpooledJudgement) -> impl Iterator<Item = Result<String, Error>> {
+    let head = format!("{:#}", summary(judgement.summary()));
+    let head = format!("{},\n  \"tests\": [", head.strip_suffix("\n}").unwrap_or(&head));
+    let tests = judgement.tests().enumerate().map(|(index, result)| {
+        let text = format!("{}\n{:#}", if index == 0 { "" } else { "," }, test(&result?));
+        // A line end within a string is escaped, so these are all the document's own.
+        Ok(text.replace('\n', "\n    "))
+    });
+    std::iter::once(Ok(head)).chain(tests).chain([Ok("\n  ]\n}\n".to_owned())])
+}
+
+fn summary(judgement: &Judgement) -> Value {
     let compilation = &judgement.compilation;
-    print(json!({
+    json!({
         "format": FORMAT,
         "problem": judgement.problem,
         "language": judgement.language,
@@ -31,9 +49,38 @@ pub fn judgement(judgement: &Judgement) -> String {
             "entry": compilation.entry,
             "harness": compilation.harness,
             "wall_ms": milliseconds(compilation.wall),
+            "cached": compilation.cached,
         },
         "groups": judgement.groups.iter().map(group).collect::<Value>(),
-        "tests": judgement.tests().map(test).collect::<Value>(),
+    })
+}
+
+/// The document of `judge doctor`.
+pub fn diagnosis(diagnosis: &Diagnosis) -> String {
+    let obstacle = |obstacle: &Obstacle| json!({ "cause": obstacle.cause, "fix": obstacle.fix });
+    print(json!({
+        "format": FORMAT,
+        "healthy": diagnosis.is_healthy(),
+        "isolation": diagnosis.isolation.map(Isolation::name),
+        "tiers": diagnosis.tiers.iter().map(|tier| json!({
+            "name": tier.isolation.name(),
+            "works": tier.obstacle.is_none(),
+            "enforces": tier.enforces,
+            "obstacle": tier.obstacle.as_ref().map(obstacle),
+        })).collect::<Value>(),
+        "languages": diagnosis.languages.iter().map(|language| json!({
+            "id": language.id,
+            "works": language.obstacle.is_none(),
+            "tried": language.was_tried,
+            "program": language.program.as_ref().map(|path| path.to_string_lossy()),
+            "version": language.version,
+            "obstacle": language.obstacle.as_ref().map(obstacle),
+        })).collect::<Value>(),
+        "cache": diagnosis.cache.as_ref().ok().map(|cache| json!({
+            "folder": cache.folder.to_string_lossy(),
+            "size_kib": cache.size.as_u64() / 1024,
+            "bound_kib": cache.bound.as_u64() / 1024,
+        })),
     }))
 }
 
@@ -126,6 +173,7 @@ fn test(test: &TestResult) -> Value {
         "cpu_ms": milliseconds(test.cpu),
         "wall_ms": milliseconds(test.wall),
         "memory_kib": test.memory.as_u64() / 1024,
+        "attempts": test.attempts,
         "message": test.validation.message,
         "explanation": test.validation.explanation,
         "details": test.validation.details,

@@ -7,15 +7,22 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
+/// The processes that a confined command may have at once.
+pub(crate) const MOST_PROCESSES: u64 = 64;
+/// The threads that they may have together.
+pub(crate) const MOST_THREADS: u64 = 256;
+/// The files, links and folders that its folders may hold.
+pub(crate) const MOST_FILES: u64 = 10_000;
+
 /// What a command and all its descendants may use together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
     /// User and system time, over all threads.
     pub cpu: Duration,
-    /// Elapsed time, which catches a command that sleeps.
+    /// Elapsed time, which catches a command that sleeps. Time spent waiting for a core does not count.
     pub wall: Duration,
-    /// Resident memory, not address space. The stack may use all of it, up to 2 GiB.
+    /// Resident memory, not address space. The stack may use all of it.
     pub memory: ByteSize,
     /// The size of standard output, of standard error, and of each file written.
     pub output: ByteSize,
@@ -25,6 +32,12 @@ impl Limits {
     /// Limits whose wall time is twice the CPU time and one second more.
     pub fn new(cpu: Duration, memory: ByteSize, output: ByteSize) -> Self {
         Self { cpu, wall: cpu.saturating_mul(2).saturating_add(Duration::from_secs(1)), memory, output }
+    }
+
+    /// What the files in a confined command's folders may hold together: twice [`Self::output`], and at
+    /// least 32 MiB.
+    pub fn space(&self) -> ByteSize {
+        ByteSize(self.output.as_u64().saturating_mul(2)).max(ByteSize::mib(32))
     }
 }
 
@@ -36,7 +49,8 @@ pub struct Job<'a> {
     pub command: &'a [OsString],
     /// What it may use.
     pub limits: Limits,
-    /// Its whole environment, apart from `TMPDIR`, which names a fresh folder.
+    /// Its whole environment, apart from `TMPDIR`, which names a fresh folder. When it is confined, so does
+    /// `HOME`.
     pub environment: &'a [(OsString, OsString)],
     /// Its standard input.
     pub input: &'a [u8],
@@ -63,6 +77,10 @@ pub enum Limit {
     Memory,
     /// [`Limits::output`].
     Output,
+    /// [`Limits::space`], or the number of files.
+    Space,
+    /// Five times [`Limits::wall`], spent mostly waiting for a core. This is the machine's fault.
+    Waiting,
 }
 
 /// How a run ended.
@@ -88,6 +106,10 @@ pub struct Outcome {
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
+    /// Memory that it asked for in vain, past its limit and without touching it.
+    pub refused_memory: Option<ByteSize>,
+    /// Whether it was refused one more process or thread.
+    pub was_refused_process: bool,
     /// Standard output; only its start if it is past the limit.
     pub stdout: Vec<u8>,
     /// Standard error; only its start if it is past the limit.

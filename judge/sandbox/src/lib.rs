@@ -1,20 +1,33 @@
-//! Runs one command under limits and measures it. It knows nothing of verdicts.
+//! Runs one command confined and under limits, and measures it. It knows nothing of verdicts.
 //!
-//! A run has three processes: the caller, a supervisor, and the command. The supervisor is the caller's own
-//! executable started again, which is why `main` must begin with [`serve_if_supervisor`]. It exists because:
+//! ```text
+//! caller ──► keeper ──► supervisor ──► command
+//! ```
 //!
-//! - a child inherits its parent's peak memory, so the parent must be small;
-//! - the kernel adds up the usage of a process's children, so the parent must have no others;
-//! - someone must end the command and all that it started, even when the caller is killed outright.
+//! The keeper is the caller's own executable started again, once for each [`Runner`], which is why `main`
+//! must begin with [`serve_if_supervisor`]. It is small and has one thread, as setting up namespaces demands.
+//! When the caller's socket closes, for whatever reason, it ends every process and removes every file.
+//!
+//! A supervisor confines itself once and then runs one command after another, so a run costs little more than
+//! starting the command. It is replaced as soon as a run leaves a trace.
 
+mod access;
+mod confine;
+mod folder;
+mod isolation;
 mod job;
+mod keeper;
 mod process_tree;
 mod protocol;
 mod runner;
+mod sandbox;
 mod supervisor;
 #[allow(unsafe_code)]
 mod system;
 
+pub use access::Access;
+pub use isolation::Isolation;
 pub use job::{Ending, Job, Limit, Limits, Outcome};
-pub use runner::{Cancel, Error, Isolation, Runner};
-pub use supervisor::serve_if_supervisor;
+pub use keeper::serve_if_supervisor;
+pub use runner::{Cancel, Error, Runner};
+pub use sandbox::Sandbox;

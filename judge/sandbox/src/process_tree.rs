@@ -1,86 +1,101 @@
-//! The supervisor's descendants, found through `/proc`.
+//! This process's descendants, found through `/proc`.
 
 use std::fs;
-use std::io;
-use std::process::Child;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rustix::io::Errno;
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::process::{self, Pid};
+
+use crate::system::{self, Exit, Reaped};
 
 /// A process in uninterruptible sleep cannot be killed, so the wait for it must end some time.
-const LONGEST_CLEANUP: Duration = Duration::from_secs(5);
+const LONGEST_CLEANUP: Duration = Duration::from_secs(20);
+
+pub(crate) struct Process {
+    pub(crate) pid: Pid,
+    /// Its threads' folders in `/proc`.
+    pub(crate) threads: Vec<PathBuf>,
+}
+
+impl Process {
+    pub(crate) fn new(pid: Pid) -> Self {
+        Self { pid, threads: entries(&folder_of(pid).join("task")).collect() }
+    }
+
+    fn children(&self) -> Vec<Self> {
+        let lists: String = self.threads.iter().map(|thread| read(&thread.join("children"))).collect();
+        lists
+            .split_ascii_whitespace()
+            .filter_map(|child| Pid::from_raw(child.parse().ok()?))
+            .map(Self::new)
+            .collect()
+    }
+}
 
 /// Makes orphans children of this process, so that leaving the process group hides nothing.
 pub(crate) fn adopt_orphans() -> io::Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
 }
 
-/// The CPU time and resident bytes of all descendants that have not been reaped here.
-pub(crate) fn live_usage(command: &Child) -> (Duration, u64) {
-    let mut processes = descendants();
-    if processes.is_empty() {
-        // The kernel was built without the lists of children.
-        processes.push(Pid::from_child(command));
-    }
-    let (mut ticks, mut private_pages, mut shared_pages) = (0, 0, 0);
-    for pid in processes {
-        // After the name in parentheses come the state, ten more fields, and the times: the process's user
-        // and system time, and those of the children that it has reaped.
-        let stat = read(pid, "stat");
-        ticks += numbers(stat.rsplit(')').next().unwrap_or_default()).skip(11).take(4).sum::<u64>();
-        if let [_, resident, shared, ..] = numbers(&read(pid, "statm")).collect::<Vec<_>>()[..] {
-            private_pages += resident.saturating_sub(shared);
-            // Mostly the same libraries in every process, so they count once.
-            shared_pages = shared.max(shared_pages);
-        }
-    }
-    let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-    (cpu, (private_pages + shared_pages) * rustix::param::page_size() as u64)
-}
-
-/// Kills and reaps the command's process group and every other descendant.
-pub(crate) fn end_all(command: &Child) {
-    // Failures mean that the processes are gone already.
-    let _ = process::kill_process_group(Pid::from_child(command), Signal::KILL);
-    let started = Instant::now();
-    while started.elapsed() < LONGEST_CLEANUP {
-        match process::wait(WaitOptions::NOHANG) {
-            Err(Errno::CHILD) => return,
-            Ok(Some(_)) | Err(_) => {}
-            Ok(None) => {
-                for pid in descendants() {
-                    let _ = process::kill_process(pid, Signal::KILL);
-                }
-                std::thread::sleep(Duration::from_millis(1));
-            }
-        }
-    }
-}
-
-fn descendants() -> Vec<Pid> {
-    let mut found = Vec::new();
-    let mut pending = vec![process::getpid()];
-    while let Some(parent) = pending.pop() {
-        for thread in
-            fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero())).into_iter().flatten().flatten()
-        {
-            let list = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            for child in numbers(&list).filter_map(|child| Pid::from_raw(child as i32)) {
+/// Parents come before their children. Those that have ended count until they are reaped.
+pub(crate) fn descendants() -> Vec<Process> {
+    let mut found = Process::new(process::getpid()).children();
+    let mut next = 0;
+    while let Some(children) = found.get(next).map(Process::children) {
+        // A process that is adopted in the meantime is in two lists.
+        for child in children {
+            if found.iter().all(|known| known.pid != child.pid) {
                 found.push(child);
-                pending.push(child);
             }
         }
+        next += 1;
     }
     found
 }
 
-/// A process may end at any moment, and then reads as empty. Its name may be any bytes.
-fn read(pid: Pid, file: &str) -> String {
-    String::from_utf8_lossy(&fs::read(format!("/proc/{}/{file}", pid.as_raw_nonzero())).unwrap_or_default())
-        .into_owned()
+/// Whether the process or thread `pid` is a descendant; `None` if there is no such thing.
+pub(crate) fn is_descendant(pid: Pid) -> Option<bool> {
+    let parent = |pid: Pid| field(&read(&folder_of(pid).join("status")), "PPid:");
+    let mut ancestor = Pid::from_raw(parent(pid)? as i32);
+    while let Some(pid) = ancestor.filter(|&pid| pid != process::getpid()) {
+        ancestor = parent(pid).and_then(|parent| Pid::from_raw(parent as i32));
+    }
+    Some(ancestor.is_some())
 }
 
-fn numbers(text: &str) -> impl Iterator<Item = u64> {
-    text.split_ascii_whitespace().map(|field| field.parse().unwrap_or(0))
+/// Kills and reaps every descendant. Returns whether all are gone.
+pub(crate) fn end_all(mut on_exit: impl FnMut(Exit)) -> bool {
+    let started = Instant::now();
+    while started.elapsed() < LONGEST_CLEANUP {
+        match system::reap() {
+            Reaped::NoChildren => return true,
+            Reaped::One(exit) => on_exit(exit),
+            Reaped::NoneYet => {
+                descendants().iter().for_each(|process| system::kill(process.pid));
+                system::wait_for_child(Duration::from_millis(5));
+            }
+        }
+    }
+    false
+}
+
+pub(crate) fn folder_of(pid: Pid) -> PathBuf {
+    format!("/proc/{}", pid.as_raw_nonzero()).into()
+}
+
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// A process may end at any moment, and then reads as empty. Its name may be any bytes.
+pub(crate) fn read(file: &Path) -> String {
+    let mut bytes = Vec::with_capacity(4096);
+    let _ = fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The number on the line that starts with `name`.
+pub(crate) fn field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_ascii_whitespace().next()?.parse().ok()
 }

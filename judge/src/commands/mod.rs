@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod completions;
+pub(crate) mod doctor;
 pub(crate) mod generate;
 mod list;
 pub(crate) mod run;
@@ -23,6 +24,7 @@ pub(crate) fn run(Arguments { command, global }: Arguments) -> Result<Status, Er
         Command::Gen(arguments) => generate::run(&arguments, &global),
         Command::List => list::run(&global),
         Command::Show(arguments) => show::run(&arguments, &global),
+        Command::Doctor(arguments) => doctor::run(&arguments, &global),
         Command::Completions(arguments) => completions::run(&arguments),
     }
 }

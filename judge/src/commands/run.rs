@@ -7,8 +7,8 @@ use std::time::Duration;
 use judge_engine::{ByteSize, Error, Options, Seeds, Selection, parse_size, parse_time};
 use judge_report::json;
 
-use crate::arguments::{Global, ProblemName};
-use crate::terminal::{self, Progress};
+use crate::arguments::{Global, ProblemName, Tier};
+use crate::terminal::{self, Output, Progress};
 use crate::{Status, interrupt};
 
 const EXAMPLES: &str = "\
@@ -18,7 +18,7 @@ Examples:
   judge run sliding-tree a.cpp --seeds 100-199  other inputs from the generator
   judge run sokoban Main.java --data maps/      your own inputs
 
-The submission is limited but not confined: it can do whatever you can. Run only code that you trust.";
+The submission and its compiler are confined. `judge doctor` shows how.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -54,6 +54,11 @@ pub(crate) struct Arguments {
     /// The file to start from, when the submission has several programs [default: detected]
     #[arg(long, value_name = "FILE")]
     entry: Option<String>,
+    #[command(flatten)]
+    tier: Tier,
+    /// Compile anew, and keep nothing in the cache of builds
+    #[arg(long)]
+    no_cache: bool,
 }
 
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
@@ -70,15 +75,19 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     options.jobs = arguments.jobs;
     options.language = arguments.language;
     options.entry = arguments.entry;
+    options.isolation = arguments.tier.isolation;
+    options.skip_cache = arguments.no_cache;
     options.cancel = interrupt::catch()?;
 
     let judgement = Progress::during(|listener| {
-        judge_engine::judge(&config, &problem, &arguments.submission, &options, listener)
+        judge_engine::judge_spooled(&config, &problem, &arguments.submission, &options, listener)
     })?;
-    terminal::print(&if global.json {
-        json::judgement(&judgement)
+    let mut output = Output::new();
+    if global.json {
+        json::spooled_judgement(&judgement).try_for_each(|piece| output.write(&piece?))?;
     } else {
-        terminal::judgement(&judgement)
-    })?;
-    Ok(judgement.verdict.into())
+        terminal::judgement(&judgement, &mut output)?;
+    }
+    output.finish()?;
+    Ok(judgement.summary().verdict.into())
 }

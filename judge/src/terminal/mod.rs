@@ -1,5 +1,6 @@
 //! Output for people. Text is always styled here; the streams drop the styles where there is no terminal.
 
+mod diagnosis;
 mod progress;
 mod results;
 mod table;
@@ -10,10 +11,34 @@ use std::io::{ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use judge_engine::Error;
 
+pub(crate) use self::diagnosis::diagnosis;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::results::{check, judgement};
 pub(crate) use self::table::Table;
 pub(crate) use self::text::{count, one_line, plain, points};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+/// Standard output, for a result that is written in pieces.
+pub(crate) struct Output(String);
+
+impl Output {
+    const BUFFER_BYTES: usize = 32 * 1024;
+
+    pub(crate) fn new() -> Self {
+        Self(String::new())
+    }
+
+    pub(crate) fn write(&mut self, text: &str) -> Result<(), Error> {
+        self.0 += text;
+        if self.0.len() < Self::BUFFER_BYTES { Ok(()) } else { print(&std::mem::take(&mut self.0)) }
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        print(&self.0)
+    }
+}
 
 /// Writes a result to standard output. A reader that has gone, as `head` does, is no error.
 pub(crate) fn print(text: &str) -> Result<(), Error> {

@@ -29,6 +29,9 @@ impl Progress {
     fn show(&self, event: Event) {
         match event {
             Event::Compiling(language) => self.bar.set_prefix(format!("compiling as {}", one_line(language))),
+            Event::Precompiling(header) => {
+                self.bar.set_prefix(format!("precompiling <{}>, only this once", one_line(header)))
+            }
             Event::Preparing(tests) => self.begin("preparing", tests),
             Event::Running(tests) => self.begin("running", tests),
             Event::Prepared => self.bar.inc(1),

@@ -1,34 +1,74 @@
 //! The results of `judge run` and `judge check`.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use comfy_table::{Cell, Color};
-use judge_engine::{Check, Judgement, TestResult, Validation, Verdict, show_size, show_time};
+use judge_engine::{
+    Check, Error, Judgement, SpooledJudgement, TestResult, Validation, Verdict, show_size, show_time,
+};
 
-use super::{Table, count, one_line, plain, points};
+use super::{BOLD, DIM, Output, Table, count, one_line, plain, points};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
 /// Notes in the table are cut to this; the first failure's is given whole below it.
 const NOTE_WIDTH: usize = 44;
+/// A table is laid out in memory, so after this many rows a new one begins.
+const TABLE_ROWS: usize = 200;
+
+/// What is told of the tests beside their rows.
+#[derive(Default)]
+struct Overview {
+    tests: usize,
+    passed: usize,
+    skipped: usize,
+    why_skipped: String,
+    /// The judge's first error, or else the first test that was not accepted.
+    failed: Option<TestResult>,
+}
 
 /// A heading, a row for each test, the first failure explained, and the verdict last, where the eye ends.
-pub(crate) fn judgement(judgement: &Judgement) -> String {
-    let mut parts = vec![heading(judgement)];
+pub(crate) fn judgement(spooled: &SpooledJudgement, output: &mut Output) -> Result<(), Error> {
+    let (judgement, overview) = (spooled.summary(), overview(spooled)?);
+    output.write(&heading(judgement))?;
     let log = judgement.compilation.log.trim_end();
     if judgement.verdict == Verdict::CompileError {
-        parts.push(plain(log) + "\n");
+        output.write(&format!("\n{}\n", plain(log)))?;
     } else {
         if !log.is_empty() {
-            parts.push(format!("{BOLD}The compiler's messages{BOLD:#}\n{}", indented(log)));
+            output.write(&format!("\n{BOLD}The compiler's messages{BOLD:#}\n{}", indented(log)))?;
         }
-        parts.push(table(judgement));
-        let first = |is_wanted: fn(Verdict) -> bool| judgement.tests().find(|test| is_wanted(test.verdict));
-        let failed = first(|verdict| verdict == Verdict::JudgeError)
-            .or_else(|| first(|verdict| verdict != Verdict::Accepted));
-        parts.extend(failed.map(failure));
+        // No test is run after one that was skipped.
+        let mut ran = spooled.tests().take(overview.tests - overview.skipped).peekable();
+        while ran.peek().is_some() {
+            output.write(&format!("\n{}", table(ran.by_ref().take(TABLE_ROWS))?))?;
+        }
+        if overview.skipped > 0 {
+            let tests = count(overview.skipped, "test");
+            output.write(&format!("{DIM}{tests} {}{DIM:#}\n", one_line(&overview.why_skipped)))?;
+        }
+        if let Some(test) = &overview.failed {
+            output.write(&format!("\n{}", failure(test)))?;
+        }
     }
-    parts.push(totals(judgement));
-    parts.join("\n")
+    output.write(&format!("\n{}", totals(judgement, &overview)))
+}
+
+fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
+    let mut overview = Overview::default();
+    for test in judgement.tests() {
+        let test = test?;
+        let is_error = |test: &TestResult| test.verdict == Verdict::JudgeError;
+        overview.tests += 1;
+        match test.verdict {
+            Verdict::Accepted => overview.passed += 1,
+            Verdict::Skipped => {
+                (overview.skipped, overview.why_skipped) = (overview.skipped + 1, test.validation.message)
+            }
+            _ if overview.failed.as_ref().is_none_or(|first| is_error(&test) && !is_error(first)) => {
+                overview.failed = Some(test)
+            }
+            _ => {}
+        }
+    }
+    Ok(overview)
 }
 
 pub(crate) fn check(check: &Check) -> String {
@@ -59,10 +99,10 @@ fn heading(judgement: &Judgement) -> String {
     )
 }
 
-fn table(judgement: &Judgement) -> String {
+fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<String, Error> {
     let mut table = Table::new(&["test", "", ">points", ">ref", ">time", ">memory", "result", "reference"]);
-    let ran = || judgement.tests().filter(|test| test.verdict != Verdict::Skipped);
-    for test in ran() {
+    for test in tests {
+        let test = test?;
         table.add([
             Cell::new(one_line(&test.name)),
             Cell::new(test.verdict).fg(colours(test.verdict).1),
@@ -74,12 +114,7 @@ fn table(judgement: &Judgement) -> String {
             Cell::new(test.reference.as_ref().map(note).unwrap_or_default()),
         ]);
     }
-    let mut text = table.finish();
-    if let Some(skipped) = judgement.tests().find(|test| test.verdict == Verdict::Skipped) {
-        let tests = count(judgement.tests().count() - ran().count(), "test");
-        text += &format!("{DIM}{tests} {}{DIM:#}\n", one_line(&skipped.validation.message));
-    }
-    text
+    Ok(table.finish())
 }
 
 fn note(validation: &Validation) -> String {
@@ -103,7 +138,7 @@ fn failure(test: &TestResult) -> String {
     text
 }
 
-fn totals(judgement: &Judgement) -> String {
+fn totals(judgement: &Judgement, overview: &Overview) -> String {
     let out_of = |score: f64, max: Option<f64>| {
         points(score) + &max.map_or(String::new(), |max| format!("/{}", points(max)))
     };
@@ -115,7 +150,6 @@ fn totals(judgement: &Judgement) -> String {
         });
         text += &format!("{DIM}groups: {}{DIM:#}\n", groups.collect::<Vec<_>>().join(", "));
     }
-    let passed = judgement.tests().filter(|test| test.verdict == Verdict::Accepted).count();
     text += &format!(
         "{}: {BOLD}{} points{BOLD:#}",
         badge(judgement.verdict),
@@ -128,7 +162,7 @@ fn totals(judgement: &Judgement) -> String {
         (Some(reference), _) => format!(" (reference: {})", points(reference)),
         (None, _) => String::new(),
     };
-    text + &format!(", {passed} of {} passed\n", count(judgement.tests().count(), "test"))
+    text + &format!(", {} of {} passed\n", overview.passed, count(overview.tests, "test"))
 }
 
 fn badge(verdict: Verdict) -> String {

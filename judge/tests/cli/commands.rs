@@ -66,7 +66,7 @@ fn the_report_has_a_row_for_each_test_and_explains_the_first_failure() {
         1,
         &[
             "sokoban: a.c (C)",
-            "isolation: none",
+            "isolation: namespaces",
             "First failure: data/b\nWA wrong answer: move 1 (R) walks into the wall",
         ],
     );

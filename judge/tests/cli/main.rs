@@ -2,10 +2,10 @@
 
 mod check;
 mod commands;
+mod confined;
 mod examples;
 mod generate;
 mod languages;
-mod limits;
 mod outside_data;
 mod scoring;
 mod settings;

@@ -58,7 +58,7 @@ fn json_of_format_1_keeps_its_keys() {
     desk.copy("judge/tests/fixtures/format-1", ".").write("a.sh", "solve() { echo R; }\n");
     let input = "testdata/stairs/mine/left.in";
     let commands = [
-        "run stairs a.sh --data testdata/stairs/mine".to_owned(),
+        "run stairs a.sh --data testdata/stairs/mine --isolation none".to_owned(),
         format!("check stairs {input} testdata/stairs/mine/right.ans --answer testdata/stairs/mine/left.ans"),
         format!("solve stairs {input}"),
         "gen stairs --seeds 1 --out new".to_owned(),
@@ -104,6 +104,10 @@ fn a_mistake_in_the_config_names_the_file_the_line_and_the_key() {
             "colour = true\nformat = 2",
             "config.toml: it is of format 2, and this release of judge reads format 1",
         ),
+        ("isolation = 'docker'", "config.toml:1: unknown variant `docker`"),
+        ("[cache]\nsize = 'big'", "config.toml:2: `big` is not a size"),
+        ("[languages.c]\nreadable = ['lib']", "start with / or ~/"),
+        ("[languages.c]\nprecompiled_header = '../a.h'", "`../a.h` as `precompiled_header`"),
         ("[limits", "config.toml:1:"),
     ];
     for (text, words) in table {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Output};
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -23,6 +24,8 @@ pub(crate) struct Desk {
     folder: TempDir,
     /// The judge's `TMPDIR`, which must be empty after every command.
     temporary: TempDir,
+    cache: TempDir,
+    tier: Option<&'static str>,
 }
 
 #[derive(Debug)]
@@ -35,9 +38,23 @@ pub(crate) struct Reply {
 impl Desk {
     /// A folder that holds only `one/a.in`, the [`BOARD`].
     pub(crate) fn new() -> Self {
-        let desk = Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap() };
+        let [folder, temporary, cache] = [(); 3].map(|()| TempDir::new().unwrap());
+        let desk = Self { folder, temporary, cache, tier: None };
         desk.write("one/a.in", BOARD);
         desk
+    }
+
+    /// The same, but [`Self::run_once`] asks for this tier unless its options name one.
+    pub(crate) fn in_tier(tier: &'static str) -> Self {
+        Self { tier: Some(tier), ..Self::new() }
+    }
+
+    pub(crate) fn tier(&self) -> &'static str {
+        self.tier.unwrap()
+    }
+
+    pub(crate) fn cache(&self) -> &Path {
+        self.cache.path()
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -79,7 +96,10 @@ impl Desk {
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> std::process::Command {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_judge"));
+        // Another user may need a copy outside the checkout.
+        let judge = std::env::var_os("JUDGE_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_judge").into());
+        let mut command = std::process::Command::new(judge);
+        command.env("XDG_CACHE_HOME", self.cache());
         command.args(arguments).current_dir(self.folder.path()).env("TMPDIR", self.temporary.path());
         for name in ["JUDGE_CONFIG", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);
@@ -87,17 +107,42 @@ impl Desk {
         command
     }
 
+    /// `command`, started by the program `wrapper` with these arguments before it.
+    pub(crate) fn wrapped(&self, wrapper: &[&str], command: &std::process::Command) -> std::process::Command {
+        let mut outer = std::process::Command::new(wrapper[0]);
+        outer
+            .args(&wrapper[1..])
+            .arg(command.get_program())
+            .args(command.get_args())
+            .current_dir(self.folder.path());
+        for (name, value) in command.get_envs() {
+            match value {
+                Some(value) => outer.env(name, value),
+                None => outer.env_remove(name),
+            };
+        }
+        outer
+    }
+
     /// Runs `command` with `input`.
     pub(crate) fn reply(&self, command: std::process::Command, input: impl Into<Vec<u8>>) -> Reply {
         let output = Command::from_std(command).write_stdin(input).output().unwrap();
         self.assert_tidy();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Reply { status: output.status.code().unwrap(), stdout, stderr }
+        output.into()
+    }
+
+    pub(crate) fn finish(&self, judge: Child) -> Reply {
+        let output = judge.wait_with_output().unwrap();
+        self.assert_tidy();
+        output.into()
+    }
+
+    pub(crate) fn temporary_files(&self) -> Vec<PathBuf> {
+        fs::read_dir(self.temporary.path()).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 
     pub(crate) fn assert_tidy(&self) {
-        let left: Vec<_> = fs::read_dir(self.temporary.path()).unwrap().collect();
-        assert!(left.is_empty(), "temporary files are left: {left:?}");
+        assert_eq!(self.temporary_files(), [""; 0].map(PathBuf::from), "temporary files are left");
     }
 
     /// Runs a command line whose words have no spaces.
@@ -111,9 +156,23 @@ impl Desk {
 
     /// Judges a submission on the [`BOARD`] alone.
     pub(crate) fn run_once(&self, submission: &str, options: &str) -> Reply {
+        self.reply(self.run_command(submission, options), "")
+    }
+
+    pub(crate) fn run_command(&self, submission: &str, options: &str) -> std::process::Command {
         let mut command = self.command(&["run", "sokoban", "--data", "one", "--json"]);
+        if let Some(tier) = self.tier.filter(|_| !options.contains("--isolation")) {
+            command.args(["--isolation", tier]);
+        }
         command.args(options.split_whitespace()).args(["--", submission]);
-        self.reply(command, "")
+        command
+    }
+}
+
+impl From<Output> for Reply {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
     }
 }
 

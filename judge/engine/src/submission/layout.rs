@@ -74,8 +74,12 @@ impl Submission<'_> {
 impl<'a> Layout<'a> {
     /// A program of one file.
     pub(crate) fn of_text(language: &Language, text: &'a str) -> Self {
+        Self::of_file(language, &format!("probe.{}", language.extensions()[0]), text)
+    }
+
+    pub(crate) fn of_file(language: &Language, name: &str, text: &'a str) -> Self {
         let mut layout = Self::default();
-        layout.add(language, &format!("probe.{}", language.extensions()[0]), text.into(), true, true);
+        layout.add(language, name, text.into(), true, true);
         layout
     }
 

@@ -1,0 +1,96 @@
+//! Confines a supervisor, and with it every command that it starts.
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod bpf;
+mod landlock;
+mod namespaces;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod policy;
+
+/// There is no list of system calls for this processor, and the kernel refuses an empty filter.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod policy {
+    pub(super) fn filter(_: crate::Isolation, _: u64, _: bool) -> Vec<libc::sock_filter> {
+        Vec::new()
+    }
+}
+
+use std::fmt::Display;
+use std::io;
+use std::os::fd::OwnedFd;
+
+use rustix::io::Errno;
+use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+
+use crate::Isolation;
+use crate::job::MOST_THREADS;
+use crate::protocol::Plan;
+use crate::system::{self, Listener};
+
+pub(crate) struct Confinement {
+    /// The Landlock rules that each command is put under. The supervisor stays outside, and so out of reach.
+    pub(crate) ruleset: Option<OwnedFd>,
+    /// Where the seccomp filter asks about the calls that it cannot decide by itself.
+    pub(crate) listener: Option<Listener>,
+    /// A `/proc` that the supervisor can write to.
+    pub(crate) proc: OwnedFd,
+}
+
+/// Makes the fresh folder and sets up the plan's tier. In the `namespaces` tier it returns in a new process.
+pub(crate) fn enter(plan: &Plan) -> io::Result<Confinement> {
+    let is_root = process::getuid().is_root();
+    // When the machine runs out of memory, a command is the one to go. Not every host lets us say so.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    process::setsid()?;
+    let proc = if plan.isolation == Isolation::Namespaces {
+        namespaces::enter(plan)?
+    } else {
+        std::fs::create_dir(&plan.work).during("make a temporary folder")?;
+        std::fs::File::open("/proc")?.into()
+    };
+    // Dated back, so that even a change within the same tick of the clock shows.
+    std::fs::File::open(&plan.work)?.set_modified(std::time::UNIX_EPOCH)?;
+    let ruleset = match plan.isolation {
+        Isolation::None => return Ok(Confinement { ruleset: None, listener: None, proc }),
+        Isolation::Landlock => Some(landlock::ruleset(plan)?),
+        Isolation::Namespaces => None,
+    };
+    std::fs::metadata("/proc/thread-self/children").during("list a process's children in /proc")?;
+    drop_privileges().during("drop privileges")?;
+
+    let password = system::new_password()?;
+    let install =
+        |listens: bool| system::install_filter(&policy::filter(plan.isolation, password, listens), listens);
+    let listener = match install(true) {
+        // A process can have only one listener, and some hosts have taken it. In a user namespace of its own
+        // the kernel can count the threads instead, unless they are root's.
+        Err(Errno::BUSY) if plan.isolation == Isolation::Namespaces && !is_root => {
+            let most = Some(MOST_THREADS + 1);
+            process::setrlimit(Resource::Nproc, Rlimit { current: most, maximum: most })
+                .and_then(|()| install(false))
+        }
+        other => other,
+    };
+    Ok(Confinement { ruleset, proc, listener: listener.during("load a seccomp filter with a listener")? })
+}
+
+/// Root stays the owner of its files, so that its toolchains work, but has no more rights than any owner.
+fn drop_privileges() -> rustix::io::Result<()> {
+    let none = CapabilitySet::empty();
+    thread::set_no_new_privs(true)?;
+    thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    // This closes the supervisor's memory and descriptors in `/proc` to the commands.
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
+}
+
+/// Names the step that failed.
+trait During<T> {
+    fn during(self, step: impl Display) -> io::Result<T>;
+}
+
+impl<T, E: Display> During<T> for Result<T, E> {
+    fn during(self, step: impl Display) -> io::Result<T> {
+        self.map_err(|error| io::Error::other(format!("cannot {step}: {error}")))
+    }
+}

@@ -1,0 +1,178 @@
+//! Answers the seccomp filter's questions: those that depend on what a run has done so far, or on who is meant.
+//!
+//! A call is let through only on the strength of its registers. What lies in the caller's memory can change
+//! after it is read, so a call that names a path is carried out here instead.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::process::Pid;
+
+use super::Supervisor;
+use crate::job::{MOST_PROCESSES, MOST_THREADS};
+use crate::process_tree::{self, folder_of};
+use crate::protocol::Refusals;
+use crate::system::{self, Answer, Listener, Question};
+
+pub(super) struct Gate<'a> {
+    supervisor: &'a Supervisor<'a>,
+    leader: Pid,
+    memory_limit: u64,
+    /// Upper bounds: ends are not reported, so they are counted anew when they reach the limit.
+    processes: u64,
+    threads: u64,
+    shared_bytes: u64,
+    pub(super) has_forked: bool,
+    pub(super) refusals: Refusals,
+}
+
+impl<'a> Gate<'a> {
+    pub(super) fn new(supervisor: &'a Supervisor, leader: Pid, memory_limit: u64) -> Self {
+        let refusals = Refusals::default();
+        Self {
+            supervisor,
+            leader,
+            memory_limit,
+            processes: 1,
+            threads: 1,
+            shared_bytes: 0,
+            has_forked: false,
+            refusals,
+        }
+    }
+
+    pub(super) fn serve(&mut self, listener: &Listener) {
+        if let Some(question) = listener.question() {
+            listener.answer(&question, self.decide(&question));
+        }
+    }
+
+    /// Remembers a request for more than the limit if the kernel refuses it, since a crash may follow.
+    pub(super) fn note_request(&mut self, bytes: u64) {
+        if bytes > self.memory_limit && !system::can_reserve(bytes) {
+            self.refusals.memory_bytes = Some(bytes);
+        }
+    }
+
+    fn decide(&mut self, question: &Question) -> Answer {
+        let (thread, [first, second, third, fourth, ..]) = (question.thread, question.arguments);
+        let checked = match question.number {
+            libc::SYS_clone => self.admit(first & libc::CLONE_THREAD as u64 == 0),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_fork | libc::SYS_vfork => self.admit(true),
+            #[cfg(target_pointer_width = "64")]
+            libc::SYS_mmap => self.map(second, fourth as i32),
+            libc::SYS_rt_sigaction => {
+                self.restart_after_handler(thread, second);
+                Ok(())
+            }
+            // Zero is the caller's own group. A group's id is that of the process that founded it.
+            libc::SYS_kill if first as i32 == 0 => Ok(()),
+            libc::SYS_kill if (first as i32) < -1 => self.may_signal((first as i32).saturating_neg()),
+            libc::SYS_kill
+            | libc::SYS_tkill
+            | libc::SYS_tgkill
+            | libc::SYS_rt_sigqueueinfo
+            | libc::SYS_rt_tgsigqueueinfo => self.may_signal(first as i32),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_chmod => return self.change_mode(self.named(thread, libc::AT_FDCWD, first), second),
+            libc::SYS_fchmodat => return self.change_mode(self.named(thread, first as i32, second), third),
+            libc::SYS_fchmod => return self.change_mode(Some(descriptor(thread, first as i32)), second),
+            _ => Err(Errno::NOSYS),
+        };
+        if checked.is_ok() { Answer::Proceed } else { Answer::Return(checked) }
+    }
+
+    fn admit(&mut self, is_process: bool) -> Result<(), Errno> {
+        let is_full =
+            |gate: &Self| gate.threads >= MOST_THREADS || (is_process && gate.processes >= MOST_PROCESSES);
+        if is_full(self) {
+            let processes = process_tree::descendants();
+            self.processes = processes.len() as u64;
+            self.threads = processes.iter().map(|process| process.threads.len() as u64).sum();
+        }
+        if is_full(self) {
+            self.refusals.process = true;
+            return Err(Errno::AGAIN);
+        }
+        self.threads += 1;
+        self.processes += u64::from(is_process);
+        self.has_forked |= is_process;
+        Ok(())
+    }
+
+    fn map(&mut self, bytes: u64, flags: i32) -> Result<(), Errno> {
+        if flags & libc::MAP_SHARED == 0 || flags & libc::MAP_ANONYMOUS == 0 {
+            self.note_request(bytes);
+            return Ok(());
+        }
+        // Shared pages can be dropped from a process and live on, so their total is bounded by itself.
+        let total = self.shared_bytes.saturating_add(bytes);
+        if total > self.memory_limit {
+            self.refusals.memory_bytes = Some(total);
+            return Err(Errno::NOMEM);
+        }
+        self.shared_bytes = total;
+        Ok(())
+    }
+
+    fn may_signal(&self, target: i32) -> Result<(), Errno> {
+        let target = Pid::from_raw(target.max(0)).ok_or(Errno::PERM)?;
+        if target == self.leader || process_tree::is_descendant(target).ok_or(Errno::SRCH)? {
+            Ok(())
+        } else {
+            Err(Errno::PERM)
+        }
+    }
+
+    /// A linker has to make its output executable, and Landlock cannot keep that inside a folder.
+    fn change_mode(&self, path: Option<PathBuf>, mode: u64) -> Answer {
+        let change = || {
+            let file =
+                rustix::fs::open(path.ok_or(Errno::PERM)?, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+            let real =
+                descriptor(rustix::process::getpid(), file.as_raw_fd()).read_link().or(Err(Errno::PERM))?;
+            let plan = self.supervisor.plan;
+            if !plan.writable.iter().chain([&plan.work]).any(|folder| real.starts_with(folder)) {
+                return Err(Errno::PERM);
+            }
+            system::change_mode(file.as_fd(), Mode::from_raw_mode(mode as u32 & 0o777))
+        };
+        Answer::Return(change())
+    }
+
+    /// A signal can interrupt a `fork` that waits for its answer here, which no program expects. Shells catch
+    /// `SIGCHLD` without asking for interrupted calls to be restarted, so that is added to the new action.
+    fn restart_after_handler(&self, thread: Pid, action: u64) -> Option<()> {
+        let memory = self.memory_of(thread)?;
+        // The flags follow the handler's address.
+        let (place, mut flags) = (action.checked_add(8).filter(|_| action != 0)?, [0; 4]);
+        memory.read_exact_at(&mut flags, place).ok()?;
+        memory.write_all_at(&(i32::from_ne_bytes(flags) | libc::SA_RESTART).to_ne_bytes(), place).ok()
+    }
+
+    /// The file that `thread` means by the string at `address`, relative to its descriptor `folder`.
+    fn named(&self, thread: Pid, folder: i32, address: u64) -> Option<PathBuf> {
+        let mut bytes = [0; libc::PATH_MAX as usize];
+        let size = self.memory_of(thread)?.read_at(&mut bytes, address).ok()?;
+        let name = std::ffi::CStr::from_bytes_until_nul(&bytes[..size]).ok()?;
+        let start =
+            if folder == libc::AT_FDCWD { folder_of(thread).join("cwd") } else { descriptor(thread, folder) };
+        Some(start.join(Path::new(OsStr::from_bytes(name.to_bytes()))))
+    }
+
+    fn memory_of(&self, thread: Pid) -> Option<File> {
+        let (proc, path) = (&self.supervisor.confinement.proc, format!("{}/mem", thread.as_raw_nonzero()));
+        rustix::fs::openat(proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok().map(File::from)
+    }
+}
+
+fn descriptor(thread: Pid, number: i32) -> PathBuf {
+    folder_of(thread).join(format!("fd/{number}"))
+}

@@ -1,0 +1,103 @@
+//! Starts a request's command, with the limits that the kernel can enforce.
+
+use std::ffi::{CString, OsStr};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Resource};
+
+use super::Supervisor;
+use crate::protocol::{Request, Usage};
+use crate::system::{Launch, Spawner};
+use crate::{Isolation, process_tree};
+
+/// Each descriptor can hold a buffer in the kernel, which is not counted as memory.
+const MOST_DESCRIPTORS: u64 = 256;
+/// A program that the caller has just written is busy until each child that it forked meanwhile has run `exec`.
+const LONGEST_BUSY: Duration = Duration::from_secs(2);
+
+pub(super) struct Command {
+    pub(super) pid: Pid,
+    /// It can be read once the process has ended.
+    pub(super) handle: OwnedFd,
+    pub(super) started: Instant,
+}
+
+pub(super) fn start(
+    supervisor: &Supervisor,
+    spawner: &mut Spawner,
+    request: &Request,
+    streams: &[OwnedFd; 3],
+) -> io::Result<Command> {
+    let name = request.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
+    let (work, is_confined) = (&supervisor.plan.work, supervisor.plan.isolation != Isolation::None);
+    let own: &[&str] = if is_confined { &["TMPDIR", "HOME"] } else { &["TMPDIR"] };
+    let given = request.environment.iter().filter(|(name, _)| !own.iter().any(|own| name == own));
+    let variables = given
+        .map(|(name, value)| (name.as_os_str(), value))
+        .chain(own.iter().map(|name| (name.as_ref(), work)));
+    let launch = Launch {
+        program: &c_string(find(name, request))?,
+        arguments: &request.command.iter().map(c_string).collect::<io::Result<Vec<_>>>()?,
+        environment: &variables
+            .map(|(name, value)| CString::new([name.as_bytes(), value.as_bytes()].join(&b'=')))
+            .collect::<Result<Vec<_>, _>>()?,
+        folder: &c_string(request.folder.as_ref().unwrap_or(work))?,
+        streams,
+        limits: &kernel_limits(&request.allowed, is_confined),
+        ruleset: supervisor.confinement.ruleset.as_ref().map(AsFd::as_fd),
+    };
+
+    let first_try = Instant::now();
+    loop {
+        let started = Instant::now();
+        let error = match spawner.spawn(&launch) {
+            Ok((pid, handle)) => return Ok(Command { pid, handle, started }),
+            Err(error) => error,
+        };
+        process_tree::end_all(drop);
+        if error.kind() != io::ErrorKind::ExecutableFileBusy || first_try.elapsed() > LONGEST_BUSY {
+            return Err(io::Error::other(format!("cannot start {}: {error}", name.display())));
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, u64)> {
+    let machine = rustix::system::sysinfo();
+    let half_of_memory = (machine.totalram / 2).saturating_mul(machine.mem_unit.into());
+    let mut limits = vec![
+        (Resource::Core, 0),
+        // More than the memory limit, so that an oversized local array is judged by what it touches. Each
+        // thread reserves this much too, and the kernel refuses a reservation that exceeds the machine's memory.
+        (Resource::Stack, allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)),
+        // One byte more than allowed, so that a full file tells "too much" from "just enough".
+        (Resource::Fsize, allowed.output_bytes.saturating_add(1)),
+        // Only a backstop, for descendants that outlive a killed supervisor.
+        (Resource::Cpu, allowed.cpu.as_secs().saturating_add(5)),
+    ];
+    if is_confined {
+        // Queued signals come out of a pool that all of a user's processes share.
+        limits.extend([(Resource::Nofile, MOST_DESCRIPTORS), (Resource::Sigpending, 1024)]);
+    }
+    limits
+}
+
+/// A bare name is looked up in the request's `PATH`.
+fn find(name: &OsStr, request: &Request) -> PathBuf {
+    let search = request
+        .environment
+        .iter()
+        .find(|(variable, _)| variable == "PATH" && !name.as_bytes().contains(&b'/'));
+    let mut candidates = search.into_iter().flat_map(|(_, folders)| std::env::split_paths(folders));
+    candidates
+        .find_map(|folder| Some(folder.join(name)).filter(|path| path.is_file()))
+        .unwrap_or_else(|| Path::new(name).to_owned())
+}
+
+fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
+    Ok(CString::new(text.as_ref().as_bytes())?)
+}

@@ -1,0 +1,194 @@
+//! Watches a command until it ends or passes a limit, ends everything, and reports.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use super::gate::Gate;
+use super::launch::Command;
+use super::sample::Sampler;
+use super::{Supervisor, memory};
+use crate::process_tree::{self, Process};
+use crate::protocol::{Report, Request, Usage, WAITING_FACTOR};
+use crate::system::{self, Exit, Reaped};
+use crate::{Ending, Limit};
+
+/// How often usage is sampled. The command's exit is noticed at once.
+const TICK: Duration = Duration::from_millis(10);
+
+pub(super) struct Run<'a> {
+    supervisor: &'a Supervisor<'a>,
+    request: &'a Request,
+    streams: &'a [OwnedFd; 3],
+    command: Command,
+    gate: Gate<'a>,
+    sampler: Sampler,
+    used: Usage,
+    /// The CPU time of the processes that were reaped here.
+    reaped_cpu: Duration,
+    /// The time in which no thread wanted a core.
+    idle: Duration,
+    /// How the command's first process ended.
+    ended: Option<Ending>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        supervisor: &'a Supervisor,
+        request: &'a Request,
+        streams: &'a [OwnedFd; 3],
+        command: Command,
+    ) -> Self {
+        Self {
+            supervisor,
+            request,
+            streams,
+            gate: Gate::new(supervisor, command.pid, request.allowed.memory_bytes),
+            command,
+            sampler: Sampler::default(),
+            used: Usage::default(),
+            reaped_cpu: Duration::ZERO,
+            idle: Duration::ZERO,
+            ended: None,
+        }
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<Report> {
+        let watched = self.watch();
+        self.used.wall = self.command.started.elapsed();
+        if self.ended.is_none() {
+            // The whole group in one step, which no fork can outrun. Its leader is not reaped, so the id is its.
+            system::kill_group(self.command.pid);
+        }
+        let is_empty = process_tree::end_all(|exit| self.account(exit));
+        self.used.output_bytes = self.output_bytes()?;
+
+        let workplace = &self.supervisor.workplace;
+        let is_untouched = workplace.is_untouched();
+        let ending = match watched? {
+            stopped @ Ending::Exceeded(_) => stopped,
+            Ending::Signalled(libc::SIGXFSZ) => Ending::Exceeded(Limit::Output),
+            ended if ended != Ending::Exited(0) && workplace.is_full() => Ending::Exceeded(Limit::Space),
+            // The wall limit is only there to stop a run, so one that ended by itself is not held to it.
+            ended => self.exceeded(&[]).map_or(ended, Ending::Exceeded),
+        };
+        if ending == Ending::Signalled(libc::SIGSEGV) {
+            self.gate.note_request(memory::image_size(&self.request.command[0]).unwrap_or(0));
+        }
+        Ok(Report {
+            ending,
+            used: self.used,
+            refusals: self.gate.refusals,
+            is_clean: is_empty && is_untouched,
+        })
+    }
+
+    fn watch(&mut self) -> io::Result<Ending> {
+        let (socket, listener) = (self.supervisor.socket, self.supervisor.confinement.listener.as_ref());
+        let (mut last_sample, mut next_sample) = (self.command.started, self.command.started + TICK);
+        loop {
+            let files = [Some(self.command.handle.as_fd()), Some(socket.as_fd()), listener.map(AsFd::as_fd)];
+            let [_, is_abandoned, is_asked] =
+                system::ready(files, next_sample.saturating_duration_since(Instant::now()))?;
+            while let Reaped::One(exit) = system::reap() {
+                self.account(exit);
+            }
+            if let Some(ending) = self.ended {
+                return Ok(ending);
+            } else if is_abandoned {
+                return Err(io::Error::other("the run's supervisor was told to stop"));
+            } else if let Some(listener) = listener.filter(|_| is_asked) {
+                self.gate.serve(listener);
+            }
+            let now = Instant::now();
+            if now >= next_sample {
+                // After a long gap, as when the whole machine stood still, one sample must not decide.
+                let gap = (now - last_sample).min(self.request.allowed.wall / 4);
+                if let Some(limit) = self.sample(gap)? {
+                    return Ok(Ending::Exceeded(limit));
+                }
+                (last_sample, next_sample) = (now, Instant::now() + TICK);
+            }
+        }
+    }
+
+    /// The samples miss the last tick. The kernel's own account of a reaped process does not.
+    fn account(&mut self, exit: Exit) {
+        self.reaped_cpu += exit.cpu;
+        self.used.cpu = self.used.cpu.max(self.reaped_cpu);
+        self.used.memory_bytes = self.used.memory_bytes.max(exit.memory_bytes);
+        if exit.pid == Some(self.command.pid) {
+            self.ended = Some(exit.ending);
+        }
+    }
+
+    fn sample(&mut self, gap: Duration) -> io::Result<Option<Limit>> {
+        let may_have_children = self.gate.has_forked || self.supervisor.confinement.listener.is_none();
+        let mut processes = if may_have_children { process_tree::descendants() } else { Vec::new() };
+        if processes.is_empty() {
+            processes.push(Process::new(self.command.pid));
+        }
+        let sample = self.sampler.sample(&processes, self.reaped_cpu);
+        if !sample.is_runnable {
+            self.idle += gap;
+        }
+        self.used = Usage {
+            cpu: self.used.cpu.max(sample.cpu),
+            wall: self.command.started.elapsed(),
+            memory_bytes: memory::peak(&processes, self.used.memory_bytes, self.request.allowed.memory_bytes),
+            output_bytes: self.output_bytes()?,
+        };
+        Ok(self.exceeded(&processes).or_else(|| overdue(&self.used, self.idle, self.request.allowed.wall)))
+    }
+
+    fn exceeded(&self, processes: &[Process]) -> Option<Limit> {
+        let (used, allowed) = (&self.used, &self.request.allowed);
+        [
+            (Limit::Memory, used.memory_bytes > allowed.memory_bytes),
+            (Limit::Output, used.output_bytes > allowed.output_bytes),
+            (Limit::Space, self.supervisor.workplace.is_overfull(processes, allowed.output_bytes)),
+            (Limit::Cpu, used.cpu > allowed.cpu),
+        ]
+        .into_iter()
+        .find_map(|(limit, is_past)| is_past.then_some(limit))
+    }
+
+    /// The size of the larger of the two streams.
+    fn output_bytes(&self) -> io::Result<u64> {
+        let [_, stdout, stderr] = self.streams;
+        Ok(rustix::fs::fstat(stdout)?.st_size.max(rustix::fs::fstat(stderr)?.st_size) as u64)
+    }
+}
+
+/// The wall limit counts the time that a run slept or computed, and not the time that it waited for a core.
+fn overdue(used: &Usage, idle: Duration, allowed: Duration) -> Option<Limit> {
+    if used.wall > allowed && idle + used.cpu > allowed {
+        Some(Limit::Wall)
+    } else if used.wall > allowed.saturating_mul(WAITING_FACTOR) {
+        Some(if idle > used.cpu.max(allowed / 4) { Limit::Wall } else { Limit::Waiting })
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_for_a_core_is_not_held_against_a_run() {
+        let table = [
+            (2900, 0, 2900, None),
+            (3010, 5, 3005, Some(Limit::Wall)),
+            (9000, 900, 10, None),
+            (15_010, 900, 10, Some(Limit::Waiting)),
+            (15_010, 0, 10, Some(Limit::Waiting)),
+            (15_010, 100, 2000, Some(Limit::Wall)),
+        ];
+        for (wall, cpu, idle, limit) in table {
+            let [wall, cpu, idle] = [wall, cpu, idle].map(Duration::from_millis);
+            let used = Usage { cpu, wall, ..Usage::default() };
+            assert_eq!(overdue(&used, idle, Duration::from_secs(3)), limit, "{wall:?} {cpu:?} {idle:?}");
+        }
+    }
+}

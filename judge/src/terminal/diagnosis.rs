@@ -1,0 +1,64 @@
+//! The result of `judge doctor`.
+
+use anstyle::{AnsiColor, Style};
+use judge_engine::{Diagnosis, LanguageDiagnosis, Obstacle, show_size};
+
+use super::{BOLD, DIM, count, one_line, plain};
+
+const GOOD: Style = AnsiColor::Green.on_default();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const NAME_WIDTH: usize = 11;
+
+pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {
+    let mut text = format!("{BOLD}Confinement{BOLD:#}\n");
+    for tier in &diagnosis.tiers {
+        let state = if diagnosis.isolation == Some(tier.isolation) { "in use" } else { "ok" };
+        let enforces = tier.enforces.iter().map(|&line| line.to_owned()).collect();
+        text += &entry(tier.isolation.name(), state, enforces, tier.obstacle.as_ref());
+    }
+    text += &format!("\n{BOLD}Languages{BOLD:#}\n");
+    for language in &diagnosis.languages {
+        text += &entry(&language.id, "ok", vec![about(language)], language.obstacle.as_ref());
+    }
+    text += &format!("\n{BOLD}Cache of builds{BOLD:#}\n  ");
+    text += &one_line(&match &diagnosis.cache {
+        Ok(cache) => {
+            format!("{}: {} of {}", cache.folder.display(), show_size(cache.size), show_size(cache.bound))
+        }
+        Err(cause) => format!("none, so every submission is compiled anew: {cause}"),
+    });
+    format!("{text}\n\n{}\n", conclusion(diagnosis))
+}
+
+fn about(language: &LanguageDiagnosis) -> String {
+    let program =
+        language.program.as_ref().map(|path| format!("{DIM}{}{DIM:#}", one_line(&path.to_string_lossy())));
+    let untried = (!language.was_tried).then(|| "(not run: it has no `probe`)".to_owned());
+    [language.version.as_deref().map(one_line), program, untried]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("  ")
+}
+
+/// A name and its state, and beside them `lines` or else what is wrong.
+fn entry(name: &str, state: &str, mut lines: Vec<String>, obstacle: Option<&Obstacle>) -> String {
+    let (style, state) = if obstacle.is_some() { (BAD, "fails") } else { (GOOD, state) };
+    if let Some(Obstacle { cause, fix, .. }) = obstacle {
+        let fix = fix.as_ref().map(|fix| format!("fix: {BOLD}{}{BOLD:#}", one_line(fix)));
+        lines = plain(cause).lines().map(str::to_owned).chain(fix).collect();
+    }
+    let next_line = format!("\n{}", " ".repeat(NAME_WIDTH + 11));
+    format!("  {:<NAME_WIDTH$} {style}{state:<6}{style:#}  {}\n", one_line(name), lines.join(&next_line))
+}
+
+fn conclusion(diagnosis: &Diagnosis) -> String {
+    let failing = diagnosis.languages.iter().filter(|language| language.obstacle.is_some()).count();
+    match diagnosis.isolation {
+        None => format!(
+            "{BAD}Submissions cannot be confined.{BAD:#} Mend a tier, or judge code that you trust with --isolation none."
+        ),
+        Some(_) if failing > 0 => format!("{BAD}{} cannot be judged.{BAD:#}", count(failing, "language")),
+        Some(tier) => format!("{GOOD}Ready to judge{GOOD:#}, with isolation: {}", tier.name()),
+    }
+}
