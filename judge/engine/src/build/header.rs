@@ -13,7 +13,7 @@ use crate::cache::{Cache, Key};
 use crate::submission::Layout;
 use crate::{Error, Event};
 
-/// GCC 12 makes about 100 MiB of its standard library. A smaller cache would lose the header at once.
+/// GCC 12 makes about 120 MiB of its standard library. A smaller cache would lose the header at once.
 const SMALLEST_CACHE: ByteSize = ByteSize::mib(256);
 const LARGEST_HEADER: ByteSize = ByteSize::mib(256);
 

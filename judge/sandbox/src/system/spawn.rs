@@ -96,8 +96,11 @@ fn enter(shared: &Shared) -> rustix::io::Result<Infallible> {
     stdio::dup2_stderr(stderr)?;
     process::chdir(*folder)?;
     for &(resource, wanted) in *limits {
-        let limit = Some(process::getrlimit(resource).maximum.map_or(wanted, |highest| highest.min(wanted)));
-        process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+        let highest = process::getrlimit(resource).maximum;
+        let current = Some(highest.map_or(wanted, |highest| highest.min(wanted)));
+        // Contest programs often ask for an unlimited stack. What they touch of it counts as memory anyway.
+        let maximum = if resource == Resource::Stack { highest } else { current };
+        process::setrlimit(resource, Rlimit { current, maximum })?;
     }
     // SAFETY: a set of zeroes is the empty set, and both lists are of live strings and end with a null.
     unsafe {

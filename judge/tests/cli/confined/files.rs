@@ -65,6 +65,12 @@ in_both_tiers! {
         desk.write_boards(6..=8).accepts_c(statements, "-j 1");
     }
 
+    fn java_makes_its_temporary_files_in_the_working_folder(desk) {
+        let main = r#"java.io.File.createTempFile("notes", null); System.out.print('R');"#;
+        desk.write("A.java", format!("class A {{ public static void main(String[] a) throws Exception {{ {main} }} }}"));
+        desk.expect("A.java", "", "AC", "");
+    }
+
     fn the_working_folder_cannot_be_filled(desk) {
         let refusal = "if (file < 0) return 1; char name[9]; sprintf(name, \"%d\", i)";
         let ways = [

@@ -80,6 +80,13 @@ in_both_tiers! {
         }
     }
 
+    fn a_program_may_lift_the_stack_limit_and_is_still_held_to_its_memory(desk) {
+        let highest = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.unwrap_or(u64::MAX);
+        let lift = format!("struct rlimit most = {{{highest}u, {highest}u}}; if (setrlimit(RLIMIT_STACK, &most)) return 1");
+        desk.accepts_c(&lift, SMALL);
+        desk.run_c(&format!("{lift}; volatile int sum = deep(5000000)"), SMALL, "MLE", "64 MiB");
+    }
+
     fn processes_are_summed_and_what_they_share_counts_once(desk) {
         desk.run_c("fork(); fork(); touch(30); sleep(20)", SMALL, "MLE", "64 MiB");
         let forks = "touch(40); for (int i = 0; i < 4; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0)";
