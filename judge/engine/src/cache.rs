@@ -64,9 +64,11 @@ impl Cache {
         let variable =
             |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let usual = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-        let parent =
-            settings.folder.clone().or_else(|| Some(usual()?.join("judge"))).ok_or("HOME is not set")?;
-        let folder = parent.join(FORMAT);
+        let parent = match &settings.folder {
+            Some(folder) => settings::expand_home(folder),
+            None => usual().map(|caches| caches.join("judge")),
+        };
+        let folder = parent.ok_or("HOME is not set")?.join(FORMAT);
         let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
         let (about, folder) = made
             .and_then(|()| Ok((folder.metadata()?, folder.canonicalize()?)))

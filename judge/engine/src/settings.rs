@@ -1,5 +1,6 @@
 //! What `config.toml` and `problem.toml` share: the format's version, limits, patterns, and errors that name the line.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -110,4 +111,9 @@ impl<'de> Deserialize<'de> for Format {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Self::check(u32::deserialize(from)?).map_err(D::Error::custom)
     }
+}
+
+/// Replaces a leading `~`, as a shell would; `None` if there is no home folder to put there.
+pub(crate) fn expand_home(path: &Path) -> Option<PathBuf> {
+    path.strip_prefix("~").map_or(Some(path.to_owned()), |rest| Some(std::env::home_dir()?.join(rest)))
 }

@@ -48,7 +48,7 @@ fn mistakes_in_the_arguments_are_named() {
 #[test]
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
-    for command in ["", "run", "check", "solve", "gen", "list", "show", "completions"] {
+    for command in ["", "run", "check", "solve", "gen", "list", "show", "doctor", "completions"] {
         desk.judge(&format!("{command} --help")).prints(0, &["Examples:\n  ", &format!("judge {command}")]);
     }
     for shell in ["bash", "zsh", "fish"] {

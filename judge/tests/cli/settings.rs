@@ -45,7 +45,7 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
         Value::Array(old) => (0..old.len()).for_each(|at| assert_kept(&old[at], &new[at], path)),
         _ if path.ends_with("_ms") || path.ends_with("_kib") => assert!(new.is_number(), "{path}"),
         // Wording may improve.
-        _ if path.ends_with("message") || path.ends_with("explanation") => {
+        _ if ["message", "explanation", "enforces", "cause", "fix"].iter().any(|key| path.ends_with(key)) => {
             assert_eq!(old.is_string(), new.is_string(), "{path}")
         }
         _ => assert_eq!(old, new, "{path}"),
@@ -70,6 +70,23 @@ fn json_of_format_1_keeps_its_keys() {
         let old = serde_json::from_str(&desk.read(&format!("results/{name}.json"))).unwrap();
         assert_kept(&old, &desk.judge(&format!("{command} --json")).json(), name);
     }
+}
+
+#[test]
+fn the_keys_of_format_1_for_confinement_are_kept() {
+    let desk = Desk::new();
+    desk.copy("judge/tests/fixtures/format-1/confined", ".")
+        .write("a.sh", r#"[ "$*" = "60 102400" ] && echo R"#);
+    let old =
+        |name: &str| -> Value { serde_json::from_str(&desk.read(&format!("results/{name}.json"))).unwrap() };
+    let run = || desk.run_once("a.sh", "--memory-limit 100MiB").verdict("AC");
+    assert_eq!(run()["compile"]["cached"], false);
+    assert_kept(&old("run"), &run(), "run");
+
+    let (mut doctor, mut expected) = (desk.command(&["doctor", "--json"]), old("doctor"));
+    doctor.env("PATH", "/nowhere");
+    expected["cache"]["folder"] = json!(desk.path("kept/builds-1").canonicalize().unwrap());
+    assert_kept(&expected, &desk.reply(doctor, "").json(), "doctor");
 }
 
 #[test]

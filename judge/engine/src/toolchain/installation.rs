@@ -6,6 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::language::Language;
+use crate::settings::expand_home;
 
 /// What programs need of the prefix that they are installed under. Beside these, a prefix such as `~/.cargo`
 /// or a conda installation holds tokens and other environments.
@@ -43,11 +44,7 @@ fn parts_beside(program: &Path) -> Vec<PathBuf> {
 
 /// The language's `readable` list, and the absolute paths in its commands, as in `-I/opt/library`.
 pub(super) fn named_by(language: &Language) -> impl Iterator<Item = PathBuf> {
-    let listed =
-        language.readable().iter().map(|path| match (path.strip_prefix("~/"), std::env::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => PathBuf::from(path),
-        });
+    let listed = language.readable().iter().filter_map(|path| expand_home(path.as_ref()));
     let words = language.compile().iter().skip(1).chain(language.run().iter().skip(1));
     listed.chain(
         words.flat_map(|word| word.split([':', '=', ','])).filter_map(absolute_path).map(PathBuf::from),

@@ -80,6 +80,16 @@ fn a_damaged_or_unusable_cache_only_costs_time() {
 }
 
 #[test]
+fn a_tilde_in_the_folder_is_the_home_folder() {
+    let desk = Desk::new();
+    desk.write("a.c", RIGHT_IN_C).write("config.toml", "[cache]\nfolder = '~/builds'");
+    let mut command = desk.run_command("a.c", "");
+    command.env("HOME", desk.path("home"));
+    desk.reply(command, "").verdict("AC");
+    assert!(desk.path("home/builds").is_dir() && !desk.path("~").exists());
+}
+
+#[test]
 fn judges_share_a_bounded_cache_and_may_be_killed() {
     let desk = Desk::new();
     desk.write("config.toml", "[cache]\nsize = '50KiB'");
