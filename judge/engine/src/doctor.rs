@@ -93,8 +93,7 @@ pub fn diagnose(config: &Config, wanted: Option<Isolation>, cancel: &Cancel) -> 
         let obstacle = tried.err().map(|cause| Obstacle { cause, fix: Some(isolation::remedy(tier)) });
         tiers.push(TierDiagnosis { isolation: tier, enforces: enforces(tier), obstacle });
     }
-    let is_wanted = |tier: Isolation| wanted.map_or(tier != Isolation::None, |wanted| wanted == tier);
-    let chosen = runners.iter().find(|runner| is_wanted(runner.isolation()));
+    let chosen = runners.iter().find(|runner| isolation::is_acceptable(runner.isolation(), wanted));
     // The programs are the config's own, so without confinement they can still be tried.
     let runner = chosen.or(runners.last()).ok_or(Error::Failed("no program can be started".to_owned()))?;
     let mut languages = Workers::new(None, cancel)

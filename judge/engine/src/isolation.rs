@@ -8,11 +8,15 @@ use crate::{Cancel, Error};
 
 const UNCONFINED: &str = "To judge code that you trust without confinement, add --isolation none.";
 
-/// A runner of the `wanted` tier, or else of the strongest that works. That is never `none`.
+/// Whether `tier` may be used: it is the `wanted` one, or else any but `none`.
+pub(crate) fn is_acceptable(tier: Isolation, wanted: Option<Isolation>) -> bool {
+    wanted.map_or(tier != Isolation::None, |wanted| wanted == tier)
+}
+
+/// A runner of the strongest acceptable tier that works.
 pub(crate) fn runner(wanted: Option<Isolation>, cancel: &Cancel) -> Result<Runner, Error> {
-    let tiers = wanted.map_or(vec![Isolation::Namespaces, Isolation::Landlock], |tier| vec![tier]);
     let mut obstacles = String::new();
-    for tier in tiers {
+    for &tier in Isolation::ALL.iter().filter(|&&tier| is_acceptable(tier, wanted)) {
         match try_tier(tier, cancel)? {
             Ok(runner) => return Ok(runner),
             Err(cause) => obstacles += &format!("  {}: {cause}\n    fix: {}\n", tier.name(), remedy(tier)),
