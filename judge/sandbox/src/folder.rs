@@ -73,7 +73,7 @@ pub(crate) fn names(folder: impl AsFd) -> impl Iterator<Item = CString> {
 }
 
 /// Opens a folder, and gives its owner back any right that was taken away.
-pub(crate) fn open(parent: BorrowedFd, name: impl Arg) -> rustix::io::Result<OwnedFd> {
+fn open(parent: BorrowedFd, name: impl Arg) -> rustix::io::Result<OwnedFd> {
     let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let place = fs::openat(parent, name, flags | OFlags::PATH, Mode::empty())?;
     if !Mode::from_raw_mode(fs::fstat(&place)?.st_mode).contains(Mode::RWXU) {

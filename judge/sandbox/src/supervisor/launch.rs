@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Resource};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit};
 
 use super::Supervisor;
 use crate::protocol::{Request, Usage};
@@ -66,24 +66,37 @@ pub(super) fn start(
     }
 }
 
-fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, u64)> {
+fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, Rlimit)> {
     let machine = rustix::system::sysinfo();
     let half_of_memory = (machine.totalram / 2).saturating_mul(machine.mem_unit.into());
     let mut limits = vec![
-        (Resource::Core, 0),
+        fixed(Resource::Core, 0),
         // More than the memory limit, so that an oversized local array is judged by what it touches. Each
         // thread reserves this much too, and the kernel refuses a reservation that exceeds the machine's memory.
-        (Resource::Stack, allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)),
+        // Contest programs often ask for an unlimited stack. What they touch of it counts as memory anyway.
+        liftable(Resource::Stack, allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)),
         // One byte more than allowed, so that a full file tells "too much" from "just enough".
-        (Resource::Fsize, allowed.output_bytes.saturating_add(1)),
+        fixed(Resource::Fsize, allowed.output_bytes.saturating_add(1)),
         // Only a backstop, for descendants that outlive a killed supervisor.
-        (Resource::Cpu, allowed.cpu.as_secs().saturating_add(5)),
+        fixed(Resource::Cpu, allowed.cpu.as_secs().saturating_add(5)),
     ];
     if is_confined {
         // Queued signals come out of a pool that all of a user's processes share.
-        limits.extend([(Resource::Nofile, MOST_DESCRIPTORS), (Resource::Sigpending, 1024)]);
+        limits.extend([fixed(Resource::Nofile, MOST_DESCRIPTORS), fixed(Resource::Sigpending, 1024)]);
     }
     limits
+}
+
+/// `wanted`, or the host's maximum if that is lower. The command may raise it to that maximum.
+fn liftable(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
+    let maximum = getrlimit(resource).maximum;
+    (resource, Rlimit { current: Some(maximum.map_or(wanted, |highest| highest.min(wanted))), maximum })
+}
+
+/// The same, but it cannot be raised.
+fn fixed(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
+    let (_, Rlimit { current, .. }) = liftable(resource, wanted);
+    (resource, Rlimit { current, maximum: current })
 }
 
 /// A bare name is looked up in the request's `PATH`.

@@ -24,7 +24,7 @@ pub(crate) struct Launch<'a> {
     pub(crate) folder: &'a CStr,
     /// None of them is one of this process's own standard streams.
     pub(crate) streams: &'a [OwnedFd; 3],
-    pub(crate) limits: &'a [(Resource, u64)],
+    pub(crate) limits: &'a [(Resource, Rlimit)],
     /// A Landlock ruleset to put it under.
     pub(crate) ruleset: Option<BorrowedFd<'a>>,
 }
@@ -95,12 +95,8 @@ fn enter(shared: &Shared) -> rustix::io::Result<Infallible> {
     stdio::dup2_stdout(stdout)?;
     stdio::dup2_stderr(stderr)?;
     process::chdir(*folder)?;
-    for &(resource, wanted) in *limits {
-        let highest = process::getrlimit(resource).maximum;
-        let current = Some(highest.map_or(wanted, |highest| highest.min(wanted)));
-        // Contest programs often ask for an unlimited stack. What they touch of it counts as memory anyway.
-        let maximum = if resource == Resource::Stack { highest } else { current };
-        process::setrlimit(resource, Rlimit { current, maximum })?;
+    for &(resource, limit) in *limits {
+        process::setrlimit(resource, limit)?;
     }
     // SAFETY: a set of zeroes is the empty set, and both lists are of live strings and end with a null.
     unsafe {
