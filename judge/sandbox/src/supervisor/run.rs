@@ -26,7 +26,7 @@ pub(super) struct Run<'a> {
     used: Usage,
     /// The CPU time of the processes that were reaped here.
     reaped_cpu: Duration,
-    /// The time in which no thread wanted a core.
+    /// The time in which no thread wanted a core or an answer from the gate, and the time that answers took.
     idle: Duration,
     /// How the command's first process ended.
     ended: Option<Ending>,
@@ -84,12 +84,11 @@ impl<'a> Run<'a> {
     }
 
     fn watch(&mut self) -> io::Result<Ending> {
-        let (socket, listener) = (self.supervisor.socket, self.supervisor.confinement.listener.as_ref());
+        let listener = self.supervisor.confinement.listener.as_ref();
         let (mut last_sample, mut next_sample) = (self.command.started, self.command.started + TICK);
         loop {
-            let files = [Some(self.command.handle.as_fd()), Some(socket.as_fd()), listener.map(AsFd::as_fd)];
             let [_, is_abandoned, is_asked] =
-                system::ready(files, next_sample.saturating_duration_since(Instant::now()))?;
+                self.news(next_sample.saturating_duration_since(Instant::now()))?;
             while let Reaped::One(exit) = system::reap() {
                 self.account(exit);
             }
@@ -98,7 +97,10 @@ impl<'a> Run<'a> {
             } else if is_abandoned {
                 return Err(io::Error::other("the run's supervisor was told to stop"));
             } else if let Some(listener) = listener.filter(|_| is_asked) {
+                // Without this, a run that only asks, as a fork bomb does, would never pass a limit.
+                let before = own_cpu();
                 self.gate.serve(listener);
+                self.idle += own_cpu().saturating_sub(before);
             }
             let now = Instant::now();
             if now >= next_sample {
@@ -110,6 +112,15 @@ impl<'a> Run<'a> {
                 (last_sample, next_sample) = (now, Instant::now() + TICK);
             }
         }
+    }
+
+    /// Whether the command has ended, the caller has gone, and the gate is asked. Waits up to `time` for one.
+    fn news(&self, time: Duration) -> io::Result<[bool; 3]> {
+        let listener = self.supervisor.confinement.listener.as_ref().map(AsFd::as_fd);
+        system::ready(
+            [Some(self.command.handle.as_fd()), Some(self.supervisor.socket.as_fd()), listener],
+            time,
+        )
     }
 
     /// The samples miss the last tick. The kernel's own account of a reaped process does not.
@@ -129,7 +140,8 @@ impl<'a> Run<'a> {
             processes.push(Process::new(self.command.pid));
         }
         let sample = self.sampler.sample(&processes, self.reaped_cpu);
-        if !sample.is_runnable {
+        // A run that waits for this process looks asleep, and on a busy machine it waits long.
+        if !sample.is_runnable && !self.news(Duration::ZERO)?.contains(&true) {
             self.idle += gap;
         }
         self.used = Usage {
@@ -158,6 +170,10 @@ impl<'a> Run<'a> {
         let [_, stdout, stderr] = self.streams;
         Ok(rustix::fs::fstat(stdout)?.st_size.max(rustix::fs::fstat(stderr)?.st_size) as u64)
     }
+}
+
+fn own_cpu() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 /// The wall limit counts the time that a run slept or computed, and not the time that it waited for a core.

@@ -42,6 +42,17 @@ in_both_tiers! {
         assert!(tests.iter().any(was_crowded), "{result:#}");
     }
 
+    fn waiting_for_the_supervisor_does_not_count_but_its_work_does(desk) {
+        // Each fork is a question to a supervisor, and sixteen of those share the cores.
+        desk.write_boards([5; 15]).write_c("for (int i = 0; i < 100; i++) if (!fork()) { sleep(20); _exit(0); }");
+        desk.run_once("a.c", "--time-limit 0.2s -j 16").verdict("AC");
+
+        let alone = Desk::in_tier(desk.tier());
+        let refused = "for (int i = 0; i < 100; i++) if (!fork()) { sleep(20); _exit(0); }
+                       for (time_t end = time(0) + 20; time(0) < end;) if (!fork()) _exit(0)";
+        alone.run_c(refused, SHORT, "TLE", "64 processes");
+    }
+
     fn a_narrow_miss_is_tried_again_and_a_wide_one_is_not(desk) {
         assert_eq!(desk.run_c("spin(20)", SHORT, "TLE", "0.2 s")["attempts"], 1);
         assert_eq!(desk.run_c("spin(0.205)", SHORT, "TLE", "0.2 s")["attempts"], 2);
