@@ -27,6 +27,8 @@ pub(super) struct Gate<'a> {
     /// Upper bounds: ends are not reported, so they are counted anew when they reach the limit.
     processes: u64,
     threads: u64,
+    /// The threads' folders in `/proc`, if none was admitted since they were counted.
+    counted: Vec<PathBuf>,
     shared_bytes: u64,
     pub(super) has_forked: bool,
     pub(super) refusals: Refusals,
@@ -41,6 +43,7 @@ impl<'a> Gate<'a> {
             memory_limit,
             processes: 1,
             threads: 1,
+            counted: Vec::new(),
             shared_bytes: 0,
             has_forked: false,
             refusals,
@@ -92,15 +95,18 @@ impl<'a> Gate<'a> {
     fn admit(&mut self, is_process: bool) -> Result<(), Errno> {
         let is_full =
             |gate: &Self| gate.threads >= MOST_THREADS || (is_process && gate.processes >= MOST_PROCESSES);
-        if is_full(self) {
+        // Counting takes milliseconds, and a program that is refused may ask again hundreds of times.
+        if is_full(self) && (self.counted.is_empty() || !self.counted.iter().all(|thread| thread.exists())) {
             let processes = process_tree::descendants();
             self.processes = processes.len() as u64;
-            self.threads = processes.iter().map(|process| process.threads.len() as u64).sum();
+            self.counted = processes.into_iter().flat_map(|process| process.threads).collect();
+            self.threads = self.counted.len() as u64;
         }
         if is_full(self) {
             self.refusals.process = true;
             return Err(Errno::AGAIN);
         }
+        self.counted.clear();
         self.threads += 1;
         self.processes += u64::from(is_process);
         self.has_forked |= is_process;

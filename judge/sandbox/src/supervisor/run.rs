@@ -109,7 +109,9 @@ impl<'a> Run<'a> {
                 if let Some(limit) = self.sample(gap)? {
                     return Ok(Ending::Exceeded(limit));
                 }
-                (last_sample, next_sample) = (now, Instant::now() + TICK);
+                // Sampling a crowd on a busy machine must leave as much time again for its questions.
+                let pause = if is_asked { TICK.max(now.elapsed()) } else { TICK };
+                (last_sample, next_sample) = (now, Instant::now() + pause);
             }
         }
     }

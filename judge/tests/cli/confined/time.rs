@@ -44,8 +44,8 @@ in_both_tiers! {
 
     fn waiting_for_the_supervisor_does_not_count_but_its_work_does(desk) {
         // Each fork is a question to a supervisor, and sixteen of those share the cores.
-        desk.write_boards([5; 15]).write_c("for (int i = 0; i < 100; i++) if (!fork()) { sleep(20); _exit(0); }");
-        desk.run_once("a.c", "--time-limit 0.2s -j 16").verdict("AC");
+        desk.write_boards([5; 15]).write_c("for (int i = 0; i < 400; i++) if (!fork()) { sleep(20); _exit(0); }");
+        desk.run_once("a.c", "--time-limit 0.1s -j 16").verdict("AC");
 
         let alone = Desk::in_tier(desk.tier());
         let refused = "for (int i = 0; i < 100; i++) if (!fork()) { sleep(20); _exit(0); }
