@@ -65,6 +65,10 @@ impl<I: Display> Validator for Puzzle<I> {
             review.details.into_iter().map(|(name, figure)| (name.to_owned(), figure)).collect();
         Ok(validation)
     }
+
+    fn revision(&self) -> &str {
+        env!("RULES_REVISION")
+    }
 }
 
 impl<I: Display> Generator for Puzzle<I> {

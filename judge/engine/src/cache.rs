@@ -7,6 +7,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
@@ -18,8 +19,10 @@ use crate::settings;
 /// The folder is named after the format of its files, so that releases can share the one above it.
 const FORMAT: &str = "builds-1";
 const UNFINISHED: &str = "unfinished-";
-/// Every addition lists the folder, which must stay quick.
+/// Making room lists the folder, which must stay quick.
 const MOST_FILES: usize = 4000;
+/// A judge makes room when it has added one part in this many of either bound, and when it ends.
+const SLACK: u64 = 32;
 
 /// The `[cache]` table.
 #[derive(Debug, Default, Deserialize)]
@@ -33,6 +36,16 @@ pub(crate) struct CacheSettings {
 pub(crate) struct Cache {
     folder: PathBuf,
     bound: ByteSize,
+    /// The bytes added since room was last made. Each file counts as at least its share of the bound.
+    added: AtomicU64,
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.added.get_mut() > 0 {
+            self.trim();
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -46,7 +59,7 @@ impl Key {
         self
     }
 
-    fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         self.0.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
@@ -77,7 +90,7 @@ impl Cache {
         if about.uid() != rustix::process::geteuid().as_raw() || about.mode() & 0o022 != 0 {
             return Err(format!("{} is open to other users", folder.display()));
         }
-        Ok(Self { folder, bound })
+        Ok(Self { folder, bound, added: 0.into() })
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -110,13 +123,17 @@ impl Cache {
             // The lock ends with this process, which tells a file that is being written from an abandoned one.
             file.as_file().lock()?;
             write(file.as_file_mut())?;
-            if file.as_file().metadata()?.len() <= self.bound.as_u64() {
+            let size = file.as_file().metadata()?.len();
+            if size <= self.bound.as_u64() {
                 file.persist(self.path(key))?;
             }
-            io::Result::Ok(())
+            io::Result::Ok(size)
         };
-        let _ = store();
-        self.trim();
+        let size =
+            store().unwrap_or(u64::MAX).clamp(self.bound.as_u64() / MOST_FILES as u64, self.bound.as_u64());
+        if self.added.fetch_add(size, Ordering::Relaxed) + size > self.bound.as_u64() / SLACK {
+            self.trim();
+        }
     }
 
     pub(crate) fn remove(&self, key: &Key) {
@@ -129,6 +146,7 @@ impl Cache {
     }
 
     fn trim(&self) {
+        self.added.store(0, Ordering::Relaxed);
         let is_unfinished =
             |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(UNFINISHED));
         let (unfinished, mut files): (Vec<_>, Vec<_>) =

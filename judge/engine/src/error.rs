@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 /// Why there is no result. The message names the file and the cause.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file that the caller named, or one of a problem's, is missing or malformed.

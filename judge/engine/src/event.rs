@@ -18,6 +18,10 @@ pub enum Event<'a> {
     Running(usize),
     /// One test has ended. Tests end in any order, and one after a failure in a gate may yet count as skipped.
     Tested(&'a TestResult),
+    /// An [`crate::Examiner`] is about to go through this many submissions.
+    Judging(usize),
+    /// One more of them is done.
+    Judged,
 }
 
 /// Receives events, from any thread.

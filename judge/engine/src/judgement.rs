@@ -70,7 +70,7 @@ impl SpooledJudgement {
 }
 
 /// What the compiler made of a submission.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Compilation {
     /// The language's name for people.
@@ -133,9 +133,56 @@ pub struct TestResult {
     pub reference: Option<Validation>,
     /// What a failed test wrote to standard error, shortened to 2 KiB.
     pub stderr: String,
+    /// The points to be had; `None` where there is no maximum.
+    #[serde(default)]
+    pub max_score: Option<f64>,
+    /// Whether the problem keeps its data from students, who are then shown it [`Self::concealed`].
+    #[serde(default)]
+    pub hidden: bool,
+    /// Its input, if it was run with [`crate::Options::keep_data`].
+    #[serde(default)]
+    pub input: Option<Excerpt>,
+    /// What the submission printed, likewise.
+    #[serde(default)]
+    pub output: Option<Excerpt>,
+    /// The reference's answer, likewise, if there is one.
+    #[serde(default)]
+    pub answer: Option<Excerpt>,
+}
+
+/// The first 64 KiB of a text, or less.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// Its start.
+    pub text: String,
+    /// The size of the rest.
+    pub left_out: ByteSize,
+}
+
+impl Excerpt {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self::up_to(bytes, 64 * 1024)
+    }
+
+    pub(crate) fn up_to(bytes: &[u8], most: usize) -> Self {
+        let (start, rest) = bytes.split_at(most.min(bytes.len()));
+        Self { text: String::from_utf8_lossy(start).into_owned(), left_out: ByteSize(rest.len() as u64) }
+    }
 }
 
 impl TestResult {
+    /// The result as a student may see it. Of a hidden test, that is its verdict, points, time and memory, and
+    /// nothing that the test, the validator or the submission wrote.
+    pub fn concealed(self) -> Self {
+        if !self.hidden {
+            return self;
+        }
+        let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
+        let bare = Self::unrun(&self.name, self.verdict, self.verdict.conceal(self.validation.message));
+        Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
+    }
+
     pub(crate) fn unrun(name: &str, verdict: Verdict, message: String) -> Self {
         Self {
             name: name.to_owned(),
@@ -149,6 +196,11 @@ impl TestResult {
             validation: Validation { message, ..Validation::default() },
             reference: None,
             stderr: String::new(),
+            max_score: None,
+            hidden: false,
+            input: None,
+            output: None,
+            answer: None,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::Scope;
 
 use crate::{Cancel, Error};
 
@@ -13,21 +14,22 @@ fn cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-#[derive(Clone, Copy)]
+/// A number of threads. Work on one item may have a list of its own, which then gets the threads that are idle.
 pub(crate) struct Workers<'a> {
-    count: NonZeroUsize,
+    /// How many more threads may be started.
+    idle: AtomicUsize,
     cancel: &'a Cancel,
 }
 
 impl<'a> Workers<'a> {
     /// By default, one for each core.
     pub(crate) fn new(count: Option<NonZeroUsize>, cancel: &'a Cancel) -> Self {
-        Self { count: count.unwrap_or_else(cores), cancel }
+        Self { idle: (count.unwrap_or_else(cores).get() - 1).into(), cancel }
     }
 
     /// The results in order, or the first error in order.
     pub(crate) fn map<T: Sync, R: Send>(
-        self,
+        &self,
         items: &[T],
         work: impl Fn(&T) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
@@ -36,7 +38,7 @@ impl<'a> Workers<'a> {
 
     /// Like [`Self::map`], but ends with the first result that `is_last`.
     pub(crate) fn map_until<T: Sync, R: Send>(
-        self,
+        &self,
         items: &[T],
         work: impl Fn(&T) -> Result<R, Error> + Sync,
         is_last: impl Fn(&R) -> bool + Sync,
@@ -44,26 +46,23 @@ impl<'a> Workers<'a> {
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
         let results = Mutex::new(items.iter().map(|_| None).collect::<Vec<Option<R>>>());
         let errors = Mutex::new(BTreeMap::new());
-        let worker = || {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                if index >= end.load(Ordering::Relaxed) || self.cancel.is_set() {
-                    return;
-                }
-                let result = work(&items[index]);
-                if result.as_ref().map_or(true, &is_last) {
-                    end.fetch_min(index + 1, Ordering::Relaxed);
-                }
-                match result {
-                    Ok(value) => results.lock().expect(UNPOISONED)[index] = Some(value),
-                    Err(error) => drop(errors.lock().expect(UNPOISONED).insert(index, error)),
-                }
+        let take = || {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let left = end.load(Ordering::Relaxed).checked_sub(index + 1)?;
+            (!self.cancel.is_set()).then_some((index, left))
+        };
+        let step = |index: usize| {
+            let result = work(&items[index]);
+            if result.as_ref().map_or(true, &is_last) {
+                end.fetch_min(index + 1, Ordering::Relaxed);
+            }
+            match result {
+                Ok(value) => results.lock().expect(UNPOISONED)[index] = Some(value),
+                Err(error) => drop(errors.lock().expect(UNPOISONED).insert(index, error)),
             }
         };
-        std::thread::scope(|scope| {
-            (1..self.count.get().min(items.len())).for_each(|_| drop(scope.spawn(worker)));
-            worker();
-        });
+        let crew = Crew { idle: &self.idle, busy: 1.into(), take: &take, step: &step };
+        std::thread::scope(|scope| crew.work(scope));
         if self.cancel.is_set() {
             return Err(Error::Interrupted);
         }
@@ -81,9 +80,50 @@ impl<'a> Workers<'a> {
     }
 }
 
+/// The threads that work on one list.
+struct Crew<'a> {
+    idle: &'a AtomicUsize,
+    busy: AtomicUsize,
+    /// Gives the next item's index, and the number of items after it.
+    take: &'a (dyn Fn() -> Option<(usize, usize)> + Sync),
+    step: &'a (dyn Fn(usize) + Sync),
+}
+
+impl Crew<'_> {
+    fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        let claim =
+            || self.idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |idle| idle.checked_sub(1));
+        while let Some((index, left)) = (self.take)() {
+            if left > 0 && claim().is_ok() {
+                self.busy.fetch_add(1, Ordering::Relaxed);
+                scope.spawn(|| self.work(scope));
+            }
+            (self.step)(index);
+        }
+        // The last to finish keeps its place for the caller, who goes on.
+        if self.busy.fetch_sub(1, Ordering::Relaxed) > 1 {
+            self.idle.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_inner_list_gets_the_idle_threads_and_no_more() {
+        let cancel = Cancel::default();
+        let workers = Workers::new(NonZeroUsize::new(3), &cancel);
+        let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let inner = |_: &()| {
+            most.fetch_max(running.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            Ok(running.fetch_sub(1, Ordering::SeqCst))
+        };
+        workers.map(&[60, 0, 0, 0], |&length| workers.map(&vec![(); length], inner)).unwrap();
+        assert_eq!((most.into_inner(), workers.idle.into_inner()), (3, 2));
+    }
 
     #[test]
     fn results_end_at_the_first_stop_in_order_when_a_later_one_has_begun() {

@@ -14,6 +14,11 @@ pub trait Validator: Send + Sync {
 
     /// Reviews `output`. A wrong output is a [`Validation`], never a [`Fault`].
     fn validate(&self, input: &[u8], answer: Option<&[u8]>, output: &[u8]) -> Result<Validation, Fault>;
+
+    /// Changes whenever its rules may have, so that what it decided before is not used again.
+    fn revision(&self) -> &str {
+        ""
+    }
 }
 
 /// Makes inputs. The same seed and arguments must give the same bytes.

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
+use crate::cache::Key;
 use crate::check::{read_input, review_answer, run_reference};
+use crate::parallel::Workers;
 use crate::problem::{self, Location, Recipe, Scoring};
 use crate::score::Worth;
 use crate::spool::{Slot, Spool};
 use crate::text::DATA_LIMIT;
-use crate::{Document, Error, Fault, GroupSummary, Problem, Seeds, Validation};
+use crate::{Document, Error, Event, Fault, GroupSummary, Listener, Problem, Seeds, Validation};
+
+const SMALL_BYTES: usize = 1 << 20;
 
 /// Which tests to run.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +40,7 @@ pub(crate) struct Group {
 pub(crate) struct Test {
     /// `GROUP/NAME`.
     pub(crate) name: String,
+    pub(crate) hidden: bool,
     source: Source,
 }
 
@@ -51,22 +56,56 @@ pub(crate) struct Prepared {
     input: Option<Slot>,
     answer: Option<Slot>,
     pub(crate) reference: Option<Validation>,
+    /// A hash of its name, input and answer, once it is [`Self::for_reuse`].
+    pub(crate) key: String,
+}
+
+/// A suite whose tests are all [`Prepared`].
+pub(crate) struct ReadySuite {
+    suite: Suite,
+    prepared: Vec<Vec<Slot>>,
+    pub(crate) spool: Spool,
+}
+
+impl ReadySuite {
+    /// Each group, and where in the spool its tests are.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = (&Group, &Vec<Slot>)> {
+        self.suite.groups.iter().zip(&self.prepared)
+    }
+}
+
+impl Prepared {
+    /// The same with its key. Small data moves into the spool, so that it is not checked for each submission.
+    pub(crate) fn for_reuse(mut self, test: &Test, problem: &Problem, spool: &Spool) -> Result<Self, Error> {
+        let (input, answer) = (test.input(problem, &self, spool)?, test.answer(&self, spool)?);
+        self.key = Key::default().add(&test.name).add(&input).add(answer.as_deref().unwrap_or(b"")).name();
+        for (slot, bytes) in [(&mut self.input, Some(input)), (&mut self.answer, answer)] {
+            if let Some(bytes) = bytes.filter(|bytes| slot.is_none() && bytes.len() <= SMALL_BYTES) {
+                *slot = Some(spool.put_bytes(&bytes)?);
+            }
+        }
+        Ok(self)
+    }
 }
 
 impl Suite {
     pub(crate) fn select(problem: &Problem, selection: &Selection) -> Result<Self, Error> {
-        let group = |name: &str, gate: bool, points: Option<f64>, sources: Vec<(String, Source)>| Group {
+        let group = |name: &str, own: Option<&problem::Group>, sources: Vec<(String, Source)>| Group {
             name: name.to_owned(),
-            gate,
-            worth: match (points, problem.scoring()) {
+            gate: own.is_some_and(|own| own.gate),
+            worth: match (own.and_then(|own| own.points), problem.scoring()) {
                 (Some(points), _) => Worth::Points(points),
-                (None, _) if gate => Worth::Points(0.0),
+                (None, _) if own.is_some_and(|own| own.gate) => Worth::Points(0.0),
                 (None, Scoring::Points) => Worth::Points(sources.len() as f64),
                 (None, Scoring::Sum) => Worth::Scores,
             },
             tests: sources
                 .into_iter()
-                .map(|(test, source)| Test { name: format!("{name}/{test}"), source })
+                .map(|(test, source)| Test {
+                    name: format!("{name}/{test}"),
+                    hidden: own.is_some_and(|own| own.hides(&test)),
+                    source,
+                })
                 .collect(),
         };
         let stored = |files: Vec<(String, Location)>| {
@@ -76,22 +115,35 @@ impl Suite {
             Selection::Own => problem
                 .groups()
                 .iter()
-                .map(|own| Ok(group(&own.name, own.gate, own.points, stored(own_files(problem, own)?))))
+                .map(|own| Ok(group(&own.name, Some(own), stored(own_files(problem, own)?))))
                 .collect::<Result<_, Error>>()?,
             Selection::Folder(path) => {
-                vec![group("data", false, None, stored(inputs_in(&Location::on_disk(path))?))]
+                vec![group("data", None, stored(inputs_in(&Location::on_disk(path))?))]
             }
             Selection::Seeds(seeds, arguments) => {
                 let recipes = Recipe::for_seeds(seeds, arguments).into_iter();
                 vec![group(
                     "seeds",
-                    false,
                     None,
                     recipes.map(|recipe| (recipe.name.clone(), Source::Recipe(recipe))).collect(),
                 )]
             }
         };
         Ok(Self { groups })
+    }
+
+    pub(crate) fn prepare(
+        self,
+        workers: &Workers,
+        listener: Listener,
+        prepare: impl Fn(&Test, &Spool) -> Result<Prepared, Error> + Sync,
+    ) -> Result<ReadySuite, Error> {
+        listener(Event::Preparing(self.test_count()));
+        let spool = Spool::new()?;
+        let one = |test: &Test| spool.put(&prepare(test, &spool)?).inspect(|_| listener(Event::Prepared));
+        let prepared =
+            self.groups.iter().map(|group| workers.map(&group.tests, one)).collect::<Result<_, _>>()?;
+        Ok(ReadySuite { suite: self, prepared, spool })
     }
 
     pub(crate) fn summary(&self) -> Vec<GroupSummary> {

@@ -6,26 +6,41 @@ use std::time::Duration;
 use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 use crate::build::Program;
+use crate::spool::Spool;
+use crate::suite::{Prepared, Test};
 use crate::verdict::{self, Symptoms};
-use crate::{Error, Problem, TestResult, Validation, Verdict, text};
+use crate::workshop::Workshop;
+use crate::{Error, Excerpt, Problem, TestResult, Validation, Verdict, text};
+
+/// What is kept of the output of a run that failed, which is often a flood.
+const FAILED_OUTPUT_BYTES: usize = 2048;
 
 /// Runs share it, and one that is tried again has it to itself, whichever submission the others are of.
 static CORES: RwLock<()> = RwLock::new(());
 
 pub(crate) struct Tester<'a> {
-    pub(crate) problem: &'a Problem,
-    pub(crate) program: &'a Program<'a>,
-    pub(crate) limits: Limits,
+    problem: &'a Problem,
+    program: &'a Program<'a>,
+    limits: Limits,
+    keeps_output: bool,
 }
 
-impl Tester<'_> {
-    /// `answer` is asked for only if the output is to be validated.
-    pub(crate) fn test(
-        &self,
-        name: &str,
-        input: &[u8],
-        answer: impl FnOnce() -> Result<Option<Vec<u8>>, Error>,
-    ) -> Result<TestResult, Error> {
+impl<'a> Tester<'a> {
+    pub(crate) fn new(problem: &'a Problem, program: &'a Program, workshop: &Workshop) -> Self {
+        Self { problem, program, limits: workshop.limits, keeps_output: workshop.options.keep_data }
+    }
+
+    /// Whatever goes wrong on the judge's side is `JE`, so that the other tests still run.
+    pub(crate) fn test(&self, test: &Test, prepared: &Prepared, spool: &Spool) -> Result<TestResult, Error> {
+        match self.try_test(test, prepared, spool) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(error) => Ok(TestResult::unrun(&test.name, Verdict::JudgeError, error.to_string())),
+            result => result,
+        }
+    }
+
+    fn try_test(&self, test: &Test, prepared: &Prepared, spool: &Spool) -> Result<TestResult, Error> {
+        let input = &test.input(self.problem, prepared, spool)?;
         let (outcome, attempts) = self.run(input)?;
         let symptoms = Symptoms {
             complained_of_memory: self.program.complained_of_memory(&outcome),
@@ -36,13 +51,16 @@ impl Tester<'_> {
             self.program.rule_out_toolchain(&outcome)?;
         }
         let stderr = self.program.last_words(&outcome);
-        let (verdict, validation) = match failure {
-            Some((verdict, message)) => (verdict, Validation { message, ..Validation::default() }),
+        let (verdict, validation, output) = match failure {
+            Some((verdict, message)) => {
+                let output = self.keeps_output.then(|| Excerpt::up_to(&outcome.stdout, FAILED_OUTPUT_BYTES));
+                (verdict, Validation { message, ..Validation::default() }, output)
+            }
             None => {
-                let output = text::clean(outcome.stdout);
-                let validation = self.problem.validator.validate(input, answer()?.as_deref(), &output);
+                let (output, answer) = (text::clean(outcome.stdout), test.answer(prepared, spool)?);
+                let validation = self.problem.validator.validate(input, answer.as_deref(), &output);
                 let validation = validation.map_err(|fault| fault.about("the validator"))?;
-                (Verdict::of(&validation), validation)
+                (Verdict::of(&validation), validation, self.keeps_output.then(|| Excerpt::of(&output)))
             }
         };
         Ok(TestResult {
@@ -52,7 +70,8 @@ impl Tester<'_> {
             attempts,
             validation,
             stderr: if verdict == Verdict::Accepted { String::new() } else { stderr },
-            ..TestResult::unrun(name, verdict, String::new())
+            output,
+            ..TestResult::unrun(&test.name, verdict, String::new())
         })
     }
 

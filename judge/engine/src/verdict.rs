@@ -8,6 +8,8 @@ use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 use crate::{Validation, show_size, show_time};
 
+const CRASHED: &str = "crashed with";
+
 /// How a test, a group or a submission ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
@@ -57,6 +59,19 @@ impl Verdict {
             Self::CompileError => ("CE", "compile error"),
             Self::JudgeError => ("JE", "the judge's error"),
             Self::Skipped => ("SKIP", "not run"),
+        }
+    }
+
+    /// A test's `message`, or one in its place if it may hold data or a number that the submission chose.
+    pub(crate) fn conceal(self, message: String) -> String {
+        match self {
+            Self::TimeLimit | Self::OutputLimit | Self::Skipped => message,
+            Self::RunTimeError if message.starts_with(CRASHED) => message,
+            Self::RunTimeError => "was killed, or exited with a status other than 0".to_owned(),
+            Self::MemoryLimit => "needed more memory than is allowed".to_owned(),
+            Self::Accepted => "the output is right".to_owned(),
+            Self::WrongAnswer => "the output is wrong".to_owned(),
+            _ => self.words().to_owned(),
         }
     }
 
@@ -151,7 +166,7 @@ fn crash(signal: i32) -> String {
         libc::SIGTERM => return "was ended by a signal (SIGTERM) that the judge did not send".to_owned(),
         _ => return format!("was ended by signal {signal}"),
     };
-    format!("crashed with {cause}")
+    format!("{CRASHED} {cause}")
 }
 
 #[cfg(test)]

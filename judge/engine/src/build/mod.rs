@@ -143,9 +143,7 @@ impl Compiler<'_> {
         // The compiler's limits are part of it, so that a build is not served where it would be refused.
         let command = self.command(Inputs { layout, header: None, flags: &[] }, None);
         key.add(format!("{command:?} {:?} {:?}", self.toolchain.language.retry, self.limits));
-        for (name, text) in &layout.files {
-            key.add(name).add(text.as_bytes());
-        }
+        layout.add_to(&mut key);
         if let Some(Ok((workspace, log))) =
             cache.get(&key).map(|file| Workspace::restore(self.runner.scratch(), file))
         {

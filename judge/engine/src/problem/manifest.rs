@@ -58,6 +58,7 @@ pub(crate) struct Group {
     pub(crate) points: Option<f64>,
     #[serde(default)]
     pub(crate) gate: bool,
+    hidden: Option<bool>,
     /// Without any, the group's tests are the files in its folder.
     #[serde(default)]
     tests: Vec<Tests>,
@@ -127,6 +128,11 @@ impl TryFrom<TestsTable> for Tests {
 }
 
 impl Group {
+    /// Whether students are kept from the data of its `test`. By default they see only the samples.
+    pub(crate) fn hides(&self, test: &str) -> bool {
+        self.hidden.unwrap_or(![self.name.as_str(), test].iter().any(|name| name.starts_with("sample")))
+    }
+
     pub(crate) fn recipes(&self) -> impl Iterator<Item = &Recipe> {
         self.tests.iter().flat_map(|tests| &tests.0)
     }

@@ -83,6 +83,11 @@ impl Problem {
         (!self.folder.is_bundled()).then(|| self.folder.path())
     }
 
+    /// The name of its validator, which tells what its inputs and outputs mean.
+    pub fn validator_name(&self) -> &str {
+        &self.manifest.validator.builtin
+    }
+
     /// The limits of one test.
     pub fn limits(&self, config: &Config) -> Limits {
         self.manifest.limits.applied_to(config.limits)

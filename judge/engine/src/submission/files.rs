@@ -23,6 +23,8 @@ const LONGEST_PATH: usize = 1000;
 /// Folders that tools fill, whose sources are not the student's.
 const LITTER: [&str; 7] =
     ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "target", "venv"];
+/// The starts of the names of files that systems and editors leave.
+const LITTER_FILES: [&str; 3] = ["Thumbs.db", "desktop.ini", "tempCodeRunnerFile."];
 
 /// Texts by their path from the submission's top, with `/` between the parts.
 pub(super) type Files = BTreeMap<String, String>;
@@ -50,6 +52,22 @@ pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Result<Foun
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     let text = Document::read_up_to(path.display().to_string(), file, size, SOURCE_LIMIT)?.into_string()?;
     Ok(Found::File(plain_name(Path::new(path.file_name().unwrap_or_default())), text))
+}
+
+/// The wanted ones of these files, which messages call `name`.
+pub(super) fn collect<'f>(
+    name: &str,
+    files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Result<Files, Error> {
+    let mut collector = Collector { submission: Path::new(name), is_wanted, files: Files::new(), bytes: 0 };
+    for (stated, bytes) in files {
+        let name = collector.inner_name(stated, "submission")?;
+        if !is_litter(Path::new(&name)) && is_wanted(&name) {
+            collector.add(name, bytes)?;
+        }
+    }
+    Ok(collector.finish())
 }
 
 struct Collector<'a> {
@@ -96,12 +114,7 @@ impl Collector<'_> {
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).map_err(damaged)?;
             // Some Windows tools write backslashes, which the format forbids.
-            let stated = entry.name().map_err(damaged)?.replace('\\', "/");
-            let path = Path::new(&stated);
-            if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-                return Err(self.error(format!("the entry {stated} leads out of the zip")));
-            }
-            let name = plain_name(path);
+            let name = self.inner_name(&entry.name().map_err(damaged)?.replace('\\', "/"), "zip")?;
             if entry.is_dir() || is_litter(Path::new(&name)) || !(self.is_wanted)(&name) {
                 continue;
             }
@@ -113,6 +126,15 @@ impl Collector<'_> {
             self.add(name, archive.by_index(index).map_err(damaged)?)?;
         }
         Ok(())
+    }
+
+    fn inner_name(&self, stated: &str, container: &str) -> Result<String, Error> {
+        let path = Path::new(stated);
+        if path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            Ok(plain_name(path))
+        } else {
+            Err(self.error(format!("the entry {stated} leads out of the {container}")))
+        }
     }
 
     fn add(&mut self, name: String, reader: impl Read) -> Result<(), Error> {
@@ -163,10 +185,15 @@ impl Collector<'_> {
     }
 }
 
-fn is_litter(path: &Path) -> bool {
-    path.iter()
-        .map(|part| part.to_string_lossy())
-        .any(|part| part.starts_with('.') || LITTER.contains(&&*part))
+/// Whether this path within a submission is one that a tool made, and is never read.
+pub fn is_litter(path: &Path) -> bool {
+    let is_litter = |part: &str| {
+        part.starts_with('.')
+            || LITTER.contains(&part)
+            || LITTER_FILES.iter().any(|name| part.starts_with(name))
+    };
+    path.components()
+        .any(|part| matches!(part, Component::Normal(name) if is_litter(&name.to_string_lossy())))
 }
 
 /// A path that can stand between quotes in source code, and on one line of a message.

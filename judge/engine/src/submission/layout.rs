@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::sources::{Unit, stem};
 use super::{Submission, java};
+use crate::cache::Key;
 use crate::language::Language;
 use crate::{Error, Problem};
 
@@ -81,6 +82,12 @@ impl<'a> Layout<'a> {
         let mut layout = Self::default();
         layout.add(language, name, text.into(), true, true);
         layout
+    }
+
+    pub(crate) fn add_to(&self, key: &mut Key) {
+        for (name, text) in &self.files {
+            key.add(name).add(text.as_bytes());
+        }
     }
 
     fn add(

@@ -7,13 +7,16 @@ mod sources;
 
 use std::path::Path;
 
+pub use self::files::is_litter;
 use self::files::{Files, Found};
 pub(crate) use self::layout::Layout;
 use self::sources::Sources;
+use crate::cache::Key;
 use crate::language::Language;
 use crate::{Config, Error, Options, Problem};
 
-pub(crate) struct Submission<'a> {
+/// Source files in one language, with one entry point.
+pub struct Submission<'a> {
     pub(crate) language: &'a Language,
     sources: Sources<'a>,
     /// The file to start from.
@@ -29,10 +32,8 @@ impl<'a> Submission<'a> {
         options: &Options,
     ) -> Result<Self, Error> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let languages: Vec<&Language> =
-            chosen.map_or_else(|| config.languages.iter().collect(), |language| vec![language]);
-        let is_wanted = |name: &str| languages.iter().any(|language| sources::belongs_to(language, name));
-        let files = match (files::read(path, &is_wanted)?, chosen) {
+        let languages = languages(config, options);
+        let files = match (files::read(path, &|name| Self::wants(config, options, name))?, chosen) {
             (Found::File(name, text), Some(language))
                 if sources::language_of(&languages, &name).is_none() =>
             {
@@ -41,13 +42,50 @@ impl<'a> Submission<'a> {
             (Found::File(name, text), _) => Files::from([(name, text)]),
             (Found::Tree(files), _) => files,
         };
+        Self::detect(&path.display().to_string(), &files, &languages, problem, options)
+    }
 
+    pub(crate) fn of_files<'f>(
+        name: &str,
+        files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
+        config: &'a Config,
+        problem: &'a Problem,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let files = files::collect(name, files, &|name| Self::wants(config, options, name))?;
+        Self::detect(name, &files, &languages(config, options), problem, options)
+    }
+
+    pub(crate) fn wants(config: &Config, options: &Options, name: &str) -> bool {
+        languages(config, options).iter().any(|language| sources::belongs_to(language, name))
+    }
+
+    /// The same for two submissions whose sources differ only in their names and in white space at the ends
+    /// of lines.
+    pub fn fingerprint(&self) -> String {
+        let units = self.sources.units.iter().map(|unit| &unit.text);
+        let mut texts: Vec<Vec<&str>> = units
+            .chain(self.sources.headers.values())
+            .map(|text| text.lines().map(str::trim).filter(|line| !line.is_empty()).collect())
+            .collect();
+        texts.sort_unstable();
+        texts.iter().fold(&mut Key::default(), |key, lines| key.add(lines.join("\n"))).name()
+    }
+
+    /// Finds the language and the entry point of the submission called `title`.
+    fn detect(
+        title: &str,
+        files: &Files,
+        languages: &[&'a Language],
+        problem: &'a Problem,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let mut present: Vec<Sources> = languages
             .iter()
-            .filter_map(|language| Sources::of(language, &languages, &files, problem.harness(&language.id)))
+            .filter_map(|language| Sources::of(language, languages, files, problem.harness(&language.id)))
             .collect();
         if present.is_empty() {
-            return Err(Error::file(path.display(), no_sources(&languages)));
+            return Err(Error::file(title, no_sources(languages)));
         }
         let starts = match &options.entry {
             Some(name) => starts(&present, |sources| sources.called(name)),
@@ -58,18 +96,26 @@ impl<'a> Submission<'a> {
             // The compiler says best what is missing.
             ([], None) => (0, present[0].first().to_owned()),
             ([], Some(name)) => {
-                return Err(Error::file(path.display(), format!("it has no source file called {name}")));
+                return Err(Error::file(title, format!("it has no source file called {name}")));
             }
             (several, _) => {
                 let names: Vec<&str> = several.iter().take(10).map(|(_, name)| name.as_str()).collect();
                 let (count, names) = (several.len(), names.join(", "));
                 let cause =
                     format!("it has {count} entry points: {names}; hand in one, or choose it with --entry");
-                return Err(Error::file(path.display(), cause));
+                return Err(Error::file(title, cause));
             }
         };
         let sources = present.swap_remove(index);
         Ok(Self { language: sources.language, sources, entry })
+    }
+}
+
+/// The one that `options` names, or else all.
+fn languages<'a>(config: &'a Config, options: &Options) -> Vec<&'a Language> {
+    match &options.language {
+        Some(name) => config.language(name).into_iter().collect(),
+        None => config.languages.iter().collect(),
     }
 }
 
