@@ -1,10 +1,12 @@
 //! The command line. Each command's own arguments are in its file under `commands`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use judge_engine::{Config, Error, Isolation};
+use judge_engine::{ByteSize, Config, Error, Isolation, Options, Seeds, Selection, parse_size, parse_time};
 
 use crate::commands::{check, completions, doctor, generate, run, show, solve};
 
@@ -82,6 +84,68 @@ pub(crate) struct Tier {
 fn tier_parser() -> impl TypedValueParser<Value = Isolation> {
     PossibleValuesParser::new(Isolation::ALL.iter().map(|tier| tier.name()))
         .try_map(|name| Isolation::ALL.iter().copied().find(|tier| tier.name() == name).ok_or("unknown tier"))
+}
+
+/// The options of `run` and `grade` that say how a submission is judged.
+#[derive(Args)]
+pub(crate) struct Judging {
+    /// Run on a folder of inputs (*.in or *.txt, with .ans files if any) instead of the problem's tests
+    #[arg(long, value_name = "DIR", conflicts_with = "seeds", value_hint = clap::ValueHint::DirPath)]
+    data: Option<PathBuf>,
+    /// Run on inputs generated from these seeds, both ends included
+    #[arg(long, value_name = "A-B")]
+    seeds: Option<Seeds>,
+    /// An argument for the generator, such as boxes=5; may be repeated
+    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "seeds", conflicts_with = "data")]
+    arguments: Vec<String>,
+    /// Do not run the reference solver on inputs that have no answer file
+    #[arg(long)]
+    no_reference: bool,
+    /// CPU time for each test, such as 1.5s [default: the problem's]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Memory for each test, such as 256MiB [default: the problem's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<ByteSize>,
+    /// Tests to run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// c, cpp, rust, java, python, javascript, or one from your config.toml [default: detected]
+    #[arg(long)]
+    language: Option<String>,
+    /// The file to start from, when the submission has several programs [default: detected]
+    #[arg(long, value_name = "FILE")]
+    entry: Option<String>,
+    #[command(flatten)]
+    tier: Tier,
+    /// Compile anew, and keep nothing in the cache of builds
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl Judging {
+    pub(crate) fn options(self) -> Result<Options, Error> {
+        let mut options = Options::default();
+        options.tests = match (self.data, self.seeds) {
+            (Some(folder), _) => Selection::Folder(folder),
+            (None, Some(seeds)) => Selection::Seeds(seeds, self.arguments),
+            (None, None) => Selection::Own,
+        };
+        options.skip_reference = self.no_reference;
+        options.time_limit = self.time_limit;
+        options.memory_limit = self.memory_limit;
+        options.jobs = self.jobs;
+        options.language = self.language;
+        options.entry = self.entry;
+        options.isolation = self.tier.isolation;
+        options.skip_cache = self.no_cache;
+        options.cancel = crate::interrupt::catch()?;
+        Ok(options)
+    }
+}
+
+pub(crate) fn parse_points(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|points| (0.01..=1e15).contains(points)).ok_or("write a number above 0, like 10")
 }
 
 #[derive(Args)]

@@ -35,6 +35,11 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// The score that counts as full marks: the maximum, or else the reference's. It is never 0.
+    pub fn full_score(&self) -> Option<f64> {
+        self.max_score.or(self.reference_score).filter(|&full| full > 0.0)
+    }
+
     /// All tests, in order.
     pub fn tests(&self) -> impl Iterator<Item = &TestResult> {
         self.groups.iter().flat_map(|group| &group.tests)

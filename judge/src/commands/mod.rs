@@ -5,6 +5,7 @@ pub(crate) mod completions;
 pub(crate) mod doctor;
 pub(crate) mod generate;
 mod list;
+mod reports;
 pub(crate) mod run;
 pub(crate) mod show;
 pub(crate) mod solve;

@@ -4,7 +4,6 @@ mod diagnosis;
 mod progress;
 mod results;
 mod table;
-mod text;
 
 use std::io::{ErrorKind, Write};
 
@@ -15,7 +14,7 @@ pub(crate) use self::diagnosis::diagnosis;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::results::{check, judgement};
 pub(crate) use self::table::Table;
-pub(crate) use self::text::{count, one_line, plain, points};
+pub(crate) use judge_report::text::{count, one_line, out_of, plain, points};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

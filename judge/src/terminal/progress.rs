@@ -34,7 +34,8 @@ impl Progress {
             }
             Event::Preparing(tests) => self.begin("preparing", tests),
             Event::Running(tests) => self.begin("running", tests),
-            Event::Prepared => self.bar.inc(1),
+            Event::Judging(hand_ins) => self.begin("grading", hand_ins),
+            Event::Prepared | Event::Judged => self.bar.inc(1),
             Event::Tested(test) => {
                 let is_failure = usize::from(test.verdict != Verdict::Accepted);
                 let failures = self.failures.fetch_add(is_failure, Ordering::Relaxed) + is_failure;

@@ -6,7 +6,7 @@ use judge_engine::{
     Check, Error, Judgement, SpooledJudgement, TestResult, Validation, Verdict, show_size, show_time,
 };
 
-use super::{BOLD, DIM, Output, Table, count, one_line, plain, points};
+use super::{BOLD, DIM, Output, Table, count, one_line, out_of, plain, points};
 
 /// Notes in the table are cut to this; the first failure's is given whole below it.
 const NOTE_WIDTH: usize = 44;
@@ -139,9 +139,6 @@ fn failure(test: &TestResult) -> String {
 }
 
 fn totals(judgement: &Judgement, overview: &Overview) -> String {
-    let out_of = |score: f64, max: Option<f64>| {
-        points(score) + &max.map_or(String::new(), |max| format!("/{}", points(max)))
-    };
     let mut text = String::new();
     if judgement.groups.len() > 1 && judgement.verdict != Verdict::CompileError {
         let groups = judgement.groups.iter().map(|group| match group.max_score {

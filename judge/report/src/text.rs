@@ -1,7 +1,7 @@
 //! Makes other people's text safe to show, and formats numbers.
 
 /// `text` with every character that could steer a terminal or reorder a line written as an escape.
-pub(crate) fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -15,16 +15,21 @@ pub(crate) fn plain(text: &str) -> String {
 }
 
 /// Like [`plain`], for a place where a line break could forge another line.
-pub(crate) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n").replace('\t', " ")
 }
 
 /// `1 test`, `2 tests`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// A score, with at most two decimals.
-pub(crate) fn points(score: f64) -> String {
+pub fn points(score: f64) -> String {
     ((score * 100.0).round() / 100.0).to_string()
+}
+
+/// `12/20`, or the score alone where there is no maximum.
+pub fn out_of(score: f64, max: Option<f64>) -> String {
+    points(score) + &max.map_or(String::new(), |max| format!("/{}", points(max)))
 }

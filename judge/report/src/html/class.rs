@@ -1,0 +1,222 @@
+//! The teacher's page about a whole class.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use judge_engine::{Problem, Verdict};
+use maud::{Markup, html};
+
+use super::{badge, figure, frame};
+use crate::text::{count, one_line};
+
+const STYLE: &str = include_str!("../../assets/class.css");
+const SCRIPT: &str = include_str!("../../assets/class.js");
+const BINS: usize = 10;
+const MOST_FAILED: usize = 10;
+
+/// One student.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Row {
+    /// The platform's id.
+    pub id: String,
+    /// The name.
+    pub name: String,
+    /// The address of their page, from the class page.
+    pub page: String,
+    /// `None` if the hand-in could not be judged.
+    pub verdict: Option<Verdict>,
+    /// `None` if it has no mark.
+    pub score: Option<f64>,
+    /// Whether it was late.
+    pub late: bool,
+    /// What the teacher should know.
+    pub note: String,
+    /// The verdict and points of each of the page's tests, where they are known.
+    pub tests: Vec<Option<(Verdict, f64)>>,
+    /// The same for hand-ins with the same sources.
+    pub fingerprint: Option<u128>,
+}
+
+/// The page is made in two passes, so that the rows need not be in memory together: [`Self::count`] each one,
+/// and then [`Self::write`] them.
+pub struct ClassPage<'a> {
+    problem: &'a Problem,
+    tests: &'a [&'a str],
+    links: Vec<Box<str>>,
+    scores: Vec<f64>,
+    /// For each test, how often it ended with each verdict but `AC` and `SKIP`.
+    failures: Vec<BTreeMap<&'static str, usize>>,
+    fingerprints: Vec<(u128, usize)>,
+    unmarked: Vec<(usize, String)>,
+}
+
+impl<'a> ClassPage<'a> {
+    /// A page with a column for each of these tests.
+    pub fn new(problem: &'a Problem, tests: &'a [&'a str]) -> Self {
+        let failures = vec![BTreeMap::new(); tests.len()];
+        Self {
+            problem,
+            tests,
+            links: vec![],
+            scores: vec![],
+            failures,
+            fingerprints: vec![],
+            unmarked: vec![],
+        }
+    }
+
+    /// Adds a student to the statistics.
+    pub fn count(&mut self, row: &Row) {
+        let index = self.links.len();
+        self.links
+            .push(html! { (link(row)) @if row.id != row.name { " (" (one_line(&row.id)) ")" } }.0.into());
+        match row.score {
+            Some(score) => self.scores.push(score),
+            None => self.unmarked.push((index, row.note.clone())),
+        }
+        self.fingerprints.extend(row.fingerprint.map(|fingerprint| (fingerprint, index)));
+        for (failures, test) in self.failures.iter_mut().zip(&row.tests) {
+            if let Some((verdict, _)) =
+                test.filter(|test| ![Verdict::Accepted, Verdict::Skipped].contains(&test.0))
+            {
+                *failures.entry(verdict.code()).or_default() += 1;
+            }
+        }
+    }
+
+    /// Writes the page. `full_score` is the top of the histogram's scale, if there is one.
+    pub fn write(
+        mut self,
+        full_score: Option<f64>,
+        rows: impl Iterator<Item = io::Result<Row>>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.scores.sort_by(f64::total_cmp);
+        self.fingerprints.sort_unstable();
+        let (start, end) = frame(&format!("{}: the class", self.problem.id()), STYLE, &[SCRIPT]);
+        let top = html! {
+            header { p.student { "The class" } h1 { (one_line(self.problem.title())) } }
+            (self.figures(full_score))
+            div.panels { (self.histogram(full_score)) (self.most_failed()) }
+            (self.unmarked())
+            (self.identical())
+            h2 { "Every student and test" }
+            label.filter { "Find " input #filter type="search" placeholder="name, id, verdict or note"; }
+        };
+        write!(out, "{start}{}", top.0)?;
+        write!(out, r#"<div class="scroll" tabindex="0"><table id="grid">{}<tbody>"#, self.headings().0)?;
+        for row in rows {
+            out.write_all(grid_row(&row?).0.as_bytes())?;
+        }
+        write!(out, "</tbody></table></div>{end}")
+    }
+
+    fn figures(&self, full_score: Option<f64>) -> Markup {
+        let (scores, marked) = (&self.scores, self.scores.len());
+        html! { ul.figures {
+            li { strong { (self.links.len()) } " hand-ins" }
+            li { strong { (self.unmarked.len()) } " without a mark" }
+            @if marked > 0 {
+                li { strong { (figure(scores.iter().sum::<f64>() / marked as f64)) } " mean" }
+                li { strong { (figure((scores[(marked - 1) / 2] + scores[marked / 2]) / 2.0)) } " median" }
+            }
+            @if let Some(full) = full_score { li { strong { (figure(full)) } " is full marks" } }
+        } }
+    }
+
+    fn histogram(&self, full_score: Option<f64>) -> Markup {
+        let top = full_score.or(self.scores.last().copied()).filter(|&top| top > 0.0).unwrap_or(1.0);
+        let mut bins = [0; BINS];
+        for score in &self.scores {
+            bins[((score * BINS as f64 / top) as usize).min(BINS - 1)] += 1;
+        }
+        let highest = bins.into_iter().max().unwrap_or(0).max(1);
+        html! { section {
+            h2 { "Scores " span.dim { "in percent of " (figure(top)) } }
+            ol #histogram {
+                @for (bin, students) in bins.into_iter().enumerate() {
+                    li title={ (count(students, "student")) " from " (100 * bin / BINS) "%" } {
+                        b { (students) }
+                        i style={ "--share:" (format!("{:.3}", students as f64 / highest as f64)) } {}
+                        span { (100 * bin / BINS) "+" }
+                    }
+                }
+            }
+        } }
+    }
+
+    fn most_failed(&self) -> Markup {
+        let totals = self.failures.iter().map(|verdicts| verdicts.values().sum::<usize>());
+        let mut failed: Vec<(usize, usize)> = totals.enumerate().filter(|&(_, total)| total > 0).collect();
+        failed.sort_by_key(|&(_, total)| std::cmp::Reverse(total));
+        html! { section {
+            h2 { "The tests most often failed" }
+            @if failed.is_empty() { p.dim { "No test was failed." } }
+            table #failed { @for &(test, total) in failed.iter().take(MOST_FAILED) { tr {
+                th scope="row" { (one_line(self.tests[test])) }
+                td.number { (total) }
+                td { meter value=(total) max=(self.links.len()) {} }
+                td.dim { @for (code, times) in &self.failures[test] { (times) " " (code) " " } }
+            } } }
+        } }
+    }
+
+    fn unmarked(&self) -> Markup {
+        html! { @if !self.unmarked.is_empty() { section {
+            h2 { "Without a mark" }
+            ul #unmarked { @for (student, note) in &self.unmarked { li { (self.link(*student)) ": " (one_line(note)) } } }
+        } } }
+    }
+
+    fn identical(&self) -> Markup {
+        let mut sets: Vec<_> =
+            self.fingerprints.chunk_by(|a, b| a.0 == b.0).filter(|set| set.len() > 1).collect();
+        sets.sort_by_key(|set| set[0].1);
+        html! { section {
+            h2 { "Identical hand-ins" }
+            p.dim {
+                @if sets.is_empty() { "No two have" } @else { "Each set has" }
+                " the same sources, leaving aside file names, indentation and blank lines."
+            }
+            ul #identical { @for set in sets { li {
+                @for (place, &(_, student)) in set.iter().enumerate() { @if place > 0 { ", " } (self.link(student)) }
+            } } }
+        } }
+    }
+
+    fn headings(&self) -> Markup {
+        html! { thead { tr {
+            @for heading in ["name", "id", "verdict", "score", "late"] { th scope="col" { button { (heading) } } }
+            @for test in self.tests { th.upright scope="col" { button { (one_line(test)) } } }
+            th scope="col" { button { "note" } }
+        } } }
+    }
+
+    fn link(&self, student: usize) -> maud::PreEscaped<&str> {
+        maud::PreEscaped(&self.links[student])
+    }
+}
+
+fn link(row: &Row) -> Markup {
+    html! { a href=(row.page) { (one_line(&row.name)) } }
+}
+
+/// A cell sorts by its `data-value`, or else by its text.
+fn grid_row(row: &Row) -> Markup {
+    html! { tr {
+        th scope="row" { (link(row)) }
+        td { (one_line(&row.id)) }
+        td { @if let Some(verdict) = row.verdict { (badge(verdict)) } }
+        td.number data-value=(row.score.unwrap_or(-1.0)) { (row.score.map(figure).unwrap_or_default()) }
+        td { @if row.late { "late" } }
+        @for test in &row.tests {
+            @match test {
+                Some((Verdict::Accepted, score)) => td.cell.AC data-value=(score) title=(figure(*score)) { "✓" },
+                Some((Verdict::Skipped, _)) | None => td.cell data-value="-2" {},
+                Some((verdict, _)) => td.cell.(verdict.code()) data-value="-1" title=(verdict.words()) { (&verdict.code()[..1]) },
+            }
+        }
+        td.dim { (one_line(&row.note)) }
+    } }
+}

@@ -1,0 +1,160 @@
+//! The page about one submission.
+
+use judge_engine::{Error, Judgement, Problem, Verdict, show_size, show_time};
+use maud::{Markup, html};
+
+use super::{badge, figure, frame, test};
+use crate::View;
+use crate::text::{count, one_line, plain};
+
+const STYLE: &str = include_str!("../../assets/feedback.css");
+const PLAYER: &str = include_str!("../../assets/player.js");
+/// The script that draws a replay, by the name of the problem's validator.
+const REPLAYS: [(&str, &str); 3] = [
+    ("cube", include_str!("../../assets/cube.js")),
+    ("sliding-tree", include_str!("../../assets/sliding-tree.js")),
+    ("sokoban", include_str!("../../assets/sokoban.js")),
+];
+
+/// What a page says beside the judgement.
+#[non_exhaustive]
+pub struct FeedbackPage<'a> {
+    problem: &'a Problem,
+    /// Whose submission it is.
+    pub student: Option<&'a str>,
+    /// The points that count, if they are not the judgement's.
+    pub score: Option<f64>,
+    /// Sentences to show at the top.
+    pub notes: &'a [String],
+}
+
+/// What the top of the page says of the tests.
+#[derive(Default)]
+struct Overview {
+    tests: usize,
+    passed: usize,
+    hidden: usize,
+    /// The test to start with: the first failure that has data, or else the first test that has.
+    featured: Option<(bool, usize)>,
+    first_failure: Option<Markup>,
+}
+
+impl<'a> FeedbackPage<'a> {
+    /// A page with no student and no notes.
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, student: None, score: None, notes: &[] }
+    }
+
+    /// The page about a judgement.
+    pub fn judged(&self, view: View) -> Result<String, Error> {
+        let (judgement, overview) = (view.summary(), overview(view)?);
+        let replay = REPLAYS.iter().find(|(name, _)| *name == self.problem.validator_name());
+        let scripts = replay.map(|&(_, script)| vec![PLAYER, script]).unwrap_or_default();
+        let (mut page, end) = frame(&self.title(), STYLE, &scripts);
+        page += &self.top(judgement, &overview).0;
+
+        let mut tests = view.tests().enumerate().peekable();
+        for group in judgement.groups.iter().filter(|_| judgement.verdict != Verdict::CompileError) {
+            let prefix = format!("{}/", group.name);
+            let mut rows = String::new();
+            while let Some((index, result)) =
+                tests.next_if(|(_, test)| test.as_ref().map_or(true, |test| test.name.starts_with(&prefix)))
+            {
+                let is_featured = overview.featured.is_some_and(|(_, featured)| featured == index);
+                rows += &test::row(&result?, index, is_featured).0;
+            }
+            page += &test::group(group, rows).0;
+        }
+        Ok(page + &end)
+    }
+
+    /// The page about a hand-in that has no mark, which the notes explain.
+    pub fn unjudged(&self) -> String {
+        let (start, end) = frame(&self.title(), STYLE, &[]);
+        let body = html! {
+            (self.heading())
+            section.result.JE { p.verdict { "Not judged" } p { "This hand-in has no mark yet. That is not a zero." } }
+            (self.notes())
+        };
+        start + &body.0 + &end
+    }
+
+    fn title(&self) -> String {
+        format!("{}: {}", self.problem.id(), self.student.unwrap_or("feedback"))
+    }
+
+    fn heading(&self) -> Markup {
+        html! { header {
+            @if let Some(student) = self.student { p.student { (one_line(student)) } }
+            h1 { (one_line(self.problem.title())) }
+        } }
+    }
+
+    fn notes(&self) -> Markup {
+        html! { @for note in self.notes { p.note { (plain(note)) } } }
+    }
+
+    fn top(&self, judgement: &Judgement, overview: &Overview) -> Markup {
+        let Judgement { verdict, compilation, limits, .. } = judgement;
+        let has_compiled = *verdict != Verdict::CompileError;
+        html! {
+            (self.heading())
+            section.result.(verdict.code()) {
+                p.verdict { (badge(*verdict)) " " (verdict.words()) }
+                p.score {
+                    strong { (figure(self.score.unwrap_or(judgement.score))) }
+                    @if let Some(max) = judgement.max_score { " / " (figure(max)) }
+                    " points"
+                }
+                p {
+                    (overview.passed) " of " (count(overview.tests, "test")) " passed."
+                    @if let Some(reference) = judgement.reference_score {
+                        " The reference scores " (figure(reference))
+                        @if judgement.max_score.is_none() && reference > 0.0 {
+                            (format!("; this is {:.1}% of that", 100.0 * judgement.score / reference))
+                        }
+                        "."
+                    }
+                }
+                p.dim {
+                    (one_line(&compilation.entry)) " · " (one_line(&compilation.language_name)) " · "
+                    (show_time(limits.cpu)) " and " (show_size(limits.memory)) " for each test"
+                }
+            }
+            (self.notes())
+            @if let Some(failure) = &overview.first_failure { (failure) }
+            @if !compilation.log.trim().is_empty() {
+                section {
+                    h2 { "The compiler's messages" }
+                    pre #compiler tabindex="0" { (plain(compilation.log.trim_end())) }
+                }
+            }
+            @if overview.hidden > 0 && has_compiled {
+                p.dim { "The data of " (count(overview.hidden, "test")) " is hidden. Open any other test to see it." }
+            }
+        }
+    }
+}
+
+fn overview(view: View) -> Result<Overview, Error> {
+    let mut overview = Overview::default();
+    for (index, test) in view.tests().enumerate() {
+        let test = test?;
+        let has_failed = ![Verdict::Accepted, Verdict::Skipped].contains(&test.verdict);
+        overview.tests += 1;
+        overview.passed += usize::from(test.verdict == Verdict::Accepted);
+        overview.hidden += usize::from(test.hidden);
+        let is_better =
+            test.input.is_some() && overview.featured.is_none_or(|(failed, _)| has_failed && !failed);
+        if is_better {
+            overview.featured = Some((has_failed, index));
+        }
+        if has_failed && (is_better || overview.first_failure.is_none()) {
+            overview.first_failure = Some(html! { p.note {
+                "Start with " a href={ "#test-" (index) } { (one_line(&test.name)) } ": "
+                (one_line(&test.validation.message))
+            } });
+        }
+    }
+    Ok(overview)
+}

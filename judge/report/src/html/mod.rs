@@ -1,0 +1,57 @@
+//! Pages that are one file each, and load nothing.
+//!
+//! Other people's text is escaped by the templates. Should one ever fail to, the page's content security policy
+//! still runs only the page's own script.
+
+mod class;
+mod feedback;
+mod test;
+
+use base64::Engine;
+use judge_engine::Verdict;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
+
+pub use self::class::{ClassPage, Row};
+pub use self::feedback::FeedbackPage;
+use crate::text::one_line;
+
+const STYLE: &str = include_str!("../../assets/page.css");
+
+/// A page up to the start of its `main`, and from the end of that.
+fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
+    // The modules become one, so they need not import each other.
+    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let script = lines.collect::<Vec<_>>().join("\n");
+    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&script));
+    let policy = format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
+    );
+    let head = html! {
+        meta charset="utf-8";
+        meta http-equiv="Content-Security-Policy" content=(policy);
+        meta name="viewport" content="width=device-width, initial-scale=1";
+        title { (one_line(title)) }
+        style { (PreEscaped(STYLE)) (PreEscaped(style)) }
+    };
+    (
+        format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0),
+        format!("</main><script type=\"module\">{script}</script></body></html>\n"),
+    )
+}
+
+fn badge(verdict: Verdict) -> Markup {
+    html! { abbr.badge.(verdict.code()) title=(verdict.words()) { (verdict.code()) } }
+}
+
+/// A score for reading: `37,049,950` or `12.5`.
+fn figure(score: f64) -> String {
+    let text = crate::text::points(score);
+    let mut end = text.find('.').unwrap_or(text.len());
+    let mut text = text;
+    while end > 3 && score >= 1e4 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}

@@ -1,0 +1,101 @@
+//! The list of a group's tests on a feedback page.
+
+use judge_engine::{Excerpt, GroupResult, TestResult, Verdict, show_size};
+use maud::{Markup, PreEscaped, html};
+
+use super::{badge, figure};
+use crate::text::{one_line, plain};
+
+pub(super) fn group(group: &GroupResult, rows: String) -> Markup {
+    html! { section.group {
+        h2 {
+            (group.name) " " (badge(group.verdict))
+            span.dim {
+                @if group.max_score != Some(0.0) {
+                    (figure(group.score))
+                    @if let Some(max) = group.max_score { " / " (figure(max)) }
+                    " points"
+                }
+                @if group.gate { " (every test must pass)" }
+            }
+        }
+        div.line.headings aria-hidden="true" {
+            span { "test" } span {} span.number { "points" } span.number { "reference" } span.number { "time" }
+            span.number { "memory" } span { "result" }
+        }
+        (PreEscaped(rows))
+    } }
+}
+
+/// One line, which opens if there is more to show.
+pub(super) fn row(test: &TestResult, index: usize, is_open: bool) -> Markup {
+    let line = html! {
+        span.name { (one_line(test.name.split_once('/').map_or(&test.name, |(_, name)| name))) }
+        span { (badge(test.verdict)) }
+        span.number { (figure(test.score)) }
+        span.number.dim.reference { (test.reference_score.map(figure).unwrap_or_default()) }
+        span.number.dim.cost { @if test.attempts > 0 { (test.cpu.as_millis()) " ms" } }
+        span.number.dim.cost { @if test.attempts > 0 { (format!("{:.1} MiB", test.memory.as_mib())) } }
+        span.message { (one_line(&test.validation.message)) }
+    };
+    let id = format!("test-{index}");
+    html! {
+        @if test.hidden || test.attempts == 0 {
+            div.test.line id=(id) { (line) }
+        } @else {
+            details.test id=(id) open[is_open] { summary.line { (line) } (body(test)) }
+        }
+    }
+}
+
+/// The replay reads the test's data from these elements.
+fn body(test: &TestResult) -> Markup {
+    let validation = &test.validation;
+    let was_validated = [Verdict::Accepted, Verdict::WrongAnswer].contains(&test.verdict);
+    html! { div.body data-verdict=(test.verdict.code()) data-moves=[validation.details.get("moves")] {
+        dl {
+            dt { "Yours" } dd.yours { (one_line(&validation.message)) }
+            @if let Some(reference) = &test.reference {
+                dt { "Reference" } dd.theirs { (one_line(&reference.message)) }
+            }
+        }
+        div.replay {}
+        @if let Some(explanation) = &validation.explanation { (diff(explanation)) }
+        div.data {
+            (excerpt("Input", "input", test.input.as_ref()))
+            (excerpt("Your output", if was_validated { "output" } else { "unread" }, test.output.as_ref()))
+            (excerpt("The reference's output", "answer", test.answer.as_ref()))
+        }
+        @if !test.stderr.trim().is_empty() {
+            h3 { "Standard error" }
+            pre.stderr tabindex="0" { (plain(&test.stderr)) }
+        }
+    } }
+}
+
+fn excerpt(heading: &str, class: &str, excerpt: Option<&Excerpt>) -> Markup {
+    let Some(Excerpt { text, left_out, .. }) = excerpt else { return html! {} };
+    let is_cut = left_out.as_u64() > 0;
+    html! { div {
+        h3 { (heading) }
+        // A parser drops the line end that directly follows the tag, so the text's own first one stays.
+        pre.(class) tabindex="0" data-cut[is_cut] { "\n" (plain(text)) }
+        @if is_cut { p.dim { (show_size(*left_out)) " more is left out." } }
+    } }
+}
+
+/// A validator's explanation, with the lines of a diff in colour.
+fn diff(explanation: &str) -> Markup {
+    let text = plain(explanation.trim_end());
+    let (picture, diff) = text.split_at(text.find("--- expected\n").unwrap_or(text.len()));
+    html! { pre.explanation tabindex="0" {
+        (picture)
+        @for line in diff.split_inclusive('\n') {
+            @match line.as_bytes()[0] {
+                b'-' => del { (line) },
+                b'+' => ins { (line) },
+                _ => (line),
+            }
+        }
+    } }
+}

@@ -1,0 +1,79 @@
+//! A judgement as its reader may see it. Every report for students gets its tests from here.
+
+use judge_engine::{Error, Excerpt, Judgement, SpooledJudgement, TestResult, Verdict, show_size};
+
+use crate::text::{one_line, plain};
+
+/// The most test data in one report. Later tests have none.
+const DATA_BYTES: usize = 16 << 20;
+/// What a report in plain text quotes of an input or an output.
+const QUOTED_CHARACTERS: usize = 1000;
+
+/// A judgement without the data of its hidden tests, unless that is asked for.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    judgement: &'a SpooledJudgement,
+    pub(crate) shows_hidden: bool,
+}
+
+impl<'a> View<'a> {
+    /// The view of `judgement`, which has test data only if it was made with `keep_data`.
+    pub fn new(judgement: &'a SpooledJudgement, shows_hidden: bool) -> Self {
+        Self { judgement, shows_hidden }
+    }
+
+    pub(crate) fn summary(self) -> &'a Judgement {
+        self.judgement.summary()
+    }
+
+    /// A test is `hidden` here only if it has been concealed.
+    pub(crate) fn tests(self) -> impl Iterator<Item = Result<TestResult, Error>> + 'a {
+        let mut bytes = 0;
+        self.judgement.tests().map(move |test| {
+            let mut test = test?;
+            test.hidden &= !self.shows_hidden;
+            let mut test = test.concealed();
+            let data = [&test.input, &test.output, &test.answer];
+            bytes += data.into_iter().flatten().map(|excerpt| excerpt.text.len()).sum::<usize>();
+            if bytes > DATA_BYTES {
+                (test.input, test.output, test.answer) = (None, None, None);
+            }
+            Ok(test)
+        })
+    }
+}
+
+/// `WA wrong answer`.
+pub(crate) fn verdict_line(verdict: Verdict) -> String {
+    format!("{verdict} {}", verdict.words())
+}
+
+/// All that is known of a test, as plain text.
+pub(crate) fn account(test: &TestResult) -> String {
+    let mut text = format!("{}: {}\n", verdict_line(test.verdict), one_line(&test.validation.message));
+    if let Some(reference) = &test.reference {
+        text += &format!("reference: {}\n", one_line(&reference.message));
+    }
+    if test.attempts > 0 {
+        text += &format!("{} ms, {}\n", test.cpu.as_millis(), show_size(test.memory));
+    }
+    if test.verdict == Verdict::Accepted {
+        return text;
+    }
+    let quoted = |excerpt: &Excerpt| match excerpt.text.char_indices().nth(QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("{}\n[... shortened]", &excerpt.text[..end]),
+        None => excerpt.text.clone(),
+    };
+    let parts = [
+        ("", test.validation.explanation.clone()),
+        ("Input:\n", test.input.as_ref().map(quoted)),
+        ("Output:\n", test.output.as_ref().map(quoted)),
+        ("Standard error:\n", Some(test.stderr.clone())),
+    ];
+    for (heading, part) in parts {
+        if let Some(part) = part.filter(|part| !part.trim().is_empty()) {
+            text += &format!("\n{heading}{}\n", plain(part.trim_end()));
+        }
+    }
+    text
+}
