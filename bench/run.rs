@@ -3,13 +3,14 @@
 //!
 //! `cargo bench --bench run -- /usr/bin/bwrap`
 
+mod memory;
 mod support;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
+use memory::peak_mib;
 use support::{Fallible, JUDGE, in_turns, median, milliseconds, peers};
 
 const TIERS: [&str; 3] = ["namespaces", "landlock", "none"];
@@ -89,17 +90,4 @@ fn judge(folder: &Path, tier: &str, tests: usize) -> Command {
     ]);
     command.current_dir(folder).env("XDG_CACHE_HOME", folder);
     command
-}
-
-/// The last high-water mark that `/proc` shows before the process ends.
-fn peak_mib(mut command: Command) -> Fallible<f64> {
-    let (mut child, mut peak_kib) = (command.stdout(Stdio::null()).spawn()?, 0.0);
-    while child.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-        if let Some(figure) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-            peak_kib = figure.trim_end_matches("kB").trim().parse()?;
-        }
-        std::thread::sleep(Duration::from_micros(500));
-    }
-    Ok(peak_kib / 1024.0)
 }

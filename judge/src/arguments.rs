@@ -8,13 +8,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use judge_engine::{ByteSize, Config, Error, Isolation, Options, Seeds, Selection, parse_size, parse_time};
 
-use crate::commands::{check, completions, doctor, generate, run, show, solve};
+use crate::commands::{check, completions, doctor, generate, grade, run, show, solve};
 
 const AFTER_HELP: &str = "\
 Examples:
   judge list                             the problems
   judge show cube                        one statement
   judge run cube solve.c                 judge a submission
+  judge grade cube class.zip --out lab3  grade a class
   judge check sokoban map.txt moves.txt  validate one output
   judge doctor                           what works on this machine
 
@@ -38,6 +39,8 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Judge a submission: compile it once, run every test, validate and score
     Run(run::Arguments),
+    /// Grade a class: from the platform's download to the sheet to upload, with a page for each student
+    Grade(grade::Arguments),
     /// Validate one output
     Check(check::Arguments),
     /// Print the reference solver's answer
@@ -61,7 +64,7 @@ pub(crate) struct Global {
     /// Print the result as one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Languages, limits and confinement, for run, list, show and doctor [default: config.toml in the working folder, if there is one]
+    /// Languages, limits and confinement, for run, grade, list, show and doctor [default: config.toml in the working folder, if there is one]
     #[arg(long, global = true, value_name = "FILE", env = "JUDGE_CONFIG", hide_env_values = true)]
     config: Option<PathBuf>,
 }

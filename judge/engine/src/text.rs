@@ -71,7 +71,8 @@ impl Document {
         self.bytes.take().ok_or_else(|| self.too_large())
     }
 
-    pub(crate) fn into_string(self) -> Result<String, Error> {
+    /// Its text. What is not Unicode is read in the legacy encoding that fits it best.
+    pub fn into_string(self) -> Result<String, Error> {
         self.into_bytes().map(to_string)
     }
 

@@ -195,8 +195,8 @@ fn limits(limits: Limits) -> Value {
     })
 }
 
-/// A whole score is written as an integer.
-fn score(score: f64) -> Value {
+/// A score as every document writes it: a whole one as an integer.
+pub fn score(score: f64) -> Value {
     if score as i64 as f64 == score { json!(score as i64) } else { json!(score) }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod doctor;
 pub(crate) mod generate;
+pub(crate) mod grade;
 mod list;
 mod reports;
 pub(crate) mod run;
@@ -20,6 +21,7 @@ use crate::arguments::{Arguments, Command};
 pub(crate) fn run(Arguments { command, global }: Arguments) -> Result<Status, Error> {
     match command {
         Command::Run(arguments) => run::run(arguments, &global),
+        Command::Grade(arguments) => grade::run(arguments, &global),
         Command::Check(arguments) => check::run(&arguments, &global),
         Command::Solve(arguments) => solve::run(&arguments, &global),
         Command::Gen(arguments) => generate::run(&arguments, &global),

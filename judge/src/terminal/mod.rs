@@ -1,5 +1,6 @@
 //! Output for people. Text is always styled here; the streams drop the styles where there is no terminal.
 
+mod class;
 mod diagnosis;
 mod progress;
 mod results;
@@ -10,6 +11,7 @@ use std::io::{ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use judge_engine::Error;
 
+pub(crate) use self::class::class;
 pub(crate) use self::diagnosis::diagnosis;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::results::{check, judgement};

@@ -1,12 +1,14 @@
 //! The real binary, used as people use it.
 
 mod check;
+mod classroom;
 mod commands;
 mod confined;
 mod examples;
 mod generate;
 mod languages;
 mod outside_data;
+mod reports;
 mod scoring;
 mod settings;
 mod submissions;

@@ -72,13 +72,7 @@ impl Desk {
     }
 
     pub(crate) fn zip(&self, name: &str, entries: &[(&str, &str)]) -> &Self {
-        let mut archive = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
-        for (name, text) in entries {
-            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-            archive.write_all(text.as_bytes()).unwrap();
-        }
-        archive.finish().unwrap();
-        self
+        self.write(name, zipped(entries))
     }
 
     /// Copies a file or a folder of the checkout.
@@ -167,6 +161,16 @@ impl Desk {
         command.args(options.split_whitespace()).args(["--", submission]);
         command
     }
+}
+
+/// A zip of these names and contents.
+pub(crate) fn zipped(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 impl From<Output> for Reply {

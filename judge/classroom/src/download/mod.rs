@@ -1,0 +1,194 @@
+//! A download as a list of students, each with the entries of their latest attempt.
+
+mod blackboard;
+mod container;
+mod gradescope;
+mod layout;
+mod platform;
+mod unpack;
+mod versions;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use judge_engine::{Error, Examiner, Submission};
+use serde::{Deserialize, Serialize};
+
+use self::container::{CLIMBS, Container, Entry, Kind};
+use self::platform::Claim;
+pub use self::platform::Platform;
+use crate::{Moment, file_error, names, some_of};
+
+pub(crate) struct Download {
+    pub(crate) platform: Platform,
+    /// In the order of their names.
+    pub(crate) hand_ins: Vec<HandIn>,
+    /// The files and folders that are no student's.
+    pub(crate) strays: Vec<String>,
+    container: Container,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Student {
+    /// The platform's, which no other student has.
+    pub(crate) id: String,
+    pub(crate) name: String,
+    /// What else a sheet may know them by.
+    pub(crate) aliases: Vec<String>,
+}
+
+pub(crate) struct HandIn {
+    pub(crate) student: Student,
+    pub(crate) late: bool,
+    pub(crate) time: Option<Moment>,
+    attempts: usize,
+    /// Each entry has its path within the hand-in, and its [`Claim::order`]. Or else why there are none.
+    entries: Result<Vec<(Entry, u64)>, String>,
+}
+
+/// An entry, and whose it is. The claim's `file` is its whole path within the hand-in.
+#[derive(Clone)]
+struct Part {
+    claim: Claim,
+    entry: Entry,
+}
+
+impl Download {
+    /// The `skipped` paths are real ones that may lie among the hand-ins, and are none.
+    pub(crate) fn open(path: &Path, given: Option<Platform>, skipped: &[PathBuf]) -> Result<Self, Error> {
+        let (container, entries) = Container::open(path, skipped)?;
+        let title = path.file_stem().and_then(|stem| stem.to_str()).filter(|_| container.is_archive());
+        let (platform, prefix) = layout::recognise(&entries, title, given);
+        let metadata = format!("{prefix}{}", gradescope::METADATA);
+        let metadata =
+            entries.iter().find(|entry| entry.path == metadata && entry.kind == Kind::File).cloned();
+
+        let (mut parts, mut strays) = claim(entries, platform, &prefix);
+        match (platform, metadata) {
+            (Platform::Blackboard, _) => blackboard::read_receipts(&container, &mut parts),
+            (Platform::Gradescope, Some(metadata)) => {
+                parts = gradescope::read_metadata(&container, &metadata, parts)
+                    .map_err(|error| file_error(path, format!("{}: {error}", metadata.path)))?;
+                strays.retain(|stray| *stray != metadata.path);
+            }
+            (Platform::D2l, _) => strays.retain(|stray| *stray != format!("{prefix}index.html")),
+            _ => {}
+        }
+
+        parts.sort_unstable_by(|a, b| {
+            (&a.claim.student.id, &a.claim.file).cmp(&(&b.claim.student.id, &b.claim.file))
+        });
+        let mut hand_ins = Vec::new();
+        for own in parts.chunk_by(|a, b| a.claim.student.id == b.claim.student.id) {
+            // `../evil.c` names no student, though `../ann/evil.c` spoils the hand-in of one that exists.
+            if platform == Platform::Plain
+                && own.iter().all(|part| inner_path(&part.entry) != part.entry.path)
+            {
+                strays.extend(own.iter().map(|part| part.entry.path.clone()));
+            } else {
+                hand_ins.push(HandIn::latest(own));
+            }
+        }
+        if hand_ins.is_empty() {
+            let kind = given.map_or(String::new(), |given| format!(" as {} lays them out", given.name()));
+            let found =
+                if strays.is_empty() { String::new() } else { format!(", only {}", some_of(&strays, 5)) };
+            return Err(file_error(path, format!("it holds no hand-ins{kind}{found}")));
+        }
+        hand_ins.sort_by(|a, b| a.student.order(&b.student));
+        Ok(Self { platform, hand_ins, strays, container })
+    }
+
+    /// The program in a hand-in, or why there is none. `notes` get the choices that were made.
+    pub(crate) fn submission<'a>(
+        &self,
+        hand_in: &HandIn,
+        examiner: &Examiner<'a>,
+        notes: &mut Vec<String>,
+    ) -> Result<Submission<'a>, Error> {
+        let entries = hand_in.entries.as_ref().map_err(unpack::refusal)?;
+        if hand_in.attempts > 1 {
+            notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
+        }
+        let mut files = unpack::sources(&self.container, entries, &|path| examiner.wants(path), notes)?;
+        let read = |files: &[unpack::Source]| {
+            examiner.read("", files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice())))
+        };
+        versions::keep_latest(&mut files, false, notes);
+        versions::restore_names(&mut files);
+        read(&files).or_else(|error| match self.platform {
+            Platform::Canvas => {
+                versions::keep_latest(&mut files, true, notes);
+                read(&files)
+            }
+            _ => Err(error),
+        })
+    }
+}
+
+/// The entries that are somebody's, and the paths of the others.
+fn claim(entries: Vec<Entry>, platform: Platform, prefix: &str) -> (Vec<Part>, Vec<String>) {
+    let (mut parts, mut strays) = (Vec::with_capacity(entries.len()), Vec::new());
+    for entry in entries {
+        let Some((top, rest)) = layout::split(inner_path(&entry), prefix) else {
+            strays.extend((entry.kind != Kind::Folder).then_some(entry.path));
+            continue;
+        };
+        match platform.claim(top, !rest.is_empty() || entry.kind == Kind::Folder) {
+            Some(mut claim) => {
+                claim.file = format!("{}/{rest}", claim.file).trim_matches('/').to_owned();
+                parts.push(Part { claim, entry });
+            }
+            None if entry.kind == Kind::Refused(CLIMBS) => strays.push(entry.path),
+            None => strays.push(format!("{prefix}{top}")),
+        }
+    }
+    strays.sort_unstable();
+    strays.dedup();
+    (parts, strays)
+}
+
+/// Its path without a start that climbs.
+fn inner_path(entry: &Entry) -> &str {
+    &entry.path[regex!(r"^(?:[A-Za-z]:)?(?:\.{0,2}/)+").find(&entry.path).map_or(0, |start| start.end())..]
+}
+
+impl HandIn {
+    /// The latest attempt among one student's parts.
+    fn latest(parts: &[Part]) -> Self {
+        let attempts: BTreeMap<&str, Option<Moment>> =
+            parts.iter().map(|part| (part.claim.attempt.as_str(), part.claim.time)).collect();
+        let is_later =
+            |a: &Part, b: &Part| a.claim.time.zip(b.claim.time).is_some_and(|(a, b)| a.is_after(b));
+        let latest =
+            parts.iter().fold(&parts[0], |latest, part| if is_later(part, latest) { part } else { latest });
+        let own = parts.iter().filter(|part| part.claim.attempt == latest.claim.attempt);
+        let entry = |Part { claim, entry }: &Part| {
+            let is_named = !claim.file.is_empty() && entry.kind != Kind::Refused(CLIMBS);
+            (Entry { path: if is_named { &claim.file } else { &entry.path }.clone(), ..*entry }, claim.order)
+        };
+        let entries = if attempts.len() > 1 && attempts.values().any(Option::is_none) {
+            let attempts: Vec<&str> = attempts.keys().copied().collect();
+            Err(format!("cannot tell which attempt is the latest: {}", some_of(&attempts, 5)))
+        } else {
+            Ok(own.clone().map(entry).collect())
+        };
+        let Claim { student, time, .. } = latest.claim.clone();
+        Self {
+            student,
+            late: own.clone().any(|part| part.claim.late),
+            time,
+            attempts: attempts.len(),
+            entries,
+        }
+    }
+}
+
+impl Student {
+    /// By name as people sort them, with `2` before `10`.
+    pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
+        natord::compare(&names::slug(&self.name), &names::slug(&other.name))
+            .then_with(|| natord::compare(&self.id, &other.id))
+            .then_with(|| self.id.cmp(&other.id))
+    }
+}

@@ -1,0 +1,189 @@
+//! The steps of grading a class, in order.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
+
+use crate::download::{Download, Student};
+use crate::grader::Grader;
+use crate::publish::{CLASS_PAGE, GRADES, Publisher};
+use crate::sheet::{Rows, Sheet};
+use crate::store::{OWN, PAGES, Store};
+use crate::{Moment, Platform, Summary, Work, file_error, some_of};
+
+/// What to grade, and where the results go.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// The download: a zip or a folder, which is never changed.
+    pub hand_ins: PathBuf,
+    /// The folder for the results. If it has those of an earlier run, only what has changed is judged.
+    pub out: PathBuf,
+    /// The download's platform, instead of recognising it.
+    pub platform: Option<Platform>,
+    /// The platform's export of its gradebook, a copy of which is filled in.
+    pub sheet: Option<PathBuf>,
+    /// The sheet's column for the grades, if it has several.
+    pub column: Option<String>,
+    /// The maximum of that column, instead of the one that the sheet states.
+    pub max_points: Option<f64>,
+    /// Pairs of a hand-in's id and an id in the student's row.
+    pub matches: Vec<(String, String)>,
+    /// The deadline, for downloads that have times.
+    pub due: Option<Moment>,
+    /// The percentage of its points that a late hand-in loses.
+    pub late_penalty: Option<f64>,
+    /// Put the data of hidden tests on the students' pages.
+    pub show_hidden: bool,
+    /// Run every test again, even if nothing has changed.
+    pub force: bool,
+}
+
+/// Grades a class. The program's `main` must have called [`judge_engine::serve_if_supervisor`].
+pub fn grade(
+    config: &Config,
+    problem: &Problem,
+    options: &Options,
+    request: &Request,
+    listener: Listener,
+) -> Result<Summary, Error> {
+    // Every mistake in the request is found before anything is judged.
+    let sheet_name = request.check_paths()?;
+    let skipped: Vec<PathBuf> =
+        request.sheet.iter().chain([&request.out]).flat_map(|path| path.canonicalize()).collect();
+    let mut download = Download::open(&request.hand_ins, request.platform, &skipped)?;
+    let open = |path| Sheet::open(path, request.column.as_deref(), request.max_points);
+    let sheet = request.sheet.as_deref().map(open).transpose()?;
+
+    let ids = download.hand_ins.iter().map(|hand_in| hand_in.student.id.as_str());
+    let mut absent: Vec<Student> = Store::other_marks(&request.out, ids).map(|mark| mark.student).collect();
+    absent.sort_by(Student::order);
+    let rows = sheet
+        .as_ref()
+        .map(|sheet| request.find_rows(sheet, &download, &absent))
+        .transpose()?
+        .unwrap_or_default();
+    request.mark_late(&mut download)?;
+    sheet.iter().for_each(|sheet| learn_from(sheet, &rows, &mut download));
+
+    let mut options = options.clone();
+    options.keep_data = true;
+    let private =
+        [request.hand_ins.as_path(), &request.out, request.sheet.as_deref().unwrap_or(&request.out)];
+    let examiner = Examiner::new(config, problem, &options, &private, listener)
+        .map_err(|error| with_kept_marks(error, &request.out))?;
+    let store = Store::open(&request.out, problem)?;
+    if request.force {
+        store.keep_only_transcripts(&BTreeSet::new());
+    }
+    let grader = Grader { problem, request, download: &download, examiner: &examiner, store: &store };
+    let work = examiner.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;
+
+    let Download { platform, hand_ins, strays, .. } = { download };
+    let present = hand_ins.into_iter().map(|hand_in| hand_in.student.id).zip(work);
+    let students = present.chain(absent.into_iter().map(|student| (student.id, Work::Absent))).collect();
+    let publisher = Publisher { problem, tests: examiner.test_names().collect(), store };
+    publisher.publish(
+        students,
+        sheet.zip(sheet_name).map(|(sheet, name)| (sheet, name, rows)),
+        platform,
+        strays,
+    )
+}
+
+/// Adds to an error that kept a run from starting whose earlier marks in `out` were not graded again.
+pub fn with_kept_marks(error: Error, out: &Path) -> Error {
+    let mut names: Vec<String> =
+        Store::other_marks(out, [].into_iter()).map(|mark| mark.student.name).collect();
+    names.sort_unstable();
+    let kept = format!("\nNot graded, and their earlier marks stay: {}", some_of(&names, 300));
+    match error {
+        _ if names.is_empty() => error,
+        Error::File { name, cause } => Error::File { name, cause: cause + &kept },
+        Error::Request(message) => Error::Request(message + &kept),
+        Error::Failed(message) => Error::Failed(message + &kept),
+        other => other,
+    }
+}
+
+impl Request {
+    /// Makes sure that no result takes the place of an input, and gives the name of the filled sheet in `out`.
+    fn check_paths(&self) -> Result<Option<String>, Error> {
+        let is_within = |path: &Path, name: &str| {
+            let both = path.canonicalize().ok().zip(self.out.join(name).canonicalize().ok());
+            both.is_some_and(
+                |(path, place)| if name.is_empty() { path == place } else { path.starts_with(place) },
+            )
+        };
+        for input in self.sheet.iter().chain([&self.hand_ins]) {
+            if ["", OWN, PAGES, GRADES, CLASS_PAGE].iter().any(|name| is_within(input, name)) {
+                return Err(file_error(input, "the results would be written over it; give another --out"));
+            }
+        }
+        let Some(sheet) = &self.sheet else { return Ok(None) };
+        let name = sheet.file_name().unwrap_or_default().to_string_lossy();
+        let is_free = |place: &String| {
+            ![OWN, PAGES, GRADES, CLASS_PAGE].iter().any(|own| own.eq_ignore_ascii_case(place))
+                && !is_within(sheet, place)
+        };
+        let free = [name.to_string(), format!("upload/{name}")].into_iter().find(is_free);
+        free.map(Some)
+            .ok_or_else(|| file_error(sheet, "its filled copy would be written over it; give another --out"))
+    }
+
+    /// The rows of the download's students, and then of the `absent` ones.
+    fn find_rows(&self, sheet: &Sheet, download: &Download, absent: &[Student]) -> Result<Vec<Rows>, Error> {
+        let students: Vec<&Student> =
+            download.hand_ins.iter().map(|hand_in| &hand_in.student).chain(absent).collect();
+        if let Some((id, _)) =
+            self.matches.iter().find(|(id, _)| students.iter().all(|student| student.id != *id))
+        {
+            return Err(Error::Request(format!("--match: no hand-in has the id {id}")));
+        }
+        let rows = sheet.find(&students, download.platform, &self.matches);
+        if rows.iter().all(|rows| rows.as_ref().is_err_and(|cause| !cause.starts_with("ambiguous"))) {
+            let Student { id, name, .. } = students[0];
+            let advice = match download.platform {
+                Platform::D2l => {
+                    "D2L's downloads and sheets share only the names, so export it with first and last names"
+                }
+                _ => "is it the export for this course and assignment?",
+            };
+            let cause = format!("it has none of the students who handed in, such as {name} ({id}); {advice}");
+            return Err(file_error(self.sheet.as_deref().unwrap_or(&self.out), cause));
+        }
+        Ok(rows)
+    }
+
+    fn mark_late(&self, download: &mut Download) -> Result<(), Error> {
+        let Some(due) = self.due else { return Ok(()) };
+        for hand_in in &mut download.hand_ins {
+            let Some(time) = hand_in.time else {
+                let Student { id, name, .. } = &hand_in.student;
+                return Err(Error::Request(format!(
+                    "--due: the download does not say when {name} ({id}) handed in"
+                )));
+            };
+            if time.has_zone() && !due.has_zone() {
+                let advice = "give the deadline's too, as in \"2026-03-02 23:59 +01:00\"";
+                return Err(Error::Request(format!(
+                    "--due: the download's times have a time zone, so {advice}"
+                )));
+            }
+            hand_in.late |= time.is_after(due);
+        }
+        Ok(())
+    }
+}
+
+/// Takes what only the sheet knows: who was late, and the names that Canvas squeezes into one word.
+fn learn_from(sheet: &Sheet, rows: &[Rows], download: &mut Download) {
+    for (hand_in, rows) in download.hand_ins.iter_mut().zip(rows) {
+        let Ok(rows) = rows else { continue };
+        hand_in.late |= rows.iter().all(|&row| sheet.is_late(row));
+        if download.platform == Platform::Canvas && !sheet.name(rows[0]).is_empty() {
+            hand_in.student.name = sheet.name(rows[0]);
+        }
+    }
+}

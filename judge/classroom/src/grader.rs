@@ -1,0 +1,132 @@
+//! Brings one student's mark and page up to date.
+
+use judge_engine::{Error, Examiner, Problem, SpooledJudgement, Submission, Verdict};
+use judge_report::View;
+use judge_report::html::FeedbackPage;
+use judge_report::text::points;
+
+use crate::download::{Download, HandIn};
+use crate::mark::Mark;
+use crate::names::{hash, slug, unique_slug};
+use crate::store::{PAGES, Store};
+use crate::{Request, Work};
+
+/// A note may quote a hand-in's file names, which can be of any length.
+const NOTE_CHARACTERS: usize = 500;
+
+pub(crate) struct Grader<'a, 'e> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) request: &'a Request,
+    pub(crate) download: &'a Download,
+    pub(crate) examiner: &'a Examiner<'e>,
+    pub(crate) store: &'a Store,
+}
+
+impl Grader<'_, '_> {
+    /// It fails only if the run cannot go on: it is interrupted, or the results cannot be stored.
+    pub(crate) fn grade(&self, hand_in: &HandIn) -> Result<Work, Error> {
+        let earlier = self.store.mark(&hand_in.student.id);
+        let student = hand_in.student.clone();
+        let page = match (slug(&student.name), unique_slug(&student.id)) {
+            (name, id) if student.name != student.id && !name.is_empty() => {
+                format!("{PAGES}/{name}_{id}.html")
+            }
+            (_, id) => format!("{PAGES}/{id}.html"),
+        };
+        let mut mark = Mark { student, page, late: hand_in.late, ..Mark::default() };
+
+        let (page, work) = match self.download.submission(hand_in, self.examiner, &mut mark.notes) {
+            Ok(submission) => {
+                let key = self.examiner.key(&submission)?;
+                mark.penalty = self.request.late_penalty.filter(|&off| mark.late && off > 0.0);
+                (mark.fingerprint, mark.transcript) = (Some(submission.fingerprint()), Some(key.clone()));
+                if self.is_current(&mut mark, earlier.as_ref()) && self.store.has_transcript(&key) {
+                    return Ok(Work::Unchanged);
+                }
+                match self.judge(&submission, &key) {
+                    Ok((judgement, ran)) => {
+                        (self.judged(&mut mark, &judgement)?, ran.map_or(Work::Reused, Work::Judged))
+                    }
+                    Err(error) => self.failed(&mut mark, error)?,
+                }
+            }
+            Err(Error::File { name, cause }) => {
+                let cause = format!("{name}: {cause}");
+                let cause = cause
+                    .trim_start_matches([':', ' '])
+                    .trim_end_matches("; hand in one, or choose it with --entry");
+                mark.notes.insert(0, format!("not judged: {}", shortened(cause)));
+                if self.is_current(&mut mark, earlier.as_ref()) {
+                    return Ok(Work::Refused);
+                }
+                (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
+            }
+            Err(error) => self.failed(&mut mark, error)?,
+        };
+
+        if matches!(work, Work::Failed(_)) && earlier.as_ref().is_some_and(|earlier| earlier.score.is_some())
+        {
+            return Ok(work);
+        }
+        self.store.put_page(&mark, &page)?;
+        self.store.put_mark(&mark)?;
+        if let Some(earlier) =
+            earlier.filter(|earlier| earlier.page != mark.page && self.store.has_page(earlier))
+        {
+            let _ = std::fs::remove_file(self.store.path(&earlier.page));
+        }
+        Ok(work)
+    }
+
+    /// Stamps a mark that has all but its result, and tells whether the earlier one and its page are the same.
+    fn is_current(&self, mark: &mut Mark, earlier: Option<&Mark>) -> bool {
+        let (release, suite) = (env!("CARGO_PKG_VERSION"), self.examiner.suite_key());
+        mark.stamp = hash(format!("{release} {suite} {} {mark:?}", self.request.show_hidden));
+        earlier.is_some_and(|earlier| earlier.stamp == mark.stamp && self.store.has_page(earlier))
+    }
+
+    /// One `JE` makes the whole of it an error, though the other tests are kept for the next run.
+    fn judge(&self, submission: &Submission, key: &str) -> Result<(SpooledJudgement, Option<usize>), Error> {
+        let (judgement, ran) = self.store.with_transcript(key, |transcript| {
+            self.examiner
+                .judge(submission, transcript)
+                .map(|(judgement, ran)| ((judgement, ran), ran.is_some()))
+        })?;
+        for test in judgement.tests().filter(|_| judgement.summary().verdict == Verdict::JudgeError) {
+            let test = test?;
+            if test.verdict == Verdict::JudgeError {
+                return Err(Error::Failed(format!("test {}: {}", test.name, test.validation.message)));
+            }
+        }
+        Ok((judgement, ran))
+    }
+
+    fn judged(&self, mark: &mut Mark, judgement: &SpooledJudgement) -> Result<String, Error> {
+        mark.record(judgement)?;
+        let earned = points(judgement.summary().score);
+        mark.notes.extend(mark.penalty.map(|off| format!("late: {off}% is taken off {earned} points")));
+        self.page(mark, &mark.notes).judged(View::new(judgement, self.request.show_hidden))
+    }
+
+    /// The cause may hold test data, so it is for the teacher alone.
+    fn failed(&self, mark: &mut Mark, error: Error) -> Result<(String, Work), Error> {
+        if let Error::Interrupted = error {
+            return Err(error);
+        }
+        (mark.verdict, mark.stamp) = (Some(Verdict::JudgeError), String::new());
+        let page =
+            self.page(mark, &["The judge failed, through no fault of this hand-in.".to_owned()]).unjudged();
+        Ok((page, Work::Failed(shortened(&error.to_string()))))
+    }
+
+    fn page<'p>(&'p self, mark: &'p Mark, notes: &'p [String]) -> FeedbackPage<'p> {
+        let mut page = FeedbackPage::new(self.problem);
+        (page.student, page.score, page.notes) = (Some(&*mark.student.name), mark.score, notes);
+        page
+    }
+}
+
+fn shortened(note: &str) -> String {
+    let line = note.trim().replace('\n', " ");
+    line.char_indices().nth(NOTE_CHARACTERS).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}

@@ -1,0 +1,55 @@
+//! Grades a class: from a course platform's download to the sheet of marks that is uploaded to it.
+//!
+//! [`grade`] finds each student's hand-in, judges those that have changed since the last run, and writes the
+//! marks, the pages and the filled sheet into one folder. What is wrong with one hand-in never stops the others.
+
+/// A regular expression that is compiled once.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static REGEX: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("it is valid"));
+        &*REGEX
+    }};
+}
+
+mod download;
+mod grade;
+mod grader;
+mod mark;
+mod moment;
+mod names;
+mod publish;
+mod sheet;
+mod store;
+mod summary;
+
+use std::fmt::Display;
+use std::path::Path;
+
+use judge_engine::Error;
+
+pub use self::download::Platform;
+pub use self::grade::{Request, grade, with_kept_marks};
+pub use self::moment::Moment;
+pub use self::summary::{FilledSheet, Graded, Summary, Work};
+
+fn file_error(path: &Path, cause: impl Display) -> Error {
+    Error::File { name: path.display().to_string(), cause: cause.to_string() }
+}
+
+fn io_error(path: &Path, error: &std::io::Error) -> Error {
+    match error.kind() {
+        std::io::ErrorKind::NotFound => file_error(path, "no such file or folder"),
+        std::io::ErrorKind::StorageFull => Error::Failed(format!("{}: {error}", path.display())),
+        _ => file_error(path, error),
+    }
+}
+
+/// The first few `items`, and how many more there are.
+fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
+    let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,99 @@
+//! When a hand-in came, and when it was due.
+
+use std::str::FromStr;
+use std::time::UNIX_EPOCH;
+
+/// A date and a time of day, with its time zone if that is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Moment {
+    /// Seconds since 1970, as a clock on the wall shows them.
+    clock: i64,
+    /// The seconds that this clock is ahead of UTC.
+    offset: Option<i64>,
+}
+
+impl Moment {
+    pub(crate) fn new([year, month, day, hour, minute, second]: [u32; 6]) -> Option<Self> {
+        let text = format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z");
+        let clock = humantime::parse_rfc3339(&text).ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs();
+        Some(Self { clock: clock as i64, offset: None })
+    }
+
+    /// D2L's, such as `Mar 2, 2026 912 AM` or `2 March 2026 2112`.
+    pub(crate) fn from_words(text: &str) -> Option<Self> {
+        const MONTHS: [&str; 12] =
+            ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+        let text = text.to_lowercase().replace(['\u{a0}', '\u{202f}'], " ").replace('.', "");
+        let parts =
+            regex!(r"^(?:(\d\d?) )?([a-z]+),? (?:(\d\d?),? )?(\d{4}),? (\d\d?)[:_]?(\d\d)(?: ?([ap])m)?$")
+                .captures(&text)?;
+        let number = |group: usize| parts.get(group)?.as_str().parse::<u32>().ok();
+        let month = MONTHS.iter().position(|month| parts[2].starts_with(month))? as u32 + 1;
+        let hour = match parts.get(7) {
+            Some(half) => number(5)? % 12 + if half.as_str() == "p" { 12 } else { 0 },
+            None => number(5)?,
+        };
+        Self::new([number(4)?, month, number(1).or(number(3))?, hour, number(6)?, 0])
+    }
+
+    pub(crate) fn has_zone(self) -> bool {
+        self.offset.is_some()
+    }
+
+    /// Unless both have a zone, they are taken to be in the same.
+    pub(crate) fn is_after(self, other: Self) -> bool {
+        match self.offset.zip(other.offset) {
+            Some((own, others)) => self.clock - own > other.clock - others,
+            None => self.clock > other.clock,
+        }
+    }
+}
+
+/// `2026-03-02`, with `23:59` or `23:59:30`, and then `Z` or `+01:00`. A day or a minute lasts to its end.
+impl FromStr for Moment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let pattern = regex!(
+            r"^(\d{4})-(\d\d)-(\d\d)(?:[ T]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:(Z|UTC)|([+-])(\d\d):?(\d\d))?$"
+        );
+        let moment = pattern.captures(text.trim()).and_then(|parts| {
+            let number = |group: usize| parts.get(group)?.as_str().parse::<u32>().ok();
+            let sign = parts.get(8).map(|sign| if sign.as_str() == "-" { -60 } else { 60 });
+            let offset = sign.and_then(|sign| Some(sign * i64::from(60 * number(9)? + number(10)?)));
+            let time = [(4, 23), (5, 59), (6, 59)].map(|(group, last)| number(group).unwrap_or(last));
+            let moment = Self::new([number(1)?, number(2)?, number(3)?, time[0], time[1], time[2]])?;
+            Some(Self { offset: offset.or(parts.get(7).map(|_| 0)), ..moment })
+        });
+        moment.ok_or("write a time like \"2026-03-02 23:59\" or \"2026-03-02 23:59 +01:00\"")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn noon_and_midnight_and_other_orders() {
+        let table = [
+            ("Mar 2, 2026 1205 AM", "2026-03-02 00:05:00"),
+            ("Mar 2, 2026 1205 PM", "2026-03-02 12:05:00"),
+            ("Sept. 12, 2026 912\u{202f}p.m.", "2026-09-12 21:12:00"),
+            ("02 March, 2026 2112", "2026-03-02 21:12:00"),
+        ];
+        for (words, digits) in table {
+            assert_eq!(Moment::from_words(words), Some(digits.parse().unwrap()), "{words}");
+        }
+        assert_eq!(Moment::from_words("Feb 30, 2026 912 AM"), None);
+    }
+
+    #[test]
+    fn a_deadline_lasts_to_the_end_of_its_minute_in_its_zone() {
+        let is_late = |time: &str, due: &str| time.parse::<Moment>().unwrap().is_after(due.parse().unwrap());
+        assert!(
+            !is_late("2026-03-02 23:59:59", "2026-03-02") && is_late("2026-03-03 00:00:00", "2026-03-02")
+        );
+        assert!(!is_late("2026-03-02 17:00:44.120000000 Z", "2026-03-02 09:00 -08:00"));
+        assert!(is_late("2026-03-02 17:01:00 Z", "2026-03-02T18:00+0100"));
+    }
+}

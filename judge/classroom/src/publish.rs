@@ -1,0 +1,169 @@
+//! Writes what covers the whole class, from the stored marks, which are read one at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use judge_engine::{Error, Problem};
+use judge_report::html::{ClassPage, Row};
+use judge_report::text::{one_line, points};
+
+use crate::mark::Mark;
+use crate::sheet::{Rows, Sheet};
+use crate::store::Store;
+use crate::{FilledSheet, Graded, Platform, Summary, Work};
+
+pub(crate) const GRADES: &str = "grades.csv";
+pub(crate) const CLASS_PAGE: &str = "index.html";
+
+pub(crate) struct Publisher<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) tests: Vec<&'a str>,
+    pub(crate) store: Store,
+}
+
+impl Publisher<'_> {
+    /// The sheet comes with the name of its filled copy, and the rows of each of the students.
+    pub(crate) fn publish(
+        self,
+        students: Vec<(String, Work)>,
+        sheet: Option<(Sheet, String, Vec<Rows>)>,
+        platform: Platform,
+        ignored: Vec<String>,
+    ) -> Result<Summary, Error> {
+        let Self { problem, tests, mut store } = self;
+        let (mut page, mut transcripts) = (ClassPage::new(problem, &tests), BTreeSet::new());
+        let (mut graded, mut full_score) = (Vec::with_capacity(students.len()), None);
+        for (id, work) in students {
+            let mark = stored(&store, &id).map_err(|error| Error::Failed(error.to_string()))?;
+            let student = Graded::new(&mark, work, store.reported(&id));
+            page.count(&row(&student, &mark, &tests));
+            full_score = full_score.or(mark.full_score);
+            transcripts.extend(mark.transcript);
+            graded.push(student);
+        }
+
+        let mut kept =
+            Vec::from_iter(store.publish(GRADES, |store, out| grades(store, &graded, &tests, out))?);
+        kept.extend(store.publish(CLASS_PAGE, |store, out| {
+            let rows = graded.iter().map(|student| Ok(row(student, &stored(store, &student.id)?, &tests)));
+            page.write(full_score, rows, out)
+        })?);
+        let mut filled = None;
+        if let Some((mut sheet, name, rows)) = sheet {
+            filled = Some(fill(&mut sheet, &name, &store, &graded, rows)?);
+            kept.extend(store.publish(&name, |_, out| out.write_all(&sheet.save()))?);
+        }
+
+        // What a failed run got through is worth keeping for the next.
+        if !graded.iter().any(|student| matches!(student.work, Work::Failed(_))) {
+            store.keep_only_transcripts(&transcripts);
+        }
+        let (grades, class_page, folder) = (store.path(GRADES), store.path(CLASS_PAGE), store.path(""));
+        store.finish(
+            graded.iter().map(|student| (student.id.clone(), (student.verdict, student.score))).collect(),
+        )?;
+        let problem = problem.id().to_owned();
+        Ok(Summary {
+            problem,
+            platform,
+            students: graded,
+            folder,
+            grades,
+            class_page,
+            sheet: filled,
+            ignored,
+            kept,
+        })
+    }
+}
+
+fn stored(store: &Store, id: &str) -> io::Result<Mark> {
+    store.mark(id).ok_or_else(|| io::Error::other(format!("the mark of {id} was removed during the run")))
+}
+
+/// A mark from an earlier run may be of other tests.
+fn row(student: &Graded, mark: &Mark, tests: &[&str]) -> Row {
+    let own: BTreeMap<&str, _> =
+        mark.tests.iter().map(|(name, verdict, score)| (&**name, (*verdict, *score))).collect();
+    let mut row = Row::default();
+    (row.id, row.name, row.page) = (student.id.clone(), student.name.clone(), student.page.clone());
+    (row.verdict, row.score, row.late, row.note) =
+        (student.verdict, student.score, student.late, student.note.clone());
+    row.tests = tests.iter().map(|test| own.get(test).copied()).collect();
+    row.fingerprint =
+        mark.fingerprint.as_ref().and_then(|hash| u128::from_str_radix(hash.get(..32)?, 16).ok());
+    row
+}
+
+fn grades(store: &Store, students: &[Graded], tests: &[&str], out: &mut dyn Write) -> io::Result<()> {
+    let mut groups: Vec<&str> = tests.iter().filter_map(|test| test.split('/').next()).collect();
+    groups.dedup();
+    let mut writer = csv::Writer::from_writer(out);
+    let headings = ["id", "name", "verdict", "score", "max_score", "late", "note"];
+    writer.write_record(headings.iter().chain(&groups).map(|heading| inert(heading)))?;
+    let figure = |score: Option<f64>| score.map(points).unwrap_or_default();
+    for student in students {
+        let mark = stored(store, &student.id)?;
+        let earned = |group: &&str| {
+            figure(mark.groups.iter().find(|(name, _)| name == group).map(|(_, score)| *score))
+        };
+        let cells = [
+            inert(&student.id),
+            inert(&student.name),
+            student.verdict.map(|verdict| verdict.code().to_owned()).unwrap_or_default(),
+            figure(student.score),
+            figure(student.max_score.or(students.iter().find_map(|other| other.max_score))),
+            if student.late { "yes" } else { "" }.to_owned(),
+            inert(&student.note),
+        ];
+        writer.write_record(cells.into_iter().chain(groups.iter().map(earned)))?;
+    }
+    writer.flush()
+}
+
+/// Text that no spreadsheet takes for a formula, even one that splits lines at semicolons.
+fn inert(text: &str) -> String {
+    regex!(r#"(^|;)([ "]*[=+@-])"#).replace_all(&one_line(text), "$1'$2").into_owned()
+}
+
+fn fill(
+    sheet: &mut Sheet,
+    name: &str,
+    store: &Store,
+    students: &[Graded],
+    rows: Vec<Rows>,
+) -> Result<FilledSheet, Error> {
+    let mut filled = FilledSheet {
+        path: store.path(name),
+        platform: sheet.platform(),
+        column: sheet.column().to_owned(),
+        max_points: None,
+        entered: 0,
+        replaced: 0,
+        left_out: Vec::new(),
+    };
+    for (index, (student, rows)) in students.iter().zip(rows).enumerate() {
+        let Some(score) = student.score else { continue };
+        let mark = stored(store, &student.id).map_err(|error| Error::Failed(error.to_string()))?;
+        let enter = |row: usize| {
+            let full =
+                mark.full_score.ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
+            // Beating the reference earns no more than full marks, and does not undo a penalty.
+            let most = 1.0 - mark.penalty.unwrap_or(0.0) / 100.0;
+            sheet.enter(row, (score / full).min(most), mark.max_score.unwrap_or(100.0), &mark.feedback())
+        };
+        for outcome in
+            rows.map_or_else(|cause| vec![Err(cause)], |rows| rows.into_iter().map(enter).collect())
+        {
+            match outcome {
+                Ok((maximum, replaces)) => {
+                    filled.max_points = Some(maximum);
+                    filled.entered += 1;
+                    filled.replaced += usize::from(replaces);
+                }
+                Err(cause) => filled.left_out.push((index, cause)),
+            }
+        }
+    }
+    Ok(filled)
+}

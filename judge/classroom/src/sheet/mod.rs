@@ -1,0 +1,172 @@
+//! A platform's own export of its gradebook, filled in for the upload.
+
+mod columns;
+mod matching;
+mod number;
+mod table;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use judge_engine::{ByteSize, Error, show_size};
+
+use self::columns::{Columns, Maximum};
+pub(crate) use self::matching::Rows;
+use self::table::{SEPARATORS, Table, Text};
+use crate::{Platform, file_error, io_error};
+
+const SHEET_LIMIT: ByteSize = ByteSize::mib(16);
+/// The headings are within this many rows of the top.
+const TOP_ROWS: usize = 50;
+/// Starts the judge's part of a feedback cell, which is replaced while the teacher's part stays.
+const SIGNATURE: &str = "Autograder:";
+
+pub(crate) struct Sheet {
+    table: Table,
+    columns: Columns,
+    decimal_mark: char,
+    /// Instead of the sheet's own.
+    max_points: Option<f64>,
+}
+
+impl Sheet {
+    pub(crate) fn open(path: &Path, column: Option<&str>, max_points: Option<f64>) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(SHEET_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
+            .map_err(|error| io_error(path, &error))?;
+        Self::parse(bytes, column, max_points).map_err(|cause| file_error(path, cause))
+    }
+
+    fn parse(bytes: Vec<u8>, column: Option<&str>, max_points: Option<f64>) -> Result<Self, String> {
+        if bytes.len() as u64 > SHEET_LIMIT.as_u64() {
+            return Err(format!("it is larger than the limit of {}", show_size(SHEET_LIMIT)));
+        }
+        let text = Text::new(bytes)?;
+        let starts = SEPARATORS.map(|separator| text.table(separator, TOP_ROWS));
+        let found = starts.iter().flatten().filter_map(|start| Some((start, columns::find_headings(start)?)));
+        let best = found.min_by_key(|&(start, (top, platform))| {
+            (platform == Platform::Plain, usize::MAX - start.width(top))
+        });
+        let Some((start, (top, platform))) = best else {
+            let unknown =
+                "it has no row of headings with a student's id or name, such as ID, Username or Identifier";
+            return Err(starts.into_iter().find_map(Result::err).unwrap_or(unknown.to_owned()));
+        };
+        let table = text.table(start.separator, usize::MAX)?;
+        let columns = Columns::new(&table, top, platform, column)?;
+        let sheet = Self { decimal_mark: decimal_mark(&table, &columns), table, columns, max_points };
+        let mut students = sheet.columns.rows.clone().filter(|&row| sheet.is_student(row));
+        sheet.maximum(students.next().ok_or("it has no students")?)?;
+        Ok(sheet)
+    }
+
+    fn is_student(&self, row: usize) -> bool {
+        let known = [&self.columns.own_ids[..], &self.columns.names].concat();
+        known.into_iter().any(|column| !self.table.cell(row, column).is_empty())
+    }
+
+    pub(crate) fn platform(&self) -> Platform {
+        self.columns.platform
+    }
+
+    /// The heading of the grades.
+    pub(crate) fn column(&self) -> &str {
+        &self.columns.headings[self.columns.grade]
+    }
+
+    pub(crate) fn name(&self, row: usize) -> String {
+        self.columns.names.iter().map(|&column| self.table.cell(row, column)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether Moodle's status or Gradescope's lateness says so.
+    pub(crate) fn is_late(&self, row: usize) -> bool {
+        let says = |heading: &regex_lite::Regex, late: &regex_lite::Regex| {
+            self.columns
+                .first_like(heading)
+                .is_some_and(|column| late.is_match(&self.table.cell(row, column)))
+        };
+        match self.columns.platform {
+            Platform::Moodle => {
+                says(regex!("^(?:status|statut|estado)$"), regex!(r"(?i)\blate\b|spät|retard|tarde|después"))
+            }
+            Platform::Gradescope => says(regex!("^lateness"), regex!("[1-9]")),
+            _ => false,
+        }
+    }
+
+    /// `None` for a sheet of the teacher's own that states none.
+    fn maximum(&self, row: usize) -> Result<Option<f64>, String> {
+        let text = match &self.columns.maximum {
+            _ if self.max_points.is_some() => return Ok(self.max_points),
+            Some(Maximum::Stated(text)) => text.clone(),
+            Some(Maximum::Column(column)) => self.table.cell(row, *column),
+            None if self.columns.platform == Platform::Plain => return Ok(None),
+            None => {
+                return Err(format!(
+                    "it states no maximum for \"{}\"; give one with --max-points",
+                    self.column()
+                ));
+            }
+        };
+        let advice = |cause| format!("the maximum \"{text}\" {cause}; give one with --max-points");
+        number::parse(&text).map(Some).map_err(advice)
+    }
+
+    /// Enters this `share` of the row's maximum, or of `usual` if it has none, and tells that maximum and whether
+    /// another grade was there.
+    pub(crate) fn enter(
+        &mut self,
+        row: usize,
+        share: f64,
+        usual: f64,
+        feedback: &str,
+    ) -> Result<(f64, bool), String> {
+        let Columns { grade, headings, .. } = &self.columns;
+        let before = self.table.cell(row, *grade);
+        let lock = self.columns.first(&["grade can be changed"]).map(|column| self.table.cell(row, column));
+        if self.table.row(row).iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
+            return Err(format!("row {} has more cells than there are headings", row + 1));
+        } else if before.eq_ignore_ascii_case("EX")
+            || lock.is_some_and(|lock| lock.eq_ignore_ascii_case("no"))
+        {
+            return Err(format!("the grade in row {} is excused or locked, and stays as it is", row + 1));
+        }
+        let maximum = self.maximum(row)?.unwrap_or(usual);
+        let entered = number::write(share * maximum, self.decimal_mark);
+        let value = |text: &str| text.replace(',', ".").parse::<f64>().ok();
+        let replaces = value(&before).is_some() && value(&before) != value(&entered);
+        self.table.set(row, *grade, entered);
+        if let Some(column) = self.columns.feedback {
+            let before = self.table.cell(row, column);
+            let own = regex!(&format!(r"{SIGNATURE} [^.]* tests? passed\.(?: Late: [\d.]+% off\.)?"));
+            let kept = own.replace_all(&before, "");
+            self.table.set(
+                row,
+                column,
+                format!("{} {SIGNATURE} {feedback}", kept.trim()).trim_start().to_owned(),
+            );
+        }
+        Ok((maximum, replaces))
+    }
+
+    pub(crate) fn save(&self) -> Vec<u8> {
+        self.table.save()
+    }
+}
+
+/// That of the maximum, or else of the grades, or else of any other number. Without one, semicolons between the
+/// cells are the sign of a decimal comma.
+fn decimal_mark(table: &Table, columns: &Columns) -> char {
+    let (stated, maxima) = match &columns.maximum {
+        Some(Maximum::Stated(text)) => (Some(text.clone()), None),
+        Some(Maximum::Column(column)) => (None, Some(*column)),
+        None => (None, None),
+    };
+    let others = (0..columns.headings.len()).filter(|column| !columns.ids.contains(column));
+    let in_order = maxima.into_iter().chain([columns.grade]).chain(others);
+    let cells = in_order.flat_map(|column| columns.rows.clone().map(move |row| table.cell(row, column)));
+    let found = stated.into_iter().chain(cells).find_map(|text| number::decimal_mark(&text));
+    found.unwrap_or(if table.separator == b';' { ',' } else { '.' })
+}

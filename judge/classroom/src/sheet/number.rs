@@ -1,0 +1,43 @@
+//! Numbers as sheets write them.
+
+use judge_report::text::points;
+
+/// A maximum such as `10`, `10,00` or `1,000.00`.
+pub(super) fn parse(text: &str) -> Result<f64, &'static str> {
+    let text = text.replace([' ', '\u{a0}', '\u{202f}', '\''], "");
+    if regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(&text) {
+        return Err("can be read in two ways");
+    }
+    let parts =
+        regex!(r"^(\d+|\d{1,3}(?:[.,]\d{3})+)(?:[.,](\d+))?$").captures(&text).ok_or("is not a number")?;
+    let fraction = parts.get(2).map_or("0", |fraction| fraction.as_str());
+    let number: f64 = format!("{}.{fraction}", parts[1].replace(['.', ','], "")).parse().unwrap_or(0.0);
+    if number > 0.0 && number < 1e15 { Ok(number) } else { Err("is no use as a maximum") }
+}
+
+/// The decimal mark in `text`, if it is a number that surely has one.
+pub(super) fn decimal_mark(text: &str) -> Option<char> {
+    regex!(r"^[\d.,]*\d([.,])(?:\d\d?|\d{4,})$").captures(text)?[1].chars().next()
+}
+
+/// With at most two decimals, and no separator of thousands.
+pub(super) fn write(number: f64, decimal_mark: char) -> String {
+    points(number).replace('.', &decimal_mark.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maxima_are_read_or_refused_and_never_guessed() {
+        for (text, number) in
+            [("10", 10.0), ("7,5", 7.5), ("100.00000", 100.0), ("1.000,00", 1e3), ("1 000", 1e3)]
+        {
+            assert_eq!(parse(text), Ok(number), "{text}");
+        }
+        for text in ["1,000", "10.000", "0", "-5", "", "inf", "Pass", "1e3"] {
+            assert!(parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! A file of separated values that can be changed cell by cell, with every other byte kept.
+//!
+//! The `csv` crate does not tell where a field lies, and its writer would quote the others its own way.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::names::legacy_encoding;
+
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// A file's contents with ASCII as single bytes: as they are, or as UTF-8 if they were UTF-16.
+pub(super) struct Text {
+    bytes: Vec<u8>,
+    saved_as: &'static Encoding,
+}
+
+pub(super) struct Table {
+    text: Text,
+    pub(super) separator: u8,
+    /// Where each cell is, with its quotes.
+    rows: Vec<Vec<Range<u32>>>,
+    changes: BTreeMap<(usize, usize), String>,
+}
+
+impl Text {
+    pub(super) fn new(bytes: Vec<u8>) -> Result<Self, &'static str> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err("it is a workbook; export it from the platform, or save it, as CSV");
+        }
+        let saved_as = match (Encoding::for_bom(&bytes), &bytes[..]) {
+            (Some((encoding, _)), _) if encoding != UTF_8 => encoding,
+            (None, [1..=255, 0, ..]) => UTF_16LE,
+            (None, [0, 1..=255, ..]) => UTF_16BE,
+            _ if str::from_utf8(&bytes).is_ok() || bytes.starts_with(b"\xef\xbb\xbf") => UTF_8,
+            _ => legacy_encoding(&bytes),
+        };
+        if saved_as.output_encoding() == saved_as {
+            return Ok(Self { bytes, saved_as });
+        }
+        let text = saved_as.decode_without_bom_handling_and_without_replacement(&bytes);
+        Ok(Self {
+            bytes: text
+                .ok_or("it is damaged: it starts as UTF-16 and does not go on so")?
+                .into_owned()
+                .into(),
+            saved_as,
+        })
+    }
+
+    /// The first `most` rows.
+    pub(super) fn table(&self, separator: u8, most: usize) -> Result<Table, String> {
+        let (bytes, mut rows) = (&self.bytes, Vec::new());
+        let mut at = if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+        while at < bytes.len() && rows.len() < most {
+            let mut cells = Vec::new();
+            loop {
+                let end = cell_end(bytes, at, separator)
+                    .ok_or_else(|| format!("the quotation mark in row {} is never closed", rows.len() + 1))?;
+                cells.push(at as u32..end as u32);
+                at = end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"));
+                if bytes.get(end) != Some(&separator) {
+                    break;
+                }
+            }
+            rows.push(cells);
+        }
+        let text = Self { bytes: bytes[..at.min(bytes.len())].to_vec(), ..*self };
+        Ok(Table { text, separator, rows, changes: BTreeMap::new() })
+    }
+}
+
+/// Where the cell that starts at `start` ends; `None` if it is quoted without end.
+fn cell_end(bytes: &[u8], start: usize, separator: u8) -> Option<usize> {
+    let mut at = start + bytes[start..].iter().take_while(|&&byte| byte == b' ').count();
+    // A doubled quote closes the text and opens it again.
+    while bytes.get(at) == Some(&b'"') {
+        at += 2 + memchr::memchr(b'"', &bytes[at + 1..])?;
+    }
+    Some(memchr::memchr3(separator, b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length))
+}
+
+impl Table {
+    pub(super) fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn width(&self, row: usize) -> usize {
+        self.rows[row].len()
+    }
+
+    /// Without its quotes and the white space around it. It is empty past the end of a row.
+    pub(super) fn cell(&self, row: usize, column: usize) -> String {
+        let text = self.text.saved_as.output_encoding().decode_without_bom_handling(self.raw(row, column)).0;
+        match text.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+            Some(quoted) => quoted.replace("\"\"", "\"").trim().to_owned(),
+            None => text.trim().to_owned(),
+        }
+    }
+
+    pub(super) fn row(&self, row: usize) -> Vec<String> {
+        (0..self.width(row)).map(|column| self.cell(row, column)).collect()
+    }
+
+    pub(super) fn set(&mut self, row: usize, column: usize, text: String) {
+        self.changes.insert((row, column), text);
+    }
+
+    /// The file with its changes.
+    pub(super) fn save(&self) -> Vec<u8> {
+        let Text { bytes, saved_as } = &self.text;
+        let (mut saved, mut at, mut added) = (Vec::with_capacity(bytes.len()), 0, (0, 0));
+        for (&(row, column), text) in &self.changes {
+            let (cells, last) = (&self.rows[row], self.width(row) - 1);
+            let place = cells.get(column).cloned().unwrap_or(cells[last].end..cells[last].end);
+            saved.extend(&bytes[at..place.start as usize]);
+            if column > last {
+                let reached = if added.0 == row { added.1.max(last) } else { last };
+                saved.extend(std::iter::repeat_n(self.separator, column - reached));
+                added = (row, column);
+            }
+            let is_quoted = self.raw(row, column).trim_ascii_start().starts_with(b"\"");
+            let needs_quotes = text.contains([char::from(self.separator), '"', '\r', '\n']);
+            let quoted = format!("\"{}\"", text.replace('"', "\"\""));
+            let text = if is_quoted || needs_quotes { &quoted } else { text };
+            saved.extend(&*saved_as.encode(text).0);
+            at = place.end as usize;
+        }
+        saved.extend(&bytes[at..]);
+        let units = || String::from_utf8_lossy(&saved).encode_utf16().collect::<Vec<_>>().into_iter();
+        match *saved_as {
+            encoding if encoding == UTF_16LE => units().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => units().flat_map(u16::to_be_bytes).collect(),
+            _ => saved,
+        }
+    }
+
+    fn raw(&self, row: usize, column: usize) -> &[u8] {
+        self.rows[row]
+            .get(column)
+            .map_or(&[], |cell| &self.text.bytes[cell.start as usize..cell.end as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn a_short_row_grows_to_its_new_cells() {
+        let mut table = Text::new(b"a,b,c,d\r1\r2,x".to_vec()).unwrap().table(b',', 9).unwrap();
+        for (row, column, text) in [(1, 1, "p"), (1, 3, "q,"), (2, 1, "r"), (2, 2, "s")] {
+            table.set(row, column, text.to_owned());
+        }
+        assert_eq!(table.save(), b"a,b,c,d\r1,p,,\"q,\"\r2,r,s");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_bytes_are_saved_as_they_were(bytes in "(\u{feff})?[a,\"\r\n é\0]{0,30}", is_cut: bool) {
+            let bytes = &bytes.as_bytes()[usize::from(is_cut).min(bytes.len())..];
+            if let Ok(Ok(table)) = Text::new(bytes.to_vec()).map(|text| text.table(b',', 99)) {
+                prop_assert_eq!(table.save(), bytes);
+            }
+        }
+
+        #[test]
+        fn the_csv_crate_sees_one_cell_change(
+            mut rows in prop::collection::vec(prop::array::uniform3("(é[a,;\t\"\r\n ]{0,4}z)?"), 1..5),
+            text in "[a,;\t\"\n]{1,4}",
+            separator in prop::sample::select(&SEPARATORS[..]),
+            place in 0..12usize,
+        ) {
+            let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+            rows.iter().for_each(|row| writer.write_record(row).unwrap());
+            let mut table = Text::new(writer.into_inner().unwrap()).unwrap().table(separator, 99).unwrap();
+            prop_assert_eq!(&(0..table.height()).map(|row| table.row(row)).collect::<Vec<_>>(), &rows);
+
+            let (row, column) = (place / 3 % rows.len(), place % 3);
+            table.set(row, column, text.clone());
+            rows[row][column] = text;
+            let saved = table.save();
+            let mut reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(&saved[..]);
+            prop_assert_eq!(reader.deserialize().map(Result::unwrap).collect::<Vec<[String; 3]>>(), rows);
+        }
+    }
+}

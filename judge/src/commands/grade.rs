@@ -1,0 +1,110 @@
+//! `judge grade`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use judge_classroom::{Moment, Platform, Request, Work};
+use judge_engine::Error;
+
+use crate::Status;
+use crate::arguments::{Global, Judging, ProblemName, parse_points};
+use crate::terminal::{self, Progress};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge grade cube submissions.zip --out lab3                       marks, feedback pages and a class page
+  judge grade cube submissions.zip --out lab3 --sheet export.csv    and the gradebook's export, filled in
+  judge grade cube hand-ins/ --out lab3 --late-penalty 10%
+
+Run it again after any change: only what has changed is judged.
+The exit status is 1 if a mark could not be entered in the sheet, and 3 if the judge failed on a hand-in.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    problem: ProblemName,
+    /// A download from Canvas, Moodle, Blackboard, D2L or Gradescope, or a folder or file per student; zipped or not
+    hand_ins: PathBuf,
+    /// The folder for grades.csv, the pages and the filled sheet
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    out: PathBuf,
+    /// The platform's export of the gradebook; a filled copy is written into DIR
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+    /// The sheet's column for the grades, by its title or number [default: the only one]
+    #[arg(long, value_name = "NAME", requires = "sheet")]
+    column: Option<String>,
+    /// What the sheet's grades are out of [default: as the sheet states]
+    #[arg(long, value_name = "N", requires = "sheet", value_parser = parse_points)]
+    max_points: Option<f64>,
+    /// Enter the hand-in with this id in the row that has ROW_ID; may be repeated
+    #[arg(long = "match", value_name = "ID=ROW_ID", requires = "sheet", value_parser = parse_match)]
+    matches: Vec<(String, String)>,
+    /// The share of its points that a late hand-in loses, such as 10%
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    late_penalty: Option<f64>,
+    /// The deadline, such as "2026-03-02 23:59", for Blackboard, D2L and Gradescope
+    #[arg(long, value_name = "TIME")]
+    due: Option<Moment>,
+    /// Put the data of hidden tests on the students' pages
+    #[arg(long)]
+    show_hidden: bool,
+    /// Judge everything again, even what has not changed
+    #[arg(long)]
+    force: bool,
+    /// How the download is laid out [default: recognised]
+    #[arg(long, value_parser = platform_parser())]
+    platform: Option<Platform>,
+    #[command(flatten, next_help_heading = "Judging")]
+    judging: Judging,
+}
+
+pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
+    let mut request = Request::default();
+    request.hand_ins = arguments.hand_ins;
+    request.out = arguments.out;
+    request.platform = arguments.platform;
+    request.sheet = arguments.sheet;
+    request.column = arguments.column;
+    request.max_points = arguments.max_points;
+    request.matches = arguments.matches;
+    request.due = arguments.due;
+    request.late_penalty = arguments.late_penalty;
+    request.show_hidden = arguments.show_hidden;
+    request.force = arguments.force;
+    let problem =
+        arguments.problem.load().map_err(|error| judge_classroom::with_kept_marks(error, &request.out))?;
+    let (config, options) = (global.config()?, arguments.judging.options()?);
+
+    let summary =
+        Progress::during(|listener| judge_classroom::grade(&config, &problem, &options, &request, listener))?;
+    terminal::print(&if global.json { summary.json() } else { terminal::class(&summary, &request) })?;
+    Ok(if summary.students.iter().any(|student| matches!(student.work, Work::Failed(_))) {
+        Status::JudgesFailure
+    } else if summary.sheet.is_some_and(|sheet| !sheet.left_out.is_empty()) {
+        Status::Rejected
+    } else {
+        Status::Done
+    })
+}
+
+fn platform_parser() -> impl TypedValueParser<Value = Platform> {
+    PossibleValuesParser::new(Platform::ALL.iter().map(|platform| platform.id())).try_map(|id| {
+        Platform::ALL.iter().copied().find(|platform| platform.id() == id).ok_or("unknown platform")
+    })
+}
+
+fn parse_match(text: &str) -> Result<(String, String), &'static str> {
+    let (id, row) =
+        text.rsplit_once('=').ok_or("write the hand-in's id, `=`, and an id in the student's row")?;
+    Ok((id.to_owned(), row.to_owned()))
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let number =
+        text.trim_end_matches('%').trim().parse().ok().filter(|number| (0.0..=100.0).contains(number));
+    // `0.1` could be meant as a tenth.
+    let is_clear = |&number: &f64| text.ends_with('%') || number == 0.0 || number > 1.0;
+    number.filter(is_clear).ok_or("write a percentage from 0% to 100%, like 10%")
+}

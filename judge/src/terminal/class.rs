@@ -1,0 +1,125 @@
+//! The result of `judge grade`. What needs the teacher's attention comes last, where the eye ends.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use judge_classroom::{FilledSheet, Graded, Platform, Request, Summary, Work};
+use judge_engine::Verdict;
+
+use super::{BOLD, DIM, count, one_line, points};
+
+pub(crate) fn class(summary: &Summary, request: &Request) -> String {
+    let students = &summary.students;
+    let mut text = format!(
+        "{BOLD}{}{BOLD:#}: {} ({})\n{}\n{}\n\n",
+        one_line(&summary.problem),
+        count(students.len(), "hand-in"),
+        summary.platform.name(),
+        verdicts(students),
+        work(students),
+    );
+    text += &format!("marks     {}\n", path(&summary.grades));
+    text += &format!("class     {}\n", path(&summary.class_page));
+    text += &format!("students  {}/\n", path(&summary.folder.join("feedback")));
+    text += &summary.sheet.as_ref().map(sheet).unwrap_or_default();
+    if request.late_penalty.is_some() && !students.iter().any(|student| student.late) {
+        let advice = match summary.platform {
+            Platform::Moodle if summary.sheet.is_none() => {
+                ": Moodle tells that only in the worksheet, so give --sheet"
+            }
+            Platform::Blackboard | Platform::D2l | Platform::Gradescope if request.due.is_none() => {
+                ": give the deadline with --due"
+            }
+            _ => "",
+        };
+        text += &format!("\nNo hand-in is known to be late{advice}.\n");
+    }
+
+    let moved = students.iter().filter_map(|student| {
+        let (verdict, score) = student.before?;
+        Some(line(student, &format!("{} -> {}", mark(verdict, score), mark(student.verdict, student.score))))
+    });
+    let noted = |is_listed: fn(&Graded) -> bool| {
+        students.iter().filter(move |student| is_listed(student)).map(|student| line(student, &student.note))
+    };
+    let left_out = summary.sheet.iter().flat_map(|sheet| &sheet.left_out);
+    text += &list("Marks that moved", moved);
+    text += &list("Edited files that were moved aside", summary.kept.iter().map(|kept| path(kept)));
+    text += &list("Ignored, as no student's", summary.ignored.iter().map(|name| one_line(name)));
+    text += &list("No longer in the download", noted(|student| student.work == Work::Absent));
+    text +=
+        &list("Not entered in the sheet", left_out.map(|(student, cause)| line(&students[*student], cause)));
+    text += &list("Without a mark", noted(|student| student.work == Work::Refused));
+    text + &list(
+        "Not graded, because the judge failed",
+        noted(|student| matches!(student.work, Work::Failed(_))),
+    )
+}
+
+fn verdicts(students: &[Graded]) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for student in students {
+        let verdict = student.verdict.filter(|_| student.score.is_some());
+        *counts.entry(verdict.map_or("without a mark", Verdict::code)).or_default() += 1;
+    }
+    let counts: Vec<String> = counts.iter().map(|(verdict, times)| format!("{times} {verdict}")).collect();
+    let scores: Vec<f64> = students.iter().filter_map(|student| student.score).collect();
+    let mean = match scores.len() {
+        0 => String::new(),
+        marked => format!("; mean score {}", points(scores.iter().sum::<f64>() / marked as f64)),
+    };
+    counts.join(", ") + &mean
+}
+
+fn work(students: &[Graded]) -> String {
+    let (mut judged, mut tests, mut reused, mut unchanged) = (0, 0, 0, 0);
+    for student in students {
+        match student.work {
+            Work::Judged(ran) => (judged, tests) = (judged + 1, tests + ran),
+            Work::Reused => reused += 1,
+            Work::Unchanged => unchanged += 1,
+            _ => {}
+        }
+    }
+    let mut text = format!("{judged} judged ({} run)", count(tests, "test"));
+    if reused > 0 {
+        text += &format!(", {reused} marked from the results of the same code");
+    }
+    if unchanged > 0 {
+        text += &format!(", {unchanged} unchanged");
+    }
+    if unchanged > 0 && students.iter().all(|student| student.before.is_none()) {
+        text += "; no mark moved";
+    }
+    format!("{DIM}{text}{DIM:#}")
+}
+
+fn sheet(sheet: &FilledSheet) -> String {
+    let out_of = sheet.max_points.map_or(String::new(), |max| format!(" out of {}", points(max)));
+    let replaced = match sheet.replaced {
+        0 => String::new(),
+        replaced => format!(", {replaced} in place of another grade"),
+    };
+    let (entered, column) = (count(sheet.entered, "grade"), one_line(&sheet.column));
+    format!("upload    {}  {DIM}{entered}{out_of} in \"{column}\"{replaced}{DIM:#}\n", path(&sheet.path))
+}
+
+fn mark(verdict: Option<Verdict>, score: Option<f64>) -> String {
+    verdict.zip(score).map_or("no mark".to_owned(), |(verdict, score)| format!("{verdict} {}", points(score)))
+}
+
+fn line(student: &Graded, words: &str) -> String {
+    let id = if student.id == student.name { String::new() } else { format!(" ({})", student.id) };
+    one_line(&format!("{}{id}: {words}", student.name))
+}
+
+fn list(heading: &str, lines: impl Iterator<Item = String>) -> String {
+    match &lines.map(|line| format!("  {line}\n")).collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        lines => format!("\n{BOLD}{heading} ({}){BOLD:#}\n{}", lines.len(), lines.concat()),
+    }
+}
+
+fn path(path: &Path) -> String {
+    one_line(&path.to_string_lossy())
+}
