@@ -1,6 +1,8 @@
 //! Plugs the bundled puzzles and their solvers into the engine.
 
+use std::collections::HashMap;
 use std::fmt::Display;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use judge_engine::{Builtins, Catalog, Fault, Generator, Solver, Validation, Validator};
@@ -16,18 +18,21 @@ pub(crate) fn bundled_ids() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn catalog() -> Catalog {
     let cube = Puzzle {
+        known: Mutex::default(),
         parse: cube::Input::parse,
         validate: cube::validate,
         generate: cube::generate,
         solve: |input, _| Ok(reference::cube::solve(input)),
     };
     let sliding_tree = Puzzle {
+        known: Mutex::default(),
         parse: sliding_tree::Board::parse,
         validate: sliding_tree::validate,
         generate: sliding_tree::generate,
         solve: |board, budget| Ok(reference::sliding_tree::solve(board, budget)),
     };
     let sokoban = Puzzle {
+        known: Mutex::default(),
         parse: sokoban::Board::parse,
         validate: sokoban::validate,
         generate: sokoban::generate,
@@ -46,16 +51,33 @@ struct Puzzle<I> {
     validate: fn(&I, &[u8]) -> Review,
     generate: fn(u64, &[String]) -> Result<I, BadInput>,
     solve: fn(&I, Budget) -> Result<String, Unsolved>,
+    /// The first few small inputs. Parsing a cube solves it, which a class would repeat for every student.
+    known: Mutex<HashMap<Vec<u8>, Arc<I>>>,
 }
 
-impl<I: Display> Validator for Puzzle<I> {
+impl<I> Puzzle<I> {
+    fn parsed(&self, input: &[u8]) -> Result<Arc<I>, Fault> {
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_small = input.len() <= 64;
+        if let Some(parsed) = is_small.then(|| known().get(input).cloned()).flatten() {
+            return Ok(parsed);
+        }
+        let parsed = Arc::new((self.parse)(input).map_err(bad_input)?);
+        if is_small && known().len() < 256 {
+            known().insert(input.to_vec(), Arc::clone(&parsed));
+        }
+        Ok(parsed)
+    }
+}
+
+impl<I: Display + Send + Sync> Validator for Puzzle<I> {
     fn read_input(&self, input: &[u8]) -> Result<Vec<u8>, Fault> {
-        Ok((self.parse)(input).map_err(bad_input)?.to_string().into())
+        Ok(self.parsed(input)?.to_string().into())
     }
 
     /// These validators work the right answer out for themselves.
     fn validate(&self, input: &[u8], _answer: Option<&[u8]>, output: &[u8]) -> Result<Validation, Fault> {
-        let review = (self.validate)(&(self.parse)(input).map_err(bad_input)?, output);
+        let review = (self.validate)(&*self.parsed(input)?, output);
         let mut validation = Validation::default();
         validation.accepted = review.accepted;
         validation.score = review.score as f64;
@@ -71,16 +93,16 @@ impl<I: Display> Validator for Puzzle<I> {
     }
 }
 
-impl<I: Display> Generator for Puzzle<I> {
+impl<I: Display + Send + Sync> Generator for Puzzle<I> {
     fn generate(&self, seed: u64, arguments: &[String]) -> Result<Vec<u8>, Fault> {
         Ok((self.generate)(seed, arguments).map_err(bad_input)?.to_string().into())
     }
 }
 
-impl<I> Solver for Puzzle<I> {
+impl<I: Send + Sync> Solver for Puzzle<I> {
     fn solve(&self, input: &[u8], time_limit: Option<Duration>) -> Result<Vec<u8>, Fault> {
         let budget = time_limit.map_or_else(Budget::work, Budget::time);
-        match (self.solve)(&(self.parse)(input).map_err(bad_input)?, budget) {
+        match (self.solve)(&*self.parsed(input)?, budget) {
             Ok(answer) => Ok(answer.into()),
             Err(proof @ Unsolved::Unsolvable(_)) => Err(bad_input(proof)),
             Err(other) => Err(Fault::Failed(other.to_string())),

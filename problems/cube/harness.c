@@ -51,6 +51,12 @@ int isSolved() {
     return 1;
 }
 
+/* Optimising the next two would take a sixth of the build, and gain nothing. */
+#ifndef __clang__
+#pragma GCC push_options
+#pragma GCC optimize("O0")
+#endif
+
 /* Prints the unfolded cube. */
 void printRubiks() {
     for (int at = 0; at < 4; at += 2) printf("    %c %c\n", rubiks[UP][at], rubiks[UP][at + 1]);
@@ -65,5 +71,9 @@ int main(void) {
     solve(N);
     return 0;
 }
+
+#ifndef __clang__
+#pragma GCC pop_options
+#endif
 
 #include "{{file}}"

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::settings::Pattern;
 
 /// What a command's words may hold in braces.
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 12] = [
     "sources",
     "header_folders",
     "entry",
@@ -13,6 +13,7 @@ const PLACEHOLDERS: [&str; 11] = [
     "folder",
     "out",
     "precompiled",
+    "linker",
     "memory_mib",
     "heap_mib",
     "stack_kib",
@@ -36,6 +37,7 @@ pub(crate) struct Language {
     locate: Option<Vec<String>>,
     compile: Option<Vec<String>>,
     pub(crate) precompiled_header: Option<String>,
+    pub(crate) linker: Option<String>,
     pub(crate) retry: Option<Retry>,
     run: Option<Vec<String>>,
     readable: Option<Vec<String>>,
@@ -82,6 +84,7 @@ impl Language {
             locate,
             compile,
             precompiled_header,
+            linker,
             retry,
             run,
             readable,

@@ -30,3 +30,22 @@ fn a_submission_is_compiled_once() {
         .verdict("AC");
     assert_eq!(desk.read("count"), "a.moves\n");
 }
+
+#[test]
+fn a_quicker_linker_that_fails_changes_no_verdict() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = Desk::new();
+    let compiler = "#!/bin/sh\ncase \"$*\" in *-fuse-ld=odd*) echo 'collect2: odd fails' >&2; exit 1 ;; esac\nexec gcc \"$@\"\n";
+    desk.write("tools/bin/cc", compiler).write("tools/bin/ld.odd", "").write("a.c", RIGHT_IN_C);
+    std::fs::set_permissions(desk.path("tools/bin/cc"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let config = |flag: &str| {
+        let compile = format!(
+            "['{}', '{flag}', '-o', '{{out}}/program', '{{sources}}']",
+            desk.path("tools/bin/cc").display()
+        );
+        format!("[languages.c]\nlinker = 'odd'\ncompile = {compile}")
+    };
+    desk.write("config.toml", config("-fuse-ld={linker}")).run_once("a.c", "").verdict("AC");
+    desk.write("config.toml", config("-fuse-ld=odd")).run_once("a.c", "").error(3, &["odd fails"]);
+}

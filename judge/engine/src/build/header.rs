@@ -54,7 +54,7 @@ impl<'a> Header<'a> {
         let (include, mut limits) = (self.include(), compiler.limits);
         limits.output = LARGEST_HEADER;
         let layout = Layout::of_file(compiler.toolchain.language, "precompiled.h", &include);
-        let build = compiler.build(Inputs { layout: &layout, header: None, flags: &[] }, limits)?;
+        let build = compiler.build(Inputs::of(&layout), limits)?;
         let product = walkdir::WalkDir::new(build.workspace.out())
             .into_iter()
             .flatten()
@@ -93,7 +93,7 @@ impl<'a> Header<'a> {
         std::os::unix::fs::symlink(self.file(), folder.join(format!("{}.gch", self.name)))
     }
 
-    pub(super) fn discard(self) {
+    pub(super) fn discard(&self) {
         self.cache.remove(&self.key);
     }
 }

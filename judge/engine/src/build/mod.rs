@@ -24,6 +24,11 @@ use crate::{Compilation, Error, Listener, Problem, show_size, verdict};
 const LOG_BYTES: usize = 16 * 1024;
 /// What a runtime such as Java's needs beside its heap.
 const RUNTIME_MIB: u64 = 40;
+/// What GCC and Clang say when it is the linker that fails.
+const LINKING: [&str; 3] = ["collect2", "linker", "fuse-ld"];
+/// A compiler spends much of a short build on page faults. Large pages save about a twentieth of it.
+const LARGE_PAGES: &str =
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608:glibc.malloc.mmap_threshold=33554432";
 
 pub(crate) struct Compiler<'a> {
     pub(crate) runner: &'a Runner,
@@ -43,6 +48,14 @@ struct Inputs<'a> {
     header: Option<&'a Header<'a>>,
     /// More words for the end of the command.
     flags: &'a [String],
+    /// Instead of the compiler's own.
+    linker: Option<&'a str>,
+}
+
+impl<'a> Inputs<'a> {
+    fn of(layout: &'a Layout<'a>) -> Self {
+        Self { layout, header: None, flags: &[], linker: None }
+    }
 }
 
 struct Build {
@@ -96,7 +109,7 @@ impl Compiler<'_> {
     /// So this never takes the build from the cache.
     pub(crate) fn compile_probe(&self) -> Result<(), Error> {
         let Some(layout) = self.probe() else { return Ok(()) };
-        let build = self.build(Inputs { layout: &layout, header: None, flags: &[] }, self.limits)?;
+        let build = self.build(Inputs::of(&layout), self.limits)?;
         if build.has_succeeded() { Ok(()) } else { Err(self.broken("its compiler fails on", &build.log)) }
     }
 
@@ -141,7 +154,7 @@ impl Compiler<'_> {
         };
         let mut key = identity.clone();
         // The compiler's limits are part of it, so that a build is not served where it would be refused.
-        let command = self.command(Inputs { layout, header: None, flags: &[] }, None);
+        let command = self.command(Inputs::of(layout), None);
         key.add(format!("{command:?} {:?} {:?}", self.toolchain.language.retry, self.limits));
         layout.add_to(&mut key);
         if let Some(Ok((workspace, log))) =
@@ -160,22 +173,28 @@ impl Compiler<'_> {
     fn build_with_remedies(&self, layout: &Layout) -> Result<Build, Error> {
         let language = self.toolchain.language;
         let header = Header::for_layout(self, layout)?;
-        let inputs = Inputs { layout, header: header.as_ref(), flags: &[] };
-        let build = self.build(inputs, self.limits)?;
+        let (inputs, linker) =
+            (Inputs { header: header.as_ref(), ..Inputs::of(layout) }, self.toolchain.linker());
+        let mut build = self.build(Inputs { linker, ..inputs }, self.limits)?;
+        // The compiler's own linker has the last word, so that the quicker one changes no verdict.
+        if linker.is_some() && !build.has_succeeded() && LINKING.iter().any(|words| build.log.contains(words))
+        {
+            build = self.build(inputs, self.limits)?;
+        }
         if build.has_succeeded() {
             return Ok(build);
         }
         if let Some(retry) = language.retry.as_ref().filter(|retry| retry.when.0.is_match(&build.log)) {
             return self.build(Inputs { flags: &retry.with, ..inputs }, self.limits);
         }
-        let Some((header, probe)) = header.zip(language.probe.as_ref()) else { return Ok(build) };
+        let Some((header, probe)) = header.as_ref().zip(language.probe.as_ref()) else { return Ok(build) };
         let text = header.include() + probe;
-        let trial = Inputs { layout: &Layout::of_text(language, &text), header: Some(&header), flags: &[] };
+        let trial = Inputs { layout: &Layout::of_text(language, &text), ..inputs };
         if self.build(trial, self.limits)?.has_succeeded() {
             return Ok(build);
         }
         header.discard();
-        self.build(Inputs { layout, header: None, flags: &[] }, self.limits)
+        self.build(Inputs::of(layout), self.limits)
     }
 
     fn build(&self, inputs: Inputs, limits: Limits) -> Result<Build, Error> {
@@ -190,8 +209,10 @@ impl Compiler<'_> {
             access.readable.extend([Header::folder(&workspace), header.file()]);
         }
         let command = self.command(inputs, Some(&workspace));
+        let mut environment = self.toolchain.environment.clone();
+        environment.push(("GLIBC_TUNABLES".into(), LARGE_PAGES.into()));
         let mut job = Job::new(&command, limits);
-        (job.environment, job.folder) = (&self.toolchain.environment, Some(sources.as_path()));
+        (job.environment, job.folder) = (&environment, Some(sources.as_path()));
         let outcome = self.runner.sandbox(&access).run(&job)?;
 
         let mut log =
@@ -230,7 +251,7 @@ impl Compiler<'_> {
 
     /// Without a workspace, its folders keep their placeholders.
     fn values(&self, inputs: Inputs, workspace: Option<&Workspace>) -> Vec<(&'static str, Vec<OsString>)> {
-        let Inputs { layout, header, .. } = inputs;
+        let Inputs { layout, header, linker, .. } = inputs;
         let folder_of = |path: &String| path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned();
         let header_folders: BTreeSet<String> = layout.headers.iter().map(folder_of).collect();
         let (memory, number) =
@@ -248,6 +269,7 @@ impl Compiler<'_> {
                 "precompiled",
                 header.and(workspace).map(|workspace| Header::folder(workspace).into()).into_iter().collect(),
             ),
+            ("linker", linker.into_iter().map(Into::into).collect()),
             ("memory_mib", number(mib)),
             ("heap_mib", number(mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8))),
             ("stack_kib", number((memory >> 11).min(1 << 20))),

@@ -27,7 +27,7 @@ pub(crate) struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub(super) fn new(compiler: &'a Compiler, layout: &Layout, workspace: Workspace) -> Self {
-        let values = compiler.values(Inputs { layout, header: None, flags: &[] }, Some(&workspace));
+        let values = compiler.values(Inputs::of(layout), Some(&workspace));
         let mut access = compiler.access();
         access.readable.extend([workspace.sources(), workspace.out()]);
         Self {

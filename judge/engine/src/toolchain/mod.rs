@@ -106,6 +106,15 @@ impl<'a> Toolchain<'a> {
         self.programs.first().map(|(_, path)| path.as_path())
     }
 
+    /// The language's quicker linker, if it is installed beside the compiler.
+    pub(crate) fn linker(&self) -> Option<&'a str> {
+        let is_there = |name: &&str| {
+            self.program().is_some_and(|path| path.with_file_name(format!("ld.{name}")).is_file())
+        };
+        let is_wanted = self.language.compile().iter().any(|word| word.contains("{linker}"));
+        self.language.linker.as_deref().filter(|name| is_wanted && is_there(name))
+    }
+
     /// Whether `run` starts one of the toolchain's programs, and not one that the compiler made.
     pub(crate) fn has_runtime(&self) -> bool {
         self.programs.iter().any(|(name, _)| self.language.run().first().is_some_and(|first| first == name))
