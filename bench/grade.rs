@@ -18,13 +18,13 @@ const CLASSES: [(usize, usize); 2] = [(200, 5), (2000, 1)];
 const MIX: [(usize, &str); 4] =
     [(12, "AC/solve.c"), (4, "PA/one_move.c"), (3, "WA/backwards.c"), (1, "CE/missing_semicolon.c")];
 
-/// What a teacher would write. It has no limits, no confinement and no reports.
+/// What a teacher would write. It has no confinement and no reports, and no limit unless `GUARD` is one.
 const LOOP: &str = r#"
 grade() {
     passed=0
     if gcc -O2 -pipe -I "$1" main.c -o "programs/${1##*/}" -lm 2>/dev/null; then
         for input in "$TESTS"/*/*.in; do
-            "programs/${1##*/}" <"$input" | diff -q - "${input%.in}.ans" >/dev/null && passed=$((passed + 1))
+            $GUARD "programs/${1##*/}" <"$input" | diff -q - "${input%.in}.ans" >/dev/null && passed=$((passed + 1))
         done
     fi
     echo "${1##*/},$passed"
@@ -36,7 +36,9 @@ printf '%s\n' class/* | xargs -P "$(nproc)" -n 1 "$0" -c 'grade "$1"' "$0" >loop
 fn main() -> Fallible<()> {
     let [shell] = peers(["bash"])?;
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    println!("hand-ins  judge s  ms each  busy  loop s  loop ÷ judge  regrade ms  ÷ first  peak MiB");
+    println!(
+        "hand-ins  judge s  ms each  busy  loop s  loop ÷ judge  with timeout  regrade ms  ÷ first  peak MiB"
+    );
     for (size, rounds) in CLASSES {
         let folder = tempfile::tempdir()?;
         let folder = folder.path();
@@ -56,17 +58,19 @@ fn main() -> Fallible<()> {
                 Ok(time)
             }
             1 => milliseconds(&mut judge(folder), 0),
-            _ => milliseconds(&mut peer, 0),
+            2 => milliseconds(peer.env("GUARD", ""), 0),
+            _ => milliseconds(peer.env("GUARD", "timeout 1"), 0),
         })?;
         check_agreement(folder, size)?;
         shares.sort_by(f64::total_cmp);
-        let ([first, again, peer], busy) = (figures.map(median), 100.0 * median(shares));
+        let ([first, again, peer, guarded], busy) = (figures.map(median), 100.0 * median(shares));
         println!(
-            "{size:>8}{:>9.1}{:>9.1}{busy:>5.0}%{:>8.1}{:>14.2}{again:>12.0}{:>8.2}%{:>10.1}",
+            "{size:>8}{:>9.1}{:>9.1}{busy:>5.0}%{:>8.1}{:>14.2}{:>14.2}{again:>12.0}{:>8.2}%{:>10.1}",
             first / 1e3,
             first / size as f64,
             peer / 1e3,
             peer / first,
+            guarded / first,
             100.0 * again / first,
             peak_mib(fresh_judge(folder))?,
         );

@@ -8,7 +8,7 @@ use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
 use crate::download::{Download, Student};
 use crate::grader::Grader;
 use crate::publish::{CLASS_PAGE, GRADES, Publisher};
-use crate::sheet::{Rows, Sheet};
+use crate::sheet::{NO_ROW, Rows, Sheet};
 use crate::store::{OWN, PAGES, Store};
 use crate::{Moment, Platform, Summary, Work, file_error, some_of};
 
@@ -38,6 +38,8 @@ pub struct Request {
     pub show_hidden: bool,
     /// Run every test again, even if nothing has changed.
     pub force: bool,
+    /// Drop the earlier marks of students who are not in the download.
+    pub prune: bool,
 }
 
 /// Grades a class. The program's `main` must have called [`judge_engine::serve_if_supervisor`].
@@ -59,6 +61,7 @@ pub fn grade(
     let ids = download.hand_ins.iter().map(|hand_in| hand_in.student.id.as_str());
     let mut absent: Vec<Student> = Store::other_marks(&request.out, ids).map(|mark| mark.student).collect();
     absent.sort_by(Student::order);
+    let pruned = if request.prune { std::mem::take(&mut absent) } else { Vec::new() };
     let rows = sheet
         .as_ref()
         .map(|sheet| request.find_rows(sheet, &download, &absent))
@@ -74,6 +77,7 @@ pub fn grade(
     let examiner = Examiner::new(config, problem, &options, &private, listener)
         .map_err(|error| with_kept_marks(error, &request.out))?;
     let store = Store::open(&request.out, problem)?;
+    pruned.iter().filter_map(|student| store.mark(&student.id)).for_each(|mark| store.remove_mark(&mark));
     if request.force {
         store.keep_only_transcripts(&BTreeSet::new());
     }
@@ -142,7 +146,7 @@ impl Request {
             return Err(Error::Request(format!("--match: no hand-in has the id {id}")));
         }
         let rows = sheet.find(&students, download.platform, &self.matches);
-        if rows.iter().all(|rows| rows.as_ref().is_err_and(|cause| !cause.starts_with("ambiguous"))) {
+        if rows.iter().all(|rows| rows.as_ref().is_err_and(|cause| cause == NO_ROW)) {
             let Student { id, name, .. } = students[0];
             let advice = match download.platform {
                 Platform::D2l => {

@@ -70,11 +70,10 @@ impl Grader<'_, '_> {
         }
         self.store.put_page(&mark, &page)?;
         self.store.put_mark(&mark)?;
-        if let Some(earlier) =
-            earlier.filter(|earlier| earlier.page != mark.page && self.store.has_page(earlier))
-        {
-            let _ = std::fs::remove_file(self.store.path(&earlier.page));
-        }
+        earlier
+            .iter()
+            .filter(|earlier| earlier.page != mark.page)
+            .for_each(|earlier| self.store.remove_page(earlier));
         Ok(work)
     }
 

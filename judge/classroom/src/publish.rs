@@ -9,7 +9,7 @@ use judge_report::text::{one_line, points};
 
 use crate::mark::Mark;
 use crate::sheet::{Rows, Sheet};
-use crate::store::Store;
+use crate::store::{PAGES, Store};
 use crate::{FilledSheet, Graded, Platform, Summary, Work};
 
 pub(crate) const GRADES: &str = "grades.csv";
@@ -58,7 +58,7 @@ impl Publisher<'_> {
         if !graded.iter().any(|student| matches!(student.work, Work::Failed(_))) {
             store.keep_only_transcripts(&transcripts);
         }
-        let (grades, class_page, folder) = (store.path(GRADES), store.path(CLASS_PAGE), store.path(""));
+        let (grades, class_page, pages) = (store.path(GRADES), store.path(CLASS_PAGE), store.path(PAGES));
         store.finish(
             graded.iter().map(|student| (student.id.clone(), (student.verdict, student.score))).collect(),
         )?;
@@ -67,7 +67,7 @@ impl Publisher<'_> {
             problem,
             platform,
             students: graded,
-            folder,
+            pages,
             grades,
             class_page,
             sheet: filled,

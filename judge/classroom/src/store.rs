@@ -104,6 +104,11 @@ impl Store {
         self.put_json(&mark_file(&mark.student.id), mark)
     }
 
+    pub(crate) fn remove_mark(&self, mark: &Mark) {
+        self.remove_page(mark);
+        let _ = fs::remove_file(self.path(&mark_file(&mark.student.id)));
+    }
+
     /// The marks in the folder `top` of all students but those with these ids.
     pub(crate) fn other_marks<'i>(
         top: &Path,
@@ -148,6 +153,13 @@ impl Store {
     pub(crate) fn put_page(&self, mark: &Mark, page: &str) -> Result<(), Error> {
         let file = self.draft(&mark.page, |out| write!(out, "{page}{}", seal(mark)))?;
         self.name(file, &mark.page)
+    }
+
+    /// A page that somebody has changed stays.
+    pub(crate) fn remove_page(&self, mark: &Mark) {
+        if self.has_page(mark) {
+            let _ = fs::remove_file(self.path(&mark.page));
+        }
     }
 
     pub(crate) fn has_page(&self, mark: &Mark) -> bool {

@@ -19,11 +19,11 @@ pub struct Summary {
     pub platform: Platform,
     /// The rows of `grades.csv`.
     pub students: Vec<Graded>,
-    /// The folder of the results.
-    pub folder: PathBuf,
-    /// `grades.csv` in it.
+    /// The folder of the students' pages.
+    pub pages: PathBuf,
+    /// `grades.csv`.
     pub grades: PathBuf,
-    /// The teacher's page in it.
+    /// The teacher's page.
     pub class_page: PathBuf,
     /// The filled sheet, if one was given.
     pub sheet: Option<FilledSheet>,

@@ -53,6 +53,9 @@ pub(crate) struct Arguments {
     /// Judge everything again, even what has not changed
     #[arg(long)]
     force: bool,
+    /// Drop the earlier marks of students who are not in this download
+    #[arg(long)]
+    prune: bool,
     /// How the download is laid out [default: recognised]
     #[arg(long, value_parser = platform_parser())]
     platform: Option<Platform>,
@@ -73,6 +76,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     request.late_penalty = arguments.late_penalty;
     request.show_hidden = arguments.show_hidden;
     request.force = arguments.force;
+    request.prune = arguments.prune;
     let problem =
         arguments.problem.load().map_err(|error| judge_classroom::with_kept_marks(error, &request.out))?;
     let (config, options) = (global.config()?, arguments.judging.options()?);

@@ -20,7 +20,7 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     );
     text += &format!("marks     {}\n", path(&summary.grades));
     text += &format!("class     {}\n", path(&summary.class_page));
-    text += &format!("students  {}/\n", path(&summary.folder.join("feedback")));
+    text += &format!("students  {}/\n", path(&summary.pages));
     text += &summary.sheet.as_ref().map(sheet).unwrap_or_default();
     if request.late_penalty.is_some() && !students.iter().any(|student| student.late) {
         let advice = match summary.platform {
@@ -46,7 +46,8 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     text += &list("Marks that moved", moved);
     text += &list("Edited files that were moved aside", summary.kept.iter().map(|kept| path(kept)));
     text += &list("Ignored, as no student's", summary.ignored.iter().map(|name| one_line(name)));
-    text += &list("No longer in the download", noted(|student| student.work == Work::Absent));
+    text +=
+        &list("No longer in the download; --prune drops them", noted(|student| student.work == Work::Absent));
     text +=
         &list("Not entered in the sheet", left_out.map(|(student, cause)| line(&students[*student], cause)));
     text += &list("Without a mark", noted(|student| student.work == Work::Refused));

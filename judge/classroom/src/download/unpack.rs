@@ -15,6 +15,7 @@ use crate::some_of;
 const EXPANDED_LIMIT: ByteSize = ByteSize::mib(256);
 /// As the files are stored. The engine's limit is on their text.
 const SOURCE_LIMIT: ByteSize = ByteSize::mib(16);
+const MOST_SOURCES: usize = 2000;
 const MOST_ENTRIES: usize = 20_000;
 /// With the litter, which takes memory as soon as a zip is opened.
 const MOST_ZIP_ENTRIES: usize = 200_000;
@@ -146,9 +147,9 @@ impl Unpacker<'_> {
             contents(&mut |reader| reader.take(room + 1).read_to_end(&mut bytes).map(drop))
                 .map_err(damaged)?;
         }
-        if entry.size.max(bytes.len() as u64) > room {
+        if entry.size.max(bytes.len() as u64) > room || self.found.len() == MOST_SOURCES {
             return Err(refusal(format!(
-                "its source files are past the limit of {}",
+                "its sources are past the limit of {} in {MOST_SOURCES} files",
                 show_size(SOURCE_LIMIT)
             )));
         }
@@ -157,6 +158,7 @@ impl Unpacker<'_> {
         let is_copy = |other: &Source| {
             other.bytes == bytes && Path::new(&other.path).file_name() == Path::new(&path).file_name()
         };
+        // An empty file may mark a package in each of several folders.
         let is_marker = bytes.is_empty() && self.found.iter().all(|other| other.path != path);
         if depth == 0 || is_marker || !self.found.iter().any(is_copy) {
             self.found.push(Source { path, bytes, order });

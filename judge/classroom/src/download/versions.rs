@@ -1,6 +1,6 @@
 //! Files that a platform or a browser has renamed: `solve-1.c`, `solve (2).c`, `solve-<uuid>.c`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use judge_engine::Document;
 
@@ -57,9 +57,10 @@ fn note(path: &str, versions: usize) -> String {
 
 /// Drops all but the latest version of each file, which gets the original name.
 pub(super) fn keep_latest(files: &mut Vec<Source>, is_eager: bool, notes: &mut Vec<String>) {
+    let used = used_as_they_are(files);
     for (name, set) in sets(files.iter().map(|file| (file.path.as_str(), file.order)), is_eager) {
-        let is_used = |version: &Version| !version.suffix.is_empty() && is_mentioned(files, version.index);
-        if let Some((latest, earlier)) = set.split_last().filter(|_| !set.iter().any(is_used)) {
+        let is_used = set.iter().any(|version| used.contains(&version.index));
+        if let Some((latest, earlier)) = set.split_last().filter(|_| !is_used) {
             notes.push(note(&std::mem::replace(&mut files[latest.index].path, name), set.len()));
             earlier.iter().for_each(|version| files[version.index].path.clear());
         }
@@ -72,49 +73,53 @@ pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut
     let is_archive = |entry: &Entry| entry.kind == Kind::File && archive_stem(&entry.path).is_some();
     let archives: Vec<&(Entry, u64)> =
         entries.iter().copied().filter(|(entry, _)| is_archive(entry)).collect();
-    let is_ordered = archives.iter().all(|&&(_, order)| order > 0);
+    let (is_ordered, mut dropped) = (archives.iter().all(|&&(_, order)| order > 0), BTreeSet::new());
     for set in
         sets(archives.iter().map(|(entry, order)| (entry.path.as_str(), *order)), is_ordered).into_values()
     {
         let Some((latest, earlier)) = set.split_last() else { continue };
         notes.push(note(&archives[latest.index].0.path, set.len()));
-        entries.retain(|(entry, _)| {
-            earlier.iter().all(|version| archives[version.index].0.index != entry.index)
-        });
+        dropped.extend(earlier.iter().map(|version| archives[version.index].0.index));
     }
+    entries.retain(|(entry, _)| !dropped.contains(&entry.index));
 }
 
-/// Gives `level-1.h` its name back, if another file asks for `level` and none for `level-1.h`.
+/// Gives `level-1.h` its name back, if the sources speak of `level` and never of `level-1.h`.
 pub(super) fn restore_names(files: &mut [Source]) {
-    for index in 0..files.len() {
-        let (name, suffix) = original(&files[index].path);
-        if suffix.is_empty() || files.iter().any(|other| other.path == name) || is_mentioned(files, index) {
-            continue;
-        }
-        let siblings = files.iter().filter(|other| original(&other.path).0 == name).count();
-        let stem = base_name(&name).split('.').next().unwrap_or_default();
-        let has_word = |text: String| {
-            text.split(|c: char| c.is_whitespace() || "\"'<>/.,;".contains(c)).any(|word| word == stem)
-        };
-        if siblings == 1 && others(files, index).any(has_word) {
-            files[index].path = name;
-        }
+    let (used, names) =
+        (used_as_they_are(files), Vec::from_iter(files.iter().map(|file| original(&file.path).0)));
+    let is_alone = |index: usize| names.iter().filter(|name| **name == names[index]).count() == 1;
+    let renamed =
+        (0..files.len()).filter(|&index| names[index] != files[index].path && !used.contains(&index));
+    let stems = renamed.filter(|&index| is_alone(index)).map(|index| (stem(&names[index]), index)).collect();
+    for index in mentioned(files, stems, |letter| letter.is_whitespace() || "\"'<>/.,;".contains(letter)) {
+        files[index].path.clone_from(&names[index]);
     }
 }
 
-fn is_mentioned(files: &[Source], index: usize) -> bool {
-    let name = base_name(&files[index].path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    // As in `#include "part-1.h"` and `require('./part-1')`, and not as in a comment that names the file.
-    let quoted = [name, stem].into_iter().flat_map(|name| ['"', '\''].map(|quote| format!("{name}{quote}")));
-    others(files, index).any(|text| quoted.clone().any(|quoted| text.contains(&quoted)))
+/// The files whose numbered names are in the code, as in `#include "part-1.h"` and `require('./part-1')`.
+fn used_as_they_are(files: &[Source]) -> BTreeSet<usize> {
+    let numbered = files.iter().zip(0..).filter(|(file, _)| !original(&file.path).1.is_empty());
+    let names =
+        numbered.flat_map(|(file, index)| [(base_name(&file.path), index), (stem(&file.path), index)]);
+    mentioned(files, names.collect(), |letter| "\"'/".contains(letter))
 }
 
-fn others(files: &[Source], index: usize) -> impl Iterator<Item = String> {
-    let others = files.iter().enumerate().filter(move |&(other, _)| other != index);
-    others.filter_map(|(_, file)| Document::read("", &file.bytes[..]).and_then(Document::into_string).ok())
+/// The numbers of those `names` that stand between two `marks` in any of the files.
+fn mentioned(files: &[Source], names: BTreeMap<&str, usize>, marks: fn(char) -> bool) -> BTreeSet<usize> {
+    let files = files.iter().filter(|_| !names.is_empty());
+    let texts = files.flat_map(|file| Document::read("", &file.bytes[..]).and_then(Document::into_string));
+    texts
+        .flat_map(|text| {
+            text.split(marks).filter_map(|piece| names.get(piece).copied()).collect::<BTreeSet<_>>()
+        })
+        .collect()
 }
 
 fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+fn stem(path: &str) -> &str {
+    base_name(path).rsplit_once('.').map_or(base_name(path), |(stem, _)| stem)
 }

@@ -119,9 +119,18 @@ impl Columns {
             _ => columns.ids.clone(),
         };
 
-        // Canvas has a row that is no student's.
-        let is_points = |row: &usize| table.row(*row).iter().any(|cell| plain(cell) == "points possible");
-        let points_row = columns.rows.clone().find(is_points);
+        // Canvas has the maxima in a row near the top that is no student's.
+        let is_points = |&row: &usize| {
+            let has_maximum = |(column, heading): (usize, &String)| {
+                heading.ends_with(')') && number::parse(&table.cell(row, column)).is_ok()
+            };
+            columns.ids.iter().all(|&column| table.cell(row, column).is_empty())
+                && columns.headings.iter().enumerate().any(has_maximum)
+        };
+        let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| plain(cell) == "points possible");
+        let unlabelled =
+            || columns.rows.clone().take(3).find(is_points).filter(|_| platform == Platform::Canvas);
+        let points_row = columns.rows.clone().find(is_labelled).or_else(unlabelled);
         let points = |column: usize| points_row.map(|row| table.cell(row, column)).unwrap_or_default();
         let maxima = columns.first(&MAXIMA).or_else(|| columns.translated_maxima(table));
         let is_candidate = |(column, heading): &(usize, String)| match platform {

@@ -7,6 +7,8 @@ use crate::Platform;
 use crate::download::Student;
 use crate::names::person;
 
+pub(crate) const NO_ROW: &str = "the sheet has no row for this student";
+
 /// A student's rows, of which only a group has several; or else why there are none.
 pub(crate) type Rows = Result<Vec<usize>, String>;
 
@@ -103,7 +105,7 @@ impl Sheet {
         }
         let settle = |(student, found): (usize, &Option<(Way, &[usize])>)| {
             let advice = format!("say which with --match {}=ID", students[student].id);
-            let (way, rows) = found.ok_or("the sheet has no row for this student")?;
+            let (way, rows) = found.ok_or(NO_ROW)?;
             if rows.len() > 1 && way != Way::Group {
                 let numbers: Vec<String> = rows.iter().map(|row| (row + 1).to_string()).collect();
                 return Err(format!(

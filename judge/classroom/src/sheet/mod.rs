@@ -12,7 +12,7 @@ use std::path::Path;
 use judge_engine::{ByteSize, Error, show_size};
 
 use self::columns::{Columns, Maximum};
-pub(crate) use self::matching::Rows;
+pub(crate) use self::matching::{NO_ROW, Rows};
 use self::table::{SEPARATORS, Table, Text};
 use crate::{Platform, file_error, io_error};
 

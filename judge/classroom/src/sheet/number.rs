@@ -1,17 +1,20 @@
 //! Numbers as sheets write them.
 
 use judge_report::text::points;
+use unicode_normalization::UnicodeNormalization;
 
 /// A maximum such as `10`, `10,00` or `1,000.00`.
 pub(super) fn parse(text: &str) -> Result<f64, &'static str> {
-    let text = text.replace([' ', '\u{a0}', '\u{202f}', '\''], "");
+    let text = text.nfkc().collect::<String>().replace([' ', '\''], "");
     if regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(&text) {
         return Err("can be read in two ways");
     }
-    let parts =
-        regex!(r"^(\d+|\d{1,3}(?:[.,]\d{3})+)(?:[.,](\d+))?$").captures(&text).ok_or("is not a number")?;
-    let fraction = parts.get(2).map_or("0", |fraction| fraction.as_str());
-    let number: f64 = format!("{}.{fraction}", parts[1].replace(['.', ','], "")).parse().unwrap_or(0.0);
+    let pattern = regex!(r"^(\d+|\d{1,3}(?:[.,]\d{3})+)(?:[.,](\d+))?([eE][+-]\d+)?$");
+    let parts = pattern.captures(&text).ok_or("is not a number")?;
+    let [whole, fraction, exponent] =
+        [1, 2, 3].map(|group| parts.get(group).map_or("", |part| part.as_str()));
+    let number: f64 =
+        format!("{}.{fraction}0{exponent}", whole.replace(['.', ','], "")).parse().unwrap_or(0.0);
     if number > 0.0 && number < 1e15 { Ok(number) } else { Err("is no use as a maximum") }
 }
 
@@ -31,9 +34,14 @@ mod tests {
 
     #[test]
     fn maxima_are_read_or_refused_and_never_guessed() {
-        for (text, number) in
-            [("10", 10.0), ("7,5", 7.5), ("100.00000", 100.0), ("1.000,00", 1e3), ("1 000", 1e3)]
-        {
+        for (text, number) in [
+            ("10", 10.0),
+            ("7,5", 7.5),
+            ("100.00000", 100.0),
+            ("1.000,00", 1e3),
+            ("1\u{a0}000", 1e3),
+            ("1,250E+01", 12.5),
+        ] {
             assert_eq!(parse(text), Ok(number), "{text}");
         }
         for text in ["1,000", "10.000", "0", "-5", "", "inf", "Pass", "1e3"] {

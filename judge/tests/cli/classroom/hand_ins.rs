@@ -35,11 +35,13 @@ fn the_latest_version_of_a_file_counts_and_numbered_parts_stay() {
         ("di_4_2_part-2.c".to_owned(), "#include <stdio.h>\nint push(void) { return puts(\"R\"); }".into()),
         ("ed_5_1_main-1.py".to_owned(), "import moves\nprint(moves.RIGHT)".into()),
         ("ed_5_2_moves-1.py".to_owned(), "RIGHT = 'R'".into()),
+        ("flo_6_1_main.js".to_owned(), "console.log(require('./main-1'))".into()),
+        ("flo_6_2_main-1.js".to_owned(), "module.exports = 'L'".into()),
     ];
     desk.write("canvas.zip", zipped(&files))
         .judge("grade stairs canvas.zip --out out")
         .prints(0, &["Canvas"]);
-    assert_eq!(scores(&desk), "1=10 2=4 3=10 4=4 5=4");
+    assert_eq!(scores(&desk), "1=10 2=4 3=10 4=4 5=4 6=6");
     assert_eq!(grades(&desk)["2"]["note"], "a-10.sh counts, as the latest of 2 versions");
 }
 

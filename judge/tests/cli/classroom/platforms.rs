@@ -296,7 +296,9 @@ fn a_folder_per_student() {
 #[test]
 fn a_file_per_student() {
     let mut class = class();
-    for student in class.iter_mut().filter(|student| student.files.len() > 1) {
+    // A file under a name of its own is compiled anew, so most hand in a zip.
+    for student in class[..200].iter_mut().filter(|student| student.files.len() > 1 || student.number % 7 > 0)
+    {
         student.files = vec![("all.zip".to_owned(), zipped(&student.files))];
     }
     gets_the_known_marks(&FILES, class);

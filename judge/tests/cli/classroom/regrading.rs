@@ -88,12 +88,14 @@ fn nothing_in_the_folder_is_lost() {
     let desk = graded_desk();
     let edited = desk.read("out/grades.csv") + "by hand\n";
     desk.write("out/grades.csv", &edited).write("later/di.sh", FULL).write("later/bob.pdf", "");
-    let words = ["No longer in the download (2)", "bob: PA 4 -> no mark", "out/grades.kept-1.csv"];
+    let words = ["--prune drops them (2)", "bob: PA 4 -> no mark", "out/grades.kept-1.csv"];
     desk.judge("grade stairs later --out out").prints(0, &words);
     assert_eq!(
         (scores(&desk).as_str(), desk.read("out/grades.kept-1.csv")),
         ("ann=10 bob= cy=4 di=10", edited)
     );
+    desk.judge("grade stairs later --out out --prune").prints(0, &[]);
+    assert_eq!((scores(&desk).as_str(), snapshot(&desk, "out/feedback").len()), ("bob= di=10", 2));
     desk.judge("grade cube in --out out").error(2, &["out: it holds the marks for stairs"]);
 
     let lock = std::fs::File::open(desk.path("out/.judge/lock")).unwrap();

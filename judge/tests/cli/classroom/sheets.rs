@@ -37,6 +37,7 @@ fn only_the_grades_change_however_it_is_saved() {
     let table = [
         (format!("sep=;\n{}", semicolons.replace("2.50", "2,50")), "2,5"),
         (semicolons, "2.5"),
+        (CANVAS.replace("Points Possible", "Mögliche Punkte"), "2.5"),
         (CANVAS.replace("2.50", "\"2,50\""), "\"2,5\""),
         (format!("Name,Lab 3\n\n{}\n\n", CANVAS.replace('\n', "\n\n")), "2.5"),
         (CANVAS.replace(",1001,", ", \"1,001\" ,").replace("1002", "001002.0").replace("ID", " id "), "2.5"),
