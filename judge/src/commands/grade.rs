@@ -12,8 +12,8 @@ use crate::terminal::{self, Progress};
 
 const EXAMPLES: &str = "\
 Examples:
-  judge grade cube submissions.zip --out lab3                       marks, feedback pages and a class page
-  judge grade cube submissions.zip --out lab3 --sheet export.csv    and the gradebook's export, filled in
+  judge grade cube class.zip --out lab3                     marks, feedback pages, a class page
+  judge grade cube class.zip --out lab3 --sheet export.csv  and the gradebook, filled in
   judge grade cube hand-ins/ --out lab3 --late-penalty 10%
 
 Run it again after any change: only what has changed is judged.

@@ -1,6 +1,7 @@
 //! Finds each student's row. Where two could be meant, neither is chosen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::Sheet;
 use crate::Platform;
@@ -26,22 +27,31 @@ enum Way {
     Name,
 }
 
+/// The rows that have each key. It holds only the keys' hashes, so that a large sheet takes little memory.
 #[derive(Default)]
-struct Index(BTreeMap<(Way, String), Vec<usize>>);
+struct Index(BTreeSet<(u64, usize)>);
+
+/// The way in which a student was found, and where.
+type Found = Option<(Way, Vec<usize>)>;
 
 impl Index {
+    fn hash(way: Way, key: String) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((way as u8, key))
+    }
+
     fn add(&mut self, way: Way, key: String, row: usize) {
-        let rows = self.0.entry((way, key)).or_default();
-        if rows.last() != Some(&row) {
-            rows.push(row);
+        if !key.is_empty() {
+            self.0.insert((Self::hash(way, key), row));
         }
     }
 
-    fn find(&self, way: Way, key: String) -> Option<(Way, &[usize])> {
-        (!key.is_empty()).then(|| self.0.get(&(way, key))).flatten().map(|rows| (way, &rows[..]))
+    fn find(&self, way: Way, key: String) -> Found {
+        let hash = Self::hash(way, key);
+        let rows: Vec<usize> = self.0.range((hash, 0)..=(hash, usize::MAX)).map(|&(_, row)| row).collect();
+        (!rows.is_empty()).then_some((way, rows))
     }
 
-    fn find_id(&self, text: &str) -> Option<(Way, &[usize])> {
+    fn find_id(&self, text: &str) -> Found {
         let id = id(text);
         (self.find(Way::Id, id.clone()))
             .or_else(|| self.find(Way::Number, number(&id)?))
@@ -96,16 +106,17 @@ impl Sheet {
                 .or_else(|| ids.filter_map(|id| by_id.find_id(id)).min_by_key(|(_, rows)| rows.len()))
                 .or_else(|| all.find(Way::Name, person(&student.name)).filter(|_| trusts_names))
         };
-        let found: Vec<Option<(Way, &[usize])>> = students.iter().map(|student| find(student)).collect();
+        let found: Vec<Found> = students.iter().map(|student| find(student)).collect();
 
         let mut claims: BTreeMap<usize, Vec<(Way, usize)>> = BTreeMap::new();
-        for (student, (way, rows)) in found.iter().enumerate().filter_map(|(at, found)| Some((at, (*found)?)))
+        for (student, (way, rows)) in
+            found.iter().enumerate().filter_map(|(at, found)| Some((at, found.as_ref()?)))
         {
-            rows.iter().for_each(|&row| claims.entry(row).or_default().push((way, student)));
+            rows.iter().for_each(|&row| claims.entry(row).or_default().push((*way, student)));
         }
-        let settle = |(student, found): (usize, &Option<(Way, &[usize])>)| {
+        let settle = |(student, found): (usize, &Found)| {
             let advice = format!("say which with --match {}=ID", students[student].id);
-            let (way, rows) = found.ok_or(NO_ROW)?;
+            let (way, rows) = found.clone().ok_or(NO_ROW)?;
             if rows.len() > 1 && way != Way::Group {
                 let numbers: Vec<String> = rows.iter().map(|row| (row + 1).to_string()).collect();
                 return Err(format!(

@@ -121,7 +121,7 @@ impl<'a> ClassPage<'a> {
                 li { strong { (figure(scores.iter().sum::<f64>() / marked as f64)) } " mean" }
                 li { strong { (figure((scores[(marked - 1) / 2] + scores[marked / 2]) / 2.0)) } " median" }
             }
-            @if let Some(full) = full_score { li { strong { (figure(full)) } " is full marks" } }
+            @if let Some(full) = full_score { li { strong { (figure(full)) } " for full marks" } }
         } }
     }
 
