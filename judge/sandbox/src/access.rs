@@ -52,12 +52,12 @@ pub(crate) struct View {
 }
 
 impl Access {
-    pub(crate) fn view(&self) -> View {
+    pub(crate) fn view(&self, system: &[PathBuf]) -> View {
         let mut links = BTreeMap::new();
         let mut real = |path: &Path| resolve(&std::path::absolute(path).ok()?, &mut links, MOST_LINKS);
         let writable = self.writable.iter().filter_map(|path| real(path)).collect();
         let shown: BTreeSet<PathBuf> =
-            system_paths().chain(self.readable.iter().cloned()).filter_map(|path| real(&path)).collect();
+            system.iter().chain(&self.readable).filter_map(|path| real(path)).collect();
         let hidden: Vec<PathBuf> = self.hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
 
         let mut parts = BTreeSet::new();
@@ -78,7 +78,8 @@ impl View {
     }
 }
 
-fn system_paths() -> impl Iterator<Item = PathBuf> {
+/// What every command can read.
+pub(crate) fn system_paths() -> impl Iterator<Item = PathBuf> {
     let folders =
         SYSTEM_PREFIXES.iter().flat_map(|prefix| SYSTEM_FOLDERS.map(|name| Path::new(prefix).join(name)));
     folders.chain(SYSTEM_FILES.iter().flat_map(|pattern| {
@@ -149,7 +150,7 @@ mod tests {
             hidden: vec![at("current/course/answers")],
         };
 
-        let view = access.view();
+        let view = access.view(&[]);
         let own: Vec<_> = view.readable.iter().filter(|path| path.starts_with(at(""))).cloned().collect();
         assert_eq!(own, [at("tools/bin"), at("tools/course/notes")]);
         assert_eq!(view.links[&at("current")], Path::new("tools/../tools"));

@@ -65,6 +65,7 @@ pub struct Runner {
     keeper: Child,
     socket: UnixStream,
     scratch: TempDir,
+    system: Vec<PathBuf>,
     supervisors_started: AtomicU64,
 }
 
@@ -95,7 +96,9 @@ impl Runner {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let runner = Self { isolation, cancel, keeper, socket, scratch, supervisors_started: 0.into() };
+        let system = crate::access::system_paths().filter(|path| path.exists()).collect();
+        let runner =
+            Self { isolation, cancel, keeper, socket, scratch, system, supervisors_started: 0.into() };
         // Some hosts grant a user namespace and then refuse to use it, so only a whole set-up tells.
         runner.sandbox(&Access::default()).probe()?;
         Ok(runner)
@@ -115,7 +118,7 @@ impl Runner {
     /// A place for any number of runs with the same access.
     pub fn sandbox(&self, access: &Access) -> Sandbox<'_> {
         let hidden = [&access.hidden[..], &[self.scratch().to_owned()]].concat();
-        Sandbox::new(self, Access { hidden, ..access.clone() }.view())
+        Sandbox::new(self, Access { hidden, ..access.clone() }.view(&self.system))
     }
 
     /// Runs `job` to its end, with access to its own folder. No process that it started is left when this

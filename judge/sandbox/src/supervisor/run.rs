@@ -15,6 +15,9 @@ use crate::{Ending, Limit};
 
 /// How often usage is sampled. The command's exit is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
+/// The same for a command that may have this much memory, as a compiler may. It cannot pass its limit by a
+/// greater share than a test can, and sampling would otherwise add a twelfth to a short build.
+const SLOW_TICK: (Duration, u64) = (Duration::from_millis(50), 2 << 30);
 
 pub(super) struct Run<'a> {
     supervisor: &'a Supervisor<'a>,
@@ -85,7 +88,8 @@ impl<'a> Run<'a> {
 
     fn watch(&mut self) -> io::Result<Ending> {
         let listener = self.supervisor.confinement.listener.as_ref();
-        let (mut last_sample, mut next_sample) = (self.command.started, self.command.started + TICK);
+        let tick = if self.request.allowed.memory_bytes >= SLOW_TICK.1 { SLOW_TICK.0 } else { TICK };
+        let (mut last_sample, mut next_sample) = (self.command.started, self.command.started + tick);
         loop {
             let [_, is_abandoned, is_asked] =
                 self.news(next_sample.saturating_duration_since(Instant::now()))?;
@@ -110,7 +114,7 @@ impl<'a> Run<'a> {
                     return Ok(Ending::Exceeded(limit));
                 }
                 // Sampling a crowd on a busy machine must leave as much time again for its questions.
-                let pause = if is_asked { TICK.max(now.elapsed()) } else { TICK };
+                let pause = if is_asked { tick.max(now.elapsed()) } else { tick };
                 (last_sample, next_sample) = (now, Instant::now() + pause);
             }
         }
