@@ -163,7 +163,7 @@ fn killed_at_any_point_it_resumes_and_tells_what_moved() {
 #[test]
 fn a_folder_of_format_1_opens_whole() {
     let desk = quick_desk();
-    desk.copy("judge/tests/fixtures/format-1/graded/out", "out")
+    desk.copy("judge/tests/fixtures/format-1/graded", ".")
         .write("in/Cy Fox_3_assignsubmission_file/a.sh", FULL);
     let stored = grades(&desk);
     desk.write("sheet.csv", "id,grade\n1,\n2,\n3,\n4,\n");
@@ -173,6 +173,8 @@ fn a_folder_of_format_1_opens_whole() {
         (&json!({"verdict": "WA", "score": 0}), &json!([]))
     );
     assert_eq!(desk.read("out/sheet.csv"), "id,grade\n1,10\n2,2\n3,10\n4,\n");
+    let page = desk.read("out/feedback/cy-fox_3.html");
+    assert!(page.contains("#.$@#") && !page.contains("#@$.#"), "`hidden` counts before a test's name");
     for id in ["1", "2", "4"] {
         let (mut now, mut then) = (grades(&desk)[id].clone(), stored[id].clone());
         assert!(now.remove("note").unwrap().ends_with(&then.remove("note").unwrap()));
