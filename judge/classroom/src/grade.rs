@@ -1,6 +1,5 @@
 //! The steps of grading a class, in order.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
@@ -76,10 +75,10 @@ pub fn grade(
         [request.hand_ins.as_path(), &request.out, request.sheet.as_deref().unwrap_or(&request.out)];
     let examiner = Examiner::new(config, problem, &options, &private, listener)
         .map_err(|error| with_kept_marks(error, &request.out))?;
-    let store = Store::open(&request.out, problem)?;
+    let mut store = Store::open(&request.out, problem)?;
     pruned.iter().filter_map(|student| store.mark(&student.id)).for_each(|mark| store.remove_mark(&mark));
     if request.force {
-        store.keep_only_transcripts(&BTreeSet::new());
+        store.force()?;
     }
     let grader = Grader { problem, request, download: &download, examiner: &examiner, store: &store };
     let work = examiner.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;

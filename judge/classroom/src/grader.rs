@@ -40,7 +40,7 @@ impl Grader<'_, '_> {
                 let key = self.examiner.key(&submission)?;
                 mark.penalty = self.request.late_penalty.filter(|&off| mark.late && off > 0.0);
                 (mark.fingerprint, mark.transcript) = (Some(submission.fingerprint()), Some(key.clone()));
-                if self.is_current(&mut mark, earlier.as_ref()) && self.store.has_transcript(&key) {
+                if self.is_current(&mut mark, earlier.as_ref()) {
                     return Ok(Work::Unchanged);
                 }
                 match self.judge(&submission, &key) {
@@ -80,7 +80,8 @@ impl Grader<'_, '_> {
     /// Stamps a mark that has all but its result, and tells whether the earlier one and its page are the same.
     fn is_current(&self, mark: &mut Mark, earlier: Option<&Mark>) -> bool {
         let (release, suite) = (env!("CARGO_PKG_VERSION"), self.examiner.suite_key());
-        mark.stamp = hash(format!("{release} {suite} {} {mark:?}", self.request.show_hidden));
+        let (forced, shows_hidden) = (self.store.times_forced(), self.request.show_hidden);
+        mark.stamp = hash(format!("{release} {suite} {forced} {shows_hidden} {mark:?}"));
         earlier.is_some_and(|earlier| earlier.stamp == mark.stamp && self.store.has_page(earlier))
     }
 

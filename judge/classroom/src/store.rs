@@ -46,6 +46,7 @@ struct State {
     format: u32,
     problem: String,
     validator: String,
+    times_forced: u64,
     /// The hashes that each published file may have if nobody else has changed it.
     written: BTreeMap<String, Vec<String>>,
     /// By the student's id.
@@ -118,8 +119,15 @@ impl Store {
         files(&top.join(MARKS)).filter(move |path| !known.contains(path)).filter_map(|path| read(&path))
     }
 
-    pub(crate) fn has_transcript(&self, key: &str) -> bool {
-        self.path(&transcript_file(key)).exists()
+    /// Makes every mark out of date, also for the next run if this one is killed.
+    pub(crate) fn force(&mut self) -> Result<(), Error> {
+        self.keep_only_transcripts(&BTreeSet::new());
+        self.state.times_forced += 1;
+        self.put_json(STATE, &self.state)
+    }
+
+    pub(crate) fn times_forced(&self) -> u64 {
+        self.state.times_forced
     }
 
     /// Lets `work` add to a transcript, and keeps it if `work` says that it has. Identical hand-ins wait for

@@ -164,9 +164,11 @@ fn decimal_mark(table: &Table, columns: &Columns) -> char {
         Some(Maximum::Column(column)) => (None, Some(*column)),
         None => (None, None),
     };
-    let others = (0..columns.headings.len()).filter(|column| !columns.ids.contains(column));
-    let in_order = maxima.into_iter().chain([columns.grade]).chain(others);
-    let cells = in_order.flat_map(|column| columns.rows.clone().map(move |row| table.cell(row, column)));
+    let first = maxima.into_iter().chain([columns.grade]);
+    let first = first.flat_map(|column| columns.rows.clone().map(move |row| (row, column)));
+    let others = columns.rows.clone().flat_map(|row| (0..table.width(row)).map(move |column| (row, column)));
+    let places = first.chain(others.filter(|(_, column)| !columns.ids.contains(column)));
+    let cells = places.map(|(row, column)| table.cell(row, column));
     let found = stated.into_iter().chain(cells).find_map(|text| number::decimal_mark(&text));
     found.unwrap_or(if table.separator == b';' { ',' } else { '.' })
 }

@@ -9,6 +9,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::names::legacy_encoding;
 
+const MOST_ROWS: usize = 100_000;
+const MOST_COLUMNS: usize = 2000;
 pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A file's contents with ASCII as single bytes: as they are, or as UTF-8 if they were UTF-16.
@@ -60,6 +62,11 @@ impl Text {
                 let end = cell_end(bytes, at, separator)
                     .ok_or_else(|| format!("the quotation mark in row {} is never closed", rows.len() + 1))?;
                 cells.push(at as u32..end as u32);
+                if cells.len() > MOST_COLUMNS || rows.len() == MOST_ROWS {
+                    return Err(format!(
+                        "it is past the limit of {MOST_ROWS} rows and {MOST_COLUMNS} columns"
+                    ));
+                }
                 at = end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"));
                 if bytes.get(end) != Some(&separator) {
                     break;

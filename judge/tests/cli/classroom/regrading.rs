@@ -46,6 +46,13 @@ fn only_what_has_changed_is_run() {
 }
 
 #[test]
+fn force_reaches_each_of_several_identical_hand_ins() {
+    let desk = graded_desk();
+    desk.judge("grade stairs in --out out --force -j1").prints(0, &["2 judged (4 tests run), 1 marked from"]);
+    desk.judge("grade stairs in --out out").prints(0, &["3 unchanged"]);
+}
+
+#[test]
 fn tests_behind_a_gate_are_run_once_it_opens() {
     let desk = quick_desk();
     let gated = "title = 'Gated'\nvalidator = { builtin = 'sokoban' }\ngroups = [{ name = 'left', gate = true }, { name = 'right' }]";

@@ -53,7 +53,7 @@ fn only_the_grades_change_however_it_is_saved() {
 fn an_ambiguous_column_or_maximum_is_a_message() {
     let desk = canvas_desk();
     let two = "Student,ID,Lab 2 (76),Lab 3 (77)\nPoints Possible,,5,20\nAnn,1001,3,@\nBob,1002,,~\n";
-    let table: [(&[u8], &[&str]); 8] = [
+    let table: [(&[u8], &[&str]); 9] = [
         (two.as_bytes(), &["sheet.csv: 2 columns", "--column", "\"Lab 2 (76)\", \"Lab 3 (77)\""]),
         (b"Student,ID,Lab (7)\nAnn,1001,\n", &["states no maximum", "--max-points"]),
         (
@@ -63,6 +63,7 @@ fn an_ambiguous_column_or_maximum_is_a_message() {
         (b"Student,ID,Lab (7)\nPoints Possible,,5\nBob,5,\n", &["none of the students"]),
         (b"Student,ID,Lab (7)\n\"Ann,1001,\n", &["sheet.csv: ", "row 2 is never closed"]),
         (b"a,b\n1,2\n", &["no row of headings"]),
+        (&[b','; 3000], &["past the limit of 100000 rows and 2000 columns"]),
         (b"", &["no row of headings"]),
         (b"PK\x03\x04", &["workbook"]),
     ];
