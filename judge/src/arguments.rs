@@ -80,13 +80,17 @@ impl Global {
 #[derive(Args)]
 pub(crate) struct Tier {
     /// What confines the submission; with none, it has all your rights [default: the strongest that works]
-    #[arg(long, value_name = "TIER", value_parser = tier_parser())]
+    #[arg(long, value_name = "TIER", value_parser = one_of(Isolation::ALL, Isolation::name))]
     pub(crate) isolation: Option<Isolation>,
 }
 
-fn tier_parser() -> impl TypedValueParser<Value = Isolation> {
-    PossibleValuesParser::new(Isolation::ALL.iter().map(|tier| tier.name()))
-        .try_map(|name| Isolation::ALL.iter().copied().find(|tier| tier.name() == name).ok_or("unknown tier"))
+/// Parses one of `all` by its name.
+pub(crate) fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().copied().map(name))
+        .try_map(move |given| all.iter().copied().find(|&one| name(one) == given).ok_or("unknown name"))
 }
 
 /// The options of `run` and `grade` that say how a submission is judged.

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
 
-use crate::download::{Download, Student};
+use crate::download::{Download, Student, sorted};
 use crate::grader::Grader;
 use crate::publish::{CLASS_PAGE, GRADES, Publisher};
 use crate::sheet::{NO_ROW, Rows, Sheet};
 use crate::store::{OWN, PAGES, Store};
-use crate::{Moment, Platform, Summary, Work, file_error, some_of};
+use crate::{Moment, Platform, Summary, Work, some_of};
 
 /// What to grade, and where the results go.
 #[derive(Debug, Clone, Default)]
@@ -58,8 +58,8 @@ pub fn grade(
     let sheet = request.sheet.as_deref().map(open).transpose()?;
 
     let ids = download.hand_ins.iter().map(|hand_in| hand_in.student.id.as_str());
-    let mut absent: Vec<Student> = Store::other_marks(&request.out, ids).map(|mark| mark.student).collect();
-    absent.sort_by(Student::order);
+    let mut absent =
+        sorted(Store::other_marks(&request.out, ids).map(|mark| mark.student), |student| student);
     let pruned = if request.prune { std::mem::take(&mut absent) } else { Vec::new() };
     let rows = sheet
         .as_ref()
@@ -121,7 +121,10 @@ impl Request {
         };
         for input in self.sheet.iter().chain([&self.hand_ins]) {
             if ["", OWN, PAGES, GRADES, CLASS_PAGE].iter().any(|name| is_within(input, name)) {
-                return Err(file_error(input, "the results would be written over it; give another --out"));
+                return Err(Error::file(
+                    input.display(),
+                    "the results would be written over it; give another --out",
+                ));
             }
         }
         let Some(sheet) = &self.sheet else { return Ok(None) };
@@ -131,8 +134,9 @@ impl Request {
                 && !is_within(sheet, place)
         };
         let free = [name.to_string(), format!("upload/{name}")].into_iter().find(is_free);
-        free.map(Some)
-            .ok_or_else(|| file_error(sheet, "its filled copy would be written over it; give another --out"))
+        free.map(Some).ok_or_else(|| {
+            Error::file(sheet.display(), "its filled copy would be written over it; give another --out")
+        })
     }
 
     /// The rows of the download's students, and then of the `absent` ones.
@@ -154,7 +158,7 @@ impl Request {
                 _ => "is it the export for this course and assignment?",
             };
             let cause = format!("it has none of the students who handed in, such as {name} ({id}); {advice}");
-            return Err(file_error(self.sheet.as_deref().unwrap_or(&self.out), cause));
+            return Err(Error::file(self.sheet.as_deref().unwrap_or(&self.out).display(), cause));
         }
         Ok(rows)
     }

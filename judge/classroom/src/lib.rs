@@ -23,27 +23,10 @@ mod sheet;
 mod store;
 mod summary;
 
-use std::fmt::Display;
-use std::path::Path;
-
-use judge_engine::Error;
-
 pub use self::download::Platform;
 pub use self::grade::{Request, grade, with_kept_marks};
 pub use self::moment::Moment;
 pub use self::summary::{FilledSheet, Graded, Summary, Work};
-
-fn file_error(path: &Path, cause: impl Display) -> Error {
-    Error::File { name: path.display().to_string(), cause: cause.to_string() }
-}
-
-fn io_error(path: &Path, error: &std::io::Error) -> Error {
-    match error.kind() {
-        std::io::ErrorKind::NotFound => file_error(path, "no such file or folder"),
-        std::io::ErrorKind::StorageFull => Error::Failed(format!("{}: {error}", path.display())),
-        _ => file_error(path, error),
-    }
-}
 
 /// The first few `items`, and how many more there are.
 fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {

@@ -102,6 +102,7 @@ fn grades(store: &Store, students: &[Graded], tests: &[&str], out: &mut dyn Writ
     let headings = ["id", "name", "verdict", "score", "max_score", "late", "note"];
     writer.write_record(headings.iter().chain(&groups).map(|heading| inert(heading)))?;
     let figure = |score: Option<f64>| score.map(points).unwrap_or_default();
+    let usual_max = students.iter().find_map(|student| student.max_score);
     for student in students {
         let mark = stored(store, &student.id)?;
         let earned = |group: &&str| {
@@ -112,7 +113,7 @@ fn grades(store: &Store, students: &[Graded], tests: &[&str], out: &mut dyn Writ
             inert(&student.name),
             student.verdict.map(|verdict| verdict.code().to_owned()).unwrap_or_default(),
             figure(student.score),
-            figure(student.max_score.or(students.iter().find_map(|other| other.max_score))),
+            figure(student.max_score.or(usual_max)),
             if student.late { "yes" } else { "" }.to_owned(),
             inert(&student.note),
         ];

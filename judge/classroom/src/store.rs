@@ -21,7 +21,6 @@ use tempfile::NamedTempFile;
 
 use crate::mark::Mark;
 use crate::names::{hex, unique_slug};
-use crate::{file_error, io_error};
 
 pub(crate) const OWN: &str = ".judge";
 pub(crate) const PAGES: &str = "feedback";
@@ -55,27 +54,27 @@ struct State {
 
 impl Store {
     pub(crate) fn open(top: &Path, problem: &Problem) -> Result<Self, Error> {
-        let fail = |error: io::Error| io_error(top, &error);
+        let fail = |error: io::Error| Error::io(top.display(), &error);
         if top.exists() && !top.is_dir() {
-            return Err(file_error(top, "is not a folder"));
+            return Err(Error::file(top.display(), "is not a folder"));
         }
         let lock = fs::create_dir_all(top.join(OWN))
             .and_then(|()| File::create(top.join(OWN).join("lock")))
             .map_err(fail)?;
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(file_error(top, "another `judge grade` is writing there"));
+            return Err(Error::file(top.display(), "another `judge grade` is writing there"));
         }
         let (id, validator) = (problem.id().to_owned(), problem.validator_name().to_owned());
         let state = match read::<State>(&top.join(STATE)) {
             Some(State { format, .. }) if format > FORMAT => {
                 let cause =
                     format!("it is of format {format}, and this release of judge reads format {FORMAT}");
-                return Err(file_error(&top.join(STATE), cause));
+                return Err(Error::file(top.join(STATE).display(), cause));
             }
             // A renamed copy of the problem, or one with another validator, is still a regrade.
             Some(state) if state.problem != id && state.validator != validator => {
-                return Err(file_error(
-                    top,
+                return Err(Error::file(
+                    top.display(),
                     format!("it holds the marks for {}; give another --out", state.problem),
                 ));
             }
@@ -140,7 +139,7 @@ impl Store {
         let (name, lock) = (transcript_file(key), self.path(UNFINISHED).join(key));
         let _lock = File::create(&lock)
             .and_then(|file| file.lock().map(|()| file))
-            .map_err(|error| io_error(&lock, &error))?;
+            .map_err(|error| Error::io(lock.display(), &error))?;
         let mut transcript = read(&self.path(&name)).unwrap_or_default();
         let (result, has_changed) = work(&mut transcript)?;
         if has_changed {
@@ -186,16 +185,13 @@ impl Store {
         write: impl FnOnce(&Self, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Option<PathBuf>, Error> {
         let (path, file) = (self.path(name), self.draft(name, |out| write(self, out))?);
-        let fail = |error: io::Error| io_error(&path, &error);
+        let fail = |error: io::Error| Error::io(path.display(), &error);
         let (new, old) = (hash_of(file.path()).map_err(fail)?, hash_of(&path).ok());
-        if old.as_ref() == Some(&new)
-            && self.state.written.get(name).is_some_and(|known| known.contains(&new))
-        {
+        let is_known = |hash: &String| self.state.written.get(name).is_some_and(|known| known.contains(hash));
+        if old.as_ref() == Some(&new) && is_known(&new) {
             return Ok(None);
         }
-        let is_own = |old: &String| {
-            *old == new || self.state.written.get(name).is_some_and(|known| known.contains(old))
-        };
+        let is_own = |old: &String| *old == new || is_known(old);
         let aside = old.as_ref().filter(|old| !is_own(old)).and_then(|_| {
             let ending = path.extension().unwrap_or_default().to_string_lossy();
             (1..)
@@ -244,11 +240,13 @@ impl Store {
             write(&mut out)?;
             out.into_inner().map_err(io::IntoInnerError::into_error)
         };
-        draft().map_err(|error| io_error(&self.path(name), &error))
+        draft().map_err(|error| Error::io(self.path(name).display(), &error))
     }
 
     fn name(&self, file: NamedTempFile, name: &str) -> Result<(), Error> {
-        file.persist(self.path(name)).map(drop).map_err(|failure| io_error(&self.path(name), &failure.error))
+        file.persist(self.path(name))
+            .map(drop)
+            .map_err(|failure| Error::io(self.path(name).display(), &failure.error))
     }
 }
 

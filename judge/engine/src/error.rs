@@ -35,11 +35,13 @@ impl Error {
         matches!(self, Self::File { .. } | Self::Request(_))
     }
 
-    pub(crate) fn file(name: impl Display, cause: impl Display) -> Self {
+    /// The file called `name` is at fault.
+    pub fn file(name: impl Display, cause: impl Display) -> Self {
         Self::File { name: name.to_string(), cause: cause.to_string() }
     }
 
-    pub(crate) fn io(name: impl Display, error: &io::Error) -> Self {
+    /// Reading or writing the file called `name` failed. A full disk is not the caller's mistake.
+    pub fn io(name: impl Display, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::file(name, "no such file or folder"),
             io::ErrorKind::IsADirectory => Self::file(name, "is a folder, not a file"),

@@ -30,14 +30,10 @@ pub fn report(view: View) -> Result<String, Error> {
     build.add(problem, "compile", verdict, verdict.words(), &compilation.log, compilation.wall);
     let mut suites = vec![(problem.clone(), None, build)];
 
-    let mut tests = view.tests().peekable();
-    for group in &judgement.groups {
-        let (name, prefix) = (format!("{problem}.{}", group.name), format!("{}/", group.name));
-        let mut suite = Suite::default();
-        while let Some(test) =
-            tests.next_if(|test| test.as_ref().map_or(true, |test| test.name.starts_with(&prefix)))
-        {
-            let test = test?;
+    for group in view.groups() {
+        let (group, tests) = group?;
+        let (name, mut suite) = (format!("{problem}.{}", group.name), Suite::default());
+        for (_, test) in tests {
             suite.add(&name, &test.name, test.verdict, &test.validation.message, &account(&test), test.wall);
         }
         suites.push((name, Some(out_of(group.score, group.max_score)), suite));

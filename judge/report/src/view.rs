@@ -1,6 +1,8 @@
 //! A judgement as its reader may see it. Every report for students gets its tests from here.
 
-use judge_engine::{Error, Excerpt, Judgement, SpooledJudgement, TestResult, Verdict, show_size};
+use judge_engine::{
+    Error, Excerpt, GroupResult, Judgement, SpooledJudgement, TestResult, Verdict, show_size,
+};
 
 use crate::text::{one_line, plain};
 
@@ -8,6 +10,9 @@ use crate::text::{one_line, plain};
 const DATA_BYTES: usize = 16 << 20;
 /// What a report in plain text quotes of an input or an output.
 const QUOTED_CHARACTERS: usize = 1000;
+
+/// A test and its place among all.
+type Numbered = (usize, TestResult);
 
 /// A judgement without the data of its hidden tests, unless that is asked for.
 #[derive(Clone, Copy)]
@@ -39,6 +44,18 @@ impl<'a> View<'a> {
                 (test.input, test.output, test.answer) = (None, None, None);
             }
             Ok(test)
+        })
+    }
+
+    /// Each group, with its [`Self::tests`].
+    pub(crate) fn groups(self) -> impl Iterator<Item = Result<(&'a GroupResult, Vec<Numbered>), Error>> {
+        let mut tests = self.tests().enumerate().map(|(index, test)| Ok((index, test?))).peekable();
+        self.summary().groups.iter().map(move |group| {
+            let prefix = format!("{}/", group.name);
+            let is_own = |next: &Result<Numbered, Error>| {
+                next.as_ref().map_or(true, |(_, test)| test.name.starts_with(&prefix))
+            };
+            Ok((group, std::iter::from_fn(|| tests.next_if(is_own)).collect::<Result<_, _>>()?))
         })
     }
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use judge_classroom::{Moment, Platform, Request, Work};
 use judge_engine::Error;
 
 use crate::Status;
-use crate::arguments::{Global, Judging, ProblemName, parse_points};
+use crate::arguments::{Global, Judging, ProblemName, one_of, parse_points};
 use crate::terminal::{self, Progress};
 
 const EXAMPLES: &str = "\
@@ -57,7 +56,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     prune: bool,
     /// How the download is laid out [default: recognised]
-    #[arg(long, value_parser = platform_parser())]
+    #[arg(long, value_parser = one_of(Platform::ALL, Platform::id))]
     platform: Option<Platform>,
     #[command(flatten, next_help_heading = "Judging")]
     judging: Judging,
@@ -90,12 +89,6 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
         Status::Rejected
     } else {
         Status::Done
-    })
-}
-
-fn platform_parser() -> impl TypedValueParser<Value = Platform> {
-    PossibleValuesParser::new(Platform::ALL.iter().map(|platform| platform.id())).try_map(|id| {
-        Platform::ALL.iter().copied().find(|platform| platform.id() == id).ok_or("unknown platform")
     })
 }
 

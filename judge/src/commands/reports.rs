@@ -79,5 +79,5 @@ fn write(file: Option<&Path>, text: impl FnOnce() -> Result<String, Error>) -> R
 }
 
 fn unwritable(file: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::File { name: file.display().to_string(), cause: format!("cannot write the report: {cause}") }
+    Error::file(file.display(), format!("cannot write the report: {cause}"))
 }

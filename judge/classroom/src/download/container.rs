@@ -11,7 +11,6 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use crate::names::Decoder;
-use crate::{file_error, io_error};
 
 const MOST_ENTRIES: usize = 1_000_000;
 pub(super) const CLIMBS: &str = "leads out of its folder";
@@ -64,20 +63,26 @@ impl Entry {
 impl Container {
     /// The `skipped` paths are real ones that may lie in the folder, and are no part of it.
     pub(super) fn open(path: &Path, skipped: &[PathBuf]) -> Result<(Self, Vec<Entry>), Error> {
-        let real = path.canonicalize().map_err(|error| io_error(path, &error))?;
+        let real = path.canonicalize().map_err(|error| Error::io(path.display(), &error))?;
         let (container, entries) = if real.is_dir() {
-            std::fs::read_dir(&real).map_err(|error| io_error(path, &error))?;
+            std::fs::read_dir(&real).map_err(|error| Error::io(path.display(), &error))?;
             Self::folder(&real, skipped)
         } else if !real.is_file() {
-            return Err(file_error(path, "is neither a zip nor a folder"));
+            return Err(Error::file(path.display(), "is neither a zip nor a folder"));
         } else {
-            let file = File::open(path).map_err(|error| io_error(path, &error))?;
+            let file = File::open(path).map_err(|error| Error::io(path.display(), &error))?;
             Self::zip(Box::new(file)).map_err(|error| {
-                file_error(path, format!("is neither a folder nor a zip that can be read: {error}"))
+                Error::file(
+                    path.display(),
+                    format!("is neither a folder nor a zip that can be read: {error}"),
+                )
             })?
         };
         if entries.len() > MOST_ENTRIES {
-            return Err(file_error(path, format!("it has more than the limit of {MOST_ENTRIES} entries")));
+            return Err(Error::file(
+                path.display(),
+                format!("it has more than the limit of {MOST_ENTRIES} entries"),
+            ));
         }
         Ok((container, entries))
     }

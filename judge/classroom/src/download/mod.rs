@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use self::container::{CLIMBS, Container, Entry, Kind};
 use self::platform::Claim;
 pub use self::platform::Platform;
-use crate::{Moment, file_error, names, some_of};
+use crate::{Moment, names, some_of};
 
 pub(crate) struct Download {
     pub(crate) platform: Platform,
@@ -68,7 +68,7 @@ impl Download {
             (Platform::Blackboard, _) => blackboard::read_receipts(&container, &mut parts),
             (Platform::Gradescope, Some(metadata)) => {
                 parts = gradescope::read_metadata(&container, &metadata, parts)
-                    .map_err(|error| file_error(path, format!("{}: {error}", metadata.path)))?;
+                    .map_err(|error| Error::file(path.display(), format!("{}: {error}", metadata.path)))?;
                 strays.retain(|stray| *stray != metadata.path);
             }
             (Platform::D2l, _) => strays.retain(|stray| *stray != format!("{prefix}index.html")),
@@ -93,9 +93,9 @@ impl Download {
             let kind = given.map_or(String::new(), |given| format!(" as {} lays them out", given.name()));
             let found =
                 if strays.is_empty() { String::new() } else { format!(", only {}", some_of(&strays, 5)) };
-            return Err(file_error(path, format!("it holds no hand-ins{kind}{found}")));
+            return Err(Error::file(path.display(), format!("it holds no hand-ins{kind}{found}")));
         }
-        hand_ins.sort_by(|a, b| a.student.order(&b.student));
+        let hand_ins = sorted(hand_ins, |hand_in| &hand_in.student);
         Ok(Self { platform, hand_ins, strays, container })
     }
 
@@ -184,11 +184,15 @@ impl HandIn {
     }
 }
 
-impl Student {
-    /// By name as people sort them, with `2` before `10`.
-    pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
-        natord::compare(&names::slug(&self.name), &names::slug(&other.name))
-            .then_with(|| natord::compare(&self.id, &other.id))
-            .then_with(|| self.id.cmp(&other.id))
-    }
+/// The items by their students' names as people sort them, with `2` before `10`.
+pub(crate) fn sorted<T>(items: impl IntoIterator<Item = T>, student: fn(&T) -> &Student) -> Vec<T> {
+    let mut keyed: Vec<(String, T)> =
+        items.into_iter().map(|item| (names::slug(&student(&item).name), item)).collect();
+    keyed.sort_unstable_by(|(name, item), (other_name, other)| {
+        let (id, other_id) = (&student(item).id, &student(other).id);
+        natord::compare(name, other_name)
+            .then_with(|| natord::compare(id, other_id))
+            .then_with(|| id.cmp(other_id))
+    });
+    keyed.into_iter().map(|(_, item)| item).collect()
 }

@@ -29,8 +29,8 @@ pub(super) struct Source {
 }
 
 /// What is wrong with a hand-in, as opposed to the judge.
-pub(super) fn refusal(cause: impl ToString) -> Error {
-    Error::File { name: String::new(), cause: cause.to_string() }
+pub(super) fn refusal(cause: impl std::fmt::Display) -> Error {
+    Error::file("", cause)
 }
 
 /// The files that `wants` takes. There is at least one.

@@ -85,7 +85,8 @@ impl Sheet {
     ) -> Vec<Rows> {
         let (columns, own) = (&self.columns, self.columns.platform);
         let all = self.index(&[&columns.ids[..], &columns.own_ids].concat());
-        let own_index = (own == platform).then(|| self.index(&columns.own_ids));
+        let own_index =
+            (own == platform && columns.own_ids != columns.ids).then(|| self.index(&columns.own_ids));
         let by_id = own_index.as_ref().unwrap_or(&all);
         // The numbers in these platforms' file names mean nothing elsewhere, and D2L's not even in its own
         // sheet. They could equal another student's number by chance, though not for most of a class.

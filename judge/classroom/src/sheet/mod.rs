@@ -14,7 +14,7 @@ use judge_engine::{ByteSize, Error, show_size};
 use self::columns::{Columns, Maximum};
 pub(crate) use self::matching::{NO_ROW, Rows};
 use self::table::{SEPARATORS, Table, Text};
-use crate::{Platform, file_error, io_error};
+use crate::Platform;
 
 const SHEET_LIMIT: ByteSize = ByteSize::mib(16);
 /// The headings are within this many rows of the top.
@@ -35,8 +35,8 @@ impl Sheet {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(SHEET_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
-            .map_err(|error| io_error(path, &error))?;
-        Self::parse(bytes, column, max_points).map_err(|cause| file_error(path, cause))
+            .map_err(|error| Error::io(path.display(), &error))?;
+        Self::parse(bytes, column, max_points).map_err(|cause| Error::file(path.display(), cause))
     }
 
     fn parse(bytes: Vec<u8>, column: Option<&str>, max_points: Option<f64>) -> Result<Self, String> {

@@ -53,17 +53,11 @@ impl<'a> FeedbackPage<'a> {
         let (mut page, end) = frame(&self.title(), STYLE, &scripts);
         page += &self.top(judgement, &overview).0;
 
-        let mut tests = view.tests().enumerate().peekable();
-        for group in judgement.groups.iter().filter(|_| judgement.verdict != Verdict::CompileError) {
-            let prefix = format!("{}/", group.name);
-            let mut rows = String::new();
-            while let Some((index, result)) =
-                tests.next_if(|(_, test)| test.as_ref().map_or(true, |test| test.name.starts_with(&prefix)))
-            {
-                let is_featured = overview.featured.is_some_and(|(_, featured)| featured == index);
-                rows += &test::row(&result?, index, is_featured).0;
-            }
-            page += &test::group(group, rows).0;
+        let is_featured = |index: usize| overview.featured.is_some_and(|(_, featured)| featured == index);
+        for group in view.groups().filter(|_| judgement.verdict != Verdict::CompileError) {
+            let (group, tests) = group?;
+            let rows = tests.iter().map(|(index, result)| test::row(result, *index, is_featured(*index)).0);
+            page += &test::group(group, rows.collect()).0;
         }
         Ok(page + &end)
     }

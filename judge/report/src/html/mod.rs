@@ -46,9 +46,8 @@ fn badge(verdict: Verdict) -> Markup {
 
 /// A score for reading: `37,049,950` or `12.5`.
 fn figure(score: f64) -> String {
-    let text = crate::text::points(score);
+    let mut text = crate::text::points(score);
     let mut end = text.find('.').unwrap_or(text.len());
-    let mut text = text;
     while end > 3 && score >= 1e4 {
         end -= 3;
         text.insert(end, ',');
