@@ -12,7 +12,9 @@
 //! starting the command. It is replaced as soon as a run leaves a trace.
 
 mod access;
+mod beacon;
 mod confine;
+mod dialogue;
 mod folder;
 mod isolation;
 mod job;
@@ -26,6 +28,7 @@ mod supervisor;
 mod system;
 
 pub use access::Access;
+pub use dialogue::{Dialogue, Parting};
 pub use isolation::Isolation;
 pub use job::{Ending, Job, Limit, Limits, Outcome};
 pub use keeper::serve_if_supervisor;

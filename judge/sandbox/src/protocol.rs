@@ -16,6 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::beacon::Side;
 use crate::{Ending, Isolation};
 
 /// The first argument of a keeper.
@@ -24,7 +25,7 @@ pub(crate) const MARKER: &str = "__supervise";
 pub(crate) const WAITING_FACTOR: u32 = 5;
 /// A path of `PATH_MAX` bytes, at four characters each, fits. So an [`Order`] is read in one piece.
 const LONGEST_ORDER: usize = 20 * 1024;
-const ROOM_FOR_FILES: usize = rustix::cmsg_space!(ScmRights(3));
+const ROOM_FOR_FILES: usize = rustix::cmsg_space!(ScmRights(4));
 
 /// Asks the keeper for a supervisor, whose socket travels with it. It has no answer, but the kernel never
 /// joins a message that carries a file to the next.
@@ -47,13 +48,14 @@ pub(crate) struct Plan {
     pub(crate) space_bytes: u64,
 }
 
-/// One run. The command's three standard streams travel with it.
+/// One run. The command's three standard streams travel with it, and in a dialogue the beacon.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     pub(crate) command: Vec<OsString>,
     pub(crate) environment: Vec<(OsString, OsString)>,
     pub(crate) folder: Option<OsString>,
     pub(crate) allowed: Usage,
+    pub(crate) side: Option<Side>,
 }
 
 /// An error is the supervisor's own failure, never the command's.

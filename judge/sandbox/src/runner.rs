@@ -57,12 +57,17 @@ pub enum Error {
     Confinement(String),
 }
 
-/// Runs jobs, on as many threads as share it.
-#[derive(Debug)]
+/// Runs jobs, on as many threads as share it. Clones share the keeper, which ends with the last.
+#[derive(Debug, Clone)]
 pub struct Runner {
     isolation: Isolation,
     pub(crate) cancel: Cancel,
-    keeper: Child,
+    keeper: Arc<Keeper>,
+}
+
+#[derive(Debug)]
+struct Keeper {
+    process: Child,
     socket: UnixStream,
     scratch: TempDir,
     system: Vec<PathBuf>,
@@ -86,7 +91,7 @@ impl Runner {
         let (socket, far_end) = UnixStream::pair()?;
         // In a group of its own, the keeper is spared what the terminal sends and lives to clean up.
         // The link in `/proc` still works when an upgrade has replaced the file.
-        let keeper = Command::new("/proc/self/exe")
+        let process = Command::new("/proc/self/exe")
             .arg0("judge")
             .arg(MARKER)
             .env_clear()
@@ -97,8 +102,8 @@ impl Runner {
             .stderr(Stdio::null())
             .spawn()?;
         let system = crate::access::system_paths().filter(|path| path.exists()).collect();
-        let runner =
-            Self { isolation, cancel, keeper, socket, scratch, system, supervisors_started: 0.into() };
+        let keeper = Arc::new(Keeper { process, socket, scratch, system, supervisors_started: 0.into() });
+        let runner = Self { isolation, cancel, keeper };
         // Some hosts grant a user namespace and then refuse to use it, so only a whole set-up tells.
         runner.sandbox(&Access::default()).probe()?;
         Ok(runner)
@@ -112,13 +117,13 @@ impl Runner {
     /// A private folder that is removed with the runner, even if this process is killed. A confined command
     /// reaches only those parts of it that its [`Access`] names.
     pub fn scratch(&self) -> &Path {
-        self.scratch.path()
+        self.keeper.scratch.path()
     }
 
     /// A place for any number of runs with the same access.
     pub fn sandbox(&self, access: &Access) -> Sandbox<'_> {
         let hidden = [&access.hidden[..], &[self.scratch().to_owned()]].concat();
-        Sandbox::new(self, Access { hidden, ..access.clone() }.view(&self.system))
+        Sandbox::new(self, Access { hidden, ..access.clone() }.view(&self.keeper.system))
     }
 
     /// Runs `job` to its end, with access to its own folder. No process that it started is left when this
@@ -132,18 +137,18 @@ impl Runner {
     pub(crate) fn new_supervisor(&self) -> io::Result<(UnixStream, PathBuf)> {
         let (socket, far_end) = UnixStream::pair()?;
         let order = Order { scratch: self.scratch().into() };
-        protocol::send(&self.socket, &order, &[far_end.as_fd()])?;
-        let number = self.supervisors_started.fetch_add(1, Ordering::Relaxed);
+        protocol::send(&self.keeper.socket, &order, &[far_end.as_fd()])?;
+        let number = self.keeper.supervisors_started.fetch_add(1, Ordering::Relaxed);
         Ok((socket, self.scratch().join(format!("work-{number}"))))
     }
 }
 
-impl Drop for Runner {
+impl Drop for Keeper {
     fn drop(&mut self) {
         // A failure means that the keeper is gone already.
         let _ = self.socket.shutdown(Shutdown::Both);
-        if let Ok(None) = self.keeper.wait_timeout(GRACE) {
-            let _ = self.keeper.kill().and_then(|()| self.keeper.wait());
+        if let Ok(None) = self.process.wait_timeout(GRACE) {
+            let _ = self.process.kill().and_then(|()| self.process.wait());
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The caller's side of a run.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
 use std::net::Shutdown;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -15,12 +16,13 @@ use rustix::fs::{MemfdFlags, OFlags, SealFlags};
 use serde::de::DeserializeOwned;
 
 use crate::access::View;
+use crate::beacon::{Beacon, Side};
 use crate::protocol::{self, Plan, Reply, Request, Usage, WAITING_FACTOR};
 use crate::runner::GRACE;
 use crate::{Error, Job, Limits, Outcome, Runner, system};
 
 /// How often a waiting caller looks at its [`crate::Cancel`].
-const PATIENCE: Duration = Duration::from_millis(50);
+pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
 /// What is kept of a stream that is past its limit.
 const HEAD_BYTES: u64 = 64 * 1024;
 
@@ -28,7 +30,7 @@ const HEAD_BYTES: u64 = 64 * 1024;
 /// each thread, and again after a run that left anything behind.
 #[derive(Debug)]
 pub struct Sandbox<'a> {
-    runner: &'a Runner,
+    runner: Cow<'a, Runner>,
     view: View,
     unused: Mutex<Vec<Supervisor>>,
 }
@@ -39,9 +41,24 @@ struct Supervisor {
     space: ByteSize,
 }
 
+/// A run that has been asked for.
+pub(crate) struct Begun<'a> {
+    sandbox: &'a Sandbox<'a>,
+    supervisor: Supervisor,
+    stderr: File,
+    limits: Limits,
+    started: Instant,
+    is_killed: bool,
+}
+
 impl<'a> Sandbox<'a> {
     pub(crate) fn new(runner: &'a Runner, view: View) -> Self {
-        Self { runner, view, unused: Mutex::default() }
+        Self { runner: Cow::Borrowed(runner), view, unused: Mutex::default() }
+    }
+
+    /// The same, with a clone of its runner.
+    pub fn into_owned(self) -> Sandbox<'static> {
+        Sandbox { runner: Cow::Owned(self.runner.into_owned()), view: self.view, unused: self.unused }
     }
 
     pub(crate) fn probe(&self) -> Result<(), Error> {
@@ -50,34 +67,37 @@ impl<'a> Sandbox<'a> {
 
     /// Runs `job` to its end. No process that it started is left when this returns.
     pub fn run(&self, job: &Job) -> Result<Outcome, Error> {
-        let Limits { cpu, wall, memory, output } = job.limits;
+        // Files instead of pipes: nothing has to be fed or drained, so neither side can block the other.
+        let (stdin, stdout) = (sealed(job.input)?, stream()?);
+        let run = self.begin(job, stdin.as_fd(), stdout.as_fd(), None)?;
+        while !run.has_ended(None, PATIENCE)? {}
+        let outcome = run.finish()?;
+        Ok(Outcome { stdout: captured(&stdout, job.limits.output)?, ..outcome })
+    }
+
+    pub(crate) fn begin(
+        &self,
+        job: &Job,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+        seat: Option<(Side, &Beacon)>,
+    ) -> Result<Begun<'_>, Error> {
+        let limits @ Limits { cpu, wall, memory, output } = job.limits;
         let request = Request {
             command: job.command.to_vec(),
             environment: job.environment.to_vec(),
             folder: job.folder.map(std::path::absolute).transpose()?.map(Into::into),
             allowed: Usage { cpu, wall, memory_bytes: memory.as_u64(), output_bytes: output.as_u64() },
+            side: seat.map(|(side, _)| side),
         };
-        // Files instead of pipes: nothing has to be fed or drained, so neither side can block the other.
-        let (stdin, stdout, stderr) = (sealed(job.input)?, stream()?, stream()?);
+        let stderr = stream()?;
+        let mut files = vec![stdin, stdout, stderr.as_fd()];
+        files.extend(seat.map(|(_, beacon)| beacon.0.as_fd()));
 
-        let unused = self.unused().pop().filter(|supervisor| supervisor.space == job.limits.space());
-        let supervisor = unused.map_or_else(|| self.start(job.limits.space()), Ok)?;
-        protocol::send(&supervisor.socket, &request, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-        let reply: Reply = self.answer(&supervisor.socket, wall.saturating_mul(WAITING_FACTOR))?;
-        let report = reply.map_err(Error::Supervisor)?;
-        if report.is_clean {
-            self.unused().push(supervisor);
-        }
-        Ok(Outcome {
-            ending: report.ending,
-            cpu: report.used.cpu,
-            wall: report.used.wall,
-            memory: ByteSize(report.used.memory_bytes),
-            refused_memory: report.refusals.memory_bytes.map(ByteSize),
-            was_refused_process: report.refusals.process,
-            stdout: captured(&stdout, output)?,
-            stderr: captured(&stderr, output)?,
-        })
+        let unused = self.unused().pop().filter(|supervisor| supervisor.space == limits.space());
+        let supervisor = unused.map_or_else(|| self.start(limits.space()), Ok)?;
+        protocol::send(&supervisor.socket, &request, &files)?;
+        Ok(Begun { sandbox: self, supervisor, stderr, limits, started: Instant::now(), is_killed: false })
     }
 
     fn unused(&self) -> MutexGuard<'_, Vec<Supervisor>> {
@@ -96,31 +116,78 @@ impl<'a> Sandbox<'a> {
             space_bytes: space.as_u64(),
         };
         protocol::send(&socket, &plan, &[])?;
-        self.answer::<Result<(), String>>(&socket, Duration::ZERO)?.map_err(Error::Confinement)?;
+        let due = Instant::now() + GRACE;
+        while !self.has_answered(&socket, due, None, PATIENCE)? {}
+        answer::<Result<(), String>>(&socket)?.map_err(Error::Confinement)?;
         Ok(Supervisor { socket, space })
     }
 
-    /// Waits for a supervisor's answer, which is due within `time`.
-    fn answer<T: DeserializeOwned>(&self, socket: &UnixStream, time: Duration) -> Result<T, Error> {
-        let started = Instant::now();
-        loop {
-            // Read before the wait, so that an answer that came while this process was suspended counts.
-            let is_late = started.elapsed() > time.saturating_add(GRACE);
-            if system::ready([Some(socket.as_fd())], PATIENCE)? == [true] {
-                return match protocol::receive(socket) {
-                    Ok((answer, _)) => Ok(answer),
-                    Err(_) => Err(Error::Supervisor("the run's supervisor was killed".to_owned())),
-                };
-            } else if self.runner.cancel.is_set() {
-                // The supervisor takes this as the order to stop, and answers once the processes are gone.
-                socket.shutdown(Shutdown::Write)?;
-                system::ready([Some(socket.as_fd())], GRACE)?;
-                return Err(Error::Cancelled);
-            } else if is_late {
-                return Err(Error::Supervisor("the run's supervisor does not answer".to_owned()));
-            }
+    /// Waits up to `time` for a supervisor's answer, or for news on `other`.
+    fn has_answered(
+        &self,
+        socket: &UnixStream,
+        due: Instant,
+        other: Option<BorrowedFd>,
+        time: Duration,
+    ) -> Result<bool, Error> {
+        // Read before the wait, so that an answer that came while this process was suspended counts.
+        let is_late = Instant::now() > due;
+        if system::ready([Some(socket.as_fd()), other], time)?[0] {
+            Ok(true)
+        } else if self.runner.cancel.is_set() {
+            // The supervisor takes this as the order to stop, and answers once the processes are gone.
+            socket.shutdown(Shutdown::Write)?;
+            system::ready([Some(socket.as_fd())], GRACE)?;
+            Err(Error::Cancelled)
+        } else if is_late {
+            Err(Error::Supervisor("the run's supervisor does not answer".to_owned()))
+        } else {
+            Ok(false)
         }
     }
+}
+
+impl Begun<'_> {
+    /// It can be read once the run has ended.
+    pub(crate) fn signal(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.supervisor.socket.as_fd())
+    }
+
+    /// Waits up to `time` for its end, or for news on `other`.
+    pub(crate) fn has_ended(&self, other: Option<BorrowedFd>, time: Duration) -> Result<bool, Error> {
+        const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+        let due = self.started + self.limits.wall.min(YEAR) * WAITING_FACTOR + GRACE;
+        self.sandbox.has_answered(&self.supervisor.socket, due, other, time)
+    }
+
+    pub(crate) fn kill(&mut self) {
+        // A failure means that the supervisor has gone, which `finish` finds out.
+        let _ = self.supervisor.socket.shutdown(Shutdown::Write);
+        self.is_killed = true;
+    }
+
+    /// The outcome of a run that has ended, without its standard output.
+    pub(crate) fn finish(self) -> Result<Outcome, Error> {
+        let report = answer::<Reply>(&self.supervisor.socket)?.map_err(Error::Supervisor)?;
+        if report.is_clean && !self.is_killed {
+            self.sandbox.unused().push(self.supervisor);
+        }
+        Ok(Outcome {
+            ending: report.ending,
+            cpu: report.used.cpu,
+            wall: report.used.wall,
+            memory: ByteSize(report.used.memory_bytes),
+            refused_memory: report.refusals.memory_bytes.map(ByteSize),
+            was_refused_process: report.refusals.process,
+            stdout: Vec::new(),
+            stderr: captured(&self.stderr, self.limits.output)?,
+        })
+    }
+}
+
+fn answer<T: DeserializeOwned>(socket: &UnixStream) -> Result<T, Error> {
+    let killed = |_| Error::Supervisor("the run's supervisor was killed".to_owned());
+    protocol::receive(socket).map(|(answer, _)| answer).map_err(killed)
 }
 
 /// A copy that cannot be changed, and that does not tell where the input came from.

@@ -12,6 +12,7 @@ use std::os::unix::net::UnixStream;
 
 use self::run::Run;
 use self::workplace::Workplace;
+use crate::beacon::Beacon;
 use crate::confine::{self, Confinement};
 use crate::process_tree;
 use crate::protocol::{self, Plan, Reply, Request};
@@ -35,10 +36,11 @@ pub(crate) fn serve(socket: &UnixStream) -> io::Result<()> {
     let (supervisor, mut spawner) = (supervisor?, Spawner::new());
 
     loop {
-        let (request, files): (Request, _) = protocol::receive(socket)?;
+        let (request, mut files): (Request, _) = protocol::receive(socket)?;
+        let seat = request.side.and_then(|side| Some((side, Beacon(files.pop()?.into()))));
         let streams = files.try_into().map_err(|_| io::ErrorKind::InvalidData)?;
         let report = launch::start(&supervisor, &mut spawner, &request, &streams)
-            .and_then(|command| Run::new(&supervisor, &request, &streams, command).finish());
+            .and_then(|command| Run::new(&supervisor, &request, streams, seat, command).finish());
         let reply: Reply = report.map_err(|error| error.to_string());
         protocol::send(socket, &reply, &[])?;
         if !reply.is_ok_and(|report| report.is_clean) {

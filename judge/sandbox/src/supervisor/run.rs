@@ -4,10 +4,13 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
 use super::gate::Gate;
 use super::launch::Command;
 use super::sample::Sampler;
 use super::{Supervisor, memory};
+use crate::beacon::{Beacon, Side};
 use crate::process_tree::{self, Process};
 use crate::protocol::{Report, Request, Usage, WAITING_FACTOR};
 use crate::system::{self, Exit, Reaped};
@@ -22,7 +25,10 @@ const SLOW_TICK: (Duration, u64) = (Duration::from_millis(50), 2 << 30);
 pub(super) struct Run<'a> {
     supervisor: &'a Supervisor<'a>,
     request: &'a Request,
-    streams: &'a [OwnedFd; 3],
+    /// A host's is not kept, so that its guest notices when it closes it.
+    stdout: Option<OwnedFd>,
+    stderr: OwnedFd,
+    seat: Option<(Side, Beacon)>,
     command: Command,
     gate: Gate<'a>,
     sampler: Sampler,
@@ -39,13 +45,16 @@ impl<'a> Run<'a> {
     pub(super) fn new(
         supervisor: &'a Supervisor,
         request: &'a Request,
-        streams: &'a [OwnedFd; 3],
+        [_, stdout, stderr]: [OwnedFd; 3],
+        seat: Option<(Side, Beacon)>,
         command: Command,
     ) -> Self {
         Self {
             supervisor,
             request,
-            streams,
+            stdout: (request.side != Some(Side::Host)).then_some(stdout),
+            stderr,
+            seat,
             gate: Gate::new(supervisor, command.pid, request.allowed.memory_bytes),
             command,
             sampler: Sampler::default(),
@@ -88,7 +97,8 @@ impl<'a> Run<'a> {
 
     fn watch(&mut self) -> io::Result<Ending> {
         let listener = self.supervisor.confinement.listener.as_ref();
-        let tick = if self.request.allowed.memory_bytes >= SLOW_TICK.1 { SLOW_TICK.0 } else { TICK };
+        let is_roomy = self.request.allowed.memory_bytes >= SLOW_TICK.1 && self.seat.is_none();
+        let tick = if is_roomy { SLOW_TICK.0 } else { TICK };
         let (mut last_sample, mut next_sample) = (self.command.started, self.command.started + tick);
         loop {
             let [_, is_abandoned, is_asked] =
@@ -99,7 +109,7 @@ impl<'a> Run<'a> {
             if let Some(ending) = self.ended {
                 return Ok(ending);
             } else if is_abandoned {
-                return Err(io::Error::other("the run's supervisor was told to stop"));
+                return Ok(Ending::Signalled(libc::SIGKILL));
             } else if let Some(listener) = listener.filter(|_| is_asked) {
                 // Without this, a run that only asks, as a fork bomb does, would never pass a limit.
                 let before = own_cpu();
@@ -147,7 +157,9 @@ impl<'a> Run<'a> {
         }
         let sample = self.sampler.sample(&processes, self.reaped_cpu);
         // A run that waits for this process looks asleep, and on a busy machine it waits long.
-        if !sample.is_runnable && !self.news(Duration::ZERO)?.contains(&true) {
+        let is_asleep = !sample.is_runnable && !self.news(Duration::ZERO)?.contains(&true);
+        self.seat.iter().try_for_each(|(side, beacon)| beacon.note(*side, is_asleep))?;
+        if is_asleep && !self.waits_for_partner()? {
             self.idle += gap;
         }
         self.used = Usage {
@@ -157,6 +169,13 @@ impl<'a> Run<'a> {
             output_bytes: self.output_bytes()?,
         };
         Ok(self.exceeded(&processes).or_else(|| overdue(&self.used, self.idle, self.request.allowed.wall)))
+    }
+
+    /// Whether the other side of a dialogue is at work, and not on a backlog that this one has made.
+    fn waits_for_partner(&self) -> io::Result<bool> {
+        let is_busy = self.seat.as_ref().is_some_and(|(side, beacon)| beacon.sleep_of(side.other()) == 0);
+        let Some(stdout) = self.stdout.as_ref().filter(|_| is_busy) else { return Ok(is_busy) };
+        Ok(poll(&mut [PollFd::new(stdout, PollFlags::OUT)], Some(&Timespec::default()))? > 0)
     }
 
     fn exceeded(&self, processes: &[Process]) -> Option<Limit> {
@@ -173,8 +192,8 @@ impl<'a> Run<'a> {
 
     /// The size of the larger of the two streams.
     fn output_bytes(&self) -> io::Result<u64> {
-        let [_, stdout, stderr] = self.streams;
-        Ok(rustix::fs::fstat(stdout)?.st_size.max(rustix::fs::fstat(stderr)?.st_size) as u64)
+        let mut streams = self.stdout.iter().chain([&self.stderr]);
+        streams.try_fold(0, |most, stream| Ok((rustix::fs::fstat(stream)?.st_size as u64).max(most)))
     }
 }
 
