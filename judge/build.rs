@@ -1,4 +1,4 @@
-//! Lists the bundled problems and their test data for `include_bytes!`, so that the binary needs no checkout.
+//! Lists the bundled problems, their test data and the templates for `include_bytes!`, so that the binary needs no checkout.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..").canonicalize()?;
-    let mut list = String::from("&[\n");
+    let (out, mut list) = (PathBuf::from(env::var("OUT_DIR")?), String::from("&[\n"));
     // The files that lie beside a `problem.toml`, and those in the groups' folders.
     for (top, depth) in [("problems", 2), ("testdata", 3)] {
         println!("cargo::rerun-if-changed={}", root.join(top).display());
@@ -21,7 +21,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
     }
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("bundle.rs"), list + "]")?;
+    fs::write(out.join("bundle.rs"), list + "]")?;
+
+    let (templates, mut list) = (root.join("judge/templates"), String::from("&[\n"));
+    println!("cargo::rerun-if-changed={}", templates.display());
+    for entry in WalkDir::new(&templates).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_file() {
+            writeln!(list, "({:?}, include_bytes!({path:?})),", path.strip_prefix(&templates)?)?;
+        }
+    }
+    fs::write(out.join("templates.rs"), list + "]")?;
 
     // The validators' revision: a regrade trusts earlier results only while the rules' source is the same.
     let mut rules = DefaultHasher::new();

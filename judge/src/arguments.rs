@@ -8,7 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use judge_engine::{ByteSize, Config, Error, Isolation, Options, Seeds, Selection, parse_size, parse_time};
 
-use crate::commands::{check, completions, doctor, generate, grade, run, show, solve};
+use crate::commands::{
+    check, compare, completions, doctor, generate, grade, new, run, show, solve, stress, verify,
+};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -17,6 +19,7 @@ Examples:
   judge run cube solve.c                 judge a submission
   judge grade cube class.zip --out lab3  grade a class
   judge check sokoban map.txt moves.txt  validate one output
+  judge new lab4                         start a problem of your own
   judge doctor                           what works on this machine
 
 Exit status:
@@ -47,6 +50,14 @@ pub(crate) enum Command {
     Solve(solve::Arguments),
     /// Make a problem's test data, or check that it is current
     Gen(generate::Arguments),
+    /// Make a problem of your own, ready to edit
+    New(new::Arguments),
+    /// Check a problem: its inputs, answers, validator, example submissions and time limit
+    Verify(verify::Arguments),
+    /// Search generated inputs for one that a submission fails on
+    Stress(stress::Arguments),
+    /// Compare submissions on the same tests, and tell a difference from noise
+    Compare(compare::Arguments),
     /// List the problems
     #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
     List,
@@ -64,9 +75,9 @@ pub(crate) struct Global {
     /// Print the result as one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Languages, limits and confinement, for run, grade, list, show and doctor [default: config.toml in the working folder, if there is one]
+    /// Languages, limits and confinement [default: config.toml in the working folder, if there is one]
     #[arg(long, global = true, value_name = "FILE", env = "JUDGE_CONFIG", hide_env_values = true)]
-    config: Option<PathBuf>,
+    pub(crate) config: Option<PathBuf>,
 }
 
 impl Global {
@@ -93,11 +104,69 @@ pub(crate) fn one_of<T: Copy + Send + Sync>(
         .try_map(move |given| all.iter().copied().find(|&one| name(one) == given).ok_or("unknown name"))
 }
 
-/// The options of `run` and `grade` that say how a submission is judged.
+/// The options that say how programs are run on this machine.
+#[derive(Args)]
+pub(crate) struct Machine {
+    /// Tests to run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    tier: Tier,
+    /// Compile and run anew what is known from earlier, and keep nothing in the cache
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl Machine {
+    /// Ctrl-C is put off until there has been time to clean up only if the command `runs_programs`.
+    pub(crate) fn options(&self, runs_programs: bool) -> Result<Options, Error> {
+        let mut options = Options::default();
+        (options.jobs, options.isolation, options.skip_cache) =
+            (self.jobs, self.tier.isolation, self.no_cache);
+        if runs_programs {
+            options.cancel = crate::interrupt::catch()?;
+        }
+        Ok(options)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Limiting {
+    /// CPU time for each test, such as 1.5s [default: the problem's]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Memory for each test, such as 256MiB [default: the problem's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<ByteSize>,
+}
+
+impl Limiting {
+    pub(crate) fn apply(&self, options: &mut Options) {
+        (options.time_limit, options.memory_limit) = (self.time_limit, self.memory_limit);
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Building {
+    /// c, cpp, rust, java, python, javascript, or one from your config.toml [default: detected]
+    #[arg(long)]
+    language: Option<String>,
+    /// The file to start from, when the submission has several programs [default: detected]
+    #[arg(long, value_name = "FILE")]
+    entry: Option<String>,
+}
+
+impl Building {
+    pub(crate) fn apply(&self, options: &mut Options) {
+        (options.language, options.entry) = (self.language.clone(), self.entry.clone());
+    }
+}
+
+/// The options of `run`, `grade` and `compare` that say how a submission is judged.
 #[derive(Args)]
 pub(crate) struct Judging {
-    /// Run on a folder of inputs (*.in or *.txt, with .ans files if any) instead of the problem's tests
-    #[arg(long, value_name = "DIR", conflicts_with = "seeds", value_hint = clap::ValueHint::DirPath)]
+    /// Run on a folder of inputs (*.in or *.txt, with .ans files if any), one input, or a collection of Sokoban levels, instead of the problem's tests
+    #[arg(long, value_name = "PATH", conflicts_with = "seeds", value_hint = clap::ValueHint::AnyPath)]
     data: Option<PathBuf>,
     /// Run on inputs generated from these seeds, both ends included
     #[arg(long, value_name = "A-B")]
@@ -108,45 +177,28 @@ pub(crate) struct Judging {
     /// Do not run the reference solver on inputs that have no answer file
     #[arg(long)]
     no_reference: bool,
-    /// CPU time for each test, such as 1.5s [default: the problem's]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    time_limit: Option<Duration>,
-    /// Memory for each test, such as 256MiB [default: the problem's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory_limit: Option<ByteSize>,
-    /// Tests to run at once [default: the number of cores]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// c, cpp, rust, java, python, javascript, or one from your config.toml [default: detected]
+    /// Also run the tests that a failure has made pointless
     #[arg(long)]
-    language: Option<String>,
-    /// The file to start from, when the submission has several programs [default: detected]
-    #[arg(long, value_name = "FILE")]
-    entry: Option<String>,
+    all_tests: bool,
     #[command(flatten)]
-    tier: Tier,
-    /// Compile anew, and keep nothing in the cache of builds
-    #[arg(long)]
-    no_cache: bool,
+    limiting: Limiting,
+    #[command(flatten)]
+    building: Building,
+    #[command(flatten)]
+    machine: Machine,
 }
 
 impl Judging {
     pub(crate) fn options(self) -> Result<Options, Error> {
-        let mut options = Options::default();
+        let mut options = self.machine.options(true)?;
         options.tests = match (self.data, self.seeds) {
             (Some(folder), _) => Selection::Folder(folder),
             (None, Some(seeds)) => Selection::Seeds(seeds, self.arguments),
             (None, None) => Selection::Own,
         };
-        options.skip_reference = self.no_reference;
-        options.time_limit = self.time_limit;
-        options.memory_limit = self.memory_limit;
-        options.jobs = self.jobs;
-        options.language = self.language;
-        options.entry = self.entry;
-        options.isolation = self.tier.isolation;
-        options.skip_cache = self.no_cache;
-        options.cancel = crate::interrupt::catch()?;
+        (options.skip_reference, options.all_tests) = (self.no_reference, self.all_tests);
+        self.limiting.apply(&mut options);
+        self.building.apply(&mut options);
         Ok(options)
     }
 }
@@ -157,12 +209,19 @@ pub(crate) fn parse_points(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Args)]
 pub(crate) struct ProblemName {
-    /// A problem's id (see `judge list`) or the path of its folder
-    problem: PathBuf,
+    /// A problem's id (see `judge list`) or its path: a folder or zip with problem.toml, an ICPC or Kattis package, or *.in and *.ans files
+    pub(crate) problem: PathBuf,
 }
 
 impl ProblemName {
     pub(crate) fn load(&self) -> Result<judge_engine::Problem, Error> {
-        crate::puzzles::catalog().find(&self.problem)
+        let catalog = crate::puzzles::catalog();
+        match catalog.find_set(&self.problem)? {
+            Some(_) => Err(Error::file(
+                self.problem.display(),
+                "is a set of problems, which only `verify` and `grade` take",
+            )),
+            None => catalog.find(&self.problem),
+        }
     }
 }

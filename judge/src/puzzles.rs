@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use judge_engine::{Builtins, Catalog, Fault, Generator, Solver, Validation, Validator};
+use judge_engine::{
+    Builtins, Catalog, Document, Error, Fault, Generator, Problem, Solver, Validation, Validator,
+};
 use judge_problems::{BadInput, Review, cube, sliding_tree, sokoban};
 use judge_reference::{self as reference, Budget, Unsolved};
 
@@ -19,6 +22,7 @@ pub(crate) fn bundled_ids() -> impl Iterator<Item = &'static str> {
 pub(crate) fn catalog() -> Catalog {
     let cube = Puzzle {
         known: Mutex::default(),
+        split: None,
         parse: cube::Input::parse,
         validate: cube::validate,
         generate: cube::generate,
@@ -26,6 +30,7 @@ pub(crate) fn catalog() -> Catalog {
     };
     let sliding_tree = Puzzle {
         known: Mutex::default(),
+        split: None,
         parse: sliding_tree::Board::parse,
         validate: sliding_tree::validate,
         generate: sliding_tree::generate,
@@ -33,6 +38,7 @@ pub(crate) fn catalog() -> Catalog {
     };
     let sokoban = Puzzle {
         known: Mutex::default(),
+        split: Some(sokoban::collection),
         parse: sokoban::Board::parse,
         validate: sokoban::validate,
         generate: sokoban::generate,
@@ -45,9 +51,24 @@ pub(crate) fn catalog() -> Catalog {
     Catalog::new(BUNDLE, builtins)
 }
 
+/// The Sokoban solution that `output`, the file at `path`, gives in run-length notation.
+pub(crate) fn expand_run_length(problem: &Problem, output: Document, path: &Path) -> Result<Document, Error> {
+    if problem.validator_name() != "sokoban" {
+        return Err(Error::Request("--run-length is only for Sokoban solutions".to_owned()));
+    }
+    let name = path.display().to_string();
+    let moves =
+        sokoban::expand_moves(output.into_string()?.as_bytes()).map_err(|cause| Error::file(&name, cause))?;
+    Document::read(&name, &moves[..])
+}
+
+type Parser<T> = fn(&[u8]) -> Result<T, BadInput>;
+
 /// A puzzle whose input is an `I`, which displays in its exact form.
 struct Puzzle<I> {
-    parse: fn(&[u8]) -> Result<I, BadInput>,
+    parse: Parser<I>,
+    /// Reads a collection of inputs. Only Sokoban has those.
+    split: Option<Parser<Vec<I>>>,
     validate: fn(&I, &[u8]) -> Review,
     generate: fn(u64, &[String]) -> Result<I, BadInput>,
     solve: fn(&I, Budget) -> Result<String, Unsolved>,
@@ -90,6 +111,15 @@ impl<I: Display + Send + Sync> Validator for Puzzle<I> {
 
     fn revision(&self) -> &str {
         env!("RULES_REVISION")
+    }
+
+    fn collection_endings(&self) -> &[&str] {
+        if self.split.is_some() { &["sok", "xsb", "slc"] } else { &[] }
+    }
+
+    fn split(&self, collection: &[u8]) -> Result<Vec<Vec<u8>>, Fault> {
+        let inputs = self.split.map(|split| split(collection)).transpose().map_err(bad_input)?;
+        Ok(inputs.iter().flatten().map(|input| input.to_string().into()).collect())
     }
 }
 

@@ -6,7 +6,8 @@ use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
 
 use crate::download::{Download, Student, sorted};
 use crate::grader::Grader;
-use crate::publish::{CLASS_PAGE, GRADES, Publisher};
+use crate::publish::{CLASS_PAGE, GRADES, Publisher, class_page};
+use crate::set::Sieve;
 use crate::sheet::{NO_ROW, Rows, Sheet};
 use crate::store::{OWN, PAGES, Store};
 use crate::{Moment, Platform, Summary, Work, some_of};
@@ -49,50 +50,66 @@ pub fn grade(
     request: &Request,
     listener: Listener,
 ) -> Result<Summary, Error> {
+    grade_part(config, problem, options, request, None, listener)
+}
+
+/// How one problem of a set is graded.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    /// `None` if the download is for this problem alone.
+    pub(crate) sieve: Option<&'a Sieve>,
+    /// The request for the set, which is the one that fills the sheet.
+    pub(crate) whole: &'a Request,
+}
+
+pub(crate) fn grade_part(
+    config: &Config,
+    problem: &Problem,
+    options: &Options,
+    request: &Request,
+    part: Option<Part>,
+    listener: Listener,
+) -> Result<Summary, Error> {
     // Every mistake in the request is found before anything is judged.
-    let sheet_name = request.check_paths()?;
-    let skipped: Vec<PathBuf> =
-        request.sheet.iter().chain([&request.out]).flat_map(|path| path.canonicalize()).collect();
-    let mut download = Download::open(&request.hand_ins, request.platform, &skipped)?;
-    let open = |path| Sheet::open(path, request.column.as_deref(), request.max_points);
-    let sheet = request.sheet.as_deref().map(open).transpose()?;
+    let (sheet_name, whole) = (request.check_paths(&[])?, part.map_or(request, |part| part.whole));
+    let mut download = Download::open(&request.hand_ins, request.platform, &whole.own_paths())?;
+    let sheet = request.open_sheet()?;
 
     let ids = download.hand_ins.iter().map(|hand_in| hand_in.student.id.as_str());
     let mut absent =
         sorted(Store::other_marks(&request.out, ids).map(|mark| mark.student), |student| student);
     let pruned = if request.prune { std::mem::take(&mut absent) } else { Vec::new() };
-    let rows = sheet
-        .as_ref()
-        .map(|sheet| request.find_rows(sheet, &download, &absent))
-        .transpose()?
-        .unwrap_or_default();
+    let students: Vec<&Student> =
+        download.hand_ins.iter().map(|hand_in| &hand_in.student).chain(&absent).collect();
+    let rows = sheet.as_ref().map(|sheet| request.find_rows(sheet, download.platform, &students));
+    let rows = rows.transpose()?.unwrap_or_default();
     request.mark_late(&mut download)?;
     sheet.iter().for_each(|sheet| learn_from(sheet, &rows, &mut download));
 
     let mut options = options.clone();
     options.keep_data = true;
-    let private =
-        [request.hand_ins.as_path(), &request.out, request.sheet.as_deref().unwrap_or(&request.out)];
+    let private = [whole.hand_ins.as_path(), &whole.out, whole.sheet.as_deref().unwrap_or(&whole.out)];
     let examiner = Examiner::new(config, problem, &options, &private, listener)
         .map_err(|error| with_kept_marks(error, &request.out))?;
-    let mut store = Store::open(&request.out, problem)?;
+    let rules = Some(problem.validator_name()).filter(|name| !name.is_empty()).unwrap_or(problem.title());
+    let mut store = Store::open(&request.out, problem.id(), rules)?;
     pruned.iter().filter_map(|student| store.mark(&student.id)).for_each(|mark| store.remove_mark(&mark));
     if request.force {
         store.force()?;
     }
-    let grader = Grader { problem, request, download: &download, examiner: &examiner, store: &store };
+    let sieve = part.and_then(|part| part.sieve);
+    let grader = Grader { problem, request, download: &download, sieve, examiner: &examiner, store: &store };
     let work = examiner.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;
 
     let Download { platform, hand_ins, strays, .. } = { download };
     let present = hand_ins.into_iter().map(|hand_in| hand_in.student.id).zip(work);
     let students = present.chain(absent.into_iter().map(|student| (student.id, Work::Absent))).collect();
-    let publisher = Publisher { problem, tests: examiner.test_names().collect(), store };
-    publisher.publish(
-        students,
-        sheet.zip(sheet_name).map(|(sheet, name)| (sheet, name, rows)),
-        platform,
-        strays,
-    )
+    let sheet = sheet.zip(sheet_name).filter(|_| part.is_none()).map(|(sheet, name)| (sheet, name, rows));
+    let tests: Vec<&str> = examiner.test_names().collect();
+    let publisher = Publisher { id: problem.id(), groups: examiner.group_names().collect(), store };
+    publisher.publish(students, sheet, platform, strays, &|store, graded, out| {
+        class_page(problem, &tests, store, graded, out)
+    })
 }
 
 /// Adds to an error that kept a run from starting whose earlier marks in `out` were not graded again.
@@ -111,8 +128,22 @@ pub fn with_kept_marks(error: Error, out: &Path) -> Error {
 }
 
 impl Request {
+    /// The real paths of the sheet and the results, which may lie among the hand-ins.
+    pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
+        self.sheet.iter().chain([&self.out]).flat_map(|path| path.canonicalize()).collect()
+    }
+
+    pub(crate) fn open_sheet(&self) -> Result<Option<Sheet>, Error> {
+        self.sheet
+            .as_deref()
+            .map(|path| Sheet::open(path, self.column.as_deref(), self.max_points))
+            .transpose()
+    }
+
     /// Makes sure that no result takes the place of an input, and gives the name of the filled sheet in `out`.
-    fn check_paths(&self) -> Result<Option<String>, Error> {
+    /// There may be `more` results than the usual.
+    pub(crate) fn check_paths(&self, more: &[&str]) -> Result<Option<String>, Error> {
+        let results = [&[OWN, PAGES, GRADES, CLASS_PAGE], more].concat();
         let is_within = |path: &Path, name: &str| {
             let both = path.canonicalize().ok().zip(self.out.join(name).canonicalize().ok());
             both.is_some_and(
@@ -120,7 +151,7 @@ impl Request {
             )
         };
         for input in self.sheet.iter().chain([&self.hand_ins]) {
-            if ["", OWN, PAGES, GRADES, CLASS_PAGE].iter().any(|name| is_within(input, name)) {
+            if results.iter().chain(&[""]).any(|name| is_within(input, name)) {
                 return Err(Error::file(
                     input.display(),
                     "the results would be written over it; give another --out",
@@ -130,8 +161,7 @@ impl Request {
         let Some(sheet) = &self.sheet else { return Ok(None) };
         let name = sheet.file_name().unwrap_or_default().to_string_lossy();
         let is_free = |place: &String| {
-            ![OWN, PAGES, GRADES, CLASS_PAGE].iter().any(|own| own.eq_ignore_ascii_case(place))
-                && !is_within(sheet, place)
+            !results.iter().any(|own| own.eq_ignore_ascii_case(place)) && !is_within(sheet, place)
         };
         let free = [name.to_string(), format!("upload/{name}")].into_iter().find(is_free);
         free.map(Some).ok_or_else(|| {
@@ -139,19 +169,21 @@ impl Request {
         })
     }
 
-    /// The rows of the download's students, and then of the `absent` ones.
-    fn find_rows(&self, sheet: &Sheet, download: &Download, absent: &[Student]) -> Result<Vec<Rows>, Error> {
-        let students: Vec<&Student> =
-            download.hand_ins.iter().map(|hand_in| &hand_in.student).chain(absent).collect();
+    pub(crate) fn find_rows(
+        &self,
+        sheet: &Sheet,
+        platform: Platform,
+        students: &[&Student],
+    ) -> Result<Vec<Rows>, Error> {
         if let Some((id, _)) =
             self.matches.iter().find(|(id, _)| students.iter().all(|student| student.id != *id))
         {
             return Err(Error::Request(format!("--match: no hand-in has the id {id}")));
         }
-        let rows = sheet.find(&students, download.platform, &self.matches);
+        let rows = sheet.find(students, platform, &self.matches);
         if rows.iter().all(|rows| rows.as_ref().is_err_and(|cause| cause == NO_ROW)) {
             let Student { id, name, .. } = students[0];
-            let advice = match download.platform {
+            let advice = match platform {
                 Platform::D2l => {
                     "D2L's downloads and sheets share only the names, so export it with first and last names"
                 }

@@ -7,8 +7,9 @@ use judge_report::text::points;
 
 use crate::download::{Download, HandIn};
 use crate::mark::Mark;
-use crate::names::{hash, slug, unique_slug};
-use crate::store::{PAGES, Store};
+use crate::names::hash;
+use crate::set::Sieve;
+use crate::store::Store;
 use crate::{Request, Work};
 
 /// A note may quote a hand-in's file names, which can be of any length.
@@ -18,6 +19,7 @@ pub(crate) struct Grader<'a, 'e> {
     pub(crate) problem: &'a Problem,
     pub(crate) request: &'a Request,
     pub(crate) download: &'a Download,
+    pub(crate) sieve: Option<&'a Sieve>,
     pub(crate) examiner: &'a Examiner<'e>,
     pub(crate) store: &'a Store,
 }
@@ -26,16 +28,17 @@ impl Grader<'_, '_> {
     /// It fails only if the run cannot go on: it is interrupted, or the results cannot be stored.
     pub(crate) fn grade(&self, hand_in: &HandIn) -> Result<Work, Error> {
         let earlier = self.store.mark(&hand_in.student.id);
-        let student = hand_in.student.clone();
-        let page = match (slug(&student.name), unique_slug(&student.id)) {
-            (name, id) if student.name != student.id && !name.is_empty() => {
-                format!("{PAGES}/{name}_{id}.html")
-            }
-            (_, id) => format!("{PAGES}/{id}.html"),
+        let HandIn { student, late, time, .. } = hand_in;
+        let mut mark = Mark {
+            student: student.clone(),
+            page: student.page(),
+            late: *late,
+            time: *time,
+            ..Mark::default()
         };
-        let mut mark = Mark { student, page, late: hand_in.late, ..Mark::default() };
 
-        let (page, work) = match self.download.submission(hand_in, self.examiner, &mut mark.notes) {
+        let (page, work) = match self.download.submission(hand_in, self.sieve, self.examiner, &mut mark.notes)
+        {
             Ok(submission) => {
                 let key = self.examiner.key(&submission)?;
                 mark.penalty = self.request.late_penalty.filter(|&off| mark.late && off > 0.0);

@@ -19,6 +19,7 @@ mod mark;
 mod moment;
 mod names;
 mod publish;
+mod set;
 mod sheet;
 mod store;
 mod summary;
@@ -26,6 +27,7 @@ mod summary;
 pub use self::download::Platform;
 pub use self::grade::{Request, grade, with_kept_marks};
 pub use self::moment::Moment;
+pub use self::set::{SetSummary, grade_set};
 pub use self::summary::{FilledSheet, Graded, Summary, Work};
 
 /// The first few `items`, and how many more there are.

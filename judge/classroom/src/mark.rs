@@ -4,6 +4,7 @@ use judge_engine::{Error, SpooledJudgement, Verdict};
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
+use crate::Moment;
 use crate::download::Student;
 
 /// Keys may be added with a default. Any other change needs a new format of the store.
@@ -18,6 +19,9 @@ pub(crate) struct Mark {
     pub(crate) transcript: Option<String>,
     pub(crate) fingerprint: Option<String>,
     pub(crate) late: bool,
+    /// When it was handed in, if the download says.
+    #[serde(default)]
+    pub(crate) time: Option<Moment>,
     /// The percentage that was taken off.
     pub(crate) penalty: Option<f64>,
     pub(crate) notes: Vec<String>,
@@ -30,6 +34,9 @@ pub(crate) struct Mark {
     pub(crate) full_score: Option<f64>,
     pub(crate) groups: Vec<(String, f64)>,
     pub(crate) tests: Vec<(String, Verdict, f64)>,
+    /// It is that of a set, whose problems are its groups and its tests.
+    #[serde(default)]
+    pub(crate) is_total: bool,
 }
 
 impl Mark {
@@ -46,11 +53,18 @@ impl Mark {
         Ok(())
     }
 
+    pub(crate) fn has_credit(&self) -> bool {
+        matches!(self.verdict, Some(Verdict::Accepted | Verdict::PartlyAccepted))
+    }
+
     /// For a sheet's feedback cell. Platforms read that as HTML, so it has only the judge's own words.
     pub(crate) fn feedback(&self) -> String {
         let passed = self.tests.iter().filter(|(_, verdict, _)| *verdict == Verdict::Accepted).count();
         let late = self.penalty.map_or(String::new(), |off| format!(" Late: {off}% off."));
         let verdict = self.verdict.map_or("", Verdict::words);
-        format!("{verdict}, {passed} of {} passed.{late}", count(self.tests.len(), "test"))
+        format!(
+            "{verdict}, {passed} of {} passed.{late}",
+            count(self.tests.len(), if self.is_total { "problem" } else { "test" })
+        )
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::UNIX_EPOCH;
 
 /// A date and a time of day, with its time zone if that is known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Moment {
     /// Seconds since 1970, as a clock on the wall shows them.
     clock: i64,
@@ -40,12 +40,18 @@ impl Moment {
         self.offset.is_some()
     }
 
-    /// Unless both have a zone, they are taken to be in the same.
     pub(crate) fn is_after(self, other: Self) -> bool {
-        match self.offset.zip(other.offset) {
-            Some((own, others)) => self.clock - own > other.clock - others,
-            None => self.clock > other.clock,
-        }
+        self.seconds_since(other) > 0
+    }
+
+    /// The whole minutes since the minute of `start` began.
+    pub(crate) fn minutes_since(self, start: Self) -> u64 {
+        (self.seconds_since(start) + start.clock % 60).max(0) as u64 / 60
+    }
+
+    /// Unless both have a zone, they are taken to be in the same.
+    fn seconds_since(self, other: Self) -> i64 {
+        self.clock - other.clock - self.offset.zip(other.offset).map_or(0, |(own, others)| own - others)
     }
 }
 

@@ -15,9 +15,12 @@ use crate::{FilledSheet, Graded, Platform, Summary, Work};
 pub(crate) const GRADES: &str = "grades.csv";
 pub(crate) const CLASS_PAGE: &str = "index.html";
 
+/// Writes the teacher's page about these students.
+type Page<'p> = &'p dyn Fn(&Store, &[Graded], &mut dyn Write) -> io::Result<()>;
+
 pub(crate) struct Publisher<'a> {
-    pub(crate) problem: &'a Problem,
-    pub(crate) tests: Vec<&'a str>,
+    pub(crate) id: &'a str,
+    pub(crate) groups: Vec<&'a str>,
     pub(crate) store: Store,
 }
 
@@ -29,25 +32,19 @@ impl Publisher<'_> {
         sheet: Option<(Sheet, String, Vec<Rows>)>,
         platform: Platform,
         ignored: Vec<String>,
+        page: Page,
     ) -> Result<Summary, Error> {
-        let Self { problem, tests, mut store } = self;
-        let (mut page, mut transcripts) = (ClassPage::new(problem, &tests), BTreeSet::new());
-        let (mut graded, mut full_score) = (Vec::with_capacity(students.len()), None);
+        let Self { id, groups, mut store } = self;
+        let (mut graded, mut transcripts) = (Vec::with_capacity(students.len()), BTreeSet::new());
         for (id, work) in students {
             let mark = stored(&store, &id).map_err(|error| Error::Failed(error.to_string()))?;
-            let student = Graded::new(&mark, work, store.reported(&id));
-            page.count(&row(&student, &mark, &tests));
-            full_score = full_score.or(mark.full_score);
+            graded.push(Graded::new(&mark, work, store.reported(&id)));
             transcripts.extend(mark.transcript);
-            graded.push(student);
         }
 
         let mut kept =
-            Vec::from_iter(store.publish(GRADES, |store, out| grades(store, &graded, &tests, out))?);
-        kept.extend(store.publish(CLASS_PAGE, |store, out| {
-            let rows = graded.iter().map(|student| Ok(row(student, &stored(store, &student.id)?, &tests)));
-            page.write(full_score, rows, out)
-        })?);
+            Vec::from_iter(store.publish(GRADES, |store, out| grades(store, &graded, &groups, out))?);
+        kept.extend(store.publish(CLASS_PAGE, |store, out| page(store, &graded, out))?);
         let mut filled = None;
         if let Some((mut sheet, name, rows)) = sheet {
             filled = Some(fill(&mut sheet, &name, &store, &graded, rows)?);
@@ -62,9 +59,8 @@ impl Publisher<'_> {
         store.finish(
             graded.iter().map(|student| (student.id.clone(), (student.verdict, student.score))).collect(),
         )?;
-        let problem = problem.id().to_owned();
         Ok(Summary {
-            problem,
+            problem: id.to_owned(),
             platform,
             students: graded,
             pages,
@@ -75,6 +71,26 @@ impl Publisher<'_> {
             kept,
         })
     }
+}
+
+pub(crate) fn class_page(
+    problem: &Problem,
+    tests: &[&str],
+    store: &Store,
+    students: &[Graded],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (mut page, mut full_score) = (ClassPage::new(problem, tests), None);
+    for student in students {
+        let mark = stored(store, &student.id)?;
+        page.count(&row(student, &mark, tests));
+        full_score = full_score.or(mark.full_score);
+    }
+    page.write(
+        full_score,
+        students.iter().map(|student| Ok(row(student, &stored(store, &student.id)?, tests))),
+        out,
+    )
 }
 
 fn stored(store: &Store, id: &str) -> io::Result<Mark> {
@@ -95,12 +111,10 @@ fn row(student: &Graded, mark: &Mark, tests: &[&str]) -> Row {
     row
 }
 
-fn grades(store: &Store, students: &[Graded], tests: &[&str], out: &mut dyn Write) -> io::Result<()> {
-    let mut groups: Vec<&str> = tests.iter().filter_map(|test| test.split('/').next()).collect();
-    groups.dedup();
+fn grades(store: &Store, students: &[Graded], groups: &[&str], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     let headings = ["id", "name", "verdict", "score", "max_score", "late", "note"];
-    writer.write_record(headings.iter().chain(&groups).map(|heading| inert(heading)))?;
+    writer.write_record(headings.iter().chain(groups).map(|heading| inert(heading)))?;
     let figure = |score: Option<f64>| score.map(points).unwrap_or_default();
     let usual_max = students.iter().find_map(|student| student.max_score);
     for student in students {
@@ -123,7 +137,7 @@ fn grades(store: &Store, students: &[Graded], tests: &[&str], out: &mut dyn Writ
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits lines at semicolons.
-fn inert(text: &str) -> String {
+pub(crate) fn inert(text: &str) -> String {
     regex!(r#"(^|;)([ "]*[=+@-])"#).replace_all(&one_line(text), "$1'$2").into_owned()
 }
 

@@ -13,7 +13,7 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Error, Problem, Transcript, Verdict};
+use judge_engine::{Error, Transcript, Verdict};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -53,7 +53,8 @@ struct State {
 }
 
 impl Store {
-    pub(crate) fn open(top: &Path, problem: &Problem) -> Result<Self, Error> {
+    /// The folder may hold the marks of a problem with this id, or with these `rules`.
+    pub(crate) fn open(top: &Path, id: &str, rules: &str) -> Result<Self, Error> {
         let fail = |error: io::Error| Error::io(top.display(), &error);
         if top.exists() && !top.is_dir() {
             return Err(Error::file(top.display(), "is not a folder"));
@@ -64,7 +65,7 @@ impl Store {
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::file(top.display(), "another `judge grade` is writing there"));
         }
-        let (id, validator) = (problem.id().to_owned(), problem.validator_name().to_owned());
+        let (id, validator) = (id.to_owned(), rules.to_owned());
         let state = match read::<State>(&top.join(STATE)) {
             Some(State { format, .. }) if format > FORMAT => {
                 let cause =

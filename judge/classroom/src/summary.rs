@@ -145,6 +145,10 @@ impl Graded {
 impl Summary {
     /// The document of `judge grade`, as `docs/json.md` describes it.
     pub fn json(&self) -> String {
+        format!("{:#}\n", self.document())
+    }
+
+    pub(crate) fn document(&self) -> Value {
         let sheet = |sheet: &FilledSheet| {
             let left_out = |(student, cause): &(usize, String)| json!({ "id": self.students[*student].id, "cause": cause });
             json!({
@@ -157,7 +161,7 @@ impl Summary {
                 "left_out": sheet.left_out.iter().map(left_out).collect::<Value>(),
             })
         };
-        let document = json!({
+        json!({
             "format": 1,
             "problem": self.problem,
             "platform": self.platform.id(),
@@ -167,7 +171,6 @@ impl Summary {
             "ignored": self.ignored,
             "kept": self.kept.iter().map(|path| path.to_string_lossy()).collect::<Value>(),
             "students": self.students.iter().map(Graded::json).collect::<Value>(),
-        });
-        format!("{document:#}\n")
+        })
     }
 }

@@ -14,6 +14,7 @@ use bytesize::ByteSize;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
+use crate::problem::Tree;
 use crate::settings;
 
 /// The folder is named after the format of its files, so that releases can share the one above it.
@@ -57,6 +58,10 @@ impl Key {
         self.0.update((part.as_ref().len() as u64).to_le_bytes());
         self.0.update(part);
         self
+    }
+
+    pub(crate) fn add_tree(&mut self, tree: &Tree) -> &mut Self {
+        tree.iter().fold(self.add(tree.len().to_le_bytes()), |key, (name, bytes)| key.add(name).add(bytes))
     }
 
     pub(crate) fn name(&self) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -10,7 +11,7 @@ use serde::Deserialize;
 
 use crate::cache::CacheSettings;
 use crate::language::Language;
-use crate::settings::{self, Format, LimitChanges, SETTINGS_LIMIT};
+use crate::settings::{Format, LimitChanges, SETTINGS_LIMIT, Text};
 use crate::{Document, Error};
 
 const DEFAULTS: &str = include_str!("../../../config.toml");
@@ -63,8 +64,14 @@ impl Config {
         Ok(config)
     }
 
+    pub(crate) fn built_in() -> &'static Self {
+        static BUILT_IN: LazyLock<Config> =
+            LazyLock::new(|| Config::load(None).expect("the defaults are valid"));
+        &BUILT_IN
+    }
+
     fn apply(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        let file: ConfigFile = settings::parse(name, text)?;
+        let file: ConfigFile = Text::new(name, text.to_owned()).toml()?;
         self.isolation = file.isolation.or(self.isolation);
         self.cache = file.cache.over(std::mem::take(&mut self.cache));
         self.limits = file.limits.applied_to(self.limits);

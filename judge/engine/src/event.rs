@@ -22,6 +22,10 @@ pub enum Event<'a> {
     Judging(usize),
     /// One more of them is done.
     Judged,
+    /// The problem's program or example of this name is being compiled.
+    Building(&'a str),
+    /// The work that these words describe begins. It has this many steps, each told by [`Self::Judged`].
+    Stage(&'a str, usize),
 }
 
 /// Receives events, from any thread.

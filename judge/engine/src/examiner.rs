@@ -7,24 +7,22 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Key;
-use crate::parallel::Workers;
-use crate::round::{Attempt, Round};
+use crate::jury::Entrant;
+use crate::problem::Role;
+use crate::round::Attempt;
 use crate::suite::{Prepared, ReadySuite, Suite, Test};
 use crate::tester::Tester;
-use crate::workshop::Workshop;
 use crate::{
-    Compilation, Config, Error, Event, Listener, Options, Problem, SpooledJudgement, Submission, TestResult,
-    Verdict,
+    Compilation, Config, Error, Event, Jury, Listener, Options, Problem, SpooledJudgement, Submission,
+    TestResult, Verdict,
 };
 
 /// A problem whose tests are checked and ready, for any number of submissions on any threads.
 pub struct Examiner<'a> {
-    problem: &'a Problem,
-    workshop: Workshop<'a>,
+    jury: Jury<'a>,
+    revision: Key,
     suite: ReadySuite,
     suite_key: String,
-    workers: Workers<'a>,
-    listener: Listener<'a>,
 }
 
 /// What compiling and running a submission has shown, under one [`Examiner::key`]. It only saves work: its
@@ -48,26 +46,34 @@ impl<'a> Examiner<'a> {
         listener: Listener<'a>,
     ) -> Result<Self, Error> {
         options.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let (suite, workers) =
-            (Suite::select(problem, &options.tests)?, Workers::new(options.jobs, &options.cancel));
-        let suite = suite.prepare(&workers, listener, |test, spool| {
-            test.prepare(problem, !options.skip_reference, spool)?.for_reuse(test, problem, spool)
+        let jury = Jury::new(Some(config), problem, options, listener).hiding(private);
+        let suite = Suite::select(problem, &options.tests)?;
+        jury.convene()?;
+        let suite = suite.prepare(&jury, listener, |test, spool| {
+            test.prepare(&jury, options.solving(), spool)?.for_reuse(test, &jury, spool)
         })?;
-        let mut key = Key::default();
-        key.add(problem.title());
-        for (group, prepared) in suite.groups() {
-            key.add(format!("{} {} {:?}", group.name, group.gate, group.worth));
-            for (test, &prepared) in group.tests.iter().zip(prepared) {
-                key.add(suite.spool.get::<Prepared>(prepared)?.key).add([u8::from(test.hidden)]);
-            }
+        jury.workshop()?;
+        jury.settle_time_limit()?;
+        let graders =
+            (0..problem.programs.len()).filter(|&program| problem.programs[program].role == Role::Grader);
+        let mut key = jury.key_of(graders)?;
+        key.add(problem.title())
+            .add(format!("{:?} {} {}", suite.scheme, problem.minimizes, options.all_tests));
+        for place in 0..suite.tests.len() {
+            let (test, prepared) = suite.test(place)?;
+            key.add(prepared.key).add(format!("{} {:?}", test.hidden, test.case.worth));
         }
-        let workshop = Workshop::new(config, problem, options, private)?;
-        Ok(Self { problem, workshop, suite, suite_key: key.name(), workers, listener })
+        Ok(Self { revision: jury.revision()?, jury, suite, suite_key: key.name() })
     }
 
     /// The names of the tests, in order.
     pub fn test_names(&self) -> impl Iterator<Item = &str> {
-        self.suite.groups().flat_map(|(group, _)| &group.tests).map(|test| test.name.as_str())
+        self.suite.tests.iter().map(|test| test.name.as_str())
+    }
+
+    /// The names of the groups, in order.
+    pub fn group_names(&self) -> impl Iterator<Item = &str> {
+        self.suite.scheme.listed().into_iter().map(|group| group.name.as_str())
     }
 
     /// Changes whenever a test does, or the points.
@@ -77,7 +83,7 @@ impl<'a> Examiner<'a> {
 
     /// Whether a file of this path would be one of a submission's sources.
     pub fn wants(&self, path: &str) -> bool {
-        Submission::wants(self.workshop.config, self.workshop.options, path)
+        Submission::wants(self.jury.config(), self.jury.options, path)
     }
 
     /// The submission that these files make, by their paths with `/` between the parts. Errors call it `name`.
@@ -86,21 +92,19 @@ impl<'a> Examiner<'a> {
         name: &str,
         files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
     ) -> Result<Submission<'a>, Error> {
-        Submission::of_files(name, files, self.workshop.config, self.problem, self.workshop.options)
+        Submission::of_files(name, files, self.jury.config(), Some(self.jury.problem), self.jury.options)
     }
 
     /// Changes with all that a run depends on but its test: the sources, the harness, the language's commands,
     /// the limits, the confinement, the validator and the judge's release.
     pub fn key(&self, submission: &Submission) -> Result<String, Error> {
-        let Workshop { config, options, runner, limits, .. } = &self.workshop;
-        let mut key = Key::default();
+        let (workshop, mut key) = (self.jury.workshop()?, self.revision.clone());
+        let limits = self.jury.limits(submission.language);
         key.add(env!("CARGO_PKG_VERSION"))
-            .add(format!("{limits:?} {:?} {}", config.compile_limits, options.keep_data))
-            .add(runner.isolation().name())
-            .add(format!("{:?}", submission.language))
-            .add(self.problem.validator_name())
-            .add(self.problem.validator.revision());
-        for layout in submission.layouts(self.problem)? {
+            .add(format!("{limits:?} {:?} {}", workshop.compile_limits, self.jury.options.keep_data))
+            .add(workshop.runner.isolation().name())
+            .add(format!("{:?}", submission.language));
+        for layout in submission.layouts() {
             key.add(&layout.own_entry);
             layout.add_to(&mut key);
         }
@@ -114,8 +118,8 @@ impl<'a> Examiner<'a> {
         items: &[T],
         work: impl Fn(&T) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
-        (self.listener)(Event::Judging(items.len()));
-        self.workers.map(items, |item| work(item).inspect(|_| (self.listener)(Event::Judged)))
+        (self.jury.listener)(Event::Judging(items.len()));
+        self.jury.workers.map(items, |item| work(item).inspect(|_| (self.jury.listener)(Event::Judged)))
     }
 
     /// Judges `submission`, taking from `transcript` what it has and adding the rest. Also gives the number of
@@ -125,24 +129,21 @@ impl<'a> Examiner<'a> {
         submission: &Submission,
         transcript: &mut Transcript,
     ) -> Result<(SpooledJudgement, Option<usize>), Error> {
-        let Self { problem, workshop, suite, workers, .. } = self;
-        let round = Round { problem, workshop, suite, workers, listener: &|_| {} };
-        let language = &submission.language.id;
+        let Self { jury, suite, .. } = self;
+        let round = jury.round(suite, submission.language, jury.options.all_tests, &|_| {});
         let recall = |prepared: &Prepared| transcript.runs.get(&prepared.key).cloned();
-        if let Some((compilation, has_compiled)) = transcript.compilation.clone()
-            && (!has_compiled || self.is_covered_by(transcript)?)
-        {
-            // After a failure in a gate, a test that is asked for counts as skipped.
-            let skipped = |test: &Test| TestResult::unrun(&test.name, Verdict::Skipped, String::new());
-            let attempt: Attempt = &|test, prepared| Ok(recall(prepared).unwrap_or_else(|| skipped(test)));
-            return Ok((round.judge(language, compilation, has_compiled.then_some(attempt))?, None));
+        if let Some((compilation, has_compiled)) = transcript.compilation.clone() {
+            let replay: Attempt =
+                &|_, prepared| recall(prepared).ok_or(Error::Request("it lacks a test".to_owned()));
+            if let Ok(judgement) = round.judge(compilation, has_compiled.then_some(replay)) {
+                return Ok((judgement, None));
+            }
         }
 
-        let compiler = workshop.compiler(submission.language, round.listener)?;
-        let (compilation, program) = compiler.compile(submission, problem)?;
+        let Entrant { compilation, program, .. } = jury.enter(submission, &|_| {})?;
         let runs = Mutex::new(BTreeMap::new());
         let attempt = program.as_ref().map(|program| {
-            let (tester, runs) = (Tester::new(problem, program, workshop), &runs);
+            let (tester, runs) = (Tester::new(jury, program, round.limits), &runs);
             move |test: &Test, prepared: &Prepared| {
                 let result =
                     recall(prepared).map_or_else(|| tester.test(test, prepared, &suite.spool), Ok)?;
@@ -150,26 +151,11 @@ impl<'a> Examiner<'a> {
                 Ok(result)
             }
         });
-        let judgement =
-            round.judge(language, compilation.clone(), attempt.as_ref().map(|run| run as Attempt))?;
+        let judgement = round.judge(compilation.clone(), attempt.as_ref().map(|run| run as Attempt))?;
         let mut runs = runs.into_inner().expect("no work is done under it");
         let ran = runs.keys().filter(|&key| !transcript.runs.contains_key(key)).count();
         runs.retain(|_, run| run.verdict != Verdict::JudgeError);
         *transcript = Transcript { compilation: Some((compilation, program.is_some())), runs };
         Ok((judgement, Some(ran)))
-    }
-
-    /// Whether it has every test, or every one up to a failure in a gate.
-    fn is_covered_by(&self, transcript: &Transcript) -> Result<bool, Error> {
-        for (group, prepared) in self.suite.groups() {
-            for &prepared in prepared {
-                match transcript.runs.get(&self.suite.spool.get::<Prepared>(prepared)?.key) {
-                    None => return Ok(false),
-                    Some(run) if group.gate && run.verdict != Verdict::Accepted => return Ok(true),
-                    Some(_) => {}
-                }
-            }
-        }
-        Ok(true)
     }
 }

@@ -1,17 +1,17 @@
 //! Makes test data, or checks that what is stored is what would be made.
 
-use std::fs;
-use std::io::Write;
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::check::{read_input, run_reference};
-use crate::parallel::Workers;
-use crate::problem::{Location, Recipe};
+use crate::cache::Key;
+use crate::case::Case;
+use crate::jury::Sample;
+use crate::problem::{Location, Maker, Origin, Plan, ProgramId, Recipe, Role};
+use crate::stamps::Stamps;
 use crate::suite::inputs_in;
-use crate::text::DATA_LIMIT;
-use crate::{Cancel, Error, Event, Listener, Problem, Seeds};
+use crate::text::{self, DATA_LIMIT};
+use crate::{Error, Event, Jury, Listener, Options, Problem, Seeds};
 
 /// What making or checking test data found.
 #[derive(Debug, Clone, Default)]
@@ -25,31 +25,29 @@ pub struct Generation {
     pub outdated: Vec<String>,
     /// Files among generated tests that `problem.toml` does not list. They are never run, and never removed.
     pub stray: Vec<String>,
+    /// The files that were not made again, since nothing that they are made from had changed.
+    pub reused: usize,
 }
 
-/// Writes the problem's test data. That of a bundled problem goes to `testdata/ID` in the working folder.
+/// [`Jury::rebuild_test_data`] with the built-in config.
 pub fn rebuild_test_data(
     problem: &Problem,
     jobs: Option<NonZeroUsize>,
     listener: Listener,
 ) -> Result<Generation, Error> {
-    Maker { problem, jobs, listener, writes: true, answers: true }
-        .make_own(&Location::on_disk(problem.data.path()))
+    Jury::new(None, problem, &Options { jobs, ..Options::default() }, listener).rebuild_test_data()
 }
 
-/// Compares the data that [`rebuild_test_data`] would write with what is there. For a bundled problem that has
-/// not been written out, it is compared with the binary's copy.
+/// [`Jury::check_test_data`] with the built-in config.
 pub fn check_test_data(
     problem: &Problem,
     jobs: Option<NonZeroUsize>,
     listener: Listener,
 ) -> Result<Generation, Error> {
-    let written = Location::on_disk(problem.data.path());
-    let folder = if written.path().exists() { &written } else { &problem.data };
-    Maker { problem, jobs, listener, writes: false, answers: true }.make_own(folder)
+    Jury::new(None, problem, &Options { jobs, ..Options::default() }, listener).check_test_data()
 }
 
-/// Writes `NNNN.in`, and `NNNN.ans` if `answers` is set, into `folder` for each seed.
+/// [`Jury::generate_seeds`] with the built-in config.
 pub fn generate_seeds(
     problem: &Problem,
     seeds: &Seeds,
@@ -59,46 +57,114 @@ pub fn generate_seeds(
     jobs: Option<NonZeroUsize>,
     listener: Listener,
 ) -> Result<Generation, Error> {
-    let (folder, recipes) = (Location::on_disk(folder), Recipe::for_seeds(seeds, arguments));
-    let tests: Vec<Test> = recipes.iter().map(|recipe| Test::of(recipe, &folder)).collect();
-    Maker { problem, jobs, listener, writes: true, answers }.make(&folder, &tests)
+    let options = Options { jobs, ..Options::default() };
+    Jury::new(None, problem, &options, listener).generate_seeds(seeds, arguments, folder, answers)
+}
+
+impl Jury<'_> {
+    /// Writes the problem's test data. That of a bundled problem goes to `testdata/ID` in the working folder. Its
+    /// own programs are run only where something has changed, unless the options skip the cache.
+    pub fn rebuild_test_data(&self) -> Result<Generation, Error> {
+        if self.problem.data.origin() != self.problem.data.path() {
+            return Err(Error::file(
+                &self.problem.folder,
+                "test data cannot be written into a zip; unpack it",
+            ));
+        }
+        let data = Location::on_disk(self.problem.data.path());
+        let stamps = if self.options.skip_cache { Stamps::default() } else { Stamps::read(&data) };
+        let builder = Builder::new(self, true, self.problem.has_reference(), stamps)?;
+        let generation = builder.make_own(&data);
+        builder.stamps.write(&data, generation.is_ok()).and(generation)
+    }
+
+    /// Makes all the test data anew and compares it with what is there. For a bundled problem that has not been
+    /// written out, it is compared with the binary's copy.
+    pub fn check_test_data(&self) -> Result<Generation, Error> {
+        let (data, written) = (&self.problem.data, Location::on_disk(self.problem.data.path()));
+        let folder = if data.is_bundled() && written.is_dir() { &written } else { data };
+        Builder::new(self, false, self.problem.has_reference(), Stamps::default())?.make_own(folder)
+    }
+
+    /// Writes `NNNN.in`, and `NNNN.ans` if `answers` is set, into `folder` for each seed.
+    pub fn generate_seeds(
+        &self,
+        seeds: &Seeds,
+        arguments: &[String],
+        folder: &Path,
+        answers: bool,
+    ) -> Result<Generation, Error> {
+        let (folder, recipes) = (Location::on_disk(folder), Recipe::for_seeds(seeds, "", arguments));
+        let case = &self.problem.usual_case;
+        let tests: Vec<Test> = recipes.iter().map(|recipe| Test::of(recipe, &folder, case)).collect();
+        Builder::new(self, true, answers, Stamps::default())?.make(&folder, &tests)
+    }
 }
 
 struct Test<'a> {
     input: Location,
     /// `None` for an input that someone wrote, which only gets an answer.
     recipe: Option<&'a Recipe>,
+    case: &'a Case,
 }
 
 impl<'a> Test<'a> {
-    fn of(recipe: &'a Recipe, folder: &Location) -> Self {
-        Self { input: recipe.input_file(folder), recipe: Some(recipe) }
+    fn of(recipe: &'a Recipe, folder: &Location, case: &'a Case) -> Self {
+        Self { input: recipe.input_file(folder), recipe: Some(recipe), case }
     }
 }
 
-struct Maker<'a> {
-    problem: &'a Problem,
-    jobs: Option<NonZeroUsize>,
-    listener: Listener<'a>,
+struct Builder<'a, 'j> {
+    jury: &'a Jury<'j>,
     writes: bool,
-    answers: bool,
+    solves: bool,
+    stamps: Stamps,
+    /// A hash of each step's programs; `None` where it has none, or a built-in one that is always run.
+    generators: Vec<(&'a str, Option<Key>)>,
+    admission: Option<Key>,
+    reference: Option<Key>,
+    review: Option<Key>,
 }
 
-impl Maker<'_> {
+impl<'a, 'j> Builder<'a, 'j> {
+    fn new(jury: &'a Jury<'j>, writes: bool, solves: bool, stamps: Stamps) -> Result<Self, Error> {
+        let key = |program: Option<ProgramId>| program.map(|program| jury.key_of([program])).transpose();
+        let (problem, admitters) = (jury.problem, &jury.problem.input_validators);
+        let generator = |(name, maker): (&'a String, &Maker<_>)| Ok((name.as_str(), key(maker.program())?));
+        Ok(Self {
+            jury,
+            writes,
+            solves: solves && problem.has_outputs(),
+            stamps,
+            generators: problem.generators.iter().map(generator).collect::<Result<_, Error>>()?,
+            admission: (!admitters.is_empty()).then(|| jury.key_of(admitters.iter().copied())).transpose()?,
+            reference: key(problem.references.first().and_then(Maker::program))?,
+            review: problem.has_programs().then(|| jury.revision()).transpose()?,
+        })
+    }
+
     fn make_own(&self, data: &Location) -> Result<Generation, Error> {
+        let Plan::Groups(groups) = &self.jury.problem.plan else {
+            let cause =
+                "its tests are stored and not made; only a problem with a problem.toml has any to make";
+            return Err(Error::file(&self.jury.problem.folder, cause));
+        };
         let (mut tests, mut stray) = (Vec::new(), Vec::new());
-        for group in self.problem.groups() {
-            let folder = data.join(&group.name);
-            let listed: Vec<Test> = group.recipes().map(|recipe| Test::of(recipe, &folder)).collect();
+        for group in groups {
+            let (folder, case) = (data.join(&group.name), &group.case);
+            let listed: Vec<Test> =
+                group.recipes.iter().map(|recipe| Test::of(recipe, &folder, case)).collect();
             if listed.is_empty() {
-                tests.extend(inputs_in(&folder)?.into_iter().map(|(_, input)| Test { input, recipe: None }));
+                tests.extend(inputs_in(&folder, &[])?.into_iter().map(|(_, input)| Test {
+                    input,
+                    recipe: None,
+                    case,
+                }));
                 continue;
             }
-            let known: std::collections::BTreeSet<&Path> =
-                listed.iter().map(|test| test.input.path()).collect();
+            let known: BTreeSet<&Path> = listed.iter().map(|test| test.input.path()).collect();
             let is_stray = |file: &&Location| {
-                file.path().extension().is_some_and(|ending| ending == "in" || ending == "ans")
-                    && !known.contains(file.with_extension("in").path())
+                file.has_ending(&["in", "ans"]) && !known.contains(file.with_extension("in").path())
             };
             stray.extend(
                 folder.entries().unwrap_or_default().iter().filter(is_stray).map(Location::to_string),
@@ -109,53 +175,63 @@ impl Maker<'_> {
     }
 
     fn make(&self, folder: &Location, tests: &[Test]) -> Result<Generation, Error> {
-        (self.listener)(Event::Preparing(tests.len()));
-        let outdated = Workers::new(self.jobs, &Cancel::default()).map(tests, |test| {
-            let outdated = self.make_one(test)?;
-            (self.listener)(Event::Prepared);
-            Ok(outdated)
-        })?;
-        Ok(Generation {
-            folder: folder.to_string(),
-            tests: tests.len(),
-            outdated: outdated.concat(),
-            stray: Vec::new(),
-        })
+        (self.jury.listener)(Event::Preparing(tests.len()));
+        let make = |test: &Test| self.make_one(test).inspect(|_| (self.jury.listener)(Event::Prepared));
+        let outdated = self.jury.workers.map(tests, make)?.concat();
+        let (folder, reused) = (folder.to_string(), self.stamps.files_reused());
+        Ok(Generation { folder, tests: tests.len(), outdated, stray: Vec::new(), reused })
     }
 
     /// Returns the names of the test's files that were not current.
     fn make_one(&self, test: &Test) -> Result<Vec<String>, Error> {
+        let (jury, name, answer_file) = (self.jury, test.input.to_string(), test.input.with_extension("ans"));
         let input = match test.recipe {
-            Some(recipe) => self.problem.make_input(recipe)?,
-            None => read_input(self.problem, &test.input.read(DATA_LIMIT)?)?,
+            Some(recipe) => self.stamps.file(self.key_of(recipe), &test.input, || jury.generate(recipe))?,
+            None => jury.problem.read_input(test.input.read(DATA_LIMIT)?.into_bytes()?, &name)?,
         };
-        let mut files = Vec::new();
-        if self.answers {
-            let solution =
-                run_reference(self.problem, &input, None)?.map_err(|fault| fault.about(&test.input))?;
-            files.push((test.input.with_extension("ans"), solution.answer));
-        }
-        if test.recipe.is_some() {
-            files.insert(0, (test.input.clone(), input));
-        }
-        files.retain(|(file, bytes)| {
-            !file.read(DATA_LIMIT).is_ok_and(|stored| stored.bytes().is_ok_and(|stored| stored == bytes))
-        });
-        if self.writes {
-            for (file, bytes) in &files {
-                replace(file.path(), bytes).map_err(|error| Error::io(file, &error))?;
+        let sample = Sample { input: &input, answer: None, case: test.case };
+        let about = |step: &Option<Key>, more: &dyn std::fmt::Debug| {
+            step.clone().map(|mut key| key.add(&input).add(format!("{more:?}")).clone())
+        };
+        self.stamps.step(about(&self.admission, &test.case.input_arguments), || jury.admit(sample, &name))?;
+
+        let answer = match test.recipe.map(|recipe| &recipe.origin) {
+            Some(Origin::Text(_, Some(answer))) => Some(text::with_line_end(answer)),
+            _ if self.solves => {
+                let solve =
+                    || Ok(jury.run_reference(sample, None)?.map_err(|fault| fault.about(&name))?.answer);
+                // A changed validator may reject what the reference wrote before.
+                let rules =
+                    (self.review.as_ref().map(Key::name), test.case.scale, &test.case.validator_arguments);
+                Some(self.stamps.file(about(&self.reference, &rules), &answer_file, solve)?)
             }
+            _ if jury.problem.needs_answers
+                && !jury.problem.has_reference()
+                && !has_answer(jury.problem, test) =>
+            {
+                return Err(jury.problem.lacks(Role::Reference));
+            }
+            _ => None,
+        };
+        let files = [(&test.input, test.recipe.map(|_| input.as_slice())), (&answer_file, answer.as_deref())];
+        let mut outdated = Vec::new();
+        for (file, bytes) in files {
+            let Some(bytes) = bytes.filter(|&bytes| file.text().as_deref() != Some(bytes)) else { continue };
+            if self.writes {
+                text::replace(file.path(), bytes).map_err(|error| Error::io(file, &error))?;
+            }
+            outdated.push(file.to_string());
         }
-        Ok(files.iter().map(|(file, _)| file.to_string()).collect())
+        Ok(outdated)
+    }
+
+    fn key_of(&self, recipe: &Recipe) -> Option<Key> {
+        let Origin::Seed(seed, variety) = &recipe.origin else { return None };
+        let (_, key) = self.generators.iter().find(|(name, _)| **name == *variety.generator)?;
+        Some(key.clone()?.add(format!("{seed} {:?}", variety.arguments)).clone())
     }
 }
 
-/// Writes a file whole or not at all.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    fs::create_dir_all(&folder)?;
-    let mut file =
-        tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|error| error.error)
+fn has_answer(problem: &Problem, test: &Test) -> bool {
+    problem.answer_endings(true).iter().any(|ending| test.input.with_extension(ending).is_file())
 }

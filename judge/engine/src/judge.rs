@@ -7,13 +7,10 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use judge_sandbox::Isolation;
 
-use crate::parallel::Workers;
-use crate::round::{Attempt, Round};
-use crate::suite::{Prepared, Suite, Test};
-use crate::tester::Tester;
-use crate::workshop::Workshop;
+use crate::suite::{Prepared, Suite};
+use crate::test::Solving;
 use crate::{
-    Cancel, Config, Error, Event, Judgement, Listener, Problem, Selection, SpooledJudgement, Submission,
+    Cancel, Config, Error, Event, Judgement, Jury, Listener, Problem, Selection, SpooledJudgement, Submission,
 };
 
 /// What differs from judging the usual way.
@@ -32,7 +29,7 @@ pub struct Options {
     pub entry: Option<String>,
     /// How many tests run at once; by default one for each core.
     pub jobs: Option<NonZeroUsize>,
-    /// Do not run the reference on tests that have no answer file.
+    /// Do not run the reference on tests that have no answer file, unless the validator needs an answer.
     pub skip_reference: bool,
     /// The tier of confinement, instead of the config's or the strongest that works.
     pub isolation: Option<Isolation>,
@@ -40,6 +37,8 @@ pub struct Options {
     pub skip_cache: bool,
     /// Keep the start of each test's input, output and answer in its result.
     pub keep_data: bool,
+    /// Also run the tests that a failure has made pointless.
+    pub all_tests: bool,
     /// Ends the work early with [`Error::Interrupted`].
     pub cancel: Cancel,
 }
@@ -64,25 +63,26 @@ pub fn judge_spooled(
     options: &Options,
     listener: Listener,
 ) -> Result<SpooledJudgement, Error> {
+    let jury = Jury::new(Some(config), problem, options, listener).hiding(&[path]);
     let suite = Suite::select(problem, &options.tests)?;
     let submission = Submission::read(path, config, problem, options)?;
-    let workshop = Workshop::new(config, problem, options, &[path])?;
-    let compiler = workshop.compiler(submission.language, listener)?;
+    jury.convene()?;
     listener(Event::Compiling(submission.language.name()));
-    let (compilation, program) = compiler.compile(&submission, problem)?;
+    let entrant = jury.enter(&submission, listener)?;
+    jury.settle_time_limit()?;
 
     // Every input is checked before any is run, so that bad data is an error and never a verdict.
-    let (test_count, workers) = (suite.test_count(), Workers::new(options.jobs, &options.cancel));
-    let suite = &suite.prepare(&workers, listener, |test, spool| match program {
+    let suite = suite.prepare(&jury, listener, |test, spool| match entrant.program {
         None if test.is_generated() => Ok(Prepared::default()),
-        _ => test.prepare(problem, program.is_some() && !options.skip_reference, spool),
+        None => test.prepare(&jury, Solving::Never, spool),
+        Some(_) => test.prepare(&jury, options.solving(), spool),
     })?;
+    listener(Event::Running(suite.tests.len()));
+    jury.round(&suite, entrant.language, options.all_tests, listener).run(&entrant)
+}
 
-    listener(Event::Running(test_count));
-    let attempt = program.as_ref().map(|program| {
-        let tester = Tester::new(problem, program, &workshop);
-        move |test: &Test, prepared: &Prepared| tester.test(test, prepared, &suite.spool)
-    });
-    let round = Round { problem, workshop: &workshop, suite, workers: &workers, listener };
-    round.judge(&submission.language.id, compilation, attempt.as_ref().map(|run| run as Attempt))
+impl Options {
+    pub(crate) fn solving(&self) -> Solving {
+        if self.skip_reference { Solving::IfNeeded } else { Solving::Always }
+    }
 }

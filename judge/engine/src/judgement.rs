@@ -1,5 +1,6 @@
 //! The result of judging a submission.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -28,6 +29,8 @@ pub struct Judgement {
     pub max_score: Option<f64>,
     /// The reference's points; `None` unless they are known for every test.
     pub reference_score: Option<f64>,
+    /// Whether a lower score is the better one.
+    pub minimizes: bool,
     /// How it was compiled.
     pub compilation: Compilation,
     /// The groups, in order.
@@ -35,9 +38,10 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    /// The score that counts as full marks: the maximum, or else the reference's. It is never 0.
+    /// The score that counts as full marks: the maximum, or else the reference's. It is never 0, and there is
+    /// none where a lower score is better.
     pub fn full_score(&self) -> Option<f64> {
-        self.max_score.or(self.reference_score).filter(|&full| full > 0.0)
+        self.max_score.or(self.reference_score).filter(|&full| full > 0.0 && !self.minimizes)
     }
 
     /// All tests, in order.
@@ -51,8 +55,9 @@ impl Judgement {
 pub struct SpooledJudgement {
     pub(crate) summary: Judgement,
     pub(crate) spool: Spool,
-    /// The tests of each group.
-    pub(crate) slots: Vec<Vec<Slot>>,
+    pub(crate) slots: Vec<Slot>,
+    /// The places of each group's tests.
+    pub(crate) groups: Vec<Range<usize>>,
 }
 
 impl SpooledJudgement {
@@ -63,12 +68,18 @@ impl SpooledJudgement {
 
     /// All tests, in order, read as they are asked for.
     pub fn tests(&self) -> impl Iterator<Item = Result<TestResult, Error>> {
-        self.slots.iter().flatten().map(|&slot| self.spool.get(slot))
+        self.slots.iter().map(|&slot| self.spool.get(slot))
+    }
+
+    /// Each group, and how many of the [`Self::tests`] it has.
+    pub fn groups(&self) -> impl Iterator<Item = (&GroupResult, usize)> {
+        self.summary.groups.iter().zip(self.groups.iter().map(Range::len))
     }
 
     pub(crate) fn load(mut self) -> Result<Judgement, Error> {
-        for (group, slots) in self.summary.groups.iter_mut().zip(&self.slots) {
-            group.tests = slots.iter().map(|&slot| self.spool.get(slot)).collect::<Result<_, _>>()?;
+        for (group, tests) in self.summary.groups.iter_mut().zip(self.groups) {
+            group.tests =
+                self.slots[tests].iter().map(|&slot| self.spool.get(slot)).collect::<Result<_, _>>()?;
         }
         Ok(self.summary)
     }
@@ -166,8 +177,10 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    pub(crate) const MOST_BYTES: usize = 64 * 1024;
+
     pub(crate) fn of(bytes: &[u8]) -> Self {
-        Self::up_to(bytes, 64 * 1024)
+        Self::up_to(bytes, Self::MOST_BYTES)
     }
 
     pub(crate) fn up_to(bytes: &[u8], most: usize) -> Self {
@@ -178,9 +191,15 @@ impl Excerpt {
 
 impl TestResult {
     /// The result as a student may see it. Of a hidden test, that is its verdict, points, time and memory, and
-    /// nothing that the test, the validator or the submission wrote.
-    pub fn concealed(self) -> Self {
+    /// nothing that the test, the validator or the submission wrote. Of any other, it lacks only what a package's
+    /// validator wrote for the staff.
+    pub fn concealed(mut self) -> Self {
         if !self.hidden {
+            for validation in self.reference.iter_mut().chain([&mut self.validation]) {
+                if let Some(message) = validation.for_student.take() {
+                    (validation.message, validation.explanation) = (message, None);
+                }
+            }
             return self;
         }
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;

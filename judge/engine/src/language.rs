@@ -1,5 +1,7 @@
 //! One `[languages.ID]` table.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
 
 use crate::settings::Pattern;
@@ -66,6 +68,18 @@ macro_rules! lists {
 
 impl Language {
     lists!(aliases, extensions, headers, entry_names, locate, compile, run, readable, environment);
+
+    /// That of a folder with its own scripts `build` and `run`. A zip may have lost their permissions.
+    pub(crate) fn of_scripts() -> &'static Self {
+        const BUILD: &str = "chmod -R u+x . && if [ -f build ]; then ./build; fi && chmod u+x run";
+        static SCRIPTS: LazyLock<Language> = LazyLock::new(|| Language {
+            id: "scripts".to_owned(),
+            compile: Some(["sh", "-c", BUILD].map(str::to_owned).into()),
+            run: Some(vec!["{folder}/run".to_owned()]),
+            ..Language::default()
+        });
+        &SCRIPTS
+    }
 
     /// The language `id`, with the keys that are missing here taken from `base`.
     pub(crate) fn over(self, id: String, base: Self) -> Self {

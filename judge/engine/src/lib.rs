@@ -1,13 +1,15 @@
 //! Loads problems, compiles and runs submissions, validates their output and scores it.
 //!
 //! The engine knows no puzzle: a problem names its [`Validator`], [`Generator`] and [`Solver`], and the
-//! caller supplies them as [`Builtins`]. It prints nothing: progress is an [`Event`], and the result a value.
+//! caller supplies them as [`Builtins`], or it brings programs of its own, which a [`Jury`] runs. It prints nothing: progress is an [`Event`], and the result a value.
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 
+mod audition;
 mod build;
 mod cache;
-mod check;
+mod case;
+mod compare;
 mod config;
 mod doctor;
 mod error;
@@ -17,25 +19,33 @@ mod generate;
 mod isolation;
 mod judge;
 mod judgement;
+mod jury;
 mod language;
+mod matching;
+mod package;
 mod parallel;
 mod plugin;
 mod problem;
 mod round;
+mod scheme;
 mod score;
 mod settings;
 mod spool;
+mod stamps;
+mod stress;
 mod submission;
 mod suite;
+mod test;
 mod tester;
 mod text;
 mod toolchain;
 mod units;
 mod verdict;
+mod verify;
 mod workshop;
 
 pub use bytesize::ByteSize;
-pub use check::{Check, Solution, check, solve};
+pub use compare::{Comparison, Contestant, Duel, SizeBand, relative_score};
 pub use config::Config;
 pub use doctor::{CacheDiagnosis, Diagnosis, LanguageDiagnosis, Obstacle, TierDiagnosis, diagnose};
 pub use error::Error;
@@ -45,10 +55,13 @@ pub use generate::{Generation, check_test_data, generate_seeds, rebuild_test_dat
 pub use judge::{Options, judge, judge_spooled};
 pub use judge_sandbox::{Cancel, Isolation, Limits, serve_if_supervisor};
 pub use judgement::{Compilation, Excerpt, GroupResult, Judgement, SpooledJudgement, TestResult};
+pub use jury::{Check, Jury, Solution, check, solve};
 pub use plugin::{Builtins, Fault, Generator, Solver, Validation, Validator};
-pub use problem::{Catalog, GroupSummary, Problem};
+pub use problem::{Catalog, GroupSummary, Member, Problem, ProblemSet, Standings};
+pub use stress::{Counterexample, Stress, StressRequest};
 pub use submission::{Submission, is_litter};
 pub use suite::Selection;
 pub use text::Document;
 pub use units::{Seeds, parse_size, parse_time, show_size, show_time};
 pub use verdict::Verdict;
+pub use verify::{ExampleResult, Finding, Verification};

@@ -10,7 +10,7 @@ use crate::{Cancel, Error};
 
 const UNPOISONED: &str = "no work is done under the lock";
 
-fn cores() -> NonZeroUsize {
+pub(crate) fn cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 

@@ -19,6 +19,16 @@ pub trait Validator: Send + Sync {
     fn revision(&self) -> &str {
         ""
     }
+
+    /// The endings of files that hold several inputs, in lower case. If there are any, a `.txt` file may too.
+    fn collection_endings(&self) -> &[&str] {
+        &[]
+    }
+
+    /// The inputs of such a file, each as [`Self::read_input`] gives it; none if it is no collection.
+    fn split(&self, _collection: &[u8]) -> Result<Vec<Vec<u8>>, Fault> {
+        Ok(Vec::new())
+    }
 }
 
 /// Makes inputs. The same seed and arguments must give the same bytes.
@@ -47,6 +57,18 @@ pub struct Validation {
     pub explanation: Option<String>,
     /// Named figures, such as `moves`.
     pub details: BTreeMap<String, u64>,
+    /// The part of the test's points that it earns, if not all.
+    #[serde(default)]
+    pub(crate) share: Option<f64>,
+    /// What a student may be told, if the message and the explanation are for the staff.
+    #[serde(default)]
+    pub(crate) for_student: Option<String>,
+}
+
+impl Validation {
+    pub(crate) fn right(message: &str) -> Self {
+        Self { accepted: true, score: 1.0, message: message.to_owned(), ..Self::default() }
+    }
 }
 
 /// Why a validator, generator or solver has no result.

@@ -1,141 +1,198 @@
 //! The way of one submission through the groups of tests, and its points.
 
-use crate::parallel::Workers;
-use crate::score::Tally;
+use std::ops::Range;
+
+use judge_sandbox::Limits;
+
+use crate::jury::Entrant;
+use crate::problem::ProgramId;
+use crate::scheme::{Halt, Node, Standing, Walk, Witness};
 use crate::spool::{Slot, Spool};
-use crate::suite::{Group, Prepared, ReadySuite, Test};
-use crate::workshop::Workshop;
+use crate::suite::{Prepared, ReadySuite, Test};
+use crate::tester::Tester;
 use crate::{
-    Compilation, Error, Event, Excerpt, GroupResult, Judgement, Listener, Problem, SpooledJudgement,
-    TestResult, Verdict, score,
+    Compilation, Error, Event, Excerpt, GroupResult, Judgement, Jury, Listener, SpooledJudgement, TestResult,
+    Validation, Verdict, score,
 };
 
 /// Gives a test's result, without its points.
 pub(crate) type Attempt<'a> = &'a (dyn Fn(&Test, &Prepared) -> Result<TestResult, Error> + Sync);
 
-pub(crate) struct Round<'a, 'w> {
-    pub(crate) problem: &'a Problem,
-    pub(crate) workshop: &'a Workshop<'w>,
+pub(crate) struct Round<'a, 'j> {
+    pub(crate) jury: &'a Jury<'j>,
     pub(crate) suite: &'a ReadySuite,
-    pub(crate) workers: &'a Workers<'a>,
+    pub(crate) language: &'a str,
+    pub(crate) limits: Limits,
+    /// Even tests that cannot change the result are run.
+    pub(crate) runs_all: bool,
     pub(crate) listener: Listener<'a>,
 }
 
+/// The submission's results, each got when it is first asked for.
+struct Running<'a, 'j> {
+    round: &'a Round<'a, 'j>,
+    attempt: Attempt<'a>,
+    spool: &'a Spool,
+    results: &'a mut [Option<(Slot, Standing)>],
+}
+
+/// The reference's results, as far as they are known.
+struct Known<'a, 'j>(&'a Jury<'j>, &'a [Option<Standing>]);
+
 impl Round<'_, '_> {
+    /// Runs `entrant` on the tests.
+    pub(crate) fn run(&self, entrant: &Entrant) -> Result<SpooledJudgement, Error> {
+        let attempt = entrant.program.as_ref().map(|program| {
+            let tester = Tester::new(self.jury, program, self.limits);
+            move |test: &Test, prepared: &Prepared| tester.test(test, prepared, &self.suite.spool)
+        });
+        self.judge(entrant.compilation.clone(), attempt.as_ref().map(|run| run as Attempt))
+    }
+
     /// There is no `attempt` for a submission that does not compile.
     pub(crate) fn judge(
         &self,
-        language: &str,
         compilation: Compilation,
         attempt: Option<Attempt>,
     ) -> Result<SpooledJudgement, Error> {
-        let (spool, mut next) = (Spool::new()?, attempt.ok_or("it does not compile".to_owned()));
-        let (mut groups, mut verdicts, mut slots) = (Vec::new(), Vec::new(), Vec::new());
-        for (group, prepared) in self.suite.groups() {
-            let results = self.run(group, prepared, &mut next, &spool)?;
-            groups.push(add_up(group, results.iter().map(|&slot| spool.get(slot)), &mut verdicts)?);
-            slots.push(results);
+        let (root, tests, spool) = (&self.suite.scheme, &self.suite.tests, Spool::new()?);
+        let (mut results, mut walk) = (vec![None; tests.len()], Walk::default());
+        if let Some(attempt) = attempt {
+            let mut running = Running { round: self, attempt, spool: &spool, results: &mut results };
+            if self.runs_all {
+                running.tests(0..tests.len(), false)?;
+            }
+            walk = Walk::through(root, &mut running)?;
+        }
+
+        let (mut slots, mut verdicts) = (Vec::with_capacity(tests.len()), Vec::with_capacity(tests.len()));
+        for (place, result) in results.into_iter().enumerate() {
+            let (slot, standing) = result.map_or_else(|| self.skip(place, walk.halt(place), &spool), Ok)?;
+            slots.push(slot);
+            verdicts.push(standing.verdict);
         }
         let (verdict, score) = match attempt {
-            Some(_) => score::overall(&groups, verdicts.iter().copied()),
+            Some(_) => score::overall(root, walk.standing(root), &verdicts),
             None => (Verdict::CompileError, 0.0),
         };
+        let reference_score = self.reference_scores()?;
+        let group = |group: &&Node| {
+            let score = walk.standing(group).score;
+            GroupResult {
+                name: group.name.clone(),
+                gate: group.gate,
+                verdict: score::combined(&verdicts[group.tests.clone()], score > 0.0 && !group.gate),
+                score,
+                max_score: group.maximum,
+                reference_score: reference_score(group),
+                tests: Vec::new(),
+            }
+        };
         let summary = Judgement {
-            problem: self.problem.id().to_owned(),
-            language: language.to_owned(),
-            isolation: self.workshop.runner.isolation(),
-            limits: self.workshop.limits,
+            problem: self.jury.problem.id().to_owned(),
+            language: self.language.to_owned(),
+            isolation: self.jury.workshop()?.runner.isolation(),
+            limits: self.limits,
             verdict,
             score,
-            max_score: groups.iter().map(|group| group.max_score).sum(),
-            reference_score: groups.iter().map(|group| group.reference_score).sum(),
+            max_score: root.maximum,
+            reference_score: reference_score(root),
+            minimizes: self.jury.problem.minimizes,
             compilation,
-            groups,
+            groups: root.listed().iter().map(group).collect(),
         };
-        Ok(SpooledJudgement { summary, spool, slots })
+        let groups = root.listed().iter().map(|group| group.tests.clone()).collect();
+        Ok(SpooledJudgement { summary, spool, slots, groups })
     }
 
-    /// The result of each of the group's tests, whether it is run or skipped. `next` is the way to run a test,
-    /// or else why no more are run.
-    fn run(
-        &self,
-        group: &Group,
-        prepared: &[Slot],
-        next: &mut Result<Attempt, String>,
-        spool: &Spool,
-    ) -> Result<Vec<Slot>, Error> {
-        let tests: Vec<(&Test, &Slot)> = group.tests.iter().zip(prepared).collect();
-        let mut results = Vec::new();
-        if let Ok(attempt) = *next {
-            let shuts_gate = |&(_, verdict): &(Slot, Verdict)| group.gate && verdict != Verdict::Accepted;
-            let test = |&(test, &prepared): &(&Test, &Slot)| {
-                let prepared = self.suite.spool.get(prepared)?;
-                let result = self.completed(group, test, attempt(test, &prepared)?, prepared)?;
-                (self.listener)(Event::Tested(&result));
-                Ok((spool.put(&result)?, result.verdict))
-            };
-            let ran = self.workers.map_until(&tests, test, shuts_gate)?;
-            if ran.last().is_some_and(shuts_gate) {
-                let failed = &group.tests[ran.len() - 1].name;
-                *next = Err(format!("{failed} failed, and the gate must be passed"));
-            }
-            results = ran.into_iter().map(|(slot, _)| slot).collect();
-        }
-        if let Err(reason) = next {
-            for &(test, &prepared) in &tests[results.len()..] {
-                let skipped = TestResult::unrun(&test.name, Verdict::Skipped, format!("not run: {reason}"));
-                let prepared = self.suite.spool.get(prepared)?;
-                results.push(spool.put(&self.completed(group, test, skipped, prepared)?)?);
-            }
-        }
-        Ok(results)
+    /// Gives the reference's score in any group, if it is known for all of its tests.
+    fn reference_scores(&self) -> Result<impl Fn(&Node) -> Option<f64>, Error> {
+        let known = |place: usize| {
+            let (test, prepared) = self.suite.test(place)?;
+            Ok(prepared.reference.map(|output| standing(test, Verdict::of(&output), &output)))
+        };
+        let known: Vec<Option<Standing>> =
+            self.suite.scheme.tests.clone().map(known).collect::<Result<_, Error>>()?;
+        let walk = match known.iter().any(Option::is_some) {
+            true => Walk::through(&self.suite.scheme, &mut Known(self.jury, &known))?,
+            false => Walk::default(),
+        };
+        Ok(move |group: &Node| {
+            known[group.tests.clone()].iter().all(Option::is_some).then(|| walk.standing(group).score)
+        })
+    }
+
+    fn skip(&self, place: usize, halt: Option<&Halt>, spool: &Spool) -> Result<(Slot, Standing), Error> {
+        let name = |place: &usize| &self.suite.tests[*place].name;
+        let reason = match halt {
+            Some(Halt::Failed(test, true)) => format!("{} failed, and the gate must be passed", name(test)),
+            Some(Halt::Failed(test, false)) => format!("{} failed, which decides its group", name(test)),
+            Some(Halt::Requires(group)) => format!("the group {group} must be passed first"),
+            None => "it does not compile".to_owned(),
+        };
+        let (test, prepared) = self.suite.test(place)?;
+        let skipped = TestResult::unrun(&test.name, Verdict::Skipped, format!("not run: {reason}"));
+        let result = TestResult { score: 0.0, ..self.completed(test, skipped, prepared)? };
+        Ok((spool.put(&result)?, Standing::UNRUN))
     }
 
     /// Gives a test its points, and puts its data and the reference's result beside it.
     fn completed(
         &self,
-        group: &Group,
         test: &Test,
         mut result: TestResult,
         prepared: Prepared,
     ) -> Result<TestResult, Error> {
         if result.output.is_some() {
-            result.input = Some(Excerpt::of(&test.input(self.problem, &prepared, &self.suite.spool)?));
+            result.input = Some(Excerpt::of(&test.input(self.jury, &prepared, &self.suite.spool)?));
             result.answer = test.answer(&prepared, &self.suite.spool)?.as_deref().map(Excerpt::of);
         }
-        let earned = |output| group.worth.earned(Tally::of(output), group.tests.len());
+        let worth = test.case.worth;
         Ok(TestResult {
             hidden: test.hidden,
-            score: earned(&result.validation),
-            max_score: group.worth.maximum().map(|points| points / group.tests.len() as f64),
-            reference_score: prepared.reference.as_ref().map(earned),
+            score: worth.earned(&result.validation),
+            max_score: worth.maximum(),
+            reference_score: prepared.reference.as_ref().map(|output| worth.earned(output)),
             reference: prepared.reference,
             ..result
         })
     }
 }
 
-/// A group's totals, without its tests. Their verdicts are added to `verdicts`.
-fn add_up(
-    group: &Group,
-    tests: impl Iterator<Item = Result<TestResult, Error>>,
-    verdicts: &mut Vec<Verdict>,
-) -> Result<GroupResult, Error> {
-    let (first, mut own, mut reference) = (verdicts.len(), Tally::default(), Some(Tally::default()));
-    for test in tests {
-        let test = test?;
-        verdicts.push(test.verdict);
-        own = own.and(&test.validation);
-        reference = reference.zip(test.reference).map(|(tally, output)| tally.and(&output));
+fn standing(test: &Test, verdict: Verdict, output: &Validation) -> Standing {
+    Standing { verdict, score: test.case.worth.units(output) }
+}
+
+impl Witness for Running<'_, '_> {
+    fn tests(&mut self, tests: Range<usize>, stops: bool) -> Result<Vec<Standing>, Error> {
+        let Self { round, attempt, spool, .. } = *self;
+        let run = |&place: &usize| {
+            if let Some(earlier) = self.results[place] {
+                return Ok(earlier);
+            }
+            let (test, prepared) = round.suite.test(place)?;
+            let result = round.completed(test, attempt(test, &prepared)?, prepared)?;
+            (round.listener)(Event::Tested(&result));
+            Ok((spool.put(&result)?, standing(test, result.verdict, &result.validation)))
+        };
+        let places: Vec<usize> = tests.clone().collect();
+        let ran = round.jury.workers.map_until(&places, run, |(_, test)| stops && !test.has_passed())?;
+        self.results[tests].iter_mut().zip(&ran).for_each(|(place, &result)| *place = Some(result));
+        Ok(ran.into_iter().map(|(_, standing)| standing).collect())
     }
-    let earned = |tally: Tally| group.worth.earned(tally, group.tests.len());
-    Ok(GroupResult {
-        name: group.name.clone(),
-        gate: group.gate,
-        verdict: score::combined(verdicts[first..].iter().copied(), earned(own) > 0.0 && !group.gate),
-        score: earned(own),
-        max_score: group.worth.maximum(),
-        reference_score: reference.map(earned),
-        tests: Vec::new(),
-    })
+
+    fn grade(&self, grader: ProgramId, arguments: &[String], parts: &[Standing]) -> Result<Standing, Error> {
+        self.round.jury.grade(grader, arguments, parts)
+    }
+}
+
+impl Witness for Known<'_, '_> {
+    fn tests(&mut self, tests: Range<usize>, _stops: bool) -> Result<Vec<Standing>, Error> {
+        let unknown = Standing { verdict: Verdict::Accepted, score: 0.0 };
+        Ok(self.1[tests].iter().map(|test| test.unwrap_or(unknown)).collect())
+    }
+
+    fn grade(&self, grader: ProgramId, arguments: &[String], parts: &[Standing]) -> Result<Standing, Error> {
+        self.0.grade(grader, arguments, parts)
+    }
 }

@@ -1,129 +1,100 @@
-//! Turns the verdicts of tests into points, and into the verdicts of groups and of the submission.
+//! What a test earns, and the verdicts of groups and of the submission.
 
-use crate::{GroupResult, Validation, Verdict};
+use crate::scheme::{Aggregate, Node, Standing};
+use crate::{Validation, Verdict};
 
-/// What a group's tests earn.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// What one test earns.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Worth {
-    /// This many points, spread evenly over them.
-    Points(f64),
-    /// Each the score that the validator gives it.
-    Scores,
+    /// It only has to be passed.
+    #[default]
+    Nothing,
+    /// These points, spread evenly over so many tests.
+    Points(f64, usize),
+    /// If accepted, this or else the validator's score; if not, the other.
+    Score { accepted: Option<f64>, rejected: f64 },
 }
 
 impl Worth {
+    pub(crate) const VALIDATORS: Self = Self::Score { accepted: None, rejected: 0.0 };
+
     pub(crate) fn maximum(self) -> Option<f64> {
         match self {
-            Self::Points(points) => Some(points),
-            Self::Scores => None,
+            Self::Nothing => Some(0.0),
+            Self::Points(points, among) => Some(points / among as f64),
+            Self::Score { accepted, .. } => accepted,
         }
     }
 
-    /// What the tallied outputs earn together in a group of `tests`. Dividing last keeps full marks exact.
-    pub(crate) fn earned(self, tally: Tally, tests: usize) -> f64 {
+    /// What the test's group aggregates: its share of the points if it has those, and otherwise its score.
+    pub(crate) fn units(self, output: &Validation) -> f64 {
         match self {
-            Self::Points(points) if tally.accepted == tests => points,
-            Self::Points(points) => points * tally.accepted as f64 / tests as f64,
-            Self::Scores => tally.score,
+            Self::Score { accepted, .. } if output.accepted => accepted.unwrap_or(output.score),
+            Self::Score { rejected, .. } => rejected,
+            Self::Points(..) if output.accepted => output.share.unwrap_or(1.0),
+            Self::Points(..) | Self::Nothing => 0.0,
         }
     }
-}
 
-/// The accepted outputs so far.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally {
-    accepted: usize,
-    score: f64,
-}
-
-impl Tally {
-    pub(crate) fn of(output: &Validation) -> Self {
-        Self::default().and(output)
-    }
-
-    pub(crate) fn and(self, output: &Validation) -> Self {
-        if output.accepted {
-            Self { accepted: self.accepted + 1, score: self.score + output.score }
-        } else {
-            self
+    pub(crate) fn earned(self, output: &Validation) -> f64 {
+        match self {
+            Self::Points(points, among) => points * self.units(output) / among as f64,
+            _ => self.units(output),
         }
     }
 }
 
 /// The verdict of `tests`, in order, that earned points or passed a gate if `has_credit`.
-pub(crate) fn combined(tests: impl Iterator<Item = Verdict> + Clone, has_credit: bool) -> Verdict {
-    match tests.clone().find(|&verdict| verdict != Verdict::Accepted) {
+pub(crate) fn combined(tests: &[Verdict], has_credit: bool) -> Verdict {
+    match tests.iter().find(|&&verdict| verdict != Verdict::Accepted) {
         None => Verdict::Accepted,
-        Some(_) if tests.clone().any(|verdict| verdict == Verdict::JudgeError) => Verdict::JudgeError,
+        Some(_) if tests.contains(&Verdict::JudgeError) => Verdict::JudgeError,
         Some(_) if has_credit => Verdict::PartlyAccepted,
-        Some(first) => first,
+        Some(&first) => first,
     }
 }
 
-/// The submission's verdict and score. A failed gate rejects it, whatever it earned before.
-pub(crate) fn overall(
-    groups: &[GroupResult],
-    tests: impl Iterator<Item = Verdict> + Clone,
-) -> (Verdict, f64) {
-    let gates = || groups.iter().filter(|group| group.gate);
-    let is_rejected = gates().any(|gate| gate.verdict != Verdict::Accepted);
-    let score = if is_rejected { 0.0 } else { groups.iter().map(|group| group.score).sum() };
-    let has_credit = !is_rejected && (score > 0.0 || gates().next().is_some());
-    (combined(tests, has_credit), score)
+/// The submission's verdict and score. Failing the `root`, as by a gate, voids whatever was earned.
+pub(crate) fn overall(root: &Node, standing: Standing, tests: &[Verdict]) -> (Verdict, f64) {
+    let has_credit = standing.score > 0.0 || root.groups().any(|group| group.gate);
+    match combined(tests, has_credit && standing.has_passed()) {
+        // A package may let a submission pass in spite of a failed test.
+        Verdict::PartlyAccepted if root.aggregate == Aggregate::All => (Verdict::Accepted, standing.score),
+        verdict => (verdict, if standing.has_passed() { standing.score } else { 0.0 }),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Verdict::*;
     use super::*;
-    use crate::TestResult;
-
-    fn group(gate: bool, score: f64, verdicts: &[Verdict]) -> GroupResult {
-        GroupResult {
-            name: String::new(),
-            gate,
-            verdict: combined(verdicts.iter().copied(), score > 0.0),
-            score,
-            max_score: None,
-            reference_score: None,
-            tests: verdicts.iter().map(|&verdict| TestResult::unrun("", verdict, String::new())).collect(),
-        }
-    }
 
     #[test]
     fn verdicts_of_submissions() {
-        let passed_gate = || group(true, 0.0, &[Accepted]);
         let table = [
-            (vec![group(false, 2.0, &[Accepted, Accepted])], Accepted, 2.0),
-            (vec![group(false, 0.0, &[Accepted])], Accepted, 0.0),
-            (vec![group(false, 1.0, &[WrongAnswer, Accepted])], PartlyAccepted, 1.0),
-            (vec![group(false, 0.0, &[Accepted, TimeLimit, WrongAnswer])], TimeLimit, 0.0),
-            (vec![group(false, 1.0, &[Accepted, WrongAnswer, JudgeError])], JudgeError, 1.0),
-            (vec![passed_gate(), group(false, 0.0, &[TimeLimit])], PartlyAccepted, 0.0),
-            (
-                vec![group(true, 0.0, &[Accepted, RunTimeError, Skipped]), group(false, 0.0, &[Skipped])],
-                RunTimeError,
-                0.0,
-            ),
-            (
-                vec![passed_gate(), group(false, 5.0, &[Accepted]), group(true, 0.0, &[WrongAnswer])],
-                WrongAnswer,
-                0.0,
-            ),
+            (false, Accepted, 2.0, vec![Accepted, Accepted], Accepted, 2.0),
+            (false, Accepted, 0.0, vec![Accepted], Accepted, 0.0),
+            (false, Accepted, 1.0, vec![WrongAnswer, Accepted], PartlyAccepted, 1.0),
+            (false, Accepted, 0.0, vec![Accepted, TimeLimit, WrongAnswer], TimeLimit, 0.0),
+            (false, Accepted, 1.0, vec![Accepted, WrongAnswer, JudgeError], JudgeError, 1.0),
+            (true, Accepted, 0.0, vec![Accepted, TimeLimit], PartlyAccepted, 0.0),
+            (true, RunTimeError, 0.0, vec![Accepted, RunTimeError, Skipped], RunTimeError, 0.0),
+            (true, WrongAnswer, 5.0, vec![Accepted, Accepted, WrongAnswer], WrongAnswer, 0.0),
         ];
-        for (groups, verdict, score) in table {
-            let tests = groups.iter().flat_map(|group| &group.tests).map(|test| test.verdict);
-            assert_eq!(overall(&groups, tests), (verdict, score), "{groups:?}");
+        for (gate, of_root, earned, tests, verdict, score) in table {
+            let root = Node::of_groups("", vec![Node { gate, ..Node::default() }]);
+            let standing = Standing { verdict: of_root, score: earned };
+            assert_eq!(overall(&root, standing, &tests), (verdict, score), "{tests:?}");
         }
     }
 
     #[test]
-    fn points_are_spread_evenly_and_scores_are_added() {
+    fn a_test_earns_its_share_of_the_points_or_a_score() {
         let right = Validation { accepted: true, score: 7.0, ..Validation::default() };
-        let wrong = Validation::default();
-        let tally = |outputs: [&Validation; 3]| outputs.into_iter().fold(Tally::default(), Tally::and);
-        assert_eq!(Worth::Points(80.0).earned(tally([&right, &wrong, &right]), 40), 4.0);
-        assert_eq!(Worth::Points(0.7).earned(tally([&right; 3]), 3), 0.7);
-        assert_eq!(Worth::Scores.earned(tally([&right, &wrong, &right]), 3), 14.0);
+        let outputs = [&right, &Validation { share: Some(0.25), ..right.clone() }, &Validation::default()];
+        let fixed = Worth::Score { accepted: Some(3.0), rejected: -1.0 };
+        assert_eq!(outputs.map(|output| Worth::Points(80.0, 40).earned(output)), [2.0, 0.5, 0.0]);
+        assert_eq!(outputs.map(|output| Worth::VALIDATORS.earned(output)), [7.0, 7.0, 0.0]);
+        assert_eq!(outputs.map(|output| fixed.earned(output)), [3.0, 3.0, -1.0]);
     }
 }

@@ -1,5 +1,6 @@
-//! What `config.toml` and `problem.toml` share: the format's version, limits, patterns, and errors that name the line.
+//! What the settings files share: the format's version, limits, patterns, and errors that name the line.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use judge_sandbox::Limits;
 use regex_lite::Regex;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
+use toml::Spanned;
 
 use crate::{Error, Seeds, parse_size, parse_time};
 
@@ -15,25 +17,58 @@ use crate::{Error, Seeds, parse_size, parse_time};
 pub(crate) const SETTINGS_LIMIT: ByteSize = ByteSize::mib(4);
 const FORMAT: u32 = 1;
 
-/// Reads the TOML file called `name`.
-pub(crate) fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Error> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: Option<u32>,
+/// A settings file, for errors that name and quote a line of it.
+pub(crate) struct Text {
+    name: String,
+    pub(crate) text: String,
+}
+
+impl Text {
+    pub(crate) fn new(name: impl Display, text: String) -> Self {
+        Self { name: name.to_string(), text }
     }
-    toml::from_str(text).map_err(|error| {
-        // A later format's new keys are not typing mistakes.
-        if let Ok(Header { format: Some(format) }) = toml::from_str(text)
-            && let Err(cause) = Format::check(format)
-        {
-            return Error::file(name, cause);
+
+    pub(crate) fn toml<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<u32>,
         }
-        let Some(span) = error.span() else { return Error::file(name, error.message()) };
-        let line = text.as_bytes().iter().take(span.start).filter(|&&byte| byte == b'\n').count();
-        let source: String = text.lines().nth(line).unwrap_or_default().trim().chars().take(100).collect();
+        toml::from_str(&self.text).map_err(|error| {
+            // A later format's new keys are not typing mistakes.
+            if let Ok(Header { format: Some(format) }) = toml::from_str(&self.text)
+                && let Err(cause) = Format::check(format)
+            {
+                return Error::file(&self.name, cause);
+            }
+            self.error_on(error.span().map(|span| self.line(span.start)), error.message().trim_end())
+        })
+    }
+
+    /// `FILE:LINE` of the byte `at` this place.
+    pub(crate) fn place(&self, at: usize) -> String {
+        format!("{}:{}", self.name, self.line(at))
+    }
+
+    pub(crate) fn error<T>(&self, value: &Spanned<T>, cause: impl Display) -> Error {
+        self.error_at(value.span().start, cause)
+    }
+
+    pub(crate) fn error_at(&self, at: usize, cause: impl Display) -> Error {
+        self.error_on(Some(self.line(at)), cause)
+    }
+
+    /// Lines count from 1.
+    pub(crate) fn error_on(&self, line: Option<usize>, cause: impl Display) -> Error {
+        let Some(line) = line.filter(|&line| line > 0) else { return Error::file(&self.name, cause) };
+        let source: String =
+            self.text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(100).collect();
         let quote = if source.is_empty() { source } else { format!("\n    {source}") };
-        Error::file(format!("{name}:{}", line + 1), format!("{}{quote}", error.message().trim_end()))
-    })
+        Error::file(format!("{}:{line}", self.name), format!("{cause}{quote}"))
+    }
+
+    fn line(&self, at: usize) -> usize {
+        self.text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1
+    }
 }
 
 /// The `format` key. A file without one is of format 1.

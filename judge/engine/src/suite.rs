@@ -1,17 +1,18 @@
-//! The tests of one run: which they are, their inputs, and the reference's result on each.
+//! The tests of one run: which they are, and the tree that scores them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::cache::Key;
-use crate::check::{read_input, review_answer, run_reference};
-use crate::parallel::Workers;
-use crate::problem::{self, Location, Recipe, Scoring};
-use crate::score::Worth;
+use crate::case::Case;
+use crate::problem::{Group, Location, Plan, Recipe, Scoring};
+use crate::scheme::Node;
 use crate::spool::{Slot, Spool};
+pub(crate) use crate::test::{Prepared, Source, Test};
 use crate::text::DATA_LIMIT;
-use crate::{Document, Error, Event, Fault, GroupSummary, Listener, Problem, Seeds, Validation};
+use crate::{Error, Event, GroupSummary, Jury, Listener, Problem, Seeds};
 
-const SMALL_BYTES: usize = 1 << 20;
+pub(crate) const MOST_TESTS: usize = 100_000;
+const INPUT_ENDINGS: [&str; 2] = ["in", "txt"];
 
 /// Which tests to run.
 #[derive(Debug, Clone, Default)]
@@ -20,240 +21,159 @@ pub enum Selection {
     /// The problem's own groups.
     #[default]
     Own,
-    /// The `*.in` and `*.txt` files of a folder, as one plain group.
+    /// The `*.in` and `*.txt` files of a folder, or one file, as one plain group. A file that holds a collection
+    /// gives a test for each of its inputs.
     Folder(PathBuf),
     /// Inputs generated from these seeds and generator arguments, as one plain group.
     Seeds(Seeds, Vec<String>),
 }
 
+#[derive(Clone, Default)]
 pub(crate) struct Suite {
-    pub(crate) groups: Vec<Group>,
-}
-
-pub(crate) struct Group {
-    pub(crate) name: String,
-    pub(crate) gate: bool,
-    pub(crate) worth: Worth,
     pub(crate) tests: Vec<Test>,
-}
-
-pub(crate) struct Test {
-    /// `GROUP/NAME`.
-    pub(crate) name: String,
-    pub(crate) hidden: bool,
-    source: Source,
-}
-
-enum Source {
-    /// An input, with its answer beside it if it has one.
-    File(Location),
-    Recipe(Recipe),
-}
-
-/// A test whose input is known to be good. What is not in a file of its own is in the spool.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Prepared {
-    input: Option<Slot>,
-    answer: Option<Slot>,
-    pub(crate) reference: Option<Validation>,
-    /// A hash of its name, input and answer, once it is [`Self::for_reuse`].
-    pub(crate) key: String,
+    pub(crate) scheme: Node,
 }
 
 /// A suite whose tests are all [`Prepared`].
 pub(crate) struct ReadySuite {
-    suite: Suite,
-    prepared: Vec<Vec<Slot>>,
+    pub(crate) tests: Vec<Test>,
+    pub(crate) scheme: Node,
+    prepared: Vec<Slot>,
     pub(crate) spool: Spool,
 }
 
 impl ReadySuite {
-    /// Each group, and where in the spool its tests are.
-    pub(crate) fn groups(&self) -> impl Iterator<Item = (&Group, &Vec<Slot>)> {
-        self.suite.groups.iter().zip(&self.prepared)
-    }
-}
-
-impl Prepared {
-    /// The same with its key. Small data moves into the spool, so that it is not checked for each submission.
-    pub(crate) fn for_reuse(mut self, test: &Test, problem: &Problem, spool: &Spool) -> Result<Self, Error> {
-        let (input, answer) = (test.input(problem, &self, spool)?, test.answer(&self, spool)?);
-        self.key = Key::default().add(&test.name).add(&input).add(answer.as_deref().unwrap_or(b"")).name();
-        for (slot, bytes) in [(&mut self.input, Some(input)), (&mut self.answer, answer)] {
-            if let Some(bytes) = bytes.filter(|bytes| slot.is_none() && bytes.len() <= SMALL_BYTES) {
-                *slot = Some(spool.put_bytes(&bytes)?);
-            }
-        }
-        Ok(self)
+    pub(crate) fn test(&self, place: usize) -> Result<(&Test, Prepared), Error> {
+        Ok((&self.tests[place], self.spool.get(self.prepared[place])?))
     }
 }
 
 impl Suite {
     pub(crate) fn select(problem: &Problem, selection: &Selection) -> Result<Self, Error> {
-        let group = |name: &str, own: Option<&problem::Group>, sources: Vec<(String, Source)>| Group {
-            name: name.to_owned(),
-            gate: own.is_some_and(|own| own.gate),
-            worth: match (own.and_then(|own| own.points), problem.scoring()) {
-                (Some(points), _) => Worth::Points(points),
-                (None, _) if own.is_some_and(|own| own.gate) => Worth::Points(0.0),
-                (None, Scoring::Points) => Worth::Points(sources.len() as f64),
-                (None, Scoring::Sum) => Worth::Scores,
-            },
-            tests: sources
-                .into_iter()
-                .map(|(test, source)| Test {
-                    name: format!("{name}/{test}"),
-                    hidden: own.is_some_and(|own| own.hides(&test)),
-                    source,
-                })
-                .collect(),
-        };
-        let stored = |files: Vec<(String, Location)>| {
-            files.into_iter().map(|(name, file)| (name, Source::File(file))).collect()
-        };
-        let groups = match selection {
-            Selection::Own => problem
-                .groups()
-                .iter()
-                .map(|own| Ok(group(&own.name, Some(own), stored(own_files(problem, own)?))))
-                .collect::<Result<_, Error>>()?,
-            Selection::Folder(path) => {
-                vec![group("data", None, stored(inputs_in(&Location::on_disk(path))?))]
+        let mut suite = Self::default();
+        let groups = match (selection, &problem.plan) {
+            (Selection::Own, Plan::Stored(suite)) => return Ok(suite.clone()),
+            (Selection::Own, Plan::Groups(groups)) => {
+                let add = |group: &Group| Ok(suite.add(problem, group, own_sources(problem, group)?));
+                groups.iter().map(add).collect::<Result<_, Error>>()?
             }
-            Selection::Seeds(seeds, arguments) => {
-                let recipes = Recipe::for_seeds(seeds, arguments).into_iter();
-                vec![group(
-                    "seeds",
-                    None,
-                    recipes.map(|recipe| (recipe.name.clone(), Source::Recipe(recipe))).collect(),
-                )]
+            (Selection::Folder(path), _) => {
+                let sources = outside_sources(problem, &Location::on_disk(path))?;
+                vec![suite.add(problem, &Group::plain("data", problem), sources)]
+            }
+            (Selection::Seeds(seeds, arguments), _) => {
+                let recipes = Recipe::for_seeds(seeds, "", arguments).into_iter();
+                let sources = recipes.map(|recipe| (recipe.name.clone(), Source::Recipe(recipe))).collect();
+                vec![suite.add(problem, &Group::plain("seeds", problem), sources)]
             }
         };
-        Ok(Self { groups })
+        Ok(Self { scheme: Node::of_groups("", groups).lenient(), ..suite })
+    }
+
+    /// Adds a group's tests, and gives its part of the tree.
+    pub(crate) fn add(&mut self, problem: &Problem, group: &Group, sources: Vec<(String, Source)>) -> Node {
+        let (start, count) = (self.tests.len(), sources.len());
+        let points = match (group.points, problem.scoring) {
+            (Some(points), _) => Some(points),
+            (None, _) if group.gate => Some(0.0),
+            (None, Scoring::Points) => Some(count as f64),
+            (None, Scoring::Sum) => None,
+        };
+        let node = Node {
+            gate: group.gate,
+            stops: group.gate,
+            requires: group.requires.clone(),
+            ..Node::of_tests(&group.name, start..start + count)
+        };
+        let (node, worth) = group.aggregation.of_tests(node, points);
+        let case = Arc::new(Case { worth, ..group.case.clone() });
+        self.tests.extend(sources.into_iter().map(|(name, source)| Test {
+            name: format!("{}/{name}", group.name),
+            hidden: group.hides(&name),
+            case: Arc::clone(&case),
+            source,
+        }));
+        node
     }
 
     pub(crate) fn prepare(
         self,
-        workers: &Workers,
+        jury: &Jury,
         listener: Listener,
         prepare: impl Fn(&Test, &Spool) -> Result<Prepared, Error> + Sync,
     ) -> Result<ReadySuite, Error> {
-        listener(Event::Preparing(self.test_count()));
+        listener(Event::Preparing(self.tests.len()));
         let spool = Spool::new()?;
         let one = |test: &Test| spool.put(&prepare(test, &spool)?).inspect(|_| listener(Event::Prepared));
-        let prepared =
-            self.groups.iter().map(|group| workers.map(&group.tests, one)).collect::<Result<_, _>>()?;
-        Ok(ReadySuite { suite: self, prepared, spool })
+        let prepared = jury.workers.map(&self.tests, one)?;
+        Ok(ReadySuite { tests: self.tests, scheme: self.scheme, prepared, spool })
     }
 
     pub(crate) fn summary(&self) -> Vec<GroupSummary> {
-        let summary = |group: &Group| GroupSummary {
+        let summary = |group: &Node| GroupSummary {
             name: group.name.clone(),
             tests: group.tests.len(),
-            max_score: group.worth.maximum(),
+            max_score: group.maximum,
             gate: group.gate,
         };
-        self.groups.iter().map(summary).collect()
-    }
-
-    pub(crate) fn test_count(&self) -> usize {
-        self.groups.iter().map(|group| group.tests.len()).sum()
+        self.scheme.listed().into_iter().map(summary).collect()
     }
 }
 
-fn own_files(problem: &Problem, group: &problem::Group) -> Result<Vec<(String, Location)>, Error> {
+fn own_sources(problem: &Problem, group: &Group) -> Result<Vec<(String, Source)>, Error> {
     let folder = problem.data.join(&group.name);
-    let listed: Vec<_> =
-        group.recipes().map(|recipe| (recipe.name.clone(), recipe.input_file(&folder))).collect();
-    if listed.is_empty() { inputs_in(&folder) } else { Ok(listed) }
+    let mut files: Vec<_> =
+        group.recipes.iter().map(|recipe| (recipe.name.clone(), recipe.input_file(&folder))).collect();
+    if files.is_empty() {
+        files = inputs_in(&folder, &[])?;
+    }
+    Ok(files.into_iter().map(|(name, file)| (name, Source::stored(problem, file))).collect())
 }
 
-/// The inputs in `folder` and their tests' names.
-pub(crate) fn inputs_in(folder: &Location) -> Result<Vec<(String, Location)>, Error> {
-    let mut files = folder.entries()?;
-    files.retain(|file| {
-        file.path().extension().is_some_and(|ending| ending == "in" || ending == "txt") && file.is_file()
-    });
+/// The tests in a folder or a file that the user has named.
+fn outside_sources(problem: &Problem, place: &Location) -> Result<Vec<(String, Source)>, Error> {
+    let endings = problem.puzzle().map_or(&[][..], |puzzle| puzzle.collection_endings());
+    let files =
+        if place.is_file() { vec![(place.stem(), place.clone())] } else { inputs_in(place, endings)? };
+    let mut sources = Vec::new();
+    for (name, file) in files {
+        let mut inputs = Vec::new();
+        if let Some(puzzle) = problem.puzzle().filter(|_| !endings.is_empty() && !file.has_ending(&["in"])) {
+            let text = file.read(DATA_LIMIT)?.into_bytes()?;
+            if puzzle.read_input(&text).is_err() {
+                inputs = puzzle.split(&text).map_err(|fault| fault.about(&file))?;
+            }
+        }
+        let digits = inputs.len().to_string().len();
+        if inputs.is_empty() {
+            sources.push((name.clone(), Source::outside(problem, file)));
+        }
+        let numbered = inputs.into_iter().zip(1..);
+        sources
+            .extend(numbered.map(|(text, number)| (format!("{name}-{number:0digits$}"), Source::Text(text))));
+        if sources.len() > MOST_TESTS {
+            return Err(too_many_tests(place));
+        }
+    }
+    Ok(sources)
+}
+
+pub(crate) fn too_many_tests(place: &Location) -> Error {
+    Error::file(place, format!("it holds more than the limit of {MOST_TESTS} tests"))
+}
+
+/// The inputs in `folder`, which may have these `endings` too, and their tests' names.
+pub(crate) fn inputs_in(folder: &Location, endings: &[&str]) -> Result<Vec<(String, Location)>, Error> {
+    let (endings, mut files) = ([&INPUT_ENDINGS, endings].concat(), folder.entries()?);
+    let is_collection = |file: &Location| endings[2..].contains(&&*file.ending().to_lowercase());
+    files.retain(|file| (file.has_ending(&INPUT_ENDINGS) || is_collection(file)) && file.is_file());
     if files.is_empty() {
         return Err(Error::file(folder, "it holds no inputs (files named *.in or *.txt)"));
     }
     let named = |file: Location| {
-        let has_twin = ["in", "txt"].iter().all(|ending| file.with_extension(ending).is_file());
-        let name = if has_twin { file.path().file_name() } else { file.path().file_stem() };
-        (name.unwrap_or_default().to_string_lossy().into_owned(), file)
+        let has_twin =
+            endings.iter().any(|&other| other != file.ending() && file.with_extension(other).is_file());
+        (if has_twin { file.name() } else { file.stem() }, file)
     };
     Ok(files.into_iter().map(named).collect())
-}
-
-impl Test {
-    /// Checks the input, and gets the reference's result from the answer file or, if `may_solve`, by solving.
-    pub(crate) fn prepare(
-        &self,
-        problem: &Problem,
-        may_solve: bool,
-        spool: &Spool,
-    ) -> Result<Prepared, Error> {
-        let mut prepared = Prepared::default();
-        let input = self.load_input(problem)?;
-        if let Some(answer) = self.answer_file()? {
-            prepared.reference = Some(review_answer(problem, &input, &answer)?);
-        } else if may_solve && problem.solver().is_ok() {
-            match run_reference(problem, &input, None)? {
-                Ok(solution) => {
-                    (prepared.answer, prepared.reference) =
-                        (Some(spool.put_bytes(&solution.answer)?), Some(solution.validation))
-                }
-                // A submission may well solve what the reference cannot.
-                Err(Fault::Failed(message)) => {
-                    prepared.reference = Some(Validation { message, ..Validation::default() })
-                }
-                Err(fault) => return Err(fault.about(self.origin())),
-            }
-        }
-        prepared.input = self.is_generated().then(|| spool.put_bytes(&input)).transpose()?;
-        Ok(prepared)
-    }
-
-    pub(crate) fn input(
-        &self,
-        problem: &Problem,
-        prepared: &Prepared,
-        spool: &Spool,
-    ) -> Result<Vec<u8>, Error> {
-        prepared.input.map_or_else(|| self.load_input(problem), |slot| spool.bytes(slot))
-    }
-
-    pub(crate) fn answer(&self, prepared: &Prepared, spool: &Spool) -> Result<Option<Vec<u8>>, Error> {
-        match prepared.answer {
-            Some(slot) => spool.bytes(slot).map(Some),
-            None => self.answer_file()?.map(Document::into_bytes).transpose(),
-        }
-    }
-
-    pub(crate) fn is_generated(&self) -> bool {
-        matches!(self.source, Source::Recipe(_))
-    }
-
-    fn load_input(&self, problem: &Problem) -> Result<Vec<u8>, Error> {
-        match &self.source {
-            Source::Recipe(recipe) => problem.make_input(recipe),
-            Source::File(file) if file.is_file() => read_input(problem, &file.read(DATA_LIMIT)?),
-            Source::File(file) => Err(Error::file(file, "no such test; `judge gen` makes the test data")),
-        }
-    }
-
-    fn answer_file(&self) -> Result<Option<Document>, Error> {
-        let Source::File(input) = &self.source else { return Ok(None) };
-        Some(input.with_extension("ans"))
-            .filter(Location::is_file)
-            .map(|file| file.read(DATA_LIMIT))
-            .transpose()
-    }
-
-    fn origin(&self) -> String {
-        match &self.source {
-            Source::File(file) => file.to_string(),
-            Source::Recipe(_) => format!("test {}", self.name),
-        }
-    }
 }

@@ -3,14 +3,13 @@
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use judge_sandbox::{Ending, Limit, Limits, Outcome};
+use judge_sandbox::{Ending, Limit, Limits, Outcome, Parting};
 
 use crate::build::Program;
+use crate::jury::{Sample, Trial};
 use crate::spool::Spool;
 use crate::suite::{Prepared, Test};
-use crate::verdict::{self, Symptoms};
-use crate::workshop::Workshop;
-use crate::{Error, Excerpt, Problem, TestResult, Validation, Verdict, text};
+use crate::{Error, Excerpt, Jury, TestResult, Validation, Verdict, show_time, verdict};
 
 /// What is kept of the output of a run that failed, which is often a flood.
 const FAILED_OUTPUT_BYTES: usize = 2048;
@@ -18,77 +17,101 @@ const FAILED_OUTPUT_BYTES: usize = 2048;
 /// Runs share it, and one that is tried again has it to itself, whichever submission the others are of.
 static CORES: RwLock<()> = RwLock::new(());
 
-pub(crate) struct Tester<'a> {
-    problem: &'a Problem,
-    program: &'a Program<'a>,
-    limits: Limits,
-    keeps_output: bool,
+#[derive(Clone, Copy)]
+pub(crate) struct Tester<'a, 'j> {
+    pub(crate) jury: &'a Jury<'j>,
+    pub(crate) program: &'a Program<'a>,
+    pub(crate) limits: Limits,
+    /// A run that misses the time limit narrowly is tried again.
+    pub(crate) is_lenient: bool,
 }
 
-impl<'a> Tester<'a> {
-    pub(crate) fn new(problem: &'a Problem, program: &'a Program, workshop: &Workshop) -> Self {
-        Self { problem, program, limits: workshop.limits, keeps_output: workshop.options.keep_data }
+impl<'a, 'j> Tester<'a, 'j> {
+    pub(crate) fn new(jury: &'a Jury<'j>, program: &'a Program, limits: Limits) -> Self {
+        Self { jury, program, limits, is_lenient: true }
     }
 
     /// Whatever goes wrong on the judge's side is `JE`, so that the other tests still run.
     pub(crate) fn test(&self, test: &Test, prepared: &Prepared, spool: &Spool) -> Result<TestResult, Error> {
-        match self.try_test(test, prepared, spool) {
-            Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(error) => Ok(TestResult::unrun(&test.name, Verdict::JudgeError, error.to_string())),
-            result => result,
-        }
+        let attempt = || {
+            prepared.breakdown.clone().map_or(Ok(()), |cause| Err(Error::Failed(cause)))?;
+            let (input, answer) = (test.input(self.jury, prepared, spool)?, test.answer(prepared, spool)?);
+            self.result(&test.name, Sample { input: &input, answer: answer.as_deref(), case: &test.case })
+        };
+        attempt().or_else(|error| {
+            if let Error::Interrupted = error {
+                return Err(error);
+            }
+            let cause = error.to_string();
+            let (message, details) = cause.split_once('\n').unwrap_or((&cause, ""));
+            let mut result = TestResult::unrun(&test.name, Verdict::JudgeError, message.to_owned());
+            result.validation.explanation = (!details.is_empty()).then(|| details.to_owned());
+            result.validation.for_student = Some(Verdict::JudgeError.words().to_owned());
+            Ok(result)
+        })
     }
 
-    fn try_test(&self, test: &Test, prepared: &Prepared, spool: &Spool) -> Result<TestResult, Error> {
-        let input = &test.input(self.problem, prepared, spool)?;
-        let (outcome, attempts) = self.run(input)?;
-        let symptoms = Symptoms {
-            complained_of_memory: self.program.complained_of_memory(&outcome),
-            ..(&outcome).into()
-        };
-        let failure = verdict::failure(&symptoms, &self.limits);
-        if matches!(failure, Some((Verdict::RunTimeError, _))) {
-            self.program.rule_out_toolchain(&outcome)?;
-        }
-        let stderr = self.program.last_words(&outcome);
-        let (verdict, validation, output) = match failure {
-            Some((verdict, message)) => {
-                let output = self.keeps_output.then(|| Excerpt::up_to(&outcome.stdout, FAILED_OUTPUT_BYTES));
-                (verdict, Validation { message, ..Validation::default() }, output)
-            }
+    pub(crate) fn result(&self, name: &str, sample: Sample) -> Result<TestResult, Error> {
+        let (Trial { outcome, validation, parting }, attempts) = self.run(sample)?;
+        let (verdict, validation, kept) = match validation {
+            Some(validation) => (Verdict::of(&validation), validation, Excerpt::MOST_BYTES),
             None => {
-                let (output, answer) = (text::clean(outcome.stdout), test.answer(prepared, spool)?);
-                let validation = self.problem.validator.validate(input, answer.as_deref(), &output);
-                let validation = validation.map_err(|fault| fault.about("the validator"))?;
-                (Verdict::of(&validation), validation, self.keeps_output.then(|| Excerpt::of(&output)))
+                let (verdict, message) = self.failure(&outcome, parting)?;
+                (verdict, Validation { message, ..Validation::default() }, FAILED_OUTPUT_BYTES)
             }
         };
+        let has_failed = verdict != Verdict::Accepted;
         Ok(TestResult {
             cpu: outcome.cpu,
             wall: outcome.wall,
             memory: outcome.memory,
             attempts,
             validation,
-            stderr: if verdict == Verdict::Accepted { String::new() } else { stderr },
-            output,
-            ..TestResult::unrun(&test.name, verdict, String::new())
+            stderr: if has_failed { self.program.executable.last_words(&outcome) } else { String::new() },
+            output: self.jury.options.keep_data.then(|| Excerpt::up_to(&outcome.stdout, kept)),
+            ..TestResult::unrun(name, verdict, String::new())
         })
     }
 
-    /// The outcome that counts, and the number of runs that it took.
-    fn run(&self, input: &[u8]) -> Result<(Outcome, u32), Error> {
+    fn failure(&self, outcome: &Outcome, parting: Option<Parting>) -> Result<(Verdict, String), Error> {
+        let failure = verdict::failure(&self.program.executable.symptoms(outcome), &self.limits);
+        let (verdict, message) =
+            failure.ok_or_else(|| Error::Failed("the output was not validated".into()))?;
+        if verdict == Verdict::RunTimeError {
+            self.program.rule_out_toolchain(outcome)?;
+        }
+        let cause = match (outcome.ending, parting) {
+            (Ending::Exceeded(Limit::Wall), Some(Parting::Flood)) => {
+                "it wrote far more than the interactor has read"
+            }
+            (Ending::Exceeded(Limit::Wall), Some(Parting::GuestLeft)) => {
+                "it and the interactor were waiting for each other; flush the output after each line"
+            }
+            _ => return Ok((verdict, message)),
+        };
+        Ok((verdict, format!("stopped after {}, idle: {cause}", show_time(self.limits.wall))))
+    }
+
+    /// The trial that counts, and the number of them that it took.
+    fn run(&self, sample: Sample) -> Result<(Trial, u32), Error> {
+        let try_out = |limits: Limits| self.jury.try_out(&self.program.executable, limits, sample, false);
         let mut lenient = self.limits;
-        lenient.cpu += margin(self.limits.cpu);
+        if self.is_lenient {
+            lenient.cpu += margin(self.limits.cpu);
+        }
         let first = {
             let _shared = CORES.read().unwrap_or_else(PoisonError::into_inner);
-            self.program.run(input, lenient)?
+            try_out(lenient)?
         };
-        if !is_doubtful(first.ending, first.cpu, self.limits.cpu) {
+        // The interactor's rejection stands, and the judge has then killed the submission itself.
+        let is_rejected = first.parting == Some(Parting::HostLeft)
+            && first.validation.as_ref().is_some_and(|validation| !validation.accepted);
+        if is_rejected || !is_doubtful(first.outcome.ending, first.outcome.cpu, self.limits.cpu) {
             return Ok((first, 1));
         }
         drop(first);
         let _alone = CORES.write().unwrap_or_else(PoisonError::into_inner);
-        Ok((self.program.run(input, self.limits)?, 2))
+        Ok((try_out(self.limits)?, 2))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The one place where files become text, however they were saved.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs::{File, Permissions};
+use std::io::{Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use bytesize::ByteSize;
@@ -40,22 +41,14 @@ impl Document {
         Self::read_up_to(name, file, size, limit)
     }
 
-    /// `stated_size` allows a refusal without reading, but is not trusted.
     pub(crate) fn read_up_to(
         name: String,
         reader: impl Read,
         stated_size: u64,
         limit: ByteSize,
     ) -> Result<Self, Error> {
-        let mut bytes = None;
-        if stated_size <= limit.as_u64() {
-            let mut read = Vec::with_capacity(stated_size as usize);
-            reader
-                .take(limit.as_u64() + 1)
-                .read_to_end(&mut read)
-                .map_err(|error| Error::io(&name, &error))?;
-            bytes = (read.len() as u64 <= limit.as_u64()).then(|| clean(read));
-        }
+        let bytes =
+            read_up_to(reader, stated_size, limit).map_err(|error| Error::io(&name, &error))?.map(clean);
         Ok(Self { name, limit, bytes })
     }
 
@@ -77,8 +70,26 @@ impl Document {
     }
 
     fn too_large(&self) -> Error {
-        Error::file(&self.name, format!("is larger than the limit of {}", show_size(self.limit)))
+        too_large(&self.name, self.limit)
     }
+}
+
+/// `None` past the limit. `stated_size` allows a refusal without reading, but is not trusted.
+pub(crate) fn read_up_to(
+    reader: impl Read,
+    stated_size: u64,
+    limit: ByteSize,
+) -> std::io::Result<Option<Vec<u8>>> {
+    if stated_size > limit.as_u64() {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(stated_size as usize);
+    reader.take(limit.as_u64() + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit.as_u64()).then_some(bytes))
+}
+
+pub(crate) fn too_large(name: impl std::fmt::Display, limit: ByteSize) -> Error {
+    Error::file(name, format!("is larger than the limit of {}", show_size(limit)))
 }
 
 /// Drops a byte-order mark, converts UTF-16, and makes every line end `\n`. Other bytes stay as they are.
@@ -103,6 +114,20 @@ pub(crate) fn clean(mut bytes: Vec<u8>) -> Vec<u8> {
         bytes.reverse();
     }
     bytes
+}
+
+/// Text from a settings file, as a file would hold it.
+pub(crate) fn with_line_end(text: &str) -> Vec<u8> {
+    clean(if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into() })
+}
+
+/// Writes a file whole or not at all.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    std::fs::create_dir_all(&folder)?;
+    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|error| error.error)
 }
 
 /// Text in UTF-16 starts with mostly ASCII characters, each of which has a zero byte on the same side.

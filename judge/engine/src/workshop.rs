@@ -8,7 +8,6 @@ use judge_sandbox::{Limits, Runner};
 use crate::build::Compiler;
 use crate::cache::{Cache, Key};
 use crate::language::Language;
-use crate::settings::LimitChanges;
 use crate::toolchain::Toolchain;
 use crate::{Config, Error, Listener, Options, Problem, Selection, isolation};
 
@@ -16,15 +15,15 @@ use crate::{Config, Error, Listener, Options, Problem, Selection, isolation};
 type Found<'a> = Result<(Toolchain<'a>, Option<Key>), Error>;
 
 pub(crate) struct Workshop<'a> {
-    pub(crate) config: &'a Config,
-    pub(crate) options: &'a Options,
+    config: &'a Config,
+    options: &'a Options,
     pub(crate) runner: Runner,
-    /// The limits of each test.
-    pub(crate) limits: Limits,
-    cache: Option<Cache>,
+    pub(crate) compile_limits: Limits,
+    pub(crate) cache: Option<Cache>,
     private: Vec<PathBuf>,
     /// In the order of the config's languages. Each is looked for when it is first needed.
     toolchains: Vec<OnceLock<Found<'a>>>,
+    scripts: OnceLock<Found<'a>>,
 }
 
 impl<'a> Workshop<'a> {
@@ -33,46 +32,76 @@ impl<'a> Workshop<'a> {
         config: &'a Config,
         problem: &Problem,
         options: &'a Options,
-        private: &[&Path],
+        private: &[PathBuf],
     ) -> Result<Self, Error> {
-        let changes = LimitChanges { time: options.time_limit, memory: options.memory_limit, output: None };
         let runner = isolation::runner(options.isolation.or(config.isolation), &options.cancel)?;
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
+        let (usual, owed) = (config.compile_limits, problem.compile_limits.applied_to(config.compile_limits));
         Ok(Self {
             config,
             options,
             runner,
-            limits: changes.applied_to(problem.limits(config)),
+            compile_limits: Limits::new(usual.cpu.max(owed.cpu), usual.memory.max(owed.memory), usual.output),
             private: private_paths(problem, private, options, cache.as_ref()),
             cache,
             toolchains: config.languages.iter().map(|_| OnceLock::new()).collect(),
+            scripts: OnceLock::new(),
         })
     }
 
+    /// The compiler of programs that will run under `run_limits`.
     pub(crate) fn compiler<'w>(
         &'w self,
         language: &Language,
+        run_limits: Limits,
         listener: Listener<'w>,
     ) -> Result<Compiler<'w>, Error> {
-        let mut known = self.config.languages.iter().zip(&self.toolchains);
-        let (language, found) =
-            known.find(|(known, _)| known.id == language.id).expect("the language is one of the config's");
-        let (toolchain, identity) =
-            found.get_or_init(|| self.find(language)).as_ref().map_err(Error::clone)?;
+        self.compiler_of(self.found(language), run_limits, listener)
+    }
+
+    /// The same for a folder that builds itself, which may count on C, C++ and Python.
+    pub(crate) fn script_compiler<'w>(
+        &'w self,
+        run_limits: Limits,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>, Error> {
+        let find = || {
+            let languages = ["python", "c", "cpp"].into_iter().flat_map(|id| self.config.language(id));
+            let others = languages.flat_map(|language| self.found(language)).map(|(toolchain, _)| toolchain);
+            self.find(Language::of_scripts(), &others.collect::<Vec<_>>())
+        };
+        self.compiler_of(self.scripts.get_or_init(find), run_limits, listener)
+    }
+
+    fn compiler_of<'w>(
+        &'w self,
+        found: &'w Found<'a>,
+        run_limits: Limits,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>, Error> {
+        let (toolchain, identity) = found.as_ref().map_err(Error::clone)?;
         Ok(Compiler {
             runner: &self.runner,
             toolchain,
             cache: self.cache.as_ref().zip(identity.clone()),
             hidden: self.private.clone(),
-            limits: self.config.compile_limits,
-            run_limits: self.limits,
+            limits: self.compile_limits,
+            run_limits,
             listener,
         })
     }
 
-    fn find(&self, language: &'a Language) -> Found<'a> {
-        let limits = self.config.compile_limits;
-        let toolchain = Toolchain::find(language, self.runner.isolation(), limits, &self.options.cancel)?;
+    fn found(&self, language: &Language) -> &Found<'a> {
+        let mut known = self.config.languages.iter().zip(&self.toolchains);
+        let (language, found) =
+            known.find(|(known, _)| known.id == language.id).expect("the language is one of the config's");
+        found.get_or_init(|| self.find(language, &[]))
+    }
+
+    fn find(&self, language: &'a Language, others: &[&Toolchain<'a>]) -> Found<'a> {
+        let (limits, isolation) = (self.compile_limits, self.runner.isolation());
+        let toolchain =
+            Toolchain::find(language, isolation, limits, &self.options.cancel)?.with(others, isolation);
         let identity = self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;
         Ok((toolchain, identity))
     }
@@ -81,7 +110,7 @@ impl<'a> Workshop<'a> {
 /// Where the answers, the other submissions and the user's own files are.
 fn private_paths(
     problem: &Problem,
-    named: &[&Path],
+    named: &[PathBuf],
     options: &Options,
     cache: Option<&Cache>,
 ) -> Vec<PathBuf> {
@@ -91,6 +120,6 @@ fn private_paths(
     };
     let own_data = (!problem.data.is_bundled()).then(|| problem.data.path());
     let usual = [Some(Path::new(".")), problem.folder(), own_data, data, cache.map(Cache::folder)];
-    let named = named.iter().flat_map(|&path| [Some(path), path.parent()]);
+    let named = named.iter().flat_map(|path| [Some(path.as_path()), path.parent()]);
     named.chain(usual).flatten().map(PathBuf::from).chain(std::env::home_dir()).collect()
 }

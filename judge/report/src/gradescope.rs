@@ -44,7 +44,8 @@ pub fn results(view: View, max_points: Option<f64>) -> Result<String, Error> {
     document["score"] = scaled(judgement.score).min(max_points.unwrap_or(f64::MAX)).into();
     document["tests"] = tests.into();
     if judgement.max_score.is_none() {
-        document["leaderboard"] = json!([{ "name": "Score", "value": judgement.score, "order": "desc" }]);
+        let order = if judgement.minimizes { "asc" } else { "desc" };
+        document["leaderboard"] = json!([{ "name": "Score", "value": judgement.score, "order": order }]);
     }
     Ok(format!("{document:#}\n"))
 }

@@ -35,9 +35,8 @@ impl<'a> View<'a> {
     pub(crate) fn tests(self) -> impl Iterator<Item = Result<TestResult, Error>> + 'a {
         let mut bytes = 0;
         self.judgement.tests().map(move |test| {
-            let mut test = test?;
+            let mut test = if self.shows_hidden { test? } else { test?.concealed() };
             test.hidden &= !self.shows_hidden;
-            let mut test = test.concealed();
             let data = [&test.input, &test.output, &test.answer];
             bytes += data.into_iter().flatten().map(|excerpt| excerpt.text.len()).sum::<usize>();
             if bytes > DATA_BYTES {
@@ -49,14 +48,10 @@ impl<'a> View<'a> {
 
     /// Each group, with its [`Self::tests`].
     pub(crate) fn groups(self) -> impl Iterator<Item = Result<(&'a GroupResult, Vec<Numbered>), Error>> {
-        let mut tests = self.tests().enumerate().map(|(index, test)| Ok((index, test?))).peekable();
-        self.summary().groups.iter().map(move |group| {
-            let prefix = format!("{}/", group.name);
-            let is_own = |next: &Result<Numbered, Error>| {
-                next.as_ref().map_or(true, |(_, test)| test.name.starts_with(&prefix))
-            };
-            Ok((group, std::iter::from_fn(|| tests.next_if(is_own)).collect::<Result<_, _>>()?))
-        })
+        let mut tests = self.tests().enumerate().map(|(index, test)| Ok((index, test?)));
+        self.judgement
+            .groups()
+            .map(move |(group, count)| Ok((group, tests.by_ref().take(count).collect::<Result<_, Error>>()?)))
     }
 }
 

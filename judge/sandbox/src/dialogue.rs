@@ -47,20 +47,21 @@ pub enum Parting {
 impl Sandbox<'_> {
     /// Runs `job` as the host, and `guest_job` in `guest`, each reading what the other writes. Time in which one
     /// waits for the other to compute does not count against its wall limit. If the host ends first, the guest
-    /// is killed unless the host's exit status is `farewell`.
+    /// is killed unless the host's exit status is one of the `farewells`.
     pub fn converse(
         &self,
         job: &Job,
         guest: &Sandbox,
         guest_job: &Job,
-        farewell: i32,
+        farewells: &[i32],
     ) -> Result<Dialogue, Error> {
         let ((guest_reads, host_writes), (host_reads, guest_writes)) = (io::pipe()?, io::pipe()?);
         let beacon = Beacon::new()?;
         let seat = |side: Side| Some((side, &beacon));
         let mut host = self.begin(job, host_reads.as_fd(), host_writes.as_fd(), seat(Side::Host))?;
         drop(host_writes);
-        let mut guest = guest.begin(guest_job, guest_reads.as_fd(), guest_writes.as_fd(), seat(Side::Guest))?;
+        let mut guest =
+            guest.begin(guest_job, guest_reads.as_fd(), guest_writes.as_fd(), seat(Side::Guest))?;
 
         while !host.has_ended(guest.signal(), PATIENCE)? {
             if !guest.has_ended(None, Duration::ZERO)? {
@@ -81,7 +82,7 @@ impl Sandbox<'_> {
         }
         let host = host.finish()?;
         beacon.note(Side::Host, true)?;
-        if host.ending != Ending::Exited(farewell) {
+        if !matches!(host.ending, Ending::Exited(status) if farewells.contains(&status)) {
             guest.kill();
         }
         Ok(Dialogue { host, guest: finish(guest, &host_reads)?, parting: Parting::HostLeft })
@@ -89,7 +90,12 @@ impl Sandbox<'_> {
 }
 
 /// Waits until the host has ended, or can do no more without the end of its input.
-fn let_catch_up(host: &Begun, beacon: &Beacon, input: &PipeReader, output: &PipeReader) -> Result<Parting, Error> {
+fn let_catch_up(
+    host: &Begun,
+    beacon: &Beacon,
+    input: &PipeReader,
+    output: &PipeReader,
+) -> Result<Parting, Error> {
     let (mut is_open, mut earlier) = (true, beacon.sleep_of(Side::Host));
     while !host.has_ended(is_open.then(|| output.as_fd()), GLANCE)? {
         let discarded = discard(output)?;

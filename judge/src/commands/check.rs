@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use judge_engine::Error;
 use judge_report::json;
 
-use super::{is_standard_input, read};
-use crate::arguments::{Global, ProblemName};
-use crate::{Status, terminal};
+use super::{is_standard_input, read, with_jury};
+use crate::arguments::{Global, Machine, ProblemName};
+use crate::{Status, puzzles, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,9 +23,14 @@ pub(crate) struct Arguments {
     input: PathBuf,
     /// The output to validate; - is standard input
     output: PathBuf,
-    /// The reference's answer, to show its result beside the output's
+    /// The reference's answer, to compare the output with or to show beside it
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Read a Sokoban solution in run-length notation, such as 3r2(ul)
+    #[arg(long, alias = "rle")]
+    run_length: bool,
+    #[command(flatten)]
+    machine: Machine,
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
@@ -34,9 +39,13 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     if files.filter(|file| is_standard_input(file)).count() > 1 {
         return Err(Error::Request("only one of the files can be standard input (-)".to_owned()));
     }
-    let (input, output) = (read(&arguments.input)?, read(&arguments.output)?);
+    let (input, mut output) = (read(&arguments.input)?, read(&arguments.output)?);
+    if arguments.run_length {
+        output = puzzles::expand_run_length(&problem, output, &arguments.output)?;
+    }
     let answer = arguments.answer.as_deref().map(read).transpose()?;
-    let check = judge_engine::check(&problem, &input, &output, answer.as_ref())?;
+    let check =
+        with_jury(&problem, &arguments.machine, global, |jury| jury.check(&input, &output, answer.as_ref()))?;
     terminal::print(&if global.json { json::check(&check) } else { terminal::check(&check) })?;
     Ok(check.verdict.into())
 }

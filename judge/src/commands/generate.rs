@@ -1,14 +1,13 @@
 //! `judge gen`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use judge_engine::{Error, Generation, Seeds};
 use judge_report::json;
 
 use crate::Status;
-use crate::arguments::{Global, ProblemName};
-use crate::terminal::{self, Progress, count, plain};
+use crate::arguments::{Global, Machine, ProblemName};
+use crate::terminal::{self, count, plain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,27 +36,20 @@ pub(crate) struct Arguments {
     /// An argument for the generator, such as boxes=5; may be repeated
     #[arg(long = "arg", value_name = "NAME=VALUE", requires = "seeds")]
     arguments: Vec<String>,
-    /// Tests to make at once [default: the number of cores]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    machine: Machine,
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    let (problem, jobs) = (arguments.problem.load()?, arguments.jobs);
-    let generation =
-        Progress::during(|listener| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
-            Some((seeds, out)) => judge_engine::generate_seeds(
-                &problem,
-                seeds,
-                &arguments.arguments,
-                out,
-                !arguments.no_answers,
-                jobs,
-                listener,
-            ),
-            None if arguments.check => judge_engine::check_test_data(&problem, jobs, listener),
-            None => judge_engine::rebuild_test_data(&problem, jobs, listener),
-        })?;
+    let generation = super::with_jury(&arguments.problem.load()?, &arguments.machine, global, |jury| {
+        match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
+            Some((seeds, out)) => {
+                jury.generate_seeds(seeds, &arguments.arguments, out, !arguments.no_answers)
+            }
+            None if arguments.check => jury.check_test_data(),
+            None => jury.rebuild_test_data(),
+        }
+    })?;
     terminal::print(&if global.json {
         json::generation(&generation)
     } else {

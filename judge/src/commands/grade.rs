@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use judge_classroom::{Moment, Platform, Request, Work};
 use judge_engine::Error;
 
-use crate::Status;
 use crate::arguments::{Global, Judging, ProblemName, one_of, parse_points};
 use crate::terminal::{self, Progress};
+use crate::{Status, puzzles};
 
 const EXAMPLES: &str = "\
 Examples:
   judge grade cube class.zip --out lab3                     marks, feedback pages, a class page
   judge grade cube class.zip --out lab3 --sheet export.csv  and the gradebook, filled in
   judge grade cube hand-ins/ --out lab3 --late-penalty 10%
+  judge grade contest.toml class.zip --out contest          a set of problems, with standings
 
 Run it again after any change: only what has changed is judged.
 The exit status is 1 if a mark could not be entered in the sheet, and 3 if the judge failed on a hand-in.";
@@ -76,13 +77,24 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     request.show_hidden = arguments.show_hidden;
     request.force = arguments.force;
     request.prune = arguments.prune;
-    let problem =
-        arguments.problem.load().map_err(|error| judge_classroom::with_kept_marks(error, &request.out))?;
+    let kept = |error: Error| judge_classroom::with_kept_marks(error, &request.out);
     let (config, options) = (global.config()?, arguments.judging.options()?);
-
-    let summary =
-        Progress::during(|listener| judge_classroom::grade(&config, &problem, &options, &request, listener))?;
-    terminal::print(&if global.json { summary.json() } else { terminal::class(&summary, &request) })?;
+    let (text, summary) = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
+        Some(set) => {
+            let all = Progress::during(|listener| {
+                judge_classroom::grade_set(&config, &set, &options, &request, listener)
+            })?;
+            (if global.json { all.json(&set) } else { terminal::standings(&set, &all, &request) }, all.totals)
+        }
+        None => {
+            let problem = arguments.problem.load().map_err(kept)?;
+            let summary = Progress::during(|listener| {
+                judge_classroom::grade(&config, &problem, &options, &request, listener)
+            })?;
+            (if global.json { summary.json() } else { terminal::class(&summary, &request) }, summary)
+        }
+    };
+    terminal::print(&text)?;
     Ok(if summary.students.iter().any(|student| matches!(student.work, Work::Failed(_))) {
         Status::JudgesFailure
     } else if summary.sheet.is_some_and(|sheet| !sheet.left_out.is_empty()) {

@@ -30,12 +30,8 @@ fn table(problems: &[Problem], config: &Config) -> Result<String, Error> {
                 one_line(problem.id()),
                 one_line(problem.title()),
                 groups.iter().map(|group| group.tests).sum::<usize>().to_string(),
-                groups
-                    .iter()
-                    .map(|group| group.max_score)
-                    .sum::<Option<f64>>()
-                    .map_or("sum".to_owned(), points),
-                show_time(limits.cpu),
+                problem.max_score()?.map_or("sum".to_owned(), points),
+                if problem.infers_time_limit() { "inferred".to_owned() } else { show_time(limits.cpu) },
                 show_size(limits.memory),
                 problem.folder().map_or("bundled".to_owned(), |folder| one_line(&folder.to_string_lossy())),
             ]

@@ -1,22 +1,27 @@
 //! A file for each command.
 
 pub(crate) mod check;
+pub(crate) mod compare;
 pub(crate) mod completions;
 pub(crate) mod doctor;
 pub(crate) mod generate;
 pub(crate) mod grade;
 mod list;
+pub(crate) mod new;
 mod reports;
 pub(crate) mod run;
 pub(crate) mod show;
 pub(crate) mod solve;
+pub(crate) mod stress;
+pub(crate) mod verify;
 
 use std::path::Path;
 
-use judge_engine::{Document, Error};
+use judge_engine::{Document, Error, Jury, Problem};
 
 use crate::Status;
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, Command, Global, Machine};
+use crate::terminal::Progress;
 
 pub(crate) fn run(Arguments { command, global }: Arguments) -> Result<Status, Error> {
     match command {
@@ -25,11 +30,27 @@ pub(crate) fn run(Arguments { command, global }: Arguments) -> Result<Status, Er
         Command::Check(arguments) => check::run(&arguments, &global),
         Command::Solve(arguments) => solve::run(&arguments, &global),
         Command::Gen(arguments) => generate::run(&arguments, &global),
+        Command::New(arguments) => new::run(&arguments, &global),
+        Command::Verify(arguments) => verify::run(&arguments, &global),
+        Command::Stress(arguments) => stress::run(&arguments, &global),
+        Command::Compare(arguments) => compare::run(arguments, &global),
         Command::List => list::run(&global),
         Command::Show(arguments) => show::run(&arguments, &global),
         Command::Doctor(arguments) => doctor::run(&arguments, &global),
         Command::Completions(arguments) => completions::run(&arguments),
     }
+}
+
+/// Does `work` for a command that has no submission. Only a problem with programs of its own needs the config.
+fn with_jury<T>(
+    problem: &Problem,
+    machine: &Machine,
+    global: &Global,
+    work: impl FnOnce(&Jury) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let config = problem.has_programs().then(|| global.config()).transpose()?;
+    let options = machine.options(problem.has_programs())?;
+    Progress::during(|listener| work(&Jury::new(config.as_ref(), problem, &options, listener)))
 }
 
 fn is_standard_input(path: &Path) -> bool {

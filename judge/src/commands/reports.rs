@@ -39,14 +39,7 @@ impl Reports {
 
     /// Finds a path that will not do before the tests are run, and not after.
     pub(crate) fn check(&self, submission: &Path) -> Result<(), Error> {
-        for file in self.files() {
-            if file.canonicalize().is_ok_and(|real| submission.canonicalize().is_ok_and(|own| own == real)) {
-                return Err(unwritable(file, "it is the submission"));
-            } else if file.is_dir() {
-                return Err(unwritable(file, "it is a folder"));
-            }
-            file.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(file, error))?;
-        }
+        self.files().try_for_each(|file| check_path(file, &[submission]))?;
         // Gradescope reads whatever is there when its time runs out.
         write(self.gradescope.as_deref(), || Ok(gradescope::failure()))
     }
@@ -74,7 +67,20 @@ impl Reports {
     }
 }
 
-fn write(file: Option<&Path>, text: impl FnOnce() -> Result<String, Error>) -> Result<(), Error> {
+/// Refuses a path that a report cannot or must not be written to, and makes its folder.
+pub(super) fn check_path(file: &Path, submissions: &[&Path]) -> Result<(), Error> {
+    if file
+        .canonicalize()
+        .is_ok_and(|real| submissions.iter().flat_map(|path| path.canonicalize()).any(|own| own == real))
+    {
+        return Err(unwritable(file, "it is the submission"));
+    } else if file.is_dir() {
+        return Err(unwritable(file, "it is a folder"));
+    }
+    file.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(file, error))
+}
+
+pub(super) fn write(file: Option<&Path>, text: impl FnOnce() -> Result<String, Error>) -> Result<(), Error> {
     file.map_or(Ok(()), |file| std::fs::write(file, text()?).map_err(|error| unwritable(file, error)))
 }
 

@@ -30,8 +30,9 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         json::problem(&problem, &config)?
     } else {
         let limits = problem.limits(&config);
-        let (time, memory, output) =
-            (show_time(limits.cpu), show_size(limits.memory), show_size(limits.output));
+        let time =
+            if problem.infers_time_limit() { "an inferred limit".to_owned() } else { show_time(limits.cpu) };
+        let (memory, output) = (show_size(limits.memory), show_size(limits.output));
         plain(&format!(
             "{}\n\n## Limits\n\nEach test has {time} of CPU time, {memory} of memory and {output} of output.\n",
             problem.statement()?.trim_end()

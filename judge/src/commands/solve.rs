@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_engine::{Error, parse_time};
 use judge_report::json;
 
-use crate::arguments::{Global, ProblemName};
+use crate::arguments::{Global, Machine, ProblemName};
 use crate::{Status, terminal};
 
 const EXAMPLES: &str = "\
@@ -27,15 +27,20 @@ pub(crate) struct Arguments {
     /// Search for this long, such as 3s [default: a fixed amount of work, so that every machine gives the same answer]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Duration>,
+    #[command(flatten)]
+    machine: Machine,
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
     let problem = arguments.problem.load()?;
-    let solution = judge_engine::solve(&problem, &super::read(&arguments.input)?, arguments.time_limit)?;
+    let input = super::read(&arguments.input)?;
+    let solution = super::with_jury(&problem, &arguments.machine, global, |jury| {
+        jury.solve(&input, arguments.time_limit)
+    })?;
     terminal::print(&if global.json {
         json::solution(&solution)
     } else {
-        String::from_utf8_lossy(&solution.answer).into()
+        terminal::plain(&String::from_utf8_lossy(&solution.answer))
     })?;
     Ok(Status::Done)
 }

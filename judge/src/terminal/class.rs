@@ -3,10 +3,39 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_classroom::{FilledSheet, Graded, Platform, Request, Summary, Work};
-use judge_engine::Verdict;
+use judge_classroom::{FilledSheet, Graded, Platform, Request, SetSummary, Summary, Work};
+use judge_engine::{ProblemSet, Verdict};
 
-use super::{BOLD, DIM, count, one_line, points};
+use super::{BOLD, DIM, Table, count, one_line, points};
+
+/// The top of the standings, and then the totals as for one problem.
+pub(crate) fn standings(set: &ProblemSet, summary: &SetSummary, request: &Request) -> String {
+    const SHOWN: usize = 20;
+    let has_times = summary.standings.iter().any(|placing| placing.minutes.is_some());
+    let names: Vec<String> = set.members.iter().map(|member| format!(">{}", member.name)).collect();
+    let headings = [">rank", "name", ">total"].into_iter().chain(has_times.then_some(">minutes"));
+    let mut table = Table::new(&headings.chain(names.iter().map(String::as_str)).collect::<Vec<_>>());
+    for placing in summary.standings.iter().take(SHOWN) {
+        let mut cells = vec![
+            placing.rank.map(|rank| rank.to_string()),
+            Some(one_line(&placing.name)),
+            placing.total.map(points),
+        ];
+        cells.extend(has_times.then(|| placing.minutes.map(|minutes| minutes.to_string())));
+        cells.extend(
+            placing
+                .parts
+                .iter()
+                .map(|part| part.as_ref().map(|part| part.points.map_or("?".to_owned(), points))),
+        );
+        table.add(cells.into_iter().map(|cell| cell.unwrap_or("-".to_owned()).into()));
+    }
+    let more = match summary.standings.len().saturating_sub(SHOWN) {
+        0 => String::new(),
+        more => format!("{DIM}and {more} more in standings.csv{DIM:#}\n"),
+    };
+    format!("{}{more}\n{}", table.finish(), class(&summary.totals, request))
+}
 
 pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     let students = &summary.students;

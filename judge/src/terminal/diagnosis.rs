@@ -1,12 +1,9 @@
 //! The result of `judge doctor`.
 
-use anstyle::{AnsiColor, Style};
 use judge_engine::{Diagnosis, LanguageDiagnosis, Obstacle, show_size};
 
-use super::{BOLD, DIM, count, one_line, plain};
+use super::{BAD, BOLD, DIM, GOOD, count, one_line, plain};
 
-const GOOD: Style = AnsiColor::Green.on_default();
-const BAD: Style = AnsiColor::Red.on_default().bold();
 const NAME_WIDTH: usize = 11;
 
 pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {

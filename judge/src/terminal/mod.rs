@@ -4,6 +4,7 @@ mod class;
 mod diagnosis;
 mod progress;
 mod results;
+mod setting;
 mod table;
 
 use std::io::{ErrorKind, Write};
@@ -11,15 +12,19 @@ use std::io::{ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use judge_engine::Error;
 
-pub(crate) use self::class::class;
+pub(crate) use self::class::{class, standings};
 pub(crate) use self::diagnosis::diagnosis;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::results::{check, judgement};
+pub(crate) use self::setting::{comparison, origin, stress, verification};
 pub(crate) use self::table::Table;
 pub(crate) use judge_report::text::{count, one_line, out_of, plain, points};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
+const GOOD: Style = AnsiColor::Green.on_default();
+const WARNING: Style = AnsiColor::Yellow.on_default();
+const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// Standard output, for a result that is written in pieces.
 pub(crate) struct Output(String);
@@ -53,7 +58,6 @@ pub(crate) fn print(text: &str) -> Result<(), Error> {
 }
 
 pub(crate) fn complain(message: &str) {
-    const ERROR: Style = AnsiColor::Red.on_default().bold();
     // With standard error gone there is nobody to tell, and the exit status still says it.
-    let _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {}", plain(message));
+    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", plain(message));
 }

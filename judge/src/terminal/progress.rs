@@ -35,6 +35,8 @@ impl Progress {
             Event::Preparing(tests) => self.begin("preparing", tests),
             Event::Running(tests) => self.begin("running", tests),
             Event::Judging(hand_ins) => self.begin("grading", hand_ins),
+            Event::Building(name) => self.bar.set_message(format!("compiling {}", one_line(name))),
+            Event::Stage(work, steps) => self.begin(work, steps),
             Event::Prepared | Event::Judged => self.bar.inc(1),
             Event::Tested(test) => {
                 let is_failure = usize::from(test.verdict != Verdict::Accepted);
@@ -46,11 +48,13 @@ impl Progress {
         }
     }
 
-    fn begin(&self, step: &'static str, tests: usize) {
+    fn begin(&self, step: &str, tests: usize) {
         self.bar.set_position(0);
         self.bar.set_length(tests as u64);
-        self.bar.set_prefix(step);
-        self.bar.set_style(style("{spinner} {prefix} {bar:24.cyan/dim} {pos}/{len}  {msg}"));
+        self.bar.set_prefix(step.to_owned());
+        self.bar.set_message("");
+        let counter = if tests == 0 { "{pos}" } else { "{bar:24.cyan/dim} {pos}/{len}" };
+        self.bar.set_style(style(&format!("{{spinner}} {{prefix}} {counter}  {{msg}}")));
     }
 }
 

@@ -18,8 +18,8 @@ const TABLE_ROWS: usize = 200;
 struct Overview {
     tests: usize,
     passed: usize,
-    skipped: usize,
-    why_skipped: String,
+    /// Each reason for skipping tests, and their number.
+    skipped: Vec<(String, usize)>,
     /// The judge's first error, or else the first test that was not accepted.
     failed: Option<TestResult>,
 }
@@ -35,17 +35,20 @@ pub(crate) fn judgement(spooled: &SpooledJudgement, output: &mut Output) -> Resu
         if !log.is_empty() {
             output.write(&format!("\n{BOLD}The compiler's messages{BOLD:#}\n{}", indented(log)))?;
         }
-        // No test is run after one that was skipped.
-        let mut ran = spooled.tests().take(overview.tests - overview.skipped).peekable();
+        let is_skipped = |test: &TestResult| test.verdict == Verdict::Skipped;
+        let mut ran = spooled.tests().filter(|test| !test.as_ref().is_ok_and(is_skipped)).peekable();
         while ran.peek().is_some() {
             output.write(&format!("\n{}", table(ran.by_ref().take(TABLE_ROWS))?))?;
         }
-        if overview.skipped > 0 {
-            let tests = count(overview.skipped, "test");
-            output.write(&format!("{DIM}{tests} {}{DIM:#}\n", one_line(&overview.why_skipped)))?;
+        for (reason, tests) in &overview.skipped {
+            output.write(&format!("{DIM}{} {}{DIM:#}\n", count(*tests, "test"), one_line(reason)))?;
         }
         if let Some(test) = &overview.failed {
-            output.write(&format!("\n{}", failure(test)))?;
+            output.write(&format!(
+                "\n{BOLD}First failure: {}{BOLD:#}\n{}",
+                one_line(&test.name),
+                failure(test)
+            ))?;
         }
     }
     output.write(&format!("\n{}", totals(judgement, &overview)))
@@ -59,9 +62,10 @@ fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
         overview.tests += 1;
         match test.verdict {
             Verdict::Accepted => overview.passed += 1,
-            Verdict::Skipped => {
-                (overview.skipped, overview.why_skipped) = (overview.skipped + 1, test.validation.message)
-            }
+            Verdict::Skipped => match overview.skipped.last_mut() {
+                Some((reason, tests)) if *reason == test.validation.message => *tests += 1,
+                _ => overview.skipped.push((test.validation.message, 1)),
+            },
             _ if overview.failed.as_ref().is_none_or(|first| is_error(&test) && !is_error(first)) => {
                 overview.failed = Some(test)
             }
@@ -105,7 +109,7 @@ fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<Strin
         let test = test?;
         table.add([
             Cell::new(one_line(&test.name)),
-            Cell::new(test.verdict).fg(colours(test.verdict).1),
+            verdict_cell(test.verdict),
             Cell::new(points(test.score)),
             Cell::new(test.reference_score.map_or("-".to_owned(), points)),
             Cell::new(format!("{} ms", test.cpu.as_millis())),
@@ -126,9 +130,8 @@ fn note(validation: &Validation) -> String {
     }
 }
 
-fn failure(test: &TestResult) -> String {
-    let (name, message) = (one_line(&test.name), one_line(&test.validation.message));
-    let mut text = format!("{BOLD}First failure: {name}{BOLD:#}\n{}: {message}\n", badge(test.verdict));
+pub(super) fn failure(test: &TestResult) -> String {
+    let mut text = format!("{}: {}\n", badge(test.verdict), one_line(&test.validation.message));
     if let Some(explanation) = &test.validation.explanation {
         text += &format!("\n{}", indented(explanation));
     }
@@ -145,7 +148,7 @@ fn totals(judgement: &Judgement, overview: &Overview) -> String {
             Some(0.0) => format!("{} {}", group.name, group.verdict),
             max => format!("{} {} {}", group.name, group.verdict, out_of(group.score, max)),
         });
-        text += &format!("{DIM}groups: {}{DIM:#}\n", groups.collect::<Vec<_>>().join(", "));
+        text += &format!("{DIM}groups: {}{DIM:#}\n", one_line(&groups.collect::<Vec<_>>().join(", ")));
     }
     text += &format!(
         "{}: {BOLD}{} points{BOLD:#}",
@@ -162,7 +165,11 @@ fn totals(judgement: &Judgement, overview: &Overview) -> String {
     text + &format!(", {} of {} passed\n", overview.passed, count(overview.tests, "test"))
 }
 
-fn badge(verdict: Verdict) -> String {
+pub(super) fn verdict_cell(verdict: Verdict) -> Cell {
+    Cell::new(verdict).fg(colours(verdict).1)
+}
+
+pub(super) fn badge(verdict: Verdict) -> String {
     let style = colours(verdict).0.on_default().bold();
     format!("{style}{verdict} {}{style:#}", verdict.words())
 }
@@ -178,6 +185,6 @@ fn colours(verdict: Verdict) -> (AnsiColor, Color) {
 }
 
 /// Someone else's lines, set in so that none can pass for the judge's.
-fn indented(text: &str) -> String {
+pub(super) fn indented(text: &str) -> String {
     plain(text).lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }

@@ -9,11 +9,9 @@ impl Table {
     pub(crate) fn new(headings: &[&str]) -> Self {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).enforce_styling().style_text_only();
-        table.set_header(
-            headings
-                .iter()
-                .map(|heading| Cell::new(heading.trim_start_matches('>')).add_attribute(Attribute::Dim)),
-        );
+        table.set_header(headings.iter().map(|heading| {
+            Cell::new(heading.strip_prefix('>').unwrap_or(heading)).add_attribute(Attribute::Dim)
+        }));
         for (column, heading) in table.column_iter_mut().zip(headings) {
             column.set_padding((0, 2));
             if heading.starts_with('>') {

@@ -27,7 +27,7 @@ fn mistakes_in_the_arguments_are_named() {
         ("show sokobon", "unknown problem `sokobon`; did you mean `sokoban`?"),
         ("run Sliding_Tree a.c", "did you mean `sliding-tree`?"),
         ("solve chess", "Known: cube, sliding-tree, sokoban"),
-        ("show ./notes", "notes/problem.toml: no such file"),
+        ("show ./notes", "notes: is no problem: it has no problem.toml"),
         ("run cube missing.c", "missing.c: no such file"),
         ("run cube a.c --language pyton", "did you mean `python`?"),
         ("run cube a.c --time-limit soon", "like 1.5s"),

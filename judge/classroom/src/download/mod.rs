@@ -17,6 +17,9 @@ use serde::{Deserialize, Serialize};
 use self::container::{CLIMBS, Container, Entry, Kind};
 use self::platform::Claim;
 pub use self::platform::Platform;
+pub(crate) use self::unpack::Source;
+use crate::set::Sieve;
+use crate::store::PAGES;
 use crate::{Moment, names, some_of};
 
 pub(crate) struct Download {
@@ -51,6 +54,16 @@ pub(crate) struct HandIn {
 struct Part {
     claim: Claim,
     entry: Entry,
+}
+
+impl Student {
+    /// Their page, from the top of the folder of results.
+    pub(crate) fn page(&self) -> String {
+        match (names::slug(&self.name), names::unique_slug(&self.id)) {
+            (name, id) if self.name != self.id && !name.is_empty() => format!("{PAGES}/{name}_{id}.html"),
+            (_, id) => format!("{PAGES}/{id}.html"),
+        }
+    }
 }
 
 impl Download {
@@ -103,6 +116,7 @@ impl Download {
     pub(crate) fn submission<'a>(
         &self,
         hand_in: &HandIn,
+        sieve: Option<&Sieve>,
         examiner: &Examiner<'a>,
         notes: &mut Vec<String>,
     ) -> Result<Submission<'a>, Error> {
@@ -111,7 +125,8 @@ impl Download {
             notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
         }
         let mut files = unpack::sources(&self.container, entries, &|path| examiner.wants(path), notes)?;
-        let read = |files: &[unpack::Source]| {
+        sieve.map_or(Ok(()), |sieve| sieve.sift(&mut files))?;
+        let read = |files: &[Source]| {
             examiner.read("", files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice())))
         };
         versions::keep_latest(&mut files, false, notes);

@@ -21,9 +21,9 @@ const MOST_ENTRIES: usize = 20_000;
 const MOST_ZIP_ENTRIES: usize = 200_000;
 const DEEPEST: usize = 4;
 
-pub(super) struct Source {
-    pub(super) path: String,
-    pub(super) bytes: Vec<u8>,
+pub(crate) struct Source {
+    pub(crate) path: String,
+    pub(crate) bytes: Vec<u8>,
     /// Greater for a later upload; 0 where that is not known.
     pub(super) order: u64,
 }

@@ -140,7 +140,8 @@ impl Sheet {
         self.table.set(row, *grade, entered);
         if let Some(column) = self.columns.feedback {
             let before = self.table.cell(row, column);
-            let own = regex!(&format!(r"{SIGNATURE} [^.]* tests? passed\.(?: Late: [\d.]+% off\.)?"));
+            let own =
+                regex!(&format!(r"{SIGNATURE} [^.]* (?:test|problem)s? passed\.(?: Late: [\d.]+% off\.)?"));
             let kept = own.replace_all(&before, "");
             self.table.set(
                 row,

@@ -1,5 +1,6 @@
 //! Compiles a submission once, confined, into a program that can be run.
 
+mod executable;
 mod header;
 mod program;
 mod workspace;
@@ -11,14 +12,15 @@ use std::time::Instant;
 
 use judge_sandbox::{Access, Ending, Isolation, Job, Limit, Limits, Runner};
 
+pub(crate) use self::executable::{Annex, Executable, Stage};
 use self::header::Header;
 pub(crate) use self::program::Program;
 use self::workspace::Workspace;
 use crate::cache::{Cache, Key};
-use crate::submission::{Layout, Submission};
+use crate::submission::Layout;
 use crate::text::shorten;
 use crate::toolchain::Toolchain;
-use crate::{Compilation, Error, Listener, Problem, show_size, verdict};
+use crate::{Compilation, Error, Listener, show_size, verdict};
 
 /// The first errors are the ones that matter.
 const LOG_BYTES: usize = 16 * 1024;
@@ -72,27 +74,25 @@ impl Build {
 }
 
 impl Compiler<'_> {
-    /// The program is `None` when the submission does not compile.
-    pub(crate) fn compile(
-        &self,
-        submission: &Submission,
-        problem: &Problem,
-    ) -> Result<(Compilation, Option<Program<'_>>), Error> {
+    /// Builds the first of the `layouts` that compiles. If none does, there is no executable.
+    pub(crate) fn compile(&self, layouts: &[Layout]) -> Result<(Compilation, Option<Executable>), Error> {
         let started = Instant::now();
         let compilation = |layout: &Layout, build: &Build| Compilation {
-            language_name: submission.language.name().to_owned(),
+            language_name: self.toolchain.language.name().to_owned(),
             entry: layout.own_entry.clone(),
             harness: layout.has_harness,
             log: build.log.clone(),
             wall: started.elapsed(),
             cached: build.is_cached,
         };
-        let layouts = submission.layouts(problem)?;
         let mut failures = Vec::new();
-        for layout in &layouts {
+        for layout in layouts {
             let build = self.build_or_restore(layout)?;
             if build.has_succeeded() {
-                return Ok((compilation(layout, &build), Some(Program::new(self, layout, build.workspace))));
+                return Ok((
+                    compilation(layout, &build),
+                    Some(Executable::new(self, layout, build.workspace)),
+                ));
             }
             let was_stopped = matches!(build.ending, Ending::Exceeded(_));
             failures.push(build);
@@ -120,8 +120,8 @@ impl Compiler<'_> {
         if !build.has_succeeded() {
             return Err(self.broken("its compiler fails on", &build.log));
         }
-        let program = Program::new(self, &layout, build.workspace);
-        let outcome = program.run(&[], self.limits)?;
+        let program = Executable::new(self, &layout, build.workspace);
+        let outcome = program.stage([""; 0], None)?.run(&[], self.limits)?;
         match verdict::failure(&(&outcome).into(), &self.limits) {
             Some((_, cause)) => {
                 Err(self.broken("it cannot run", &format!("it {cause}\n{}", program.last_words(&outcome))))

@@ -22,6 +22,9 @@ impl Workspace {
     pub(super) fn new(scratch: &Path, layout: &Layout) -> io::Result<Self> {
         let workspace = Self::empty(scratch)?;
         fs::create_dir(workspace.out())?;
+        for (name, bytes) in layout.data.into_iter().flatten() {
+            write_file(&workspace.sources().join(name), bytes)?;
+        }
         for (name, text) in &layout.files {
             write_file(&workspace.sources().join(name), text.as_bytes())?;
         }

@@ -1,10 +1,11 @@
 //! `problem.toml` as it is written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use toml::Spanned;
 
-use super::Location;
+use super::{Aggregation, Origin, Protocol, Recipe, Variety};
 use crate::Seeds;
 use crate::settings::{self, Format, LimitChanges, Pattern};
 
@@ -16,14 +17,27 @@ pub(super) struct Manifest {
     pub(super) title: String,
     #[serde(default)]
     pub(super) scoring: Scoring,
+    pub(super) objective: Option<Spanned<Objective>>,
+    #[serde(default)]
+    pub(super) languages: Vec<Spanned<String>>,
+    pub(super) passes: Option<Spanned<u32>>,
     #[serde(default)]
     pub(super) limits: LimitChanges,
-    pub(super) validator: Program,
-    pub(super) generator: Option<Program>,
-    pub(super) reference: Option<Program>,
+    #[serde(default)]
+    pub(super) language_limits: BTreeMap<Spanned<String>, LimitChanges>,
+    #[serde(default)]
+    pub(super) margins: Margins,
+    pub(super) validator: Option<Spanned<Program>>,
+    pub(super) interactor: Option<Spanned<Program>>,
+    pub(super) generator: Option<Spanned<Program>>,
+    #[serde(default)]
+    pub(super) generators: BTreeMap<String, Spanned<Program>>,
+    #[serde(default)]
+    pub(super) input_validators: Vec<Spanned<Program>>,
+    pub(super) reference: Option<Spanned<Program>>,
     #[serde(default)]
     pub(super) harness: BTreeMap<String, Harness>,
-    pub(super) groups: Vec<Group>,
+    pub(super) groups: Spanned<Vec<GroupTable>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -36,37 +50,81 @@ pub(crate) enum Scoring {
     Sum,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Objective {
+    Max,
+    Min,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Margins {
+    pub(super) accepted: Option<Spanned<f64>>,
+    pub(super) too_slow: Option<Spanned<f64>>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Program {
-    pub(super) builtin: String,
+    pub(super) builtin: Option<Spanned<String>>,
+    pub(super) program: Option<Spanned<String>>,
+    pub(super) language: Option<Spanned<String>>,
+    pub(super) entry: Option<Spanned<String>>,
+    pub(super) args: Option<Spanned<Vec<String>>>,
+    pub(super) limits: Option<Spanned<LimitChanges>>,
+    pub(super) protocol: Option<Spanned<Protocol>>,
+    pub(super) needs_answer: Option<Spanned<bool>>,
+    pub(super) ignore_case: Option<Spanned<bool>>,
+    pub(super) tolerance: Option<Spanned<f64>>,
+    pub(super) absolute_tolerance: Option<Spanned<f64>>,
+    pub(super) relative_tolerance: Option<Spanned<f64>>,
+}
+
+impl Program {
+    /// The keys that it has, and where in the file.
+    pub(super) fn keys(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        macro_rules! given {
+            ($($key:ident),*) => { [$(self.$key.as_ref().map(|value| (stringify!($key), value.span().start))),*] };
+        }
+        let basic = given!(builtin, program, language, entry, args, limits, protocol, needs_answer);
+        basic
+            .into_iter()
+            .chain(given!(ignore_case, tolerance, absolute_tolerance, relative_tolerance))
+            .flatten()
+    }
 }
 
 /// The rest of the program, for submissions that are only a function.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Harness {
-    pub(crate) file: String,
+    pub(super) file: Spanned<String>,
     /// Finds the function's definition.
     pub(crate) function: Pattern,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Group {
-    pub(crate) name: String,
-    pub(crate) points: Option<f64>,
+pub(super) struct GroupTable {
+    pub(super) name: Spanned<String>,
+    pub(super) points: Option<Spanned<f64>>,
+    pub(super) aggregate: Option<Spanned<Aggregation>>,
     #[serde(default)]
-    pub(crate) gate: bool,
-    hidden: Option<bool>,
-    /// Without any, the group's tests are the files in its folder.
+    pub(super) gate: bool,
     #[serde(default)]
-    tests: Vec<Tests>,
+    pub(super) requires: Vec<Spanned<String>>,
+    pub(super) hidden: Option<bool>,
+    pub(super) validator_args: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub(super) input_args: Vec<String>,
+    #[serde(default)]
+    pub(super) tests: Vec<Spanned<Tests>>,
 }
 
 #[derive(Deserialize)]
 #[serde(try_from = "TestsTable")]
-struct Tests(Vec<Recipe>);
+pub(super) struct Tests(pub(super) Vec<Recipe>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,96 +134,31 @@ struct TestsTable {
     #[serde(default, deserialize_with = "settings::seeds")]
     seeds: Option<Seeds>,
     #[serde(default)]
+    generator: String,
+    #[serde(default)]
     args: Vec<String>,
     input: Option<String>,
-}
-
-/// How `judge gen` makes one test.
-pub(crate) struct Recipe {
-    pub(crate) name: String,
-    pub(crate) origin: Origin,
-}
-
-pub(crate) enum Origin {
-    Seed(u64, Vec<String>),
-    Text(String),
-}
-
-impl Recipe {
-    /// Where in its group's `folder` the input is stored.
-    pub(crate) fn input_file(&self, folder: &Location) -> Location {
-        folder.join(format!("{}.in", self.name))
-    }
-
-    /// One for each seed, named by the seed padded to four digits.
-    pub(crate) fn for_seeds(seeds: &Seeds, arguments: &[String]) -> Vec<Self> {
-        seeds
-            .0
-            .clone()
-            .map(|seed| Self { name: format!("{seed:04}"), origin: Origin::Seed(seed, arguments.to_vec()) })
-            .collect()
-    }
+    answer: Option<String>,
 }
 
 impl TryFrom<TestsTable> for Tests {
     type Error = &'static str;
 
     fn try_from(table: TestsTable) -> Result<Self, Self::Error> {
-        let TestsTable { name, seed, seeds, args, input } = table;
-        Ok(Self(match (name, seed, seeds, input) {
-            (None, None, Some(seeds), None) => Recipe::for_seeds(&seeds, &args),
-            (Some(name), Some(seed), None, None) => vec![Recipe { name, origin: Origin::Seed(seed, args) }],
-            (Some(name), None, None, Some(text)) if args.is_empty() => {
-                vec![Recipe { name, origin: Origin::Text(text) }]
+        let TestsTable { name, seed, seeds, generator, args, input, answer } = table;
+        Ok(Self(match (name, seed, seeds, input, answer) {
+            (None, None, Some(seeds), None, None) => Recipe::for_seeds(&seeds, &generator, &args),
+            (Some(name), Some(seed), None, None, None) => {
+                let variety = Variety { generator: generator.into(), arguments: args.into() };
+                vec![Recipe { name, origin: Origin::Seed(seed, variety) }]
+            }
+            (Some(name), None, None, Some(text), answer) if args.is_empty() && generator.is_empty() => {
+                vec![Recipe { name, origin: Origin::Text(text, answer) }]
             }
             _ => {
-                return Err(
-                    "a test has `seeds`, or `name` and `seed`, or `name` and `input`; `args` goes with seeds",
-                );
+                return Err("a test has `seeds`, or `name` and `seed`, or `name` and `input`; \
+                            `args` and `generator` go with seeds, and `answer` with `input`");
             }
         }))
     }
-}
-
-impl Group {
-    /// Whether students are kept from the data of its `test`. By default they see only the samples.
-    pub(crate) fn hides(&self, test: &str) -> bool {
-        self.hidden.unwrap_or(![self.name.as_str(), test].iter().any(|name| name.starts_with("sample")))
-    }
-
-    pub(crate) fn recipes(&self) -> impl Iterator<Item = &Recipe> {
-        self.tests.iter().flat_map(|tests| &tests.0)
-    }
-}
-
-impl Manifest {
-    /// The rules that span several keys.
-    pub(super) fn check(&self) -> Result<(), String> {
-        if self.groups.is_empty() {
-            return Err("`groups` is empty".to_owned());
-        }
-        check_names("group", self.groups.iter().map(|group| group.name.as_str()))?;
-        for group in &self.groups {
-            check_names("test", group.recipes().map(|recipe| recipe.name.as_str()))?;
-            if group.points.is_some_and(|points| !(0.0..=1e15).contains(&points)) {
-                return Err(format!("`points` of group `{}` must be a number from 0 to 1e15", group.name));
-            }
-        }
-        self.harness.values().try_for_each(|harness| check_names("harness file", [harness.file.as_str()]))
-    }
-}
-
-/// Names become paths, so they must be distinct and must not lead out of their folder.
-fn check_names<'a>(kind: &str, names: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
-    let mut seen = BTreeSet::new();
-    for name in names {
-        let is_plain = |character: char| character.is_alphanumeric() || "-_.".contains(character);
-        if name.is_empty() || name.starts_with('.') || !name.chars().all(is_plain) {
-            return Err(format!("the {kind} name {name:?} must be letters, digits, `-`, `_` and inner dots"));
-        }
-        if !seen.insert(name) {
-            return Err(format!("the {kind} name `{name}` is used twice"));
-        }
-    }
-    Ok(())
 }

@@ -1,35 +1,141 @@
-//! A problem: its settings, its files, and the programs that it names.
+//! A problem, whichever form it came in: its rules, its tests, and the programs that it names.
 
+mod archive;
+mod bare;
 mod catalog;
+mod example;
+mod group;
 mod location;
 mod manifest;
+mod native;
+mod set;
+mod source;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
+use bytesize::ByteSize;
 use judge_sandbox::Limits;
+use tempfile::TempDir;
 
 pub use self::catalog::Catalog;
+pub(crate) use self::example::{Demand, Endings, Example, matches};
+pub(crate) use self::group::{Aggregation, Group, Origin, Recipe, Variety};
 pub(crate) use self::location::Location;
-pub(crate) use self::manifest::{Group, Harness, Origin, Recipe, Scoring};
-use self::manifest::{Manifest, Program};
-use crate::settings::{self, SETTINGS_LIMIT};
+pub(crate) use self::manifest::{Harness, Objective, Scoring};
+pub use self::set::{Member, ProblemSet, Standings};
+pub(crate) use self::source::{Constants, Helper, ProgramId, Protocol, Role, Sources, Tree, read_tree};
+use crate::case::Case;
+use crate::language::Language;
+use crate::settings::{LimitChanges, SETTINGS_LIMIT};
 use crate::suite::Suite;
-use crate::{Builtins, Config, Error, Generator, Selection, Solver, Validator, error};
+use crate::{Config, Error, Generator, Selection, Solver, Validator};
 
 const MANIFEST: &str = "problem.toml";
 
-/// A problem whose `problem.toml` has been read and checked.
+/// A problem whose settings have been read and checked.
 pub struct Problem {
     id: String,
-    folder: Location,
-    manifest: Manifest,
+    pub(crate) title: String,
+    pub(crate) kind: Kind,
+    pub(crate) folder: Location,
     /// The folder with a folder of tests for each group.
     pub(crate) data: Location,
-    pub(crate) validator: Arc<dyn Validator>,
-    generator: Option<Arc<dyn Generator>>,
-    solver: Option<Arc<dyn Solver>>,
+    pub(crate) statement: Location,
+    pub(crate) constants: Constants,
+    /// The folder that a zip was unpacked into, which goes with the problem.
+    _unpacked: Option<TempDir>,
+
+    pub(crate) plan: Plan,
+    /// For tests that are not its own.
+    pub(crate) usual_case: Case,
+    pub(crate) scoring: Scoring,
+    pub(crate) minimizes: bool,
+
+    pub(crate) limits: LimitChanges,
+    language_limits: Vec<(String, LimitChanges)>,
+    /// What compilers get at least.
+    pub(crate) compile_limits: LimitChanges,
+    pub(crate) timing: Timing,
+    /// Those that submissions may be in; all if there are none.
+    pub(crate) languages: Vec<String>,
+    /// Each language that the config must have, and the file and line that name it.
+    pub(crate) named_languages: Vec<(String, String)>,
+    pub(crate) code_limit: Option<ByteSize>,
+    harnesses: BTreeMap<String, Harness>,
+    /// A folder with files to add to a submission for each language.
+    pub(crate) includes: Option<Location>,
+    pub(crate) allows_writing: bool,
+
+    pub(crate) programs: Vec<Helper>,
+    pub(crate) checker: Checker,
+    pub(crate) interactor: Option<ProgramId>,
+    /// How often a submission may be run on one test.
+    pub(crate) passes: u32,
+    pub(crate) needs_answers: bool,
+    /// By name, which is empty for the usual one.
+    pub(crate) generators: BTreeMap<String, Maker<dyn Generator>>,
+    pub(crate) input_validators: Vec<ProgramId>,
+    /// The first that can be built here is the reference.
+    pub(crate) references: Vec<Maker<dyn Solver>>,
+    pub(crate) examples: Vec<Example>,
+    pub(crate) self_tests: Vec<(SelfTest, crate::suite::Test)>,
+    /// What `verify` should say of parts that are passed over.
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Manifest,
+    Package,
+    Bare,
+}
+
+pub(crate) enum Plan {
+    /// Their tests may have yet to be made.
+    Groups(Vec<Group>),
+    Stored(Suite),
+}
+
+/// What decides whether an output is right.
+pub(crate) enum Checker {
+    Puzzle(String, Arc<dyn Validator>),
+    Matching,
+    /// All must accept it.
+    Programs(Vec<ProgramId>),
+}
+
+pub(crate) enum Maker<T: ?Sized> {
+    Builtin(Arc<T>),
+    Program(ProgramId),
+}
+
+impl<T: ?Sized> Maker<T> {
+    pub(crate) fn program(&self) -> Option<ProgramId> {
+        if let Self::Program(program) = self { Some(*program) } else { None }
+    }
+}
+
+/// What a package's test of its own validators is meant to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SelfTest {
+    InvalidInput,
+    InvalidOutput,
+    ValidOutput,
+}
+
+/// How the time limit relates to the times of the examples.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Timing {
+    /// The limit is at least this many times what an accepted one takes.
+    pub(crate) accepted: f64,
+    /// One that is too slow takes at least this many times the limit.
+    pub(crate) too_slow: f64,
+    /// If the limit is to be inferred, it is a multiple of this.
+    pub(crate) step: Option<Duration>,
 }
 
 /// The outline of a group of tests.
@@ -47,50 +153,84 @@ pub struct GroupSummary {
 }
 
 impl Problem {
-    fn load(id: String, folder: Location, data: Location, builtins: &Builtins) -> Result<Self, Error> {
-        let file = folder.join(MANIFEST);
-        let manifest: Manifest =
-            settings::parse(&file.to_string(), &file.read(SETTINGS_LIMIT)?.into_string()?)?;
-        manifest.check().map_err(|cause| Error::file(&file, cause))?;
-        let validator = builtin(&file, "validator", &manifest.validator, &builtins.validators)?;
-        let generator =
-            manifest.generator.as_ref().map(|named| builtin(&file, "generator", named, &builtins.generators));
-        let solver =
-            manifest.reference.as_ref().map(|named| builtin(&file, "reference", named, &builtins.solvers));
-        Ok(Self {
+    /// One without tests, whose outputs are compared by tokens.
+    pub(crate) fn new(id: String, kind: Kind, folder: Location, data: Location) -> Self {
+        Self {
+            title: id.clone(),
             id,
+            kind,
+            statement: folder.join("statement.md"),
             folder,
-            manifest,
             data,
-            validator,
-            generator: generator.transpose()?,
-            solver: solver.transpose()?,
-        })
+            constants: Constants::default(),
+            _unpacked: None,
+            plan: Plan::Groups(Vec::new()),
+            usual_case: Case::default(),
+            scoring: Scoring::Points,
+            minimizes: false,
+            limits: LimitChanges::default(),
+            language_limits: Vec::new(),
+            compile_limits: LimitChanges::default(),
+            timing: Timing { accepted: 2.0, too_slow: 1.5, step: None },
+            languages: Vec::new(),
+            named_languages: Vec::new(),
+            code_limit: None,
+            harnesses: BTreeMap::new(),
+            includes: None,
+            allows_writing: true,
+            programs: Vec::new(),
+            checker: Checker::Matching,
+            interactor: None,
+            passes: 1,
+            needs_answers: true,
+            generators: BTreeMap::new(),
+            input_validators: Vec::new(),
+            references: Vec::new(),
+            examples: Vec::new(),
+            self_tests: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
-    /// The name of its folder.
+    /// The name of its folder or zip.
     pub fn id(&self) -> &str {
         &self.id
     }
 
     /// Its name for people.
     pub fn title(&self) -> &str {
-        &self.manifest.title
+        &self.title
     }
 
-    /// Its folder, or `None` if it is bundled.
+    /// Its folder or zip, or `None` if it is bundled.
     pub fn folder(&self) -> Option<&Path> {
-        (!self.folder.is_bundled()).then(|| self.folder.path())
+        (!self.folder.is_bundled()).then(|| self.folder.origin())
     }
 
-    /// The name of its validator, which tells what its inputs and outputs mean.
+    /// The name of its validator among the [`crate::Builtins`], which tells what its inputs and outputs mean.
+    /// It is empty for any other validator.
     pub fn validator_name(&self) -> &str {
-        &self.manifest.validator.builtin
+        if let Checker::Puzzle(name, _) = &self.checker { name } else { "" }
     }
 
-    /// The limits of one test.
+    /// The limits of one test, for a language that has none of its own. See also [`Self::infers_time_limit`].
     pub fn limits(&self, config: &Config) -> Limits {
-        self.manifest.limits.applied_to(config.limits)
+        self.limits.applied_to(config.limits)
+    }
+
+    /// Whether its time limit is not that of [`Self::limits`], but comes from running its examples.
+    pub fn infers_time_limit(&self) -> bool {
+        self.timing.step.is_some()
+    }
+
+    /// Whether a lower score is the better one.
+    pub fn minimizes(&self) -> bool {
+        self.minimizes
+    }
+
+    /// Whether it has programs of its own, which need a [`Config`] and confinement.
+    pub fn has_programs(&self) -> bool {
+        !self.programs.is_empty()
     }
 
     /// Its groups, in order.
@@ -98,68 +238,126 @@ impl Problem {
         Ok(Suite::select(self, &Selection::Own)?.summary())
     }
 
-    /// Its statement, in Markdown.
+    /// The points to be had; `None` where there is no maximum.
+    pub fn max_score(&self) -> Result<Option<f64>, Error> {
+        Ok(Suite::select(self, &Selection::Own)?.scheme.maximum)
+    }
+
+    /// Its statement, in Markdown. That of a package may be in LaTeX, or only say where the PDF is.
     pub fn statement(&self) -> Result<String, Error> {
-        self.text("statement.md")
+        match &self.statement {
+            file if file.has_ending(&["pdf"]) => {
+                Ok(format!("# {}\n\nThe statement is in {file}.\n", self.title))
+            }
+            file if self.kind != Kind::Manifest && !file.is_file() => Ok(format!("# {}\n", self.title)),
+            file => Ok(self.constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?)),
+        }
     }
 
     /// The source that completes a function-only submission called `file` in `language`.
     pub fn harness_source(&self, language: &str, file: &str) -> Result<String, Error> {
         let harness = self.harness(language).ok_or_else(|| {
-            let known: Vec<&str> = self.manifest.harness.keys().map(String::as_str).collect();
+            let known: Vec<&str> = self.harnesses.keys().map(String::as_str).collect();
             let others =
                 if known.is_empty() { String::new() } else { format!(", only for {}", known.join(" and ")) };
             Error::Request(format!("{} has no harness for `{language}`{others}", self.id))
         })?;
-        Ok(self.text(&harness.file)?.replace("{{file}}", file))
+        let text = self.folder.join(harness.file.get_ref()).read(SETTINGS_LIMIT)?.into_string()?;
+        Ok(text.replace("{{file}}", file))
+    }
+
+    /// Makes the program at `path` its generator, and the only one.
+    pub fn set_generator(&mut self, path: &Path) {
+        let program = self.add(Helper::new(Role::Generator, Location::on_disk(path)));
+        self.generators = BTreeMap::from([(String::new(), Maker::Program(program))]);
+        if let Plan::Groups(groups) = &mut self.plan {
+            groups.iter_mut().for_each(|group| group.recipes.clear());
+        }
+    }
+
+    /// Makes the submission at `path` its reference.
+    pub fn set_reference(&mut self, path: &Path) {
+        self.references =
+            vec![Maker::Program(self.add(Helper::new(Role::Reference, Location::on_disk(path))))];
+    }
+
+    pub(crate) fn add(&mut self, program: Helper) -> ProgramId {
+        self.programs.push(program);
+        self.programs.len() - 1
     }
 
     pub(crate) fn harness(&self, language: &str) -> Option<&Harness> {
-        self.manifest.harness.get(language)
+        self.harnesses.get(language)
     }
 
-    pub(crate) fn groups(&self) -> &[Group] {
-        &self.manifest.groups
+    /// The files that are added to a submission in `language`.
+    pub(crate) fn included(&self, language: &Language) -> Result<Tree, Error> {
+        let folders = self.includes.as_ref().map(Location::entries).transpose()?.unwrap_or_default();
+        let own = folders.iter().find(|folder| language.is_called(&folder.name()));
+        let folder = own.or_else(|| folders.iter().find(|folder| folder.name() == "default"));
+        folder.map_or(Ok(Tree::new()), |folder| read_tree(folder, &self.constants))
     }
 
-    pub(crate) fn scoring(&self) -> Scoring {
-        self.manifest.scoring
+    pub(crate) fn language_limits(&self, language: &Language) -> LimitChanges {
+        let own = self.language_limits.iter().find(|(name, _)| language.is_called(name));
+        own.map(|&(_, limits)| limits).unwrap_or_default()
     }
 
-    pub(crate) fn solver(&self) -> Result<&dyn Solver, Error> {
-        self.solver.as_deref().ok_or_else(|| self.lacks("reference"))
+    pub(crate) fn puzzle(&self) -> Option<&dyn Validator> {
+        if let Checker::Puzzle(_, puzzle) = &self.checker { Some(&**puzzle) } else { None }
     }
 
-    /// The input that `recipe` describes, in its exact form.
-    pub(crate) fn make_input(&self, recipe: &Recipe) -> Result<Vec<u8>, Error> {
-        let input = match &recipe.origin {
-            Origin::Text(text) => Ok(text.clone().into_bytes()),
-            Origin::Seed(seed, arguments) => {
-                self.generator.as_deref().ok_or_else(|| self.lacks("generator"))?.generate(*seed, arguments)
-            }
-        };
-        input
-            .and_then(|input| self.validator.read_input(&input))
-            .map_err(|fault| fault.about(format!("test {}", recipe.name)))
+    /// The programs that decide a verdict, in the order in which they run.
+    pub(crate) fn judges(&self) -> impl Iterator<Item = ProgramId> {
+        let validators = if let Checker::Programs(programs) = &self.checker { &programs[..] } else { &[] };
+        self.interactor.into_iter().chain(validators.iter().copied())
     }
 
-    fn lacks(&self, table: &str) -> Error {
-        Error::file(self.folder.join(MANIFEST), format!("it has no [{table}], which this command needs"))
+    /// Whether a run leaves an output to be checked, of which an answer is an example.
+    pub(crate) fn has_outputs(&self) -> bool {
+        self.passes == 1 && !matches!(&self.checker, Checker::Programs(programs) if programs.is_empty())
     }
 
-    fn text(&self, file: &str) -> Result<String, Error> {
-        self.folder.join(file).read(SETTINGS_LIMIT)?.into_string()
+    /// Whether its input validators can judge any input. Those of a package may need a group's arguments.
+    pub(crate) fn admits_inputs(&self) -> bool {
+        self.kind != Kind::Package
     }
-}
 
-fn builtin<T: ?Sized>(
-    file: &Location,
-    role: &str,
-    named: &Program,
-    known: &BTreeMap<&str, Arc<T>>,
-) -> Result<Arc<T>, Error> {
-    known.get(named.builtin.as_str()).cloned().ok_or_else(|| {
-        let names: Vec<&str> = known.keys().copied().collect();
-        Error::file(file, error::unknown(&format!("builtin {role}"), &named.builtin, &names))
-    })
+    pub(crate) fn has_reference(&self) -> bool {
+        !self.references.is_empty()
+    }
+
+    /// Whether the reference's result says anything beside the submission's.
+    pub(crate) fn is_worth_solving(&self) -> bool {
+        self.has_outputs() || self.scoring == Scoring::Sum
+    }
+
+    /// Beside a puzzle's input, a `.out` file is more likely some program's output than an answer.
+    pub(crate) fn answer_endings(&self, is_own: bool) -> &'static [&'static str] {
+        if self.puzzle().is_some() || (is_own && self.kind == Kind::Package) {
+            &["ans"]
+        } else {
+            &["ans", "out"]
+        }
+    }
+
+    /// The input called `name`, in the exact form that submissions get.
+    pub(crate) fn read_input(&self, input: Vec<u8>, name: impl Display) -> Result<Vec<u8>, Error> {
+        match self.puzzle() {
+            Some(puzzle) => puzzle.read_input(&input).map_err(|fault| fault.about(name)),
+            None => Ok(input),
+        }
+    }
+
+    /// The error of a command that needs a generator or a reference.
+    pub(crate) fn lacks(&self, role: Role) -> Error {
+        let role = role.name();
+        match self.kind {
+            Kind::Manifest => Error::file(
+                self.folder.join(MANIFEST),
+                format!("it has no [{role}], which this command needs"),
+            ),
+            _ => Error::file(&self.folder, format!("it has no {role}, which this command needs")),
+        }
+    }
 }

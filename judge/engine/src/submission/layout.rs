@@ -7,12 +7,14 @@ use super::sources::{Unit, stem};
 use super::{Submission, java};
 use crate::cache::Key;
 use crate::language::Language;
-use crate::{Error, Problem};
+use crate::problem::Tree;
 
 #[derive(Default)]
 pub(crate) struct Layout<'a> {
     /// Everything to write into the build folder.
     pub(crate) files: BTreeMap<String, Cow<'a, str>>,
+    /// More to write there, which is no source.
+    pub(crate) data: Option<&'a Tree>,
     /// The files to name on the command line.
     pub(crate) compiled: Vec<String>,
     pub(crate) headers: Vec<String>,
@@ -27,22 +29,25 @@ pub(crate) struct Layout<'a> {
 impl Submission<'_> {
     /// The ways to compile it, likeliest first. Only the compiler can tell a real `main` from one that an
     /// `#ifdef` hides or a macro makes, so where the problem has a harness the other way is worth a try.
-    pub(crate) fn layouts(&self, problem: &Problem) -> Result<Vec<Layout<'_>>, Error> {
+    pub(crate) fn layouts(&self) -> Vec<Layout<'_>> {
         let mut layouts = vec![self.layout(None)];
-        if problem.harness(&self.language.id).is_some() {
+        if let Some(harness) = &self.harness {
             let entry = self.sources.units.iter().find(|unit| unit.name == self.entry);
             let has_main = entry.is_some_and(|unit| unit.has_main);
             if !has_main || entry.is_some_and(|unit| unit.has_function) {
-                let harness = problem.harness_source(&self.language.id, &self.entry)?;
-                layouts.insert(usize::from(has_main), self.layout(Some(harness)));
+                layouts.insert(usize::from(has_main), self.layout(Some(harness.clone())));
             }
         }
-        Ok(layouts)
+        layouts
     }
 
     fn layout(&self, harness: Option<String>) -> Layout<'_> {
-        let mut layout =
-            Layout { own_entry: self.entry.clone(), has_harness: harness.is_some(), ..Layout::default() };
+        let mut layout = Layout {
+            own_entry: self.entry.clone(),
+            has_harness: harness.is_some(),
+            data: Some(&self.data),
+            ..Layout::default()
+        };
         for (name, text) in &self.sources.headers {
             layout.files.insert(name.clone(), text.into());
             layout.headers.push(name.clone());
@@ -84,7 +89,15 @@ impl<'a> Layout<'a> {
         layout
     }
 
+    /// A folder that builds itself.
+    pub(crate) fn of_scripts(files: &'a Tree) -> Self {
+        Self { data: Some(files), ..Self::default() }
+    }
+
     pub(crate) fn add_to(&self, key: &mut Key) {
+        if let Some(data) = self.data.filter(|data| !data.is_empty()) {
+            key.add_tree(data);
+        }
         for (name, text) in &self.files {
             key.add(name).add(text.as_bytes());
         }

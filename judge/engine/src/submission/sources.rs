@@ -81,6 +81,14 @@ impl<'a> Sources<'a> {
         signs.into_iter().map(|sign| self.names(sign)).find(|names| !names.is_empty()).unwrap_or_default()
     }
 
+    /// The one of the problem's own files that starts the program, if any does. No other is then its rival.
+    pub(super) fn drive_by(&mut self, is_included: impl Fn(&str) -> bool) -> Option<String> {
+        let starts = |unit: &Unit| unit.has_main || self.language.entry_names().contains(&unit.name);
+        let driver = self.names(&|unit| is_included(&unit.name) && starts(unit)).first()?.to_string();
+        self.units.iter_mut().for_each(|unit| unit.has_main = unit.name == driver);
+        Some(driver)
+    }
+
     /// The files whose path is or ends with `name`.
     pub(super) fn called(&self, name: &str) -> Vec<&str> {
         let name = name.trim_start_matches("./");

@@ -51,6 +51,16 @@ impl<'a> Toolchain<'a> {
         Ok(toolchain)
     }
 
+    /// Lets its programs start those of the `others` too.
+    pub(crate) fn with(mut self, others: &[&Self], isolation: Isolation) -> Self {
+        for other in others {
+            self.programs.extend(other.programs.iter().cloned());
+            self.readable.extend(other.readable.iter().cloned());
+        }
+        self.environment = self.environment(isolation);
+        self
+    }
+
     /// A version manager's shim needs the user's home, and its start-up would be charged to every test. The
     /// `locate` command prints the path of the real program behind it. It sees nothing of the submission, and
     /// is not confined.

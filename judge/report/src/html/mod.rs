@@ -4,7 +4,10 @@
 //! still runs only the page's own script.
 
 mod class;
+mod comparison;
 mod feedback;
+mod plot;
+mod standings;
 mod test;
 
 use base64::Engine;
@@ -13,10 +16,14 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 pub use self::class::{ClassPage, Row};
+pub use self::comparison::comparison_page;
 pub use self::feedback::FeedbackPage;
+pub use self::standings::{Placing, Share, standings_page, totals_page};
 use crate::text::one_line;
 
 const STYLE: &str = include_str!("../../assets/page.css");
+/// For pages that are tables and plots.
+const SHEET_STYLE: &str = include_str!("../../assets/sheet.css");
 
 /// A page up to the start of its `main`, and from the end of that.
 fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
@@ -42,6 +49,17 @@ fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
 
 fn badge(verdict: Verdict) -> Markup {
     html! { abbr.badge.(verdict.code()) title=(verdict.words()) { (verdict.code()) } }
+}
+
+/// A heading that starts with `>` is that of a column of numbers.
+fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
+    let headings = || headings.iter().map(|heading| (heading.as_ref().strip_prefix('>'), heading.as_ref()));
+    html! { div.scroll tabindex="0" { table {
+        thead { tr { @for (number, heading) in headings() { th.number[number.is_some()] scope="col" { (number.unwrap_or(heading)) } } } }
+        tbody { @for row in rows { tr {
+            @for (cell, (number, _)) in row.into_iter().zip(headings()) { td.number[number.is_some()] { (cell) } }
+        } } }
+    } } }
 }
 
 /// A score for reading: `37,049,950` or `12.5`.

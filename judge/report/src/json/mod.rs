@@ -3,6 +3,8 @@
 //! They are written out key by key instead of derived from the engine's types, so that a change inside the
 //! engine cannot change them. Keys may be added; none is ever renamed or removed.
 
+mod setting;
+
 use std::time::Duration;
 
 use judge_engine::{
@@ -10,6 +12,8 @@ use judge_engine::{
     Problem, Solution, SpooledJudgement, TestResult, Validation,
 };
 use serde_json::{Value, json};
+
+pub use self::setting::{comparison, stress, verifications};
 
 const FORMAT: u32 = 1;
 
@@ -117,6 +121,7 @@ pub fn generation(generation: &Generation) -> String {
         "tests": generation.tests,
         "outdated": generation.outdated,
         "stray": generation.stray,
+        "reused": generation.reused,
     }))
 }
 
@@ -137,13 +142,16 @@ pub fn problem(problem: &Problem, config: &Config) -> Result<String, Error> {
 }
 
 fn outline(problem: &Problem, config: &Config) -> Result<Value, Error> {
-    let groups = problem.summary()?;
+    let (groups, mut limits) = (problem.summary()?, limits(problem.limits(config)));
+    if problem.infers_time_limit() {
+        (limits["cpu_ms"], limits["wall_ms"]) = (Value::Null, Value::Null);
+    }
     Ok(json!({
         "id": problem.id(),
         "title": problem.title(),
         "folder": problem.folder().map(|folder| folder.to_string_lossy()),
-        "limits": limits(problem.limits(config)),
-        "max_score": groups.iter().map(|group| group.max_score).sum::<Option<f64>>().map(score),
+        "limits": limits,
+        "max_score": problem.max_score()?.map(score),
         "groups": groups.iter().map(|group| json!({
             "name": group.name,
             "gate": group.gate,

@@ -1,0 +1,148 @@
+//! Turns each student's marks in the problems of a set into a total and a rank.
+
+use judge_engine::{Member, ProblemSet, Standings, Verdict, relative_score};
+use judge_report::html::{Placing, Share};
+
+use super::files::NOTHING;
+use super::folder_of;
+use crate::Moment;
+use crate::download::Student;
+use crate::mark::Mark;
+
+/// A student, and their mark in each problem that they have one in.
+pub(super) struct Record {
+    pub(super) student: Student,
+    pub(super) marks: Vec<Option<Mark>>,
+}
+
+/// In the order of the records.
+pub(super) fn placings(set: &ProblemSet, start: Option<Moment>, records: &[Record]) -> Vec<Placing> {
+    let mut placings: Vec<Placing> = records.iter().map(|record| record.placing(set, start)).collect();
+    for (problem, member) in set.members.iter().enumerate() {
+        let marks: Vec<Option<&Mark>> = records.iter().map(|record| record.marks[problem].as_ref()).collect();
+        for (placing, share) in placings.iter_mut().zip(shares(set.standings, member, &marks)) {
+            placing.parts[problem]
+                .iter_mut()
+                .for_each(|part| part.points = share.map(|share| share * member.weight));
+        }
+    }
+    for placing in &mut placings {
+        let parts = || placing.parts.iter().flatten();
+        placing.total =
+            parts().map(|part| part.points).sum::<Option<f64>>().filter(|_| parts().next().is_some());
+    }
+    // Totals that differ only by rounding are level.
+    let key = |placing: &Placing| Some((-(placing.total? * 1e6).round() as i128, placing.minutes));
+    let mut keys: Vec<_> = placings.iter().filter_map(key).collect();
+    keys.sort_unstable();
+    for placing in &mut placings {
+        placing.rank = key(placing).map(|own| keys.partition_point(|other| *other < own) + 1);
+    }
+    placings
+}
+
+/// The part of the problem's weight that each mark earns.
+fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec<Option<f64>> {
+    let (judged, minimizes) =
+        (marks.iter().flatten().filter(|mark| mark.score.is_some()), member.problem.minimizes());
+    let score_on = |mark: &Mark, test: usize| {
+        let (_, verdict, score) = mark.tests.get(test)?;
+        // A failed gate voids the tests that were passed.
+        (*verdict == Verdict::Accepted && mark.has_credit()).then_some(*score)
+    };
+    let mut extremes: Vec<Vec<f64>> = Vec::new();
+    for test in 0..judged.clone().map(|mark| mark.tests.len()).max().unwrap_or(0) {
+        let scores = judged.clone().filter_map(|mark| score_on(mark, test));
+        extremes
+            .push([f64::min, f64::max].into_iter().filter_map(|pick| scores.clone().reduce(pick)).collect());
+    }
+    // Tests that give nobody anything, such as samples, do not count.
+    let counts =
+        |extremes: &[f64]| extremes.iter().any(|&score| score != 0.0) || (minimizes && !extremes.is_empty());
+    let counted: Vec<usize> = (0..extremes.len()).filter(|&test| counts(&extremes[test])).collect();
+    let relative = |mark: &Mark| {
+        let share =
+            |&test: &usize| relative_score(score_on(mark, test), extremes[test].iter().copied(), minimizes);
+        counted.iter().map(share).sum::<f64>() / counted.len().max(1) as f64
+    };
+    let share = |mark: &Mark| {
+        let (score, kept) = (mark.score?, 1.0 - mark.penalty.unwrap_or(0.0) / 100.0);
+        Some(match (standings, mark.full_score) {
+            (Standings::Icpc, _) => kept * f64::from(mark.verdict == Some(Verdict::Accepted)),
+            // Points are handed out by groups, which the scores of tests need not add up to.
+            (Standings::Relative, _) if mark.max_score.is_none() => kept * relative(mark),
+            (Standings::Relative, _) if score <= 0.0 => 0.0,
+            (Standings::Relative, _) => {
+                relative_score(Some(score), judged.clone().flat_map(|mark| mark.score), false)
+            }
+            (_, Some(full)) => (score / full).min(kept),
+            (_, None) => kept * relative(mark),
+        })
+    };
+    marks.iter().map(|mark| share((*mark)?)).collect()
+}
+
+impl Record {
+    /// All but the points and the rank.
+    fn placing(&self, set: &ProblemSet, start: Option<Moment>) -> Placing {
+        let (mut placing, mut notes) = (Placing::default(), Vec::new());
+        (placing.id, placing.name, placing.page) =
+            (self.student.id.clone(), self.student.name.clone(), self.student.page());
+        for (member, mark) in set.members.iter().zip(&self.marks) {
+            let is_left_out = |mark: &Mark| mark.notes.first().is_some_and(|note| note.contains(NOTHING));
+            let own = mark.iter().flat_map(|mark| &mark.notes).filter(|note| !note.ends_with(NOTHING));
+            notes.extend(own.map(|note| format!("{}: {note}", member.name)));
+            placing.parts.push(mark.as_ref().filter(|mark| !is_left_out(mark)).map(|mark| {
+                let mut share = Share::default();
+                (share.verdict, share.page) = (mark.verdict, format!("{}/{}", folder_of(member), mark.page));
+                share
+            }));
+        }
+        let accepted = self.marks.iter().flatten().filter(|mark| mark.verdict == Some(Verdict::Accepted));
+        let start = start.filter(|_| set.standings == Standings::Icpc);
+        placing.minutes =
+            start.and_then(|start| accepted.map(|mark| Some(mark.time?.minutes_since(start))).sum());
+        placing.note = notes.join("; ");
+        placing
+    }
+
+    /// The mark of the whole set, in which each problem stands as a group and as a test.
+    pub(super) fn total(&self, set: &ProblemSet, placing: &Placing) -> Mark {
+        let parts = || {
+            set.members.iter().zip(&placing.parts).map(|(member, part)| (member.name.clone(), part.as_ref()))
+        };
+        let verdict_of =
+            |part: Option<&Share>| part.and_then(|part| part.verdict).unwrap_or(Verdict::Skipped);
+        let tests: Vec<_> = parts()
+            .map(|(name, part)| (name, verdict_of(part), part.and_then(|part| part.points).unwrap_or(0.0)))
+            .collect();
+        let mut verdicts = tests.iter().map(|(_, verdict, _)| *verdict);
+        let verdict = match placing.total {
+            None => verdicts.find(|&verdict| verdict == Verdict::JudgeError),
+            Some(_) if verdicts.clone().all(|verdict| verdict == Verdict::Accepted) => {
+                Some(Verdict::Accepted)
+            }
+            Some(total) if total > 0.0 => Some(Verdict::PartlyAccepted),
+            Some(_) => verdicts
+                .find(|verdict| ![Verdict::Accepted, Verdict::Skipped].contains(verdict))
+                .or(Some(Verdict::PartlyAccepted)),
+        };
+        let most = placing.total.map(|_| set.members.iter().map(|member| member.weight).sum());
+        Mark {
+            student: self.student.clone(),
+            page: placing.page.clone(),
+            late: self.marks.iter().flatten().any(|mark| mark.late),
+            notes: Some(placing.note.clone()).into_iter().filter(|note| !note.is_empty()).collect(),
+            verdict,
+            score: placing.total,
+            max_score: most,
+            full_score: most.filter(|&most| most > 0.0),
+            groups: parts()
+                .filter_map(|(name, part)| Some((name, part.map_or(Some(0.0), |part| part.points)?)))
+                .collect(),
+            tests,
+            is_total: true,
+            ..Mark::default()
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A finished build, and the folders that it is run in.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
+use tempfile::TempDir;
+
+use super::workspace::{Workspace, write_file};
+use super::{Compiler, Inputs};
+use crate::Error;
+use crate::problem::{Constants, Location, read_tree};
+use crate::settings::Pattern;
+use crate::submission::Layout;
+use crate::text::shorten;
+use crate::verdict::Symptoms;
+
+/// Java puts an exception first and Python last, so this much is kept of each end.
+const STDERR_BYTES: usize = 1024;
+
+pub(crate) struct Executable {
+    command: Vec<OsString>,
+    environment: Vec<(OsString, OsString)>,
+    out_of_memory: Option<Pattern>,
+    /// It starts among its own files, and not in an empty folder.
+    pub(crate) starts_at_home: bool,
+    /// Among its own files too, it may make new ones.
+    pub(crate) may_write: bool,
+    sandbox: Sandbox<'static>,
+    workspace: Workspace,
+    access: Access,
+    runner: Runner,
+}
+
+/// A sandbox of the program's that has two more folders, which the judge can reach from outside.
+pub(crate) struct Annex {
+    pub(crate) sandbox: Sandbox<'static>,
+    folder: TempDir,
+}
+
+/// All that one run needs but its input and limits.
+pub(crate) struct Stage<'e> {
+    executable: &'e Executable,
+    command: Vec<OsString>,
+    annex: Option<Annex>,
+    folder: Option<PathBuf>,
+}
+
+impl Executable {
+    pub(super) fn new(compiler: &Compiler, layout: &Layout, workspace: Workspace) -> Self {
+        let (values, language) =
+            (compiler.values(Inputs::of(layout), Some(&workspace)), compiler.toolchain.language);
+        let mut access = compiler.access();
+        access.readable.extend([workspace.sources(), workspace.out()]);
+        Self {
+            command: compiler.toolchain.command(language.run(), &values),
+            environment: compiler.toolchain.environment.clone(),
+            out_of_memory: language.out_of_memory.clone(),
+            starts_at_home: layout.data.is_some_and(|data| !data.is_empty()),
+            may_write: false,
+            sandbox: compiler.runner.sandbox(&access).into_owned(),
+            workspace,
+            access,
+            runner: compiler.runner.clone(),
+        }
+    }
+
+    /// A run with these arguments, which finds the `files` of a folder in its own.
+    pub(crate) fn stage(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+        files: Option<&Location>,
+    ) -> Result<Stage<'_>, Error> {
+        let command = self.command.iter().cloned().chain(arguments.into_iter().map(Into::into)).collect();
+        if files.is_none() && !(self.starts_at_home && self.may_write) {
+            let folder = self.starts_at_home.then(|| self.workspace.sources());
+            return Ok(Stage { executable: self, command, annex: None, folder });
+        }
+        let files =
+            files.map(|files| read_tree(files, &Constants::default())).transpose()?.unwrap_or_default();
+        // It is used once, since a submission could leave a message there for its next run.
+        let annex = self.annex()?;
+        let furnish = || {
+            files.iter().try_for_each(|(name, bytes)| write_file(&annex.given().join(name), bytes))?;
+            [annex.given(), self.workspace.sources()]
+                .iter()
+                .try_for_each(|from| link_all(from, &annex.open()))
+        };
+        furnish().map_err(Error::temporary)?;
+        Ok(Stage { executable: self, command, folder: Some(annex.open()), annex: Some(annex) })
+    }
+
+    pub(crate) fn annex(&self) -> Result<Annex, Error> {
+        let folder = tempfile::Builder::new().prefix("annex-").tempdir_in(self.runner.scratch());
+        let (folder, mut access) = (folder.map_err(Error::temporary)?, self.access.clone());
+        let (given, open) = (folder.path().join(Annex::GIVEN), folder.path().join(Annex::OPEN));
+        fs::create_dir(&given).and_then(|()| fs::create_dir(&open)).map_err(Error::temporary)?;
+        access.readable.push(given);
+        access.writable.push(open);
+        Ok(Annex { sandbox: self.runner.sandbox(&access).into_owned(), folder })
+    }
+
+    /// The ends of what it wrote to standard error.
+    pub(crate) fn last_words(&self, outcome: &Outcome) -> String {
+        self.workspace.unveil(&shorten(&outcome.stderr, STDERR_BYTES, STDERR_BYTES))
+    }
+
+    /// A runtime that keeps its own limit dies without having passed ours, and only its last words tell.
+    pub(crate) fn symptoms(&self, outcome: &Outcome) -> Symptoms {
+        let end = &outcome.stderr[outcome.stderr.len().saturating_sub(16 * STDERR_BYTES)..];
+        let complains = |pattern: &Pattern| pattern.0.is_match(&String::from_utf8_lossy(end));
+        let complained_of_memory =
+            outcome.ending != Ending::Exited(0) && self.out_of_memory.as_ref().is_some_and(complains);
+        Symptoms { complained_of_memory, ..outcome.into() }
+    }
+}
+
+impl Annex {
+    const GIVEN: &str = "given";
+    const OPEN: &str = "open";
+
+    /// The folder that the program can only read.
+    pub(crate) fn given(&self) -> PathBuf {
+        self.folder.path().join(Self::GIVEN)
+    }
+
+    /// The one that it can write to.
+    pub(crate) fn open(&self) -> PathBuf {
+        self.folder.path().join(Self::OPEN)
+    }
+}
+
+impl Stage<'_> {
+    pub(crate) fn sandbox(&self) -> &Sandbox<'static> {
+        self.annex.as_ref().map_or(&self.executable.sandbox, |annex| &annex.sandbox)
+    }
+
+    pub(crate) fn job<'s>(&'s self, input: &'s [u8], limits: Limits) -> Job<'s> {
+        let mut job = Job::new(&self.command, limits);
+        (job.environment, job.input, job.folder) =
+            (&self.executable.environment, input, self.folder.as_deref());
+        job
+    }
+
+    pub(crate) fn run(&self, input: &[u8], limits: Limits) -> Result<Outcome, Error> {
+        Ok(self.sandbox().run(&self.job(input, limits))?)
+    }
+}
+
+/// Links to each entry of `from` whose name is still free in `to`.
+fn link_all(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        match std::os::unix::fs::symlink(entry.path(), to.join(entry.file_name())) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}

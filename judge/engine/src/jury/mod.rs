@@ -1,0 +1,150 @@
+//! A problem at work: its programs, built when they are first needed and run confined.
+
+mod data;
+mod hearing;
+mod tool;
+mod trial;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use judge_sandbox::Limits;
+
+pub use self::data::{Check, Solution, check, solve};
+use self::tool::Tool;
+pub(crate) use self::trial::Trial;
+use crate::build::Program;
+use crate::cache::Key;
+use crate::case::Case;
+use crate::language::Language;
+use crate::parallel::Workers;
+use crate::problem::ProgramId;
+use crate::round::Round;
+use crate::settings::LimitChanges;
+use crate::suite::ReadySuite;
+use crate::workshop::Workshop;
+use crate::{Compilation, Config, Error, Listener, Options, Problem, Submission};
+
+/// A problem with all that it takes to run its programs. Nothing is set up until it is needed, and then the
+/// program's `main` must have called [`crate::serve_if_supervisor`].
+pub struct Jury<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) options: &'a Options,
+    pub(crate) listener: Listener<'a>,
+    pub(crate) workers: Workers<'a>,
+    /// The time limit that the examples have given.
+    pub(crate) inferred: OnceLock<Duration>,
+    config: Option<&'a Config>,
+    private: Vec<PathBuf>,
+    /// In the order of the problem's programs.
+    tools: Vec<OnceLock<Result<Tool, Error>>>,
+    workshop: OnceLock<Result<Workshop<'a>, Error>>,
+}
+
+/// What an output is judged against.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample<'s> {
+    pub(crate) input: &'s [u8],
+    pub(crate) answer: Option<&'s [u8]>,
+    pub(crate) case: &'s Case,
+}
+
+/// A submission that has been through its compiler.
+pub(crate) struct Entrant<'w> {
+    pub(crate) language: &'w Language,
+    pub(crate) compilation: Compilation,
+    /// `None` if it does not compile.
+    pub(crate) program: Option<Program<'w>>,
+}
+
+impl<'a> Jury<'a> {
+    /// Without a `config`, the built-in one is used.
+    pub fn new(
+        config: Option<&'a Config>,
+        problem: &'a Problem,
+        options: &'a Options,
+        listener: Listener<'a>,
+    ) -> Self {
+        Self {
+            problem,
+            options,
+            listener,
+            workers: Workers::new(options.jobs, &options.cancel),
+            inferred: OnceLock::new(),
+            config,
+            private: Vec::new(),
+            tools: problem.programs.iter().map(|_| OnceLock::new()).collect(),
+            workshop: OnceLock::new(),
+        }
+    }
+
+    /// No program can read these paths, even where they lie among the system's files.
+    pub fn hiding(mut self, paths: &[&Path]) -> Self {
+        self.private.extend(paths.iter().map(PathBuf::from));
+        self
+    }
+
+    pub(crate) fn config(&self) -> &'a Config {
+        self.config.unwrap_or_else(|| Config::built_in())
+    }
+
+    pub(crate) fn workshop(&self) -> Result<&Workshop<'a>, Error> {
+        let set_up = || {
+            for (name, place) in &self.problem.named_languages {
+                self.config().language(name).map_err(|error| Error::file(place, error))?;
+            }
+            Workshop::new(self.config(), self.problem, self.options, &self.private)
+        };
+        self.workshop.get_or_init(set_up).as_ref().map_err(Error::clone)
+    }
+
+    /// The limits of each test. An inferred time limit must have been settled.
+    pub(crate) fn limits(&self, language: &Language) -> Limits {
+        let Options { time_limit, memory_limit, .. } = *self.options;
+        let asked = LimitChanges {
+            time: time_limit.or(self.inferred.get().copied()),
+            memory: memory_limit,
+            output: None,
+        };
+        asked
+            .applied_to(self.problem.language_limits(language).applied_to(self.problem.limits(self.config())))
+    }
+
+    /// Builds the programs that give verdicts, so that a broken one is found before any submission is run.
+    pub(crate) fn convene(&self) -> Result<(), Error> {
+        let judges: Vec<ProgramId> = self.problem.judges().collect();
+        self.workers.map(&judges, |&judge| self.tool(judge).map(drop)).map(drop)
+    }
+
+    /// Changes whenever the verdict on an output may.
+    pub(crate) fn revision(&self) -> Result<Key, Error> {
+        let (problem, mut key) = (self.problem, self.key_of(self.problem.judges())?);
+        key.add(problem.validator_name())
+            .add(problem.puzzle().map_or("", |puzzle| puzzle.revision()))
+            .add(format!("{} {}", problem.passes, problem.allows_writing));
+        Ok(key)
+    }
+
+    pub(crate) fn round<'r>(
+        &'r self,
+        suite: &'r ReadySuite,
+        language: &'r Language,
+        runs_all: bool,
+        listener: Listener<'r>,
+    ) -> Round<'r, 'a> {
+        Round { jury: self, suite, language: &language.id, limits: self.limits(language), runs_all, listener }
+    }
+
+    pub(crate) fn enter<'w>(
+        &'w self,
+        submission: &Submission<'w>,
+        listener: Listener<'w>,
+    ) -> Result<Entrant<'w>, Error> {
+        let language = submission.language;
+        let compiler = self.workshop()?.compiler(language, self.limits(language), listener)?;
+        let (compilation, executable) = compiler.compile(&submission.layouts())?;
+        let program = executable.map(|executable| Program::new(compiler, self.settled(executable)));
+        Ok(Entrant { language, compilation, program })
+    }
+}

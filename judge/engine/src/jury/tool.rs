@@ -1,0 +1,115 @@
+//! Builds one of the problem's programs, and runs those that only read and write text.
+
+use std::sync::Mutex;
+
+use judge_sandbox::{Ending, Limits, Outcome};
+
+use crate::build::{Annex, Executable};
+use crate::cache::Key;
+use crate::problem::{Helper, Location, ProgramId, Role, Sources, Tree};
+use crate::submission::Layout;
+use crate::{Error, Event, Jury, Submission, text, verdict};
+
+/// A folder with one of these builds and starts itself.
+const SCRIPTS: [&str; 2] = ["build", "run"];
+
+pub(crate) struct Tool {
+    pub(super) helper: Helper,
+    pub(super) executable: Executable,
+    /// Those that no thread is using.
+    pub(super) annexes: Mutex<Vec<Annex>>,
+}
+
+impl<'a> Jury<'a> {
+    pub(crate) fn tool(&self, program: ProgramId) -> Result<&Tool, Error> {
+        let build = || self.build(&self.problem.programs[program]);
+        self.tools[program].get_or_init(build).as_ref().map_err(Error::clone)
+    }
+
+    pub(crate) fn read(&self, sources: &Sources) -> Result<Tree, Error> {
+        sources.read(&self.problem.folder, &self.problem.constants)
+    }
+
+    /// A hash of all that these programs are made from and run with.
+    pub(crate) fn key_of(&self, programs: impl IntoIterator<Item = ProgramId>) -> Result<Key, Error> {
+        let mut key = Key::default();
+        for program in programs {
+            let Helper { sources, protocol, arguments, limits, .. } = &self.problem.programs[program];
+            key.add(format!(
+                "{:?} {:?} {protocol:?} {arguments:?} {limits:?}",
+                sources.language, sources.entry
+            ))
+            .add(format!("{:?}", self.config().languages))
+            .add_tree(&self.read(sources)?);
+        }
+        Ok(key)
+    }
+
+    /// Gives a submission the working folder that the problem promises.
+    pub(super) fn settled(&self, mut executable: Executable) -> Executable {
+        executable.starts_at_home |= !self.problem.allows_writing;
+        executable.may_write = self.problem.allows_writing;
+        executable
+    }
+
+    fn build(&self, helper: &Helper) -> Result<Tool, Error> {
+        let (workshop, sources, mut tree) = (self.workshop()?, &helper.sources, self.read(&helper.sources)?);
+        let is_submission = helper.role == Role::Reference;
+        let has_scripts = sources.location.is_dir() && SCRIPTS.iter().any(|name| tree.contains_key(*name));
+        (self.listener)(Event::Building(&helper.title()));
+        let (compilation, executable) = if has_scripts && !is_submission && sources.language.is_none() {
+            tree.values_mut().filter(|bytes| bytes.windows(2).take(4).any(|start| start == b"#!")).for_each(
+                |script| {
+                    *script = text::clean(std::mem::take(script));
+                },
+            );
+            workshop.script_compiler(helper.limits, self.listener)?.compile(&[Layout::of_scripts(&tree)])?
+        } else {
+            let submission =
+                Submission::of_tree(sources, tree, self.config(), is_submission.then_some(self.problem))?;
+            workshop
+                .compiler(submission.language, helper.limits, self.listener)?
+                .compile(&submission.layouts())?
+        };
+        let Some(executable) = executable else {
+            let cause =
+                format!("the {} does not compile:\n{}", helper.role.name(), compilation.log.trim_end());
+            return Err(Error::file(&sources.location, cause));
+        };
+        let mut executable = if is_submission { self.settled(executable) } else { executable };
+        // These are given the paths of their files, and get an empty folder to write in.
+        executable.starts_at_home &= !matches!(helper.role, Role::Validator | Role::Interactor);
+        Ok(Tool { helper: helper.clone(), executable, annexes: Mutex::default() })
+    }
+}
+
+impl Tool {
+    pub(super) fn run<'w>(
+        &'w self,
+        arguments: impl IntoIterator<Item = &'w String>,
+        files: Option<&Location>,
+        input: &[u8],
+    ) -> Result<Outcome, Error> {
+        self.executable.stage(arguments, files)?.run(input, self.helper.limits)
+    }
+
+    /// How a run ended that should not have.
+    pub(super) fn breakdown(&self, outcome: &Outcome) -> String {
+        self.breakdown_under(outcome, &self.helper.limits)
+    }
+
+    pub(super) fn breakdown_under(&self, outcome: &Outcome, limits: &Limits) -> String {
+        let cause = match (outcome.ending, verdict::failure(&self.executable.symptoms(outcome), limits)) {
+            (Ending::Exited(status), None | Some((crate::Verdict::RunTimeError, _))) => {
+                format!("exited with status {status}")
+            }
+            (_, failure) => failure.map(|(_, cause)| cause).unwrap_or_default(),
+        };
+        format!("{} {cause}", self.helper.title())
+    }
+
+    /// `cause`, and below it what the program wrote to standard error.
+    pub(super) fn with_last_words(&self, cause: String, outcome: &Outcome) -> String {
+        format!("{cause}\n{}", self.executable.last_words(outcome)).trim_end().to_owned()
+    }
+}

@@ -1,0 +1,189 @@
+//! One program on one test: alone or with the interactor, in one pass or several, and what came of its output.
+
+use std::borrow::Cow;
+
+use judge_sandbox::{Ending, Limit, Limits, Outcome, Parting};
+
+use super::Sample;
+use super::hearing::{Hearing, Ruling};
+use crate::build::{Executable, Stage};
+use crate::problem::{Checker, Kind, ProgramId};
+use crate::{Error, Jury, Validation, text};
+
+pub(crate) struct Trial {
+    /// That of the last pass, with the most that any pass used. Its standard output is what was validated.
+    pub(crate) outcome: Outcome,
+    /// `None` if the run failed.
+    pub(crate) validation: Option<Validation>,
+    /// How it ended, if there is an interactor.
+    pub(crate) parting: Option<Parting>,
+}
+
+/// The programs that judge one test.
+struct Bench<'j> {
+    interactor: Option<Hearing<'j>>,
+    validators: Vec<Hearing<'j>>,
+}
+
+impl Jury<'_> {
+    /// With `is_reference`, the program's output is also the answer.
+    pub(crate) fn try_out(
+        &self,
+        program: &Executable,
+        limits: Limits,
+        sample: Sample,
+        is_reference: bool,
+    ) -> Result<Trial, Error> {
+        let (bench, mut input, mut earlier) = (self.bench()?, Cow::Borrowed(sample.input), None::<Outcome>);
+        for _ in 0..self.problem.passes {
+            let sample = Sample { input: &input, ..sample };
+            let stage = program.stage(&sample.case.arguments, sample.case.files.as_ref())?;
+            let (mut outcome, mut ruling, parting) = match &bench.interactor {
+                Some(interactor) => converse(interactor, &stage, limits, sample)?,
+                None => (stage.run(sample.input, limits)?, None, None),
+            };
+            if self.problem.puzzle().is_some() {
+                outcome.stdout = text::clean(outcome.stdout);
+            }
+            let has_output = match &ruling {
+                Some(ruling) => ruling.accepts() && self.problem.has_outputs(),
+                None => outcome.ending == Ending::Exited(0),
+            };
+            if has_output {
+                let answer = if is_reference { Some(&outcome.stdout[..]) } else { sample.answer };
+                ruling = Some(self.rule(
+                    &bench,
+                    Sample { answer, ..sample },
+                    &outcome.stdout,
+                    &"the validator",
+                )?);
+            }
+            if let Some(Outcome { cpu, wall, memory, .. }) = earlier {
+                (outcome.cpu, outcome.wall) = (outcome.cpu.max(cpu), outcome.wall.max(wall));
+                outcome.memory = outcome.memory.max(memory);
+            }
+            let validation = match ruling {
+                Some(Ruling::Again(next)) => {
+                    (input, earlier) = (next.into(), Some(outcome));
+                    continue;
+                }
+                Some(Ruling::Final(validation)) => Some(validation),
+                None => None,
+            };
+            return Ok(Trial { outcome, validation, parting });
+        }
+        Err(self.too_many_passes())
+    }
+
+    /// Judges an output that is complete. A fault of a built-in validator's is put down to `culprit`.
+    pub(crate) fn validate(
+        &self,
+        sample: Sample,
+        output: &[u8],
+        culprit: &dyn std::fmt::Display,
+    ) -> Result<Validation, Error> {
+        match self.rule(&self.bench()?, sample, output, culprit)? {
+            Ruling::Final(validation) => Ok(validation),
+            Ruling::Again(_) => Err(self.too_many_passes()),
+        }
+    }
+
+    /// Whether a submission would be accepted that prints `text`, whatever it is told, and ends after one pass.
+    pub(crate) fn accepts_monologue(&self, sample: Sample, text: &[u8]) -> Result<bool, Error> {
+        let (bench, mut output) = (self.bench()?, Cow::Borrowed(text));
+        if let Some(interactor) = &bench.interactor {
+            let ruling = interactor.hear(sample, text)?;
+            if !ruling.accepts() || !self.problem.has_outputs() {
+                return Ok(ruling.accepts());
+            }
+            output = interactor.output()?.into();
+        }
+        Ok(self.rule(&bench, sample, &output, &"the validator")?.accepts())
+    }
+
+    fn bench(&self) -> Result<Bench<'_>, Error> {
+        let open = |judge: ProgramId| Hearing::new(self.tool(judge)?, self.problem.kind == Kind::Package);
+        let mut validators: Vec<Hearing> = self.problem.judges().map(open).collect::<Result<_, _>>()?;
+        Ok(Bench { interactor: self.problem.interactor.map(|_| validators.remove(0)), validators })
+    }
+
+    fn rule(
+        &self,
+        bench: &Bench,
+        sample: Sample,
+        output: &[u8],
+        culprit: &dyn std::fmt::Display,
+    ) -> Result<Ruling, Error> {
+        let validation = match (&self.problem.checker, sample.answer) {
+            (Checker::Puzzle(_, puzzle), answer) => {
+                puzzle.validate(sample.input, answer, output).map_err(|fault| fault.about(culprit))?
+            }
+            (Checker::Matching, Some(answer)) => sample.case.matching.compare(answer, output),
+            (Checker::Matching, None) => {
+                return Err(Error::Failed("there is no answer to compare with".into()));
+            }
+            (Checker::Programs(_), _) => {
+                let mut rulings = bench.validators.iter().map(|validator| validator.hear(sample, output));
+                let mut ruling =
+                    rulings.next().ok_or_else(|| Error::Failed("there is no validator".into()))??;
+                while ruling.accepts()
+                    && let Some(next) = rulings.next()
+                {
+                    ruling = next?;
+                }
+                return Ok(ruling);
+            }
+        };
+        Ok(Ruling::Final(validation))
+    }
+
+    fn too_many_passes(&self) -> Error {
+        Error::Failed(format!(
+            "the validator asked for more passes than the problem's {}",
+            self.problem.passes
+        ))
+    }
+}
+
+impl Ruling {
+    fn accepts(&self) -> bool {
+        matches!(self, Self::Final(Validation { accepted: true, .. }))
+    }
+}
+
+/// There is no ruling if the submission's failure decides. A rejection that did not wait for that comes first.
+fn converse(
+    interactor: &Hearing,
+    submission: &Stage,
+    limits: Limits,
+    sample: Sample,
+) -> Result<(Outcome, Option<Ruling>, Option<Parting>), Error> {
+    let (stage, mut own_limits) = (interactor.stage(sample, &[])?, interactor.tool().helper.limits);
+    own_limits.wall += limits.wall;
+    let (job, guest_job) = (stage.job(&[], own_limits), submission.job(&[], limits));
+    let dialogue =
+        interactor.sandbox().converse(&job, submission.sandbox(), &guest_job, interactor.assent())?;
+    let (mut outcome, parting) = (dialogue.guest, dialogue.parting);
+    if parting == Parting::Flood {
+        return Ok((outcome, None, Some(parting)));
+    }
+    let mut ruling = interactor.ruling(&dialogue.host, sample.case.scale)?;
+    // Each side is within its own time, but they have been taking turns for far too long.
+    if outcome.ending == Ending::Exceeded(Limit::Waiting) && outcome.cpu + dialogue.host.cpu > limits.wall {
+        outcome.ending = Ending::Exceeded(Limit::Wall);
+    }
+    let has_rejected =
+        parting == Parting::HostLeft && matches!(&ruling, Ruling::Final(validation) if !validation.accepted);
+    if let Ruling::Final(validation) = &mut ruling
+        && has_rejected
+        && !outcome.stderr.is_empty()
+    {
+        let note =
+            "The interactor ended the dialogue there, so an error at the end of the input is not the cause.";
+        validation.explanation =
+            Some(validation.explanation.take().map_or(note.into(), |own| format!("{own}\n{note}")));
+    }
+    outcome.stdout = interactor.output()?;
+    let counts = has_rejected || outcome.ending == Ending::Exited(0);
+    Ok((outcome, counts.then_some(ruling), Some(parting)))
+}

@@ -1,0 +1,231 @@
+//! The built-in comparison of an output with the answer: exactly, by tokens, or with a tolerance.
+
+use crate::Validation;
+
+/// What is shown of a line on each side of a difference.
+const CONTEXT_BYTES: usize = 60;
+const TOKEN_BYTES: usize = 40;
+
+/// By default, tokens must be equal byte for byte, and the white space between them does not matter.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Matching {
+    pub(crate) ignores_case: bool,
+    pub(crate) keeps_spaces: bool,
+    pub(crate) absolute: Option<f64>,
+    pub(crate) relative: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+impl Matching {
+    /// That of a package's default validator with these arguments.
+    pub(crate) fn of_arguments(arguments: &[String]) -> Result<Self, String> {
+        let (mut matching, mut words) = (Self { ignores_case: true, ..Self::default() }, arguments.iter());
+        while let Some(word) = words.next() {
+            let mut tolerance = || {
+                let number =
+                    words.next().and_then(|number| float(number.as_bytes())).filter(|&number| number >= 0.0);
+                number.map(Some).ok_or_else(|| format!("`{word}` needs a number from 0 up after it"))
+            };
+            match word.as_str() {
+                "case_sensitive" => matching.ignores_case = false,
+                "space_change_sensitive" => matching.keeps_spaces = true,
+                "float_absolute_tolerance" => matching.absolute = tolerance()?,
+                "float_relative_tolerance" => matching.relative = tolerance()?,
+                "float_tolerance" => [matching.absolute, matching.relative] = [tolerance()?; 2],
+                _ => return Err(format!("the default validator has no argument `{word}`")),
+            }
+        }
+        Ok(matching)
+    }
+
+    pub(crate) fn compare(self, answer: &[u8], output: &[u8]) -> Validation {
+        let (mut expected, mut found) = (Cursor { text: answer, at: 0 }, Cursor { text: output, at: 0 });
+        // A wrong token matters more than a wrong space before it.
+        let mut spacing = None;
+        while answer != output {
+            let starts = (expected, found);
+            if expected.take(true) != found.take(true) && self.keeps_spaces {
+                spacing = spacing.or(Some(starts));
+            }
+            let (mut expected_end, mut found_end) = (expected, found);
+            let (right, given) = (expected_end.take(false), found_end.take(false));
+            let message = match (right, given) {
+                ([], []) => break,
+                ([], _) => {
+                    format!("line {}: found {} after the end of the answer", found.line(), quoted(given))
+                }
+                (_, []) if output.trim_ascii().is_empty() => {
+                    format!("the output is empty; expected {}", quoted(right))
+                }
+                (_, []) => format!("the output ends too soon; expected {} next", quoted(right)),
+                _ => match self.difference(right, given) {
+                    Some(how) => format!(
+                        "line {}: expected {}, found {}{how}",
+                        found.line(),
+                        quoted(right),
+                        quoted(given)
+                    ),
+                    None => {
+                        (expected, found) = (expected_end, found_end);
+                        continue;
+                    }
+                },
+            };
+            return wrong(message, expected, found, false);
+        }
+        match spacing {
+            None => Validation::right("matches the answer"),
+            Some((expected, found)) => {
+                wrong(format!("line {}: only the white space differs", found.line()), expected, found, true)
+            }
+        }
+    }
+
+    /// `None` if the tokens match, and otherwise what there is to add about how they differ.
+    fn difference(self, right: &[u8], given: &[u8]) -> Option<String> {
+        if right == given || (self.ignores_case && right.eq_ignore_ascii_case(given)) {
+            return None;
+        }
+        let is_numeric = self.absolute.or(self.relative).is_some();
+        let Some(number) = is_numeric.then(|| float(right)).flatten() else {
+            return Some(
+                if right.eq_ignore_ascii_case(given) { "; the case differs" } else { "" }.to_owned(),
+            );
+        };
+        let Some(given) = float(given) else { return Some(", which is not a number".to_owned()) };
+        let (error, allowed) = ((given - number).abs(), self.relative.map(|share| share * number.abs()));
+        let allowed = allowed.into_iter().chain(self.absolute).fold(0.0, f64::max);
+        (error > allowed).then(|| format!(": off by {error:.1e}, where {allowed:.1e} is allowed"))
+    }
+}
+
+impl<'a> Cursor<'a> {
+    /// Moves past the next run of white space, or of anything else.
+    fn take(&mut self, spaces: bool) -> &'a [u8] {
+        let rest = &self.text[self.at..];
+        let length = rest.iter().position(|byte| matches!(byte, b' ' | b'\t'..=b'\r') != spaces);
+        self.at += length.unwrap_or(rest.len());
+        &rest[..length.unwrap_or(rest.len())]
+    }
+
+    fn line(self) -> usize {
+        memchr::memchr_iter(b'\n', &self.text[..self.at]).count() + 1
+    }
+
+    /// Its line, or with `shows_spaces` up to the next token with every space made visible.
+    fn surroundings(mut self, shows_spaces: bool) -> String {
+        let (before, at) = (&self.text[..self.at], self.at);
+        let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+        let end = match shows_spaces {
+            true => at + self.take(true).len(),
+            false => memchr::memchr(b'\n', &self.text[at..]).map_or(self.text.len(), |length| at + length),
+        };
+        let (from, to) = (start.max(at.saturating_sub(CONTEXT_BYTES)), end.min(at + CONTEXT_BYTES));
+        let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+        let text = String::from_utf8_lossy(&self.text[from..to]);
+        let text = match shows_spaces {
+            true => text.escape_debug().to_string().replace(' ', "·"),
+            false if at == self.text.len() => return "(nothing more)".to_owned(),
+            false => text.trim_end().to_owned(),
+        };
+        format!("{}{text}{}", dots(from > start), dots(to < end))
+    }
+}
+
+/// A finite number in decimal notation. Rust's own parser also takes `inf` and `nan`.
+fn float(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn quoted(token: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&token[..token.len().min(TOKEN_BYTES)]);
+    format!("`{start}{}`", if token.len() > TOKEN_BYTES { "…" } else { "" })
+}
+
+fn wrong(message: String, expected: Cursor, found: Cursor, shows_spaces: bool) -> Validation {
+    let [expected, found] = [expected, found].map(|cursor| cursor.surroundings(shows_spaces));
+    let explanation = Some(format!("expected: {expected}\nfound:    {found}\n"));
+    Validation { message, explanation, ..Validation::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn compare(arguments: &str, answer: &str, output: &str) -> Validation {
+        let arguments: Vec<String> = arguments.split_whitespace().map(str::to_owned).collect();
+        Matching::of_arguments(&arguments).unwrap().compare(answer.as_bytes(), output.as_bytes())
+    }
+
+    #[test]
+    fn each_argument_of_the_default_validator() {
+        let table = [
+            ("", "Yes 1\n", "yES\x0b\r\n1", true),
+            ("", "1.0", "1", false),
+            ("", "a b", "a", false),
+            ("", "a", "a b", false),
+            ("", "", "\n", true),
+            ("case_sensitive", "Yes", "yes", false),
+            ("space_change_sensitive", "a b\n", "A b\n", true),
+            ("space_change_sensitive", "a b\n", "a  b\n", false),
+            ("space_change_sensitive", "a\n", "a", false),
+            ("space_change_sensitive", "a\n", " a\n", false),
+            ("float_tolerance 0.5", "inf", "0", false),
+            ("float_tolerance 0.5", "inf", "inf", true),
+            ("float_tolerance 0.5", "nan", "NaN", true),
+            ("float_tolerance 0.5", "1.0", "nan", false),
+            ("float_tolerance 0.5", "1.0", "inf", false),
+            ("float_tolerance 0.5", "1e999", "1e998", false),
+            ("float_tolerance 1e-6", "16.0", "1.6e1", true),
+            ("float_tolerance 1e-6", "16", "+16.", true),
+            ("float_tolerance 1e-6", "16.0", "0x10", false),
+            ("float_tolerance 1e-6", "16.0", "16abc", false),
+            ("float_absolute_tolerance 0.5", "100", "100.5", true),
+            ("float_absolute_tolerance 0.5", "100", "101", false),
+            ("float_relative_tolerance 0.5", "-100", "-149", true),
+            ("float_relative_tolerance 0.5", "0", "0.1", false),
+            ("float_relative_tolerance 0.01 float_absolute_tolerance 0.2", "0 100", ".1 101", true),
+        ];
+        for (arguments, answer, output, accepted) in table {
+            assert_eq!(
+                compare(arguments, answer, output).accepted,
+                accepted,
+                "{arguments}: {answer:?} {output:?}"
+            );
+        }
+        for arguments in [vec!["float_tolerance"], vec!["float_tolerance", "-1"], vec!["fuzzy"]] {
+            assert!(
+                Matching::of_arguments(&arguments.into_iter().map(String::from).collect::<Vec<_>>()).is_err()
+            );
+        }
+    }
+
+    #[test]
+    fn a_difference_is_placed_and_shown() {
+        let token = compare("", "1 2\n3 4\n", "1 2\n3 5\n");
+        assert_eq!(token.message, "line 2: expected `4`, found `5`");
+        assert_eq!(token.explanation.unwrap(), "expected: 3 4\nfound:    3 5\n");
+        let spaces = compare("space_change_sensitive", "a b\nc\n", "a b \r\nc\n");
+        assert_eq!(spaces.message, "line 1: only the white space differs");
+        assert_eq!(spaces.explanation.unwrap(), "expected: a·b\\n\nfound:    a·b·\\r\\n\n");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn it_agrees_with_splitting_and_with_equality(answer in "[ab \né]{0,6}", output in "[ab \né]{0,6}") {
+            let by_tokens = answer.split_whitespace().eq(output.split_whitespace());
+            prop_assert_eq!(compare("", &answer, &output).accepted, by_tokens);
+            prop_assert_eq!(compare("space_change_sensitive", &answer, &output).accepted, answer == output);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A package's YAML files, whose keys take several shapes, with errors that name the line and the key.
+
+use std::fmt::{self, Display};
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::Spanned;
+
+use crate::problem::{Constants, Location};
+use crate::settings::{SETTINGS_LIMIT, Text};
+use crate::{Error, error};
+
+pub(super) struct Yaml {
+    text: Text,
+    root: Value,
+}
+
+enum Value {
+    Null,
+    Scalar(String),
+    List(Vec<Value>),
+    /// Each key has its line.
+    Table(Vec<(String, usize, Value)>),
+}
+
+/// A key and its value.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'y> {
+    pub(super) key: &'y str,
+    text: &'y Text,
+    line: usize,
+    value: &'y Value,
+}
+
+impl Yaml {
+    pub(super) fn read(file: &Location, constants: &Constants) -> Result<Self, Error> {
+        let text = Text::new(file, constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?));
+        // `no` is the code of a language.
+        let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
+        let root =
+            serde_saphyr::from_str_with_options::<Option<Value>>(&text.text, options).map_err(|error| {
+                text.error_on(
+                    error.location().map(|place| place.line() as usize),
+                    format!("it is not valid YAML: {error}"),
+                )
+            })?;
+        let yaml = Self { text, root: root.unwrap_or(Value::Null) };
+        yaml.top().entries().map(drop).map(|()| yaml)
+    }
+
+    pub(super) fn top(&self) -> Entry<'_> {
+        Entry { key: "", text: &self.text, line: 0, value: &self.root }
+    }
+}
+
+impl<'y> Entry<'y> {
+    pub(super) fn error(self, cause: impl Display) -> Error {
+        let key = if self.key.is_empty() { String::new() } else { format!("`{}`: ", self.key) };
+        self.text.error_on(Some(self.line), format!("{key}{cause}"))
+    }
+
+    pub(super) fn is_table(self) -> bool {
+        matches!(self.value, Value::Table(_))
+    }
+
+    pub(super) fn entries(self) -> Result<Vec<Self>, Error> {
+        match self.value {
+            Value::Null => Ok(Vec::new()),
+            Value::Table(rows) => {
+                Ok(rows.iter().map(|(key, line, value)| Self { key, line: *line, value, ..self }).collect())
+            }
+            _ => Err(self.error("expected keys with values")),
+        }
+    }
+
+    /// A key without a value counts as missing.
+    pub(super) fn get(self, key: &str) -> Option<Self> {
+        self.any_of(&[key])
+    }
+
+    pub(super) fn any_of(self, keys: &[&str]) -> Option<Self> {
+        self.entries()
+            .ok()?
+            .into_iter()
+            .find(|entry| keys.contains(&entry.key) && !matches!(entry.value, Value::Null))
+    }
+
+    /// Refuses any key that is in none of these lists.
+    pub(super) fn allow(self, lists: &[&[&str]]) -> Result<Self, Error> {
+        let known = lists.concat();
+        match self.entries()?.into_iter().find(|entry| !known.contains(&entry.key)) {
+            Some(entry) => {
+                Err(self.text.error_on(Some(entry.line), error::unknown("key", entry.key, &known)))
+            }
+            None => Ok(self),
+        }
+    }
+
+    pub(super) fn text(self) -> Result<&'y str, Error> {
+        if let Value::Scalar(text) = self.value {
+            Ok(text)
+        } else {
+            Err(self.error("expected a single value"))
+        }
+    }
+
+    /// The items of a list, or the words of a string.
+    pub(super) fn words(self) -> Result<Vec<String>, Error> {
+        match self.value {
+            Value::List(items) => {
+                items.iter().map(|value| Self { value, ..self }.text().map(str::to_owned)).collect()
+            }
+            Value::Null => Ok(Vec::new()),
+            _ => Ok(self.text()?.split_whitespace().map(str::to_owned).collect()),
+        }
+    }
+
+    /// Its value, which must be one of these.
+    pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Error> {
+        let (text, names) = (self.text()?, choices.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        chosen.map(|&(_, value)| value).ok_or_else(|| self.error(error::unknown("value", text, &names)))
+    }
+
+    pub(super) fn flag(self) -> Result<bool, Error> {
+        self.choice(&[("true", true), ("false", false), ("yes", true), ("no", false)])
+    }
+
+    pub(super) fn number(self, low: f64, high: f64) -> Result<f64, Error> {
+        let number = self.text()?.parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| self.error(format!("expected a number from {low} to {high}")))
+    }
+
+    /// A lower and an upper bound, or one number that is both.
+    pub(super) fn bounds(self) -> Result<(f64, f64), Error> {
+        let number = |word: &String| word.replace(".inf", "inf").parse::<f64>().ok();
+        match self.words()?.iter().map(number).collect::<Option<Vec<f64>>>().as_deref() {
+            Some(&[both]) if both.is_finite() => Ok((both, both)),
+            Some(&[low, high]) if low <= high => Ok((low, high)),
+            _ => Err(self.error("expected a lower and an upper bound")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+macro_rules! scalars {
+    ($($method:ident: $type:ty => $format:literal),*) => {$(
+        fn $method<E>(self, value: $type) -> Result<Value, E> {
+            Ok(Value::Scalar(format!($format, value)))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    scalars!(visit_bool: bool => "{}", visit_i64: i64 => "{}", visit_u64: u64 => "{}");
+    scalars!(visit_i128: i128 => "{}", visit_u128: u128 => "{}", visit_f64: f64 => "{:?}", visit_str: &str => "{}");
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
+        let mut rows = Vec::new();
+        while let Some((key, value)) = table.next_entry::<Spanned<String>, Value>()? {
+            rows.push((key.value, key.referenced.line() as usize, value));
+        }
+        Ok(Value::Table(rows))
+    }
+}

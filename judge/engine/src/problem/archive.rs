@@ -1,0 +1,104 @@
+//! A problem in a zip, unpacked into a private temporary folder.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Component, Path, PathBuf};
+
+use bytesize::ByteSize;
+use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
+use zip::ZipArchive;
+
+use super::Location;
+use crate::{Error, show_size};
+
+const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
+const MOST_ENTRIES: usize = 300_000;
+const LONGEST_LINK: u64 = 4096;
+
+pub(super) fn is_archive(place: &Location) -> bool {
+    ["zip", "kpp"].contains(&&*place.ending().to_lowercase()) && place.is_file()
+}
+
+/// The problem's folder, which lasts as long as the other.
+pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir), Error> {
+    let private = Permissions::from_mode(0o700);
+    let folder = tempfile::Builder::new().prefix("judge-problem-").permissions(private).tempdir();
+    let folder = folder.map_err(Error::temporary)?;
+    let file = File::open(zip).map_err(|error| Error::io(zip.display(), &error))?;
+    extract(file, folder.path()).map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull => Error::temporary(error),
+        _ => Error::file(zip.display(), format!("cannot unpack it: {error}")),
+    })?;
+    let mut top = Location::unpacked(folder.path(), zip);
+    while let [only] = &top.entries()?[..]
+        && only.path().symlink_metadata().is_ok_and(|about| about.is_dir())
+    {
+        top = only.clone();
+    }
+    check_links(&top)?;
+    Ok((top, folder))
+}
+
+fn extract(file: File, top: &Path) -> io::Result<()> {
+    let mut archive = ZipArchive::new(BufReader::new(file))?;
+    let too_large = || {
+        io::Error::other(format!(
+            "it is past the limit of {} in {MOST_ENTRIES} entries",
+            show_size(UNPACKED_LIMIT)
+        ))
+    };
+    if archive.len() > MOST_ENTRIES || archive.decompressed_size() > Some(UNPACKED_LIMIT.as_u64().into()) {
+        return Err(too_large());
+    }
+    let (mut links, mut room) = (Vec::new(), UNPACKED_LIMIT.as_u64());
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index)?;
+        // Some Windows tools write backslashes, which the format forbids.
+        let name = entry.name()?.replace('\\', "/");
+        if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            return Err(io::Error::other(format!("the entry {name} leads out of the zip")));
+        } else if name.ends_with('/') || name.starts_with("__MACOSX/") {
+            continue;
+        }
+        let path = top.join(&name);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if entry.is_symlink() {
+            links.push((io::read_to_string(entry.take(LONGEST_LINK))?, path));
+        } else {
+            let size = io::copy(&mut (&mut entry).take(room + 1), &mut File::create(path)?)?;
+            room = room.checked_sub(size).ok_or_else(too_large)?;
+        }
+    }
+    // Every folder is there by now, so nothing is written through a link.
+    links.into_iter().try_for_each(|(target, path): (String, PathBuf)| symlink(target, path))
+}
+
+/// A package from elsewhere must not make the user's own files into its tests.
+pub(super) fn check_links(top: &Location) -> Result<(), Error> {
+    let real_top = Path::new(".").join(top.path()).canonicalize().map_err(|error| Error::io(top, &error))?;
+    let is_read = |entry: &DirEntry| {
+        let name = entry.file_name();
+        !name.as_encoded_bytes().starts_with(b".") && (entry.depth() > 1 || !crate::is_litter(name.as_ref()))
+    };
+    let walk = WalkDir::new(&real_top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read);
+    for (count, entry) in walk.enumerate() {
+        let (link, cause) = match &entry {
+            _ if count > MOST_ENTRIES => (real_top.as_path(), "it has too many files"),
+            Ok(entry)
+                if entry.path_is_symlink()
+                    && entry.path().canonicalize().is_ok_and(|real| !real.starts_with(&real_top)) =>
+            {
+                (entry.path(), "is a link that leads out of the package")
+            }
+            Err(error) if error.loop_ancestor().is_some() => {
+                (error.path().unwrap_or(&real_top), "is a link to a folder that it is in")
+            }
+            _ => continue,
+        };
+        return Err(Error::file(top.join(link.strip_prefix(&real_top).unwrap_or(link)), cause));
+    }
+    Ok(())
+}

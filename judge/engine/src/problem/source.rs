@@ -1,0 +1,189 @@
+//! The programs that belong to a problem, as they lie in its folder.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+use std::sync::LazyLock;
+
+use bytesize::ByteSize;
+use judge_sandbox::Limits;
+use regex_lite::{Captures, Regex};
+use serde::Deserialize;
+
+use super::Location;
+use crate::{Error, is_litter, show_size};
+
+const TREE_LIMIT: ByteSize = ByteSize::mib(256);
+const MOST_FILES: usize = 2000;
+
+/// Contents by their paths, with `/` between the parts.
+pub(crate) type Tree = BTreeMap<String, Vec<u8>>;
+
+/// A program's place among the problem's.
+pub(crate) type ProgramId = usize;
+
+/// A file or a folder of sources.
+#[derive(Debug, Clone)]
+pub(crate) struct Sources {
+    pub(crate) location: Location,
+    /// Instead of detecting them.
+    pub(crate) language: Option<String>,
+    pub(crate) entry: Option<String>,
+}
+
+/// A program that the judge runs on the problem's behalf.
+#[derive(Debug, Clone)]
+pub(crate) struct Helper {
+    pub(crate) role: Role,
+    pub(crate) sources: Sources,
+    pub(crate) protocol: Protocol,
+    pub(crate) arguments: Vec<String>,
+    pub(crate) limits: Limits,
+    /// A reference with those is not held to the limits of submissions.
+    pub(crate) has_own_limits: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Validator,
+    Interactor,
+    InputValidator,
+    Generator,
+    Reference,
+    Grader,
+}
+
+/// The arguments that a validator or interactor takes, and the exit statuses that it gives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    #[default]
+    Icpc,
+    Testlib,
+}
+
+/// A package's values for `{{name}}` and `{{name.variant}}`.
+#[derive(Debug, Default)]
+pub(crate) struct Constants(pub(crate) BTreeMap<String, String>);
+
+impl Role {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Validator => "validator",
+            Self::Interactor => "interactor",
+            Self::InputValidator => "input validator",
+            Self::Generator => "generator",
+            Self::Reference => "reference",
+            Self::Grader => "grader",
+        }
+    }
+}
+
+impl Helper {
+    pub(crate) fn new(role: Role, location: Location) -> Self {
+        let seconds = if matches!(role, Role::Validator | Role::Interactor) { 10 } else { 60 };
+        let limits =
+            Limits::new(std::time::Duration::from_secs(seconds), ByteSize::gib(2), ByteSize::mib(256));
+        Self {
+            role,
+            sources: location.into(),
+            protocol: Protocol::Icpc,
+            arguments: Vec::new(),
+            limits,
+            has_own_limits: false,
+        }
+    }
+
+    /// `the validator check.py`.
+    pub(crate) fn title(&self) -> String {
+        format!("the {} {}", self.role.name(), self.sources.location.name())
+    }
+}
+
+impl From<Location> for Sources {
+    fn from(location: Location) -> Self {
+        Self { location, language: None, entry: None }
+    }
+}
+
+impl Sources {
+    /// The language that is named for these files, or that a script's first line names in spite of its ending.
+    pub(crate) fn language_of(&self, tree: &Tree) -> Option<&str> {
+        let is_python_2 = |(name, bytes): (&String, &Vec<u8>)| {
+            let line = String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
+            name.ends_with(".py") && line.starts_with("#!") && line.contains("python2")
+        };
+        self.language.as_deref().or_else(|| tree.iter().any(is_python_2).then_some("python2"))
+    }
+
+    /// Its files. What they include, such as `testlib.h`, comes along from beside it or from the problem's `top`.
+    pub(crate) fn read(&self, top: &Location, constants: &Constants) -> Result<Tree, Error> {
+        static INCLUDE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#).expect("it is valid"));
+        let mut tree = read_tree(&self.location, constants)?;
+        // A package may hold a program in a folder within the one that is named for it.
+        while let Some((folder, _)) = tree.keys().next().and_then(|first| first.split_once('/'))
+            && let prefix = format!("{folder}/")
+            && tree.keys().all(|name| name.starts_with(&prefix))
+        {
+            tree = tree.into_iter().map(|(name, bytes)| (name[prefix.len()..].to_owned(), bytes)).collect();
+        }
+        let mut unread: Vec<String> = tree.keys().cloned().collect();
+        while let Some(name) = unread.pop().filter(|_| tree.len() < MOST_FILES) {
+            let text = String::from_utf8_lossy(&tree[&name]).into_owned();
+            for included in
+                text.lines().filter(|line| line.contains("include")).flat_map(|line| INCLUDE.captures(line))
+            {
+                let (name, places) = (&included[1], [self.location.parent(), top.clone()]);
+                let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+                let file =
+                    places.iter().map(|place| place.join(name)).find(|file| is_plain && file.is_file());
+                if let Some(file) = file.filter(|_| !tree.contains_key(name)) {
+                    tree.insert(name.to_owned(), constants.applied(file.bytes(TREE_LIMIT)?));
+                    unread.push(name.to_owned());
+                }
+            }
+        }
+        Ok(tree)
+    }
+}
+
+/// A file by its name, or all that a folder holds apart from litter.
+pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree, Error> {
+    let name = if top.is_dir() { String::new() } else { top.name() };
+    let (mut tree, mut pending, mut size, mut entries) = (Tree::new(), vec![(name, top.clone())], 0, 0);
+    while let Some((name, place)) = pending.pop() {
+        if place.is_dir() {
+            let inside = place.entries()?.into_iter().filter(|entry| !is_litter(Path::new(&entry.name())));
+            let path =
+                |entry: &Location| format!("{name}/{}", entry.name()).trim_start_matches('/').to_owned();
+            pending.extend(inside.map(|entry| (path(&entry), entry)));
+        } else {
+            let bytes = constants.applied(place.bytes(TREE_LIMIT)?);
+            size += bytes.len() as u64;
+            tree.insert(name, bytes);
+        }
+        entries += 1;
+        if entries > MOST_FILES || size > TREE_LIMIT.as_u64() {
+            let limit = show_size(TREE_LIMIT);
+            return Err(Error::file(top, format!("it is past the limit of {limit} in {MOST_FILES} files")));
+        }
+    }
+    Ok(tree)
+}
+
+impl Constants {
+    /// Unknown names stay as they are.
+    pub(crate) fn fill(&self, text: String) -> String {
+        static NAME: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\{\{(\w+(?:\.\w+)?)\}\}").expect("it is valid"));
+        if self.0.is_empty() {
+            return text;
+        }
+        let value = |found: &Captures| self.0.get(&found[1]).cloned().unwrap_or_else(|| found[0].to_owned());
+        NAME.replace_all(&text, value).into_owned()
+    }
+
+    fn applied(&self, bytes: Vec<u8>) -> Vec<u8> {
+        String::from_utf8(bytes).map_or_else(|error| error.into_bytes(), |text| self.fill(text).into_bytes())
+    }
+}

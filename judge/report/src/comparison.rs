@@ -1,0 +1,88 @@
+//! The tables of a comparison, as text for a terminal or a page.
+
+use judge_engine::{ByteSize, Comparison, Contestant, Duel, SizeBand, show_size};
+
+use crate::text::{one_line, out_of};
+
+/// A table whose cells are safe to show.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Table {
+    /// What it shows.
+    pub title: &'static str,
+    /// One that starts with `>` is that of a column of numbers.
+    pub headings: Vec<String>,
+    /// The cells of each row.
+    pub rows: Vec<Vec<String>>,
+}
+
+/// The totals, the pairs and the split by size, as far as they say anything.
+pub fn tables(comparison: &Comparison) -> Vec<Table> {
+    let (contestants, tests) = (&comparison.contestants, comparison.sizes.len());
+    let names = short_names(comparison);
+    let total = |(contestant, name): (&Contestant, &String)| {
+        let judgement = &contestant.judgement;
+        vec![
+            name.clone(),
+            judgement.verdict.to_string(),
+            out_of(judgement.score, judgement.max_score),
+            percent(contestant.mean_relative()),
+            format!("{}/{tests}", contestant.scores.iter().flatten().count()),
+            contestant.wins.to_string(),
+            contestant.losses.to_string(),
+            format!("{} ms", contestant.slowest().as_millis()),
+        ]
+    };
+    let pair = |duel: &Duel| {
+        let p_value = if duel.p_value < 0.001 { "<0.001".to_owned() } else { format!("{:.3}", duel.p_value) };
+        let finding = match duel.is_significant() {
+            true => "beyond noise",
+            false if duel.wins + duel.losses == 0 => "no difference",
+            false => "could be noise",
+        };
+        let counts = [duel.wins, duel.losses, tests - duel.wins - duel.losses].map(|count| count.to_string());
+        let pair = [duel.leader, duel.trailer].map(|place| names[place].clone());
+        [&pair[..], &counts, &[percent(duel.lead), p_value, finding.to_owned()]].concat()
+    };
+    let band = |band: &SizeBand| {
+        let [from, to] = [band.smallest, band.largest].map(|size| show_size(ByteSize(size as u64)));
+        let sizes = if from == to { from } else { format!("{from} to {to}") };
+        [sizes, band.tests.to_string()]
+            .into_iter()
+            .chain(band.relative.iter().copied().map(percent))
+            .collect()
+    };
+    let table = |title, headings: &str, rows| Table {
+        title,
+        headings: headings.split('|').map(str::to_owned).collect(),
+        rows,
+    };
+    let totals = contestants.iter().zip(&names).map(total).collect();
+    let mut by_size =
+        table("Relative score by size of input", "input|>tests", comparison.bands.iter().map(band).collect());
+    by_size.headings.extend(names.iter().map(|name| format!(">{name}")));
+    let mut tables = vec![
+        table("Totals", "submission||>score|>relative|>passed|>wins|>losses|>slowest", totals),
+        table(
+            "Pairs",
+            "better|worse|>wins|>losses|>ties|>lead|>p|",
+            comparison.duels.iter().map(pair).collect(),
+        ),
+        by_size,
+    ];
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+/// The contestants' paths, without the folders that they are all in.
+pub(crate) fn short_names(comparison: &Comparison) -> Vec<String> {
+    let names: Vec<&str> = comparison.contestants.iter().map(|one| one.name.trim_end_matches('/')).collect();
+    let first = names.first().copied().unwrap_or_default();
+    let ends = first.match_indices('/').map(|(slash, _)| slash + 1);
+    let shared = ends.take_while(|&end| names.iter().all(|name| name.starts_with(&first[..end]))).last();
+    names.iter().map(|name| one_line(&name[shared.unwrap_or(0)..])).collect()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
+}

@@ -1,0 +1,97 @@
+//! A plot of several series, as SVG.
+
+use maud::{Markup, html};
+
+const SIZE: (f64, f64) = (520.0, 300.0);
+/// Left, right, top and bottom.
+const MARGINS: [f64; 4] = [58.0, 22.0, 10.0, 44.0];
+/// Of each series. More would only make the page heavy.
+const MOST_POINTS: usize = 1000;
+/// The number of colours in the style sheet.
+pub(super) const COLOURS: usize = 8;
+
+pub(super) struct Axis {
+    title: &'static str,
+    low: f64,
+    high: f64,
+    is_logarithmic: bool,
+}
+
+/// A point, and what is said of it on hovering.
+pub(super) type Point = (f64, f64, String);
+
+impl Axis {
+    pub(super) fn linear(title: &'static str, low: f64, high: f64) -> Self {
+        Self { title, low, high: if high > low { high } else { low + 1.0 }, is_logarithmic: false }
+    }
+
+    /// One that holds all `values`, and is logarithmic if they span orders of magnitude.
+    pub(super) fn fitting(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Self {
+        let (low, high) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
+        if low > 0.0 && high > 30.0 * low {
+            let [low, high] = [low.log10().floor(), high.log10().ceil()].map(|power| 10_f64.powf(power));
+            return Self { title, low, high, is_logarithmic: true };
+        }
+        Self::linear(title, 0.0, high * 1.05)
+    }
+
+    /// From 0 at its low end to 1 at the other.
+    fn place(&self, value: f64) -> f64 {
+        let [value, low, high] =
+            [value, self.low, self.high].map(|end| if self.is_logarithmic { end.log10() } else { end });
+        (value - low) / (high - low)
+    }
+
+    fn ticks(&self) -> Vec<f64> {
+        let rough = (self.high - self.low) / 6.0;
+        let unit = 10_f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|times| times * unit)
+            .find(|&step| step >= rough)
+            .unwrap_or(10.0 * unit);
+        let tick = |count: i32| match self.is_logarithmic {
+            true => self.low * 10_f64.powi(count),
+            false => ((self.low / step).ceil() + f64::from(count)) * step,
+        };
+        (0..20).map(tick).take_while(|&tick| tick <= self.high * 1.000_001).collect()
+    }
+}
+
+/// With `is_line`, the points of each series are joined, and otherwise they are dots.
+pub(super) fn plot(title: &str, [x, y]: [&Axis; 2], series: &[Vec<Point>], is_line: bool) -> Markup {
+    let ([left, right, top, bottom], (width, height)) = (MARGINS, SIZE);
+    let across = |value: f64| ((left + x.place(value) * (width - left - right)) * 10.0).round() / 10.0;
+    let down =
+        |value: f64| ((height - bottom - y.place(value) * (height - top - bottom)) * 10.0).round() / 10.0;
+    let label = |tick: f64| match tick {
+        1e6.. => format!("{}M", super::figure(tick / 1e6)),
+        1e4.. => format!("{}k", super::figure(tick / 1e3)),
+        _ => super::figure(tick),
+    };
+    html! { figure {
+        figcaption { (title) }
+        svg viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(title) {
+            @for tick in x.ticks() {
+                line x1=(across(tick)) x2=(across(tick)) y1=(top) y2=(height - bottom) {}
+                text x=(across(tick)) y=(height - bottom + 16.0) text-anchor="middle" { (label(tick)) }
+            }
+            @for tick in y.ticks() {
+                line x1=(left) x2=(width - right) y1=(down(tick)) y2=(down(tick)) {}
+                text x=(left - 6.0) y=(down(tick) + 4.0) text-anchor="end" { (label(tick)) }
+            }
+            text x=((left + width - right) / 2.0) y=(height - 6.0) text-anchor="middle" { (x.title) }
+            text transform={ "translate(14 " ((top + height - bottom) / 2.0) ") rotate(-90)" } text-anchor="middle" { (y.title) }
+            @for (number, points) in series.iter().enumerate() {
+                @let shown = points.iter().step_by(points.len().div_ceil(MOST_POINTS).max(1));
+                g class={ "series-" (number % COLOURS) } {
+                    @if is_line {
+                        polyline points={ @for (x, y, _) in shown { (across(*x)) "," (down(*y)) " " } } {}
+                    } @else {
+                        @for (x, y, words) in shown { circle cx=(across(*x)) cy=(down(*y)) r="3.5" { title { (words) } } }
+                    }
+                }
+            }
+        }
+    } }
+}

@@ -1,0 +1,107 @@
+//! The pages about a set of problems: the standings, and one student's totals.
+
+use judge_engine::{ProblemSet, Standings, Verdict};
+use maud::{Markup, html};
+
+use super::{SHEET_STYLE, badge, figure, frame, table};
+use crate::text::{count, one_line};
+
+/// One student in the standings.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Placing {
+    /// From 1, and shared by those who are level. `None` without a total.
+    pub rank: Option<usize>,
+    /// The platform's id.
+    pub id: String,
+    /// The name.
+    pub name: String,
+    /// The address of their page, from the standings.
+    pub page: String,
+    /// `None` if some part could not be judged.
+    pub total: Option<f64>,
+    /// In ICPC standings, the minutes from the start to each accepted hand-in, added up.
+    pub minutes: Option<u64>,
+    /// What the teacher should know.
+    pub note: String,
+    /// For each problem of the set; `None` where nothing was handed in.
+    pub parts: Vec<Option<Share>>,
+}
+
+/// What one problem adds to a student's total.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Share {
+    /// `None` if the hand-in could not be judged.
+    pub verdict: Option<Verdict>,
+    /// With the problem's weight.
+    pub points: Option<f64>,
+    /// The address of its feedback page, from the standings.
+    pub page: String,
+}
+
+/// The teacher's page. `class_pages` are the addresses of the pages about each problem, where there is one.
+pub fn standings_page(set: &ProblemSet, class_pages: &[Option<String>], placings: &[Placing]) -> String {
+    let (start, end) = frame(&format!("{}: standings", set.id), SHEET_STYLE, &[]);
+    let has_times = placings.iter().any(|placing| placing.minutes.is_some());
+    let mut headings = [">rank", "name", ">total"].map(str::to_owned).to_vec();
+    headings.extend(has_times.then(|| ">minutes".to_owned()));
+    headings.extend(set.members.iter().map(|member| format!(">{}", member.name)).chain(["note".to_owned()]));
+    let row = |placing: &Placing| {
+        let mut cells = vec![
+            html! { @if let Some(rank) = placing.rank { (rank) } },
+            html! { a href=(placing.page) { (one_line(&placing.name)) } },
+            html! { strong { (placing.total.map(figure).unwrap_or_default()) } },
+        ];
+        cells.extend(has_times.then(|| html! { @if let Some(minutes) = placing.minutes { (minutes) } }));
+        cells.extend(placing.parts.iter().map(|part| share(part.as_ref(), "")));
+        cells.push(html! { span.dim { (one_line(&placing.note)) } });
+        cells
+    };
+    let rule = match set.standings {
+        Standings::Icpc => "by accepted problems, and then by time",
+        Standings::Relative => "by each test's score beside the best of the class",
+        _ => "by points",
+    };
+    let body = html! {
+        header { p.student { (count(placings.len(), "student")) ", ranked " (rule) } h1 { (one_line(&set.title)) } }
+        p { "The class in each problem:"
+            @for (member, page) in set.members.iter().zip(class_pages) { " " a href=[page] { (member.name) } }
+        }
+        (table(&headings, placings.iter().map(row)))
+    };
+    start + &body.0 + &end
+}
+
+/// A student's page, which lies one folder below the standings. It shows nobody else's result, and no rank.
+pub fn totals_page(set: &ProblemSet, placing: &Placing) -> String {
+    let (start, end) = frame(&format!("{}: {}", set.id, placing.name), SHEET_STYLE, &[]);
+    let rows = set.members.iter().zip(&placing.parts).map(|(member, part)| {
+        vec![
+            html! { (member.name) },
+            html! { (one_line(member.problem.title())) },
+            share(part.as_ref(), "../"),
+            html! { (figure(member.weight)) },
+        ]
+    });
+    let most: f64 = set.members.iter().map(|member| member.weight).sum();
+    let body = html! {
+        header { p.student { (one_line(&placing.name)) } h1 { (one_line(&set.title)) } }
+        @match placing.total {
+            Some(total) => p { strong { (figure(total)) } " / " (figure(most)) " points" },
+            None => p { "There is no total yet. That is not a zero." },
+        }
+        (table(&["problem", "", ">points", ">of"], rows))
+    };
+    start + &body.0 + &end
+}
+
+fn share(share: Option<&Share>, up: &str) -> Markup {
+    html! { @match share {
+        None => span.dim title="nothing was handed in" { "–" },
+        Some(share) => a href={ (up) (share.page) } {
+            (share.points.map_or("not judged".to_owned(), figure))
+            @if let Some(verdict) = share.verdict { " " (badge(verdict)) }
+        },
+    } }
+}

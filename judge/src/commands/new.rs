@@ -1,0 +1,86 @@
+//! `judge new`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use judge_engine::Error;
+use judge_report::json;
+
+use crate::arguments::{Global, Machine};
+use crate::terminal::{self, count, one_line};
+use crate::{Status, puzzles};
+
+/// The files `KIND/PATH` of each kind, and `common/PATH` of all.
+static TEMPLATES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+
+const EXAMPLES: &str = "\
+Examples:
+  judge new lab4                     a problem with one right answer for each input
+  judge new tour --kind score        one whose outputs are better or worse
+
+Its programs are in Python. Any of them can be replaced by one in another language.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The folder to make, whose name is the problem's id
+    #[arg(value_name = "NAME", value_hint = clap::ValueHint::DirPath)]
+    folder: PathBuf,
+    /// How outputs are judged
+    #[arg(long, value_enum, default_value_t = Kind::Answer)]
+    kind: Kind,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Kind {
+    /// They are compared with the reference's answer
+    Answer,
+    /// A validator checks them, since several are right
+    Checker,
+    /// A validator gives each a score
+    Score,
+    /// The submission talks with an interactor
+    Interactive,
+}
+
+pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
+    let folder = &arguments.folder;
+    let name = folder
+        .file_name()
+        .ok_or_else(|| Error::file(folder.display(), "give the problem's folder a name"))?;
+    if folder.symlink_metadata().is_ok()
+        && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+    {
+        return Err(Error::file(folder.display(), "it is there already; give another name"));
+    }
+    let title = one_line(&name.to_string_lossy());
+    let kind = format!("{:?}/", arguments.kind).to_lowercase();
+    let mut files = String::new();
+    for (path, bytes) in TEMPLATES {
+        let Some(path) = path.strip_prefix(&kind).or_else(|| path.strip_prefix("common/")) else { continue };
+        let title = if path.ends_with(".toml") {
+            title.replace('\\', "\\\\").replace('"', "\\\"")
+        } else {
+            title.clone()
+        };
+        let (file, text) = (folder.join(path), String::from_utf8_lossy(bytes).replace("{{title}}", &title));
+        let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&file, text));
+        written.map_err(|error| Error::io(file.display(), &error))?;
+        files += &format!("  {path}\n");
+    }
+
+    let problem = puzzles::catalog().find(&folder.join("problem.toml"))?;
+    let generation = super::with_jury(&problem, &arguments.machine, global, |jury| jury.rebuild_test_data())?;
+    let (shown, tests) = (one_line(&folder.to_string_lossy()), count(generation.tests, "test"));
+    let path = Path::new(if shown.starts_with('-') { "." } else { "" }).join(&shown).display().to_string();
+    let path = shlex::try_quote(&path).unwrap_or_default();
+    terminal::print(&match global.json {
+        true => json::generation(&generation),
+        false => format!(
+            "Made {shown}, with {tests}:\n{files}\nEdit these, and then run:\n  judge gen {path}\n  judge verify {path}\n"
+        ),
+    })?;
+    Ok(Status::Done)
+}

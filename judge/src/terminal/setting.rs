@@ -1,0 +1,125 @@
+//! The results of `judge verify`, `judge stress` and `judge compare`.
+
+use std::path::Path;
+
+use comfy_table::Cell;
+use judge_engine::{
+    ByteSize, Comparison, Counterexample, Finding, Stress, Verdict, Verification, show_size, show_time,
+};
+
+use super::results::{badge, failure, indented, verdict_cell};
+use super::{BAD, BOLD, DIM, GOOD, Table, WARNING, count, one_line, plain, points};
+
+/// Of the findings of one check. One broken program can fail on every test.
+const MOST_FINDINGS: usize = 10;
+/// A failing input is shown if it is no larger, in bytes and in lines.
+const SHOWN_INPUT: (usize, usize) = (1000, 25);
+
+pub(crate) fn verification(verification: &Verification) -> String {
+    let Verification { problem, tests, faults, warnings, examples, .. } = verification;
+    let limit = verification.time_limit.map_or(String::new(), |limit| {
+        format!(
+            ", time limit {}{}",
+            show_time(limit),
+            if verification.is_inferred { " (inferred)" } else { "" }
+        )
+    });
+    let mut text = format!("{BOLD}{}{BOLD:#}: {}{limit}\n", one_line(problem), count(*tests, "test"));
+    if !examples.is_empty() {
+        let mut table = Table::new(&["example", "", ">points", ">slowest", ""]);
+        for example in examples {
+            let mut row = vec![Cell::new(one_line(&example.name))];
+            row.extend(match example.verdict {
+                Some(verdict) => [
+                    verdict_cell(verdict),
+                    points(example.score).into(),
+                    format!("{} ms", example.slowest.as_millis()).into(),
+                ],
+                None => [""; 3].map(Cell::new),
+            });
+            row.push(Cell::new(match &example.skipped {
+                Some(cause) => format!("skipped: {}", one_line(cause)),
+                None => if example.is_as_expected { "as expected" } else { "FAULT" }.to_owned(),
+            }));
+            table.add(row);
+        }
+        text += &format!("\n{}", table.finish());
+    }
+    text += &findings(&format!("{WARNING}warning:{WARNING:#}"), warnings);
+    text += &findings(&format!("{BAD}fault:{BAD:#}"), faults);
+    let (style, found) =
+        if faults.is_empty() { (GOOD, "no faults".to_owned()) } else { (BAD, count(faults.len(), "fault")) };
+    format!("{text}\n{style}{found}{style:#}, {}\n", count(warnings.len(), "warning"))
+}
+
+fn findings(label: &str, findings: &[Finding]) -> String {
+    let mut text = if findings.is_empty() { "" } else { "\n" }.to_owned();
+    for alike in findings.chunk_by(|a, b| a.check == b.check) {
+        for finding in alike.iter().take(MOST_FINDINGS) {
+            let (first, rest) = finding.message.split_once('\n').unwrap_or((&finding.message, ""));
+            text += &format!("{label} {}\n{}", one_line(first), indented(rest));
+        }
+        if alike.len() > MOST_FINDINGS {
+            text += &format!(
+                "{DIM}and {} more of this kind, which --json lists{DIM:#}\n",
+                alike.len() - MOST_FINDINGS
+            );
+        }
+    }
+    text
+}
+
+/// `saved` is the file of the failing input, and the command that repeats it.
+pub(crate) fn stress(stress: &Stress, saved: Option<(&Path, &str)>) -> String {
+    let tried = format!("{} in {:.1} s", count(stress.tried as usize, "input"), stress.elapsed.as_secs_f64());
+    let Some((found, (file, command))) = stress.counterexample.as_ref().zip(saved) else {
+        return match stress.verdict {
+            Verdict::CompileError => {
+                format!("{}\n\n{}\n", plain(stress.compilation.log.trim_end()), badge(stress.verdict))
+            }
+            _ => format!("{GOOD}No failure{GOOD:#} on {tried}\n"),
+        };
+    };
+    let size = show_size(ByteSize(found.input.len() as u64));
+    let mut text =
+        format!("{BOLD}The smallest failure on {tried}{BOLD:#}: {}, {size}\n", one_line(&origin(found)));
+    text += &failure(&found.result);
+    let input = String::from_utf8_lossy(&found.input);
+    if input.len() <= SHOWN_INPUT.0 && input.lines().count() <= SHOWN_INPUT.1 {
+        text += &format!("\n{DIM}The input:{DIM:#}\n{}", indented(&input));
+    }
+    text + &format!(
+        "\nIt is saved as {}. To repeat it:\n  {}\n",
+        one_line(&file.to_string_lossy()),
+        one_line(command)
+    )
+}
+
+/// `seed 7 (boxes=2)`.
+pub(crate) fn origin(found: &Counterexample) -> String {
+    let words: Vec<&str> =
+        [&found.generator].into_iter().chain(&found.arguments).map(String::as_str).collect();
+    match words.join(" ").trim() {
+        "" => format!("seed {}", found.seed),
+        words => format!("seed {} ({words})", found.seed),
+    }
+}
+
+pub(crate) fn comparison(comparison: &Comparison) -> String {
+    let mut text = String::new();
+    for contestant in &comparison.contestants {
+        let (name, judgement) = (one_line(&contestant.name), &contestant.judgement);
+        if judgement.verdict == Verdict::CompileError {
+            text +=
+                &format!("{BOLD}{name} does not compile{BOLD:#}\n{}\n", indented(&judgement.compilation.log));
+        } else if let Some(test) = judgement.tests().find(|test| test.verdict == Verdict::JudgeError) {
+            text += &format!("{BOLD}{name} on {}{BOLD:#}\n{}\n", one_line(&test.name), failure(test));
+        }
+    }
+    let tables = judge_report::comparison::tables(comparison).into_iter().map(|one| {
+        let mut table = Table::new(&one.headings.iter().map(String::as_str).collect::<Vec<_>>());
+        one.rows.into_iter().for_each(|row| table.add(row.into_iter().map(Cell::new)));
+        format!("{BOLD}{}{BOLD:#}\n{}", one.title, table.finish())
+    });
+    text + &tables.collect::<Vec<_>>().join("\n")
+}

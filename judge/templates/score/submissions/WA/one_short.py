@@ -1,0 +1,1 @@
+print("A" * (int(input()) - 1))

@@ -1,0 +1,135 @@
+//! Collections of levels as people publish them: text with titles and comments, or XML.
+
+use super::Board;
+use super::run_length::expand;
+use crate::BadInput;
+
+const FLOOR: &[u8] = b" -_";
+/// With the letters that `.sok` files may have for the player and the boxes.
+const CELLS: &[u8] = b"#@+$*. -_pPbB";
+/// A row that grows past this is wider than any board.
+const LONGEST_EXPANSION: usize = 1 << 20;
+/// Of all boards together, which run lengths could otherwise make of a small file.
+const MOST_CELLS: usize = 1 << 26;
+
+/// Rows that follow each other, and the line of the first.
+type Block = (usize, Vec<u8>);
+
+/// The levels of a `.sok`, `.xsb`, `.txt` or `.slc` file, in order. There are none if it is no collection.
+pub fn collection(bytes: &[u8]) -> Result<Vec<Board>, BadInput> {
+    let is_xml = bytes.trim_ascii_start().starts_with(b"<");
+    let blocks = if is_xml { xml_blocks(&String::from_utf8_lossy(bytes))? } else { text_blocks(bytes)? };
+    let (mut boards, mut cells) = (Vec::new(), 0);
+    // A line of `#` between levels is no level.
+    for (line, block) in
+        blocks.into_iter().filter(|(_, block)| is_xml || block.iter().any(|cell| b"@+$*".contains(cell)))
+    {
+        let level = boards.len() + 1;
+        let board = Board::parse(&block)
+            .map_err(|cause| BadInput(format!("level {level}, from line {line}: {cause}")))?;
+        cells += board.width() * board.height();
+        if cells > MOST_CELLS {
+            return Err(too_large());
+        }
+        boards.push(board);
+    }
+    Ok(boards)
+}
+
+fn text_blocks(bytes: &[u8]) -> Result<Vec<Block>, BadInput> {
+    let (mut blocks, mut is_in_block, mut is_in_comment, mut size) = (Vec::<Block>::new(), false, false, 0);
+    let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).zip(1..).peekable();
+    while let Some((line, number)) = lines.next() {
+        let word = line.trim_ascii_start().to_ascii_lowercase();
+        // Only a comment that is closed can hold a board. Others end with their line.
+        is_in_comment = match is_in_comment {
+            true => !is_comment_end(&word),
+            false => {
+                word == b"comment:"
+                    && lines.clone().take(1000).any(|(line, _)| is_comment_end(&line.to_ascii_lowercase()))
+            }
+        };
+        let is_within = is_in_block && lines.peek().is_some_and(|(next, _)| is_row(next));
+        // Between two rows, an empty one is written as floor, and a mistyped one must not split the board.
+        let belongs = is_within
+            && (word.starts_with(b"#") || (!line.is_empty() && line.iter().all(|cell| FLOOR.contains(cell))));
+        if is_in_comment || !(is_row(line) || belongs) {
+            is_in_block = false;
+            continue;
+        } else if !std::mem::replace(&mut is_in_block, true) {
+            blocks.push((number, Vec::new()));
+        }
+        let row = rows(line);
+        size += row.len();
+        if size > MOST_CELLS {
+            return Err(too_large());
+        }
+        blocks.last_mut().into_iter().for_each(|(_, block)| block.extend(&row));
+    }
+    Ok(blocks)
+}
+
+fn is_comment_end(line: &[u8]) -> bool {
+    [b"comment-end", b"comment_end"].iter().any(|end| line.trim_ascii_start().starts_with(*end))
+}
+
+/// A row begins and ends with a wall or a box on a goal, which tells it from a title such as `#12`.
+fn is_row(line: &[u8]) -> bool {
+    let mut solid =
+        line.iter().filter(|cell| !FLOOR.contains(cell) && !cell.is_ascii_digit() && !b"()|".contains(cell));
+    let is_edge = |cell: Option<&u8>| cell.is_some_and(|cell| b"#*B".contains(cell));
+    line.contains(&b'#')
+        && !line.last().is_some_and(u8::is_ascii_digit)
+        && solid.clone().all(|cell| CELLS.contains(cell))
+        && is_edge(solid.clone().next())
+        && is_edge(solid.next_back())
+}
+
+/// The rows that a line stands for, in the usual characters.
+fn rows(line: &[u8]) -> Vec<u8> {
+    let expanded = is_row(line).then(|| expand(line, LONGEST_EXPANSION).ok()).flatten();
+    let usual = |&cell: &u8| match cell {
+        b'-' | b'_' => b' ',
+        b'|' => b'\n',
+        b'p' => b'@',
+        b'P' => b'+',
+        b'b' => b'$',
+        b'B' => b'*',
+        other => other,
+    };
+    expanded.as_deref().unwrap_or(line).iter().map(usual).chain([b'\n']).collect()
+}
+
+fn xml_blocks(text: &str) -> Result<Vec<Block>, BadInput> {
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(text.trim_start(), options)
+        .map_err(|error| BadInput(format!("it is not well-formed XML: {error}")))?;
+    let (mut line, mut counted) = (1, 0);
+    let levels = document.descendants().filter(|node| node.has_tag_name("Level")).map(|level| {
+        let start = level.range().start.max(counted);
+        line +=
+            document.input_text().as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
+        counted = start;
+        let lines = level.children().filter(|node| node.has_tag_name("L"));
+        (
+            line,
+            lines
+                .flat_map(|row| {
+                    row.text()
+                        .unwrap_or_default()
+                        .replace(['-', '_'], " ")
+                        .into_bytes()
+                        .into_iter()
+                        .chain([b'\n'])
+                })
+                .collect(),
+        )
+    });
+    Some(levels.collect::<Vec<_>>())
+        .filter(|levels| !levels.is_empty())
+        .ok_or(BadInput("it has no <Level>".to_owned()))
+}
+
+fn too_large() -> BadInput {
+    BadInput(format!("its levels are past the limit of {MOST_CELLS} cells in all"))
+}
