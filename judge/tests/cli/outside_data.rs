@@ -46,10 +46,13 @@ fn the_original_cube_lists() {
 #[test]
 #[ignore = "needs outside data"]
 fn all_of_microban() {
-    let (desk, collection) = (Desk::new(), read("sokoban/microban1.txt"));
+    let (desk, collection) = (Desk::with_shell(), read("sokoban/microban1.txt"));
     let levels: Vec<&str> =
         collection.split("\n\n").filter(|block| !block.starts_with(';') && block.contains('#')).collect();
     assert_eq!(levels.len(), 155);
+    desk.write("microban.txt", &collection).write("a.sh", "");
+    let whole = desk.judge("run sokoban a.sh --data microban.txt --no-reference --json").json();
+    assert_eq!(whole["max_score"], 155);
     for level in levels {
         let answer = desk.write("level", level).judge("solve sokoban level --time-limit 10s");
         assert_eq!(answer.status, 0, "{}{level}", answer.stderr);

@@ -33,7 +33,7 @@ fn files_of_format_1_keep_their_meaning() {
 }
 
 /// Every key of `old` is in `new`, with the same value unless it is a measurement.
-fn assert_kept(old: &Value, new: &Value, path: &str) {
+pub(crate) fn assert_kept(old: &Value, new: &Value, path: &str) {
     match old {
         Value::Object(old) => old.iter().for_each(|(key, old)| {
             assert_kept(

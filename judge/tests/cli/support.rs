@@ -49,6 +49,16 @@ impl Desk {
         Self { tier: Some(tier), ..Self::new() }
     }
 
+    /// The same, with a language that needs no compiler.
+    pub(crate) fn with_shell() -> Self {
+        let desk = Self::new();
+        desk.write(
+            "config.toml",
+            "[languages.shell]\nextensions = ['sh']\nrun = ['sh', '{folder}/{entry}']\n",
+        );
+        desk
+    }
+
     pub(crate) fn tier(&self) -> &'static str {
         self.tier.unwrap()
     }
@@ -65,6 +75,18 @@ impl Desk {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
         self
+    }
+
+    /// Writes the files of a [`listing`] into `folder`.
+    pub(crate) fn lay(&self, folder: &str, files: &str) -> &Self {
+        listing(files).iter().fold(self, |desk, (name, text)| desk.write(&format!("{folder}/{name}"), text))
+    }
+
+    /// Replaces some text that the file must have.
+    #[track_caller]
+    pub(crate) fn edit(&self, name: &str, from: &str, to: &str) -> &Self {
+        assert_has(&self.read(name), &[from]);
+        self.write(name, self.read(name).replacen(from, to, 1))
     }
 
     pub(crate) fn read(&self, name: &str) -> String {
@@ -161,6 +183,23 @@ impl Desk {
         command.args(options.split_whitespace()).args(["--", submission]);
         command
     }
+}
+
+/// Files written as `== NAME` and then their lines, or as `== NAME: LINE`. The indentation is not theirs.
+pub(crate) fn listing(files: &str) -> Vec<(String, String)> {
+    let (mut listed, mut margin) = (Vec::<(String, String)>::new(), 0);
+    for line in files.trim_end().lines() {
+        if let Some(heading) = line.trim_start().strip_prefix("== ") {
+            margin = line.len() - line.trim_start().len();
+            let (name, text) = heading
+                .split_once(": ")
+                .map_or((heading, String::new()), |(name, text)| (name, format!("{text}\n")));
+            listed.push((name.to_owned(), text));
+        } else if let Some((_, text)) = listed.last_mut() {
+            *text += &format!("{}\n", line.get(margin..).unwrap_or_default());
+        }
+    }
+    listed
 }
 
 /// A zip of these names and contents.

@@ -2,6 +2,7 @@
 
 mod data;
 mod hearing;
+mod precedents;
 mod tool;
 mod trial;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 use judge_sandbox::Limits;
 
 pub use self::data::{Check, Solution, check, solve};
+use self::precedents::Precedents;
 use self::tool::Tool;
 pub(crate) use self::trial::Trial;
 use crate::build::Program;
@@ -37,6 +39,7 @@ pub struct Jury<'a> {
     pub(crate) inferred: OnceLock<Duration>,
     config: Option<&'a Config>,
     private: Vec<PathBuf>,
+    precedents: Precedents,
     /// In the order of the problem's programs.
     tools: Vec<OnceLock<Result<Tool, Error>>>,
     workshop: OnceLock<Result<Workshop<'a>, Error>>,
@@ -74,6 +77,7 @@ impl<'a> Jury<'a> {
             inferred: OnceLock::new(),
             config,
             private: Vec::new(),
+            precedents: Precedents::default(),
             tools: problem.programs.iter().map(|_| OnceLock::new()).collect(),
             workshop: OnceLock::new(),
         }

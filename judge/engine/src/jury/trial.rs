@@ -6,6 +6,7 @@ use judge_sandbox::{Ending, Limit, Limits, Outcome, Parting};
 
 use super::Sample;
 use super::hearing::{Hearing, Ruling};
+use super::precedents::Precedents;
 use crate::build::{Executable, Stage};
 use crate::problem::{Checker, Kind, ProgramId};
 use crate::{Error, Jury, Validation, text};
@@ -122,19 +123,28 @@ impl Jury<'_> {
             (Checker::Matching, None) => {
                 return Err(Error::Failed("there is no answer to compare with".into()));
             }
-            (Checker::Programs(_), _) => {
-                let mut rulings = bench.validators.iter().map(|validator| validator.hear(sample, output));
-                let mut ruling =
-                    rulings.next().ok_or_else(|| Error::Failed("there is no validator".into()))??;
-                while ruling.accepts()
-                    && let Some(next) = rulings.next()
-                {
-                    ruling = next?;
-                }
-                return Ok(ruling);
-            }
+            (Checker::Programs(_), _) => return self.hear_validators(bench, sample, output),
         };
         Ok(Ruling::Final(validation))
+    }
+
+    fn hear_validators(&self, bench: &Bench, sample: Sample, output: &[u8]) -> Result<Ruling, Error> {
+        // A later pass depends on what the validator has noted in an earlier one.
+        let key = (self.problem.passes == 1).then(|| Precedents::key(sample, output));
+        if let Some(validation) = key.as_ref().and_then(|key| self.precedents.get(key)) {
+            return Ok(Ruling::Final(validation));
+        }
+        let mut rulings = bench.validators.iter().map(|validator| validator.hear(sample, output));
+        let mut ruling = rulings.next().ok_or_else(|| Error::Failed("there is no validator".into()))??;
+        while ruling.accepts()
+            && let Some(next) = rulings.next()
+        {
+            ruling = next?;
+        }
+        if let (Some(key), Ruling::Final(validation)) = (key, &ruling) {
+            self.precedents.put(key, validation);
+        }
+        Ok(ruling)
     }
 
     fn too_many_passes(&self) -> Error {

@@ -5,6 +5,7 @@ mod class;
 mod hand_ins;
 mod platforms;
 mod regrading;
+mod sets;
 mod sheets;
 
 use std::collections::BTreeMap;
@@ -23,9 +24,8 @@ groups = [{ name = "right", points = 4 }, { name = "left", points = 6 }]
 
 /// A desk with the problem `stairs`, which has two tests, and a language that needs no compiler.
 fn quick_desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("config.toml", "[languages.shell]\nextensions = ['sh']\nrun = ['sh', '{folder}/{entry}']\n")
-        .write("stairs/problem.toml", STAIRS)
+    let desk = Desk::with_shell();
+    desk.write("stairs/problem.toml", STAIRS)
         .write("stairs/testdata/right/sample.in", BOARD)
         .write("stairs/testdata/left/a.in", "#####\n#.$@#\n#####\n");
     desk
