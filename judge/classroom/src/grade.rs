@@ -72,7 +72,8 @@ pub(crate) fn grade_part(
 ) -> Result<Summary, Error> {
     // Every mistake in the request is found before anything is judged.
     let (sheet_name, whole) = (request.check_paths(&[])?, part.map_or(request, |part| part.whole));
-    let mut download = Download::open(&request.hand_ins, request.platform, &whole.own_paths())?;
+    let sieve = part.and_then(|part| part.sieve);
+    let mut download = Download::open(&request.hand_ins, request.platform, &whole.own_paths(), sieve)?;
     let sheet = request.open_sheet()?;
 
     let ids = download.hand_ins.iter().map(|hand_in| hand_in.student.id.as_str());
@@ -97,7 +98,6 @@ pub(crate) fn grade_part(
     if request.force {
         store.force()?;
     }
-    let sieve = part.and_then(|part| part.sieve);
     let grader = Grader { problem, request, download: &download, sieve, examiner: &examiner, store: &store };
     let work = examiner.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;
 

@@ -47,7 +47,8 @@ impl Matching {
         let (mut expected, mut found) = (Cursor { text: answer, at: 0 }, Cursor { text: output, at: 0 });
         // A wrong token matters more than a wrong space before it.
         let mut spacing = None;
-        while answer != output {
+        let is_identical = answer == output;
+        while !is_identical && expected.at + found.at < answer.len() + output.len() {
             let starts = (expected, found);
             if expected.take(true) != found.take(true) && self.keeps_spaces {
                 spacing = spacing.or(Some(starts));

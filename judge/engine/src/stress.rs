@@ -9,7 +9,7 @@ use crate::case::Case;
 use crate::jury::Sample;
 use crate::problem::{Origin, Plan, Recipe, Role, Variety};
 use crate::tester::Tester;
-use crate::{Compilation, Error, Event, Jury, Seeds, Submission, TestResult, Verdict, parallel};
+use crate::{Compilation, Error, Event, Fault, Jury, Seeds, Submission, TestResult, Verdict, parallel};
 
 /// After the first failure, the search for a smaller one lasts as long again, and at least this long.
 const SHORTEST_SHRINKING: Duration = Duration::from_secs(2);
@@ -119,14 +119,7 @@ impl Jury<'_> {
                 .inspect_err(|_| search.state().0 = Duration::ZERO)
         })?;
 
-        let (elapsed, mut counterexample) = (search.started.elapsed(), search.state().1.take());
-        if let Some(found) = counterexample.as_mut().filter(|found| found.answer.is_none())
-            && problem.has_reference()
-            && problem.has_outputs()
-        {
-            let sample = Sample { input: &found.input, answer: None, case: search.variety(found.seed).1 };
-            found.answer = self.run_reference(sample, None)?.ok().map(|solution| solution.answer);
-        }
+        let (elapsed, counterexample) = (search.started.elapsed(), search.state().1.take());
         let verdict = counterexample.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict);
         Ok(Stress { verdict, tried: search.tried.into_inner(), elapsed, counterexample, ..stress })
     }
@@ -205,7 +198,16 @@ impl Search<'_, '_> {
         }
         // Nobody is to blame for an input that breaks the rules. Checking only now keeps the search quick.
         jury.admit(sample, &name)?;
-        let ((answer, result), mut state) = (trial?, self.state());
+        let (mut answer, result) = trial?;
+        if answer.is_none() && jury.problem.has_reference() {
+            match jury.run_reference(sample, None)? {
+                Ok(solution) => answer = Some(solution.answer).filter(|_| jury.problem.has_outputs()),
+                // An input that is too hard for a puzzle's own solver shows no fault.
+                Err(Fault::Failed(_)) if jury.problem.puzzle().is_some() => return Ok(()),
+                Err(fault) => return Err(fault.about(name)),
+            }
+        }
+        let mut state = self.state();
         if is_best(&state.1) {
             let now = self.started.elapsed();
             let (generator, arguments) = (variety.generator.to_string(), variety.arguments.to_vec());

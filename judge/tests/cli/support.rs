@@ -26,6 +26,7 @@ pub(crate) struct Desk {
     temporary: TempDir,
     cache: TempDir,
     tier: Option<&'static str>,
+    path: Option<String>,
 }
 
 #[derive(Debug)]
@@ -39,7 +40,7 @@ impl Desk {
     /// A folder that holds only `one/a.in`, the [`BOARD`].
     pub(crate) fn new() -> Self {
         let [folder, temporary, cache] = [(); 3].map(|()| TempDir::new().unwrap());
-        let desk = Self { folder, temporary, cache, tier: None };
+        let desk = Self { folder, temporary, cache, tier: None, path: None };
         desk.write("one/a.in", BOARD);
         desk
     }
@@ -57,6 +58,11 @@ impl Desk {
             "[languages.shell]\nextensions = ['sh']\nrun = ['sh', '{folder}/{entry}']\n",
         );
         desk
+    }
+
+    /// The same, but with the system's Python if there is one. It starts sooner than a version manager's.
+    pub(crate) fn with_system_python() -> Self {
+        Self { path: Some(format!("/usr/bin:{}", std::env::var("PATH").unwrap())), ..Self::new() }
     }
 
     pub(crate) fn tier(&self) -> &'static str {
@@ -115,7 +121,7 @@ impl Desk {
         // Another user may need a copy outside the checkout.
         let judge = std::env::var_os("JUDGE_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_judge").into());
         let mut command = std::process::Command::new(judge);
-        command.env("XDG_CACHE_HOME", self.cache());
+        command.env("XDG_CACHE_HOME", self.cache()).envs(self.path.iter().map(|path| ("PATH", path)));
         command.args(arguments).current_dir(self.folder.path()).env("TMPDIR", self.temporary.path());
         for name in ["JUDGE_CONFIG", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);

@@ -12,11 +12,12 @@ type Tops<'e> = BTreeMap<&'e str, bool>;
 const DEEPEST: usize = 8;
 
 /// The platform, unless it is `given`, and the start of the paths that are hand-ins. `title` is the name of
-/// the zip without its ending.
+/// the zip without its ending. No student has a name that `is_problem`.
 pub(super) fn recognise(
     entries: &[Entry],
     title: Option<&str>,
     given: Option<Platform>,
+    is_problem: &dyn Fn(&str) -> bool,
 ) -> (Platform, String) {
     let mut levels = vec![(String::new(), tops(entries, ""))];
     while levels.len() <= DEEPEST {
@@ -35,8 +36,11 @@ pub(super) fn recognise(
     }
     // A lone folder is either the whole class, or the hand-in of a class of one.
     let is_zipped_folder = levels.len() > 2 && title.is_some_and(|title| levels[1].0 == format!("{title}/"));
-    let level =
-        if is_class(&levels[levels.len() - 1].1) { levels.len() - 1 } else { usize::from(is_zipped_folder) };
+    let level = if is_class(&levels[levels.len() - 1].1, is_problem) {
+        levels.len() - 1
+    } else {
+        usize::from(is_zipped_folder)
+    };
     (given.unwrap_or(Platform::Plain), levels.swap_remove(level).0)
 }
 
@@ -57,9 +61,11 @@ pub(super) fn split<'p>(path: &'p str, prefix: &str) -> Option<(&'p str, &'p str
 }
 
 /// Whether these are the names of several students, and not of one program's parts.
-fn is_class(tops: &Tops) -> bool {
+fn is_class(tops: &Tops, is_problem: &dyn Fn(&str) -> bool) -> bool {
     let of_program = regex!(r"(?i)^(?:src|(?:_*main_*|solve|solution)(?:[ .-].*)?|.*\.(?:h|hpp))$");
     let claims = tops.iter().filter_map(|(top, &is_folder)| Platform::Plain.claim(top, is_folder));
     let students: BTreeSet<String> = claims.map(|claim| claim.student.id).collect();
-    students.len() > 1 && 4 * tops.keys().filter(|top| of_program.is_match(top)).count() < tops.len()
+    students.len() > 1
+        && 2 * students.iter().filter(|id| is_problem(id)).count() < students.len()
+        && 4 * tops.keys().filter(|top| of_program.is_match(top)).count() < tops.len()
 }

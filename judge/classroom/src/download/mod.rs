@@ -68,10 +68,16 @@ impl Student {
 
 impl Download {
     /// The `skipped` paths are real ones that may lie among the hand-ins, and are none.
-    pub(crate) fn open(path: &Path, given: Option<Platform>, skipped: &[PathBuf]) -> Result<Self, Error> {
+    pub(crate) fn open(
+        path: &Path,
+        given: Option<Platform>,
+        skipped: &[PathBuf],
+        sieve: Option<&Sieve>,
+    ) -> Result<Self, Error> {
         let (container, entries) = Container::open(path, skipped)?;
         let title = path.file_stem().and_then(|stem| stem.to_str()).filter(|_| container.is_archive());
-        let (platform, prefix) = layout::recognise(&entries, title, given);
+        let is_problem = |name: &str| sieve.is_some_and(|sieve| sieve.called(name).is_some());
+        let (platform, prefix) = layout::recognise(&entries, title, given, &is_problem);
         let metadata = format!("{prefix}{}", gradescope::METADATA);
         let metadata =
             entries.iter().find(|entry| entry.path == metadata && entry.kind == Kind::File).cloned();
@@ -107,6 +113,11 @@ impl Download {
             let found =
                 if strays.is_empty() { String::new() } else { format!(", only {}", some_of(&strays, 5)) };
             return Err(Error::file(path.display(), format!("it holds no hand-ins{kind}{found}")));
+        } else if 2 * hand_ins.iter().filter(|hand_in| is_problem(&hand_in.student.id)).count()
+            > hand_ins.len()
+        {
+            let cause = "it is laid out by problem; give a folder that holds a folder or zip for each, and nothing else";
+            return Err(Error::file(path.display(), cause));
         }
         let hand_ins = sorted(hand_ins, |hand_in| &hand_in.student);
         Ok(Self { platform, hand_ins, strays, container })

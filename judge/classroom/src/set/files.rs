@@ -23,7 +23,7 @@ impl Sieve {
     }
 
     /// The problem that has exactly this name. The set's own names come before the problems' ids.
-    pub(super) fn called(&self, name: &str) -> Option<usize> {
+    pub(crate) fn called(&self, name: &str) -> Option<usize> {
         let (name, joined) = (slug(name).replace('-', ""), |slug: &str| slug.replace('-', ""));
         [0, 1].into_iter().find_map(|kind| {
             self.names.iter().position(|names| !name.is_empty() && joined(&names[kind]) == name)

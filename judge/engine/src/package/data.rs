@@ -281,6 +281,14 @@ impl Reader<'_> {
         if let Checker::Matching = self.problem.checker {
             let blame =
                 |cause: String| key.or(flags).map_or(Error::Request(cause.clone()), |key| key.error(cause));
+            let times = |kind: &str| {
+                all.common.iter().filter(|word| ["float_tolerance", kind].contains(&word.as_str())).count()
+            };
+            if self.metadata.version == Version::Modern
+                && times("float_absolute_tolerance").max(times("float_relative_tolerance")) > 1
+            {
+                return Err(blame("a tolerance is given twice".to_owned()));
+            }
             case.matching = Matching::of_arguments(&all.common).map_err(blame)?;
         }
         case.validator_arguments = all;

@@ -89,6 +89,7 @@ fn icpc_standings_from_a_download_for_each_problem() {
     let result = desk.judge("grade set.toml in --out out --json").json();
     assert_eq!(standings(&result), ["1 1 2", "2 2 2", "3 3 1"]);
     assert_eq!(column(&result["standings"], "minutes"), json!([110, 130, 2]));
+    desk.write("in/ann.sh", "").judge("grade set.toml in --out out").error(2, &["it is laid out by problem"]);
 }
 
 #[test]

@@ -55,7 +55,9 @@ fn one_side_exits_while_the_other_writes_200_times_over() {
     ];
     let desk = interactive("");
     desk.edit("p/problem.yaml", "0.5", "9");
-    (0..200).for_each(|test| drop(desk.write(&format!("many/{test}.in"), "")));
+    for test in 0..200 {
+        desk.write(&format!("many/{test}.in"), "");
+    }
     for (interactor, program, verdict) in table {
         let result = run(
             desk.write("p/output_validator/v.sh", interactor),

@@ -5,7 +5,7 @@ use crate::settings::assert_kept;
 
 #[test]
 fn each_kind_of_new_problem_verifies_at_once_and_nothing_is_overwritten() {
-    let desk = Desk::new();
+    let desk = Desk::with_system_python();
     for kind in ["checker", "score", "interactive"] {
         desk.judge(&format!("new {kind} --kind {kind}")).prints(0, &[&format!("judge verify {kind}")]);
         desk.judge(&format!("verify {kind}")).prints(0, &["no faults, 0 warnings"]);

@@ -100,7 +100,9 @@ fn data_saved_in_any_way_is_read_as_the_clean_file() {
         .clone()
         .map(|name| ways_of_saving(&desk.read(&name).replace("3\n", "003\n").replace("6\n", "006\n")));
     for way in 0..saved[0].len() {
-        files.iter().zip(&saved).for_each(|(name, ways)| drop(desk.write(name, &ways[way])));
+        for (name, ways) in files.iter().zip(&saved) {
+            desk.write(name, &ways[way]);
+        }
         run(&desk, "read n; [ $n = 003 ] && echo 006 || echo $((2 * n))", "").verdict("AC");
     }
 }
@@ -180,6 +182,11 @@ fn what_is_wrong_or_not_supported_is_refused_by_name() {
         ),
         (LEGACY, "== data/testdata.yaml: grading: custom", "the package has no program in `graders/`"),
         (MODERN, "== output_validators/v.sh", "`output_validator/` is itself the program"),
+        (
+            MODERN,
+            "== data/test_group.yaml: output_validator_args: [float_tolerance, 1, float_relative_tolerance, 2]",
+            "a tolerance is given twice",
+        ),
         (MODERN, "== static_validator/v.sh", "static validators are not supported"),
         (MODERN, "== data/secret/testdata.yaml", "this version of the format has test_group.yaml"),
         (

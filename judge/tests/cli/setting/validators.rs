@@ -3,7 +3,7 @@
 use super::*;
 
 const CUSTOM: &str =
-    "problem_format_version: 2025-09\nlimits: {time_limit: 1, validation_time: 0.2, validation_memory: 32}";
+    "problem_format_version: 2025-09\nlimits: {time_limit: 1, validation_time: 0.2, validation_memory: 16}";
 const COMPARING: &str = "cmp -s - $2 && exit 42; exit 43\n";
 
 #[test]
@@ -14,7 +14,7 @@ fn a_validator_that_breaks_down_is_the_judges_error() {
         ("echo oh no >&2; kill -SEGV $$", "crashed with a segmentation fault"),
         (BUSY, "used more than the 0.2 s of CPU time"),
         ("sleep 5; exit 42", "mostly idle"),
-        ("x=$(head -c 200000000 /dev/zero | tr '\\0' a); exit 42", "of memory allowed"),
+        ("dd if=/dev/zero of=/dev/null bs=40M count=1; exit 42", "of memory allowed"),
         ("touch $3/nextpass.in; exit 42", "more passes than the problem's 1"),
         ("ln -s $2 $3/score.txt; exit 42", "cannot read score.txt"),
     ];
