@@ -117,20 +117,11 @@ impl Jury<'_> {
     ) -> Result<Audition, Error> {
         let limits = LimitChanges { time: Some(PATIENCE), ..LimitChanges::default() }
             .applied_to(self.limits(entrant.language));
-        let has_given_up = &AtomicBool::new(false);
         let attempt = entrant.program.as_ref().map(|program| {
             let tester = Tester { is_lenient: false, ..Tester::new(self, program, limits) };
-            move |test: &Test, prepared: &Prepared| {
-                if has_given_up.load(Ordering::Relaxed) {
-                    return Ok(TestResult::unrun(&test.name, Verdict::Skipped, String::new()));
-                }
-                let result = tester.test(test, prepared, &suite.spool)?;
-                has_given_up.fetch_or(
-                    matches!(result.verdict, Verdict::TimeLimit | Verdict::JudgeError),
-                    Ordering::Relaxed,
-                );
-                Ok(result)
-            }
+            unless_given_up(&[Verdict::TimeLimit, Verdict::JudgeError], move |test, prepared| {
+                tester.test(test, prepared, &suite.spool)
+            })
         });
         let round = self.round(suite, entrant.language, example.runs_all, &|_| {});
         let judgement =
@@ -191,7 +182,7 @@ impl Jury<'_> {
         let upper_bounds = example.demands.iter().filter(|demand| demand.is_upper_bound());
         let margins: Vec<(&Demand, AtomicBool)> = upper_bounds.map(|demand| (demand, false.into())).collect();
         let unproved = || margins.iter().filter(|(_, is_proved)| !is_proved.load(Ordering::Relaxed));
-        let attempt = |test: &Test, prepared: &Prepared| {
+        let attempt = unless_given_up(&[Verdict::JudgeError], |test, prepared| {
             if !unproved().any(|(demand, _)| demand.covers(&test.name)) {
                 return tester.test(test, prepared, &suite.spool);
             }
@@ -211,7 +202,7 @@ impl Jury<'_> {
                 return tester.test(test, prepared, &suite.spool);
             }
             Ok(result)
-        };
+        });
         let judgement = round.judge(entrant.compilation.clone(), Some(&attempt))?.load()?;
 
         let mut audition = Audition { judgement, more: Vec::new(), is_far_too_slow: false };
@@ -248,6 +239,22 @@ impl Jury<'_> {
             key.add(suite.test(place)?.1.key);
         }
         Ok(key)
+    }
+}
+
+/// Skips every test after one that ends in one of these `verdicts`, since each may take very long.
+fn unless_given_up(
+    verdicts: &[Verdict],
+    attempt: impl Fn(&Test, &Prepared) -> Result<TestResult, Error> + Sync,
+) -> impl Fn(&Test, &Prepared) -> Result<TestResult, Error> + Sync {
+    let has_given_up = AtomicBool::new(false);
+    move |test, prepared| {
+        if has_given_up.load(Ordering::Relaxed) {
+            return Ok(TestResult::unrun(&test.name, Verdict::Skipped, String::new()));
+        }
+        let result = attempt(test, prepared)?;
+        has_given_up.fetch_or(verdicts.contains(&result.verdict), Ordering::Relaxed);
+        Ok(result)
     }
 }
 

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use self::container::{CLIMBS, Container, Entry, Kind};
 use self::platform::Claim;
 pub use self::platform::Platform;
-pub(crate) use self::unpack::Source;
+pub(crate) use self::unpack::{Source, no_source};
 use crate::set::Sieve;
 use crate::store::PAGES;
 use crate::{Moment, names, some_of};
@@ -135,8 +135,9 @@ impl Download {
         if hand_in.attempts > 1 {
             notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
         }
-        let mut files = unpack::sources(&self.container, entries, &|path| examiner.wants(path), notes)?;
-        sieve.map_or(Ok(()), |sieve| sieve.sift(&mut files))?;
+        let (mut files, unread) =
+            unpack::sources(&self.container, entries, &|path| examiner.wants(path), notes)?;
+        sieve.map_or(Ok(()), |sieve| sieve.sift(&mut files, &unread))?;
         let read = |files: &[Source]| {
             examiner.read("", files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice())))
         };

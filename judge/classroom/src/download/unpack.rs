@@ -33,13 +33,13 @@ pub(super) fn refusal(cause: impl std::fmt::Display) -> Error {
     Error::file("", cause)
 }
 
-/// The files that `wants` takes. There is at least one.
+/// The files that `wants` takes. There is at least one. The names of the others come with them.
 pub(super) fn sources(
     container: &Container,
     entries: &[(Entry, u64)],
     wants: &dyn Fn(&str) -> bool,
     notes: &mut Vec<String>,
-) -> Result<Vec<Source>, Error> {
+) -> Result<(Vec<Source>, Vec<String>), Error> {
     let mut unpacker =
         Unpacker { wants, found: Vec::new(), others: Vec::new(), entries: 0, expanded: 0, read: 0 };
     let mut entries: Vec<&(Entry, u64)> = entries.iter().collect();
@@ -47,20 +47,24 @@ pub(super) fn sources(
     versions::keep_latest_archives(&mut entries, notes);
     unpacker.list(container, entries.into_iter().map(|(entry, order)| (entry, *order)), "", 0)?;
 
-    let Unpacker { mut found, others, .. } = unpacker;
+    let Unpacker { mut found, mut others, .. } = unpacker;
     if found.iter().all(|file| !wants(&file.path)) {
         // Some platforms and editors add this ending.
         found.iter_mut().for_each(|file| file.path.truncate(file.path.len() - ".txt".len()));
     }
-    found.retain(|file| wants(&file.path));
+    others.extend(found.extract_if(.., |file| !wants(&file.path)).map(|file| file.path));
     match (&found[..], &others[..]) {
         ([], []) => Err(refusal("the hand-in is empty")),
         ([], _) if others.iter().any(|name| regex!(r"(?i)\.(?:rar|7z|bz2|xz)$").is_match(name)) => Err(
             refusal(format!("only zip and tar.gz archives are unpacked, and it has {}", some_of(&others, 3))),
         ),
-        ([], _) => Err(refusal(format!("no source file in a known language, only {}", some_of(&others, 3)))),
-        _ => Ok(found),
+        ([], _) => Err(no_source(&others)),
+        _ => Ok((found, others)),
     }
+}
+
+pub(crate) fn no_source(others: &[impl AsRef<str>]) -> Error {
+    refusal(format!("no source file in a known language, only {}", some_of(others, 3)))
 }
 
 /// Where the name of an archive's contents ends.

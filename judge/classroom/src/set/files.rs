@@ -2,7 +2,7 @@
 
 use judge_engine::{Error, ProblemSet};
 
-use crate::download::Source;
+use crate::download::{Source, no_source};
 use crate::names::slug;
 use crate::some_of;
 
@@ -30,12 +30,17 @@ impl Sieve {
         })
     }
 
-    /// Keeps its files, and those of no problem that they include or import.
-    pub(crate) fn sift(&self, files: &mut Vec<Source>) -> Result<(), Error> {
+    /// Keeps its files, and those of no problem that they include or import. The hand-in also has files with
+    /// the `unread` names, which are no sources.
+    pub(crate) fn sift(&self, files: &mut Vec<Source>, unread: &[String]) -> Result<(), Error> {
         files.retain(|file| self.owner(&file.path).is_none_or(|owner| owner == self.wanted));
         let (own, others): (Vec<Source>, Vec<Source>) =
             files.drain(..).partition(|file| self.owner(&file.path).is_some());
-        if own.is_empty() {
+        let unread: Vec<&String> =
+            unread.iter().filter(|path| self.owner(path) == Some(self.wanted)).collect();
+        if own.is_empty() && !unread.is_empty() {
+            return Err(no_source(&unread));
+        } else if own.is_empty() {
             let names: Vec<&str> = others.iter().map(|file| file.path.as_str()).collect();
             let rest = if names.is_empty() {
                 String::new()

@@ -85,13 +85,18 @@ fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec
 impl Record {
     /// All but the points and the rank.
     fn placing(&self, set: &ProblemSet, start: Option<Moment>) -> Placing {
-        let (mut placing, mut notes) = (Placing::default(), Vec::new());
+        let (mut placing, mut notes) = (Placing::default(), Vec::<(String, &String)>::new());
         (placing.id, placing.name, placing.page) =
             (self.student.id.clone(), self.student.name.clone(), self.student.page());
         for (member, mark) in set.members.iter().zip(&self.marks) {
             let is_left_out = |mark: &Mark| mark.notes.first().is_some_and(|note| note.contains(NOTHING));
             let own = mark.iter().flat_map(|mark| &mark.notes).filter(|note| !note.ends_with(NOTHING));
-            notes.extend(own.map(|note| format!("{}: {note}", member.name)));
+            for note in own {
+                match notes.iter_mut().find(|(_, same)| *same == note) {
+                    Some((names, _)) => *names += &format!(", {}", member.name),
+                    None => notes.push((member.name.clone(), note)),
+                }
+            }
             placing.parts.push(mark.as_ref().filter(|mark| !is_left_out(mark)).map(|mark| {
                 let mut share = Share::default();
                 (share.verdict, share.page) = (mark.verdict, format!("{}/{}", folder_of(member), mark.page));
@@ -102,7 +107,8 @@ impl Record {
         let start = start.filter(|_| set.standings == Standings::Icpc);
         placing.minutes =
             start.and_then(|start| accepted.map(|mark| Some(mark.time?.minutes_since(start))).sum());
-        placing.note = notes.join("; ");
+        placing.note =
+            notes.iter().map(|(names, note)| format!("{names}: {note}")).collect::<Vec<_>>().join("; ");
         placing
     }
 

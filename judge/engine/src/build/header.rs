@@ -39,6 +39,7 @@ impl<'a> Header<'a> {
         let header = Self { name, cache, key };
         // While another judge makes it, going without is quicker than waiting.
         if cache.get(&header.key).is_none()
+            && !layout.is_one_of_few
             && let Some(_lock) = cache.try_lock()
             && cache.get(&header.key).is_none()
         {

@@ -89,17 +89,17 @@ impl Jury<'_> {
         }
     }
 
-    /// Whether a submission would be accepted that prints `text`, whatever it is told, and ends after one pass.
+    /// Whether a submission would earn anything that prints `text`, whatever it is told, and ends after one pass.
     pub(crate) fn accepts_monologue(&self, sample: Sample, text: &[u8]) -> Result<bool, Error> {
         let (bench, mut output) = (self.bench()?, Cow::Borrowed(text));
         if let Some(interactor) = &bench.interactor {
             let ruling = interactor.hear(sample, text)?;
             if !ruling.accepts() || !self.problem.has_outputs() {
-                return Ok(ruling.accepts());
+                return Ok(ruling.earns());
             }
             output = interactor.output()?.into();
         }
-        Ok(self.rule(&bench, sample, &output, &"the validator")?.accepts())
+        Ok(self.rule(&bench, sample, &output, &"the validator")?.earns())
     }
 
     fn bench(&self) -> Result<Bench<'_>, Error> {
@@ -156,6 +156,10 @@ impl Jury<'_> {
 }
 
 impl Ruling {
+    fn earns(&self) -> bool {
+        matches!(self, Self::Final(validation) if validation.accepted && validation.score != 0.0)
+    }
+
     fn accepts(&self) -> bool {
         matches!(self, Self::Final(Validation { accepted: true, .. }))
     }

@@ -24,6 +24,7 @@ pub(crate) struct Layout<'a> {
     /// The entry as its author knows it.
     pub(crate) own_entry: String,
     pub(crate) has_harness: bool,
+    pub(crate) is_one_of_few: bool,
 }
 
 impl Submission<'_> {
@@ -46,6 +47,7 @@ impl Submission<'_> {
             own_entry: self.entry.clone(),
             has_harness: harness.is_some(),
             data: Some(&self.data),
+            is_one_of_few: self.is_one_of_few,
             ..Layout::default()
         };
         for (name, text) in &self.sources.headers {

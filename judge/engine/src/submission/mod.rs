@@ -16,6 +16,8 @@ use crate::language::Language;
 use crate::problem::{self, Tree};
 use crate::{Config, Document, Error, Options, Problem};
 
+const FEW_EXAMPLES: usize = 8;
+
 /// Source files in one language, with one entry point.
 pub struct Submission<'a> {
     pub(crate) language: &'a Language,
@@ -26,6 +28,8 @@ pub struct Submission<'a> {
     harness: Option<String>,
     /// Files that are no sources, and that it finds in its folder.
     data: Tree,
+    /// Too few builds like it are to come for precompiling a header to pay.
+    is_one_of_few: bool,
 }
 
 impl<'a> Submission<'a> {
@@ -73,6 +77,7 @@ impl<'a> Submission<'a> {
         let options = Options { language, entry: origin.entry.clone(), ..Options::default() };
         let files = tree.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
         let mut submission = Self::of_files(&name, files, config, problem, &options)?;
+        submission.is_one_of_few = problem.is_none_or(|problem| problem.examples.len() <= FEW_EXAMPLES);
         if problem.is_none() {
             tree.retain(|name, _| !sources::belongs_to(submission.language, name));
             submission.data = tree;
@@ -149,7 +154,7 @@ impl<'a> Submission<'a> {
         let entry = entry.map_err(|cause| Error::file(title, cause))?;
         let harness =
             harness(language).and(problem).map(|problem| problem.harness_source(&language.id, &entry));
-        Ok(Self { language, sources, harness: harness.transpose()?, entry, data })
+        Ok(Self { language, sources, harness: harness.transpose()?, entry, data, is_one_of_few: false })
     }
 }
 

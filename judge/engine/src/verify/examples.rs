@@ -86,7 +86,8 @@ impl Verifier<'_, '_> {
             let (limits, timed) = (jury.limits(entrant.as_ref().ok()?.language), timed?);
             let is_within = timed.tests().all(|test| test.cpu <= limits.cpu && test.wall <= limits.wall);
             let is_open = |demand: &Demand| demand.is_upper_bound() || unmet(demand, &timed).is_some();
-            (is_within && !example.demands.iter().any(is_open)).then_some(timed)
+            let holds = is_within && !example.demands.iter().any(is_open);
+            (holds || timed.judgement.verdict == Verdict::JudgeError).then_some(timed)
         };
         Ok(Some(candidates.iter().zip(timed).map(still_holds).collect()))
     }

@@ -1,5 +1,7 @@
 //! The validator rejects junk without breaking down, and agrees with the outputs that the problem shows.
 
+use std::time::{Duration, Instant};
+
 use super::Verifier;
 use crate::Error;
 use crate::jury::Sample;
@@ -10,6 +12,8 @@ use crate::text::DATA_LIMIT;
 pub(super) const WORDS: &[u8] = b"junk -?! x7 {} lorem_ipsum\n";
 /// Junk is tried on this many tests, spread over the suite.
 const TRIED: usize = 3;
+/// After a validator has taken this long to break down, it gets no more junk.
+const LONGEST_BREAKDOWN: Duration = Duration::from_secs(5);
 
 struct Junk {
     name: &'static str,
@@ -77,14 +81,18 @@ impl Verifier<'_, '_> {
         places.dedup();
         let trials: Vec<(&Junk, usize)> =
             JUNK.iter().flat_map(|junk| places.iter().map(move |&place| (junk, place))).collect();
-        let results = jury.workers.map(&trials, |&(junk, place)| {
+        let attempt = |&(junk, place): &(&Junk, usize)| {
             let (test, prepared) = suite.test(place)?;
             let (input, answer) =
                 (test.input(jury, &prepared, &suite.spool)?, test.answer(&prepared, &suite.spool)?);
             let text = (junk.text)(answer.as_deref().unwrap_or_default());
             let sample = Sample { input: &input, answer: answer.as_deref(), case: &test.case };
-            Ok((&test.name, str::from_utf8(&text).is_ok(), jury.accepts_monologue(sample, &text)))
-        })?;
+            let (started, result) = (Instant::now(), jury.accepts_monologue(sample, &text));
+            let has_hung = result.is_err() && started.elapsed() > LONGEST_BREAKDOWN;
+            Ok(((&test.name, str::from_utf8(&text).is_ok(), result), has_hung))
+        };
+        let results = jury.workers.map_until(&trials, attempt, |&(_, has_hung)| has_hung)?;
+        let results: Vec<_> = results.into_iter().map(|(result, _)| result).collect();
         for (junk, results) in JUNK.iter().zip(results.chunks(places.len())) {
             let breakdown = results
                 .iter()

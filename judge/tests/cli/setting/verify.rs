@@ -38,6 +38,13 @@ fn faults_in_a_packages_data() {
 }
 
 #[test]
+fn a_scorer_may_accept_junk_if_it_gives_nothing_for_it() {
+    let desk = package(&format!("{MODERN}type: scoring"));
+    desk.write("p/output_validator/v.sh", "cmp -s - $2 || echo 0 > $3score.txt; exit 42");
+    assert_eq!(faults(&desk), "");
+}
+
+#[test]
 fn what_cannot_be_run_here_is_skipped_and_said() {
     let desk = package(LEGACY);
     desk.lay(
