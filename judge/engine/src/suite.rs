@@ -1,5 +1,6 @@
 //! The tests of one run: which they are, and the tree that scores them.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -164,16 +165,14 @@ pub(crate) fn too_many_tests(place: &Location) -> Error {
 
 /// The inputs in `folder`, which may have these `endings` too, and their tests' names.
 pub(crate) fn inputs_in(folder: &Location, endings: &[&str]) -> Result<Vec<(String, Location)>, Error> {
-    let (endings, mut files) = ([&INPUT_ENDINGS, endings].concat(), folder.entries()?);
-    let is_collection = |file: &Location| endings[2..].contains(&&*file.ending().to_lowercase());
+    let mut files = folder.entries()?;
+    let is_collection = |file: &Location| endings.contains(&&*file.ending().to_lowercase());
     files.retain(|file| (file.has_ending(&INPUT_ENDINGS) || is_collection(file)) && file.is_file());
     if files.is_empty() {
         return Err(Error::file(folder, "it holds no inputs (files named *.in or *.txt)"));
     }
-    let named = |file: Location| {
-        let has_twin =
-            endings.iter().any(|&other| other != file.ending() && file.with_extension(other).is_file());
-        (if has_twin { file.name() } else { file.stem() }, file)
-    };
-    Ok(files.into_iter().map(named).collect())
+    let mut times = HashMap::new();
+    files.iter().for_each(|file| *times.entry(file.stem()).or_insert(0) += 1);
+    let name = |file: &Location| if times[&file.stem()] > 1 { file.name() } else { file.stem() };
+    Ok(files.into_iter().map(|file| (name(&file), file)).collect())
 }
