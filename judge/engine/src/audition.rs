@@ -58,10 +58,8 @@ impl Jury<'_> {
     pub(crate) fn enter_example(&self, example: &Example) -> Result<Result<Entrant<'_>, String>, Error> {
         let (sources, config) = (&example.sources, self.config());
         let tree = self.read(sources)?;
-        if let Some(name) = sources.language_of(&tree).filter(|name| config.language(name).is_err()) {
-            return Ok(Err(format!("the language {name} is not in the config")));
-        } else if sources.language.is_none() && !tree.keys().any(|name| Submission::is_source(config, name)) {
-            return Ok(Err("its language is not in the config".to_owned()));
+        if let Some(cause) = self.foreign(sources, &tree) {
+            return Ok(Err(cause));
         }
         (self.listener)(Event::Building(&example.name));
         match self.enter(&Submission::of_tree(sources, tree, config, Some(self.problem))?, self.listener) {

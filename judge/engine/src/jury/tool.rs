@@ -6,7 +6,7 @@ use judge_sandbox::{Ending, Limits, Outcome};
 
 use crate::build::{Annex, Executable};
 use crate::cache::Key;
-use crate::problem::{Helper, Location, ProgramId, Role, Sources, Tree};
+use crate::problem::{Helper, Kind, Location, ProgramId, Role, Sources, Tree};
 use crate::submission::Layout;
 use crate::{Error, Event, Jury, Submission, text, verdict};
 
@@ -28,6 +28,19 @@ impl<'a> Jury<'a> {
 
     pub(crate) fn read(&self, sources: &Sources) -> Result<Tree, Error> {
         sources.read(&self.problem.folder, &self.problem.constants)
+    }
+
+    /// Why no configured language fits these files, if none does.
+    pub(crate) fn foreign(&self, sources: &Sources, tree: &Tree) -> Option<String> {
+        match sources.language_of(tree) {
+            Some(name) => self
+                .config()
+                .language(name)
+                .err()
+                .map(|_| format!("the language {name} is not in the config")),
+            None if tree.keys().any(|name| Submission::is_source(self.config(), name)) => None,
+            None => Some("its language is not in the config".to_owned()),
+        }
     }
 
     /// A hash of all that these programs are made from and run with.
@@ -64,6 +77,11 @@ impl<'a> Jury<'a> {
                 },
             );
             workshop.script_compiler(helper.limits, self.listener)?.compile(&[Layout::of_scripts(&tree)])?
+        } else if let Some(cause) =
+            self.foreign(sources, &tree).filter(|_| self.problem.kind == Kind::Package)
+        {
+            // A package may be in any language, so it is this machine that lacks something.
+            return Err(Error::Toolchain(format!("cannot run {}: {cause}", sources.location)));
         } else {
             let submission =
                 Submission::of_tree(sources, tree, self.config(), is_submission.then_some(self.problem))?;

@@ -53,6 +53,11 @@ fn entries(folder: &Location) -> Result<Vec<Location>, Error> {
     Ok(entries)
 }
 
+/// The same, without the headers and notes that lie beside programs.
+fn programs_in(folder: &Location) -> Result<Vec<Location>, Error> {
+    Ok(entries(folder)?.into_iter().filter(|entry| !entry.has_ending(&["h", "hpp", "md", "txt"])).collect())
+}
+
 fn is_named_well(entry: &Location) -> bool {
     let name = entry.name();
     name.starts_with(|first: char| first.is_alphanumeric() || first == '_')
@@ -73,7 +78,7 @@ fn statement(folder: &Location) -> Result<Option<Location>, Error> {
 
 fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Error> {
     let (one, several) = (problem.folder.join("output_validator"), problem.folder.join("output_validators"));
-    let mut programs = entries(&several)?;
+    let mut programs = programs_in(&several)?;
     if !programs.is_empty() && metadata.version == Version::Modern {
         return Err(Error::file(
             several,
@@ -111,10 +116,10 @@ fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Erro
 
 fn add_input_validators(problem: &mut Problem) -> Result<(), Error> {
     for name in ["input_validators", "input_format_validators"] {
-        for place in entries(&problem.folder.join(name))? {
+        for place in programs_in(&problem.folder.join(name))? {
             if place.has_ending(&["ctd", "viva"]) {
                 problem.notes.push(format!("{place} is skipped: Checktestdata and VIVA scripts are not run"));
-            } else if !place.has_ending(&["h", "hpp", "md", "txt"]) {
+            } else {
                 let program = problem.add(Helper::new(Role::InputValidator, place));
                 problem.input_validators.push(program);
             }
@@ -124,7 +129,7 @@ fn add_input_validators(problem: &mut Problem) -> Result<(), Error> {
 }
 
 fn add_grader(problem: &mut Problem) -> Result<Option<ProgramId>, Error> {
-    match &entries(&problem.folder.join("graders"))?[..] {
+    match &programs_in(&problem.folder.join("graders"))?[..] {
         [] => Ok(None),
         [grader] => Ok(Some(problem.add(Helper::new(Role::Grader, grader.clone())))),
         [_, second, ..] => Err(Error::file(second, "a package has at most one grader")),

@@ -124,10 +124,7 @@ impl<'a> Verifier<'a, '_> {
                 (Err(program), Err(Error::Toolchain(cause)))
                     if programs[program].role == Role::InputValidator =>
                 {
-                    self.warn(
-                        "inputs",
-                        format!("{} is skipped: {cause}", programs[program].sources.location),
-                    );
+                    self.warn("inputs", format!("an input validator is skipped: {cause}"));
                 }
                 (_, Err(error @ Error::Toolchain(_))) => return Err(error),
                 (item, built) => {

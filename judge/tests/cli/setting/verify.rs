@@ -50,6 +50,8 @@ fn what_cannot_be_run_here_is_skipped_and_said() {
     desk.lay(
         "p",
         "== input_validators/v.ctd
+         == input_validators/w.hs
+         == input_validators/README.md
          == submissions/accepted/a.hs
          == submissions/accepted/old.py: #!/usr/bin/env python2
          == submissions/accepted/a.zig
@@ -61,6 +63,7 @@ fn what_cannot_be_run_here_is_skipped_and_said() {
     );
     let words = [
         "v.ctd is skipped",
+        "an input validator is skipped: cannot run p/input_validators/w.hs",
         "its language is not",
         "python2 is not",
         "`no-such-zig` is not installed",
