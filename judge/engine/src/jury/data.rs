@@ -274,7 +274,9 @@ impl Jury<'_> {
     fn outside_input(&self, input: &Document) -> Result<(Vec<u8>, Option<Test>), Error> {
         let clean = self.problem.read_input(input.bytes()?.to_vec(), input.name())?;
         let mut own = None;
-        if let (None, Ok(real)) = (self.problem.puzzle(), Path::new(input.name()).canonicalize()) {
+        if self.problem.puzzle().is_none()
+            && let Ok(real) = Path::new(input.name()).canonicalize()
+        {
             let is_it = |test: &Test| {
                 let file = test.file().filter(|file| file.path().file_name() == real.file_name());
                 file.is_some_and(|file| file.path().canonicalize().is_ok_and(|own| own == real))

@@ -175,7 +175,7 @@ impl Data {
             if let Some(&(_, kind)) =
                 SELF_TESTS.iter().find(|(name, _)| *name == folder.name.trim_end_matches('s'))
             {
-                reader.add_all(folder, &reader.inherit(folder, &heritage, keys)?, &[])?;
+                reader.add_all(folder, &reader.inherit(folder, &heritage, keys)?)?;
                 self_tests.extend(reader.tests.drain(..).map(|test| (kind, test)));
             }
         }
@@ -198,18 +198,11 @@ impl Reader<'_> {
     }
 
     /// Adds the tests at any depth of a folder whose own settings are in `heritage`.
-    pub(super) fn add_all(
-        &mut self,
-        folder: &Folder,
-        heritage: &Heritage,
-        scoring_keys: &[&str],
-    ) -> Result<(), Error> {
+    pub(super) fn add_all(&mut self, folder: &Folder, heritage: &Heritage) -> Result<(), Error> {
         let case = Arc::new(heritage.case.clone());
         folder.items.iter().try_for_each(|item| match item {
             Item::Test(input) => self.add(folder, input, heritage, &case),
-            Item::Folder(inner) => {
-                self.add_all(inner, &self.inherit(inner, heritage, scoring_keys)?, scoring_keys)
-            }
+            Item::Folder(inner) => self.add_all(inner, &self.inherit(inner, heritage, &[])?),
         })
     }
 

@@ -46,7 +46,7 @@ pub(super) fn scheme(reader: &mut Reader, top: &Folder, heritage: &Heritage) -> 
         } else {
             let start = scorer.reader.tests.len();
             heritage.case.scale = if folder.name == "sample" { Scale::Free } else { Scale::Nothing };
-            scorer.reader.add_all(folder, &heritage, &[])?;
+            scorer.reader.add_all(folder, &heritage)?;
             let tests = start..scorer.reader.tests.len();
             Node { maximum: Some(0.0), stops: !is_scoring, ..Node::of_tests(&folder.name, tests) }
         });
@@ -132,7 +132,7 @@ impl Scorer<'_, '_> {
             Some(most) => Scale::UpTo(most),
             None => Scale::From(0.0),
         };
-        self.reader.add_all(folder, &heritage, &[])?;
+        self.reader.add_all(folder, &heritage)?;
         self.passable.push(folder.name.clone());
         Ok(node)
     }
