@@ -147,7 +147,8 @@ fn a_setters_files_of_format_1_keep_their_meaning() {
         ("verify", "verify set.toml"),
         ("stress", "stress double double/submissions/PA/small.sh --seeds 7-8 -j 1"),
         ("compare", "compare double double/solve.sh double/submissions/PA/small.sh"),
-        ("grade", "grade set.toml class --out out"),
+        // A second worker may start a test that is then skipped, which `tests_run` counts.
+        ("grade", "grade set.toml class --out out -j 1"),
     ];
     for (name, command) in commands {
         let mut old: Value = serde_json::from_str(&desk.read(&format!("results/{name}.json"))).unwrap();
