@@ -9,7 +9,8 @@ use clap::{Args, Parser, Subcommand};
 use judge_engine::{ByteSize, Config, Error, Isolation, Options, Seeds, Selection, parse_size, parse_time};
 
 use crate::commands::{
-    check, compare, completions, doctor, generate, grade, new, run, show, solve, stress, verify,
+    check, compare, completions, doctor, generate, grade, new, run, serve, show, solve, stress, submit,
+    token, verify, worker,
 };
 
 const AFTER_HELP: &str = "\
@@ -20,6 +21,7 @@ Examples:
   judge grade cube class.zip --out lab3  grade a class
   judge check sokoban map.txt moves.txt  validate one output
   judge new lab4                         start a problem of your own
+  judge serve                            an online judge for a class
   judge doctor                           what works on this machine
 
 Exit status:
@@ -58,6 +60,14 @@ pub(crate) enum Command {
     Stress(stress::Arguments),
     /// Compare submissions on the same tests, and tell a difference from noise
     Compare(compare::Arguments),
+    /// Run an online judge, with pages and an HTTP API
+    Serve(serve::Arguments),
+    /// Judge a server's submissions on this machine too
+    Worker(worker::Arguments),
+    /// Give out, list and revoke the tokens of a server's accounts
+    Token(token::Arguments),
+    /// Send a submission to a server, and wait for its result
+    Submit(submit::Arguments),
     /// List the problems
     #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
     List,
@@ -150,10 +160,10 @@ impl Limiting {
 pub(crate) struct Building {
     /// c, cpp, rust, java, python, javascript, or one from your config.toml [default: detected]
     #[arg(long)]
-    language: Option<String>,
+    pub(crate) language: Option<String>,
     /// The file to start from, when the submission has several programs [default: detected]
     #[arg(long, value_name = "FILE")]
-    entry: Option<String>,
+    pub(crate) entry: Option<String>,
 }
 
 impl Building {
@@ -200,6 +210,26 @@ impl Judging {
         self.limiting.apply(&mut options);
         self.building.apply(&mut options);
         Ok(options)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Storing {
+    /// sqlite://PATH or postgres://USER@HOST/NAME
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "JUDGE_DATABASE",
+        hide_env_values = true,
+        default_value = "sqlite://judge.db"
+    )]
+    database: String,
+}
+
+impl Storing {
+    pub(crate) fn open(&self, may_create: bool) -> Result<judge_server::Database, Error> {
+        judge_server::Database::open(&self.database, may_create)
     }
 }
 

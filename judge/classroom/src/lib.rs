@@ -28,6 +28,7 @@ pub use self::download::Platform;
 pub use self::grade::{Request, grade, with_kept_marks};
 pub use self::moment::Moment;
 pub use self::set::{SetSummary, grade_set};
+pub use self::sheet::Roster;
 pub use self::summary::{FilledSheet, Graded, Summary, Work};
 
 /// The first few `items`, and how many more there are.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use judge_engine::{Error, Problem};
 use judge_report::html::{ClassPage, Row};
-use judge_report::text::{one_line, points};
+use judge_report::text::{inert, points};
 
 use crate::mark::Mark;
 use crate::sheet::{Rows, Sheet};
@@ -134,11 +134,6 @@ fn grades(store: &Store, students: &[Graded], groups: &[&str], out: &mut dyn Wri
         writer.write_record(cells.into_iter().chain(groups.iter().map(earned)))?;
     }
     writer.flush()
-}
-
-/// Text that no spreadsheet takes for a formula, even one that splits lines at semicolons.
-pub(crate) fn inert(text: &str) -> String {
-    regex!(r#"(^|;)([ "]*[=+@-])"#).replace_all(&one_line(text), "$1'$2").into_owned()
 }
 
 fn fill(

@@ -26,6 +26,10 @@ pub enum Event<'a> {
     Building(&'a str),
     /// The work that these words describe begins. It has this many steps, each told by [`Self::Judged`].
     Stage(&'a str, usize),
+    /// The submission waits in a server's queue, behind this many others.
+    Queued(usize),
+    /// One of the server's workers has begun with it.
+    Claimed,
 }
 
 /// Receives events, from any thread.

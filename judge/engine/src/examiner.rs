@@ -19,9 +19,9 @@ use crate::{
 
 /// A problem whose tests are checked and ready, for any number of submissions on any threads.
 pub struct Examiner<'a> {
-    jury: Jury<'a>,
+    pub(crate) jury: Jury<'a>,
     revision: Key,
-    suite: ReadySuite,
+    pub(crate) suite: ReadySuite,
     suite_key: String,
 }
 
@@ -54,15 +54,8 @@ impl<'a> Examiner<'a> {
         })?;
         jury.workshop()?;
         jury.settle_time_limit()?;
-        let graders =
-            (0..problem.programs.len()).filter(|&program| problem.programs[program].role == Role::Grader);
-        let mut key = jury.key_of(graders)?;
-        key.add(problem.title())
-            .add(format!("{:?} {} {}", suite.scheme, problem.minimizes, options.all_tests));
-        for place in 0..suite.tests.len() {
-            let (test, prepared) = suite.test(place)?;
-            key.add(prepared.key).add(format!("{} {:?}", test.hidden, test.case.worth));
-        }
+        let mut key = jury.key_of(problem.programs_in(Role::Grader))?;
+        suite.add_to(key.add(problem.title()), &jury)?;
         Ok(Self { revision: jury.revision()?, jury, suite, suite_key: key.name() })
     }
 

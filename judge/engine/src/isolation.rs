@@ -4,13 +4,19 @@ use std::path::Path;
 
 use judge_sandbox::{Isolation, Runner};
 
-use crate::{Cancel, Error};
+use crate::{Cancel, Config, Error, Options};
 
 const UNCONFINED: &str = "To judge code that you trust without confinement, add --isolation none.";
 
 /// Whether `tier` may be used: it is the `wanted` one, or else any but `none`.
 pub(crate) fn is_acceptable(tier: Isolation, wanted: Option<Isolation>) -> bool {
     wanted.map_or(tier != Isolation::None, |wanted| wanted == tier)
+}
+
+/// The tier that would confine a submission, or why none can. The program's `main` must have called
+/// [`crate::serve_if_supervisor`].
+pub fn confinement(config: &Config, options: &Options) -> Result<Isolation, Error> {
+    Ok(runner(options.isolation.or(config.isolation), &options.cancel)?.isolation())
 }
 
 /// A runner of the strongest acceptable tier that works.

@@ -10,7 +10,8 @@ use judge_sandbox::Isolation;
 use crate::suite::{Prepared, Suite};
 use crate::test::Solving;
 use crate::{
-    Cancel, Config, Error, Event, Judgement, Jury, Listener, Problem, Selection, SpooledJudgement, Submission,
+    Cancel, Config, Error, Event, Judgement, Jury, Listener, Problem, Seats, Selection, SpooledJudgement,
+    Submission,
 };
 
 /// What differs from judging the usual way.
@@ -41,6 +42,10 @@ pub struct Options {
     pub all_tests: bool,
     /// Ends the work early with [`Error::Interrupted`].
     pub cancel: Cancel,
+    /// The cores that several [`crate::Station`]s share, instead of `jobs`.
+    pub seats: Seats,
+    /// Even large tests are read only once.
+    pub(crate) copies_tests: bool,
 }
 
 /// Judges the file, folder or zip at `submission`. The program's `main` must have called

@@ -38,6 +38,23 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// One with no points and no tests, to be filled in from a stored result.
+    pub fn new(verdict: Verdict, isolation: Isolation, limits: Limits) -> Self {
+        Self {
+            problem: String::new(),
+            language: String::new(),
+            isolation,
+            limits,
+            verdict,
+            score: 0.0,
+            max_score: None,
+            reference_score: None,
+            minimizes: false,
+            compilation: Compilation::default(),
+            groups: Vec::new(),
+        }
+    }
+
     /// The score that counts as full marks: the maximum, or else the reference's. It is never 0, and there is
     /// none where a lower score is better.
     pub fn full_score(&self) -> Option<f64> {
@@ -54,10 +71,27 @@ impl Judgement {
 #[derive(Debug)]
 pub struct SpooledJudgement {
     pub(crate) summary: Judgement,
-    pub(crate) spool: Spool,
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) tests: Tests,
     /// The places of each group's tests.
     pub(crate) groups: Vec<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Tests {
+    Spooled(Spool, Vec<Slot>),
+    Held(Vec<TestResult>),
+}
+
+/// Its tests stay in memory.
+impl From<Judgement> for SpooledJudgement {
+    fn from(mut summary: Judgement) -> Self {
+        let (mut tests, mut groups) = (Vec::new(), Vec::new());
+        for group in &mut summary.groups {
+            groups.push(tests.len()..tests.len() + group.tests.len());
+            tests.append(&mut group.tests);
+        }
+        Self { summary, tests: Tests::Held(tests), groups }
+    }
 }
 
 impl SpooledJudgement {
@@ -68,7 +102,11 @@ impl SpooledJudgement {
 
     /// All tests, in order, read as they are asked for.
     pub fn tests(&self) -> impl Iterator<Item = Result<TestResult, Error>> {
-        self.slots.iter().map(|&slot| self.spool.get(slot))
+        let count = match &self.tests {
+            Tests::Spooled(_, slots) => slots.len(),
+            Tests::Held(tests) => tests.len(),
+        };
+        (0..count).map(|place| self.tests.get(place))
     }
 
     /// Each group, and how many of the [`Self::tests`] it has.
@@ -78,15 +116,23 @@ impl SpooledJudgement {
 
     pub(crate) fn load(mut self) -> Result<Judgement, Error> {
         for (group, tests) in self.summary.groups.iter_mut().zip(self.groups) {
-            group.tests =
-                self.slots[tests].iter().map(|&slot| self.spool.get(slot)).collect::<Result<_, _>>()?;
+            group.tests = tests.map(|place| self.tests.get(place)).collect::<Result<_, _>>()?;
         }
         Ok(self.summary)
     }
 }
 
+impl Tests {
+    fn get(&self, place: usize) -> Result<TestResult, Error> {
+        match self {
+            Self::Spooled(spool, slots) => spool.get(slots[place]),
+            Self::Held(tests) => Ok(tests[place].clone()),
+        }
+    }
+}
+
 /// What the compiler made of a submission.
-#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Compilation {
     /// The language's name for people.
@@ -121,6 +167,21 @@ pub struct GroupResult {
     pub reference_score: Option<f64>,
     /// Its tests, in order.
     pub tests: Vec<TestResult>,
+}
+
+impl GroupResult {
+    /// One with no points and no tests.
+    pub fn new(name: String, verdict: Verdict) -> Self {
+        Self {
+            name,
+            gate: false,
+            verdict,
+            score: 0.0,
+            max_score: None,
+            reference_score: None,
+            tests: Vec::new(),
+        }
+    }
 }
 
 /// The result of one test.
@@ -167,7 +228,7 @@ pub struct TestResult {
 }
 
 /// The first 64 KiB of a text, or less.
-#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Excerpt {
     /// Its start.
@@ -195,11 +256,7 @@ impl TestResult {
     /// validator wrote for the staff.
     pub fn concealed(mut self) -> Self {
         if !self.hidden {
-            for validation in self.reference.iter_mut().chain([&mut self.validation]) {
-                if let Some(message) = validation.for_student.take() {
-                    (validation.message, validation.explanation) = (message, None);
-                }
-            }
+            self.reference.iter_mut().chain([&mut self.validation]).for_each(Validation::conceal);
             return self;
         }
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
@@ -207,7 +264,8 @@ impl TestResult {
         Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
     }
 
-    pub(crate) fn unrun(name: &str, verdict: Verdict, message: String) -> Self {
+    /// One that has used nothing and earned nothing.
+    pub fn unrun(name: &str, verdict: Verdict, message: String) -> Self {
         Self {
             name: name.to_owned(),
             verdict,

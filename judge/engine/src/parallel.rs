@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 
 use crate::{Cancel, Error};
@@ -14,17 +14,47 @@ pub(crate) fn cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
+/// The cores that submissions share. One that is alone runs its tests on all, and gives them up one by one as
+/// others come. The default is not to share.
+#[derive(Debug, Clone, Default)]
+pub struct Seats(Option<Arc<AtomicIsize>>);
+
+/// One of the [`Seats`], until it is dropped.
+pub(crate) struct Seat<'a>(&'a AtomicIsize);
+
+impl Seats {
+    /// The caller sees to it that no more submissions than this are judged at once.
+    pub fn new(count: NonZeroUsize) -> Self {
+        Self(Some(Arc::new(AtomicIsize::new(count.get() as isize))))
+    }
+
+    /// It does not wait: if none is free, another submission's thread leaves when its test has ended.
+    pub(crate) fn take(&self) -> Option<Seat<'_>> {
+        self.0.as_deref().inspect(|idle| _ = idle.fetch_sub(1, Ordering::Relaxed)).map(Seat)
+    }
+}
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
 /// A number of threads. Work on one item may have a list of its own, which then gets the threads that are idle.
 pub(crate) struct Workers<'a> {
-    /// How many more threads may be started.
-    idle: AtomicUsize,
+    /// How many more threads may be started. Below 0, some must leave.
+    idle: Arc<AtomicIsize>,
     cancel: &'a Cancel,
 }
 
 impl<'a> Workers<'a> {
     /// By default, one for each core.
     pub(crate) fn new(count: Option<NonZeroUsize>, cancel: &'a Cancel) -> Self {
-        Self { idle: (count.unwrap_or_else(cores).get() - 1).into(), cancel }
+        Self { idle: Arc::new(AtomicIsize::new(count.unwrap_or_else(cores).get() as isize - 1)), cancel }
+    }
+
+    pub(crate) fn sharing(self, seats: &Seats) -> Self {
+        Self { idle: seats.0.clone().unwrap_or(self.idle), ..self }
     }
 
     /// The results in order, or the first error in order.
@@ -82,7 +112,7 @@ impl<'a> Workers<'a> {
 
 /// The threads that work on one list.
 struct Crew<'a> {
-    idle: &'a AtomicUsize,
+    idle: &'a AtomicIsize,
     busy: AtomicUsize,
     /// Gives the next item's index, and the number of items after it.
     take: &'a (dyn Fn() -> Option<(usize, usize)> + Sync),
@@ -91,14 +121,19 @@ struct Crew<'a> {
 
 impl Crew<'_> {
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
-        let claim =
-            || self.idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |idle| idle.checked_sub(1));
+        let any = Ordering::Relaxed;
+        let claim = || self.idle.fetch_update(any, any, |idle| (idle > 0).then(|| idle - 1));
+        let leave = || self.busy.fetch_update(any, any, |busy| (busy > 1).then(|| busy - 1));
         while let Some((index, left)) = (self.take)() {
             if left > 0 && claim().is_ok() {
                 self.busy.fetch_add(1, Ordering::Relaxed);
                 scope.spawn(|| self.work(scope));
             }
             (self.step)(index);
+            if self.idle.load(any) < 0 && leave().is_ok() {
+                self.idle.fetch_add(1, any);
+                return;
+            }
         }
         // The last to finish keeps its place for the caller, who goes on.
         if self.busy.fetch_sub(1, Ordering::Relaxed) > 1 {
@@ -122,7 +157,26 @@ mod tests {
             Ok(running.fetch_sub(1, Ordering::SeqCst))
         };
         workers.map(&[60, 0, 0, 0], |&length| workers.map(&vec![(); length], inner)).unwrap();
-        assert_eq!((most.into_inner(), workers.idle.into_inner()), (3, 2));
+        assert_eq!((most.into_inner(), workers.idle.load(Ordering::SeqCst)), (3, 2));
+    }
+
+    #[test]
+    fn a_list_gives_up_a_shared_seat_to_a_newcomer() {
+        let (cancel, seats) = (Cancel::default(), Seats::new(NonZeroUsize::new(2).unwrap()));
+        let (workers, own) = (Workers::new(None, &cancel).sharing(&seats), seats.take());
+        let (both_run, newcomer) = (std::sync::Barrier::new(2), Mutex::new(None));
+        let work = |&item: &u32| {
+            if item < 2 {
+                both_run.wait();
+                newcomer.lock().unwrap().get_or_insert_with(|| seats.take());
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            Ok(std::thread::current().id())
+        };
+        let threads = workers.map(&(0..20).collect::<Vec<_>>(), work).unwrap();
+        assert!(threads[0] != threads[1] && threads[3..].iter().all(|&thread| thread == threads[2]));
+        drop((own, newcomer));
+        assert_eq!(workers.idle.load(Ordering::SeqCst), 2);
     }
 
     #[test]

@@ -69,6 +69,13 @@ impl Validation {
     pub(crate) fn right(message: &str) -> Self {
         Self { accepted: true, score: 1.0, message: message.to_owned(), ..Self::default() }
     }
+
+    /// Drops what was written for the staff.
+    pub(crate) fn conceal(&mut self) {
+        if let Some(message) = self.for_student.take() {
+            (self.message, self.explanation) = (message, None);
+        }
+    }
 }
 
 /// Why a validator, generator or solver has no result.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use judge_sandbox::Limits;
 
+use crate::judgement::Tests;
 use crate::jury::Entrant;
 use crate::problem::ProgramId;
 use crate::scheme::{Halt, Node, Standing, Walk, Witness};
@@ -11,8 +12,8 @@ use crate::spool::{Slot, Spool};
 use crate::suite::{Prepared, ReadySuite, Test};
 use crate::tester::Tester;
 use crate::{
-    Compilation, Error, Event, Excerpt, GroupResult, Judgement, Jury, Listener, SpooledJudgement, TestResult,
-    Validation, Verdict, score,
+    Cancel, Compilation, Error, Event, Excerpt, GroupResult, Judgement, Jury, Listener, SpooledJudgement,
+    TestResult, Validation, Verdict, score,
 };
 
 /// Gives a test's result, without its points.
@@ -42,9 +43,17 @@ struct Known<'a, 'j>(&'a Jury<'j>, &'a [Option<Standing>]);
 impl Round<'_, '_> {
     /// Runs `entrant` on the tests.
     pub(crate) fn run(&self, entrant: &Entrant) -> Result<SpooledJudgement, Error> {
+        self.run_until(entrant, &Cancel::default())
+    }
+
+    /// The same, but no test is begun once `abandon` is set.
+    pub(crate) fn run_until(&self, entrant: &Entrant, abandon: &Cancel) -> Result<SpooledJudgement, Error> {
         let attempt = entrant.program.as_ref().map(|program| {
             let tester = Tester::new(self.jury, program, self.limits);
-            move |test: &Test, prepared: &Prepared| tester.test(test, prepared, &self.suite.spool)
+            move |test: &Test, prepared: &Prepared| match abandon.is_set() {
+                true => Err(Error::Interrupted),
+                false => tester.test(test, prepared, &self.suite.spool),
+            }
         });
         self.judge(entrant.compilation.clone(), attempt.as_ref().map(|run| run as Attempt))
     }
@@ -102,7 +111,7 @@ impl Round<'_, '_> {
             groups: root.listed().iter().map(group).collect(),
         };
         let groups = root.listed().iter().map(|group| group.tests.clone()).collect();
-        Ok(SpooledJudgement { summary, spool, slots, groups })
+        Ok(SpooledJudgement { summary, tests: Tests::Spooled(spool, slots), groups })
     }
 
     /// Gives the reference's score in any group, if it is known for all of its tests.

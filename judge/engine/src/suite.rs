@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::cache::Key;
 use crate::case::Case;
 use crate::problem::{Group, Location, Plan, Recipe, Scoring};
 use crate::scheme::Node;
@@ -46,6 +47,16 @@ pub(crate) struct ReadySuite {
 impl ReadySuite {
     pub(crate) fn test(&self, place: usize) -> Result<(&Test, Prepared), Error> {
         Ok((&self.tests[place], self.spool.get(self.prepared[place])?))
+    }
+
+    /// Adds the tests and their points, once each is [`Prepared::for_reuse`].
+    pub(crate) fn add_to(&self, key: &mut Key, jury: &Jury) -> Result<(), Error> {
+        key.add(format!("{:?} {} {}", self.scheme, jury.problem.minimizes, jury.options.all_tests));
+        for place in 0..self.tests.len() {
+            let (test, prepared) = self.test(place)?;
+            key.add(prepared.key).add(format!("{} {:?}", test.hidden, test.case.worth));
+        }
+        Ok(())
     }
 }
 

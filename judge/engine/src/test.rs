@@ -74,8 +74,9 @@ impl Prepared {
             (test.input(jury, &self, spool)?, test.answer(&self, spool)?, Key::default());
         test.case.add_to(key.add(&test.name).add(&input).add(answer.as_deref().unwrap_or(b"")))?;
         self.key = key.name();
+        let most = if jury.options.copies_tests { usize::MAX } else { SMALL_BYTES };
         for (slot, bytes) in [(&mut self.input, Some(input)), (&mut self.answer, answer)] {
-            if let Some(bytes) = bytes.filter(|bytes| slot.is_none() && bytes.len() <= SMALL_BYTES) {
+            if let Some(bytes) = bytes.filter(|bytes| slot.is_none() && bytes.len() <= most) {
                 *slot = Some(spool.put_bytes(&bytes)?);
             }
         }

@@ -42,6 +42,15 @@ impl Verdict {
         self.names().0
     }
 
+    /// The one with this short form.
+    pub fn from_code(code: &str) -> Option<Self> {
+        use Verdict::*;
+        let passes = [Accepted, PartlyAccepted, Skipped];
+        let failures =
+            [WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RunTimeError, CompileError, JudgeError];
+        passes.into_iter().chain(failures).find(|verdict| verdict.code() == code)
+    }
+
     /// Its long form, such as `time limit exceeded`.
     pub fn words(self) -> &'static str {
         self.names().1

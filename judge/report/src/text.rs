@@ -19,6 +19,15 @@ pub fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n").replace('\t', " ")
 }
 
+/// Text that no spreadsheet takes for a formula, even one that splits lines at semicolons.
+pub fn inert(text: &str) -> String {
+    let guard = |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '@', '-']) {
+        true => format!("'{part}"),
+        false => part.to_owned(),
+    };
+    one_line(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
 /// `1 test`, `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -17,7 +17,7 @@ type Numbered = (usize, TestResult);
 /// A judgement without the data of its hidden tests, unless that is asked for.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    judgement: &'a SpooledJudgement,
+    pub(crate) judgement: &'a SpooledJudgement,
     pub(crate) shows_hidden: bool,
 }
 
@@ -33,13 +33,24 @@ impl<'a> View<'a> {
 
     /// A test is `hidden` here only if it has been concealed.
     pub(crate) fn tests(self) -> impl Iterator<Item = Result<TestResult, Error>> + 'a {
+        let mark = move |mut test: TestResult| {
+            test.hidden &= !self.shows_hidden;
+            test
+        };
+        self.tests_up_to(DATA_BYTES).map(move |test| test.map(mark))
+    }
+
+    /// Those after the first `data_bytes` of inputs and outputs have none.
+    pub(crate) fn tests_up_to(
+        self,
+        data_bytes: usize,
+    ) -> impl Iterator<Item = Result<TestResult, Error>> + 'a {
         let mut bytes = 0;
         self.judgement.tests().map(move |test| {
             let mut test = if self.shows_hidden { test? } else { test?.concealed() };
-            test.hidden &= !self.shows_hidden;
             let data = [&test.input, &test.output, &test.answer];
             bytes += data.into_iter().flatten().map(|excerpt| excerpt.text.len()).sum::<usize>();
-            if bytes > DATA_BYTES {
+            if bytes > data_bytes {
                 (test.input, test.output, test.answer) = (None, None, None);
             }
             Ok(test)

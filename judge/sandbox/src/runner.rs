@@ -105,8 +105,13 @@ impl Runner {
         let keeper = Arc::new(Keeper { process, socket, scratch, system, supervisors_started: 0.into() });
         let runner = Self { isolation, cancel, keeper };
         // Some hosts grant a user namespace and then refuse to use it, so only a whole set-up tells.
-        runner.sandbox(&Access::default()).probe()?;
+        runner.probe()?;
         Ok(runner)
+    }
+
+    /// Sets up the confinement of a run, to see that this still works.
+    pub fn probe(&self) -> Result<(), Error> {
+        self.sandbox(&Access::default()).probe()
     }
 
     /// The isolation that its runs have.

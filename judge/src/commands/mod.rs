@@ -10,10 +10,14 @@ mod list;
 pub(crate) mod new;
 mod reports;
 pub(crate) mod run;
+pub(crate) mod serve;
 pub(crate) mod show;
 pub(crate) mod solve;
 pub(crate) mod stress;
+pub(crate) mod submit;
+pub(crate) mod token;
 pub(crate) mod verify;
+pub(crate) mod worker;
 
 use std::path::Path;
 
@@ -34,6 +38,10 @@ pub(crate) fn run(Arguments { command, global }: Arguments) -> Result<Status, Er
         Command::Verify(arguments) => verify::run(&arguments, &global),
         Command::Stress(arguments) => stress::run(&arguments, &global),
         Command::Compare(arguments) => compare::run(arguments, &global),
+        Command::Serve(arguments) => serve::run(arguments, &global),
+        Command::Worker(arguments) => worker::run(&arguments, &global),
+        Command::Token(arguments) => token::run(&arguments, &global),
+        Command::Submit(arguments) => submit::run(arguments, &global),
         Command::List => list::run(&global),
         Command::Show(arguments) => show::run(&arguments, &global),
         Command::Doctor(arguments) => doctor::run(&arguments, &global),

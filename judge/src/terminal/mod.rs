@@ -7,7 +7,7 @@ mod results;
 mod setting;
 mod table;
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use judge_engine::Error;
@@ -54,6 +54,18 @@ pub(crate) fn print(text: &str) -> Result<(), Error> {
             Err(Error::Failed(format!("cannot write the result: {error}")))
         }
         _ => Ok(()),
+    }
+}
+
+/// Tells of something that is no part of the result.
+pub(crate) fn remark(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{DIM}{}{DIM:#}", one_line(message));
+}
+
+/// The same, but only to someone at a terminal.
+pub(crate) fn aside(message: &str) {
+    if std::io::stderr().is_terminal() {
+        remark(message);
     }
 }
 

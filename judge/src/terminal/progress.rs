@@ -37,6 +37,8 @@ impl Progress {
             Event::Judging(hand_ins) => self.begin("grading", hand_ins),
             Event::Building(name) => self.bar.set_message(format!("compiling {}", one_line(name))),
             Event::Stage(work, steps) => self.begin(work, steps),
+            Event::Queued(ahead) => self.wait(format!("in the queue, behind {ahead}")),
+            Event::Claimed => self.wait("compiling".to_owned()),
             Event::Prepared | Event::Judged => self.bar.inc(1),
             Event::Tested(test) => {
                 let is_failure = usize::from(test.verdict != Verdict::Accepted);
@@ -46,6 +48,12 @@ impl Progress {
             }
             _ => {}
         }
+    }
+
+    fn wait(&self, state: String) {
+        self.failures.store(0, Ordering::Relaxed);
+        self.bar.set_style(style("{spinner} {prefix}"));
+        self.bar.set_prefix(state);
     }
 
     fn begin(&self, step: &str, tests: usize) {

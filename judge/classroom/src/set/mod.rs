@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use judge_engine::{Config, Error, Listener, Member, Options, ProblemSet};
 use judge_report::html::{Placing, standings_page, totals_page};
 use judge_report::json::score as number;
-use judge_report::text::points;
+use judge_report::text::{inert, points};
 use serde_json::{Value, json};
 
 pub(crate) use self::files::Sieve;
@@ -18,7 +18,7 @@ use self::totals::Record;
 use crate::download::{Student, sorted};
 use crate::grade::{Part, grade_part};
 use crate::names::slug;
-use crate::publish::{CLASS_PAGE, Publisher, inert};
+use crate::publish::{CLASS_PAGE, Publisher};
 use crate::store::Store;
 use crate::{Moment, Platform, Request, Summary, Work};
 

@@ -29,8 +29,9 @@ const IDS: [&str; 20] = [
     "github username",
     "student repository name",
 ];
-const FULL_NAMES: [&str; 4] = ["student", "name", "full name", "student name"];
-const NAME_PARTS: [&str; 6] = ["first name", "firstname", "given name", "last name", "lastname", "surname"];
+pub(super) const FULL_NAMES: [&str; 4] = ["student", "name", "full name", "student name"];
+pub(super) const NAME_PARTS: [&str; 6] =
+    ["first name", "firstname", "given name", "last name", "lastname", "surname"];
 const GRADES: [&str; 6] = ["grade", "score", "mark", "points", "total score", "points awarded"];
 const MAXIMA: [&str; 5] = ["maximum grade", "max points", "max score", "maximum", "points available"];
 const FEEDBACK: [&str; 4] = ["feedback", "feedback comments", "comment", "comments"];
@@ -58,7 +59,7 @@ pub(super) enum Maximum {
 }
 
 /// Without case, and with single spaces between its words.
-fn plain(heading: &str) -> String {
+pub(super) fn plain(heading: &str) -> String {
     heading.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

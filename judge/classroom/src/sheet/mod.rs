@@ -3,6 +3,7 @@
 mod columns;
 mod matching;
 mod number;
+mod roster;
 mod table;
 
 use std::fs::File;
@@ -13,6 +14,7 @@ use judge_engine::{ByteSize, Error, show_size};
 
 use self::columns::{Columns, Maximum};
 pub(crate) use self::matching::{NO_ROW, Rows};
+pub use self::roster::Roster;
 use self::table::{SEPARATORS, Table, Text};
 use crate::Platform;
 
@@ -30,19 +32,26 @@ pub(crate) struct Sheet {
     max_points: Option<f64>,
 }
 
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(SHEET_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(path.display(), &error))?;
+    if bytes.len() as u64 > SHEET_LIMIT.as_u64() {
+        return Err(Error::file(
+            path.display(),
+            format!("it is larger than the limit of {}", show_size(SHEET_LIMIT)),
+        ));
+    }
+    Ok(bytes)
+}
+
 impl Sheet {
     pub(crate) fn open(path: &Path, column: Option<&str>, max_points: Option<f64>) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(SHEET_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::io(path.display(), &error))?;
-        Self::parse(bytes, column, max_points).map_err(|cause| Error::file(path.display(), cause))
+        Self::parse(read_file(path)?, column, max_points).map_err(|cause| Error::file(path.display(), cause))
     }
 
     fn parse(bytes: Vec<u8>, column: Option<&str>, max_points: Option<f64>) -> Result<Self, String> {
-        if bytes.len() as u64 > SHEET_LIMIT.as_u64() {
-            return Err(format!("it is larger than the limit of {}", show_size(SHEET_LIMIT)));
-        }
         let text = Text::new(bytes)?;
         let starts = SEPARATORS.map(|separator| text.table(separator, TOP_ROWS));
         let found = starts.iter().flatten().filter_map(|start| Some((start, columns::find_headings(start)?)));

@@ -73,7 +73,7 @@ impl<'a> Jury<'a> {
             problem,
             options,
             listener,
-            workers: Workers::new(options.jobs, &options.cancel),
+            workers: Workers::new(options.jobs, &options.cancel).sharing(&options.seats),
             inferred: OnceLock::new(),
             config,
             private: Vec::new(),
@@ -123,11 +123,17 @@ impl<'a> Jury<'a> {
 
     /// Changes whenever the verdict on an output may.
     pub(crate) fn revision(&self) -> Result<Key, Error> {
-        let (problem, mut key) = (self.problem, self.key_of(self.problem.judges())?);
+        let mut key = self.key_of(self.problem.judges())?;
+        self.add_rules_to(&mut key);
+        Ok(key)
+    }
+
+    /// Adds what decides a verdict, apart from the problem's programs.
+    pub(crate) fn add_rules_to(&self, key: &mut Key) {
+        let problem = self.problem;
         key.add(problem.validator_name())
             .add(problem.puzzle().map_or("", |puzzle| puzzle.revision()))
             .add(format!("{} {}", problem.passes, problem.allows_writing));
-        Ok(key)
     }
 
     pub(crate) fn round<'r>(

@@ -47,15 +47,23 @@ impl<'a> Jury<'a> {
     pub(crate) fn key_of(&self, programs: impl IntoIterator<Item = ProgramId>) -> Result<Key, Error> {
         let mut key = Key::default();
         for program in programs {
-            let Helper { sources, protocol, arguments, limits, .. } = &self.problem.programs[program];
-            key.add(format!(
-                "{:?} {:?} {protocol:?} {arguments:?} {limits:?}",
-                sources.language, sources.entry
-            ))
-            .add(format!("{:?}", self.config().languages))
-            .add_tree(&self.read(sources)?);
+            self.add_program_to(&mut key, program, &format!("{:?}", self.config().languages))?;
         }
         Ok(key)
+    }
+
+    /// Adds one program. All but its `toolchains` is the same on every machine.
+    pub(crate) fn add_program_to(
+        &self,
+        key: &mut Key,
+        program: ProgramId,
+        toolchains: &str,
+    ) -> Result<(), Error> {
+        let Helper { sources, protocol, arguments, limits, .. } = &self.problem.programs[program];
+        key.add(format!("{:?} {:?} {protocol:?} {arguments:?} {limits:?}", sources.language, sources.entry))
+            .add(toolchains)
+            .add_tree(&self.read(sources)?);
+        Ok(())
     }
 
     /// Gives a submission the working folder that the problem promises.

@@ -1,4 +1,4 @@
-//! A problem in a zip, unpacked into a private temporary folder.
+//! A problem in a zip: unpacked into a private temporary folder, or packed for another machine.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufReader, Read};
@@ -8,9 +8,10 @@ use std::path::{Component, Path, PathBuf};
 use bytesize::ByteSize;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
-use super::Location;
+use super::{Kind, Location, Problem};
 use crate::{Error, show_size};
 
 const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
@@ -43,12 +44,6 @@ pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir), Error> {
 
 fn extract(file: File, top: &Path) -> io::Result<()> {
     let mut archive = ZipArchive::new(BufReader::new(file))?;
-    let too_large = || {
-        io::Error::other(format!(
-            "it is past the limit of {} in {MOST_ENTRIES} entries",
-            show_size(UNPACKED_LIMIT)
-        ))
-    };
     if archive.len() > MOST_ENTRIES || archive.decompressed_size() > Some(UNPACKED_LIMIT.as_u64().into()) {
         return Err(too_large());
     }
@@ -79,12 +74,7 @@ fn extract(file: File, top: &Path) -> io::Result<()> {
 /// A package from elsewhere must not make the user's own files into its tests.
 pub(super) fn check_links(top: &Location) -> Result<(), Error> {
     let real_top = Path::new(".").join(top.path()).canonicalize().map_err(|error| Error::io(top, &error))?;
-    let is_read = |entry: &DirEntry| {
-        let name = entry.file_name();
-        !name.as_encoded_bytes().starts_with(b".") && (entry.depth() > 1 || !crate::is_litter(name.as_ref()))
-    };
-    let walk = WalkDir::new(&real_top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read);
-    for (count, entry) in walk.enumerate() {
+    for (count, entry) in walk(&real_top).enumerate() {
         let (link, cause) = match &entry {
             _ if count > MOST_ENTRIES => (real_top.as_path(), "it has too many files"),
             Ok(entry)
@@ -101,4 +91,50 @@ pub(super) fn check_links(top: &Location) -> Result<(), Error> {
         return Err(Error::file(top.join(link.strip_prefix(&real_top).unwrap_or(link)), cause));
     }
     Ok(())
+}
+
+/// All that a problem may read in its folder.
+fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let is_read = |entry: &DirEntry| {
+        let name = entry.file_name();
+        !name.as_encoded_bytes().starts_with(b".") && (entry.depth() > 1 || !crate::is_litter(name.as_ref()))
+    };
+    WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
+}
+
+impl Problem {
+    /// Tests that lie outside its folder come to lie inside.
+    pub(crate) fn pack(&self, file: &mut File) -> Result<(), Error> {
+        let (folder, data) = (Path::new(".").join(self.folder.path()), Path::new(".").join(self.data.path()));
+        let has_data_outside = self.kind == Kind::Manifest && !data.starts_with(&folder) && data.is_dir();
+        let pack = || -> io::Result<()> {
+            let (mut zip, mut room) = (ZipWriter::new(file), UNPACKED_LIMIT.as_u64());
+            for (top, place) in
+                [(&folder, "")].into_iter().chain(has_data_outside.then_some((&data, "testdata")))
+            {
+                for entry in walk(top) {
+                    let entry = entry?;
+                    if entry.file_type().is_file() {
+                        room = room.checked_sub(entry.metadata()?.len()).ok_or_else(too_large)?;
+                        let name =
+                            Path::new(place).join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
+                        zip.start_file_from_path(
+                            name,
+                            SimpleFileOptions::default().compression_level(Some(1)),
+                        )?;
+                        io::copy(&mut File::open(entry.path())?, &mut zip)?;
+                    }
+                }
+            }
+            Ok(zip.finish().map(drop)?)
+        };
+        pack().map_err(|error| Error::file(&self.folder, format!("cannot pack it: {error}")))
+    }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!(
+        "it is past the limit of {} in {MOST_ENTRIES} entries",
+        show_size(UNPACKED_LIMIT)
+    ))
 }

@@ -1,5 +1,6 @@
 //! A problem, whichever form it came in: its rules, its tests, and the programs that it names.
 
+mod additions;
 mod archive;
 mod bare;
 mod catalog;
@@ -14,13 +15,14 @@ mod source;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use judge_sandbox::Limits;
 use tempfile::TempDir;
 
+use self::additions::Additions;
 pub use self::catalog::Catalog;
 pub(crate) use self::example::{Demand, Endings, Example, matches};
 pub(crate) use self::group::{Aggregation, Group, Origin, Recipe, Variety};
@@ -68,6 +70,7 @@ pub struct Problem {
     harnesses: BTreeMap<String, Harness>,
     /// A folder with files to add to a submission for each language.
     pub(crate) includes: Option<Location>,
+    additions: OnceLock<Result<Additions, Error>>,
     pub(crate) allows_writing: bool,
 
     pub(crate) programs: Vec<Helper>,
@@ -177,6 +180,7 @@ impl Problem {
             code_limit: None,
             harnesses: BTreeMap::new(),
             includes: None,
+            additions: OnceLock::new(),
             allows_writing: true,
             programs: Vec::new(),
             checker: Checker::Matching,
@@ -254,18 +258,6 @@ impl Problem {
         }
     }
 
-    /// The source that completes a function-only submission called `file` in `language`.
-    pub fn harness_source(&self, language: &str, file: &str) -> Result<String, Error> {
-        let harness = self.harness(language).ok_or_else(|| {
-            let known: Vec<&str> = self.harnesses.keys().map(String::as_str).collect();
-            let others =
-                if known.is_empty() { String::new() } else { format!(", only for {}", known.join(" and ")) };
-            Error::Request(format!("{} has no harness for `{language}`{others}", self.id))
-        })?;
-        let text = self.folder.join(harness.file.get_ref()).read(SETTINGS_LIMIT)?.into_string()?;
-        Ok(text.replace("{{file}}", file))
-    }
-
     /// Makes the program at `path` its generator, and the only one.
     pub fn set_generator(&mut self, path: &Path) {
         let program = self.add(Helper::new(Role::Generator, Location::on_disk(path)));
@@ -290,14 +282,6 @@ impl Problem {
         self.harnesses.get(language)
     }
 
-    /// The files that are added to a submission in `language`.
-    pub(crate) fn included(&self, language: &Language) -> Result<Tree, Error> {
-        let folders = self.includes.as_ref().map(Location::entries).transpose()?.unwrap_or_default();
-        let own = folders.iter().find(|folder| language.is_called(&folder.name()));
-        let folder = own.or_else(|| folders.iter().find(|folder| folder.name() == "default"));
-        folder.map_or(Ok(Tree::new()), |folder| read_tree(folder, &self.constants))
-    }
-
     pub(crate) fn language_limits(&self, language: &Language) -> LimitChanges {
         let own = self.language_limits.iter().find(|(name, _)| language.is_called(name));
         own.map(|&(_, limits)| limits).unwrap_or_default()
@@ -311,6 +295,10 @@ impl Problem {
     pub(crate) fn judges(&self) -> impl Iterator<Item = ProgramId> {
         let validators = if let Checker::Programs(programs) = &self.checker { &programs[..] } else { &[] };
         self.interactor.into_iter().chain(validators.iter().copied())
+    }
+
+    pub(crate) fn programs_in(&self, role: Role) -> impl Iterator<Item = ProgramId> {
+        (0..self.programs.len()).filter(move |&program| self.programs[program].role == role)
     }
 
     /// Whether a run leaves an output to be checked, of which an answer is an example.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek};
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path};
 
@@ -37,20 +37,36 @@ pub(super) enum Found {
 }
 
 pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Result<Found, Error> {
-    let mut collector = Collector { submission: path, is_wanted, files: Files::new(), bytes: 0 };
     if path.is_dir() {
+        let mut collector = Collector::new(path, is_wanted);
         collector.read_folder()?;
         return Ok(Found::Tree(collector.finish()));
     }
     let file = File::open(path).map_err(|error| Error::io(path.display(), &error))?;
-    let mut magic = [0; 4];
-    let has_zip_magic = file.read_exact_at(&mut magic, 0).is_ok() && magic == *b"PK\x03\x04";
-    if has_zip_magic || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
-        collector.read_zip(file)?;
+    let (size, mut start) = (file.metadata().map_or(0, |metadata| metadata.len()), [0; 4]);
+    // A pipe cannot be read at a place, and is no zip.
+    let _ = file.read_exact_at(&mut start, 0);
+    read_stream(path, BufReader::new(file), size, is_zip(path, &start), is_wanted)
+}
+
+pub(super) fn is_zip(path: &Path, start: &[u8]) -> bool {
+    start.starts_with(b"PK\x03\x04")
+        || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+}
+
+pub(super) fn read_stream(
+    path: &Path,
+    stream: impl Read + Seek,
+    size: u64,
+    is_zip: bool,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Result<Found, Error> {
+    if is_zip {
+        let mut collector = Collector::new(path, is_wanted);
+        collector.read_zip(stream)?;
         return Ok(Found::Tree(collector.finish()));
     }
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    let text = Document::read_up_to(path.display().to_string(), file, size, SOURCE_LIMIT)?.into_string()?;
+    let text = Document::read_up_to(path.display().to_string(), stream, size, SOURCE_LIMIT)?.into_string()?;
     Ok(Found::File(plain_name(Path::new(path.file_name().unwrap_or_default())), text))
 }
 
@@ -60,7 +76,7 @@ pub(super) fn collect<'f>(
     files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Files, Error> {
-    let mut collector = Collector { submission: Path::new(name), is_wanted, files: Files::new(), bytes: 0 };
+    let mut collector = Collector::new(Path::new(name), is_wanted);
     for (stated, bytes) in files {
         let name = collector.inner_name(stated, "submission")?;
         if !is_litter(Path::new(&name)) && is_wanted(&name) {
@@ -77,7 +93,11 @@ struct Collector<'a> {
     bytes: u64,
 }
 
-impl Collector<'_> {
+impl<'a> Collector<'a> {
+    fn new(submission: &'a Path, is_wanted: &'a dyn Fn(&str) -> bool) -> Self {
+        Self { submission, is_wanted, files: Files::new(), bytes: 0 }
+    }
+
     fn read_folder(&mut self) -> Result<(), Error> {
         let top = self.submission.canonicalize().map_err(|error| self.error(error))?;
         let walk = WalkDir::new(&top).min_depth(1).into_iter();
@@ -104,12 +124,12 @@ impl Collector<'_> {
         Ok(())
     }
 
-    fn read_zip(&mut self, file: File) -> Result<(), Error> {
+    fn read_zip(&mut self, stream: impl Read + Seek) -> Result<(), Error> {
         let submission = self.submission;
         let damaged = |error: zip::result::ZipError| {
             Error::file(submission.display(), format!("cannot read the zip: {error}"))
         };
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+        let mut archive = ZipArchive::new(stream).map_err(damaged)?;
         self.check_entries(archive.len())?;
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).map_err(damaged)?;

@@ -1,6 +1,7 @@
 //! A hand-in as source files in one language, with one entry point.
 
 mod files;
+mod hand_in;
 mod java;
 mod layout;
 mod sources;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 pub use self::files::is_litter;
 use self::files::{Files, Found};
+pub use self::hand_in::HandIn;
 pub(crate) use self::layout::Layout;
 use self::sources::Sources;
 use crate::cache::Key;
@@ -43,10 +45,8 @@ impl<'a> Submission<'a> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
         let languages = languages(config, options);
         let mut files = match (files::read(path, &|name| Self::wants(config, options, name))?, chosen) {
-            (Found::File(name, text), Some(language))
-                if sources::language_of(&languages, &name).is_none() =>
-            {
-                Files::from([(format!("{name}.{}", language.extensions()[0]), text)])
+            (Found::File(name, text), Some(language)) => {
+                Files::from([(name_in(language, &languages, &name).unwrap_or(name), text)])
             }
             (Found::File(name, text), _) => Files::from([(name, text)]),
             (Found::Tree(files), _) => files,
@@ -156,6 +156,11 @@ impl<'a> Submission<'a> {
             harness(language).and(problem).map(|problem| problem.harness_source(&language.id, &entry));
         Ok(Self { language, sources, harness: harness.transpose()?, entry, data, is_one_of_few: false })
     }
+}
+
+/// What a lone file is called if it is said to be in `language`, and its own name does not show that.
+fn name_in(language: &Language, languages: &[&Language], name: &str) -> Option<String> {
+    sources::language_of(languages, name).is_none().then(|| format!("{name}.{}", language.extensions()[0]))
 }
 
 /// The sources that have the entry point, by their index, and its file.

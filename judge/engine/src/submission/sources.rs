@@ -165,7 +165,7 @@ fn with_known_ending(name: &str, language: &Language) -> String {
     }
 }
 
-fn has_ending(name: &str, endings: &[String]) -> bool {
+pub(super) fn has_ending(name: &str, endings: &[String]) -> bool {
     endings.iter().any(|known| known.eq_ignore_ascii_case(ending(name)))
 }
 

@@ -3,18 +3,9 @@
 use judge_engine::{Error, Judgement, Problem, Verdict, show_size, show_time};
 use maud::{Markup, html};
 
-use super::{badge, figure, frame, test};
+use super::{FEEDBACK_STYLE as STYLE, PLAYER, badge, figure, frame, test};
 use crate::View;
 use crate::text::{count, one_line, plain};
-
-const STYLE: &str = include_str!("../../assets/feedback.css");
-const PLAYER: &str = include_str!("../../assets/player.js");
-/// The script that draws a replay, by the name of the problem's validator.
-const REPLAYS: [(&str, &str); 3] = [
-    ("cube", include_str!("../../assets/cube.js")),
-    ("sliding-tree", include_str!("../../assets/sliding-tree.js")),
-    ("sokoban", include_str!("../../assets/sokoban.js")),
-];
 
 /// What a page says beside the judgement.
 #[non_exhaustive]
@@ -47,19 +38,10 @@ impl<'a> FeedbackPage<'a> {
 
     /// The page about a judgement.
     pub fn judged(&self, view: View) -> Result<String, Error> {
-        let (judgement, overview) = (view.summary(), overview(view)?);
-        let replay = REPLAYS.iter().find(|(name, _)| *name == self.problem.validator_name());
-        let scripts = replay.map(|&(_, script)| vec![PLAYER, script]).unwrap_or_default();
-        let (mut page, end) = frame(&self.title(), STYLE, &scripts);
-        page += &self.top(judgement, &overview).0;
-
-        let is_featured = |index: usize| overview.featured.is_some_and(|(_, featured)| featured == index);
-        for group in view.groups().filter(|_| judgement.verdict != Verdict::CompileError) {
-            let (group, tests) = group?;
-            let rows = tests.iter().map(|(index, result)| test::row(result, *index, is_featured(*index)).0);
-            page += &test::group(group, rows.collect()).0;
-        }
-        Ok(page + &end)
+        let replay = super::asset(&format!("{}.js", self.problem.validator_name()));
+        let scripts = replay.map(|script| vec![PLAYER, script]).unwrap_or_default();
+        let (start, end) = frame(&self.title(), STYLE, &scripts);
+        Ok(start + &self.heading().0 + &report(view, self.score, self.notes)? + &end)
     }
 
     /// The page about a hand-in that has no mark, which the notes explain.
@@ -68,7 +50,7 @@ impl<'a> FeedbackPage<'a> {
         let body = html! {
             (self.heading())
             section.result.JE { p.verdict { "Not judged" } p { "This hand-in has no mark yet. That is not a zero." } }
-            (self.notes())
+            (paragraphs(self.notes))
         };
         start + &body.0 + &end
     }
@@ -83,49 +65,66 @@ impl<'a> FeedbackPage<'a> {
             h1 { (one_line(self.problem.title())) }
         } }
     }
+}
 
-    fn notes(&self) -> Markup {
-        html! { @for note in self.notes { p.note { (plain(note)) } } }
+/// All of a feedback page below its heading, for another page that loads the [`super::asset`]s `page.css` and
+/// `feedback.css`, and for replays the script with the name of the problem's validator.
+pub fn feedback_body(view: View) -> Result<String, Error> {
+    report(view, None, &[])
+}
+
+fn report(view: View, score: Option<f64>, notes: &[String]) -> Result<String, Error> {
+    let (judgement, overview) = (view.summary(), overview(view)?);
+    let mut page = top(judgement, &overview, score, notes).0;
+    let is_featured = |index: usize| overview.featured.is_some_and(|(_, featured)| featured == index);
+    for group in view.groups().filter(|_| judgement.verdict != Verdict::CompileError) {
+        let (group, tests) = group?;
+        let rows = tests.iter().map(|(index, result)| test::row(result, *index, is_featured(*index)).0);
+        page += &test::group(group, rows.collect()).0;
     }
+    Ok(page)
+}
 
-    fn top(&self, judgement: &Judgement, overview: &Overview) -> Markup {
-        let Judgement { verdict, compilation, limits, .. } = judgement;
-        let has_compiled = *verdict != Verdict::CompileError;
-        html! {
-            (self.heading())
-            section.result.(verdict.code()) {
-                p.verdict { (badge(*verdict)) " " (verdict.words()) }
-                p.score {
-                    strong { (figure(self.score.unwrap_or(judgement.score))) }
-                    @if let Some(max) = judgement.max_score { " / " (figure(max)) }
-                    " points"
-                }
-                p {
-                    (overview.passed) " of " (count(overview.tests, "test")) " passed."
-                    @if let Some(reference) = judgement.reference_score {
-                        " The reference scores " (figure(reference))
-                        @if judgement.max_score.is_none() && reference > 0.0 {
-                            (format!("; this is {:.1}% of that", 100.0 * judgement.score / reference))
-                        }
-                        "."
+fn paragraphs(notes: &[String]) -> Markup {
+    html! { @for note in notes { p.note { (plain(note)) } } }
+}
+
+fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[String]) -> Markup {
+    let Judgement { verdict, compilation, limits, .. } = judgement;
+    let has_compiled = *verdict != Verdict::CompileError;
+    html! {
+        section.result.(verdict.code()) {
+            p.verdict { (badge(*verdict)) " " (verdict.words()) }
+            p.score {
+                strong { (figure(score.unwrap_or(judgement.score))) }
+                @if let Some(max) = judgement.max_score { " / " (figure(max)) }
+                " points"
+            }
+            p {
+                (overview.passed) " of " (count(overview.tests, "test")) " passed."
+                @if let Some(reference) = judgement.reference_score {
+                    " The reference scores " (figure(reference))
+                    @if judgement.max_score.is_none() && reference > 0.0 {
+                        (format!("; this is {:.1}% of that", 100.0 * judgement.score / reference))
                     }
-                }
-                p.dim {
-                    (one_line(&compilation.entry)) " · " (one_line(&compilation.language_name)) " · "
-                    (show_time(limits.cpu)) " and " (show_size(limits.memory)) " for each test"
+                    "."
                 }
             }
-            (self.notes())
-            @if let Some(failure) = &overview.first_failure { (failure) }
-            @if !compilation.log.trim().is_empty() {
-                section {
-                    h2 { "The compiler's messages" }
-                    pre #compiler tabindex="0" { (plain(compilation.log.trim_end())) }
-                }
+            p.dim {
+                (one_line(&compilation.entry)) " · " (one_line(&compilation.language_name)) " · "
+                (show_time(limits.cpu)) " and " (show_size(limits.memory)) " for each test"
             }
-            @if overview.hidden > 0 && has_compiled {
-                p.dim { "The data of " (count(overview.hidden, "test")) " is hidden. Open any other test to see it." }
+        }
+        (paragraphs(notes))
+        @if let Some(failure) = &overview.first_failure { (failure) }
+        @if !compilation.log.trim().is_empty() {
+            section {
+                h2 { "The compiler's messages" }
+                pre #compiler tabindex="0" { (plain(compilation.log.trim_end())) }
             }
+        }
+        @if overview.hidden > 0 && has_compiled {
+            p.dim { "The data of " (count(overview.hidden, "test")) " is hidden. Open any other test to see it." }
         }
     }
 }

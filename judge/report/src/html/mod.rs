@@ -17,13 +17,28 @@ use sha2::{Digest, Sha256};
 
 pub use self::class::{ClassPage, Row};
 pub use self::comparison::comparison_page;
-pub use self::feedback::FeedbackPage;
+pub use self::feedback::{FeedbackPage, feedback_body};
 pub use self::standings::{Placing, Share, standings_page, totals_page};
 use crate::text::one_line;
 
 const STYLE: &str = include_str!("../../assets/page.css");
 /// For pages that are tables and plots.
 const SHEET_STYLE: &str = include_str!("../../assets/sheet.css");
+const FEEDBACK_STYLE: &str = include_str!("../../assets/feedback.css");
+const PLAYER: &str = include_str!("../../assets/player.js");
+
+/// The style or script with this file name. A replay's script is named after the problem's validator.
+pub fn asset(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "page.css" => STYLE,
+        "feedback.css" => FEEDBACK_STYLE,
+        "player.js" => PLAYER,
+        "cube.js" => include_str!("../../assets/cube.js"),
+        "sliding-tree.js" => include_str!("../../assets/sliding-tree.js"),
+        "sokoban.js" => include_str!("../../assets/sokoban.js"),
+        _ => return None,
+    })
+}
 
 /// A page up to the start of its `main`, and from the end of that.
 fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
@@ -47,12 +62,13 @@ fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
     )
 }
 
-fn badge(verdict: Verdict) -> Markup {
+/// A verdict in its colour.
+pub fn badge(verdict: Verdict) -> Markup {
     html! { abbr.badge.(verdict.code()) title=(verdict.words()) { (verdict.code()) } }
 }
 
-/// A heading that starts with `>` is that of a column of numbers.
-fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
+/// A table that scrolls sideways. A heading that starts with `>` is that of a column of numbers.
+pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
     let headings = || headings.iter().map(|heading| (heading.as_ref().strip_prefix('>'), heading.as_ref()));
     html! { div.scroll tabindex="0" { table {
         thead { tr { @for (number, heading) in headings() { th.number[number.is_some()] scope="col" { (number.unwrap_or(heading)) } } } }
@@ -63,7 +79,7 @@ fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) 
 }
 
 /// A score for reading: `37,049,950` or `12.5`.
-fn figure(score: f64) -> String {
+pub fn figure(score: f64) -> String {
     let mut text = crate::text::points(score);
     let mut end = text.find('.').unwrap_or(text.len());
     while end > 3 && score >= 1e4 {

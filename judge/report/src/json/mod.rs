@@ -3,6 +3,7 @@
 //! They are written out key by key instead of derived from the engine's types, so that a change inside the
 //! engine cannot change them. Keys may be added; none is ever renamed or removed.
 
+mod record;
 mod setting;
 
 use std::time::Duration;
@@ -13,20 +14,21 @@ use judge_engine::{
 };
 use serde_json::{Value, json};
 
+pub use self::record::{failure_record, read_record, record, without_data};
 pub use self::setting::{comparison, stress, verifications};
 
 const FORMAT: u32 = 1;
 
 /// The document of `judge run`.
 pub fn judgement(judgement: &Judgement) -> String {
-    let mut document = summary(judgement);
+    let mut document = summary(judgement, judgement.groups.iter().map(|group| (group, group.tests.len())));
     document["tests"] = judgement.tests().map(test).collect();
     print(document)
 }
 
 /// The same text as [`judgement`], in pieces, of which only one is in memory at a time.
 pub fn spooled_judgement(judgement: &SpooledJudgement) -> impl Iterator<Item = Result<String, Error>> {
-    let head = format!("{:#}", summary(judgement.summary()));
+    let head = format!("{:#}", spooled_summary(judgement));
     let head = format!("{},\n  \"tests\": [", head.strip_suffix("\n}").unwrap_or(&head));
     let tests = judgement.tests().enumerate().map(|(index, result)| {
         let text = format!("{}\n{:#}", if index == 0 { "" } else { "," }, test(&result?));
@@ -36,7 +38,12 @@ pub fn spooled_judgement(judgement: &SpooledJudgement) -> impl Iterator<Item = R
     std::iter::once(Ok(head)).chain(tests).chain([Ok("\n  ]\n}\n".to_owned())])
 }
 
-fn summary(judgement: &Judgement) -> Value {
+fn spooled_summary(judgement: &SpooledJudgement) -> Value {
+    summary(judgement.summary(), judgement.groups())
+}
+
+/// Each group comes with the number of its tests.
+fn summary<'j>(judgement: &Judgement, groups: impl Iterator<Item = (&'j GroupResult, usize)>) -> Value {
     let compilation = &judgement.compilation;
     json!({
         "format": FORMAT,
@@ -47,15 +54,17 @@ fn summary(judgement: &Judgement) -> Value {
         "score": score(judgement.score),
         "max_score": judgement.max_score.map(score),
         "reference_score": judgement.reference_score.map(score),
+        "minimizes": judgement.minimizes,
         "limits": limits(judgement.limits),
         "compile": {
+            "language_name": compilation.language_name,
             "log": compilation.log,
             "entry": compilation.entry,
             "harness": compilation.harness,
             "wall_ms": milliseconds(compilation.wall),
             "cached": compilation.cached,
         },
-        "groups": judgement.groups.iter().map(group).collect::<Value>(),
+        "groups": groups.map(group).collect::<Value>(),
     })
 }
 
@@ -90,7 +99,12 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
 
 /// The document of `judge check`.
 pub fn check(check: &Check) -> String {
-    print(json!({
+    print(check_value(check))
+}
+
+/// The same, not yet printed.
+pub fn check_value(check: &Check) -> Value {
+    json!({
         "format": FORMAT,
         "verdict": check.verdict.code(),
         "score": score(check.validation.score),
@@ -99,7 +113,7 @@ pub fn check(check: &Check) -> String {
         "explanation": check.validation.explanation,
         "details": check.validation.details,
         "reference": check.reference.as_ref().map(reference),
-    }))
+    })
 }
 
 /// The document of `judge solve`.
@@ -142,10 +156,16 @@ pub fn problem(problem: &Problem, config: &Config) -> Result<String, Error> {
 }
 
 fn outline(problem: &Problem, config: &Config) -> Result<Value, Error> {
-    let (groups, mut limits) = (problem.summary()?, limits(problem.limits(config)));
+    let mut outline = outline_under(problem, problem.limits(config))?;
     if problem.infers_time_limit() {
-        (limits["cpu_ms"], limits["wall_ms"]) = (Value::Null, Value::Null);
+        (outline["limits"]["cpu_ms"], outline["limits"]["wall_ms"]) = (Value::Null, Value::Null);
     }
+    Ok(outline)
+}
+
+/// One problem as `judge list` has it, with limits that are settled.
+pub fn outline_under(problem: &Problem, settled: Limits) -> Result<Value, Error> {
+    let (groups, limits) = (problem.summary()?, limits(settled));
     Ok(json!({
         "id": problem.id(),
         "title": problem.title(),
@@ -161,7 +181,7 @@ fn outline(problem: &Problem, config: &Config) -> Result<Value, Error> {
     }))
 }
 
-fn group(group: &GroupResult) -> Value {
+fn group((group, tests): (&GroupResult, usize)) -> Value {
     json!({
         "name": group.name,
         "gate": group.gate,
@@ -169,6 +189,7 @@ fn group(group: &GroupResult) -> Value {
         "score": score(group.score),
         "max_score": group.max_score.map(score),
         "reference_score": group.reference_score.map(score),
+        "tests": tests,
     })
 }
 
@@ -177,7 +198,9 @@ fn test(test: &TestResult) -> Value {
         "name": test.name,
         "verdict": test.verdict.code(),
         "score": score(test.score),
+        "max_score": test.max_score.map(score),
         "reference_score": test.reference_score.map(score),
+        "hidden": test.hidden,
         "cpu_ms": milliseconds(test.cpu),
         "wall_ms": milliseconds(test.wall),
         "memory_kib": test.memory.as_u64() / 1024,

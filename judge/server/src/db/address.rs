@@ -1,0 +1,92 @@
+//! What `--database` names.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use judge_engine::Error;
+use percent_encoding::percent_decode_str;
+use tokio_postgres::config::Host;
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use crate::tls;
+
+pub(super) enum Address {
+    Sqlite(PathBuf),
+    Postgres(Arc<Server>),
+}
+
+pub(super) struct Server {
+    pub(super) config: tokio_postgres::Config,
+    pub(super) tls: MakeRustlsConnect,
+}
+
+impl Address {
+    /// No message quotes the address, which may hold a password.
+    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+        let (place, query) = text.split_once('?').unwrap_or((text, ""));
+        match place.split_once(':') {
+            Some(("sqlite", path)) => match path.strip_prefix("//").unwrap_or(path) {
+                "" | ":memory:" => Err(mistake("give the path of a file, as in sqlite://judge.db")),
+                path => Ok(Self::Sqlite(path.into())),
+            },
+            Some(("postgres" | "postgresql", _)) => {
+                Ok(Self::Postgres(Arc::new(Server::parse(place, query)?)))
+            }
+            _ => Err(mistake("write sqlite://PATH or postgres://USER@HOST/NAME")),
+        }
+    }
+}
+
+impl Server {
+    /// As in libpq, the certificate is checked only if that is asked for.
+    fn parse(place: &str, query: &str) -> Result<Self, Error> {
+        let (mut kept, mut verifies, mut roots) = (Vec::new(), false, None);
+        for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+            match pair.split_once('=') {
+                Some(("sslmode", "verify-full" | "verify-ca")) => verifies = true,
+                Some(("sslrootcert", "system")) => verifies = true,
+                Some(("sslrootcert", path)) => {
+                    roots = Some(PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy()))
+                }
+                _ => kept.push(pair),
+            }
+        }
+        verifies |= roots.is_some();
+        kept.extend(verifies.then_some("sslmode=require"));
+        let url = format!("{place}?{}", kept.join("&"));
+        let mut config: tokio_postgres::Config =
+            url.parse().map_err(|error| mistake(&super::postgres::lost(error).0))?;
+        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
+            config.password(password);
+        }
+        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+            config.host("/var/run/postgresql");
+        }
+        if config.get_application_name().is_none() {
+            config.application_name("judge");
+        }
+        let tls = if verifies { tls::verifying(roots.as_deref())? } else { tls::trusting()? };
+        Ok(Self { config, tls: MakeRustlsConnect::new(tls) })
+    }
+}
+
+fn mistake(cause: &str) -> Error {
+    Error::Request(format!("--database: {cause}"))
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let config = match self {
+            Self::Sqlite(path) => return path.display().fmt(f),
+            Self::Postgres(server) => &server.config,
+        };
+        let host = config.get_hosts().first().map(|host| match host {
+            Host::Tcp(name) => name.clone(),
+            Host::Unix(folder) => folder.display().to_string(),
+        });
+        let (port, name) =
+            (config.get_ports().first().unwrap_or(&5432), config.get_dbname().unwrap_or_default());
+        write!(f, "postgres://{}:{port}/{name}", host.unwrap_or_default())
+    }
+}

@@ -1,0 +1,122 @@
+//! Who is asking: by a token for the API, and by a session's cookie for the pages.
+
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::header::{AUTHORIZATION, COOKIE, HOST, ORIGIN};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
+
+use super::{App, Fault};
+use crate::secret::hash;
+use crate::store::{Caller, SESSION};
+
+const COOKIE_NAME: &str = "judge_session";
+
+/// A [`Caller`] who is a teacher.
+pub(super) struct Teacher(pub(super) Caller);
+
+/// Someone who is signed in with a browser.
+#[derive(Clone)]
+pub(super) struct Visitor {
+    pub(super) caller: Caller,
+    pub(super) cookie: String,
+}
+
+/// A browser sends its cookie whichever site has made the request, so here that only lets it read.
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = Fault;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Fault> {
+        let Some(header) = text(&parts.headers, AUTHORIZATION.as_str()) else {
+            let cookie = cookie(&parts.headers).filter(|_| parts.method.is_safe());
+            let visitor = visitor(app, cookie).await?.map(|visitor| visitor.caller);
+            return visitor.ok_or_else(|| stranger("send a token, as in `Authorization: Bearer TOKEN`"));
+        };
+        let token = match header.split_once(' ') {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim().to_owned(),
+            _ => return Err(stranger("send the token as `Authorization: Bearer TOKEN`")),
+        };
+        app.ask(move |database| database.bearer(&token)).await?.ok_or_else(unknown_token)
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Teacher {
+    type Rejection = Fault;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Fault> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        expect_teacher(&caller).map(|()| Self(caller))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Visitor {
+    type Rejection = Fault;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Fault> {
+        let visitor = visitor(app, cookie(&parts.headers)).await?;
+        visitor
+            .ok_or_else(|| stranger("you are not signed in; sign in in another tab, go back and try again"))
+    }
+}
+
+impl Visitor {
+    /// What each of their forms must carry. Another site can neither read it nor work it out.
+    pub(super) fn csrf(&self) -> String {
+        hash(format!("csrf {}", self.cookie))
+    }
+}
+
+pub(super) fn expect_teacher(caller: &Caller) -> Result<(), Fault> {
+    if caller.is_teacher() { Ok(()) } else { Err(Fault::forbidden("this is for teachers")) }
+}
+
+pub(super) fn unknown_token() -> Fault {
+    stranger("this token is not known, or has been revoked")
+}
+
+/// Refuses a form that a browser says another site has sent. This also guards signing in, which has no session yet.
+pub(super) fn expect_own_site(headers: &HeaderMap) -> Result<(), Fault> {
+    let is_own = match (text(headers, "sec-fetch-site"), text(headers, ORIGIN.as_str())) {
+        (Some(site), _) => ["same-origin", "none"].contains(&site),
+        (None, Some(origin)) => {
+            origin.split_once("://").is_some_and(|(_, host)| Some(host) == text(headers, HOST.as_str()))
+        }
+        (None, None) => true,
+    };
+    if is_own { Ok(()) } else { Err(Fault::forbidden("this form was sent from another site")) }
+}
+
+/// The value of `Set-Cookie`. Without a `cookie`, it removes the browser's.
+pub(super) fn set_cookie(cookie: Option<&str>, request: &HeaderMap) -> String {
+    let has_tls = ["x-forwarded-proto", ORIGIN.as_str()]
+        .iter()
+        .any(|name| text(request, name).is_some_and(|value| value.starts_with("https")));
+    let (seconds, secure) = (cookie.map_or(0, |_| SESSION.as_secs()), if has_tls { "; Secure" } else { "" });
+    format!(
+        "{COOKIE_NAME}={}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}",
+        cookie.unwrap_or_default()
+    )
+}
+
+async fn visitor(app: &App, cookie: Option<String>) -> Result<Option<Visitor>, Fault> {
+    let Some(cookie) = cookie else { return Ok(None) };
+    app.ask(move |database| Ok(database.visitor(&cookie)?.map(|caller| Visitor { caller, cookie }))).await
+}
+
+/// Other programs on the same host may have set cookies that are not ASCII.
+fn cookie(headers: &HeaderMap) -> Option<String> {
+    let mut pairs =
+        headers.get_all(COOKIE).iter().flat_map(|header| header.as_bytes().split(|&byte| byte == b';'));
+    pairs.find_map(|pair| {
+        Some(str::from_utf8(pair).ok()?.trim().strip_prefix(COOKIE_NAME)?.strip_prefix('=')?.to_owned())
+    })
+}
+
+fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+fn stranger(message: &str) -> Fault {
+    Fault::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
+}

@@ -1,0 +1,69 @@
+//! Reads a request's body, within the limits on its size and its time.
+
+use axum::body::HttpBody;
+use axum::http::StatusCode;
+use futures_util::StreamExt;
+use judge_engine::{show_size, show_time};
+use serde::de::DeserializeOwned;
+use tokio::time::{Instant, timeout_at};
+
+use super::quota::Share;
+use super::{App, Fault};
+use crate::limits::{BODY, SILENCE, STRANGERS_BODY, UPLOAD};
+use crate::store::Caller;
+
+/// It counts against its sender's quota until it is dropped.
+pub(super) struct Body {
+    pub(super) bytes: Vec<u8>,
+    pub(super) share: Share,
+}
+
+impl Body {
+    pub(super) async fn read(
+        app: &App,
+        caller: Option<&Caller>,
+        source: axum::body::Body,
+    ) -> Result<Self, Fault> {
+        let limit = if caller.is_some() { BODY } else { STRANGERS_BODY };
+        let too_large =
+            || Fault::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
+        let too_slow = |_| {
+            let limits =
+                format!("the limit is {} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD));
+            Fault::new(StatusCode::REQUEST_TIMEOUT, "too_slow", format!("the body came too slowly: {limits}"))
+        };
+        if source.size_hint().lower() > limit.as_u64() {
+            return Err(too_large());
+        }
+        caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
+        let (mut pieces, end) = (source.into_data_stream(), Instant::now() + UPLOAD);
+        let mut body = Self { bytes: Vec::new(), share: None };
+        while let Some(piece) =
+            timeout_at(end.min(Instant::now() + SILENCE), pieces.next()).await.map_err(too_slow)?
+        {
+            let piece = piece.map_err(|_| Fault::malformed("the body was cut off"))?;
+            if (body.bytes.len() + piece.len()) as u64 > limit.as_u64() {
+                return Err(too_large());
+            }
+            caller.map(|caller| app.quotas.hold_bytes(caller, piece.len(), &mut body.share)).transpose()?;
+            body.bytes.extend_from_slice(&piece);
+        }
+        Ok(body)
+    }
+
+    /// It may be in any encoding that a shell or an editor saves a file in. Its bytes are let go.
+    pub(super) fn json<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
+        let bytes = std::mem::take(&mut self.bytes);
+        let parsed = match bytes.first() {
+            Some(b'{') if bytes.get(1) != Some(&0) => serde_json::from_slice(&bytes),
+            _ => match judge_engine::Document::read("the body", &bytes[..])?.into_string()? {
+                text if text.trim_start().starts_with('{') => serde_json::from_str(&text),
+                _ => return Err(Fault::malformed("the body must be a JSON object")),
+            },
+        };
+        parsed.map_err(|error| {
+            let cause: String = error.to_string().chars().take(300).collect();
+            Fault::malformed(format!("the body is not the JSON that is expected: {cause}"))
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Accepts connections, and sees to it that slow or silent ones keep nobody out.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use judge_engine::{Cancel, Error};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::io::sink;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::Runtime;
+use tokio::sync::watch;
+use tokio::task::{AbortHandle, Id, JoinSet};
+use tokio::time::{interval, sleep, timeout};
+use tower_service::Service as _;
+use tracing::warn;
+
+use super::{App, Intake, Metrics, Quotas, router};
+use crate::limits::{CONNECTIONS, HEAD, SILENCE};
+use crate::shelf::Library;
+use crate::{Machine, Service};
+
+/// For the requests that are under way when the server stops.
+const GRACE: Duration = Duration::from_secs(5);
+/// A client that is still sending would lose the refusal if the connection were closed at once.
+const LINGER: Duration = Duration::from_secs(5);
+const BLOCKING_THREADS: usize = 64;
+
+/// Counts connections and requests, to tell which connection has been quiet for longest.
+static CLOCK: AtomicU64 = AtomicU64::new(0);
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    runtime: Runtime,
+    app: Arc<App>,
+    stop: Cancel,
+}
+
+impl Server {
+    pub(crate) fn new(
+        listener: std::net::TcpListener,
+        machine: &Machine,
+        library: Arc<Library>,
+        service: &Service,
+    ) -> Result<Self, Error> {
+        let start = || -> std::io::Result<Self> {
+            let mut builder = tokio::runtime::Builder::new_multi_thread();
+            let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+            rustix::net::listen(&listener, CONNECTIONS as i32)?;
+            listener.set_nonblocking(true)?;
+            let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
+            let app = App {
+                database: machine.database.clone(),
+                library,
+                service: service.clone(),
+                intake: Intake::start(machine.database.clone(), service.rate),
+                quotas: Quotas::new(),
+                metrics: Metrics::new().map_err(std::io::Error::other)?,
+                stopping: watch::Sender::new(false),
+            };
+            Ok(Self { listener, runtime, app: Arc::new(app), stop: machine.options.cancel.clone() })
+        };
+        start().map_err(|error| Error::Failed(format!("cannot start the server: {error}")))
+    }
+
+    /// Until it is told to stop, and the requests that are under way have been answered.
+    pub(crate) fn run(self) {
+        let Self { listener, runtime, app, stop } = self;
+        runtime.block_on(async {
+            let mut tasks = accept(listener, &app, &stop).await;
+            app.stopping.send_replace(true);
+            let _ = timeout(GRACE, async { while tasks.join_next().await.is_some() {} }).await;
+        });
+        runtime.shutdown_timeout(Duration::from_secs(1));
+    }
+}
+
+async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet<()> {
+    let (router, most, mut tick) = (router(app), most_connections(), interval(Duration::from_millis(50)));
+    let (mut tasks, mut open) = (JoinSet::new(), HashMap::<Id, (Arc<AtomicU64>, AbortHandle)>::new());
+    while !stop.is_set() {
+        tokio::select! {
+            accepted = listener.accept() => match accepted {
+                Ok((stream, _)) => {
+                    if open.len() >= most {
+                        let quietest = open.iter().min_by_key(|(_, (heard, _))| heard.load(Ordering::Relaxed));
+                        quietest.map(|(&id, _)| id).and_then(|id| open.remove(&id)).inspect(|(_, task)| task.abort());
+                    }
+                    let heard = Arc::new(AtomicU64::new(CLOCK.fetch_add(1, Ordering::Relaxed)));
+                    let task = tasks.spawn(converse(stream, router.clone(), Arc::clone(&heard), app.stopping.subscribe()));
+                    open.insert(task.id(), (heard, task));
+                }
+                Err(fault) => {
+                    warn!(cause = fault.to_string(), "cannot accept a connection");
+                    sleep(Duration::from_millis(50)).await;
+                }
+            },
+            Some(ended) = tasks.join_next_with_id() => drop(open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id))),
+            _ = tick.tick() => app.metrics.connections.set(open.len() as i64),
+        }
+    }
+    tasks
+}
+
+async fn converse(
+    mut stream: TcpStream,
+    router: Router,
+    heard: Arc<AtomicU64>,
+    mut stopping: watch::Receiver<bool>,
+) {
+    // This also ends a connection whose client has stopped reading.
+    let _ = rustix::net::sockopt::set_tcp_user_timeout(&stream, 2 * SILENCE.as_millis() as u32);
+    let _ = stream.set_nodelay(true);
+    let service = service_fn(move |request| {
+        heard.store(CLOCK.fetch_add(1, Ordering::Relaxed), Ordering::Relaxed);
+        router.clone().call(request)
+    });
+    {
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(HEAD.as_u64() as usize);
+        let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
+        tokio::select! {
+            ended = connection.as_mut() => if ended.is_err_and(|error| error.is_timeout()) { return },
+            _ = stopping.changed() => {
+                connection.as_mut().graceful_shutdown();
+                return drop(connection.await);
+            }
+        }
+    }
+    let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut sink())).await;
+}
+
+/// Half of the files that the process may open are left to the database and the runs.
+fn most_connections() -> usize {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.unwrap_or(u64::MAX).min(4 * CONNECTIONS);
+    if current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
+    }
+    (getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2).min(CONNECTIONS) as usize
+}

@@ -1,0 +1,82 @@
+//! The page that checks one output.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::Uri;
+use axum::response::Response;
+use judge_engine::Check;
+use judge_report::html::{badge, figure};
+use judge_report::text::{one_line, plain};
+use maud::html;
+
+use super::form::{Form, Posted};
+use super::frame::{Page, alarm, choice, csrf, text_area};
+use crate::http::access::Visitor;
+use crate::http::checking::{self, Texts};
+use crate::http::query::{self, Scope};
+use crate::http::{Answer, App, Fault, Shared};
+use crate::limits::BODY;
+
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
+    let Scope { problem, .. } = query::parse(&uri)?;
+    Ok(show(&app, &visitor, problem.as_deref(), &Form::default(), None))
+}
+
+pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
+    let (problem, fields) = (form.text("problem"), Arc::clone(&form));
+    let texts = move || {
+        let [input, output, answer] = ["input", "output", "answer"].map(|name| fields.file_or_text(name));
+        // Nobody pastes the line end that an input's last line has.
+        let input = if input.ends_with(b"\n") || fields.files("input").next().is_some() {
+            input
+        } else {
+            [&input[..], b"\n"].concat()
+        };
+        Ok(Texts { input, output, answer: Some(answer).filter(|answer| !answer.trim_ascii().is_empty()) })
+    };
+    let outcome = checking::check(&app, &visitor.caller, &problem, texts).await;
+    Ok(show(&app, &visitor, Some(&problem), &form, Some(outcome)))
+}
+
+fn show(
+    app: &App,
+    visitor: &Visitor,
+    problem: Option<&str>,
+    form: &Form,
+    outcome: Option<Result<Check, Fault>>,
+) -> Response {
+    let (problems, fault) =
+        (app.library.shelf.all(), outcome.as_ref().and_then(|outcome| outcome.as_ref().err()));
+    let ids = problems.iter().map(|ready| ready.station.problem().id()).map(|id| (id, id));
+    let field = |name: &str, label: &str, rows: usize| {
+        html! { div {
+            label for=(name) { (label) }
+            (text_area(name, rows, &form.text(name)))
+            input name=(name) type="file" aria-label={ "A file instead: " (name) } data-limit=(BODY.as_u64());
+        } }
+    };
+    Page::new("Check an output", Some(visitor)).after(fault).with(html! {
+        h1 { "Check an output" }
+        (alarm(fault))
+        @if let Some(Ok(Check { verdict, validation, reference, .. })) = &outcome {
+            section.result.(verdict.code()) role="status" {
+                p.verdict { (badge(*verdict)) " " (verdict.words()) }
+                p { (one_line(&validation.message)) " (score " (figure(validation.score)) ")" }
+                @if let Some(reference) = reference { p.dim { "The answer: " (one_line(&reference.message)) " (score " (figure(reference.score)) ")" } }
+                @if let Some(explanation) = &validation.explanation { pre tabindex="0" { "\n" (plain(explanation)) } }
+            }
+        } @else {
+            p.dim { "The problem's validator judges an output to any input of yours. Nothing is stored, and nothing counts." }
+        }
+        form method="post" action="/check" enctype="multipart/form-data" {
+            (csrf(visitor))
+            label for="problem" { "Problem" } (choice("problem", ids, problem))
+            div.data { (field("input", "Input", 12)) (field("output", "Output", 12)) }
+            details.source open[form.given("answer").is_some()] {
+                summary { "Compare with an answer" } (field("answer", "Answer", 6))
+            }
+            p { button.main { "Check" } }
+        }
+    })
+}

@@ -1,0 +1,111 @@
+//! What all pages have: the head, the menu, and small parts that recur.
+
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
+use judge_report::text::{one_line, plain};
+use maud::{DOCTYPE, Markup, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::http::Fault;
+use crate::http::access::Visitor;
+use crate::store::timestamp;
+
+const MENU: [(&str, &str); 4] = [
+    ("/", "Problems"),
+    ("/submissions", "Submissions"),
+    ("/standings", "Standings"),
+    ("/check", "Check an output"),
+];
+const TEACHERS_MENU: [(&str, &str); 2] = [("/teacher", "Class"), ("/accounts", "Accounts")];
+
+pub(super) struct Page<'a> {
+    pub(super) title: &'a str,
+    pub(super) visitor: Option<&'a Visitor>,
+    pub(super) status: StatusCode,
+    /// More for the head.
+    pub(super) head: Markup,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(title: &'a str, visitor: Option<&'a Visitor>) -> Self {
+        Self { title, visitor, status: StatusCode::OK, head: html! {} }
+    }
+
+    /// A page that shows a form again has the status of what was wrong with it.
+    pub(super) fn after(self, fault: Option<&Fault>) -> Self {
+        Self { status: fault.map_or(self.status, |fault| fault.status), ..self }
+    }
+
+    pub(super) fn with(self, body: Markup) -> Response {
+        let page = html! { (DOCTYPE) html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (one_line(self.title)) " · judge" }
+                link rel="icon" href="/assets/icon.svg";
+                @for style in ["page", "feedback", "site"] { link rel="stylesheet" href={ "/assets/" (style) ".css" }; }
+                script type="module" src="/assets/site.js" {}
+                (self.head)
+            }
+            body {
+                nav aria-label="Pages" { a.brand href="/" { "judge" } @if let Some(visitor) = self.visitor { (menu(visitor, self.title)) } }
+                main { (body) }
+            }
+        } };
+        (self.status, Html(page.0)).into_response()
+    }
+}
+
+fn menu(visitor: &Visitor, title: &str) -> Markup {
+    let more = TEACHERS_MENU.iter().filter(|_| visitor.caller.is_teacher());
+    html! {
+        @for (address, name) in MENU.iter().chain(more) { a href=(address) aria-current=[(*name == title).then_some("page")] { (name) } }
+        form method="post" action="/sign-out" {
+            (csrf(visitor)) span.dim { (visitor.caller.name) } " " button.quiet { "Sign out" }
+        }
+    }
+}
+
+pub(super) fn csrf(visitor: &Visitor) -> Markup {
+    html! { input type="hidden" name="csrf" value=(visitor.csrf()); }
+}
+
+/// A form that is only buttons, each of which names an `action` on the `subject`.
+pub(super) fn buttons(visitor: &Visitor, subject: &str, actions: &[(&str, &str, Option<String>)]) -> Markup {
+    html! { form.inline method="post" {
+        (csrf(visitor)) input type="hidden" name="subject" value=(subject);
+        @for (action, label, question) in actions { button name="action" value=(action) data-confirm=[question] { (label) } " " }
+    } }
+}
+
+pub(super) fn alarm(fault: Option<&Fault>) -> Markup {
+    html! { @if let Some(fault) = fault { p.note.alarm role="alert" { (plain(&fault.message)) } } }
+}
+
+/// A parser drops the line end that directly follows the tag, so the text's own first one stays.
+pub(super) fn text_area(name: &str, rows: usize, text: &str) -> Markup {
+    html! { textarea id=(name) name=(name) rows=(rows) spellcheck="false" autocapitalize="off" wrap="off" { "\n" (text) } }
+}
+
+/// Each option is a value and a label.
+pub(super) fn choice<'o>(
+    name: &str,
+    options: impl IntoIterator<Item = (&'o str, &'o str)>,
+    chosen: Option<&str>,
+) -> Markup {
+    html! { select id=(name) name=(name) {
+        @for (value, label) in options { option value=(value) selected[chosen == Some(value)] { (one_line(label)) } }
+    } }
+}
+
+/// The page's script puts it into the reader's zone.
+pub(super) fn time(milliseconds: i64) -> Markup {
+    let time = timestamp(milliseconds);
+    html! { time datetime=(time) { (time[..19].replace('T', " ")) " UTC" } }
+}
+
+/// As one part of a path or a query.
+pub(crate) fn escaped(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, RESERVED).to_string()
+}

@@ -1,0 +1,54 @@
+//! A statement as HTML. It may come from a stranger's package, so its own HTML stays text and it loads nothing.
+
+use maud::{Markup, PreEscaped, html};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+pub(super) fn statement(text: &str) -> Markup {
+    if ["\\problemname", "\\section"].iter().any(|command| text.contains(command)) {
+        return html! { pre.latex { (text) } };
+    }
+    let (mut page, mut links) = (String::new(), Vec::new());
+    let events =
+        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(|event| {
+            Some(match event {
+                Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+                Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
+                Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
+                // Alignment would be an inline style, which the content security policy forbids.
+                Event::Start(Tag::Table(columns)) => {
+                    Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
+                }
+                Event::Start(Tag::Image { .. }) => Event::Text("[picture: ".into()),
+                Event::End(TagEnd::Image) => Event::Text("]".into()),
+                Event::Start(Tag::Link { ref dest_url, .. }) => {
+                    links.push(
+                        ["https://", "http://", "mailto:", "#"]
+                            .iter()
+                            .any(|start| dest_url.starts_with(start)),
+                    );
+                    links.last()?.then_some(event)?
+                }
+                Event::End(TagEnd::Link) => links.pop()?.then_some(event)?,
+                other => other,
+            })
+        });
+    pulldown_cmark::html::push_html(&mut page, events);
+    PreEscaped(page)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_markdown_becomes_markup() {
+        let table = [
+            ("a <b onclick=x>c</b>", "<p>a &lt;b onclick=x&gt;c&lt;/b&gt;</p>\n"),
+            ("<script>x</script>", "<pre><code>&lt;script&gt;x&lt;/script&gt;</code></pre>\n"),
+            ("[a](javascript:x) [b](https://c.test/)", "<p>a <a href=\"https://c.test/\">b</a></p>\n"),
+            ("![a *b*](https://c.test/d.png)", "<p>[picture: a <em>b</em>]</p>\n"),
+            ("\\section*{<i>}", "<pre class=\"latex\">\\section*{&lt;i&gt;}</pre>"),
+        ];
+        for (text, page) in table {
+            assert_eq!(super::statement(text).0, page);
+        }
+    }
+}

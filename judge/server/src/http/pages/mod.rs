@@ -1,0 +1,74 @@
+//! The pages. They are made here and work without scripts, which only add live progress and replays.
+//!
+//! The templates escape other people's text. Should one ever fail to, the content security policy still runs only
+//! the server's own scripts.
+
+mod accounts;
+mod check;
+mod form;
+mod frame;
+mod history;
+mod markdown;
+mod problems;
+mod sign_in;
+mod standings;
+mod submission;
+mod teacher;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::Path;
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{Method, StatusCode, Uri};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use judge_report::text::plain;
+use maud::html;
+
+use self::frame::Page;
+pub(crate) use self::frame::escaped;
+use super::{Answer, App, Fault};
+
+pub(super) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/", get(problems::list))
+        .route("/sign-in", get(sign_in::page).post(sign_in::sign_in))
+        .route("/sign-out", post(sign_in::sign_out))
+        .route("/problems/{id}", get(problems::show).post(problems::submit))
+        .route("/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/submissions", get(history::page))
+        .route("/submissions/{id}", get(submission::page).post(submission::rejudge))
+        .route("/standings", get(standings::page))
+        .route("/check", get(check::page).post(check::check))
+        .route("/teacher", get(teacher::page).post(teacher::act))
+        .route("/accounts", get(accounts::page).post(accounts::act))
+        .route("/assets/{name}", get(asset))
+}
+
+/// A stranger is led to sign in, and from there to the page that they asked for.
+pub(super) fn error(status: StatusCode, message: &str, method: &Method, uri: &Uri) -> Response {
+    if status == StatusCode::UNAUTHORIZED && method.is_safe() {
+        let asked = uri.path_and_query().map(|asked| asked.as_str()).filter(|&asked| asked != "/");
+        let next = asked.map_or(String::new(), |asked| format!("?next={}", escaped(asked)));
+        return Redirect::to(&format!("/sign-in{next}")).into_response();
+    }
+    let title = status.canonical_reason().unwrap_or("Error");
+    let body = html! { h1 { (title) } p.note.alarm role="alert" { (plain(message)) } p { a href="/" { "To the problems" } } };
+    Page { status, ..Page::new(title, None) }.with(body)
+}
+
+async fn asset(Path(name): Path<String>) -> Answer {
+    let text = match name.as_str() {
+        "site.css" => include_str!("../../../assets/site.css"),
+        "site.js" => include_str!("../../../assets/site.js"),
+        "icon.svg" => include_str!("../../../assets/icon.svg"),
+        _ => judge_report::html::asset(&name).ok_or_else(|| Fault::not_found("there is no such file"))?,
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    Ok(([(CONTENT_TYPE, kind)], text).into_response())
+}

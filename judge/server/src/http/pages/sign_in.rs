@@ -1,0 +1,74 @@
+//! Trades a token for a session, and ends one.
+
+use axum::extract::State;
+use axum::http::header::SET_COOKIE;
+use axum::http::{HeaderMap, Uri};
+use axum::response::{IntoResponse, Redirect, Response};
+use maud::html;
+use serde::Deserialize;
+use tracing::info;
+
+use super::form::{Posted, Unsigned};
+use super::frame::{Page, alarm};
+use crate::http::access::{set_cookie, unknown_token};
+use crate::http::{Answer, Fault, Shared, query};
+use crate::secret::random;
+
+#[derive(Deserialize)]
+struct Destination {
+    next: Option<String>,
+}
+
+pub(super) async fn page() -> Response {
+    form(None)
+}
+
+pub(super) async fn sign_in(
+    State(app): Shared,
+    uri: Uri,
+    headers: HeaderMap,
+    Unsigned(fields): Unsigned,
+) -> Answer {
+    let Destination { next } = query::parse(&uri)?;
+    let (token, cookie) = (fields.given("token").unwrap_or_default(), random::<32>()?);
+    let header = set_cookie(Some(&cookie), &headers);
+    let caller = app.ask(move |database| {
+        database.bearer(&token)?.map(|caller| database.sign_in(&token, &cookie).map(|()| caller)).transpose()
+    });
+    let Some(caller) = caller.await? else {
+        info!("sign-in refused");
+        return Ok(form(Some(&Fault::forbidden(unknown_token().message))));
+    };
+    info!(user = caller.name, "signed in");
+    Ok((
+        [(SET_COOKIE, header)],
+        Redirect::to(next.as_deref().filter(|next| is_own_page(next)).unwrap_or("/")),
+    )
+        .into_response())
+}
+
+pub(super) async fn sign_out(State(app): Shared, headers: HeaderMap, Posted(visitor, _): Posted) -> Answer {
+    app.ask(move |database| database.sign_out(&visitor.cookie)).await?;
+    Ok(([(SET_COOKIE, set_cookie(None, &headers))], Redirect::to("/sign-in")).into_response())
+}
+
+/// A browser takes `//host` and `/\host` for other sites, and skips white space in them.
+fn is_own_page(address: &str) -> bool {
+    address.starts_with('/')
+        && !address.starts_with("//")
+        && address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
+}
+
+fn form(fault: Option<&Fault>) -> Response {
+    Page::new("Sign in", None).after(fault).with(html! { form.narrow method="post" {
+        h1 { "Sign in" }
+        (alarm(fault))
+        label for="token" { "Your token" }
+        input #token name="token" type="password" autocomplete="current-password" required autofocus;
+        p { button.main { "Sign in" } }
+        p.dim {
+            "Students get their token from their teacher. A teacher makes the first one on the server, with "
+            code { "judge token add NAME --role teacher" } "."
+        }
+    } })
+}

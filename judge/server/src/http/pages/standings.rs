@@ -1,0 +1,64 @@
+//! The standings. A student sees no name but their own, unless the server is told otherwise.
+
+use axum::extract::State;
+use judge_engine::Verdict;
+use judge_report::html::{badge, figure, table};
+use judge_report::text::one_line;
+use maud::{Markup, html};
+
+use super::frame::Page;
+use crate::http::access::Visitor;
+use crate::http::{Answer, Lane, Shared};
+use crate::standings::{FULL_MARKS, Placing};
+use crate::store::Best;
+
+pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
+    let mut standings = app.work(&visitor.caller, Lane::Quick, |app, _| app.standings(None, None)).await?;
+    let (caller, is_teacher) = (&visitor.caller, visitor.caller.is_teacher());
+    let shows_names = is_teacher || app.service.names_in_standings;
+    if !shows_names {
+        // The order of those who are level would tell their names' initials.
+        standings.placings.sort_by_cached_key(|placing| {
+            let scores: Vec<Option<u64>> =
+                placing.parts.iter().map(|(best, _)| best.score.map(f64::to_bits)).collect();
+            (placing.rank, placing.user != caller.name, scores)
+        });
+    }
+    let row = |placing: &Placing| {
+        let is_own = placing.user == caller.name;
+        let name = html! { (placing.user) " " span.dim { (placing.full_name) } };
+        let cells = [
+            html! { @if let Some(rank) = placing.rank { (rank) } },
+            html! { @if is_own { strong { (name) } } @else if shows_names { (name) } @else { span.dim { "a classmate" } } },
+            html! { strong { (placing.total.map(figure).unwrap_or_default()) } },
+        ];
+        cells
+            .into_iter()
+            .chain(placing.parts.iter().map(|(best, _)| cell(best, is_own || is_teacher)))
+            .collect()
+    };
+    let problems = standings.problems.iter().map(|id| format!(">{}", one_line(id)));
+    let headings: Vec<String> =
+        [">rank", "student", ">total"].map(str::to_owned).into_iter().chain(problems).collect();
+    let mut shown =
+        standings.placings.iter().filter(|placing| is_teacher || placing.rank.is_some()).peekable();
+    Ok(Page::new("Standings", Some(&visitor)).with(html! {
+        h1 { "Standings" }
+        p.dim {
+            "The best submission to each problem counts. Full marks in a problem add " (FULL_MARKS) " to the total."
+            @if is_teacher { " " a href="/api/v1/grades.csv" { "Download grades.csv" } }
+        }
+        @if shown.peek().is_some() { (table(&headings, shown.map(row))) } @else { p { "No student has a result yet." } }
+    }))
+}
+
+/// A score, which leads to its submission if the reader `may_open` that.
+pub(super) fn cell(best: &Best, may_open: bool) -> Markup {
+    let verdict = best.verdict.as_deref().and_then(Verdict::from_code);
+    let mark = html! { (best.score.map(figure).unwrap_or_default()) @if let Some(verdict) = verdict { " " (badge(verdict)) } };
+    html! { @match best.submission {
+        Some(id) if may_open => a.bare href={ "/submissions/" (id) } { (mark) },
+        Some(_) => (mark),
+        None => span.dim { @if best.unmarked > 0 { "not judged" } @else { "–" } },
+    } }
+}

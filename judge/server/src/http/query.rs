@@ -1,0 +1,155 @@
+//! What an address says: a submission's id, a filter for a list, and a problem and a deadline for the standings.
+
+use std::time::UNIX_EPOCH;
+
+use axum::http::Uri;
+use judge_engine::Verdict;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::fault::{Fault, start_of};
+use crate::limits::PAGE_SIZE;
+use crate::store::{Entry, Filter, State};
+
+const USUAL_PAGE_SIZE: i64 = 50;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Listing {
+    pub(super) user: Option<String>,
+    pub(super) problem: Option<String>,
+    pub(super) verdict: Option<String>,
+    state: Option<String>,
+    limit: Option<String>,
+    before: Option<String>,
+}
+
+/// A misspelt deadline must not be passed over.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Scope {
+    pub(super) problem: Option<String>,
+    until: Option<String>,
+}
+
+/// A key with an empty value, as a form sends it, is as good as missing.
+pub(super) fn parse<T: DeserializeOwned>(uri: &Uri) -> Result<T, Fault> {
+    let pairs: Vec<&str> =
+        uri.query().unwrap_or_default().split('&').filter(|pair| !pair.ends_with('=')).collect();
+    if pairs.iter().any(|pair| pair.contains("%00")) {
+        return Err(Fault::malformed("the query holds a null character"));
+    }
+    serde_urlencoded::from_str(&pairs.join("&"))
+        .map_err(|error| Fault::malformed(format!("the query is wrong: {error}")))
+}
+
+pub(super) fn submission_id(text: &str) -> Result<i64, Fault> {
+    text.parse().map_err(|_| no_submission(text))
+}
+
+/// The same for one that is another student's.
+pub(super) fn no_submission(id: impl ToString) -> Fault {
+    Fault::not_found(format!("you have no submission {}", start_of(&id.to_string())))
+}
+
+pub(super) fn verdict(code: Option<&str>) -> Result<Option<Verdict>, Fault> {
+    value("verdict", code, "AC, PA, WA, TLE, MLE, OLE, RE, CE or JE", |code| {
+        Verdict::from_code(&code.to_uppercase())
+    })
+}
+
+fn value<T>(
+    key: &str,
+    text: Option<&str>,
+    form: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, Fault> {
+    let wrong = |text: &str| Fault::malformed(format!("`{key}` must be {form}, not `{}`", start_of(text)));
+    text.map(|text| parse(text).ok_or_else(|| wrong(text))).transpose()
+}
+
+impl Listing {
+    /// With the size of a page.
+    pub(super) fn filter(&self) -> Result<(Filter, i64), Fault> {
+        let number = |key: &str, text: &Option<String>| {
+            value(key, text.as_deref(), "a number from 1 up", |text| {
+                text.parse().ok().filter(|&number: &i64| number > 0)
+            })
+        };
+        let filter = Filter {
+            user: self.user.clone(),
+            problem: self.problem.clone(),
+            verdict: verdict(self.verdict.as_deref())?,
+            state: value("state", self.state.as_deref(), "queued, running or done", State::called)?,
+            before: number("before", &self.before)?,
+        };
+        Ok((filter, number("limit", &self.limit)?.unwrap_or(USUAL_PAGE_SIZE).min(PAGE_SIZE)))
+    }
+
+    /// Cuts `entries` to a page of that `size`, and gives the query of the next page if there is one.
+    pub(super) fn next(&self, entries: &mut Vec<Entry>, size: i64) -> Option<String> {
+        let has_more = entries.len() as i64 > size;
+        entries.truncate(size as usize);
+        let before = Some(entries.last().filter(|_| has_more)?.id.to_string());
+        serde_urlencoded::to_string(Self { before, ..self.clone() }).ok()
+    }
+}
+
+impl Scope {
+    /// As a time of the database.
+    pub(super) fn until(&self) -> Result<Option<i64>, Fault> {
+        value(
+            "until",
+            self.until.as_deref(),
+            "a time with its zone, like 2026-03-02T23:59:59+01:00",
+            milliseconds,
+        )
+    }
+}
+
+/// A `+` that was not escaped in the query has become a space.
+fn milliseconds(time: &str) -> Option<i64> {
+    let (clock, ahead) = match time.strip_suffix('Z') {
+        Some(clock) => (clock, 0),
+        None => {
+            let (clock, zone) = time.split_at_checked(time.len().checked_sub(6)?)?;
+            let (hours, minutes) = zone.get(1..)?.split_once(':')?;
+            let minutes = 60 * i64::from(hours.parse::<u8>().ok()?) + i64::from(minutes.parse::<u8>().ok()?);
+            (
+                clock,
+                zone.strip_prefix(['+', ' '])
+                    .map(|_| minutes)
+                    .or(zone.strip_prefix('-').map(|_| -minutes))?,
+            )
+        }
+    };
+    let since = humantime::parse_rfc3339(&format!("{clock}Z")).ok()?.duration_since(UNIX_EPOCH).ok()?;
+    // A deadline lasts to the end of its second.
+    Some(since.as_millis() as i64 - 60_000 * ahead + if clock.contains('.') { 0 } else { 999 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::milliseconds;
+
+    #[test]
+    fn a_deadline_needs_its_zone() {
+        for time in [
+            "1970-01-02T00:00:00Z",
+            "1970-01-02T01:30:00+01:30",
+            "1970-01-02T01:00:00 01:00",
+            "1970-01-01T16:00:00.999-08:00",
+        ] {
+            assert_eq!(milliseconds(time), Some(86_400_999), "{time}");
+        }
+        for time in [
+            "",
+            "1970-01-02",
+            "1970-01-02T00:00:00",
+            "1970-01-02T00:00:00é1:00",
+            "1970-02-30T00:00:00Z",
+            "éééé",
+        ] {
+            assert_eq!(milliseconds(time), None, "{time}");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The log, on standard error. A reader that is stuck loses lines, and stops no request.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+
+use tracing::Level;
+
+const MOST_WAITING_LINES: usize = 10_000;
+
+static DROPPED: AtomicU64 = AtomicU64::new(0);
+
+/// When it is dropped, the lines that wait get a second to be written.
+pub struct Log {
+    lines: Lines,
+    ended: Receiver<()>,
+}
+
+/// An empty line ends the writer.
+#[derive(Clone)]
+struct Lines(SyncSender<Vec<u8>>);
+
+/// Each line is a JSON object if `as_json`, or else words and `key=value`. `is_verbose` adds every request.
+pub fn start_log(as_json: bool, is_verbose: bool) -> Log {
+    let ((sender, waiting), (alive, ended)) =
+        (mpsc::sync_channel::<Vec<u8>>(MOST_WAITING_LINES), mpsc::channel());
+    std::thread::spawn(move || {
+        waiting
+            .iter()
+            .take_while(|line| !line.is_empty())
+            .for_each(|line| drop(io::stderr().write_all(&line)));
+        drop(alive);
+    });
+    let lines = Lines(sender.clone());
+    let format = tracing_subscriber::fmt()
+        .with_writer(move || Lines(sender.clone()))
+        .with_max_level(if is_verbose { Level::DEBUG } else { Level::INFO })
+        .with_target(false);
+    // A program that has a log of its own keeps it.
+    let _ = if as_json { format.json().flatten_event(true).try_init() } else { format.try_init() };
+    Log { lines, ended }
+}
+
+pub(crate) fn dropped_lines() -> u64 {
+    DROPPED.load(Ordering::Relaxed)
+}
+
+impl Write for Lines {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if self.0.try_send(line.to_vec()).is_err() {
+            DROPPED.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        let _ = self.lines.0.try_send(Vec::new());
+        let _ = self.ended.recv_timeout(Duration::from_secs(1));
+    }
+}

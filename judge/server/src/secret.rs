@@ -1,0 +1,22 @@
+//! Random names that nobody can guess, and the hashes that are stored in their place.
+
+use judge_engine::Error;
+use sha2::{Digest, Sha256};
+
+/// That many random bytes, in hexadecimal.
+pub(crate) fn random<const BYTES: usize>() -> Result<String, Error> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Error::Failed(format!("the system gives no random bytes: {error}")))?;
+    Ok(hexadecimal(&bytes))
+}
+
+/// A secret has too many bits to be searched for, so it needs no salt and no slow hash.
+pub(crate) fn hash(secret: impl AsRef<[u8]>) -> String {
+    hexadecimal(&Sha256::digest(secret))
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}

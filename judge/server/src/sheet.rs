@@ -1,0 +1,61 @@
+//! The CSV files that the service gives out. No cell of them is a formula to a spreadsheet.
+
+use judge_report::text::{count, inert, points};
+
+use crate::standings::{FULL_MARKS, Placing, Standings};
+
+/// What [`crate::Database::enrol`] gives, for a mail merge.
+pub fn token_sheet(people: &[[String; 3]]) -> String {
+    sheet(
+        ["name", "full_name", "token"],
+        people.iter().map(|person| person.iter().map(|cell| inert(cell)).collect()),
+    )
+}
+
+/// A row for each student. For one problem it has the details of their best submission, and for several, each
+/// score and the total.
+pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
+    let Standings { problems, placings } = standings;
+    let mut placings: Vec<&Placing> = placings.iter().collect();
+    placings.sort_by_cached_key(|placing| placing.user.to_lowercase());
+    let figure = |score: Option<f64>| score.map(points).unwrap_or_default();
+    let row = |placing: &Placing| {
+        let note = match placing.unmarked() {
+            0 => String::new(),
+            unmarked => format!("{} not judged", count(unmarked as usize, "submission")),
+        };
+        let mut cells = vec![inert(&placing.user), inert(&placing.full_name)];
+        if let ([(best, _)], true) = (&placing.parts[..], is_of_one_problem) {
+            cells.extend([
+                best.verdict.clone().unwrap_or_default(),
+                figure(best.score),
+                figure(best.max_score),
+            ]);
+            cells.extend([best.submission.map(|id| id.to_string()).unwrap_or_default(), note]);
+        } else {
+            cells.extend([figure(placing.total), points(FULL_MARKS * problems.len() as f64), note]);
+            cells.extend(placing.parts.iter().map(|(best, _)| figure(best.score)));
+        }
+        cells
+    };
+    let rows = placings.into_iter().map(row);
+    match is_of_one_problem {
+        true => sheet(["id", "name", "verdict", "score", "max_score", "submission", "note"], rows),
+        false => sheet(
+            ["id", "name", "total", "max_total", "note"]
+                .into_iter()
+                .chain(problems.iter().map(String::as_str)),
+            rows,
+        ),
+    }
+}
+
+fn sheet<'h>(headings: impl IntoIterator<Item = &'h str>, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let (mut bytes, headings) = (Vec::new(), headings.into_iter().map(inert).collect());
+    let mut writer = csv::Writer::from_writer(&mut bytes);
+    for row in std::iter::once(headings).chain(rows) {
+        writer.write_record(row).expect("memory takes any bytes, and the rows are of one length");
+    }
+    drop(writer);
+    String::from_utf8_lossy(&bytes).into_owned()
+}

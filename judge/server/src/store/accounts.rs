@@ -1,0 +1,212 @@
+//! Who may use the service: accounts, their tokens, and the sessions that browsers get for those.
+
+use std::time::Duration;
+
+use judge_engine::Error;
+use judge_report::text::one_line;
+
+use super::timestamp;
+use crate::db::{Database, FromRow, Lost, Mode, Session, Value, row, values};
+use crate::limits::NAME_BYTES;
+use crate::secret::{hash, random};
+
+pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
+/// Of one token. One more ends the oldest.
+const MOST_SESSIONS: i64 = 20;
+
+/// What an account may do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Submit, and see their own results without the hidden tests.
+    Student,
+    /// See everything, rejudge, and give out tokens.
+    Teacher,
+}
+
+row! {
+    /// One person.
+    #[derive(Debug, Clone)]
+    #[non_exhaustive]
+    pub struct Account {
+        /// What it is known by.
+        pub name: String,
+        /// From a roster; otherwise empty.
+        pub full_name: String,
+        /// What it may do.
+        pub role: Role,
+        /// How many of its tokens are valid.
+        pub tokens: i64,
+        created: i64,
+    }
+}
+
+row! {
+    /// Whose token or session came with a request.
+    #[derive(Clone)]
+    pub(crate) struct Caller {
+        pub(crate) id: i64,
+        pub(crate) name: String,
+        pub(crate) role: Role,
+    }
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: &[Self] = &[Self::Student, Self::Teacher];
+
+    /// As `--role` names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Student => "student",
+            Self::Teacher => "teacher",
+        }
+    }
+
+    pub(crate) fn called(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|role| role.name() == name)
+    }
+}
+
+impl FromRow for Role {
+    fn from_row(columns: &mut dyn Iterator<Item = Value<'static>>) -> Option<Self> {
+        Self::called(&String::from_row(columns)?)
+    }
+}
+
+impl Account {
+    /// When it was made, in RFC 3339.
+    pub fn created(&self) -> String {
+        timestamp(self.created)
+    }
+}
+
+impl Caller {
+    pub(crate) fn is_teacher(&self) -> bool {
+        self.role == Role::Teacher
+    }
+}
+
+impl Database {
+    /// One more token for the account called `name`, which is made if there is none. Without a `role`, it keeps its
+    /// own or is a student's. It can get another only while it has no token.
+    pub fn add_token(&self, name: &str, role: Option<Role>) -> Result<String, Error> {
+        check_name(name)?;
+        let token = new_token()?;
+        let add = |session: &mut Session| {
+            create(session, name, "", role.unwrap_or(Role::Student))?;
+            let sql = "SELECT id, role, EXISTS (SELECT 1 FROM tokens WHERE account = accounts.id) FROM accounts WHERE name = $1";
+            let (id, held, has_tokens): (i64, Role, bool) = session.one(sql, values![name])?;
+            if let Some(role) = role.filter(|&role| role != held) {
+                if has_tokens {
+                    let cause =
+                        format!("{name} is a {}; to change that, revoke their tokens first", held.name());
+                    return Ok(Err(Error::Request(cause)));
+                }
+                session.run("UPDATE accounts SET role = $2 WHERE id = $1", values![id, role.name()])?;
+            }
+            grant(session, id, &token).map(Ok)
+        };
+        self.with(Mode::Commit, add)?.map(|()| token)
+    }
+
+    /// Makes an account for each name and full name, and gives those with a token. Whoever has an account is left
+    /// as they are, and left out.
+    pub fn enrol(&self, people: &[(String, String)], role: Role) -> Result<Vec<[String; 3]>, Error> {
+        let with_token = |(name, full_name): &(String, String)| {
+            check_name(name)?;
+            Ok([name.clone(), one_line(full_name).chars().take(NAME_BYTES).collect(), new_token()?])
+        };
+        let people: Vec<[String; 3]> = people.iter().map(with_token).collect::<Result<_, Error>>()?;
+        Ok(self.with(Mode::Commit, |session| {
+            let mut added = Vec::new();
+            for [name, full_name, token] in people {
+                if let Some(id) = create(session, &name, &full_name, role)? {
+                    grant(session, id, &token)?;
+                    added.push([name, full_name, token]);
+                }
+            }
+            Ok(added)
+        })?)
+    }
+
+    /// All accounts, by name.
+    pub fn accounts(&self) -> Result<Vec<Account>, Error> {
+        let sql = "SELECT name, full_name, role, (SELECT count(*) FROM tokens WHERE account = accounts.id), created FROM accounts";
+        let mut accounts: Vec<Account> = self.read(sql, &[])?;
+        accounts.sort_by_cached_key(|account| (account.name.to_lowercase(), account.name.clone()));
+        Ok(accounts)
+    }
+
+    /// Ends all tokens and sessions of an account, and gives the number of the first. Its submissions stay.
+    pub fn revoke(&self, name: &str) -> Result<usize, Error> {
+        check_name(name)?;
+        let revoked = self.with(Mode::Commit, |session| {
+            let account: Option<i64> =
+                session.first("SELECT id FROM accounts WHERE name = $1", values![name])?;
+            let delete = |id: i64| {
+                session.all::<i64>("DELETE FROM tokens WHERE account = $1 RETURNING account", values![id])
+            };
+            account.map(delete).transpose()
+        })?;
+        revoked
+            .map(|tokens| tokens.len())
+            .ok_or_else(|| Error::Request(format!("there is no account called {name}")))
+    }
+
+    pub(crate) fn bearer(&self, token: &str) -> Result<Option<Caller>, Lost> {
+        let sql = "SELECT id, name, role FROM tokens JOIN accounts ON id = account WHERE hash = $1";
+        Ok(self.read(sql, values![&hash(token)])?.pop())
+    }
+
+    pub(crate) fn visitor(&self, cookie: &str) -> Result<Option<Caller>, Lost> {
+        let sql = "SELECT id, name, role FROM sessions JOIN tokens ON tokens.hash = token JOIN accounts ON id = account
+                   WHERE sessions.hash = $1 AND expires > {now}";
+        Ok(self.read(sql, values![&hash(cookie)])?.pop())
+    }
+
+    pub(crate) fn sign_in(&self, token: &str, cookie: &str) -> Result<(), Lost> {
+        let (token, time) = (hash(token), SESSION.as_millis() as i64);
+        self.with(Mode::Commit, |session| {
+            let forget = "DELETE FROM sessions WHERE token = $1 AND hash NOT IN
+                          (SELECT hash FROM sessions WHERE token = $1 AND expires > {now} ORDER BY expires DESC LIMIT $2)";
+            session.run(forget, values![&token, MOST_SESSIONS - 1])?;
+            let add = "INSERT INTO sessions (hash, token, expires) SELECT $1, hash, {now} + $3 FROM tokens WHERE hash = $2";
+            session.run(add, values![&hash(cookie), &token, time])
+        })
+    }
+
+    pub(crate) fn sign_out(&self, cookie: &str) -> Result<(), Lost> {
+        self.with(Mode::Commit, |session| {
+            session.run("DELETE FROM sessions WHERE hash = $1", values![&hash(cookie)])
+        })
+    }
+}
+
+/// `None` if the name is taken.
+fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> Result<Option<i64>, Lost> {
+    let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now}) ON CONFLICT DO NOTHING RETURNING id";
+    session.first(sql, values![name, full_name, role.name()])
+}
+
+fn grant(session: &mut Session, account: i64, token: &str) -> Result<(), Lost> {
+    session.run(
+        "INSERT INTO tokens (hash, account, created) VALUES ($1, $2, {now})",
+        values![&hash(token), account],
+    )
+}
+
+/// The prefix lets a scanner for secrets recognise it.
+fn new_token() -> Result<String, Error> {
+    Ok(format!("judge_{}", random::<20>()?))
+}
+
+fn check_name(name: &str) -> Result<(), Error> {
+    if (1..=NAME_BYTES).contains(&name.len()) && name == name.trim() && name == one_line(name) {
+        return Ok(());
+    }
+    let start: String = name.chars().take(40).collect();
+    Err(Error::Request(format!(
+        "{start:?} cannot be a name: it must have from 1 to {NAME_BYTES} bytes, no control character, and no space at an end"
+    )))
+}

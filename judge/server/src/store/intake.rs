@@ -1,0 +1,102 @@
+//! Takes in submissions.
+
+use judge_engine::HandIn;
+use serde::{Deserialize, Serialize};
+
+use super::queue::NEXT_TURN;
+use super::{Caller, unpacked};
+use crate::db::{Database, Lost, Mode, Session, Signal, values};
+use crate::limits::WAITING_SUBMISSIONS;
+
+const MINUTE_MS: i64 = 60_000;
+
+/// A hand-in as it is stored. Keys may be added with a default; any other change needs a migration.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Sources {
+    files: Vec<(String, String)>,
+    language: Option<String>,
+    entry: Option<String>,
+}
+
+pub(crate) struct Arrival {
+    pub(crate) caller: Caller,
+    pub(crate) problem: String,
+    pub(crate) language: String,
+    pub(crate) key: Option<String>,
+    /// A hash of the problem and the sources.
+    pub(crate) digest: String,
+    /// The [`Sources`], packed.
+    pub(crate) sources: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Receipt {
+    Stored(i64),
+    /// The same was stored before, under the same key.
+    Repeated(i64),
+    KeyTaken,
+    /// The student must wait this many milliseconds.
+    TooFast(i64),
+    TooManyWaiting,
+}
+
+impl From<HandIn> for Sources {
+    fn from(HandIn { files, language, entry, .. }: HandIn) -> Self {
+        Self { files, language, entry }
+    }
+}
+
+impl Database {
+    /// Stores them all in one commit. A student may have made `rate` submissions in the last minute.
+    pub(crate) fn take_in(&self, arrivals: &[Arrival], rate: u32) -> Result<Vec<Receipt>, Lost> {
+        self.with(Mode::Commit, |session| {
+            session.signal(Signal::Queued)?;
+            arrivals.iter().map(|arrival| take_in(session, arrival, rate)).collect()
+        })
+    }
+
+    /// The inner error is that of damaged sources, which no retry mends.
+    pub(crate) fn hand_in(&self, id: i64) -> Result<Result<HandIn, Lost>, Lost> {
+        let bytes: Option<Vec<u8>> =
+            self.read("SELECT hand_in FROM sources WHERE submission = $1", values![id])?.pop();
+        Ok(unpacked(&bytes.unwrap_or_default()).map(|Sources { files, language, entry }| {
+            let mut hand_in = HandIn::default();
+            (hand_in.files, hand_in.language, hand_in.entry) = (files, language, entry);
+            hand_in
+        }))
+    }
+}
+
+fn take_in(session: &mut Session, arrival: &Arrival, rate: u32) -> Result<Receipt, Lost> {
+    let Arrival { caller, problem, language, key, digest, sources } = arrival;
+    if let Some(receipt) = earlier(session, arrival)? {
+        return Ok(receipt);
+    } else if !caller.is_teacher() {
+        let sql = "SELECT (SELECT created FROM submissions WHERE account = $1 ORDER BY id DESC LIMIT 1 OFFSET $2) + $3 - {now},
+                          (SELECT count(*) FROM queue WHERE lane = $1)";
+        match session.one::<(Option<i64>, i64)>(sql, values![caller.id, i64::from(rate) - 1, MINUTE_MS])? {
+            (Some(wait @ 1..), _) => return Ok(Receipt::TooFast(wait.min(MINUTE_MS))),
+            (_, WAITING_SUBMISSIONS..) => return Ok(Receipt::TooManyWaiting),
+            _ => {}
+        }
+    }
+    let add = "INSERT INTO submissions (account, problem, language, created, idempotency_key, digest)
+               VALUES ($1, $2, $3, {now}, $4, $5) ON CONFLICT DO NOTHING RETURNING id";
+    let Some(id) = session.first(add, values![caller.id, problem, language, key.as_deref(), digest])? else {
+        // Another server has just stored it.
+        return Ok(earlier(session, arrival)?.unwrap_or(Receipt::KeyTaken));
+    };
+    session.run("INSERT INTO sources (submission, hand_in) VALUES ($1, $2)", values![id, &sources[..]])?;
+    let enqueue =
+        format!("INSERT INTO queue (lane, submission, problem, turn) VALUES ($1, $2, $3, {NEXT_TURN})");
+    session.run(&enqueue, values![caller.id, id, problem])?;
+    Ok(Receipt::Stored(id))
+}
+
+fn earlier(session: &mut Session, arrival: &Arrival) -> Result<Option<Receipt>, Lost> {
+    let Some(key) = &arrival.key else { return Ok(None) };
+    let sql = "SELECT id, digest FROM submissions WHERE account = $1 AND idempotency_key = $2";
+    let found: Option<(i64, String)> = session.first(sql, values![arrival.caller.id, key])?;
+    Ok(found
+        .map(|(id, digest)| if digest == arrival.digest { Receipt::Repeated(id) } else { Receipt::KeyTaken }))
+}

@@ -1,0 +1,86 @@
+//! What the server tells workers of its problems: their revisions, their limits and their files.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::time::Duration;
+
+use judge_engine::{ByteSize, Limits, Station};
+
+use crate::db::{Database, Lost, Mode, Signal, row, values};
+
+const PIECE_BYTES: u64 = 1 << 20;
+
+row! {
+    /// One revision of a problem.
+    pub(crate) struct Edition {
+        pub(crate) id: String,
+        pub(crate) revision: String,
+        cpu_us: i64,
+        memory_bytes: i64,
+        output_bytes: i64,
+    }
+}
+
+impl Edition {
+    pub(crate) fn limits(&self) -> Limits {
+        let [memory, output] = [self.memory_bytes, self.output_bytes].map(|bytes| ByteSize(bytes as u64));
+        Limits::new(Duration::from_micros(self.cpu_us as u64), memory, output)
+    }
+}
+
+impl Database {
+    pub(crate) fn editions(&self) -> Result<Vec<Edition>, Lost> {
+        self.read("SELECT id, revision, cpu_us, memory_bytes, output_bytes FROM problems ORDER BY id", &[])
+    }
+
+    /// From now on these are the problems, and no others.
+    pub(crate) fn publish(&self, stations: &[&Station]) -> Result<(), Lost> {
+        self.with(Mode::Overhaul, |session| {
+            session.run("DELETE FROM problems", &[])?;
+            for station in stations {
+                let Limits { cpu, memory, output, .. } = station.limits();
+                let (cpu, memory, output) = (cpu.as_micros() as i64, memory.as_u64() as i64, output.as_u64() as i64);
+                session.run(
+                    "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes) VALUES ($1, $2, $3, $4, $5)",
+                    values![station.problem().id(), station.revision(), cpu, memory, output],
+                )?;
+            }
+            session.run("DELETE FROM parcels WHERE revision NOT IN (SELECT revision FROM problems)", &[])?;
+            session.signal(Signal::Queued)
+        })
+    }
+
+    pub(crate) fn has_parcel(&self, revision: &str) -> Result<bool, Lost> {
+        Ok(!self
+            .read::<i64>("SELECT piece FROM parcels WHERE revision = $1 AND piece = 0", values![revision])?
+            .is_empty())
+    }
+
+    pub(crate) fn put_parcel(&self, revision: &str, zip: &mut File) -> Result<(), Lost> {
+        self.with(Mode::Overhaul, |session| {
+            session.run("DELETE FROM parcels WHERE revision = $1", values![revision])?;
+            for piece in 0i64.. {
+                let mut bytes = Vec::new();
+                if zip.take(PIECE_BYTES).read_to_end(&mut bytes).map_err(|error| Lost(error.to_string()))?
+                    == 0
+                {
+                    break;
+                }
+                let sql = "INSERT INTO parcels (revision, piece, bytes) VALUES ($1, $2, $3)";
+                session.run(sql, values![revision, piece, &bytes[..]])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes nothing if there is no such parcel.
+    pub(crate) fn get_parcel(&self, revision: &str, zip: &mut File) -> Result<(), Lost> {
+        for piece in 0i64.. {
+            let sql = "SELECT bytes FROM parcels WHERE revision = $1 AND piece = $2";
+            let Some(bytes) = self.read::<Vec<u8>>(sql, values![revision, piece])?.pop() else { break };
+            zip.write_all(&bytes)
+                .map_err(|error| Lost(format!("cannot keep the problem's files: {error}")))?;
+        }
+        Ok(())
+    }
+}

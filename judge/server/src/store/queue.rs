@@ -1,0 +1,142 @@
+//! The queue: whose turn it is, who holds a submission, and how it leaves with one result.
+//!
+//! Each account has a lane, and the lanes take turns. A worker claims a submission under a random lease, which
+//! lapses unless it is renewed. Every later change names the lease, so a worker that has lost it changes nothing.
+
+use std::time::Duration;
+
+use judge_engine::Verdict;
+
+use crate::db::{Database, Lost, Mode, Session, Signal, row, values};
+
+pub(crate) const LEASE: Duration = Duration::from_secs(8);
+
+/// The turn of the next submission in lane `$1`: after its own last, and after the round that has begun.
+pub(super) const NEXT_TURN: &str = "1 + (SELECT COALESCE(max(turn), 0) FROM (
+    SELECT min(turn) AS turn FROM queue UNION ALL SELECT max(turn) FROM queue WHERE lane = $1) AS bounds)";
+/// The server's revision of a queued submission's problem; empty if it has none.
+const REVISION: &str = "COALESCE((SELECT revision FROM problems WHERE id = queue.problem), '')";
+const REJUDGING_LANE: i64 = 0;
+
+row! {
+    pub(crate) struct Claim {
+        pub(crate) id: i64,
+        pub(crate) lease: String,
+        pub(crate) problem: String,
+        pub(crate) language: String,
+        pub(crate) revision: String,
+        /// With this one.
+        pub(crate) attempts: i64,
+        pub(crate) failures: i64,
+    }
+}
+
+/// What is stored of a judged submission.
+pub(crate) struct Outcome {
+    pub(crate) verdict: Verdict,
+    /// The score, the maximum, the score of full marks and the merit; nothing for `JE`.
+    pub(crate) figures: Option<[Option<f64>; 4]>,
+    /// Packed records.
+    pub(crate) for_student: Vec<u8>,
+    pub(crate) for_teacher: Vec<u8>,
+}
+
+/// Those that match all that is given.
+pub(crate) struct Rejudging<'a> {
+    pub(crate) submission: Option<i64>,
+    pub(crate) problem: &'a str,
+    pub(crate) verdict: Option<Verdict>,
+}
+
+impl Database {
+    /// The next submission to a problem whose revision is among `revisions`, or that is no longer served.
+    pub(crate) fn claim(&self, worker: &str, lease: &str, revisions: &str) -> Result<Option<Claim>, Lost> {
+        let sql = format!(
+            "UPDATE queue SET lease = $2, worker = $1, expires = {{now}} + $4, attempts = attempts + 1, avoided = 0, progress = ''
+             WHERE submission = (
+                 SELECT submission FROM queue
+                 WHERE expires < {{now}} AND (worker <> $1 OR avoided < {{now}}) AND $3 LIKE '%' || {REVISION} || '%'
+                 ORDER BY turn, submission LIMIT 1 {{skip_locked}})
+             RETURNING submission, lease, problem, (SELECT language FROM submissions WHERE id = submission), {REVISION},
+                 attempts, failures"
+        );
+        self.with(Mode::Note, |session| {
+            let claim: Option<Claim> =
+                session.first(&sql, values![worker, lease, revisions, LEASE.as_millis() as i64])?;
+            claim.iter().try_for_each(|claim| session.signal(Signal::Changed(claim.id)))?;
+            Ok(claim)
+        })
+    }
+
+    /// Renews the lease and adds lines of progress; `false` if the lease is lost, or its problem has changed.
+    pub(crate) fn renew(&self, claim: &Claim, progress: &str) -> Result<bool, Lost> {
+        let sql = format!(
+            "UPDATE queue SET expires = {{now}} + $3, progress = progress || $4 WHERE submission = $1 AND lease = $2
+             RETURNING {REVISION}"
+        );
+        self.with(Mode::Note, |session| {
+            let revision: Option<String> =
+                session.first(&sql, values![claim.id, &claim.lease, LEASE.as_millis() as i64, progress])?;
+            if !progress.is_empty() {
+                session.signal(Signal::Changed(claim.id))?;
+            }
+            Ok(revision.as_ref() == Some(&claim.revision))
+        })
+    }
+
+    /// Returns it to its place in the queue. After a failure, another worker is preferred if there is one.
+    pub(crate) fn give_back(&self, claim: &Claim, has_failed: bool) -> Result<(), Lost> {
+        let sql = "UPDATE queue SET lease = '', expires = 0, progress = '', attempts = attempts - 1, failures = failures + $3,
+                       avoided = {now} + $3 * CASE
+                           WHEN EXISTS (SELECT 1 FROM workers WHERE id <> queue.worker AND seen > {now} - $4
+                                        AND revisions LIKE '%' || $5 || '%')
+                           THEN 60000 ELSE 200 END
+                   WHERE submission = $1 AND lease = $2";
+        let (failures, lease_time) = (i64::from(has_failed), LEASE.as_millis() as i64);
+        self.with(Mode::Note, |session| {
+            session.run(sql, values![claim.id, &claim.lease, failures, lease_time, &claim.revision])?;
+            [Signal::Changed(claim.id), Signal::Queued]
+                .into_iter()
+                .try_for_each(|signal| session.signal(signal))
+        })
+    }
+
+    /// Stores the result; `false`, and nothing is stored, if the lease is lost or the problem has changed.
+    pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> Result<bool, Lost> {
+        let Claim { id, lease, revision, .. } = claim;
+        let Outcome { verdict, figures, for_student, for_teacher } = outcome;
+        self.with(Mode::Commit, |session| {
+            let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3 RETURNING worker");
+            let Some(worker) = session.first::<String>(&leave, values![*id, lease, revision])? else { return Ok(false) };
+            let keep = "INSERT INTO results (submission, revision, worker, judged, for_student, for_teacher)
+                        VALUES ($1, $2, $3, {now}, $4, $5)
+                        ON CONFLICT (submission) DO UPDATE SET revision = $2, worker = $3, judged = {now}, for_student = $4, for_teacher = $5";
+            session.run(keep, values![*id, revision, &worker, &for_student[..], &for_teacher[..]])?;
+            match *figures {
+                Some([score, max, full, merit]) => session.run(
+                    "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6 WHERE id = $1",
+                    values![*id, verdict.code(), score, max, full, merit],
+                )?,
+                // The judge's failure in a rejudge costs no point.
+                None => session.run("UPDATE submissions SET verdict = $2 WHERE id = $1", values![*id, verdict.code()])?,
+            }
+            session.signal(Signal::Changed(*id)).map(|()| true)
+        })
+    }
+
+    /// Queues those that are not queued already, in a lane of their own, and gives their number.
+    pub(crate) fn rejudge(&self, which: &Rejudging) -> Result<usize, Lost> {
+        let sql = "INSERT INTO queue (lane, submission, problem, turn)
+                   SELECT $1, id, problem, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions
+                   WHERE id BETWEEN $3 AND $4 AND problem = $5 AND verdict = COALESCE($6, verdict)
+                   ON CONFLICT DO NOTHING RETURNING submission";
+        let (first, last) = which.submission.map_or((0, i64::MAX), |id| (id, id));
+        let (problem, verdict) = (which.problem, which.verdict.map(Verdict::code));
+        self.with(Mode::Overhaul, |session: &mut Session| {
+            let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
+            let queued: Vec<i64> =
+                session.all(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;
+            session.signal(Signal::Queued).map(|()| queued.len())
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! Reads submissions. Whatever a caller may not see is not found.
+
+use judge_engine::Verdict;
+
+use super::{Caller, unpacked};
+use crate::db::{Database, FromRow, Lost, Value, row, values};
+
+const STATE: &str =
+    "CASE WHEN expires IS NULL THEN 'done' WHEN expires < {now} THEN 'queued' ELSE 'running' END";
+const TABLES: &str =
+    "submissions JOIN accounts ON accounts.id = account LEFT JOIN queue ON queue.submission = submissions.id";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum State {
+    Queued,
+    Running,
+    Done,
+}
+
+row! {
+    /// A submission as a list shows it.
+    pub(crate) struct Entry {
+        pub(crate) id: i64,
+        pub(crate) user: String,
+        pub(crate) problem: String,
+        pub(crate) language: String,
+        pub(crate) created: i64,
+        pub(crate) state: State,
+        verdict: Option<String>,
+        score: Option<f64>,
+        max_score: Option<f64>,
+    }
+}
+
+row! {
+    /// How far a submission in the queue has got.
+    pub(crate) struct Progress {
+        pub(crate) state: State,
+        pub(crate) lease: String,
+        /// What the worker has added, as lines of JSON.
+        pub(crate) lines: String,
+        /// How many come before it, while it waits.
+        pub(crate) ahead: Option<i64>,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Filter {
+    pub(crate) user: Option<String>,
+    pub(crate) problem: Option<String>,
+    pub(crate) verdict: Option<Verdict>,
+    pub(crate) state: Option<State>,
+    pub(crate) before: Option<i64>,
+}
+
+impl State {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::Done => "done",
+        }
+    }
+
+    pub(crate) fn called(name: &str) -> Option<Self> {
+        [Self::Queued, Self::Running, Self::Done].into_iter().find(|state| state.name() == name)
+    }
+}
+
+impl FromRow for State {
+    fn from_row(columns: &mut dyn Iterator<Item = Value<'static>>) -> Option<Self> {
+        Self::called(&String::from_row(columns)?)
+    }
+}
+
+impl Entry {
+    /// There is none while it is judged again.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        self.verdict.as_deref().and_then(Verdict::from_code).filter(|_| self.state == State::Done)
+    }
+
+    /// The score and the maximum.
+    pub(crate) fn points(&self) -> (Option<f64>, Option<f64>) {
+        match self.verdict() {
+            None | Some(Verdict::JudgeError) => (None, None),
+            Some(_) => (self.score, self.max_score),
+        }
+    }
+}
+
+fn columns() -> String {
+    format!(
+        "submissions.id, name, submissions.problem, language, submissions.created, {STATE}, verdict, score, max_score"
+    )
+}
+
+/// The only account whose submissions the caller may see, if there is such a limit.
+fn own_account(caller: &Caller) -> Option<i64> {
+    (!caller.is_teacher()).then_some(caller.id)
+}
+
+impl Database {
+    /// With its record, once it is done and if that is wanted.
+    pub(crate) fn submission(
+        &self,
+        caller: &Caller,
+        id: i64,
+        wants_record: bool,
+    ) -> Result<Option<(Entry, Option<serde_json::Value>)>, Lost> {
+        let record = match wants_record {
+            false => "NULL",
+            true if caller.is_teacher() => "for_teacher",
+            true => "for_student",
+        };
+        let sql = format!(
+            "SELECT {}, (SELECT {record} FROM results WHERE results.submission = $1 AND expires IS NULL)
+             FROM {TABLES} WHERE submissions.id = $1 AND account = COALESCE($2, account)",
+            columns()
+        );
+        let found: Option<(Entry, Option<Vec<u8>>)> =
+            self.read(&sql, values![id, own_account(caller)])?.pop();
+        found.map(|(entry, record)| Ok((entry, record.as_deref().map(unpacked).transpose()?))).transpose()
+    }
+
+    /// The newest first.
+    pub(crate) fn submissions(
+        &self,
+        caller: &Caller,
+        filter: &Filter,
+        most: i64,
+    ) -> Result<Vec<Entry>, Lost> {
+        let Filter { user, problem, verdict, state, before } = filter;
+        let text = |text: Option<&str>| text.map(|text| Value::Text(Some(text.to_owned().into())));
+        let conditions = [
+            ("account = $", own_account(caller).map(Value::from)),
+            ("account = (SELECT id FROM accounts WHERE name = $)", text(user.as_deref())),
+            ("submissions.problem = $", text(problem.as_deref())),
+            ("expires IS NULL AND verdict = $", text(verdict.map(Verdict::code))),
+            (&format!("{STATE} = $"), text(state.map(State::name))),
+            ("submissions.id < $", before.map(Value::from)),
+        ];
+        let (mut sql, mut parameters) =
+            (format!("SELECT {} FROM {TABLES} WHERE true", columns()), vec![most.into()]);
+        for (condition, value) in
+            conditions.into_iter().filter_map(|(condition, value)| Some((condition, value?)))
+        {
+            parameters.push(value);
+            sql += &format!(" AND {}", condition.replace('$', &format!("${}", parameters.len())));
+        }
+        self.read(&(sql + " ORDER BY submissions.id DESC LIMIT $1"), &parameters)
+    }
+
+    /// How many have each verdict.
+    pub(crate) fn verdicts(&self) -> Result<Vec<(String, i64)>, Lost> {
+        self.read("SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict", &[])
+    }
+
+    /// `None` once it has left the queue. Of what was written under `lease`, the first `known` characters are left out.
+    pub(crate) fn progress(&self, id: i64, lease: &str, known: usize) -> Result<Option<Progress>, Lost> {
+        let sql = format!(
+            "SELECT {STATE}, lease, CASE WHEN lease = $2 THEN substr(progress, CAST($3 AS INTEGER)) ELSE progress END,
+                 CASE WHEN expires < {{now}} THEN (SELECT count(*) FROM queue AS other
+                     WHERE (other.turn, other.submission) < (queue.turn, queue.submission)) END
+             FROM queue WHERE submission = $1"
+        );
+        Ok(self.read(&sql, values![id, lease, known as i64 + 1])?.pop())
+    }
+}

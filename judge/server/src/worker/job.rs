@@ -1,0 +1,203 @@
+//! One claimed submission, from its sources to its stored result.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use judge_engine::{Cancel, Error, Event, SpooledJudgement, Station, Verdict};
+use judge_report::{View, json};
+use serde_json::json;
+use tracing::{error, info, warn};
+
+use crate::db::{Database, Lost, Signal};
+use crate::lock;
+use crate::shelf::{Shelf, pause};
+use crate::store::{Claim, Outcome, packed};
+
+/// After this many workers have died with it, it is judged alone.
+const SUSPECT_AFTER: i64 = 2;
+const MOST_DEATHS: i64 = 5;
+/// Of the judge's own, such as a missing compiler, which another worker may have.
+const MOST_FAILURES: i64 = 5;
+/// Later tests are shown only with the result.
+const MOST_NEWS: usize = 2000;
+const RETRY: Duration = Duration::from_millis(250);
+
+pub(super) struct Job {
+    pub(super) claim: Claim,
+    pub(super) has_ended: AtomicBool,
+    is_abandoned: Arc<AtomicBool>,
+    /// Lines of progress that are not yet in the database, and how many there have been.
+    news: Mutex<String>,
+    lines: AtomicUsize,
+}
+
+enum Ending {
+    Judged(Outcome),
+    /// It goes back to the queue.
+    Interrupted,
+    Failed,
+}
+
+impl Job {
+    pub(super) fn new(claim: Claim) -> Self {
+        Self {
+            claim,
+            has_ended: false.into(),
+            is_abandoned: Arc::default(),
+            news: Mutex::default(),
+            lines: 0.into(),
+        }
+    }
+
+    pub(super) fn is_suspect(&self) -> bool {
+        (SUSPECT_AFTER..MOST_DEATHS).contains(&(self.claim.attempts - 1))
+    }
+
+    pub(super) fn take_news(&self) -> String {
+        std::mem::take(&mut lock(&self.news))
+    }
+
+    pub(super) fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn run(&self, database: &Database, shelf: &Shelf, stop: &Cancel) {
+        let (Claim { id, problem, .. }, started) = (&self.claim, Instant::now());
+        let ending = catch_unwind(AssertUnwindSafe(|| self.judge(database, shelf, stop)));
+        let ending =
+            ending.unwrap_or_else(|_| self.failed(&Error::Failed("this is a bug in judge".to_owned())));
+        let is_stored = match &ending {
+            Ending::Judged(outcome) => persist(stop, || database.finish(&self.claim, outcome)) == Some(true),
+            _ => false,
+        };
+        match &ending {
+            Ending::Judged(Outcome { verdict, .. }) if is_stored => {
+                info!(
+                    submission = id,
+                    problem,
+                    verdict = verdict.code(),
+                    ms = started.elapsed().as_millis() as u64,
+                    "judged"
+                )
+            }
+            // If the lease is another's by now, this changes nothing.
+            _ => drop(persist(stop, || database.give_back(&self.claim, matches!(ending, Ending::Failed)))),
+        }
+        self.has_ended.store(true, Ordering::Release);
+        database.signals().raise(Signal::Queued);
+    }
+
+    fn judge(&self, database: &Database, shelf: &Shelf, stop: &Cancel) -> Ending {
+        let Claim { id, problem, revision, attempts, failures, .. } = &self.claim;
+        if revision.is_empty() {
+            return self.given_up("the server no longer has this problem", None);
+        } else if *attempts > MOST_DEATHS {
+            return self
+                .given_up(&format!("{MOST_DEATHS} workers died while they judged this submission"), None);
+        }
+        let Some(ready) = shelf.get(problem).filter(|ready| ready.station.revision() == revision) else {
+            return Ending::Interrupted;
+        };
+        let outcome = match persist(stop, || database.hand_in(*id)) {
+            Some(Ok(hand_in)) => self.outcome(&ready.station, &hand_in),
+            Some(Err(damage)) => Err(damage.into()),
+            None => Err(Error::Interrupted),
+        };
+        // The signal that stops the worker may have reached the submission too.
+        if stop.is_set() || matches!(outcome, Err(Error::Interrupted)) {
+            return Ending::Interrupted;
+        } else if outcome.as_ref().map_or(true, |outcome| outcome.verdict == Verdict::JudgeError) {
+            ready.examine();
+        }
+        match outcome {
+            // A test's JE is mostly the validator's doing, which would only happen again.
+            Ok(outcome) if outcome.verdict == Verdict::JudgeError && *failures == 0 => {
+                warn!(submission = id, problem, "a test ended in JE; trying once more");
+                Ending::Failed
+            }
+            Ok(outcome) => Ending::Judged(outcome),
+            Err(error) => self.failed(&error),
+        }
+    }
+
+    fn outcome(&self, station: &Station, hand_in: &judge_engine::HandIn) -> Result<Outcome, Error> {
+        let judgement =
+            station.judge(hand_in, &|event| self.note(event), &Arc::clone(&self.is_abandoned).into())?;
+        match &judgement.summary().language {
+            language if *language == self.claim.language => stored(&judgement),
+            other => {
+                Err(Error::Failed(format!("this worker's config takes {} for {other}", self.claim.language)))
+            }
+        }
+    }
+
+    /// Only what a student may know of any test.
+    fn note(&self, event: Event) {
+        let line = match event {
+            Event::Running(tests) => json!({ "tests": tests }),
+            Event::Tested(test) => json!({
+                "name": test.name,
+                "verdict": test.verdict.code(),
+                "score": json::score(test.score),
+                "cpu_ms": (test.cpu.as_micros() / 100) as f64 / 10.0,
+                "memory_kib": test.memory.as_u64() / 1024,
+            }),
+            _ => return,
+        };
+        if self.lines.fetch_add(1, Ordering::Relaxed) <= MOST_NEWS {
+            *lock(&self.news) += &format!("{line}\n");
+        }
+    }
+
+    fn failed(&self, error: &Error) -> Ending {
+        if self.claim.failures + 1 < MOST_FAILURES {
+            warn!(submission = self.claim.id, cause = error.to_string(), "cannot judge; giving it back");
+            return Ending::Failed;
+        }
+        // Any other cause may quote a test or a validator.
+        let for_student = match error {
+            Error::Toolchain(_) => "the judge has no working toolchain for this submission",
+            _ => "the judge failed, through no fault of the submission",
+        };
+        self.given_up(for_student, Some(error))
+    }
+
+    fn given_up(&self, for_student: &str, error: Option<&Error>) -> Ending {
+        let Claim { id, problem, language, .. } = &self.claim;
+        let cause = error.map_or(for_student.to_owned(), Error::to_string);
+        error!(submission = id, cause, "giving up");
+        let [for_student, for_teacher] =
+            [for_student, &cause].map(|cause| packed(&json::failure_record(problem, language, cause)));
+        Ending::Judged(Outcome { verdict: Verdict::JudgeError, figures: None, for_student, for_teacher })
+    }
+}
+
+fn stored(judgement: &SpooledJudgement) -> Result<Outcome, Error> {
+    let summary = judgement.summary();
+    let merit = match summary.verdict {
+        Verdict::Accepted | Verdict::PartlyAccepted if summary.minimizes => -summary.score,
+        Verdict::Accepted | Verdict::PartlyAccepted => summary.score,
+        // Its score of 0 must beat neither a cost nor a score below 0.
+        _ => f64::MIN,
+    };
+    let figures = [Some(summary.score), summary.max_score, summary.full_score(), Some(merit)];
+    Ok(Outcome {
+        verdict: summary.verdict,
+        figures: Some(figures).filter(|_| summary.verdict != Verdict::JudgeError),
+        for_student: packed(&json::record(View::new(judgement, false))?),
+        for_teacher: packed(&json::record(View::new(judgement, true))?),
+    })
+}
+
+/// Tries until the database answers; `None` if the worker stops first.
+fn persist<T>(stop: &Cancel, attempt: impl Fn() -> Result<T, Lost>) -> Option<T> {
+    loop {
+        match attempt() {
+            Ok(outcome) => return Some(outcome),
+            Err(_) if pause(RETRY, stop) => {}
+            Err(_) => return None,
+        }
+    }
+}

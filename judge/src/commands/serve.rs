@@ -1,0 +1,69 @@
+//! `judge serve`.
+
+use std::io::IsTerminal;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use judge_engine::Error;
+use judge_server::{Database, Role, Service};
+
+use super::worker::Running;
+use crate::arguments::Global;
+use crate::{Status, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge serve                                     the bundled problems and this folder's, kept in judge.db
+  judge serve lab4 different.zip                  only these
+  judge serve --database postgres://judge@db/judge --no-worker
+
+`judge token add NAME --role teacher` makes the token to sign in with.
+It has no TLS of its own: for other machines, put a reverse proxy before it.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The problems to serve, by id or path [default: all of `judge list`]
+    problems: Vec<PathBuf>,
+    /// The host and port to listen on; port 0 is any free one
+    #[arg(long, value_name = "ADDR", default_value_t = Service::default().listen)]
+    listen: String,
+    /// Judge nothing here, and leave that to `judge worker`
+    #[arg(long)]
+    no_worker: bool,
+    /// The submissions that a student may make in a minute
+    #[arg(long, value_name = "N", default_value_t = Service::default().rate)]
+    rate: NonZeroU32,
+    /// Show students each other's names in the standings
+    #[arg(long)]
+    names_in_standings: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
+    let mut service = Service::default();
+    (service.listen, service.problems, service.rate) = (arguments.listen, arguments.problems, arguments.rate);
+    (service.has_worker, service.names_in_standings) = (!arguments.no_worker, arguments.names_in_standings);
+    arguments.running.run(global, true, |machine, database| {
+        judge_server::serve(machine, &service, |address| {
+            let url = format!("http://{address}");
+            terminal::print(&match global.json {
+                true => format!("{}\n", serde_json::json!({ "format": 1, "url": url })),
+                false => format!("judge is serving at {url}\n{}", first_steps(database)?),
+            })
+        })
+    })
+}
+
+/// A token is shown only to someone at a terminal, and never written to a log.
+fn first_steps(database: &Database) -> Result<String, Error> {
+    Ok(if !database.accounts()?.is_empty() {
+        String::new()
+    } else if std::io::stdout().is_terminal() {
+        let token = database.add_token("teacher", Some(Role::Teacher))?;
+        format!("Sign in there as the teacher, with this token. It is shown only once.\n\n  {token}\n\n")
+    } else {
+        "It has no account yet. Make one with: judge token add NAME --role teacher\n".to_owned()
+    })
+}

@@ -1,0 +1,60 @@
+//! `judge submit`.
+
+use std::path::PathBuf;
+
+use judge_engine::{Error, HandIn};
+use judge_report::json::read_record;
+use judge_server::{Client, Service};
+
+use crate::Status;
+use crate::arguments::{Building, Global};
+use crate::terminal::{self, Output, Progress};
+
+const EXAMPLES: &str = "\
+Examples:
+  export JUDGE_SERVER=https://judge.example.org JUDGE_TOKEN=judge_...
+  judge submit cube solve.c
+  judge submit sokoban project/ --json
+
+It prints and exits as `judge run` does. If it is stopped, the submission is still judged.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The id of one of the server's problems
+    problem: String,
+    /// A source file, a folder or a zip
+    submission: PathBuf,
+    /// The server's address
+    #[arg(long, alias = "url", value_name = "URL", env = "JUDGE_SERVER", default_value_t = format!("http://{}", Service::default().listen))]
+    server: String,
+    /// Your token. Others on this machine can read a command line, but not the variable
+    #[arg(long, env = "JUDGE_TOKEN", hide_env_values = true)]
+    token: String,
+    /// Print the address of its page as soon as it is stored, and do not wait for the result
+    #[arg(long)]
+    no_wait: bool,
+    #[command(flatten)]
+    building: Building,
+}
+
+pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
+    let (client, mut hand_in) = (Client::new(&arguments.server, &arguments.token)?, HandIn::default());
+    (hand_in.language, hand_in.entry) = (arguments.building.language, arguments.building.entry);
+    let id = client.submit(&arguments.problem, &arguments.submission, hand_in)?;
+    if arguments.no_wait {
+        let receipt = serde_json::json!({ "format": 1, "id": id, "page": client.page(id) });
+        terminal::print(&if global.json { format!("{receipt:#}\n") } else { client.page(id) + "\n" })?;
+        return Ok(Status::Done);
+    }
+    terminal::aside(&format!("submitted: {}", client.page(id)));
+    let result = Progress::during(|listener| client.follow(id, listener))?;
+    let (judgement, mut output) = (read_record(&result)?, Output::new());
+    if global.json {
+        output.write(&format!("{result:#}\n"))?;
+    } else {
+        terminal::judgement(&judgement, &mut output)?;
+    }
+    output.finish()?;
+    Ok(judgement.summary().verdict.into())
+}
