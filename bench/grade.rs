@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench grade -- /usr/bin/bash`
 
+mod class;
 mod memory;
 mod support;
 
@@ -14,9 +15,6 @@ use support::{Fallible, JUDGE, in_turns, median, milliseconds, peers};
 
 /// The size of a class, and the rounds that it gets.
 const CLASSES: [(usize, usize); 2] = [(200, 5), (2000, 1)];
-/// Of every twenty hand-ins, this many are each of these examples.
-const MIX: [(usize, &str); 4] =
-    [(12, "AC/solve.c"), (4, "PA/one_move.c"), (3, "WA/backwards.c"), (1, "CE/missing_semicolon.c")];
 
 /// What a teacher would write. It has no confinement and no reports, and no limit unless `GUARD` is one.
 const LOOP: &str = r#"
@@ -42,7 +40,7 @@ fn main() -> Fallible<()> {
     for (size, rounds) in CLASSES {
         let folder = tempfile::tempdir()?;
         let folder = folder.path();
-        prepare(&checkout, folder, size)?;
+        prepare(folder, size)?;
         let mut peer = Command::new(&shell);
         peer.args(["-c", LOOP, &shell]).current_dir(folder).env("TESTS", checkout.join("testdata/cube"));
         // Cargo's library path would slow the loader down, for the peer alone.
@@ -78,17 +76,8 @@ fn main() -> Fallible<()> {
     Ok(())
 }
 
-/// No two hand-ins are the same, so each is compiled and run.
-fn prepare(checkout: &Path, folder: &Path, size: usize) -> Fallible<()> {
-    let examples = MIX.iter().flat_map(|&(times, name)| std::iter::repeat_n(name, times)).cycle();
-    for (student, example) in examples.take(size).enumerate() {
-        let source = fs::read_to_string(checkout.join("problems/cube/submissions").join(example))?;
-        fs::create_dir_all(folder.join(format!("class/{student}")))?;
-        fs::write(
-            folder.join(format!("class/{student}/solve.c")),
-            format!("int student = {student};\n{source}"),
-        )?;
-    }
+fn prepare(folder: &Path, size: usize) -> Fallible<()> {
+    class::write_class(folder, size)?;
     fs::create_dir(folder.join("programs"))?;
     Ok(fs::write(
         folder.join("main.c"),

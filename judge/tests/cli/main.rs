@@ -10,6 +10,7 @@ mod languages;
 mod outside_data;
 mod reports;
 mod scoring;
+mod service;
 mod setting;
 mod settings;
 mod submissions;

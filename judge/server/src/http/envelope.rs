@@ -30,7 +30,7 @@ pub(super) async fn around(State(app): Shared, request: Request, next: Next) -> 
     let route = request.extensions().get::<MatchedPath>().cloned();
     let mut response = next.run(request).await;
 
-    let fault = response.extensions_mut().remove::<Fault>().or_else(|| fault_of_routing(response.status()));
+    let fault = response.extensions_mut().remove::<Fault>().or_else(|| fault_of_routing(&response));
     if let Some(Fault { status, code, message, retry_after }) = &fault {
         response = match api::has(uri.path()) {
             true => api::document(*status, json!({ "error": message, "code": code })),
@@ -60,8 +60,17 @@ pub(super) async fn around(State(app): Shared, request: Request, next: Next) -> 
 }
 
 /// What the router itself refuses.
-fn fault_of_routing(status: StatusCode) -> Option<Fault> {
+fn fault_of_routing(response: &Response) -> Option<Fault> {
+    let status = response.status();
     match status {
+        // A form that comes back with its fault says that itself.
+        _ if response
+            .headers()
+            .get(CONTENT_TYPE)
+            .is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) =>
+        {
+            None
+        }
         StatusCode::NOT_FOUND => Some(Fault::not_found("there is nothing at this address")),
         StatusCode::METHOD_NOT_ALLOWED => {
             Some(Fault::new(status, "wrong_method", "this address takes another method"))

@@ -41,6 +41,10 @@ fn the_default_is_the_strongest_tier_that_works_and_never_none() {
     run("mount", "--isolation namespaces").error(3, &["cannot change mounts", "judge doctor"]);
     run("", "--isolation docker").error(2, &["namespaces, landlock, none"]);
     assert_eq!(run("userns,landlock", "--isolation none").verdict("AC")["isolation"], "none");
+    for service in [&["serve", "--listen", "127.0.0.1:0"][..], &["worker"]] {
+        without(&desk, "userns,landlock", &desk.command(service))
+            .error(3, &["cannot confine", "--isolation none"]);
+    }
 
     desk.write("config.toml", "isolation = 'none'");
     assert_eq!(run("userns,landlock", "").verdict("AC")["isolation"], "none");

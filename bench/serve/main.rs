@@ -1,0 +1,228 @@
+//! The service under load, on both databases: a rush of submissions beside `judge grade`, checks beside
+//! `judge check`, memory, the time to take over from a killed server, and the queue's cost beside `pgbench`.
+//!
+//! `cargo bench --bench serve -- /usr/bin/wrk /usr/lib/postgresql/15/bin/pgbench`
+
+#[path = "../class.rs"]
+mod class;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../judge/tests/cli/service/cluster.rs"]
+mod cluster;
+#[allow(dead_code, reason = "other benchmarks use the rest")]
+#[path = "../memory.rs"]
+mod memory;
+mod site;
+#[path = "../support.rs"]
+mod support;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use cluster::Cluster;
+use serde_json::json;
+use site::{Server, Site, judge_in};
+use support::{Fallible, in_turns, median, milliseconds, peers};
+
+const RUSH: usize = 1000;
+const RUSH_TIME: Duration = Duration::from_secs(10);
+const ROUNDS: usize = 3;
+const STORED: usize = 100_000;
+const DATABASES: [&str; 2] = ["SQLite", "PostgreSQL"];
+/// A test of each problem, with the reference's answer as the output.
+const CHECKS: [(&str, &str); 3] =
+    [("cube", "general/sample"), ("sliding-tree", "seeds/0004"), ("sokoban", "scored/20")];
+/// It sleeps in each test, and so has progress to report as often as a worker ever does.
+const DAWDLER: &str = "#include <unistd.h>\nint main(void) { usleep(100000); }\n";
+
+fn main() -> Fallible<()> {
+    let [wrk, pgbench] = peers(["wrk", "pgbench"])?;
+    let mut cluster = Cluster::start_from(Path::new(&pgbench).canonicalize()?.parent().ok_or("no folder")?);
+    let folder = tempfile::tempdir()?;
+    let sources = class::write_class(folder.path(), RUSH)?;
+
+    let (mut sites, mut waits, mut costs) = ([None, None], [Vec::new(), Vec::new()], Vec::new());
+    let times = in_turns::<3>(ROUNDS, |contender| {
+        let Some(kind) = contender.checked_sub(1) else {
+            ["out", "cache"].iter().for_each(|name| drop(fs::remove_dir_all(folder.path().join(name))));
+            return milliseconds(
+                &mut judge_in(folder.path(), &["grade", "cube", "class", "--out", "out"]),
+                0,
+            );
+        };
+        let site = sites[kind].insert(Site::new((kind == 1).then_some(&mut cluster))?);
+        let (server, before) = (site.serve(&[])?, database_ms(&mut cluster)?);
+        let time = rush(site, &server, &sources, &mut waits[kind])?;
+        costs.extend((kind == 1).then_some((database_ms(&mut cluster)? - before) / RUSH as f64));
+        check_agreement(site, &fs::read_to_string(folder.path().join("out/grades.csv"))?).map(|()| time)
+    })?;
+    println!("judge grade: {:.1?} s", times[0].iter().map(|time| time / 1e3).collect::<Vec<_>>());
+
+    for (kind, site) in sites.iter().flatten().enumerate() {
+        let (waits, name) = (&mut waits[kind], DATABASES[kind]);
+        waits.sort_by(f64::total_cmp);
+        let [middle, high, most] =
+            [waits.len() / 2, waits.len() * 99 / 100, waits.len() - 1].map(|place| waits[place]);
+        let seconds: Vec<f64> = times[kind + 1].iter().map(|time| time / 1e3).collect();
+        let rate = median(times[0].clone()) / median(times[kind + 1].clone());
+        println!("\n{name}: receipts in {middle:.1} ms, 99th percentile {high:.1} ms, slowest {most:.1} ms");
+        println!("all judged in {seconds:.1?} s, at {:.0}% of judge grade's rate", 100.0 * rate);
+        println!("a killed server's run is taken up again after {:.1} s", take_over(site)?);
+        multiply(site);
+        let server = site.serve(&[])?;
+        CHECKS.iter().try_for_each(|(problem, test)| checks(&wrk, site, &server, problem, test))?;
+        use_all(site, &server)?;
+        println!("peak memory with {STORED} submissions: {:.1} MiB", server.peak_mib()?);
+    }
+    costs.sort_by(f64::total_cmp);
+    queue_cost(&mut cluster, median(costs))
+}
+
+/// Gives the time until the last result. A wait counts from when the submission was due, so a slow one hides none.
+fn rush(site: &Site, server: &Server, sources: &[String], waits: &mut Vec<f64>) -> Fallible<f64> {
+    let started = Instant::now();
+    std::thread::scope(|scope| {
+        let send = |(number, (source, token)): (usize, (_, _))| {
+            let due = started + RUSH_TIME * number as u32 / RUSH as u32;
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            let (source, token): (&String, &String) = (source, token);
+            scope.spawn(move || {
+                server.submit(token, source).map(|()| due.elapsed()).map_err(|error| error.to_string())
+            })
+        };
+        let senders: Vec<_> =
+            sources.iter().zip(site.students.iter().cycle()).enumerate().map(send).collect();
+        senders.into_iter().try_for_each(|sender| {
+            waits.push(sender.join().map_err(|_| "a sender panicked")??.as_secs_f64() * 1e3);
+            Fallible::Ok(())
+        })
+    })?;
+    let last = format!("submissions/{RUSH}");
+    while server.send(&site.teacher, &last, None)?.contains("\"queued\"") {
+        std::thread::sleep(Duration::from_millis(250));
+    }
+    ["queued", "running"].iter().try_for_each(|state| site.wait_out(server, state))?;
+    Ok(started.elapsed().as_secs_f64() * 1e3)
+}
+
+fn check_agreement(site: &Site, grades: &str) -> Fallible<()> {
+    let sum: usize = grades.lines().filter_map(|row| row.split(',').nth(3)?.parse::<usize>().ok()).sum();
+    match site.sql("SELECT count(score) || ' ' || CAST(sum(score) AS BIGINT) FROM submissions") {
+        stored if stored == format!("{RUSH} {sum}") => Ok(()),
+        _ => Err("the service and judge grade disagree".into()),
+    }
+}
+
+/// The seconds from `kill -9` to the next attempt.
+fn take_over(site: &Site) -> Fallible<f64> {
+    let attempts = |count: &str| {
+        while site.sql("SELECT max(attempts) FROM queue") != count {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    let server = site.serve(&[])?;
+    server.submit(&site.teacher, DAWDLER)?;
+    attempts("1");
+    drop(server);
+    let (killed, server) = (Instant::now(), site.serve(&[])?);
+    attempts("2");
+    let seconds = killed.elapsed().as_secs_f64();
+    site.wait_out(&server, "running").map(|()| seconds)
+}
+
+/// Copies the rush's submissions, with their sources and results.
+fn multiply(site: &Site) {
+    let copies = format!(
+        "(WITH RECURSIVE n(k) AS (SELECT 2 UNION ALL SELECT k + 1 FROM n WHERE k < {}) SELECT k * {RUSH} AS shift FROM n) AS copies",
+        STORED / RUSH
+    );
+    let columns = "account, problem, language, created, idempotency_key, digest, verdict, score, max_score, full_score, merit";
+    site.sql(&format!(
+        "INSERT INTO submissions SELECT id + shift, {columns} FROM submissions, {copies} WHERE id <= {RUSH};
+         INSERT INTO sources SELECT submission + shift, hand_in FROM sources, {copies} WHERE submission <= {RUSH};
+         INSERT INTO results SELECT submission + shift, revision, worker, judged, for_student, for_teacher
+             FROM results, {copies} WHERE submission <= {RUSH}"
+    ));
+}
+
+/// `wrk` shares the cores. The peer is one `judge check` after another.
+fn checks(wrk: &str, site: &Site, server: &Server, problem: &str, test: &str) -> Fallible<()> {
+    let [input, output] = ["in", "ans"]
+        .map(|ending| format!("{}/../testdata/{problem}/{test}.{ending}", env!("CARGO_MANIFEST_DIR")));
+    let body = json!({ "input": fs::read_to_string(&input)?, "output": fs::read_to_string(&output)? });
+    let script = site.folder.path().join("check.lua");
+    fs::write(
+        &script,
+        format!(
+            "wrk.method = 'POST'\nwrk.body = [==[{body}]==]\nwrk.headers.Authorization = 'Bearer {}'",
+            site.teacher
+        ),
+    )?;
+    let url = format!("{}/api/v1/problems/{problem}/check", server.url);
+    let report = String::from_utf8(
+        Command::new(wrk).args(["-t1", "-c32", "-d5s", &url, "-s"]).arg(script).output()?.stdout,
+    )?;
+    let rate = report.lines().find_map(|line| line.strip_prefix("Requests/sec:")?.trim().parse::<f64>().ok());
+    let rate = rate.filter(|_| !report.contains("Non-2xx") && !report.contains("errors")).ok_or(report)?;
+    let [alone] = in_turns(101, |_| {
+        milliseconds(&mut judge_in(site.folder.path(), &["check", problem, &input, &output]), 0)
+    })?;
+    println!("{problem}: {rate:.0} checks a second, {:.0} times judge check's", rate * median(alone) / 1e3);
+    Ok(())
+}
+
+/// Reads every page of the list and a thousand results, and at last queues everything again.
+fn use_all(site: &Site, server: &Server) -> Fallible<()> {
+    let get = |path: String| server.send(&site.teacher, &path, None).map(drop);
+    (1..=STORED / 500 + 4)
+        .try_for_each(|page| get(format!("submissions?limit=500&before={}", page * 500)))?;
+    (2 * RUSH + 1..STORED).step_by(STORED / 1000).try_for_each(|id| get(format!("submissions/{id}")))?;
+    for (path, body) in [
+        ("standings", None),
+        ("grades.csv", None),
+        ("/metrics", None),
+        ("problems/cube/rejudge", Some(&json!({}))),
+    ] {
+        let started = Instant::now();
+        server.send(&site.teacher, path, body)?;
+        println!("{path}: {} ms", started.elapsed().as_millis());
+    }
+    std::thread::sleep(Duration::from_secs(3));
+    Ok(())
+}
+
+/// The CPU time of PostgreSQL for a submission, for a job that reports progress, and for one of pgbench's transactions.
+fn queue_cost(cluster: &mut Cluster, submission_ms: f64) -> Fallible<()> {
+    const JOBS: usize = 40;
+    const TRANSACTIONS: usize = 5000;
+    cluster.run("pg_ctl stop && rm -r data && initdb -U judge -A trust -E UTF8 --no-locale && start");
+    let site = Site::new(Some(cluster))?;
+    let server = site.serve(&["-j", &JOBS.to_string()])?;
+    (0..JOBS).try_for_each(|_| server.submit(&site.teacher, &DAWDLER.replace("100000", "200000")))?;
+    std::thread::sleep(Duration::from_secs(3));
+    let (started, before) = (Instant::now(), database_ms(cluster)?);
+    std::thread::sleep(Duration::from_secs(6));
+    let job_ms = (database_ms(cluster)? - before) / started.elapsed().as_secs_f64() / JOBS as f64;
+    if site.sql("SELECT count(*) FROM queue WHERE progress LIKE '%name%'") != JOBS.to_string() {
+        return Err("not all jobs were running".into());
+    }
+    drop(server);
+
+    cluster.run("createdb peer && pgbench -i peer");
+    let before = database_ms(cluster)?;
+    cluster.run(&format!("pgbench -M prepared -t {TRANSACTIONS} peer"));
+    let peer_ms = (database_ms(cluster)? - before) / TRANSACTIONS as f64;
+    println!("\nPostgreSQL's CPU time: {peer_ms:.2} ms for a pgbench transaction");
+    println!("a submission: {submission_ms:.2} ms, {:.1} of those", submission_ms / peer_ms);
+    println!("a second of a job that reports progress: {job_ms:.2} ms, {:.1} of those", job_ms / peer_ms);
+    Ok(())
+}
+
+/// The CPU time of all its processes so far, the ended ones too.
+fn database_ms(cluster: &mut Cluster) -> Fallible<f64> {
+    let processes =
+        "top=$(head -n 1 data/postmaster.pid); for pid in $top $(cat /proc/$top/task/$top/children)";
+    let ticks = cluster.run(&format!("{processes}; do cat /proc/$pid/stat; done | awk '{{ sum += $14 + $15 + $16 + $17 }} END {{ print sum }}'"));
+    Ok(ticks.parse::<f64>()? * 1e3 / rustix::param::clock_ticks_per_second() as f64)
+}

@@ -1,0 +1,131 @@
+//! A server under measurement, with a teacher and a class.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::cluster::{self, Cluster};
+use crate::support::{Fallible, JUDGE};
+
+const STUDENTS: usize = 200;
+
+pub(crate) struct Site {
+    pub(crate) folder: TempDir,
+    database: String,
+    psql: Option<PathBuf>,
+    pub(crate) teacher: String,
+    pub(crate) students: Vec<String>,
+}
+
+/// It is killed when it is dropped.
+pub(crate) struct Server {
+    process: Child,
+    pub(crate) url: String,
+}
+
+impl Site {
+    /// With a new database in `cluster`, or else in a file.
+    pub(crate) fn new(cluster: Option<&mut Cluster>) -> Fallible<Self> {
+        let folder = tempfile::tempdir()?;
+        let (name, psql) = (
+            folder.path().file_name().unwrap_or_default().to_string_lossy().replace('.', ""),
+            cluster.as_ref().map(|cluster| cluster.program("psql")),
+        );
+        let database = cluster.map_or(format!("sqlite://{}/judge.db", folder.path().display()), |cluster| {
+            cluster.database(&name)
+        });
+        fs::write(
+            folder.path().join("roster"),
+            (0..STUDENTS).map(|number| format!("s{number}\n")).collect::<String>(),
+        )?;
+        let mut site = Self { folder, database, psql, teacher: String::new(), students: Vec::new() };
+        let token =
+            |arguments: &[&str]| Fallible::Ok(String::from_utf8(site.judge(arguments).output()?.stdout)?);
+        let (teacher, sheet) =
+            (token(&["token", "add", "t", "--role", "teacher"])?, token(&["token", "import", "roster"])?);
+        site.teacher = teacher.trim().to_owned();
+        site.students =
+            sheet.lines().skip(1).filter_map(|row| row.rsplit(',').next()).map(str::to_owned).collect();
+        Ok(site)
+    }
+
+    pub(crate) fn serve(&self, options: &[&str]) -> Fallible<Server> {
+        let mut command = self.judge(&["serve", "--json", "--listen", "127.0.0.1:0"]);
+        let mut process = command
+            .args(options)
+            .stdout(Stdio::piped())
+            .stderr(fs::File::create(self.folder.path().join("log"))?)
+            .spawn()?;
+        let line = BufReader::new(process.stdout.take().ok_or("no output")?)
+            .lines()
+            .next()
+            .ok_or("it did not start")??;
+        Ok(Server {
+            process,
+            url: serde_json::from_str::<Value>(&line)?["url"].as_str().ok_or("no address")?.to_owned(),
+        })
+    }
+
+    pub(crate) fn sql(&self, statements: &str) -> String {
+        cluster::sql(self.psql.as_deref(), &self.database, statements)
+    }
+
+    /// Until no submission is in this state.
+    pub(crate) fn wait_out(&self, server: &Server, state: &str) -> Fallible<()> {
+        while server
+            .send(&self.teacher, &format!("submissions?state={state}&limit=1"), None)?
+            .contains("\"id\"")
+        {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        Ok(())
+    }
+
+    fn judge(&self, arguments: &[&str]) -> Command {
+        let mut command = judge_in(self.folder.path(), arguments);
+        command.env("JUDGE_DATABASE", &self.database);
+        command
+    }
+}
+
+pub(crate) fn judge_in(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(JUDGE);
+    command.args(arguments).current_dir(folder).env("XDG_CACHE_HOME", folder.join("cache"));
+    command
+}
+
+impl Server {
+    /// Each request has a connection of its own, and any status but success is an error.
+    pub(crate) fn send(&self, token: &str, path: &str, body: Option<&Value>) -> Fallible<String> {
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        let (url, bearer) = (
+            format!("{}{}{path}", self.url, if path.starts_with('/') { "" } else { "/api/v1/" }),
+            format!("Bearer {token}"),
+        );
+        let response = match body {
+            Some(body) => agent.post(url).header("authorization", bearer).send(body.to_string()),
+            None => agent.get(url).header("authorization", bearer).call(),
+        };
+        Ok(response?.into_body().read_to_string()?)
+    }
+
+    pub(crate) fn submit(&self, token: &str, source: &str) -> Fallible<()> {
+        let body = json!({ "problem": "cube", "files": [{ "name": "solve.c", "content": source }] });
+        self.send(token, "submissions", Some(&body)).map(drop)
+    }
+
+    pub(crate) fn peak_mib(&self) -> Fallible<f64> {
+        Ok(crate::memory::high_water_mib(self.process.id())?.ok_or("the server has ended")?)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}

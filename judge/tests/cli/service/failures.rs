@@ -1,0 +1,124 @@
+//! Processes that are killed, a database that is lost, and a disk that is full.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use rustix::process::{Resource, Rlimit, prlimit};
+
+use super::client::script;
+use super::*;
+
+/// Kills the server and the workers at seeded moments while submissions come in, and lets `restart` strike once.
+fn chaos(site: &Site, mut restart: impl FnMut()) {
+    let (teacher, is_over, mut logs) = (site.teacher(), AtomicBool::new(false), Vec::new());
+    let mut processes = [site.serve("-j 1"), site.work(), site.work()];
+    let acknowledged = std::thread::scope(|scope| {
+        let sender = scope.spawn(|| {
+            let mut acknowledged = BTreeMap::new();
+            for number in (0..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
+                let (text, verdict) = if number % 2 == 0 { (RIGHT, "AC") } else { (TELLTALE, "PA") };
+                let (body, key) = (script(&format!("sleep 0.1; {text}")).to_string(), number.to_string());
+                let send =
+                    || teacher.try_send("POST", "submissions", &[("idempotency-key", &key)], body.as_bytes());
+                let answer = eventually("a receipt", || send().filter(|answer| answer.status != 503));
+                assert!(acknowledged.insert(answer.json()["id"].as_i64().unwrap(), verdict).is_none());
+                std::thread::sleep(Duration::from_millis(120));
+            }
+            acknowledged
+        });
+        let mut state = 6u64;
+        for round in 0..9 {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            std::thread::sleep(Duration::from_millis(100 + (state >> 33) % 500));
+            let victim = &mut processes[round % 3];
+            victim.kill();
+            let next = if round % 3 == 0 { site.serve("-j 1") } else { site.work() };
+            next.wait_for("worker started");
+            logs.extend(std::mem::replace(victim, next).logged("judged"));
+            if round == 4 {
+                restart();
+            }
+        }
+        is_over.store(true, Ordering::Relaxed);
+        sender.join().unwrap()
+    });
+
+    assert_ne!(site.sql("SELECT count(*) FROM queue WHERE attempts > 0"), "0", "nothing was interrupted");
+    acknowledged.iter().for_each(|(&id, verdict)| drop(teacher.result(id, verdict)));
+    let counts =
+        ["submissions", "results", "queue"].map(|table| site.sql(&format!("SELECT count(*) FROM {table}")));
+    assert_eq!(counts, [acknowledged.len(), acknowledged.len(), 0].map(|count| count.to_string()));
+    logs.extend(processes.iter().flat_map(|process| process.logged("judged")));
+    let mut stored: Vec<i64> = logs.iter().map(|entry| entry["submission"].as_i64().unwrap()).collect();
+    stored.sort_unstable();
+    assert!(stored.windows(2).all(|pair| pair[0] != pair[1]), "one got two results: {stored:?}");
+}
+
+#[test]
+fn on_sqlite_each_acknowledged_submission_gets_one_result_whatever_is_killed() {
+    chaos(&Site::sqlite(), || {});
+}
+
+#[test]
+fn on_postgres_each_acknowledged_submission_gets_one_result_whatever_is_killed() {
+    let mut cluster = Cluster::start();
+    chaos(&Site::in_cluster(&mut cluster), || drop(cluster.run("pg_ctl stop -m immediate && start")));
+}
+
+#[test]
+fn a_database_that_is_lost_or_frozen_is_a_503_until_it_is_back() {
+    let mut cluster = Cluster::start();
+    let site = Site::in_cluster(&mut cluster);
+    let (server, teacher) = (site.serve(""), site.teacher());
+    let running = teacher.submit(&format!("sleep 0.5; {RIGHT}"));
+    teacher.wait_until(running, "running");
+    let signal = |name: &str| {
+        format!(
+            "top=$(head -n 1 data/postmaster.pid); kill -{name} $top; kill -{name} $(cat /proc/$top/task/$top/children)"
+        )
+    };
+    for (away, back) in
+        [("pg_ctl stop -m fast".to_owned(), "start".to_owned()), (signal("STOP"), signal("CONT"))]
+    {
+        cluster.run(&away);
+        let answers = std::thread::scope(|scope| {
+            let health = scope.spawn(|| teacher.get("health"));
+            [teacher.post("submissions", &script(RIGHT)), health.join().unwrap()]
+        });
+        cluster.run(&back);
+        for answer in answers {
+            answer.error(503, &["database cannot be reached"]);
+            assert_eq!(answer.header("retry-after"), "2");
+        }
+        eventually("the database", || (teacher.get("health").status == 200).then_some(()));
+        teacher.judged(RIGHT, "AC");
+    }
+    teacher.result(running, "AC");
+    assert_eq!(site.sql("SELECT count(*) FROM submissions"), "3");
+    server.wait_for("the database is back");
+}
+
+#[test]
+fn a_full_disk_is_a_503_and_loses_nothing() {
+    let site = Site::sqlite();
+    let (server, teacher) = (site.serve("--no-worker"), site.teacher());
+    let limit = |bytes: Option<u64>| {
+        prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap()
+    };
+    limit(Some(400_000));
+    let mut acknowledged = Vec::new();
+    let refusal = eventually("the disk to fill", || {
+        let answer = teacher.post("submissions", &script(RIGHT));
+        acknowledged.extend((answer.status == 201).then(|| answer.id()));
+        (answer.status != 201).then_some(answer)
+    });
+    refusal.error(503, &["disk is full"]);
+    assert_eq!(teacher.submission(acknowledged[0])["state"], "queued");
+    limit(None);
+    acknowledged.push(teacher.submit(RIGHT));
+
+    drop(server);
+    let _server = site.serve("");
+    acknowledged.iter().for_each(|&id| drop(teacher.result(id, "AC")));
+    assert_eq!(site.sql("SELECT count(*) FROM submissions"), acknowledged.len().to_string());
+}

@@ -1,0 +1,108 @@
+//! Sessions and forms, as far as no browser is needed. The rest is in `tests/browser/`.
+
+use super::client::Answer;
+use super::*;
+
+struct Browser {
+    user: User,
+    cookie: String,
+    csrf: String,
+}
+
+impl Browser {
+    fn sign_in(site: &Site, user: &User) -> Self {
+        let stranger = site.holder_of("");
+        let answer = stranger.send("POST", "/sign-in", &[], format!("token=+{}%0A", user.token).as_bytes());
+        let (cookie, rest) = answer.with(303, &[]).header("set-cookie").split_once(';').unwrap();
+        assert_has(rest, &["HttpOnly", "SameSite=Lax"]);
+        let mut browser = Self { user: stranger, cookie: format!("other=1; {cookie}"), csrf: String::new() };
+        browser.csrf = browser.get("/").text.split_once("name=\"csrf\" value=\"").unwrap().1[..64].to_owned();
+        browser
+    }
+
+    fn get(&self, path: &str) -> Answer {
+        self.user.send("GET", path, &[("cookie", &self.cookie)], b"")
+    }
+
+    fn post(&self, path: &str, fields: &str) -> Answer {
+        self.user.send(
+            "POST",
+            path,
+            &[("cookie", &self.cookie)],
+            format!("csrf={}&{fields}", self.csrf).as_bytes(),
+        )
+    }
+}
+
+const PASTED: &str = "language=shell&source=echo+8&key=1";
+
+on_both_databases! {
+    fn a_session_ends_with_signing_out_with_its_token_and_with_time(site) {
+        let (_server, student) = (site.serve(""), site.student("bo"));
+        let [left, revoked, old] = [(); 3].map(|()| Browser::sign_in(site, &student));
+        left.post("/sign-out", "").with(303, &[]);
+        assert_eq!(left.get("/submissions?verdict=AC").header("location"), "/sign-in?next=%2Fsubmissions%3Fverdict%3DAC");
+        old.get("/").with(200, &["Twice"]);
+        site.sql("UPDATE sessions SET expires = expires - 14 * 24 * 3600 * 1000");
+        old.get("/").with(303, &[]);
+        site.sql("UPDATE sessions SET expires = expires + 3600 * 1000");
+        revoked.get("/").with(200, &[]);
+        site.judge("token revoke bo").prints(0, &[]);
+        revoked.get("/").with(303, &[]);
+    }
+
+    fn a_form_from_elsewhere_does_nothing(site) {
+        let (_server, student) = (site.serve(""), site.student("bo"));
+        let (own, other) = (Browser::sign_in(site, &student), Browser::sign_in(site, &student));
+        let send = |path: &str, header: (&str, &str), body: String| own.user.send("POST", path, &[("cookie", &own.cookie), header], body.as_bytes());
+        for path in ["/problems/twice", "/sign-out", "/check", "/teacher", "/accounts", "/submissions/1"] {
+            for csrf in ["", &other.csrf] {
+                send(path, ("sec-fetch-site", "same-origin"), format!("csrf={csrf}&{PASTED}")).with(403, &["another session"]);
+            }
+        }
+        for header in [("sec-fetch-site", "same-site"), ("origin", "http://elsewhere.test"), ("origin", "null")] {
+            send("/problems/twice", header, format!("csrf={}&{PASTED}", own.csrf)).with(403, &["another site"]);
+            send("/sign-in", header, format!("token={}", student.token)).with(403, &["another site"]);
+        }
+        send("submissions", ("accept", "*/*"), client::script(RIGHT).to_string()).error(401, &["Bearer"]);
+        assert_eq!(site.sql("SELECT count(*) FROM submissions"), "0");
+
+        for (next, location) in [("/check", "/check"), ("//elsewhere.test", "/"), ("/%5Celsewhere.test", "/"), ("/%09/x", "/"), ("https://elsewhere.test", "/")] {
+            let answer = send(&format!("/sign-in?next={next}"), ("x-forwarded-proto", "https"), format!("token={}", student.token));
+            assert_eq!((answer.header("location"), answer.header("set-cookie").ends_with("; Secure")), (location, true));
+        }
+    }
+
+    fn pages_show_a_student_no_more_than_the_api(site) {
+        let (server, teacher, bo, cy) = (site.serve(""), site.teacher(), site.student("bodil"), site.student("cyril"));
+        let (id, _) = (bo.judged(TELLTALE, "PA"), cy.judged(RIGHT, "AC"));
+        let [teacher, bo, cy] = [&teacher, &bo, &cy].map(|user| Browser::sign_in(site, user));
+        let page = format!("/submissions/{id}");
+        teacher.get(&page).with(200, &SECRET);
+        cy.get(&page).with(404, &[]);
+        for path in [&page, "/", "/problems/twice", "/submissions", "/standings", "/check"] {
+            let answer = bo.get(path);
+            assert_has(answer.with(200, &[]).header("content-security-policy"), &["default-src 'none'", "frame-ancestors 'none'"]);
+            assert_no_secret(&answer.text);
+            assert!(!answer.text.contains("cyril"), "{path}");
+        }
+        for (path, fields) in [("/teacher", "action=reload"), ("/accounts", "action=add&subject=ada"), (&page, "")] {
+            bo.post(path, fields).with(403, &["for teachers"]);
+        }
+        for path in ["/teacher", "/accounts", "grades.csv"] {
+            assert_eq!((bo.get(path).status, teacher.get(path).status), (403, 200));
+        }
+        server.stop();
+        let _server = site.serve("--names-in-standings");
+        bo.get("/standings").with(200, &["cyril"]);
+    }
+
+    fn a_form_sent_twice_submits_once_and_a_refused_one_keeps_its_text(site) {
+        let (_server, student) = (site.serve("--rate 2"), site.student("bo"));
+        let browser = Browser::sign_in(site, &student);
+        let sent = [PASTED, PASTED, &PASTED.replace('8', "9")].map(|fields| browser.post("/problems/twice", fields).header("location").to_owned());
+        assert_eq!(sent, ["/submissions/1", "/submissions/1", "/submissions/2"]);
+        browser.post("/problems/twice", "source=echo+%3C/textarea%3E").with(400, &["choose the language", "echo &lt;/textarea&gt;"]);
+        browser.post("/problems/twice", "language=shell&source=echo+7").with(429, &["2 submissions a minute", "echo 7"]);
+    }
+}

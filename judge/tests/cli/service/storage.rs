@@ -1,0 +1,86 @@
+//! Opening a database: one of an earlier release, a newer or a foreign one, and one behind TLS.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::settings::assert_kept;
+
+on_both_databases! {
+    fn a_database_of_format_1_opens_whole(site) {
+        let fixtures = checkout().join("judge/tests/fixtures/format-1/service");
+        let read = |name: &str| std::fs::read_to_string(fixtures.join(name)).unwrap();
+        site.sql(&read(if site.psql.is_some() { "postgres.sql" } else { "sqlite.sql" }));
+        let server = site.serve("--no-worker");
+        let replies: Value = serde_json::from_str(&read("replies.json")).unwrap();
+        for (token, replies) in replies.as_object().unwrap() {
+            for (path, reply) in replies.as_object().unwrap() {
+                assert_kept(reply, &site.holder_of(token).get(path).ok(), path);
+            }
+        }
+        let visitor = |path: &str| site.holder_of("").send("GET", path, &[("cookie", "judge_session=fixture")], b"");
+        visitor("/submissions/1").with(200, &["partly accepted", "Your output"]);
+
+        let (_worker, student) = (site.work(), site.holder_of("judge_student"));
+        student.result(3, "AC");
+        assert!(student.judged(RIGHT, "AC") > 3);
+        drop(server);
+    }
+
+    fn a_database_of_a_later_release_is_left_alone(site) {
+        site.teacher();
+        site.sql("INSERT INTO judge_migrations VALUES (2, 0)");
+        site.judge("token add bo").error(2, &["its format is 2", "upgrade judge"]);
+        assert_eq!(site.sql("SELECT count(*) FROM accounts"), "1");
+    }
+
+    fn processes_that_start_together_migrate_once(site) {
+        std::thread::scope(|scope| (0..6).for_each(|number| drop(scope.spawn(move || site.student(&number.to_string())))));
+        assert_eq!(site.sql("SELECT count(*) FROM accounts"), "6");
+    }
+}
+
+#[test]
+fn what_is_no_database_of_the_judges_is_named_and_not_changed() {
+    let site = Site::sqlite();
+    site.judge("token list").error(2, &["class.db: no such database"]);
+    site.judge("worker").error(2, &["class.db: no such database"]);
+    site.sql("CREATE TABLE recipes (name)");
+    let before = std::fs::read(site.desk.path("class.db")).unwrap();
+    site.judge("token add bo").error(2, &["class.db: it is another program's", "recipes"]);
+    assert_eq!(std::fs::read(site.desk.path("class.db")).unwrap(), before);
+
+    let add = |address: &str| site.run(&["token", "add", "bo", "--database", address]);
+    add("sqlite://config.toml").error(2, &["config.toml: is not an SQLite database"]);
+    add("sqlite://nowhere/a.db").error(2, &["nowhere/a.db: no such file or folder"]);
+    add("a.db").error(2, &["sqlite://PATH or postgres://"]);
+    let lost = add(&format!("postgres://bo:hunter2@{}/class", site.address));
+    lost.error(3, &["cannot open the database postgres://127.0.0.1:", "refused"]);
+    assert!(!lost.stderr.contains("hunter2"));
+    add("sqlite://new.db?mode=rwc").prints(0, &["judge_"]);
+    assert_eq!(site.desk.path("new.db").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn tls_to_postgres_is_verified_where_that_is_asked_for() {
+    let mut cluster = Cluster::start();
+    let site = Site::in_cluster(&mut cluster);
+    let make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj";
+    let leaf =
+        "-CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1";
+    cluster.run(&format!("for name in ca other; do {make} /CN=$name -keyout $name.key -out $name.crt; done"));
+    cluster.run(&format!("{make} /CN=db {leaf} -keyout data/server.key -out data/server.crt"));
+    cluster.run("psql -d postgres -c \"ALTER USER judge PASSWORD 'hunter2'\" && echo 'ssl = on' >> data/postgresql.conf");
+    cluster
+        .run("echo 'hostssl all all 127.0.0.1/32 scram-sha-256' > data/pg_hba.conf && pg_ctl stop && start");
+    let folder = cluster.run("pwd");
+    let add = |query: &str| {
+        let mut command =
+            site.desk.command(&["token", "add", "bo", "--database", &format!("{}?{query}", site.database)]);
+        Reply::from(command.env("PGPASSWORD", "hunter2").output().unwrap())
+    };
+    for query in ["", "sslmode=require", &format!("sslmode=verify-full&sslrootcert={folder}/ca.crt")] {
+        add(query).prints(0, &["judge_"]);
+    }
+    add(&format!("sslmode=verify-full&sslrootcert={folder}/other.crt")).error(3, &["UnknownIssuer"]);
+    add("sslmode=disable").error(3, &["pg_hba.conf"]);
+}
