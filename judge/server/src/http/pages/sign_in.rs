@@ -63,6 +63,8 @@ fn form(fault: Option<&Fault>) -> Response {
     Page::new("Sign in", None).after(fault).with(html! { form.narrow method="post" {
         h1 { "Sign in" }
         (alarm(fault))
+        // Password managers save nothing without a name.
+        input hidden name="username" autocomplete="username" value="judge";
         label for="token" { "Your token" }
         input #token name="token" type="password" autocomplete="current-password" required autofocus;
         p { button.main { "Sign in" } }

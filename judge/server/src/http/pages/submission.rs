@@ -40,7 +40,7 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<St
             h1 { a href={ "/problems/" (escaped(&entry.problem)) } { (one_line(problem.map_or(&entry.problem, |problem| problem.title()))) } }
             (report)
             (sources(&hand_in))
-            @if caller.is_teacher() && record.is_some() { p {} (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }
+            @if caller.is_teacher() && record.is_some() { (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }
         }))
     })
     .await

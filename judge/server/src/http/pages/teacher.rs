@@ -77,7 +77,7 @@ async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>)
         }
         h2 { "Problems" }
         (table(&["problem", "revision", "", ""], problems.iter().map(|ready| problem(visitor, ready))))
-        p {} (buttons(visitor, "", &[("reload", "Read the problems again", None)]))
+        (buttons(visitor, "", &[("reload", "Read the problems again", None)]))
         h2 { "Workers" }
         @if workers.is_empty() { p.note.alarm { "No worker is running, so nothing is judged." } }
         @else { (table(&["worker", ">jobs", "cannot judge"], workers.iter().map(worker))) }
