@@ -34,7 +34,7 @@ const DATABASES: [&str; 2] = ["SQLite", "PostgreSQL"];
 const CHECKS: [(&str, &str); 3] =
     [("cube", "general/sample"), ("sliding-tree", "seeds/0004"), ("sokoban", "scored/20")];
 /// It sleeps in each test, and so has progress to report as often as a worker ever does.
-const DAWDLER: &str = "#include <unistd.h>\nint main(void) { usleep(100000); }\n";
+const DAWDLER: &str = "#include <unistd.h>\nint main(void) { usleep(200000); }\n";
 
 fn main() -> Fallible<()> {
     let [wrk, pgbench] = peers(["wrk", "pgbench"])?;
@@ -196,10 +196,13 @@ fn use_all(site: &Site, server: &Server) -> Fallible<()> {
 fn queue_cost(cluster: &mut Cluster, submission_ms: f64) -> Fallible<()> {
     const JOBS: usize = 40;
     const TRANSACTIONS: usize = 5000;
+    // The copies would keep its vacuum busy.
     cluster.run("pg_ctl stop && rm -r data && initdb -U judge -A trust -E UTF8 --no-locale && start");
     let site = Site::new(Some(cluster))?;
+    let server = site.serve(&["--no-worker"])?;
+    (0..JOBS).try_for_each(|_| server.submit(&site.teacher, DAWDLER))?;
+    drop(server);
     let server = site.serve(&["-j", &JOBS.to_string()])?;
-    (0..JOBS).try_for_each(|_| server.submit(&site.teacher, &DAWDLER.replace("100000", "200000")))?;
     std::thread::sleep(Duration::from_secs(3));
     let (started, before) = (Instant::now(), database_ms(cluster)?);
     std::thread::sleep(Duration::from_secs(6));

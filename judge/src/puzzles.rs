@@ -72,7 +72,7 @@ struct Puzzle<I> {
     validate: fn(&I, &[u8]) -> Review,
     generate: fn(u64, &[String]) -> Result<I, BadInput>,
     solve: fn(&I, Budget) -> Result<String, Unsolved>,
-    /// The first few small inputs. Parsing a cube solves it, which a class would repeat for every student.
+    /// Some recent small inputs. Parsing a cube solves it, which a class would repeat for every student.
     known: Mutex<HashMap<Vec<u8>, Arc<I>>>,
 }
 
@@ -84,8 +84,12 @@ impl<I> Puzzle<I> {
             return Ok(parsed);
         }
         let parsed = Arc::new((self.parse)(input).map_err(bad_input)?);
-        if is_small && known().len() < 256 {
-            known().insert(input.to_vec(), Arc::clone(&parsed));
+        if is_small {
+            let mut known = known();
+            if known.len() == 1024 {
+                known.clear();
+            }
+            known.insert(input.to_vec(), Arc::clone(&parsed));
         }
         Ok(parsed)
     }

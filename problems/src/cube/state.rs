@@ -64,6 +64,12 @@ impl Cube {
         self.0.chunks(4).all(|face| face == [face[0]; 4])
     }
 
+    fn is_plain(&self, face: Face) -> bool {
+        const FIRST_STICKERS: [usize; 6] = [16, 20, 8, 4, 12, 0];
+        let first = FIRST_STICKERS[usize::from(face.0)];
+        self.0[first..first + 4] == [self.0[first]; 4]
+    }
+
     /// Every solution of at most `limit` moves, in order, found by trying all sequences.
     pub(super) fn solutions(&self, limit: usize) -> Vec<String> {
         let mut found = Vec::new();
@@ -75,7 +81,9 @@ impl Cube {
         if self.is_solved() {
             found.push(moves.clone());
         } else if moves.len() < limit {
-            for face in Face::ALL {
+            // A turn only spins its own face, so that of the last move must be plain already.
+            let is_last = moves.len() + 1 == limit;
+            for face in Face::ALL.into_iter().filter(|&face| !is_last || self.is_plain(face)) {
                 moves.push(face.letter());
                 self.turned(face).extend_solutions(limit, moves, found);
                 moves.pop();

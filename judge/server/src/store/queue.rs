@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use judge_engine::Verdict;
 
-use crate::db::{Database, Lost, Mode, Session, Signal, row, values};
+use crate::db::{Database, Lost, Mode, Signal, row, values};
 
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
 
@@ -129,14 +129,15 @@ impl Database {
         let sql = "INSERT INTO queue (lane, submission, problem, turn)
                    SELECT $1, id, problem, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions
                    WHERE id BETWEEN $3 AND $4 AND problem = $5 AND verdict = COALESCE($6, verdict)
-                   ON CONFLICT DO NOTHING RETURNING submission";
+                   ON CONFLICT DO NOTHING";
         let (first, last) = which.submission.map_or((0, i64::MAX), |id| (id, id));
         let (problem, verdict) = (which.problem, which.verdict.map(Verdict::code));
-        self.with(Mode::Overhaul, |session: &mut Session| {
+        self.with(Mode::Overhaul, |session| {
             let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
-            let queued: Vec<i64> =
-                session.all(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;
-            session.signal(Signal::Queued).map(|()| queued.len())
+            session.run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;
+            let count = "SELECT count(*) FROM queue WHERE lane = $1 AND turn >= $2";
+            let queued: i64 = session.one(count, values![REJUDGING_LANE, turn])?;
+            session.signal(Signal::Queued).map(|()| queued as usize)
         })
     }
 }

@@ -31,14 +31,13 @@ pub(super) async fn sign_in(
 ) -> Answer {
     let Destination { next } = query::parse(&uri)?;
     let (token, cookie) = (fields.given("token").unwrap_or_default(), random::<32>()?);
-    let header = set_cookie(Some(&cookie), &headers);
-    let caller = app.ask(move |database| {
-        database.bearer(&token)?.map(|caller| database.sign_in(&token, &cookie).map(|()| caller)).transpose()
-    });
-    let Some(caller) = caller.await? else {
+    let (header, shown) = (set_cookie(Some(&cookie), &headers), token.clone());
+    let Some(caller) = app.ask(move |database| database.bearer(&shown)).await? else {
         info!("sign-in refused");
         return Ok(form(Some(&Fault::forbidden(unknown_token().message))));
     };
+    app.quotas.count_post(&caller)?;
+    app.ask(move |database| database.sign_in(&token, &cookie)).await?;
     info!(user = caller.name, "signed in");
     Ok((
         [(SET_COOKIE, header)],
