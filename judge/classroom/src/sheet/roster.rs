@@ -87,6 +87,11 @@ fn people(bytes: Vec<u8>) -> Result<Vec<(String, String)>, String> {
             || layout.logins.iter().any(|&column| LOGINS.contains(&&*plain(&table.cell(row, column))));
         let login = match login {
             _ if plain(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
+            // Without headings, a title or a column of names would pass for logins.
+            Some(login) if layout.first_row == 0 && width > 1 && !regex!(r"^[^\s=:`]+$").is_match(&login) => {
+                let advice = "start each row with one, or add headings such as Username and Name";
+                return Err(format!("row {} starts with \"{login}\", which is no login; {advice}", row + 1));
+            }
             Some(login) => login,
             None if name.is_empty() => continue,
             None => return Err(format!("row {} has the name \"{name}\" and no login, email or id", row + 1)),

@@ -117,6 +117,7 @@ fn rosters_are_read_as_platforms_and_people_write_them() {
         let added = &import(&bytes).json()["added"];
         assert_eq!((column(added, "name"), &added[0]["full_name"]), (json!(["asa", "bo"]), &json!(name)));
     }
+    import(b"Class list\nbo,Bo Li\n").error(2, &["row 1 starts with \"Class list\", which is no login"]);
     import(b"\n").error(2, &["roster.csv: it lists nobody"]);
     import(b"login,name\nbo,Bo Li\nbo,Bo Ek\n").error(2, &["rows 2 and 3 both have \"bo\""]);
     import(b"login,name\n,Bo Li\n").error(2, &["row 2", "no login"]);
