@@ -34,3 +34,4 @@ pub use job::{Ending, Job, Limit, Limits, Outcome};
 pub use keeper::serve_if_supervisor;
 pub use runner::{Cancel, Error, Runner};
 pub use sandbox::Sandbox;
+pub use system::names::keep_lookups_built_in;

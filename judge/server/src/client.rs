@@ -36,6 +36,7 @@ enum Failure {
 impl Client {
     /// `server` is an address such as `https://judge.example.org`. Nothing is sent yet.
     pub fn new(server: &str, token: &str) -> Result<Self, Error> {
+        judge_sandbox::keep_lookups_built_in();
         let base = server.trim_end_matches('/').to_owned();
         let uri = base.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
         let uri =

@@ -90,6 +90,7 @@ pub fn serve(
     service: &Service,
     ready: impl FnOnce(SocketAddr) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    judge_sandbox::keep_lookups_built_in();
     let unusable =
         |error: std::io::Error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
     let listener = TcpListener::bind(&service.listen).map_err(unusable)?;

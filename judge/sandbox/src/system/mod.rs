@@ -1,5 +1,6 @@
 //! The system calls that no safe crate offers. All `unsafe` code is in this module.
 
+pub(crate) mod names;
 mod seccomp;
 mod spawn;
 

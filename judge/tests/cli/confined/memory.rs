@@ -65,7 +65,8 @@ in_both_tiers! {
         desk.write_boards([6]).write_c("if (board_width() == 5) touch(200)");
         let result = desk.run_once("a.c", "-j 1").verdict("AC");
         let [large, small] = [0, 1].map(|index| figure(&result["tests"][index], "memory_kib") / 1024.0);
-        assert!((200.0..210.0).contains(&large) && small < 6.0, "{large} {small}");
+        // No peak is below the supervisor's own, which is a few MiB in an unoptimised build.
+        assert!((200.0..210.0).contains(&large) && small < 12.0, "{large} {small}");
     }
 
     fn the_stack_may_use_the_whole_limit(desk) {
