@@ -134,10 +134,12 @@ fn take_over(site: &Site) -> Fallible<f64> {
 /// Copies the rush's submissions, with their sources and results.
 fn multiply(site: &Site) {
     let copies = format!(
-        "(WITH RECURSIVE n(k) AS (SELECT 2 UNION ALL SELECT k + 1 FROM n WHERE k < {}) SELECT k * {RUSH} AS shift FROM n) AS copies",
+        "(WITH RECURSIVE n(k) AS (SELECT 2 UNION ALL SELECT k + 1 FROM n WHERE k < {})
+          SELECT k * {RUSH} AS shift FROM n) AS copies",
         STORED / RUSH
     );
-    let columns = "account, problem, language, created, idempotency_key, digest, verdict, score, max_score, full_score, merit";
+    let columns = "account, problem, language, created, idempotency_key, digest,
+                   verdict, score, max_score, full_score, merit";
     site.sql(&format!(
         "INSERT INTO submissions SELECT id + shift, {columns} FROM submissions, {copies} WHERE id <= {RUSH};
          INSERT INTO sources SELECT submission + shift, hand_in FROM sources, {copies} WHERE submission <= {RUSH};
@@ -226,6 +228,7 @@ fn queue_cost(cluster: &mut Cluster, submission_ms: f64) -> Fallible<()> {
 fn database_ms(cluster: &mut Cluster) -> Fallible<f64> {
     let processes =
         "top=$(head -n 1 data/postmaster.pid); for pid in $top $(cat /proc/$top/task/$top/children)";
-    let ticks = cluster.run(&format!("{processes}; do cat /proc/$pid/stat; done | awk '{{ sum += $14 + $15 + $16 + $17 }} END {{ print sum }}'"));
+    let sum = "awk '{ sum += $14 + $15 + $16 + $17 } END { print sum }'";
+    let ticks = cluster.run(&format!("{processes}; do cat /proc/$pid/stat; done | {sum}"));
     Ok(ticks.parse::<f64>()? * 1e3 / rustix::param::clock_ticks_per_second() as f64)
 }

@@ -1,7 +1,8 @@
 //! Loads problems, compiles and runs submissions, validates their output and scores it.
 //!
 //! The engine knows no puzzle: a problem names its [`Validator`], [`Generator`] and [`Solver`], and the
-//! caller supplies them as [`Builtins`], or it brings programs of its own, which a [`Jury`] runs. It prints nothing: progress is an [`Event`], and the result a value.
+//! caller supplies them as [`Builtins`], or it brings programs of its own, which a [`Jury`] runs.
+//! It prints nothing: progress is an [`Event`], and the result a value.
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 

@@ -26,7 +26,8 @@ pub(crate) struct Arguments {
     /// A source file, a folder or a zip
     submission: PathBuf,
     /// The server's address
-    #[arg(long, alias = "url", value_name = "URL", env = "JUDGE_SERVER", default_value_t = format!("http://{}", Service::default().listen))]
+    #[arg(long, value_name = "URL", env = "JUDGE_SERVER")]
+    #[arg(default_value_t = format!("http://{}", Service::default().listen))]
     server: String,
     /// Your token. Others on this machine can read a command line, but not the variable
     #[arg(long, env = "JUDGE_TOKEN", hide_env_values = true)]

@@ -72,7 +72,6 @@ pub(crate) fn run(Arguments { action, storing }: &Arguments, global: &Global) ->
             if known > 0 && !global.json {
                 terminal::remark(&format!("left as they were: {}", count(known, "existing account")));
             }
-            let person = |[name, full_name, token]: &[String; 3]| json!({ "name": name, "full_name": full_name, "token": token });
             (
                 token_sheet(&added),
                 json!({ "format": 1, "added": added.iter().map(person).collect::<Value>(), "existing": known }),
@@ -91,6 +90,10 @@ pub(crate) fn run(Arguments { action, storing }: &Arguments, global: &Global) ->
     Ok(Status::Done)
 }
 
+fn person([name, full_name, token]: &[String; 3]) -> Value {
+    json!({ "name": name, "full_name": full_name, "token": token })
+}
+
 fn list(accounts: &[Account]) -> (String, Value) {
     let (mut table, mut documents) =
         (Table::new(&["account", "name", "role", ">tokens", "made"]), Vec::new());
@@ -100,7 +103,9 @@ fn list(accounts: &[Account]) -> (String, Value) {
             [one_line(name), one_line(full_name), role.into(), tokens.to_string(), created[..10].into()]
                 .map(Into::into),
         );
-        documents.push(json!({ "name": name, "full_name": full_name, "role": role, "tokens": tokens, "created": created }));
+        documents.push(json!({
+            "name": name, "full_name": full_name, "role": role, "tokens": tokens, "created": created
+        }));
     }
     (table.finish(), json!({ "format": 1, "accounts": documents }))
 }

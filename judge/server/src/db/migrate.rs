@@ -6,6 +6,8 @@ use super::{Database, Lost, Mode, Session, values};
 
 /// The step to each version. One that is released is never edited.
 const STEPS: [&str; 1] = [include_str!("../../migrations/1.sql")];
+const LEDGER: &str =
+    "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";
 
 /// All steps are one transaction, so a failure leaves the database as it was.
 pub(super) fn run(database: &Database) -> Result<(), Error> {
@@ -24,7 +26,7 @@ pub(super) fn run(database: &Database) -> Result<(), Error> {
         // Another process may have been here meanwhile.
         let found = version(session)?;
         for (step, version) in STEPS.iter().zip(1..).skip(*found.as_ref().unwrap_or(&usize::MAX)) {
-            session.link.script("CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)")?;
+            session.link.script(LEDGER)?;
             session.link.script(step)?;
             session.run("INSERT INTO judge_migrations VALUES ($1, {now})", values![version as i64])?;
         }

@@ -89,10 +89,13 @@ async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet
                 Ok((stream, _)) => {
                     if open.len() >= most {
                         let quietest = open.iter().min_by_key(|(_, (heard, _))| heard.load(Ordering::Relaxed));
-                        quietest.map(|(&id, _)| id).and_then(|id| open.remove(&id)).inspect(|(_, task)| task.abort());
+                        if let Some((_, task)) = quietest.map(|(&id, _)| id).and_then(|id| open.remove(&id)) {
+                            task.abort();
+                        }
                     }
                     let heard = Arc::new(AtomicU64::new(CLOCK.fetch_add(1, Ordering::Relaxed)));
-                    let task = tasks.spawn(converse(stream, router.clone(), Arc::clone(&heard), app.stopping.subscribe()));
+                    let stopping = app.stopping.subscribe();
+                    let task = tasks.spawn(converse(stream, router.clone(), Arc::clone(&heard), stopping));
                     open.insert(task.id(), (heard, task));
                 }
                 Err(fault) => {
@@ -100,7 +103,9 @@ async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet
                     sleep(Duration::from_millis(50)).await;
                 }
             },
-            Some(ended) = tasks.join_next_with_id() => drop(open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id))),
+            Some(ended) = tasks.join_next_with_id() => {
+                open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
+            }
             _ = tick.tick() => app.metrics.connections.set(open.len() as i64),
         }
     }

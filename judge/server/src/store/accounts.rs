@@ -95,7 +95,8 @@ impl Database {
         let token = new_token()?;
         let add = |session: &mut Session| {
             create(session, name, "", role.unwrap_or(Role::Student))?;
-            let sql = "SELECT id, role, EXISTS (SELECT 1 FROM tokens WHERE account = accounts.id) FROM accounts WHERE name = $1";
+            let sql = "SELECT id, role, EXISTS (SELECT 1 FROM tokens WHERE account = accounts.id)
+                       FROM accounts WHERE name = $1";
             let (id, held, has_tokens): (i64, Role, bool) = session.one(sql, values![name])?;
             if let Some(role) = role.filter(|&role| role != held) {
                 if has_tokens {
@@ -132,7 +133,9 @@ impl Database {
 
     /// All accounts, by name.
     pub fn accounts(&self) -> Result<Vec<Account>, Error> {
-        let sql = "SELECT name, full_name, role, (SELECT count(*) FROM tokens WHERE account = accounts.id), created FROM accounts";
+        let sql =
+            "SELECT name, full_name, role, (SELECT count(*) FROM tokens WHERE account = accounts.id), created
+                   FROM accounts";
         let mut accounts: Vec<Account> = self.read(sql, &[])?;
         accounts.sort_by_cached_key(|account| (account.name.to_lowercase(), account.name.clone()));
         Ok(accounts)
@@ -169,9 +172,11 @@ impl Database {
         let (token, time) = (hash(token), SESSION.as_millis() as i64);
         self.with(Mode::Commit, |session| {
             let forget = "DELETE FROM sessions WHERE token = $1 AND hash NOT IN
-                          (SELECT hash FROM sessions WHERE token = $1 AND expires > {now} ORDER BY expires DESC LIMIT $2)";
+                          (SELECT hash FROM sessions WHERE token = $1 AND expires > {now}
+                              ORDER BY expires DESC LIMIT $2)";
             session.run(forget, values![&token, MOST_SESSIONS - 1])?;
-            let add = "INSERT INTO sessions (hash, token, expires) SELECT $1, hash, {now} + $3 FROM tokens WHERE hash = $2";
+            let add = "INSERT INTO sessions (hash, token, expires)
+                       SELECT $1, hash, {now} + $3 FROM tokens WHERE hash = $2";
             session.run(add, values![&hash(cookie), &token, time])
         })
     }
@@ -185,7 +190,8 @@ impl Database {
 
 /// `None` if the name is taken.
 fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> Result<Option<i64>, Lost> {
-    let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now}) ON CONFLICT DO NOTHING RETURNING id";
+    let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now})
+               ON CONFLICT DO NOTHING RETURNING id";
     session.first(sql, values![name, full_name, role.name()])
 }
 
@@ -207,6 +213,7 @@ fn check_name(name: &str) -> Result<(), Error> {
     }
     let start: String = name.chars().take(40).collect();
     Err(Error::Request(format!(
-        "{start:?} cannot be a name: it must have from 1 to {NAME_BYTES} bytes, no control character, and no space at an end"
+        "{start:?} cannot be a name: it must have from 1 to {NAME_BYTES} bytes, no control character, \
+         and no space at an end"
     )))
 }

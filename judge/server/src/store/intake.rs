@@ -72,7 +72,9 @@ fn take_in(session: &mut Session, arrival: &Arrival, rate: u32) -> Result<Receip
     if let Some(receipt) = earlier(session, arrival)? {
         return Ok(receipt);
     } else if !caller.is_teacher() {
-        let sql = "SELECT (SELECT created FROM submissions WHERE account = $1 ORDER BY id DESC LIMIT 1 OFFSET $2) + $3 - {now},
+        let sql =
+            "SELECT (SELECT created FROM submissions WHERE account = $1 ORDER BY id DESC LIMIT 1 OFFSET $2)
+                       + $3 - {now},
                           (SELECT count(*) FROM queue WHERE lane = $1)";
         match session.one::<(Option<i64>, i64)>(sql, values![caller.id, i64::from(rate) - 1, MINUTE_MS])? {
             (Some(wait @ 1..), _) => return Ok(Receipt::TooFast(wait.min(MINUTE_MS))),

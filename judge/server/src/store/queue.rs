@@ -52,7 +52,8 @@ impl Database {
     /// The next submission to a problem whose revision is among `revisions`, or that is no longer served.
     pub(crate) fn claim(&self, worker: &str, lease: &str, revisions: &str) -> Result<Option<Claim>, Lost> {
         let sql = format!(
-            "UPDATE queue SET lease = $2, worker = $1, expires = {{now}} + $4, attempts = attempts + 1, avoided = 0, progress = ''
+            "UPDATE queue SET lease = $2, worker = $1, expires = {{now}} + $4, attempts = attempts + 1,
+                 avoided = 0, progress = ''
              WHERE submission = (
                  SELECT submission FROM queue
                  WHERE expires < {{now}} AND (worker <> $1 OR avoided < {{now}}) AND $3 LIKE '%' || {REVISION} || '%'
@@ -86,7 +87,8 @@ impl Database {
 
     /// Returns it to its place in the queue. After a failure, another worker is preferred if there is one.
     pub(crate) fn give_back(&self, claim: &Claim, has_failed: bool) -> Result<(), Lost> {
-        let sql = "UPDATE queue SET lease = '', expires = 0, progress = '', attempts = attempts - 1, failures = failures + $3,
+        let sql = "UPDATE queue SET lease = '', expires = 0, progress = '', attempts = attempts - 1,
+                       failures = failures + $3,
                        avoided = {now} + $3 * CASE
                            WHEN EXISTS (SELECT 1 FROM workers WHERE id <> queue.worker AND seen > {now} - $4
                                         AND revisions LIKE '%' || $5 || '%')
@@ -106,15 +108,18 @@ impl Database {
         let Claim { id, lease, revision, .. } = claim;
         let Outcome { verdict, figures, for_student, for_teacher } = outcome;
         self.with(Mode::Commit, |session| {
-            let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3 RETURNING worker");
+            let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3
+                                 RETURNING worker");
             let Some(worker) = session.first::<String>(&leave, values![*id, lease, revision])? else { return Ok(false) };
             let keep = "INSERT INTO results (submission, revision, worker, judged, for_student, for_teacher)
                         VALUES ($1, $2, $3, {now}, $4, $5)
-                        ON CONFLICT (submission) DO UPDATE SET revision = $2, worker = $3, judged = {now}, for_student = $4, for_teacher = $5";
+                        ON CONFLICT (submission) DO UPDATE SET revision = $2, worker = $3,
+                            judged = {now}, for_student = $4, for_teacher = $5";
             session.run(keep, values![*id, revision, &worker, &for_student[..], &for_teacher[..]])?;
             match *figures {
                 Some([score, max, full, merit]) => session.run(
-                    "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6 WHERE id = $1",
+                    "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6
+                     WHERE id = $1",
                     values![*id, verdict.code(), score, max, full, merit],
                 )?,
                 // The judge's failure in a rejudge costs no point.

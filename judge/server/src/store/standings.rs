@@ -19,11 +19,13 @@ row! {
 }
 
 impl Database {
-    /// For one account or else every student, of the submissions up to the time `until`. Of equal ones the first counts.
+    /// For one account or else every student, of the submissions up to the time `until`.
+    /// Of equal ones the first counts.
     pub(crate) fn best(&self, problem: &str, until: i64, account: Option<i64>) -> Result<Vec<Best>, Lost> {
         let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
         let sql = format!(
-            "SELECT name, full_name, (SELECT count(*) {own} AND merit IS NULL), best.id, verdict, score, max_score, full_score, merit
+            "SELECT name, full_name, (SELECT count(*) {own} AND merit IS NULL),
+                 best.id, verdict, score, max_score, full_score, merit
              FROM accounts LEFT JOIN submissions AS best
                  ON best.id = (SELECT id {own} AND merit IS NOT NULL ORDER BY merit DESC, id LIMIT 1)
              WHERE accounts.id = $3 OR ($3 IS NULL AND role = 'student')"

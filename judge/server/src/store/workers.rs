@@ -41,7 +41,8 @@ impl Database {
 
     pub(crate) fn backlog(&self) -> Result<Backlog, Lost> {
         let sql = "SELECT count(*) FILTER (WHERE expires < {now}), count(*) FILTER (WHERE expires >= {now}),
-                       COALESCE({now} - (SELECT created FROM submissions WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)
+                       COALESCE({now} - (SELECT created FROM submissions
+                           WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)
                    FROM queue";
         self.with(Mode::Read, |session| session.one(sql, &[]))
     }

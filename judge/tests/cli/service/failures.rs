@@ -72,20 +72,19 @@ fn a_database_that_is_lost_or_frozen_is_a_503_until_it_is_back() {
     let (server, teacher) = (site.serve(""), site.teacher());
     let running = teacher.submit(&format!("sleep 0.5; {RIGHT}"));
     teacher.wait_until(running, "running");
-    let signal = |name: &str| {
-        format!(
-            "top=$(head -n 1 data/postmaster.pid); kill -{name} $top; kill -{name} $(cat /proc/$top/task/$top/children)"
-        )
-    };
-    for (away, back) in
-        [("pg_ctl stop -m fast".to_owned(), "start".to_owned()), (signal("STOP"), signal("CONT"))]
-    {
-        cluster.run(&away);
+    // A process may end between being listed and getting its signal.
+    let (top, rest) = ("$(head -n 1 data/postmaster.pid)", "$(cat /proc/$top/task/$top/children)");
+    let (freeze, thaw) = (
+        format!("top={top}; kill -STOP $top; kill -STOP {rest}; true"),
+        format!("kill -CONT {rest}; kill -CONT $top"),
+    );
+    for (away, back) in [("pg_ctl stop -m fast", "start"), (&freeze, &thaw)] {
+        cluster.run(away);
         let answers = std::thread::scope(|scope| {
             let health = scope.spawn(|| teacher.get("health"));
             [teacher.post("submissions", &script(RIGHT)), health.join().unwrap()]
         });
-        cluster.run(&back);
+        cluster.run(back);
         for answer in answers {
             answer.error(503, &["database cannot be reached"]);
             assert_eq!(answer.header("retry-after"), "2");

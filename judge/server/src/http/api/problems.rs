@@ -1,7 +1,7 @@
 //! The problems, and the check of one output.
 
 use axum::extract::{Path, State};
-use judge_engine::Station;
+use judge_engine::Excerpt;
 use judge_report::json;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,6 +10,7 @@ use super::ok;
 use crate::http::body::Body;
 use crate::http::checking::{self, Texts};
 use crate::http::{Answer, Fault, Shared};
+use crate::shelf::Ready;
 use crate::store::Caller;
 
 #[derive(Deserialize)]
@@ -20,17 +21,15 @@ struct Checked {
 }
 
 pub(super) async fn list(State(app): Shared, _: Caller) -> Answer {
-    let problems: Value =
-        app.library.shelf.all().iter().map(|ready| outline(&ready.station, &ready.brief.outline)).collect();
+    let problems: Value = app.library.shelf.all().iter().map(|ready| outline(ready)).collect();
     ok(json!({ "problems": problems }))
 }
 
 pub(super) async fn show(State(app): Shared, _: Caller, Path(id): Path<String>) -> Answer {
     let ready = app.problem(&id)?;
-    let (mut document, brief) = (outline(&ready.station, &ready.brief.outline), &ready.brief);
-    let sample = |(input, answer): &(judge_engine::Excerpt, Option<judge_engine::Excerpt>)| json!({ "input": input.text, "answer": answer.as_ref().map(|answer| &answer.text) });
-    (document["statement"], document["samples"]) =
-        (json!(brief.statement), brief.samples.iter().map(sample).collect());
+    let (mut document, brief) = (outline(&ready), &ready.brief);
+    document["statement"] = json!(brief.statement);
+    document["samples"] = brief.samples.iter().map(sample).collect();
     ok(document)
 }
 
@@ -48,8 +47,12 @@ pub(super) async fn check(
     ok(json::check_value(&checking::check(&app, &caller, &id, texts).await?))
 }
 
-fn outline(station: &Station, listed: &Value) -> Value {
-    let mut outline = listed.clone();
+fn sample((input, answer): &(Excerpt, Option<Excerpt>)) -> Value {
+    json!({ "input": input.text, "answer": answer.as_ref().map(|answer| &answer.text) })
+}
+
+fn outline(Ready { station, brief, .. }: &Ready) -> Value {
+    let mut outline = brief.outline.clone();
     let languages = station.languages().into_iter();
     outline["languages"] = languages
         .map(|language| json!({ "id": language.id, "name": language.name, "endings": language.endings }))

@@ -122,7 +122,8 @@ pub(super) async fn standings(State(app): Shared, Teacher(teacher): Teacher, uri
                 "problems": standings.problems.iter().zip(&placing.parts).map(part).collect::<Value>(),
             })
         };
-        ok(json!({ "problems": standings.problems, "standings": standings.placings.iter().map(placing).collect::<Value>() }))
+        let placings: Value = standings.placings.iter().map(placing).collect();
+        ok(json!({ "problems": standings.problems, "standings": placings }))
     })
     .await
 }

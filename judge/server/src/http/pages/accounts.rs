@@ -46,9 +46,10 @@ fn change(database: &Database, form: &Form) -> Result<Markup, Error> {
         "enrol" => {
             let people = Roster::read("the list", form.file_or_text("roster"))?.people;
             let added = database.enrol(&people, Role::called(&form.text("role")).unwrap_or(Role::Student))?;
-            Ok(
-                html! { p { (count(added.len(), "account")) " made; " (people.len() - added.len()) " were there already." } (tokens(&added)) },
-            )
+            Ok(html! {
+                p { (count(added.len(), "account")) " made, and " (people.len() - added.len()) " left as they were." }
+                (tokens(&added))
+            })
         }
         "add" => Ok(tokens(&[[name.clone(), String::new(), database.add_token(&name, None)?]])),
         "revoke" => Ok(
@@ -93,8 +94,14 @@ async fn show(app: &Arc<App>, visitor: &Visitor, form: &Form, news: Result<Marku
             label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }
             (text_area("roster", 4, &form.text("roster")))
             div.fields {
-                div { label for="file" { "or choose the course's export (CSV)" } input #file name="roster" type="file"; }
-                div { label for="role" { "Role" } (choice("role", Role::ALL.iter().map(|role| (role.name(), role.name())), None)) }
+                div {
+                    label for="file" { "or choose the course's export (CSV)" }
+                    input #file name="roster" type="file";
+                }
+                div {
+                    label for="role" { "Role" }
+                    (choice("role", Role::ALL.iter().map(|role| (role.name(), role.name())), None))
+                }
                 button.main name="action" value="enrol" { "Make tokens" }
             }
         }

@@ -63,11 +63,13 @@ fn show(
             section.result.(verdict.code()) role="status" {
                 p.verdict { (badge(*verdict)) " " (verdict.words()) }
                 p { (one_line(&validation.message)) " (score " (figure(validation.score)) ")" }
-                @if let Some(reference) = reference { p.dim { "The answer: " (one_line(&reference.message)) " (score " (figure(reference.score)) ")" } }
+                @if let Some(reference) = reference {
+                    p.dim { "The answer: " (one_line(&reference.message)) " (score " (figure(reference.score)) ")" }
+                }
                 @if let Some(explanation) = &validation.explanation { pre tabindex="0" { "\n" (plain(explanation)) } }
             }
         } @else {
-            p.dim { "The problem's validator judges an output to any input of yours. Nothing is stored, and nothing counts." }
+            p.dim { "The problem's validator judges an output to any input of yours. Nothing is stored." }
         }
         form method="post" action="/check" enctype="multipart/form-data" {
             (csrf(visitor))

@@ -48,7 +48,10 @@ impl<'a> Page<'a> {
                 (self.head)
             }
             body {
-                nav aria-label="Pages" { a.brand href="/" { "judge" } @if let Some(visitor) = self.visitor { (menu(visitor, self.title)) } }
+                nav aria-label="Pages" {
+                    a.brand href="/" { "judge" }
+                    @if let Some(visitor) = self.visitor { (menu(visitor, self.title)) }
+                }
                 main { (body) }
             }
         } };
@@ -59,7 +62,9 @@ impl<'a> Page<'a> {
 fn menu(visitor: &Visitor, title: &str) -> Markup {
     let more = TEACHERS_MENU.iter().filter(|_| visitor.caller.is_teacher());
     html! {
-        @for (address, name) in MENU.iter().chain(more) { a href=(address) aria-current=[(*name == title).then_some("page")] { (name) } }
+        @for (address, name) in MENU.iter().chain(more) {
+            a href=(address) aria-current=[(*name == title).then_some("page")] { (name) }
+        }
         form method="post" action="/sign-out" {
             (csrf(visitor)) span.dim { (visitor.caller.name) } " " button.quiet { "Sign out" }
         }
@@ -74,7 +79,9 @@ pub(super) fn csrf(visitor: &Visitor) -> Markup {
 pub(super) fn buttons(visitor: &Visitor, subject: &str, actions: &[(&str, &str, Option<String>)]) -> Markup {
     html! { form.inline method="post" {
         (csrf(visitor)) input type="hidden" name="subject" value=(subject);
-        @for (action, label, question) in actions { button name="action" value=(action) data-confirm=[question] { (label) } " " }
+        @for (action, label, question) in actions {
+            button name="action" value=(action) data-confirm=[question] { (label) } " "
+        }
     } }
 }
 
@@ -84,7 +91,9 @@ pub(super) fn alarm(fault: Option<&Fault>) -> Markup {
 
 /// A parser drops the line end that directly follows the tag, so the text's own first one stays.
 pub(super) fn text_area(name: &str, rows: usize, text: &str) -> Markup {
-    html! { textarea id=(name) name=(name) rows=(rows) spellcheck="false" autocapitalize="off" wrap="off" { "\n" (text) } }
+    html! {
+        textarea id=(name) name=(name) rows=(rows) spellcheck="false" autocapitalize="off" wrap="off" { "\n" (text) }
+    }
 }
 
 /// Each option is a value and a label.

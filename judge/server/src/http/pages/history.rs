@@ -35,7 +35,8 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answ
             @if is_teacher { div { label for="user" { "User" } input #user name="user" value=[&listing.user]; } }
             button { "Show" }
         }
-        @if entries.is_empty() { p.dim { "There are none." } } @else { (table(&headings, entries.iter().map(|entry| row(entry, is_teacher)))) }
+        @if entries.is_empty() { p.dim { "There are none." } }
+        @else { (table(&headings, entries.iter().map(|entry| row(entry, is_teacher)))) }
         @if let Some(query) = next { p { a href={ "/submissions?" (query) } { "Older" } } }
     }))
 }
@@ -53,7 +54,9 @@ fn row(entry: &Entry, names_user: bool) -> Vec<Markup> {
     cells.extend([
         html! { (one_line(&entry.problem)) },
         html! { (one_line(&entry.language)) },
-        html! { a.bare href=(address) { @match entry.verdict() { Some(verdict) => (badge(verdict)), None => (entry.state.name()) } } },
+        html! { a.bare href=(address) {
+            @match entry.verdict() { Some(verdict) => (badge(verdict)), None => (entry.state.name()) }
+        } },
         html! { (score.map(figure).unwrap_or_default()) @if let Some(max) = max { span.dim { " / " (figure(max)) } } },
     ]);
     cells

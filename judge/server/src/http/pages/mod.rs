@@ -54,7 +54,11 @@ pub(super) fn error(status: StatusCode, message: &str, method: &Method, uri: &Ur
         return Redirect::to(&format!("/sign-in{next}")).into_response();
     }
     let title = status.canonical_reason().unwrap_or("Error");
-    let body = html! { h1 { (title) } p.note.alarm role="alert" { (plain(message)) } p { a href="/" { "To the problems" } } };
+    let body = html! {
+        h1 { (title) }
+        p.note.alarm role="alert" { (plain(message)) }
+        p { a href="/" { "To the problems" } }
+    };
     Page { status, ..Page::new(title, None) }.with(body)
 }
 

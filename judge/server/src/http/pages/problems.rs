@@ -100,6 +100,7 @@ async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: O
         (Arc::clone(&ready), ready.station.problem(), ready.station.languages());
     let statement = app.work(&visitor.caller, Lane::Quick, move |_, _| Ok(statement(&shown))).await?;
     let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
+    let options = [("", "by the files' names")].into_iter().chain(options);
     Ok(Page::new(problem.title(), Some(visitor)).after(fault).with(html! {
         p.trail {
             a href="#submit" { "Submit" } " · "
@@ -114,13 +115,19 @@ async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: O
             label for="source" { "Paste your program" }
             (text_area("source", 14, &form.text("source")))
             div.fields {
-                div { label for="files" { "or choose its files, or a zip" } input #files name="files" type="file" multiple data-limit=(BODY.as_u64()); }
+                div {
+                    label for="files" { "or choose its files, or a zip" }
+                    input #files name="files" type="file" multiple data-limit=(BODY.as_u64());
+                }
                 div {
                     label for="language" { "Language" }
-                    (choice("language", [("", "by the files' names")].into_iter().chain(options), form.given("language").as_deref()))
+                    (choice("language", options, form.given("language").as_deref()))
                 }
                 @if fault.is_some_and(|fault| fault.message.contains("`entry`")) || form.given("entry").is_some() {
-                    div { label for="entry" { "Entry: the file to start from" } input #entry name="entry" value=(form.text("entry")); }
+                    div {
+                        label for="entry" { "Entry: the file to start from" }
+                        input #entry name="entry" value=(form.text("entry"));
+                    }
                 }
                 button.main { "Submit" }
             }
@@ -130,12 +137,14 @@ async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: O
 
 fn statement(Ready { station, brief, .. }: &Ready) -> Markup {
     let (problem, limits) = (station.problem(), station.limits());
-    let shows = |text: &str| brief.statement.contains(text.trim());
+    let has_own_samples = ["# Sample", "# Example"].iter().any(|heading| brief.statement.contains(heading));
     html! {
         @if !brief.statement.trim_start().starts_with("# ") { h1 { (one_line(problem.title())) } }
         (markdown::statement(&brief.statement))
-        @if brief.has_pdf { p { a href={ "/problems/" (escaped(problem.id())) "/statement.pdf" } { "The statement, as a PDF" } } }
-        @if problem.folder().is_some() && !brief.samples.iter().all(|(input, _)| input.text.len() > 20 && shows(&input.text)) {
+        @if brief.has_pdf {
+            p { a href={ "/problems/" (escaped(problem.id())) "/statement.pdf" } { "The statement, as a PDF" } }
+        }
+        @if !has_own_samples && !brief.samples.is_empty() {
             h2 { "Samples" }
             @for (input, answer) in &brief.samples { div.data {
                 div { h3 { "Input" } pre { "\n" (plain(&input.text)) } }

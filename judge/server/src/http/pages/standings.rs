@@ -29,7 +29,9 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
         let name = html! { (placing.user) " " span.dim { (placing.full_name) } };
         let cells = [
             html! { @if let Some(rank) = placing.rank { (rank) } },
-            html! { @if is_own { strong { (name) } } @else if shows_names { (name) } @else { span.dim { "a classmate" } } },
+            html! {
+                @if is_own { strong { (name) } } @else if shows_names { (name) } @else { span.dim { "a classmate" } }
+            },
             html! { strong { (placing.total.map(figure).unwrap_or_default()) } },
         ];
         cells
@@ -55,7 +57,9 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
 /// A score, which leads to its submission if the reader `may_open` that.
 pub(super) fn cell(best: &Best, may_open: bool) -> Markup {
     let verdict = best.verdict.as_deref().and_then(Verdict::from_code);
-    let mark = html! { (best.score.map(figure).unwrap_or_default()) @if let Some(verdict) = verdict { " " (badge(verdict)) } };
+    let mark = html! {
+        (best.score.map(figure).unwrap_or_default()) @if let Some(verdict) = verdict { " " (badge(verdict)) }
+    };
     html! { @match best.submission {
         Some(id) if may_open => a.bare href={ "/submissions/" (id) } { (mark) },
         Some(_) => (mark),

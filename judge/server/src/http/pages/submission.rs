@@ -30,14 +30,18 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<St
             None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&entry)),
             Some(Err(cause)) => (html! {}, failure(&cause.to_string())),
             Some(Ok(judgement)) => {
-                let replay = problem.map(|problem| format!("{}.js", problem.validator_name())).filter(|name| asset(name).is_some());
-                let report = feedback_body(View::new(&judgement, caller.is_teacher())).map_err(Fault::internal)?;
-                (html! { @if let Some(name) = replay { script type="module" src={ "/assets/" (name) } {} } }, PreEscaped(report))
+                let replay = problem.map(|problem| format!("{}.js", problem.validator_name()));
+                let head = html! { @if let Some(name) = replay.filter(|name| asset(name).is_some()) {
+                    script type="module" src={ "/assets/" (name) } {}
+                } };
+                let report = feedback_body(View::new(&judgement, caller.is_teacher()));
+                (head, PreEscaped(report.map_err(Fault::internal)?))
             }
         };
+        let title = problem.map_or(&*entry.problem, |problem| problem.title());
         Ok(Page { head, ..Page::new(&format!("Submission {id}"), Some(&visitor)) }.with(html! {
             p.student { "Submission " (id) " by " (entry.user) ", " (time(entry.created)) }
-            h1 { a href={ "/problems/" (escaped(&entry.problem)) } { (one_line(problem.map_or(&entry.problem, |problem| problem.title()))) } }
+            h1 { a href={ "/problems/" (escaped(&entry.problem)) } { (one_line(title)) } }
             (report)
             (sources(&hand_in))
             @if caller.is_teacher() && record.is_some() { (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }

@@ -66,7 +66,9 @@ async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>)
             (count(verdicts.iter().map(|(_, count)| *count as usize).sum(), "submission")) " judged, "
             a href="/submissions?state=running" { (backlog.running) " running" } " and "
             a href="/submissions?state=queued" { (backlog.queued) " queued" } "."
-            @if backlog.oldest_ms >= 1000 { " The oldest has waited for " (show_time(Duration::from_secs(backlog.oldest_ms as u64 / 1000))) "." }
+            @if backlog.oldest_ms >= 1000 {
+                " The oldest has waited for " (show_time(Duration::from_secs(backlog.oldest_ms as u64 / 1000))) "."
+            }
             @if errors > 0 { " The judge failed on " a href="/submissions?verdict=JE" { (errors) } "." }
         }
         h2 { "Grades" }
