@@ -1,8 +1,10 @@
 //! Brings a database's tables from any earlier version to this release's.
 
+use std::time::{Duration, Instant};
+
 use judge_engine::Error;
 
-use super::{Database, Lost, Mode, Session, values};
+use super::{Database, Lost, Mode, PATIENCE, Session, values};
 
 /// The step to each version. One that is released is never edited.
 const STEPS: [&str; 1] = [include_str!("../../migrations/1.sql")];
@@ -15,9 +17,15 @@ pub(super) fn run(database: &Database) -> Result<(), Error> {
     let refused = |cause: String| Error::file(database.name(), cause);
     let found = database.with(Mode::Read, version).map_err(failed)?.map_err(refused)?;
     if database.file().is_some() {
-        database
-            .with(Mode::Note, |session| session.link.script("PRAGMA journal_mode = WAL"))
-            .map_err(failed)?;
+        // SQLite does not wait for the lock that this needs, which a process that starts too may have.
+        let switch = || database.with(Mode::Note, |session| session.link.script("PRAGMA journal_mode = WAL"));
+        let started = Instant::now();
+        while let Err(lost) = switch() {
+            if started.elapsed() > PATIENCE {
+                return Err(failed(lost));
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
     if found == STEPS.len() {
         return Ok(());

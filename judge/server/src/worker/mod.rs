@@ -87,7 +87,8 @@ impl<'a> Worker<'a> {
             }
         }
         let revisions = self.shelf.revisions();
-        if revisions != self.presence.revisions
+        if self.is_cut_off
+            || revisions != self.presence.revisions
             || self.reported.is_none_or(|time| time.elapsed() >= HEARTBEAT)
         {
             self.presence.revisions = revisions;
