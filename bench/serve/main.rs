@@ -207,11 +207,12 @@ fn queue_cost(cluster: &mut Cluster, submission_ms: f64) -> Fallible<()> {
     let server = site.serve(&["-j", &JOBS.to_string()])?;
     std::thread::sleep(Duration::from_secs(3));
     let (started, before) = (Instant::now(), database_ms(cluster)?);
-    std::thread::sleep(Duration::from_secs(6));
-    let job_ms = (database_ms(cluster)? - before) / started.elapsed().as_secs_f64() / JOBS as f64;
-    if site.sql("SELECT count(*) FROM queue WHERE progress LIKE '%name%'") != JOBS.to_string() {
-        return Err("not all jobs were running".into());
-    }
+    std::thread::sleep(Duration::from_secs(5));
+    let spent = (database_ms(cluster)? - before) / started.elapsed().as_secs_f64();
+    // The first few had idle cores to themselves, and are done.
+    let running: usize = site.sql("SELECT count(*) FROM queue WHERE progress LIKE '%name%'").parse()?;
+    let job_ms =
+        Some(spent / running as f64).filter(|_| running > JOBS / 2).ok_or("few jobs were running")?;
     drop(server);
 
     cluster.run("createdb peer && pgbench -i peer");

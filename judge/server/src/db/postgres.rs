@@ -23,13 +23,16 @@ const DIALECT: Dialect = [
     ("{bytes}", "BYTEA"),
 ];
 
-/// A commit is durable whatever the server's default, and a frozen worker cannot keep its locks. The queue grows
-/// faster than the planner's statistics, so a plan that was made for an empty one must use the indexes too.
+/// Only transactions wait for the disk, and they do whatever the server's default. A frozen worker cannot keep its
+/// locks. The queue grows faster than the planner's statistics, so a plan that was made for an empty one must use
+/// the indexes too.
 const SETTINGS: &str = "
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+    SELECT set_config('judge.durable', COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), false);
+    SET synchronous_commit = off;
     SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '5s';
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off";
+const BEGIN: &str = "BEGIN; SELECT set_config('synchronous_commit', current_setting('judge.durable'), true)";
 
 const QUEUED: &str = "judge_queued";
 const CHANGED: &str = "judge_changed";
@@ -104,9 +107,10 @@ impl Link for Connection {
         self.patience = PATIENCE;
         match mode {
             Mode::Read | Mode::Note => Ok(()),
-            Mode::Commit => self.script("BEGIN"),
+            Mode::Commit => self.script(BEGIN),
             Mode::Overhaul => {
-                self.script("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '60s'")?;
+                self.script(BEGIN)?;
+                self.script("SET LOCAL idle_in_transaction_session_timeout = '60s'")?;
                 self.patience = LONG_PATIENCE;
                 // One at a time, on whichever machine. The number spells `judge`.
                 self.script("SELECT pg_advisory_xact_lock(457236047717)")

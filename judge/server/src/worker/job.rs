@@ -26,6 +26,7 @@ const RETRY: Duration = Duration::from_millis(250);
 
 pub(super) struct Job {
     pub(super) claim: Claim,
+    pub(super) is_judged: AtomicBool,
     pub(super) has_ended: AtomicBool,
     is_abandoned: Arc<AtomicBool>,
     /// Lines of progress that are not yet in the database, and how many there have been.
@@ -44,6 +45,7 @@ impl Job {
     pub(super) fn new(claim: Claim) -> Self {
         Self {
             claim,
+            is_judged: false.into(),
             has_ended: false.into(),
             is_abandoned: Arc::default(),
             news: Mutex::default(),
@@ -53,6 +55,10 @@ impl Job {
 
     pub(super) fn is_suspect(&self) -> bool {
         (SUSPECT_AFTER..MOST_DEATHS).contains(&(self.claim.attempts - 1))
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        !lock(&self.news).is_empty()
     }
 
     pub(super) fn take_news(&self) -> String {
@@ -68,6 +74,8 @@ impl Job {
         let ending = catch_unwind(AssertUnwindSafe(|| self.judge(database, shelf, stop)));
         let ending =
             ending.unwrap_or_else(|_| self.failed(&Error::Failed("this is a bug in judge".to_owned())));
+        self.is_judged.store(true, Ordering::Release);
+        database.signals().raise(Signal::Queued);
         let is_stored = match &ending {
             Ending::Judged(outcome) => persist(stop, || database.finish(&self.claim, outcome)) == Some(true),
             _ => false,

@@ -78,9 +78,8 @@ impl<'a> Worker<'a> {
 
     fn keep_alive(&mut self) -> Result<(), Lost> {
         for Held { job, renewed, .. } in &mut self.held {
-            let news = job.take_news();
-            if !news.is_empty() || renewed.elapsed() >= HEARTBEAT {
-                if !self.database.renew(&job.claim, &news)? {
+            if renewed.elapsed() >= if job.has_news() { TICK } else { HEARTBEAT } {
+                if !self.database.renew(&job.claim, &job.take_news())? {
                     job.abandon();
                 }
                 *renewed = Instant::now();
@@ -99,9 +98,7 @@ impl<'a> Worker<'a> {
     }
 
     fn claim<'s>(&mut self, scope: &'s Scope<'s, 'a>) -> Result<(), Lost> {
-        while self.held.len() < self.presence.jobs as usize
-            && !self.held.iter().any(|held| held.job.is_suspect())
-        {
+        while self.has_room() {
             let lease = random::<16>().map_err(|error| Lost(error.to_string()))?;
             let Some(claim) = self.database.claim(&self.presence.id, &lease, &self.presence.revisions)?
             else {
@@ -115,6 +112,14 @@ impl<'a> Worker<'a> {
             self.begin(scope);
         }
         Ok(())
+    }
+
+    /// A result that is being stored needs no core, so the next submission begins meanwhile.
+    fn has_room(&self) -> bool {
+        let (jobs, held) = (self.presence.jobs as usize, || self.held.iter().map(|held| &held.job));
+        held().filter(|job| !job.is_judged.load(Ordering::Acquire)).count() < jobs
+            && held().len() < 2 * jobs
+            && !held().any(|job| job.is_suspect())
     }
 
     /// A suspect waits until it is alone, so that if it kills the worker, no other submission gets the blame.

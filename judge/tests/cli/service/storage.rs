@@ -61,6 +61,21 @@ fn what_is_no_database_of_the_judges_is_named_and_not_changed() {
 }
 
 #[test]
+fn a_receipt_waits_for_postgres_disk_even_where_that_is_not_the_default() {
+    let site = Site::postgres();
+    let student = site.student("bo");
+    let name = site.database.rsplit('/').next().unwrap();
+    site.sql(&format!(
+        "ALTER DATABASE {name} SET synchronous_commit = off;
+         ALTER TABLE submissions ADD waits TEXT DEFAULT current_setting('synchronous_commit');
+         ALTER TABLE results ADD waits TEXT DEFAULT current_setting('synchronous_commit')"
+    ));
+    let _server = site.serve("");
+    student.judged(RIGHT, "AC");
+    assert_eq!(site.sql("SELECT waits FROM submissions UNION SELECT waits FROM results"), "on");
+}
+
+#[test]
 fn tls_to_postgres_is_verified_where_that_is_asked_for() {
     let mut cluster = Cluster::start();
     let site = Site::in_cluster(&mut cluster);
