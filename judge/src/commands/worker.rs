@@ -31,7 +31,7 @@ pub(crate) struct Running {
     /// How the log on standard error is written [default: text at a terminal, else json]
     #[arg(long, value_name = "FORM", value_parser = ["text", "json"])]
     log: Option<String>,
-    /// Log every request, and not only those that change something or fail
+    /// Also log every request that succeeds, and every claim
     #[arg(long)]
     verbose: bool,
 }

@@ -8,7 +8,7 @@ use std::thread::Scope;
 use std::time::{Duration, Instant};
 
 use judge_engine::{Cancel, Error};
-use tracing::{error, info, warn};
+use tracing::{debug, error, info, warn};
 
 use self::job::Job;
 use crate::db::{Database, Lost};
@@ -104,6 +104,7 @@ impl<'a> Worker<'a> {
             else {
                 break;
             };
+            debug!(submission = claim.id, attempt = claim.attempts, "claimed");
             self.held.push(Held {
                 job: Arc::new(Job::new(claim)),
                 has_begun: false,

@@ -109,7 +109,7 @@ impl Site {
 
     /// One with a single job, in this `desk`.
     fn work_at(&self, desk: &Desk) -> Process {
-        Process::start(desk, &self.line("worker -j 1"))
+        Process::start(desk, &self.line("worker -j 1 --verbose"))
     }
 
     fn work(&self) -> Process {

@@ -7,8 +7,8 @@ use super::*;
 /// It outlasts any test that waits for it to run, and then ends by itself.
 const SLEEPER: &str = "sleep 25";
 
-fn judged_by(worker: &Process) -> Value {
-    column(&json!(worker.logged("judged")), "submission")
+fn submissions(worker: &Process, message: &str) -> Value {
+    column(&json!(worker.logged(message)), "submission")
 }
 
 on_both_databases! {
@@ -23,7 +23,7 @@ on_both_databases! {
         let worker = site.work();
         eventually("all results", || (worker.logged("judged").len() == 11).then_some(()));
         let rounds = [burst[0], old[0], burst[1], late[0], later, old[1], burst[2], late[1], old[2], burst[3], burst[4]];
-        assert_eq!(judged_by(&worker), json!(rounds));
+        assert_eq!(submissions(&worker, "claimed"), json!(rounds));
     }
 
     fn several_workers_judge_each_submission_once(site) {
@@ -45,7 +45,7 @@ on_both_databases! {
         eventually("two tests", || (site.sql("SELECT count(*) FROM queue WHERE progress LIKE '%secret/1%'") == "1").then_some(()));
         site.sql("UPDATE queue SET lease = 'another', worker = 'another', expires = expires + 600000");
         let other = teacher.judged(RIGHT, "AC");
-        eventually("the log", || (judged_by(&first) == json!([other])).then_some(()));
+        eventually("the log", || (submissions(&first, "judged") == json!([other])).then_some(()));
         assert_eq!((teacher.submission(id)["state"].as_str(), site.sql("SELECT lease FROM queue").as_str()), (Some("running"), "another"));
         assert_eq!(site.sql("SELECT count(*) FROM results"), "1");
     }
