@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use similar::{ChangeTag, TextDiff};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{ChangeTag, group_diff_ops};
 
 use super::{Face, Input};
 use crate::Review;
@@ -79,21 +80,23 @@ fn line_fault(input: &Input, line: &[u8]) -> Option<String> {
 
 fn diff(expected: &[String], lines: &[&[u8]]) -> String {
     let found: Vec<String> = lines.iter().map(|line| excerpt(line)).collect();
-    let [expected, found]: [Vec<&str>; 2] =
-        [expected, &found].map(|list| list.iter().map(String::as_str).collect());
-    let diff = TextDiff::from_slices(&expected, &found);
+    // `TextDiff` gives the same, but would have every one of the crate's algorithms compiled.
+    let mut changes = Compact::new(Replace::new(Capture::new()), expected, &found[..]);
+    let Ok(()) = myers::diff(&mut changes, expected, 0..expected.len(), &found[..], 0..found.len());
 
     let mut shown = Vec::new();
-    for group in diff.grouped_ops(2) {
+    for group in group_diff_ops(changes.into_inner().into_inner().into_ops(), 2) {
         shown.push(format!("@@ line {}", group[0].new_range().start + 1));
-        shown.extend(group.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
-            let sign = match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            format!("{sign}{}", change.value())
-        }));
+        shown.extend(group.iter().flat_map(|operation| operation.iter_changes(expected, &found[..])).map(
+            |change| {
+                let sign = match change.tag() {
+                    ChangeTag::Equal => ' ',
+                    ChangeTag::Delete => '-',
+                    ChangeTag::Insert => '+',
+                };
+                format!("{sign}{}", change.value())
+            },
+        ));
     }
     let mut text = "--- expected\n+++ output\n".to_owned();
     for line in shown.iter().take(DIFF_LINES) {
