@@ -1,9 +1,11 @@
 //! The keeper: forks a supervisor for each socket that it is sent, and cleans up after the caller.
 
+use std::ffi::OsString;
+use std::fs::Permissions;
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 
 use crate::protocol::{self, MARKER, Order};
 use crate::{folder, process_tree, supervisor, system};
@@ -22,9 +24,18 @@ fn keep() -> io::Result<()> {
     rustix::stdio::dup2_stdin(io::stdout())?;
     process_tree::adopt_orphans()?;
 
-    let mut scratch = None;
-    while let Ok((Order { scratch: path }, files)) = protocol::receive(&socket) {
-        scratch = Some(path);
+    let (parent, _): (OsString, _) = protocol::receive(&socket)?;
+    let private = Permissions::from_mode(0o700);
+    let scratch = tempfile::Builder::new().prefix("judge-").permissions(private).tempdir_in(parent);
+    let scratch = scratch.map(tempfile::TempDir::keep);
+    // If the caller is gone already, no order follows.
+    let _ = protocol::send(
+        &socket,
+        &scratch.as_ref().map(|path| path.as_os_str()).map_err(io::Error::to_string),
+        &[],
+    );
+
+    while let Ok((Order, files)) = protocol::receive(&socket) {
         while let system::Reaped::One(_) = system::reap() {}
         // If the fork fails, the caller sees the new socket close.
         if let Some(far_end) = files.into_iter().next()
@@ -35,5 +46,5 @@ fn keep() -> io::Result<()> {
         }
     }
     process_tree::end_all(drop);
-    scratch.map_or(Ok(()), |path| folder::remove(Path::new(&path)))
+    folder::remove(&scratch?)
 }

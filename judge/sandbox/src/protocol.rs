@@ -23,17 +23,15 @@ use crate::{Ending, Isolation};
 pub(crate) const MARKER: &str = "__supervise";
 /// A run that the machine keeps from a core is given up after this many times its wall limit.
 pub(crate) const WAITING_FACTOR: u32 = 5;
-/// A path of `PATH_MAX` bytes, at four characters each, fits. So an [`Order`] is read in one piece.
-const LONGEST_ORDER: usize = 20 * 1024;
+/// The bytes that are read at once.
+const CHUNK: usize = 20 * 1024;
 const ROOM_FOR_FILES: usize = rustix::cmsg_space!(ScmRights(4));
 
 /// Asks the keeper for a supervisor, whose socket travels with it. It has no answer, but the kernel never
-/// joins a message that carries a file to the next.
+/// joins a message that carries a file to the next. Before the first, the keeper is sent the path in which to make
+/// the scratch folder, and answers with a `Result<OsString, String>`.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Order {
-    /// The folder to remove at the end.
-    pub(crate) scratch: OsString,
-}
+pub(crate) struct Order;
 
 /// A supervisor's first message, answered by a `Result<(), String>`. Paths are `OsString`s because serde refuses a
 /// `PathBuf` that is not UTF-8.
@@ -106,7 +104,7 @@ pub(crate) fn send(socket: &UnixStream, message: &impl Serialize, files: &[Borro
 pub(crate) fn receive<T: DeserializeOwned>(socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let (mut line, mut files) = (Vec::new(), Vec::new());
     while line.last() != Some(&b'\n') {
-        let (mut chunk, mut room) = ([0; LONGEST_ORDER], [MaybeUninit::uninit(); ROOM_FOR_FILES]);
+        let (mut chunk, mut room) = ([0; CHUNK], [MaybeUninit::uninit(); ROOM_FOR_FILES]);
         let mut control = RecvAncillaryBuffer::new(&mut room);
         let buffers = &mut [IoSliceMut::new(&mut chunk)];
         let size =

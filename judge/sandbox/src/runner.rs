@@ -1,10 +1,9 @@
 //! The caller's handle on a keeper.
 
-use std::fs::Permissions;
+use std::ffi::OsString;
 use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -13,7 +12,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use crate::protocol::{self, MARKER, Order};
@@ -69,7 +67,8 @@ pub struct Runner {
 struct Keeper {
     process: Child,
     socket: UnixStream,
-    scratch: TempDir,
+    /// Empty until the keeper has made it.
+    scratch: PathBuf,
     system: Vec<PathBuf>,
     supervisors_started: AtomicU64,
 }
@@ -78,16 +77,6 @@ impl Runner {
     /// A runner whose runs end when `cancel` is set. If this host does not allow `isolation`, the error is
     /// [`Error::Confinement`].
     pub fn new(isolation: Isolation, cancel: Cancel) -> Result<Self, Error> {
-        let parent = std::env::temp_dir();
-        let scratch = parent
-            .canonicalize()
-            .and_then(|parent| {
-                tempfile::Builder::new()
-                    .prefix("judge-")
-                    .permissions(Permissions::from_mode(0o700))
-                    .tempdir_in(parent)
-            })
-            .map_err(|error| io::Error::other(format!("cannot write to {}: {error}", parent.display())))?;
         let (socket, far_end) = UnixStream::pair()?;
         // In a group of its own, the keeper is spared what the terminal sends and lives to clean up.
         // The link in `/proc` still works when an upgrade has replaced the file.
@@ -102,8 +91,10 @@ impl Runner {
             .stderr(Stdio::null())
             .spawn()?;
         let system = crate::access::system_paths().filter(|path| path.exists()).collect();
-        let keeper = Arc::new(Keeper { process, socket, scratch, system, supervisors_started: 0.into() });
-        let runner = Self { isolation, cancel, keeper };
+        let mut keeper =
+            Keeper { process, socket, scratch: PathBuf::new(), system, supervisors_started: 0.into() };
+        keeper.make_scratch()?;
+        let runner = Self { isolation, cancel, keeper: Arc::new(keeper) };
         // Some hosts grant a user namespace and then refuse to use it, so only a whole set-up tells.
         runner.probe()?;
         Ok(runner)
@@ -122,7 +113,7 @@ impl Runner {
     /// A private folder that is removed with the runner, even if this process is killed. A confined command
     /// reaches only those parts of it that its [`Access`] names.
     pub fn scratch(&self) -> &Path {
-        self.keeper.scratch.path()
+        &self.keeper.scratch
     }
 
     /// A place for any number of runs with the same access.
@@ -141,10 +132,26 @@ impl Runner {
     /// The socket of a new supervisor, and an unused path for its folder.
     pub(crate) fn new_supervisor(&self) -> io::Result<(UnixStream, PathBuf)> {
         let (socket, far_end) = UnixStream::pair()?;
-        let order = Order { scratch: self.scratch().into() };
-        protocol::send(&self.keeper.socket, &order, &[far_end.as_fd()])?;
+        protocol::send(&self.keeper.socket, &Order, &[far_end.as_fd()])?;
         let number = self.keeper.supervisors_started.fetch_add(1, Ordering::Relaxed);
         Ok((socket, self.scratch().join(format!("work-{number}"))))
+    }
+}
+
+impl Keeper {
+    /// The keeper makes the folder itself, so that at no moment would killing this process leave it behind.
+    fn make_scratch(&mut self) -> io::Result<()> {
+        let parent = std::env::temp_dir();
+        let failure =
+            |cause: String| io::Error::other(format!("cannot write to {}: {cause}", parent.display()));
+        let absolute = parent.canonicalize().map_err(|error| failure(error.to_string()))?;
+        self.socket.set_read_timeout(Some(GRACE))?;
+        let (made, _): (Result<OsString, String>, _) =
+            protocol::send(&self.socket, &absolute.as_os_str(), &[])
+                .and_then(|()| protocol::receive(&self.socket))
+                .map_err(|error| io::Error::other(format!("the helper process did not answer: {error}")))?;
+        self.scratch = made.map_err(failure)?.into();
+        Ok(())
     }
 }
 
@@ -155,5 +162,7 @@ impl Drop for Keeper {
         if let Ok(None) = self.process.wait_timeout(GRACE) {
             let _ = self.process.kill().and_then(|()| self.process.wait());
         }
+        // It is still there only if the keeper was killed.
+        let _ = std::fs::remove_dir_all(&self.scratch);
     }
 }

@@ -112,6 +112,20 @@ fn judges_share_a_bounded_cache_and_may_be_killed() {
     assert!(sizes.len() >= 2 && sizes.iter().sum::<u64>() <= 50 * 1024, "{sizes:?}");
 }
 
+#[test]
+fn a_judge_that_is_killed_as_its_folder_appears_leaves_none() {
+    let desk = Desk::new();
+    desk.write_c("sleep(20)");
+    for _ in 0..20 {
+        let (mut judge, started) = (desk.start_run("a.c", ""), std::time::Instant::now());
+        while desk.temporary_files().is_empty() {
+            assert!(started.elapsed() < Duration::from_secs(60), "it made no folder");
+        }
+        judge.kill().and_then(|()| judge.wait()).unwrap();
+        wait_until(|| desk.temporary_files().is_empty());
+    }
+}
+
 in_both_tiers! {
     fn a_header_is_precompiled_once_and_cannot_be_changed(desk) {
         // With -H the compiler lists what it reads, and marks a precompiled header. A small one keeps this quick.
