@@ -13,7 +13,8 @@ use prometheus::{
 
 use super::access::Teacher;
 use super::{Answer, Fault, Shared};
-use crate::store::{Backlog, Presence};
+use crate::db::Database;
+use crate::store::Overview;
 
 const BUCKETS: [f64; 9] = [0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0];
 
@@ -22,8 +23,6 @@ pub(super) struct Metrics {
     times: HistogramVec,
     pub(super) connections: IntGauge,
 }
-
-type Stored = (Backlog, Vec<Presence>, Vec<(String, i64)>);
 
 impl Metrics {
     pub(super) fn new() -> prometheus::Result<Self> {
@@ -43,7 +42,7 @@ impl Metrics {
         self.times.with_label_values(&[route]).observe(time.as_secs_f64());
     }
 
-    fn text(&self, (backlog, workers, verdicts): Stored) -> prometheus::Result<String> {
+    fn text(&self, (backlog, workers, verdicts): Overview) -> prometheus::Result<String> {
         let mut all: Vec<Box<dyn Collector>> = vec![
             Box::new(self.requests.clone()),
             Box::new(self.times.clone()),
@@ -85,8 +84,6 @@ impl Metrics {
 }
 
 pub(super) async fn metrics(State(app): Shared, _: Teacher) -> Answer {
-    let stored =
-        app.ask(|database| Ok((database.backlog()?, database.workers()?, database.verdicts()?))).await;
-    let text = app.metrics.text(stored?).map_err(Fault::internal)?;
+    let text = app.metrics.text(app.ask(Database::overview).await?).map_err(Fault::internal)?;
     Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

@@ -19,6 +19,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::State;
+use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, spawn_blocking};
 
@@ -30,7 +31,7 @@ use self::quota::{Lane, Quotas};
 use self::submitting::Intake;
 use crate::db::{Database, Lost};
 use crate::shelf::{Library, Ready};
-use crate::store::Caller;
+use crate::store::{Caller, Entry};
 use crate::{Service, standings::Standings};
 
 /// The longest that a request waits for the database, with its wait for a thread.
@@ -82,19 +83,24 @@ impl App {
 
     fn problem(&self, id: &str) -> Result<Arc<Ready>, Fault> {
         self.library.shelf.get(id).ok_or_else(|| {
-            let known: Vec<String> = self
-                .library
-                .shelf
-                .all()
-                .iter()
-                .map(|ready| ready.station.problem().id().to_owned())
-                .collect();
+            let known: Vec<String> =
+                self.library.shelf.all().iter().map(|ready| ready.id().to_owned()).collect();
             Fault::not_found(format!(
                 "unknown problem `{}`. Known: {}",
                 fault::start_of(id),
                 known.join(", ")
             ))
         })
+    }
+
+    /// With its record, once it is done and if that is wanted. One that the caller may not see is not found.
+    fn submission(
+        &self,
+        caller: &Caller,
+        id: i64,
+        wants_record: bool,
+    ) -> Result<(Entry, Option<Value>), Fault> {
+        self.database.submission(caller, id, wants_record)?.ok_or_else(|| query::no_submission(id))
     }
 
     /// In one problem or in all, of the submissions up to the time `until`.

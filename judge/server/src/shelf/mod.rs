@@ -60,6 +60,10 @@ impl Ready {
         Ok(Arc::new(Self { brief: Brief::of(&station)?, station, is_broken: AtomicBool::new(false) }))
     }
 
+    pub(crate) fn id(&self) -> &str {
+        self.station.problem().id()
+    }
+
     /// After a failure: if it can no longer run anything, it is opened anew.
     pub(crate) fn examine(&self) {
         if !self.station.is_sound() {

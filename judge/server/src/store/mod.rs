@@ -21,7 +21,7 @@ pub(crate) use self::problems::Edition;
 pub(crate) use self::queue::{Claim, LEASE, Outcome, Rejudging};
 pub(crate) use self::standings::Best;
 pub(crate) use self::submissions::{Entry, Filter, Progress, State};
-pub(crate) use self::workers::{Backlog, Presence};
+pub(crate) use self::workers::{Overview, Presence};
 use crate::db::Lost;
 
 /// JSON, compressed.

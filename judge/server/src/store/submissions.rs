@@ -151,7 +151,7 @@ impl Database {
     }
 
     /// How many have each verdict.
-    pub(crate) fn verdicts(&self) -> Result<Vec<(String, i64)>, Lost> {
+    pub(super) fn verdicts(&self) -> Result<Vec<(String, i64)>, Lost> {
         self.read("SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict", &[])
     }
 

@@ -21,7 +21,14 @@ row! {
     }
 }
 
+/// How the service is doing: the queue, the live workers, and how many submissions have each verdict.
+pub(crate) type Overview = (Backlog, Vec<Presence>, Vec<(String, i64)>);
+
 impl Database {
+    pub(crate) fn overview(&self) -> Result<Overview, Lost> {
+        Ok((self.backlog()?, self.workers()?, self.verdicts()?))
+    }
+
     pub(crate) fn report_in(&self, Presence { id, jobs, revisions }: &Presence) -> Result<(), Lost> {
         let sql = "INSERT INTO workers (id, jobs, revisions, seen) VALUES ($1, $2, $3, {now})
                    ON CONFLICT (id) DO UPDATE SET revisions = $3, seen = {now}";
@@ -39,7 +46,7 @@ impl Database {
         self.read(sql, values![LEASE.as_millis() as i64])
     }
 
-    pub(crate) fn backlog(&self) -> Result<Backlog, Lost> {
+    fn backlog(&self) -> Result<Backlog, Lost> {
         let sql = "SELECT count(*) FILTER (WHERE expires < {now}), count(*) FILTER (WHERE expires >= {now}),
                        COALESCE({now} - (SELECT created FROM submissions
                            WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)

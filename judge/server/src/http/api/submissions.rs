@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::{document, ok};
 use crate::http::body::Body;
-use crate::http::query::{self, Listing, no_submission, submission_id};
+use crate::http::query::{self, Listing, submission_id};
 use crate::http::submitting::{self, Offer};
 use crate::http::{Answer, App, Fault, Lane, Shared};
 use crate::store::{Caller, Entry, timestamp};
@@ -66,7 +66,7 @@ pub(in crate::http) async fn submission_document(
     id: i64,
 ) -> Result<Value, Fault> {
     app.work(caller, Lane::Quick, move |app, caller| {
-        let (entry, record) = app.database.submission(caller, id, true)?.ok_or_else(|| no_submission(id))?;
+        let (entry, record) = app.submission(caller, id, true)?;
         let mut document = summary(&entry);
         document["result"] = record.map(without_data).into();
         Ok(document)
@@ -77,7 +77,7 @@ pub(in crate::http) async fn submission_document(
 pub(super) async fn files(State(app): Shared, caller: Caller, Path(id): Path<String>) -> Answer {
     let id = submission_id(&id)?;
     app.work(&caller, Lane::Quick, move |app, caller| {
-        app.database.submission(caller, id, false)?.ok_or_else(|| no_submission(id))?;
+        app.submission(caller, id, false)?;
         let HandIn { files, language, entry, .. } = app.database.hand_in(id)?.map_err(Fault::internal)?;
         let files: Value =
             files.into_iter().map(|(name, content)| json!({ "name": name, "content": content })).collect();

@@ -15,7 +15,7 @@ use tracing::info;
 use super::{document, ok};
 use crate::http::access::Teacher;
 use crate::http::body::Body;
-use crate::http::query::{self, Scope, no_submission, submission_id};
+use crate::http::query::{self, Scope, submission_id};
 use crate::http::{Answer, App, Fault, Lane, Shared, blocking};
 use crate::sheet;
 use crate::standings::Placing;
@@ -42,11 +42,7 @@ pub(in crate::http) async fn rejudge(
     blocking(move || {
         let (submission, problem, verdict) = match target {
             Target::Problem(problem, verdict) => (None, problem, verdict),
-            Target::Submission(id) => (
-                Some(id),
-                app.database.submission(&teacher, id, false)?.ok_or_else(|| no_submission(id))?.0.problem,
-                None,
-            ),
+            Target::Submission(id) => (Some(id), app.submission(&teacher, id, false)?.0.problem, None),
         };
         app.problem(&problem)?;
         if let Some(fault) = app.library.reload(Some(&problem)).map_err(Fault::of_store)?.pop() {
@@ -94,7 +90,7 @@ pub(super) async fn rejudge_problem(
 
 pub(super) async fn reload(State(app): Shared, _: Teacher) -> Answer {
     let faults = reload_all(&app).await?;
-    let problems: Value = app.library.shelf.all().iter().map(|ready| ready.station.problem().id()).collect();
+    let problems: Value = app.library.shelf.all().iter().map(|ready| ready.id()).collect();
     ok(json!({ "problems": problems, "faults": faults }))
 }
 

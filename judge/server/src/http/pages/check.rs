@@ -48,7 +48,7 @@ fn show(
 ) -> Response {
     let (problems, fault) =
         (app.library.shelf.all(), outcome.as_ref().and_then(|outcome| outcome.as_ref().err()));
-    let ids = problems.iter().map(|ready| ready.station.problem().id()).map(|id| (id, id));
+    let ids = problems.iter().map(|ready| ready.id()).map(|id| (id, id));
     let field = |name: &str, label: &str, rows: usize| {
         html! { div {
             label for=(name) { (label) }

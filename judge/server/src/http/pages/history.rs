@@ -23,7 +23,7 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answ
     let (mut entries, problems, is_teacher) =
         (entries.await?, app.library.shelf.all(), visitor.caller.is_teacher());
     let next = listing.next(&mut entries, size);
-    let ids = problems.iter().map(|ready| ready.station.problem().id());
+    let ids = problems.iter().map(|ready| ready.id());
     let headings = [">id", "time", "user", "problem", "language", "verdict", ">points"];
     let headings: Vec<&str> =
         headings.into_iter().filter(|&heading| is_teacher || heading != "user").collect();

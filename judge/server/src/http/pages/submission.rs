@@ -13,7 +13,7 @@ use super::form::Posted;
 use super::frame::{Page, buttons, escaped, time};
 use crate::http::access::{Visitor, expect_teacher};
 use crate::http::api::teaching::{self, Target};
-use crate::http::query::{no_submission, submission_id};
+use crate::http::query::submission_id;
 use crate::http::{Answer, Fault, Lane, Shared};
 use crate::store::Entry;
 
@@ -23,7 +23,7 @@ const SHOWN_CHARACTERS: usize = 100_000;
 pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> Answer {
     let (id, caller) = (submission_id(&id)?, visitor.caller.clone());
     app.work(&caller, Lane::Quick, move |app, caller| {
-        let (entry, record) = app.database.submission(caller, id, true)?.ok_or_else(|| no_submission(id))?;
+        let (entry, record) = app.submission(caller, id, true)?;
         let (ready, hand_in) = (app.library.shelf.get(&entry.problem), app.database.hand_in(id)?.unwrap_or_default());
         let problem = ready.as_ref().map(|ready| ready.station.problem());
         let (head, report) = match record.as_ref().map(read_record) {

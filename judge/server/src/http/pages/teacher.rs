@@ -11,6 +11,7 @@ use maud::{Markup, html};
 
 use super::form::Posted;
 use super::frame::{Page, alarm, buttons, escaped};
+use crate::db::Database;
 use crate::http::access::{Visitor, expect_teacher};
 use crate::http::api::teaching::{Target, rejudge, reload_all};
 use crate::http::{Answer, App, Fault, Shared};
@@ -42,8 +43,8 @@ pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> An
 }
 
 async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>) -> Answer {
-    let stored = app.ask(|database| Ok((database.backlog()?, database.workers()?, database.verdicts()?)));
-    let ((backlog, workers, verdicts), problems) = (stored.await?, app.library.shelf.all());
+    let ((backlog, workers, verdicts), problems) =
+        (app.ask(Database::overview).await?, app.library.shelf.all());
     let errors: i64 = verdicts
         .iter()
         .filter(|(verdict, _)| verdict == Verdict::JudgeError.code())
@@ -51,7 +52,7 @@ async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>)
         .sum();
     let worker = |worker: &Presence| {
         let lacking = problems.iter().filter(|ready| !worker.revisions.contains(ready.station.revision()));
-        let lacking: Vec<&str> = lacking.map(|ready| ready.station.problem().id()).collect();
+        let lacking: Vec<&str> = lacking.map(|ready| ready.id()).collect();
         vec![
             html! { (one_line(&worker.id)) },
             html! { (worker.jobs) },
@@ -87,7 +88,7 @@ async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>)
 }
 
 fn problem(visitor: &Visitor, ready: &Arc<Ready>) -> Vec<Markup> {
-    let id = ready.station.problem().id();
+    let id = ready.id();
     let question = format!("Judge every submission to {} again?", one_line(id));
     vec![
         html! { a href={ "/submissions?problem=" (escaped(id)) } { (one_line(id)) } },
