@@ -6,9 +6,9 @@ use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
 
 use crate::download::{Download, Student, sorted};
 use crate::grader::Grader;
-use crate::publish::{CLASS_PAGE, GRADES, Publisher, class_page};
+use crate::publish::{CLASS_PAGE, GRADES, Outcome, Publisher, class_page};
 use crate::set::Sieve;
-use crate::sheet::{NO_ROW, Rows, Sheet};
+use crate::sheet::{Mismatch, Rows, Sheet};
 use crate::store::{OWN, PAGES, Store};
 use crate::{Moment, Platform, Summary, Work, some_of};
 
@@ -102,8 +102,17 @@ pub(crate) fn grade_part(
     let work = examiner.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;
 
     let Download { platform, hand_ins, strays, .. } = { download };
-    let present = hand_ins.into_iter().map(|hand_in| hand_in.student.id).zip(work);
-    let students = present.chain(absent.into_iter().map(|student| (student.id, Work::Absent))).collect();
+    let present = hand_ins.into_iter().zip(work).map(|(hand_in, work)| Outcome {
+        id: hand_in.student.id,
+        is_stale: matches!(work, Work::Failed(_)),
+        work,
+    });
+    let absent = absent.into_iter().map(|student| Outcome {
+        is_stale: store.mark(&student.id).is_some_and(|mark| !mark.is_by(&examiner)),
+        id: student.id,
+        work: Work::Absent,
+    });
+    let students = present.chain(absent).collect();
     let sheet = sheet.zip(sheet_name).filter(|_| part.is_none()).map(|(sheet, name)| (sheet, name, rows));
     let tests: Vec<&str> = examiner.test_names().collect();
     let publisher = Publisher { id: problem.id(), groups: examiner.group_names().collect(), store };
@@ -180,8 +189,14 @@ impl Request {
         {
             return Err(Error::Request(format!("--match: no hand-in has the id {id}")));
         }
+        let file = self.sheet.as_deref().unwrap_or(&self.out).display();
+        if self.late_penalty.is_some() && platform == Platform::Moodle && sheet.lacks_status() {
+            let cause = "it has no column that the judge knows as the status, which tells who was late; export it \
+                         in English, or leave out --late-penalty";
+            return Err(Error::file(file, cause));
+        }
         let rows = sheet.find(students, platform, &self.matches);
-        if rows.iter().all(|rows| rows.as_ref().is_err_and(|cause| cause == NO_ROW)) {
+        if rows.iter().all(|rows| *rows == Err(Mismatch::NoRow)) {
             let Student { id, name, .. } = students[0];
             let advice = match platform {
                 Platform::D2l => {
@@ -190,7 +205,7 @@ impl Request {
                 _ => "is it the export for this course and assignment?",
             };
             let cause = format!("it has none of the students who handed in, such as {name} ({id}); {advice}");
-            return Err(Error::file(self.sheet.as_deref().unwrap_or(&self.out).display(), cause));
+            return Err(Error::file(file, cause));
         }
         Ok(rows)
     }
@@ -216,11 +231,12 @@ impl Request {
     }
 }
 
-/// Takes what only the sheet knows: who was late, and the names that Canvas squeezes into one word.
+/// Takes what only the sheet knows: who was late or left a draft, and the names that Canvas squeezes into one word.
 fn learn_from(sheet: &Sheet, rows: &[Rows], download: &mut Download) {
     for (hand_in, rows) in download.hand_ins.iter_mut().zip(rows) {
         let Ok(rows) = rows else { continue };
-        hand_in.late |= rows.iter().all(|&row| sheet.is_late(row));
+        hand_in.late |= rows.iter().all(|&row| sheet.status(row).is_late);
+        hand_in.is_draft = rows.iter().all(|&row| sheet.status(row).is_draft);
         if download.platform == Platform::Canvas && !sheet.name(rows[0]).is_empty() {
             hand_in.student.name = sheet.name(rows[0]);
         }

@@ -34,6 +34,8 @@ impl Grader<'_, '_> {
             page: student.page(),
             late: *late,
             time: *time,
+            is_draft: hand_in.is_draft,
+            revision: Some(self.examiner.revision().to_owned()),
             ..Mark::default()
         };
 

@@ -1,6 +1,6 @@
 //! One student's result, as it is stored between runs.
 
-use judge_engine::{Error, SpooledJudgement, Verdict};
+use judge_engine::{Error, Examiner, SpooledJudgement, Verdict};
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,11 @@ pub(crate) struct Mark {
     /// It is that of a set, whose problems are its groups and its tests.
     #[serde(default)]
     pub(crate) is_total: bool,
+    /// A hash of the tests, points, limits and validator that gave it.
+    #[serde(default)]
+    pub(crate) revision: Option<String>,
+    #[serde(default)]
+    pub(crate) is_draft: bool,
 }
 
 impl Mark {
@@ -51,6 +56,15 @@ impl Mark {
         let tests = spooled.tests().map(|test| test.map(|test| (test.name, test.verdict, test.score)));
         self.tests = tests.collect::<Result<_, _>>()?;
         Ok(())
+    }
+
+    /// Whether it was given by the problem as that is now. Of a mark without a revision, only the names of the
+    /// tests are known.
+    pub(crate) fn is_by(&self, examiner: &Examiner) -> bool {
+        match &self.revision {
+            Some(revision) => revision == examiner.revision(),
+            None => self.tests.iter().map(|(name, ..)| name.as_str()).eq(examiner.test_names()),
+        }
     }
 
     pub(crate) fn has_credit(&self) -> bool {

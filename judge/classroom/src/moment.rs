@@ -19,23 +19,6 @@ impl Moment {
         Some(Self { clock: clock as i64, offset: None })
     }
 
-    /// D2L's, such as `Mar 2, 2026 912 AM` or `2 March 2026 2112`.
-    pub(crate) fn from_words(text: &str) -> Option<Self> {
-        const MONTHS: [&str; 12] =
-            ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-        let text = text.to_lowercase().replace(['\u{a0}', '\u{202f}'], " ").replace('.', "");
-        let parts =
-            regex!(r"^(?:(\d\d?) )?([a-z]+),? (?:(\d\d?),? )?(\d{4}),? (\d\d?)[:_]?(\d\d)(?: ?([ap])m)?$")
-                .captures(&text)?;
-        let number = |group: usize| parts.get(group)?.as_str().parse::<u32>().ok();
-        let month = MONTHS.iter().position(|month| parts[2].starts_with(month))? as u32 + 1;
-        let hour = match parts.get(7) {
-            Some(half) => number(5)? % 12 + if half.as_str() == "p" { 12 } else { 0 },
-            None => number(5)?,
-        };
-        Self::new([number(4)?, month, number(1).or(number(3))?, hour, number(6)?, 0])
-    }
-
     pub(crate) fn has_zone(self) -> bool {
         self.offset.is_some()
     }
@@ -78,20 +61,6 @@ impl FromStr for Moment {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn noon_and_midnight_and_other_orders() {
-        let table = [
-            ("Mar 2, 2026 1205 AM", "2026-03-02 00:05:00"),
-            ("Mar 2, 2026 1205 PM", "2026-03-02 12:05:00"),
-            ("Sept. 12, 2026 912\u{202f}p.m.", "2026-09-12 21:12:00"),
-            ("02 March, 2026 2112", "2026-03-02 21:12:00"),
-        ];
-        for (words, digits) in table {
-            assert_eq!(Moment::from_words(words), Some(digits.parse().unwrap()), "{words}");
-        }
-        assert_eq!(Moment::from_words("Feb 30, 2026 912 AM"), None);
-    }
 
     #[test]
     fn a_deadline_lasts_to_the_end_of_its_minute_in_its_zone() {

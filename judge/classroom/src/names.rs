@@ -52,11 +52,32 @@ pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// Its words, without case and accents.
-fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let folded: String =
         text.nfd().filter(|&mark| !is_combining_mark(mark)).flat_map(char::to_lowercase).collect();
     let words = folded.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(|word| word.nfc().collect()).collect()
+}
+
+/// With each accent joined to its letter.
+pub(crate) fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// A sheet's heading without case, and with single spaces between its words.
+pub(crate) fn heading(text: &str) -> String {
+    text.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether one name has all the words of the other, as `Okafor, Lina` and `lokafor Lina Okafor` do.
+pub(crate) fn may_be_one_person(one: &str, other: &str) -> bool {
+    let has_all = |long: &str, short: &str| {
+        let letters = words(long).concat();
+        let long = words(long);
+        // Moodle drops an apostrophe from a folder's name, which joins two words.
+        words(short).iter().all(|word| long.contains(word)) || letters.ends_with(&words(short).concat())
+    };
+    has_all(one, other) || has_all(other, one)
 }
 
 /// The same for `Okafor, Lina` and `lina_okafor`.

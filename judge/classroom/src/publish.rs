@@ -8,7 +8,7 @@ use judge_report::html::{ClassPage, Row};
 use judge_report::text::{inert, points};
 
 use crate::mark::Mark;
-use crate::sheet::{Rows, Sheet};
+use crate::sheet::{Entered, Rows, Sheet};
 use crate::store::{PAGES, Store};
 use crate::{FilledSheet, Graded, Platform, Summary, Work};
 
@@ -17,6 +17,14 @@ pub(crate) const CLASS_PAGE: &str = "index.html";
 
 /// Writes the teacher's page about these students.
 type Page<'p> = &'p dyn Fn(&Store, &[Graded], &mut dyn Write) -> io::Result<()>;
+
+/// What a run did for one student.
+pub(crate) struct Outcome {
+    pub(crate) id: String,
+    pub(crate) work: Work,
+    /// Any mark that the student has is from an earlier run, and might not be given today.
+    pub(crate) is_stale: bool,
+}
 
 pub(crate) struct Publisher<'a> {
     pub(crate) id: &'a str,
@@ -28,7 +36,7 @@ impl Publisher<'_> {
     /// The sheet comes with the name of its filled copy, and the rows of each of the students.
     pub(crate) fn publish(
         self,
-        students: Vec<(String, Work)>,
+        students: Vec<Outcome>,
         sheet: Option<(Sheet, String, Vec<Rows>)>,
         platform: Platform,
         ignored: Vec<String>,
@@ -36,9 +44,9 @@ impl Publisher<'_> {
     ) -> Result<Summary, Error> {
         let Self { id, groups, mut store } = self;
         let (mut graded, mut transcripts) = (Vec::with_capacity(students.len()), BTreeSet::new());
-        for (id, work) in students {
+        for Outcome { id, work, is_stale } in students {
             let mark = stored(&store, &id).map_err(|error| Error::Failed(error.to_string()))?;
-            graded.push(Graded::new(&mark, work, store.reported(&id)));
+            graded.push(Graded::new(&mark, work, is_stale, store.reported(&id)));
             transcripts.extend(mark.transcript);
         }
 
@@ -150,10 +158,17 @@ fn fill(
         max_points: None,
         entered: 0,
         replaced: 0,
+        replacements: Vec::new(),
         left_out: Vec::new(),
     };
     for (index, (student, rows)) in students.iter().zip(rows).enumerate() {
         let Some(score) = student.score else { continue };
+        if student.stale {
+            filled
+                .left_out
+                .push((index, "the mark is from an earlier run, and may be out of date".to_owned()));
+            continue;
+        }
         let mark = stored(store, &student.id).map_err(|error| Error::Failed(error.to_string()))?;
         let enter = |row: usize| {
             let full =
@@ -162,14 +177,15 @@ fn fill(
             let most = 1.0 - mark.penalty.unwrap_or(0.0) / 100.0;
             sheet.enter(row, (score / full).min(most), mark.max_score.unwrap_or(100.0), &mark.feedback())
         };
-        for outcome in
-            rows.map_or_else(|cause| vec![Err(cause)], |rows| rows.into_iter().map(enter).collect())
+        for outcome in rows
+            .map_or_else(|cause| vec![Err(cause.to_string())], |rows| rows.into_iter().map(enter).collect())
         {
             match outcome {
-                Ok((maximum, replaces)) => {
+                Ok(Entered { maximum, grade, replaced }) => {
                     filled.max_points = Some(maximum);
                     filled.entered += 1;
-                    filled.replaced += usize::from(replaces);
+                    filled.replacements.extend(replaced.map(|before| (index, before, grade)));
+                    filled.replaced = filled.replacements.len();
                 }
                 Err(cause) => filled.left_out.push((index, cause)),
             }

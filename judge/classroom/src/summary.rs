@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::Platform;
 use crate::mark::Mark;
+use crate::store::Reported;
 
 /// The result of grading a class.
 #[derive(Debug)]
@@ -49,6 +50,10 @@ pub struct Graded {
     pub max_score: Option<f64>,
     /// Whether it is known to be late.
     pub late: bool,
+    /// Whether it was saved on the platform and never submitted.
+    pub draft: bool,
+    /// Whether its score is from an earlier run and may be out of date. Such a score is not entered in the sheet.
+    pub stale: bool,
     /// Why there is no score, and what was chosen on the student's behalf.
     pub note: String,
     /// The feedback page, from the folder of the results.
@@ -93,25 +98,32 @@ pub struct FilledSheet {
     pub entered: usize,
     /// How many of them took the place of another grade.
     pub replaced: usize,
+    /// For each of those: the student's index, the grade that was there, and the new one.
+    pub replacements: Vec<(usize, String, String)>,
     /// The students, by their index, who have a score that is not in the sheet, and why.
     pub left_out: Vec<(usize, String)>,
 }
 
 impl Graded {
-    pub(crate) fn new(mark: &Mark, work: Work, reported: Option<(Option<Verdict>, Option<f64>)>) -> Self {
-        let Mark { verdict, score, max_score, late, .. } = *mark;
+    pub(crate) fn new(mark: &Mark, work: Work, is_stale: bool, reported: Option<Reported>) -> Self {
+        let Mark { verdict, score, max_score, late, is_draft: draft, .. } = *mark;
+        let stale = is_stale && score.is_some();
         let news = match &work {
             Work::Failed(cause) if score.is_some() => {
                 Some(format!("not graded, so the earlier mark stays: {cause}"))
             }
             Work::Failed(cause) => Some(format!("not graded: {cause}")),
+            Work::Absent if stale => Some(
+                "not in this download, so the earlier result stays, though the problem has changed"
+                    .to_owned(),
+            ),
             Work::Absent => Some("not in this download, so the earlier result stays".to_owned()),
             _ => None,
         };
         let note = news.iter().chain(&mark.notes).map(String::as_str).collect::<Vec<_>>().join("; ");
         let (id, name, page) = (mark.student.id.clone(), mark.student.name.clone(), mark.page.clone());
         let before = reported.filter(|&reported| reported != (verdict, score));
-        Self { id, name, verdict, score, max_score, late, note, page, work, before }
+        Self { id, name, verdict, score, max_score, late, draft, stale, note, page, work, before }
     }
 
     fn json(&self) -> Value {
@@ -130,6 +142,8 @@ impl Graded {
             "score": self.score.map(number),
             "max_score": self.max_score.map(number),
             "late": self.late,
+            "draft": self.draft,
+            "stale": self.stale,
             "note": self.note,
             "page": self.page,
             "work": work,
@@ -150,6 +164,7 @@ impl Summary {
 
     pub(crate) fn document(&self) -> Value {
         let sheet = |sheet: &FilledSheet| {
+            let replacement = |(student, before, after): &(usize, String, String)| json!({ "id": self.students[*student].id, "before": before, "after": after });
             let left_out = |(student, cause): &(usize, String)| json!({ "id": self.students[*student].id, "cause": cause });
             json!({
                 "path": sheet.path.to_string_lossy(),
@@ -158,6 +173,7 @@ impl Summary {
                 "max_points": sheet.max_points.map(number),
                 "entered": sheet.entered,
                 "replaced": sheet.replaced,
+                "replacements": sheet.replacements.iter().map(replacement).collect::<Value>(),
                 "left_out": sheet.left_out.iter().map(left_out).collect::<Value>(),
             })
         };

@@ -20,7 +20,9 @@ use crate::{
 /// A problem whose tests are checked and ready, for any number of submissions on any threads.
 pub struct Examiner<'a> {
     pub(crate) jury: Jury<'a>,
-    revision: Key,
+    /// A hash of the validator, with the toolchains that build it.
+    validator_key: Key,
+    revision: String,
     pub(crate) suite: ReadySuite,
     suite_key: String,
 }
@@ -56,7 +58,27 @@ impl<'a> Examiner<'a> {
         jury.settle_time_limit()?;
         let mut key = jury.key_of(problem.programs_in(Role::Grader))?;
         suite.add_to(key.add(problem.title()), &jury)?;
-        Ok(Self { revision: jury.revision()?, jury, suite, suite_key: key.name() })
+        let revision = Self::hash(&jury, &suite)?;
+        Ok(Self { validator_key: jury.revision()?, revision, jury, suite, suite_key: key.name() })
+    }
+
+    fn hash(jury: &Jury, suite: &ReadySuite) -> Result<String, Error> {
+        let problem = jury.problem;
+        let mut key = Key::default();
+        key.add(format!("{:?}", jury.usual_limits()));
+        problem.add_terms_to(&mut key)?;
+        jury.add_rules_to(&mut key);
+        for program in problem.judges().chain(problem.programs_in(Role::Grader)) {
+            jury.add_program_to(&mut key, program, "")?;
+        }
+        suite.add_to(&mut key, jury)?;
+        Ok(key.name())
+    }
+
+    /// A hash of the tests, points, limits, validator and harness. It is the same on every machine.
+    #[doc(hidden)]
+    pub fn revision(&self) -> &str {
+        &self.revision
     }
 
     /// The names of the tests, in order.
@@ -91,7 +113,7 @@ impl<'a> Examiner<'a> {
     /// Changes with all that a run depends on but its test: the sources, the harness, the language's commands,
     /// the limits, the confinement, the validator and the judge's release.
     pub fn key(&self, submission: &Submission) -> Result<String, Error> {
-        let (workshop, mut key) = (self.jury.workshop()?, self.revision.clone());
+        let (workshop, mut key) = (self.jury.workshop()?, self.validator_key.clone());
         let limits = self.jury.limits(submission.language);
         key.add(env!("CARGO_PKG_VERSION"))
             .add(format!("{limits:?} {:?} {}", workshop.compile_limits, self.jury.options.keep_data))

@@ -196,17 +196,15 @@ impl Station {
     }
 
     fn hash(&self) -> Result<String, Error> {
-        self.owned.with_dependent(|(_, problem, _), Examiner { jury, suite, .. }| {
-            let mut key = Key::default();
-            key.add(env!("CARGO_PKG_VERSION")).add(problem.id()).add(format!("{:?}", self.limits()));
-            problem.add_terms_to(&mut key)?;
-            jury.add_rules_to(&mut key);
-            for program in problem.judges().chain(problem.programs_in(Role::Grader)) {
-                jury.tool(program)?;
-                jury.add_program_to(&mut key, program, "")?;
+        self.owned.with_dependent(|(_, problem, _), examiner| {
+            for grader in problem.programs_in(Role::Grader) {
+                examiner.jury.tool(grader)?;
             }
-            suite.add_to(&mut key, jury)?;
-            Ok(key.name())
+            Ok(Key::default()
+                .add(env!("CARGO_PKG_VERSION"))
+                .add(problem.id())
+                .add(examiner.revision())
+                .name())
         })
     }
 

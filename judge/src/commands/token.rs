@@ -63,12 +63,12 @@ pub(crate) fn run(Arguments { action, storing }: &Arguments, global: &Global) ->
             (format!("{token}\n"), json!({ "format": 1, "name": name, "token": token }))
         }
         Action::Import { roster, role } => {
-            let people = Roster::open(roster)?.people;
-            let added = storing.open(true)?.enrol(&people, *role).map_err(|error| match error {
+            let class = Roster::open(roster)?;
+            let added = storing.open(true)?.enrol_roster(&class, *role).map_err(|error| match error {
                 Error::Request(cause) => Error::file(roster.display(), cause),
                 other => other,
             })?;
-            let known = people.len() - added.len();
+            let known = class.people.len() - added.len();
             if known > 0 && !global.json {
                 terminal::remark(&format!("left as they were: {}", count(known, "existing account")));
             }

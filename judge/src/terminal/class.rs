@@ -72,7 +72,12 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
         students.iter().filter(move |student| is_listed(student)).map(|student| line(student, &student.note))
     };
     let left_out = summary.sheet.iter().flat_map(|sheet| &sheet.left_out);
+    let replacements = summary.sheet.iter().flat_map(|sheet| &sheet.replacements);
+    let replaced = replacements
+        .map(|(student, before, after)| line(&students[*student], &format!("{before} -> {after}")));
     text += &list("Marks that moved", moved);
+    text += &list("Grades in the sheet that were replaced", replaced);
+    text += &list("Drafts, which were graded like the others", noted(|student| student.draft));
     text += &list("Edited files that were moved aside", summary.kept.iter().map(|kept| path(kept)));
     text += &list("Ignored, as no student's", summary.ignored.iter().map(|name| one_line(name)));
     text +=

@@ -31,8 +31,7 @@ pub(super) fn read_receipts(container: &Container, parts: &mut [Part]) {
         if let Some(line) = regex!(r"\A[^:\n]+: *(.*?) *\(([^()\n]+)\) *(?:\n|\z)").captures(&text)
             && head.ends_with(&format!("_{}", &line[2]))
         {
-            let student = Student { id: line[2].to_owned(), name: line[1].to_owned(), aliases: Vec::new() };
-            students.insert(head.clone(), student);
+            students.insert(head.clone(), Student::new(&line[2], &line[1]));
         }
         for pair in regex!(r"(?m)^[ \t]+[^:\n]+: (.+)\n[ \t]+[^:\n]+: (.+)$").captures_iter(&text) {
             originals.insert((head.clone(), pair[2].trim().to_owned()), pair[1].trim().replace('/', "_"));
@@ -47,7 +46,7 @@ pub(super) fn read_receipts(container: &Container, parts: &mut [Part]) {
         let head = std::mem::take(&mut claim.student.id);
         let id = head.strip_prefix(&prefix).unwrap_or(&head).to_owned();
         let known = students.get(&head).cloned();
-        claim.student = known.unwrap_or(Student { name: id.clone(), id, aliases: Vec::new() });
+        claim.student = known.unwrap_or(Student::new(&id, &id));
         let top = entry.path.rsplit('/').next().unwrap_or_default();
         if let Some(original) = originals.get(&(head, top.to_owned())) {
             claim.file.clone_from(original);

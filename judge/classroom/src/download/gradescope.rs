@@ -62,7 +62,8 @@ pub(super) fn read_metadata(
             let id = sid.or(given(&submitter.email)).unwrap_or(fallback);
             let name = given(&submitter.name).unwrap_or(id.clone());
             let mut own = part.clone();
-            own.claim.student = Student { id, name, aliases: given(&submitter.email).into_iter().collect() };
+            own.claim.student = Student::new(&id, &name);
+            own.claim.student.aliases.extend(given(&submitter.email));
             (own.claim.attempt, own.claim.time) = (folder.clone(), time.and_then(|time| time.parse().ok()));
             owned.push(own);
         }

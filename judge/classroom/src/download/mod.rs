@@ -2,6 +2,7 @@
 
 mod blackboard;
 mod container;
+mod d2l;
 mod gradescope;
 mod layout;
 mod platform;
@@ -38,11 +39,19 @@ pub(crate) struct Student {
     pub(crate) name: String,
     /// What else a sheet may know them by.
     pub(crate) aliases: Vec<String>,
+    /// The id was made up for anonymous grading, so it means nothing in a sheet.
+    #[serde(default)]
+    pub(crate) is_anonymous: bool,
+    /// The id by another reading of the file's name. Only a sheet can tell which is meant.
+    #[serde(default)]
+    pub(crate) other_id: Option<String>,
 }
 
 pub(crate) struct HandIn {
     pub(crate) student: Student,
     pub(crate) late: bool,
+    /// It was saved and never submitted.
+    pub(crate) is_draft: bool,
     pub(crate) time: Option<Moment>,
     attempts: usize,
     /// Each entry has its path within the hand-in, and its [`Claim::order`]. Or else why there are none.
@@ -57,6 +66,10 @@ struct Part {
 }
 
 impl Student {
+    fn new(id: &str, name: &str) -> Self {
+        Self { id: id.to_owned(), name: name.to_owned(), ..Self::default() }
+    }
+
     /// Their page, from the top of the folder of results.
     pub(crate) fn page(&self) -> String {
         match (names::slug(&self.name), names::unique_slug(&self.id)) {
@@ -132,6 +145,9 @@ impl Download {
         notes: &mut Vec<String>,
     ) -> Result<Submission<'a>, Error> {
         let entries = hand_in.entries.as_ref().map_err(unpack::refusal)?;
+        if hand_in.is_draft {
+            notes.push("it is a draft that was never submitted".to_owned());
+        }
         if hand_in.attempts > 1 {
             notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
         }
@@ -204,6 +220,7 @@ impl HandIn {
         Self {
             student,
             late: own.clone().any(|part| part.claim.late),
+            is_draft: false,
             time,
             attempts: attempts.len(),
             entries,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Student;
+use super::{Student, d2l};
 use crate::Moment;
 
 /// The way in which a download is laid out.
@@ -100,7 +100,7 @@ impl Platform {
 impl Claim {
     fn of(id: &str, name: &str, file: &str) -> Self {
         let name = if name.trim().is_empty() { id } else { name.trim() };
-        let student = Student { id: id.to_owned(), name: name.to_owned(), aliases: Vec::new() };
+        let student = Student::new(id, name);
         Self { student, file: file.to_owned(), ..Self::default() }
     }
 }
@@ -112,9 +112,24 @@ fn canvas(top: &str) -> Option<Claim> {
     )
     .captures(top)?;
     let part = |group: usize| parts.get(group).map(|part| part.as_str());
-    let claim = Claim::of(part(3).or(part(4))?, part(1).unwrap_or_default(), part(6).or(part(7))?);
-    let order = part(5).and_then(|id| id.parse().ok()).unwrap_or(0);
-    Some(Claim { late: part(2).is_some(), order, ..claim })
+    let mut claim = Claim::of(part(3).or(part(4))?, part(1).unwrap_or_default(), part(6).or(part(7))?);
+    claim.late = part(2).is_some();
+    claim.order = part(5).and_then(|id| id.parse().ok()).unwrap_or(0);
+    claim.student.is_anonymous = part(3).is_some();
+
+    // In `team_7_48213_9920417_a.c`, either the group's name ends in a number or the file's starts with one.
+    let shifted = regex!(r"(?s)^(?:(\d+)_(.+)|((?:text|link)\.html))$").captures(part(6).unwrap_or_default());
+    if let (Some(name), Some(first), Some(second), Some(shifted)) = (part(1), part(4), part(5), shifted)
+        && !claim.late
+    {
+        let file = shifted.get(2).or(shifted.get(3))?.as_str();
+        if first.len() <= 2 && second.len() > 2 {
+            claim = Claim::of(second, &format!("{name}_{first}"), file);
+            claim.order = shifted.get(1).and_then(|id| id.as_str().parse().ok()).unwrap_or(0);
+        }
+        claim.student.other_id = Some(if claim.student.id == first { second } else { first }.to_owned());
+    }
+    Some(claim)
 }
 
 /// `Lina Okafor_310577_assignsubmission_file`, as a folder or before `_solve.c`.
@@ -138,11 +153,13 @@ fn blackboard(top: &str) -> Option<Claim> {
 fn d2l(top: &str) -> Option<Claim> {
     let parts = regex!(r"(?s)^(\d+)-\d+(?:(?: - |[ _-])([A-Za-z]{0,2}\d+))? - (.+)$").captures(top)?;
     let rest: Vec<&str> = parts[3].split(" - ").collect();
-    let is_date = |part: &&str| regex!(r"\b20\d\d\b.* \d\d?[:_]?\d\d\D{0,6}$").is_match(part);
+    let is_date = |part: &&str| {
+        d2l::moment(part).is_some() || regex!(r"\b20\d\d\b.* \d\d?[:_]?\d\d\D{0,6}$").is_match(part)
+    };
     let mut claim = match rest.iter().skip(1).position(is_date).map(|at| at + 1) {
         Some(date) => Claim {
             attempt: rest[date].to_owned(),
-            time: Moment::from_words(rest[date]),
+            time: d2l::moment(rest[date]),
             ..Claim::of(&parts[1], &rest[..date].join(" - "), &rest[date + 1..].join(" - "))
         },
         None => Claim::of(&parts[1], rest[0], &rest[1..].join(" - ")),
@@ -178,6 +195,7 @@ mod tests {
         let table = [
             (Canvas, "vandijkbram_LATE_48277_9920533_1_2_a b.c", "48277|vandijkbram|1_2_a b.c|true"),
             (Canvas, "LATE_anon_k3Zp9_9920600_a.c", "k3Zp9|k3Zp9|a.c|true"),
+            (Canvas, "team_7_48213_9920417_a.c", "48213|team_7|a.c|false"),
             (Canvas, "okafor--lina_48213_text.html", "48213|okafor--lina|text.html|false"),
             (Moodle, "Lina Okafor_310577_assignsubmission_file_", "310577|Lina Okafor||false"),
             (Moodle, "Participant_7_assignsubmission_file_my_1.c", "7|Participant|my_1.c|false"),

@@ -18,9 +18,9 @@ use self::totals::Record;
 use crate::download::{Student, sorted};
 use crate::grade::{Part, grade_part};
 use crate::names::slug;
-use crate::publish::{CLASS_PAGE, Publisher};
+use crate::publish::{CLASS_PAGE, Outcome, Publisher};
 use crate::store::Store;
-use crate::{Moment, Platform, Request, Summary, Work};
+use crate::{Graded, Moment, Platform, Request, Summary, Work};
 
 pub(crate) const STANDINGS: &str = "standings.csv";
 pub(crate) const PROBLEMS: &str = "problems";
@@ -82,13 +82,15 @@ pub fn grade_set(
         store.put_mark(&mark)?;
     }
 
-    let work = |(record, placing): (&Record, &Placing)| match work_for(set, record, &summaries) {
-        Work::Judged(_) | Work::Reused | Work::Unchanged if placing.total.is_none() => {
-            (placing.id.clone(), Work::Refused)
-        }
-        work => (placing.id.clone(), work),
+    let outcome = |(record, placing): (&Record, &Placing)| {
+        let parts = graded_parts(set, record, &summaries);
+        let work = match work_for(&parts) {
+            Work::Judged(_) | Work::Reused | Work::Unchanged if placing.total.is_none() => Work::Refused,
+            work => work,
+        };
+        Outcome { id: placing.id.clone(), work, is_stale: parts.iter().any(|(_, graded)| graded.stale) }
     };
-    let work = records.iter().zip(&standings).map(work).collect();
+    let work = records.iter().zip(&standings).map(outcome).collect();
     standings.sort_by_key(|placing| placing.rank.unwrap_or(usize::MAX));
     let kept = store.publish(STANDINGS, |_, out| write_standings(set, &standings, out))?;
     let class_page = |(member, summary): (&Member, &Option<Summary>)| {
@@ -188,16 +190,24 @@ fn records(set: &ProblemSet, out: &Path, by_name: bool) -> Vec<Record> {
     sorted(records.into_values(), |record| &record.student)
 }
 
+/// The student's result in each problem that this run has graded.
+fn graded_parts<'s>(
+    set: &'s ProblemSet,
+    record: &Record,
+    summaries: &'s [Option<Summary>],
+) -> Vec<(&'s Member, &'s Graded)> {
+    let parts =
+        set.members.iter().zip(&record.marks).zip(summaries).filter_map(|((member, mark), summary)| {
+            let id = &mark.as_ref()?.student.id;
+            Some((member, summary.as_ref()?.students.iter().find(|graded| graded.id == *id)?))
+        });
+    parts.collect()
+}
+
 /// The most that this run did for the student in any problem.
-fn work_for(set: &ProblemSet, record: &Record, summaries: &[Option<Summary>]) -> Work {
+fn work_for(parts: &[(&Member, &Graded)]) -> Work {
     let mut all = Work::Absent;
-    for ((member, mark), summary) in set.members.iter().zip(&record.marks).zip(summaries) {
-        let own = mark.as_ref().zip(summary.as_ref());
-        let Some(graded) =
-            own.and_then(|(mark, summary)| summary.students.iter().find(|one| one.id == mark.student.id))
-        else {
-            continue;
-        };
+    for (member, graded) in parts {
         all = match (all, &graded.work) {
             (_, Work::Failed(cause)) => return Work::Failed(format!("{}: {cause}", member.name)),
             (Work::Judged(tests), Work::Judged(more)) => Work::Judged(tests + more),

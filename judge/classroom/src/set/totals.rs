@@ -148,6 +148,7 @@ impl Record {
                 .collect(),
             tests,
             is_total: true,
+            is_draft: self.marks.iter().flatten().any(|mark| mark.is_draft),
             ..Mark::default()
         }
     }

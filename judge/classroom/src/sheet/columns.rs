@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::moodle::{self, Worksheet};
 use super::number;
 use super::table::Table;
+use crate::names::heading;
 use crate::{Platform, some_of};
 
-/// Headings as [`plain`] writes them.
+/// Headings as [`heading`] writes them.
 const IDS: [&str; 20] = [
     "id",
     "identifier",
@@ -50,17 +52,14 @@ pub(super) struct Columns {
     pub(super) grade: usize,
     pub(super) maximum: Option<Maximum>,
     pub(super) feedback: Option<usize>,
+    /// It has no columns unless the platform is Moodle.
+    pub(super) worksheet: Worksheet,
 }
 
 pub(super) enum Maximum {
     /// As it is written.
     Stated(String),
     Column(usize),
-}
-
-/// Without case, and with single spaces between its words.
-pub(super) fn plain(heading: &str) -> String {
-    heading.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The row of headings and its platform. A title above it may hold a word such as `Name`, so a platform's own
@@ -74,17 +73,10 @@ pub(super) fn find_headings(table: &Table) -> Option<(usize, Platform)> {
 }
 
 fn platform(table: &Table, row: usize) -> Option<Platform> {
-    let headings: Vec<String> = table.row(row).iter().map(|heading| plain(heading)).collect();
+    let headings: Vec<String> = table.row(row).iter().map(|text| heading(text)).collect();
     let has = |names: &[&str]| headings.iter().any(|heading| names.contains(&heading.as_str()));
     let has_like = |pattern: &regex_lite::Regex| headings.iter().any(|heading| pattern.is_match(heading));
-    // Moodle translates its headings and the word `Participant`, but not their places.
-    let is_participant = |row: usize| regex!(r"^\D{2,} ?\d+$").is_match(&table.cell(row, 0));
-    let is_translated = headings.len() > 6
-        && !is_participant(row)
-        && (row + 1 < table.height() && is_participant(row + 1))
-        && (1..headings.len()).any(|column| regex!(r"^\d+[.,]\d\d$").is_match(&table.cell(row + 1, column)))
-        && !has(&GRADES)
-        && !has(&FULL_NAMES);
+    let is_translated = moodle::has_translated_headings(table, row) && !has(&GRADES) && !has(&FULL_NAMES);
     Some(match () {
         () if has_like(regex!(r"\| ?\d+$")) && has(&IDS) => Platform::Blackboard,
         () if has_like(regex!(r"points grade\b|^end of line indicator$")) => Platform::D2l,
@@ -108,12 +100,38 @@ impl Columns {
         wanted: Option<&str>,
     ) -> Result<Self, String> {
         let headings = table.row(top);
-        let (rows, names, ids, own_ids) = (top + 1..table.height(), Vec::new(), Vec::new(), Vec::new());
-        let mut columns =
-            Self { platform, rows, headings, ids, own_ids, names, grade: 0, maximum: None, feedback: None };
+        let rows = top + 1..table.height();
+        let worksheet = match platform {
+            Platform::Moodle => Worksheet::new(table, &headings, rows.clone()),
+            _ => Worksheet::default(),
+        };
+        if let Some(scale) = worksheet.scale {
+            return Err(format!(
+                "the assignment is graded on a scale (\"{}\"), and Moodle takes no numbers for that; grade it in \
+                 points, or leave out --sheet and use grades.csv",
+                headings[scale]
+            ));
+        }
+        let mut columns = Self {
+            platform,
+            rows,
+            headings,
+            ids: Vec::new(),
+            own_ids: Vec::new(),
+            names: Vec::new(),
+            grade: 0,
+            maximum: None,
+            feedback: None,
+            worksheet,
+        };
         columns.ids = columns.all(&IDS);
         columns.names =
             columns.first(&FULL_NAMES).map_or_else(|| columns.all(&NAME_PARTS), |name| vec![name]);
+        // Moodle's second column has the names, unless marking is anonymous.
+        if platform == Platform::Moodle && columns.first(&["identifier"]).is_none() {
+            columns.names =
+                [1].into_iter().filter(|&second| columns.worksheet.status != Some(second)).collect();
+        }
         columns.own_ids = match platform {
             Platform::Canvas => columns.all(&["id"]),
             Platform::Moodle => vec![columns.first(&["identifier"]).unwrap_or(0)],
@@ -128,28 +146,30 @@ impl Columns {
             columns.ids.iter().all(|&column| table.cell(row, column).is_empty())
                 && columns.headings.iter().enumerate().any(has_maximum)
         };
-        let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| plain(cell) == "points possible");
+        let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| heading(cell) == "points possible");
         let unlabelled =
             || columns.rows.clone().take(3).find(is_points).filter(|_| platform == Platform::Canvas);
         let points_row = columns.rows.clone().find(is_labelled).or_else(unlabelled);
         let points = |column: usize| points_row.map(|row| table.cell(row, column)).unwrap_or_default();
-        let maxima = columns.first(&MAXIMA).or_else(|| columns.translated_maxima(table));
-        let is_candidate = |(column, heading): &(usize, String)| match platform {
-            Platform::Canvas if plain(&points(*column)).contains("read only") => false,
-            Platform::Canvas => {
-                regex!(r"\(\d+\)$").is_match(heading) || number::parse(&points(*column)).is_ok()
-            }
-            Platform::Blackboard => regex!(r"\| ?\d+$").is_match(heading) && !heading.contains(": up to "),
-            Platform::D2l => regex!(r"points grade\b").is_match(heading),
+        let maxima = columns.first(&MAXIMA).or(columns.worksheet.maximum);
+        let is_candidate = |(column, text): &(usize, String)| match platform {
+            Platform::Canvas if heading(&points(*column)).contains("read only") => false,
+            Platform::Canvas => regex!(r"\(\d+\)$").is_match(text) || number::parse(&points(*column)).is_ok(),
+            Platform::Blackboard => regex!(r"\| ?\d+$").is_match(text) && !text.contains(": up to "),
+            Platform::D2l => regex!(r"points grade\b").is_match(text),
             Platform::Moodle if columns.first(&GRADES).is_none() => maxima == Some(column + 1),
-            _ => GRADES.contains(&heading.as_str()),
+            _ => GRADES.contains(&text.as_str()),
         };
-        let candidates =
-            columns.headings.iter().map(|heading| plain(heading)).enumerate().filter(is_candidate);
+        let candidates = columns.headings.iter().map(|text| heading(text)).enumerate().filter(is_candidate);
         columns.grade = columns.choose(&candidates.map(|(column, _)| column).collect::<Vec<_>>(), wanted)?;
 
-        let heading = &columns.headings[columns.grade];
-        let stated = regex!(r"(?i)(?:max ?points|\[[^\]:]*): ?(\d(?:[\d.,]*\d)?)").captures(heading);
+        let title = &columns.headings[columns.grade];
+        if platform == Platform::D2l && regex!(r"grade symbol\b").is_match(&heading(title)) {
+            return Err(format!(
+                "\"{title}\" takes the symbols of a scheme, and no numbers; choose a column of points"
+            ));
+        }
+        let stated = regex!(r"(?i)(?:max ?points|\[[^\]:]*): ?(\d(?:[\d.,]*\d)?)").captures(title);
         let stated = stated.map(|found| found[1].to_owned()).or(Some(points(columns.grade)));
         columns.maximum =
             stated.filter(|text| !text.is_empty()).map(Maximum::Stated).or(maxima.map(Maximum::Column));
@@ -163,23 +183,12 @@ impl Columns {
 
     pub(super) fn all(&self, names: &[&str]) -> Vec<usize> {
         (0..self.headings.len())
-            .filter(|&column| names.contains(&plain(&self.headings[column]).as_str()))
+            .filter(|&column| names.contains(&heading(&self.headings[column]).as_str()))
             .collect()
     }
 
     pub(super) fn first_like(&self, pattern: &regex_lite::Regex) -> Option<usize> {
-        self.headings.iter().position(|heading| pattern.is_match(&plain(heading)))
-    }
-
-    /// Moodle's is the last column in which every row has the same number with two decimals.
-    fn translated_maxima(&self, table: &Table) -> Option<usize> {
-        let is_constant = |&column: &usize| {
-            let rows = self.rows.clone().filter(|&row| !table.cell(row, 0).is_empty());
-            let mut cells = rows.map(|row| table.cell(row, column));
-            let first = cells.next().unwrap_or_default();
-            regex!(r"^\d+[.,]\d\d$").is_match(&first) && cells.all(|cell| cell == first)
-        };
-        (2..self.headings.len()).rfind(is_constant).filter(|_| self.platform == Platform::Moodle)
+        self.headings.iter().position(|text| pattern.is_match(&heading(text)))
     }
 
     fn choose(&self, candidates: &[usize], wanted: Option<&str>) -> Result<usize, String> {
@@ -195,12 +204,14 @@ impl Columns {
             })
             .collect();
         let called = |wanted: &str| {
-            let (wanted, title) =
-                (plain(wanted), regex!(r"^(.*?)(?: ?\((\d+)\)| ?(?:\[.*\])? ?\| ?(\d+)| points grade\b.*)$"));
+            let (wanted, title) = (
+                heading(wanted),
+                regex!(r"^(.*?)(?: ?\((\d+)\)| ?(?:\[.*\])? ?\| ?(\d+)| points grade\b.*)$"),
+            );
             let is_called = |column: &usize| {
-                let heading = plain(&self.headings[*column]);
-                let parts = title.captures(&heading);
-                heading == wanted
+                let text = heading(&self.headings[*column]);
+                let parts = title.captures(&text);
+                text == wanted
                     || parts.is_some_and(|parts| parts.iter().flatten().any(|part| part.as_str() == wanted))
             };
             free.iter().copied().filter(is_called).collect::<Vec<_>>()
@@ -234,7 +245,7 @@ impl Columns {
                 let is_only = (0..self.headings.len()).filter(is_grade).count() == 1;
                 all.into_iter().find(|&column| is_only || (self.grade..next).contains(&column))
             }
-            Platform::Moodle => self.first_like(regex!("feedback|retroalimenta")),
+            Platform::Moodle => moodle::feedback_column(&self.headings),
             Platform::Plain => self.first(&FEEDBACK),
             _ => None,
         }

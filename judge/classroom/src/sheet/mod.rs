@@ -2,6 +2,7 @@
 
 mod columns;
 mod matching;
+mod moodle;
 mod number;
 mod roster;
 mod table;
@@ -13,7 +14,8 @@ use std::path::Path;
 use judge_engine::{ByteSize, Error, show_size};
 
 use self::columns::{Columns, Maximum};
-pub(crate) use self::matching::{NO_ROW, Rows};
+pub(crate) use self::matching::{Mismatch, Rows};
+use self::moodle::Status;
 pub use self::roster::Roster;
 use self::table::{SEPARATORS, Table, Text};
 use crate::Platform;
@@ -30,6 +32,14 @@ pub(crate) struct Sheet {
     decimal_mark: char,
     /// Instead of the sheet's own.
     max_points: Option<f64>,
+}
+
+/// A grade that is now in the sheet.
+pub(crate) struct Entered {
+    pub(crate) maximum: f64,
+    pub(crate) grade: String,
+    /// The other grade that was in its cell.
+    pub(crate) replaced: Option<String>,
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
@@ -89,20 +99,20 @@ impl Sheet {
         self.columns.names.iter().map(|&column| self.table.cell(row, column)).collect::<Vec<_>>().join(" ")
     }
 
-    /// Whether Moodle's status or Gradescope's lateness says so.
-    pub(crate) fn is_late(&self, row: usize) -> bool {
-        let says = |heading: &regex_lite::Regex, late: &regex_lite::Regex| {
-            self.columns
-                .first_like(heading)
-                .is_some_and(|column| late.is_match(&self.table.cell(row, column)))
-        };
-        match self.columns.platform {
-            Platform::Moodle => {
-                says(regex!("^(?:status|statut|estado)$"), regex!(r"(?i)\blate\b|spät|retard|tarde|después"))
-            }
-            Platform::Gradescope => says(regex!("^lateness"), regex!("[1-9]")),
-            _ => false,
+    /// What Moodle's status or Gradescope's lateness says.
+    pub(crate) fn status(&self, row: usize) -> Status {
+        if let Some(column) = self.columns.worksheet.status {
+            return Status::read(&self.table.cell(row, column));
         }
+        let lateness = self.columns.first_like(regex!("^lateness"));
+        let is_late = self.columns.platform == Platform::Gradescope
+            && lateness.is_some_and(|column| regex!("[1-9]").is_match(&self.table.cell(row, column)));
+        Status { is_late, is_draft: false }
+    }
+
+    /// Whether it is a Moodle worksheet whose column of statuses cannot be found.
+    pub(crate) fn lacks_status(&self) -> bool {
+        self.columns.platform == Platform::Moodle && self.columns.worksheet.status.is_none()
     }
 
     /// `None` for a sheet of the teacher's own that states none.
@@ -123,30 +133,31 @@ impl Sheet {
         number::parse(&text).map(Some).map_err(advice)
     }
 
-    /// Enters this `share` of the row's maximum, or of `usual` if it has none, and tells that maximum and whether
-    /// another grade was there.
+    /// Enters this `share` of the row's maximum, or of `usual` if it has none.
     pub(crate) fn enter(
         &mut self,
         row: usize,
         share: f64,
         usual: f64,
         feedback: &str,
-    ) -> Result<(f64, bool), String> {
-        let Columns { grade, headings, .. } = &self.columns;
+    ) -> Result<Entered, String> {
+        let Columns { grade, headings, worksheet, .. } = &self.columns;
         let before = self.table.cell(row, *grade);
-        let lock = self.columns.first(&["grade can be changed"]).map(|column| self.table.cell(row, column));
+        let value =
+            |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite());
+        let is_empty = is_ungraded(&before, self.columns.platform);
         if self.table.row(row).iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
             return Err(format!("row {} has more cells than there are headings", row + 1));
-        } else if before.eq_ignore_ascii_case("EX")
-            || lock.is_some_and(|lock| lock.eq_ignore_ascii_case("no"))
-        {
-            return Err(format!("the grade in row {} is excused or locked, and stays as it is", row + 1));
+        } else if worksheet.is_locked(&self.table, row) {
+            return Err(format!("the grade in row {} is locked, and stays as it is", row + 1));
+        } else if !is_empty && value(&before).is_none() {
+            let what = if is_excused(&before) { "excused".to_owned() } else { format!("\"{before}\"") };
+            return Err(format!("the grade in row {} is {what}, and stays as it is", row + 1));
         }
         let maximum = self.maximum(row)?.unwrap_or(usual);
         let entered = number::write(share * maximum, self.decimal_mark);
-        let value = |text: &str| text.replace(',', ".").parse::<f64>().ok();
-        let replaces = value(&before).is_some() && value(&before) != value(&entered);
-        self.table.set(row, *grade, entered);
+        let replaced = (!is_empty && value(&before) != value(&entered)).then_some(before);
+        self.table.set(row, *grade, entered.clone());
         if let Some(column) = self.columns.feedback {
             let before = self.table.cell(row, column);
             let own =
@@ -158,12 +169,26 @@ impl Sheet {
                 format!("{} {SIGNATURE} {feedback}", kept.trim()).trim_start().to_owned(),
             );
         }
-        Ok((maximum, replaces))
+        Ok(Entered { maximum, grade: entered, replaced })
     }
 
     pub(crate) fn save(&self) -> Vec<u8> {
         self.table.save()
     }
+}
+
+/// Whether a grade cell holds nothing that a teacher has put there.
+fn is_ungraded(cell: &str, platform: Platform) -> bool {
+    // Blackboard writes words such as "Needs Grading" in the teacher's language. A typed letter grade is shorter.
+    let is_blackboards = platform == Platform::Blackboard
+        && regex!(r"^[^\d=]{7,}(?:\([\d.,]+\))?$").is_match(cell)
+        && !is_excused(cell);
+    is_blackboards || regex!(r"(?i)^(?:[-–—]*|needs (?:grading|marking)|not graded|ungraded)$").is_match(cell)
+}
+
+fn is_excused(cell: &str) -> bool {
+    regex!(r"(?i)^(?:ex$|excus|exempt|exent|dispens|entschuldigt|befreit|vrijgesteld|esonerat|isent)")
+        .is_match(cell)
 }
 
 /// That of the maximum, or else of the grades, or else of any other number. Without one, semicolons between the

@@ -18,6 +18,17 @@ pub(super) fn parse(text: &str) -> Result<f64, &'static str> {
     if number > 0.0 && number < 1e15 { Ok(number) } else { Err("is no use as a maximum") }
 }
 
+/// Why an id such as `2.02312E+11` is of no use, if `text` is one.
+pub(super) fn rounded_id(text: &str, row: usize) -> Option<String> {
+    regex!(r"^\d(?:[.,]\d+)?[eE]\+\d+$").is_match(text).then(|| {
+        format!(
+            "row {} has the id \"{text}\", which a spreadsheet has rounded; export the file again, and do not \
+             save it from a spreadsheet",
+            row + 1
+        )
+    })
+}
+
 /// The decimal mark in `text`, if it is a number that surely has one.
 pub(super) fn decimal_mark(text: &str) -> Option<char> {
     regex!(r"^[\d.,]*\d([.,])(?:\d\d?|\d{4,})$").captures(text)?[1].chars().next()

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use judge_engine::Error;
 
-use super::columns::{FULL_NAMES, NAME_PARTS, plain};
+use super::columns::{FULL_NAMES, NAME_PARTS};
 use super::table::{SEPARATORS, Table, Text};
-use super::{TOP_ROWS, read_file};
+use super::{TOP_ROWS, number, read_file};
+use crate::names::{heading, may_be_one_person, words};
 
 /// Headings of what a person is known by, the most telling first.
 const LOGINS: [&str; 21] = [
@@ -34,12 +35,20 @@ const LOGINS: [&str; 21] = [
     "identifier",
 ];
 
+/// The same in other languages, and other spellings. They count only where no column has one of the [`LOGINS`].
+const OTHER_LOGINS: &str = "benutzername,anmeldename,identifiant,usuario,gebruikersnaam,e mail adresse,courriel,\
+    adresse de courriel,correo,correo electrónico,e mailadres,mail,matriculation,matriculation number,matrikelnummer,\
+    matricola,matrícula,numéro étudiant,studentnummer,student no,roll number,学号,學號,学籍番号,학번";
+const OTHER_NAME_PARTS: &str = "vorname,prénom,nombre,nome,voornaam,nachname,nom,nom de famille,apellido,apellidos,cognome,achternaam,姓名,氏名,이름";
+
 /// Each person's login and full name, in the order of the file. The second may be empty.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Roster {
-    /// No login is there twice.
+    /// No login is there twice, in any letter case.
     pub people: Vec<(String, String)>,
+    /// For each of the people, the other ids and addresses in their row.
+    other_ids: Vec<Vec<String>>,
 }
 
 /// Where the people are in a table.
@@ -47,6 +56,8 @@ struct Layout {
     first_row: usize,
     logins: Vec<usize>,
     names: Vec<usize>,
+    /// It has no column of ids, so the names serve as logins.
+    has_only_names: bool,
 }
 
 impl Roster {
@@ -57,11 +68,45 @@ impl Roster {
 
     /// Reads the contents of the file called `name`. Without headings, a line has a login and then perhaps a name.
     pub fn read(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        people(bytes).map(|people| Self { people }).map_err(|cause| Error::file(name, cause))
+        parse(bytes).map_err(|cause| Error::file(name, cause))
+    }
+
+    /// The people who have none of these accounts, which are logins and full names. It is an error if a login is
+    /// already that of somebody else.
+    #[doc(hidden)]
+    pub fn newcomers(&self, accounts: &[(String, String)]) -> Result<Vec<(String, String)>, Error> {
+        let accounts: BTreeMap<String, &String> =
+            accounts.iter().map(|(login, name)| (login.to_lowercase(), name)).collect();
+        let mut newcomers = Vec::new();
+        for ((login, name), other_ids) in self.people.iter().zip(&self.other_ids) {
+            // An earlier roster may have had another column for the logins. An address is one person's, but a
+            // number can be anybody's.
+            let is_theirs = |id: &String| {
+                accounts.get(&id.to_lowercase()).is_some_and(|known| {
+                    id.contains('@')
+                        || (!known.is_empty() && !name.is_empty() && may_be_one_person(known, name))
+                })
+            };
+            match accounts.get(&login.to_lowercase()) {
+                Some(known) if !shares_a_word(known, name) => {
+                    return Err(Error::Request(format!(
+                        "\"{login}\" is the account of {known}, not of {name}"
+                    )));
+                }
+                None if !other_ids.iter().any(is_theirs) => newcomers.push((login.clone(), name.clone())),
+                _ => {}
+            }
+        }
+        Ok(newcomers)
     }
 }
 
-fn people(bytes: Vec<u8>) -> Result<Vec<(String, String)>, String> {
+/// People change a part of their name, but rarely all of it. An empty name fits any.
+fn shares_a_word(one: &str, other: &str) -> bool {
+    may_be_one_person(one, other) || words(one).iter().any(|word| words(other).contains(word))
+}
+
+fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
     let text = Text::new(bytes)?;
     let starts = SEPARATORS.map(|separator| text.table(separator, TOP_ROWS));
     // The right separator shows headings, or else divides the most rows.
@@ -72,21 +117,28 @@ fn people(bytes: Vec<u8>) -> Result<Vec<(String, String)>, String> {
     let separator = starts.iter().flatten().max_by_key(fitness).map_or(b',', |start| start.separator);
     let table = text.table(separator, usize::MAX)?;
     let width = (0..table.height()).map(|row| table.width(row)).max().unwrap_or(0);
-    let layout =
-        headings(&table).unwrap_or(Layout { first_row: 0, logins: vec![0], names: (1..width).collect() });
+    let layout = match headings(&table) {
+        Some(layout) => layout,
+        None => {
+            check_first_row(&table, width)?;
+            Layout { first_row: 0, logins: vec![0], names: (1..width).collect(), has_only_names: false }
+        }
+    };
 
-    let (mut people, mut rows) = (Vec::new(), BTreeMap::new());
+    let mut roster = Roster { people: Vec::new(), other_ids: Vec::new() };
+    // The row, the name and the other ids of each login.
+    let mut seen: BTreeMap<String, (usize, String, Vec<String>)> = BTreeMap::new();
     for row in layout.first_row..table.height() {
         let filled = |columns: &[usize]| -> Vec<String> {
             columns.iter().map(|&column| table.cell(row, column)).filter(|cell| !cell.is_empty()).collect()
         };
         let name = filled(&layout.names).join(" ");
         // D2L puts `#` before ids.
-        let login = filled(&layout.logins).first().map(|login| login.trim_start_matches('#').to_owned());
+        let mut ids = filled(&layout.logins).into_iter().map(|id| id.trim_start_matches('#').to_owned());
         let is_heading =
-            || layout.logins.iter().any(|&column| LOGINS.contains(&&*plain(&table.cell(row, column))));
-        let login = match login {
-            _ if plain(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
+            || layout.logins.iter().any(|&column| LOGINS.contains(&&*heading(&table.cell(row, column))));
+        let login = match ids.next() {
+            _ if heading(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
             // Without headings, a title or a column of names would pass for logins.
             Some(login) if layout.first_row == 0 && width > 1 && !regex!(r"^[^\s=:`]+$").is_match(&login) => {
                 let advice = "start each row with one, or add headings such as Username and Name";
@@ -96,29 +148,77 @@ fn people(bytes: Vec<u8>) -> Result<Vec<(String, String)>, String> {
             None if name.is_empty() => continue,
             None => return Err(format!("row {} has the name \"{name}\" and no login, email or id", row + 1)),
         };
-        match rows.insert(login.clone(), (row, name.clone())) {
-            Some((earlier, other)) if other != name => {
+        if let Some(cause) = number::rounded_id(&login, row) {
+            return Err(cause);
+        }
+        let ids: Vec<String> = ids.map(|id| id.to_lowercase()).collect();
+        match seen.insert(login.to_lowercase(), (row, name.clone(), ids.clone())) {
+            None => {
+                roster.people.push((login, name));
+                roster.other_ids.push(ids);
+            }
+            Some((earlier, ..)) if layout.has_only_names => {
+                let advice = "to tell two people apart, add a column such as Username, Email or ID";
+                return Err(format!("rows {} and {} both have \"{login}\"; {advice}", earlier + 1, row + 1));
+            }
+            Some((earlier, other_name, other_ids)) if other_name != name || other_ids != ids => {
                 return Err(format!("rows {} and {} both have \"{login}\"", earlier + 1, row + 1));
             }
+            // A student in two sections is listed twice.
             Some(_) => {}
-            None => people.push((login, name)),
         }
     }
-    if people.is_empty() { Err("it lists nobody".to_owned()) } else { Ok(people) }
+    if roster.people.is_empty() { Err("it lists nobody".to_owned()) } else { Ok(roster) }
+}
+
+/// Refuses a table without known headings if its first row looks like headings, and not like the other rows.
+fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
+    let mut rows = (0..table.height()).filter(|&row| !table.cell(row, 0).is_empty());
+    let Some(first) = rows.next() else { return Ok(()) };
+    let others: Vec<usize> = rows.collect();
+    let stands_out = |column: usize, has: fn(&str) -> bool| {
+        !has(&table.cell(first, column)) && others.iter().all(|&row| has(&table.cell(row, column)))
+    };
+    let lacks_id = |column: usize| {
+        stands_out(column, |cell| cell.contains('@'))
+            || stands_out(column, |cell| regex!(r"\d{3}").is_match(cell))
+    };
+    let has_name_heading = table.row(first).iter().any(|cell| {
+        NAME_PARTS.into_iter().chain(OTHER_NAME_PARTS.split(',')).any(|known| known == heading(cell))
+    });
+    let is_capitalised = others.len() > 1 && stands_out(0, |cell| !cell.chars().any(char::is_uppercase));
+    if has_name_heading || is_capitalised || (!others.is_empty() && (0..width).any(lacks_id)) {
+        return Err(format!(
+            "row {} looks like headings, and none of them is known as that of a login; call that column Username, \
+             Email or ID",
+            first + 1
+        ));
+    }
+    Ok(())
 }
 
 /// A title above the headings may hold one of their words, so the row with the most counts.
 fn headings(table: &Table) -> Option<Layout> {
     let layout = |row: usize| {
-        let headings: Vec<String> = table.row(row).iter().map(|heading| plain(heading)).collect();
+        let headings: Vec<String> = table.row(row).iter().map(|text| heading(text)).collect();
         let find = |names: &[&str]| -> Vec<usize> {
             names.iter().filter_map(|name| headings.iter().position(|heading| heading == name)).collect()
         };
-        let (logins, whole) = (find(&LOGINS), find(&FULL_NAMES));
-        let names = whole.first().map_or_else(|| find(&NAME_PARTS), |&name| vec![name]);
-        // With only a column of names, those are the logins.
-        let (logins, names) = if logins.is_empty() { (whole, Vec::new()) } else { (logins, names) };
-        (!logins.is_empty()).then_some(Layout { first_row: row + 1, logins, names })
+        let or_other = |names: &[&str], other: &str| {
+            let found = find(names);
+            if found.is_empty() { find(&other.split(',').collect::<Vec<_>>()) } else { found }
+        };
+        let logins = or_other(&LOGINS, OTHER_LOGINS);
+        let whole = find(&FULL_NAMES);
+        let names = whole.first().map_or_else(|| or_other(&NAME_PARTS, OTHER_NAME_PARTS), |&name| vec![name]);
+        let first_row = row + 1;
+        match (logins.is_empty(), whole.is_empty()) {
+            (false, _) => Some(Layout { first_row, logins, names, has_only_names: false }),
+            (true, false) => {
+                Some(Layout { first_row, logins: whole, names: Vec::new(), has_only_names: true })
+            }
+            (true, true) => None,
+        }
     };
     let found = (0..table.height().min(TOP_ROWS)).rev().filter_map(layout);
     found.max_by_key(|layout| layout.logins.len() + layout.names.len())

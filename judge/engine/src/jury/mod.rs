@@ -105,14 +105,21 @@ impl<'a> Jury<'a> {
 
     /// The limits of each test. An inferred time limit must have been settled.
     pub(crate) fn limits(&self, language: &Language) -> Limits {
-        let Options { time_limit, memory_limit, .. } = *self.options;
+        self.limits_with(self.problem.language_limits(language))
+    }
+
+    /// The same for a language that has no limits of its own.
+    pub(crate) fn usual_limits(&self) -> Limits {
+        self.limits_with(LimitChanges::default())
+    }
+
+    fn limits_with(&self, of_language: LimitChanges) -> Limits {
         let asked = LimitChanges {
-            time: time_limit.or(self.inferred.get().copied()),
-            memory: memory_limit,
+            time: self.options.time_limit.or(self.inferred.get().copied()),
+            memory: self.options.memory_limit,
             output: None,
         };
-        asked
-            .applied_to(self.problem.language_limits(language).applied_to(self.problem.limits(self.config())))
+        asked.applied_to(of_language.applied_to(self.problem.limits(self.config())))
     }
 
     /// Builds the programs that give verdicts, so that a broken one is found before any submission is run.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use judge_classroom::Roster;
 use judge_engine::Error;
 use judge_report::text::one_line;
 
@@ -129,6 +130,13 @@ impl Database {
             }
             Ok(added)
         })?)
+    }
+
+    /// The same for a roster, whose people are also recognised in another letter case or by another of their ids.
+    #[doc(hidden)]
+    pub fn enrol_roster(&self, roster: &Roster, role: Role) -> Result<Vec<[String; 3]>, Error> {
+        let accounts: Vec<(String, String)> = self.read("SELECT name, full_name FROM accounts", &[])?;
+        self.enrol(&roster.newcomers(&accounts)?, role)
     }
 
     /// All accounts, by name.

@@ -124,8 +124,9 @@ submission_3:
 #[test]
 fn attempts_in_no_known_order_are_not_guessed() {
     let desk = quick_desk();
-    desk.write("in/1-9 - Ann - 2 mars 2026 0912/a.sh", FULL)
-        .write("in/1-9 - Ann - 3 avr. 2026 0912/a.sh", PART)
+    desk.write("in/1-9 - Ann - 02-03-2026 0912/a.sh", FULL)
+        .write("in/1-9 - Ann - 03-02-2026 0912/a.sh", PART)
+        .write("in/2-9 - Bob - 30 mars 2026 0912/a.sh", FULL)
         .write("in/2-9 - Bob - 3 avr. 2026 0912/a.sh", PART);
     desk.judge("grade stairs in --out out").prints(0, &["Ann (1): not judged: cannot tell which attempt"]);
     assert_eq!(scores(&desk), "1= 2=4");

@@ -5,6 +5,7 @@ mod class;
 mod hand_ins;
 mod platforms;
 mod regrading;
+mod rows;
 mod sets;
 mod sheets;
 

@@ -121,4 +121,22 @@ fn rosters_are_read_as_platforms_and_people_write_them() {
     import(b"\n").error(2, &["roster.csv: it lists nobody"]);
     import(b"login,name\nbo,Bo Li\nbo,Bo Ek\n").error(2, &["rows 2 and 3 both have \"bo\""]);
     import(b"login,name\n,Bo Li\n").error(2, &["row 2", "no login"]);
+    import(b"Name,Seat\nBo Li,4\nBo Li,9\n").error(2, &["rows 2 and 3", "add a column such as Username"]);
+    import(b"email,id,name\nb@x.edu,1,Bo Li\nB@x.edu,2,Bo Li\n").error(2, &["rows 2 and 3"]);
+    import(b"id;name\n4,19E+11;Bo\n").error(2, &["row 2", "a spreadsheet has rounded"]);
+    for unknown in ["Indeks,Osoba\n401223,Bo\n", "Kennung\nasa\nbo\n", "Kennung;Vorname\nasa;Åsa\n"] {
+        import(unknown.as_bytes()).error(2, &["row 1 looks like headings"]);
+    }
+    let added = &import("Nom;Prénom;Identifiant\nEk;Åsa;asa\n".as_bytes()).json()["added"];
+    assert_eq!((&added[0]["name"], &added[0]["full_name"]), (&json!("asa"), &json!("Åsa Ek")));
+}
+
+#[test]
+fn a_later_roster_neither_splits_a_student_nor_merges_two() {
+    let desk = Desk::new();
+    let import = |text: &str| desk.write("roster.csv", text).judge("token import roster.csv --json");
+    import("Email,Name\nbo@x.edu,Bo Li\n17,Åsa Ek\n").json();
+    let later = import("Username,Email,ID,Name\nbli,BO@x.edu,3,Bo Li-Ek\ncy,cy@x.edu,17,Cy Fox\n").json();
+    assert_eq!((column(&later["added"], "name"), &later["existing"]), (json!(["cy"]), &json!(1)));
+    import("Username,Name\nCY,Di Ray\n").error(2, &["\"CY\" is the account of Cy Fox, not of Di Ray"]);
 }

@@ -44,8 +44,10 @@ fn change(database: &Database, form: &Form) -> Result<Markup, Error> {
     let name = form.text("subject");
     match form.text("action").as_str() {
         "enrol" => {
-            let people = Roster::read("the list", form.file_or_text("roster"))?.people;
-            let added = database.enrol(&people, Role::called(&form.text("role")).unwrap_or(Role::Student))?;
+            let roster = Roster::read("the list", form.file_or_text("roster"))?;
+            let people = &roster.people;
+            let added =
+                database.enrol_roster(&roster, Role::called(&form.text("role")).unwrap_or(Role::Student))?;
             Ok(html! {
                 p { (count(added.len(), "account")) " made, and " (people.len() - added.len()) " left as they were." }
                 (tokens(&added))

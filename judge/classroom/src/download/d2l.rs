@@ -1,0 +1,81 @@
+//! The dates in D2L's file names, which follow the teacher's language.
+//!
+//! The names of months and the orders of the parts are those of D2L's own library for dates, `BrightspaceUI/intl`.
+
+use crate::Moment;
+use crate::names::words;
+
+/// How each month's name starts, without accents, in the languages of D2L that use the Latin script.
+const MONTHS: [&str; 12] = [
+    "jan ene ion oca",
+    "feb fev chw sub",
+    "mar maa mrt maw",
+    "apr abr avr ebr nis",
+    "may mai maj mei",
+    "jun juin meh haz",
+    "jul juil gor tem",
+    "aug ago aou aws agu",
+    "sep set med eyl",
+    "oct okt out hyd eki",
+    "nov tac kas",
+    "dec dez dic rha ara",
+];
+const MORNING: [&str; 6] = ["am", "fm", "oo", "上午", "午前", "오전"];
+const AFTERNOON: [&str; 6] = ["pm", "em", "os", "下午", "午後", "오후"];
+
+/// Reads `Mar 2, 2026 912 AM`, `2 de marzo de 2026 21_12` or `2026年3月2日 下午 912`. There is no result for a
+/// date such as `02-03-2026`, whose order is not known.
+pub(super) fn moment(text: &str) -> Option<Moment> {
+    let text = words(text).join(" ").replace("a m", "am").replace("p m", "pm");
+    let names: Vec<&str> = text.split(|letter: char| !letter.is_alphabetic()).collect();
+    let numbers: Vec<&str> = regex!(r"\d+").find_iter(&text).map(|number| number.as_str()).collect();
+    let is_month =
+        |starts: &&str| starts.split(' ').any(|start| names.iter().any(|name| name.starts_with(start)));
+    let (year, month, day, time) = match (MONTHS.iter().position(is_month), &numbers[..]) {
+        (Some(month), [day, year, time @ ..]) => (*year, month as u32 + 1, *day, time.concat()),
+        (None, [year, month, day, time @ ..]) => (*year, month.parse().ok()?, *day, time.concat()),
+        _ => return None,
+    };
+    if year.len() != 4 || !(3..=4).contains(&time.len()) {
+        return None;
+    }
+    let time: u32 = time.parse().ok()?;
+    let says =
+        |halves: &[&str]| names.iter().any(|name| halves.contains(&name.trim_start_matches(['日', '일'])));
+    let hour = match time / 100 {
+        hour if says(&AFTERNOON) => hour % 12 + 12,
+        hour if says(&MORNING) => hour % 12,
+        hour => hour,
+    };
+    Moment::new([year.parse().ok()?, month, day.parse().ok()?, hour, time % 100, 0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_in_each_language() {
+        let table = [
+            ("Mar 2, 2026 1205 AM", "2026-03-02 00:05:00"),
+            ("Mar 2, 2026 1205 PM", "2026-03-02 12:05:00"),
+            ("Sept. 12, 2026 912\u{202f}p.m.", "2026-09-12 21:12:00"),
+            ("02 March, 2026 2112", "2026-03-02 21:12:00"),
+            ("3 juil. 2026 9 h 05", "2026-07-03 09:05:00"),
+            ("3 août 2026 21_12", "2026-08-03 21:12:00"),
+            ("2. März 2026 0912", "2026-03-02 09:12:00"),
+            ("2 de diciembre de 2026 912 p. m.", "2026-12-02 21:12:00"),
+            ("2 mei 2026 912", "2026-05-02 09:12:00"),
+            ("02 Şubat 2026 912 ÖS", "2026-02-02 21:12:00"),
+            ("2026年3月2日 下午 912", "2026-03-02 21:12:00"),
+            ("2026년 3월 2일 오전 1205", "2026-03-02 00:05:00"),
+            ("2026-03-02 2112", "2026-03-02 21:12:00"),
+        ];
+        for (text, digits) in table {
+            assert_eq!(moment(text), Some(digits.parse().unwrap()), "{text}");
+        }
+        for text in ["Feb 30, 2026 912 AM", "02-03-2026 0912", "Mar 2, 2026", "Martin 2"] {
+            assert_eq!(moment(text), None, "{text}");
+        }
+    }
+}
