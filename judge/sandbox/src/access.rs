@@ -39,6 +39,8 @@ pub struct Access {
     pub writable: Vec<PathBuf>,
     /// Files and folders that stay out of reach even where they lie inside a readable folder.
     pub hidden: Vec<PathBuf>,
+    /// A folder among the readable ones. Each run finds a copy of its files in the fresh folder.
+    pub contents: Option<PathBuf>,
 }
 
 /// An [`Access`] in terms that the kernel takes.
@@ -49,6 +51,7 @@ pub(crate) struct View {
     pub(crate) writable: Vec<PathBuf>,
     /// The links on the way to those paths, and their targets.
     pub(crate) links: BTreeMap<PathBuf, PathBuf>,
+    pub(crate) contents: Option<PathBuf>,
 }
 
 impl Access {
@@ -64,7 +67,12 @@ impl Access {
         for path in shown {
             carve(path, &hidden, &mut parts, &mut links);
         }
-        let mut view = View { readable: parts.into_iter().collect(), writable, links: BTreeMap::new() };
+        let mut view = View {
+            readable: parts.into_iter().collect(),
+            writable,
+            links: BTreeMap::new(),
+            contents: self.contents.clone(),
+        };
         // In sorted order, what is inside a folder comes right after it.
         view.readable.dedup_by(|path, earlier| path.starts_with(earlier));
         links.retain(|link, _| !view.holds(link));
@@ -148,6 +156,7 @@ mod tests {
             readable: vec![at("current"), at("tools/bin"), at("loop"), at("missing")],
             writable: vec![],
             hidden: vec![at("current/course/answers")],
+            contents: None,
         };
 
         let view = access.view(&[]);

@@ -56,12 +56,14 @@ pub struct Job<'a> {
     pub input: &'a [u8],
     /// Its working folder; by default the fresh one, which is removed afterwards.
     pub folder: Option<&'a Path>,
+    /// Without a `folder`, the place within the fresh one where it starts.
+    pub subfolder: Option<&'a Path>,
 }
 
 impl<'a> Job<'a> {
     /// A job with no input and no environment.
     pub fn new(command: &'a [OsString], limits: Limits) -> Self {
-        Self { command, limits, environment: &[], input: &[], folder: None }
+        Self { command, limits, environment: &[], input: &[], folder: None, subfolder: None }
     }
 }
 

@@ -14,6 +14,7 @@
 mod access;
 mod beacon;
 mod confine;
+mod contents;
 mod dialogue;
 mod folder;
 mod isolation;

@@ -43,6 +43,9 @@ pub(crate) struct Plan {
     pub(crate) links: Vec<(OsString, OsString)>,
     /// Where to make the fresh folder.
     pub(crate) work: OsString,
+    /// The folder whose files are copied there.
+    pub(crate) contents: Option<OsString>,
+    /// What a command may add to them.
     pub(crate) space_bytes: u64,
 }
 
@@ -51,6 +54,7 @@ pub(crate) struct Plan {
 pub(crate) struct Request {
     pub(crate) command: Vec<OsString>,
     pub(crate) environment: Vec<(OsString, OsString)>,
+    /// A relative path is within the fresh folder.
     pub(crate) folder: Option<OsString>,
     pub(crate) allowed: Usage,
     pub(crate) side: Option<Side>,

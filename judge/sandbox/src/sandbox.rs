@@ -86,7 +86,12 @@ impl<'a> Sandbox<'a> {
         let request = Request {
             command: job.command.to_vec(),
             environment: job.environment.to_vec(),
-            folder: job.folder.map(std::path::absolute).transpose()?.map(Into::into),
+            folder: job
+                .folder
+                .map(std::path::absolute)
+                .transpose()?
+                .or(job.subfolder.map(PathBuf::from))
+                .map(Into::into),
             allowed: Usage { cpu, wall, memory_bytes: memory.as_u64(), output_bytes: output.as_u64() },
             side: seat.map(|(side, _)| side),
         };
@@ -113,6 +118,7 @@ impl<'a> Sandbox<'a> {
             writable: words(&self.view.writable),
             links: self.view.links.iter().map(|(link, target)| (link.into(), target.into())).collect(),
             work: work.into(),
+            contents: self.view.contents.clone().map(Into::into),
             space_bytes: space.as_u64(),
         };
         protocol::send(&socket, &plan, &[])?;

@@ -24,6 +24,7 @@ use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use crate::Isolation;
+use crate::contents::Contents;
 use crate::job::MOST_THREADS;
 use crate::protocol::Plan;
 use crate::system::{self, Listener};
@@ -35,6 +36,10 @@ pub(crate) struct Confinement {
     pub(crate) listener: Option<Listener>,
     /// A `/proc` that the supervisor can write to.
     pub(crate) proc: OwnedFd,
+    /// The size of the files that the fresh folder starts with.
+    pub(crate) contents_bytes: u64,
+    /// It can be read once one of those has changed. A host may have no more such descriptors to give.
+    pub(crate) watcher: Option<OwnedFd>,
 }
 
 /// Makes the fresh folder and sets up the plan's tier. In the `namespaces` tier it returns in a new process.
@@ -43,16 +48,25 @@ pub(crate) fn enter(plan: &Plan) -> io::Result<Confinement> {
     // When the machine runs out of memory, a command is the one to go. Not every host lets us say so.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     process::setsid()?;
+    let contents = plan.contents.as_ref().map(|folder| Contents::of(folder.as_ref())).transpose();
+    let contents = contents.during("list the program's files")?;
+    let contents_bytes = contents.as_ref().map_or(0, Contents::bytes);
     let proc = if plan.isolation == Isolation::Namespaces {
-        namespaces::enter(plan)?
+        namespaces::enter(plan, contents_bytes, contents.as_ref().map_or(0, Contents::count))?
     } else {
         std::fs::create_dir(&plan.work).during("make a temporary folder")?;
         std::fs::File::open("/proc")?.into()
     };
+    contents
+        .iter()
+        .try_for_each(|contents| contents.copy_to(plan.work.as_ref()))
+        .during("copy the program's files")?;
     // Dated back, so that even a change within the same tick of the clock shows.
     std::fs::File::open(&plan.work)?.set_modified(std::time::UNIX_EPOCH)?;
+    let watcher = contents.and_then(|contents| contents.watch(plan.work.as_ref()).ok());
+    let unconfined = Confinement { ruleset: None, listener: None, proc, contents_bytes, watcher };
     let ruleset = match plan.isolation {
-        Isolation::None => return Ok(Confinement { ruleset: None, listener: None, proc }),
+        Isolation::None => return Ok(unconfined),
         Isolation::Landlock => Some(landlock::ruleset(plan)?),
         Isolation::Namespaces => None,
     };
@@ -72,7 +86,11 @@ pub(crate) fn enter(plan: &Plan) -> io::Result<Confinement> {
         }
         other => other,
     };
-    Ok(Confinement { ruleset, proc, listener: listener.during("load a seccomp filter with a listener")? })
+    Ok(Confinement {
+        ruleset,
+        listener: listener.during("load a seccomp filter with a listener")?,
+        ..unconfined
+    })
 }
 
 /// Root stays the owner of its files, so that its toolchains work, but has no more rights than any owner.

@@ -37,8 +37,9 @@ const DEVICE_LINKS: [(&str, &str); 4] = [
     ("/dev/stderr", "/proc/self/fd/2"),
 ];
 
-/// Returns a private view of `/proc`, which unlike the commands' own can be written to.
-pub(super) fn enter(plan: &Plan) -> io::Result<OwnedFd> {
+/// Returns a private view of `/proc`, which unlike the commands' own can be written to. The fresh folder gets room for
+/// the bytes and the number of the files that it starts with.
+pub(super) fn enter(plan: &Plan, contents_bytes: u64, contents_count: u64) -> io::Result<OwnedFd> {
     become_process_one()?;
     let everywhere = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", everywhere).during("change mounts in a user namespace")?;
@@ -55,8 +56,11 @@ pub(super) fn enter(plan: &Plan) -> io::Result<OwnedFd> {
             .and_then(|()| symlink(target, link))
             .during(format_args!("link {}", link.display()))?;
     }
+    // Programs look whether it is there. The supervisor keeps its files.
+    fs::create_dir_all("/dev/shm")?;
     // The top folder takes one inode.
-    let options = format!("mode=700,size={},nr_inodes={}", plan.space_bytes, MOST_FILES + 1);
+    let inodes = MOST_FILES + contents_count + 1;
+    let options = format!("mode=700,size={},nr_inodes={inodes}", plan.space_bytes + contents_bytes);
     mount_new("tmpfs", Path::new(&plan.work), MountFlags::NOATIME, &options)
         .during("mount a working folder")?;
     mount::mount_remount(

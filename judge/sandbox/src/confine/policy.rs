@@ -1,6 +1,6 @@
 //! The system calls that a confined command may make. Whatever is not listed fails as if the kernel did not
 //! have it, so a call that a later kernel adds is refused too. That covers sockets, tracing, namespaces,
-//! mounts, keys, System V and POSIX IPC, `memfd`, `io_uring`, extended attributes and priorities, and
+//! mounts, keys, System V IPC, message queues, `memfd`, `io_uring` and priorities, and
 //! `clone3` and `openat2`, whose arguments a filter cannot read.
 
 use std::collections::BTreeMap;
@@ -67,6 +67,18 @@ const HARMLESS_ON_X86: &[c_long] = &[
     SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
 ];
 
+/// The older forms that AArch64 has too: `renameat`, `getrlimit` and `setrlimit`. The `libc` crate does not name them
+/// for every C library, so these are the numbers in the kernel's `asm-generic/unistd.h`.
+#[cfg(target_arch = "aarch64")]
+const HARMLESS_ON_AARCH64: &[c_long] = &[38, 163, 164];
+
+/// Programs that copy a file go on without its extended attributes only if they are told that there are none.
+#[rustfmt::skip]
+const ATTRIBUTES: &[c_long] = &[
+    SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_setxattr,
+    SYS_lsetxattr, SYS_fsetxattr,
+];
+
 /// Without a listener the tier is `namespaces`, whose commands see no other process.
 pub(super) fn filter(isolation: Isolation, password: u64, listens: bool) -> Vec<sock_filter> {
     let mut policy = Policy {
@@ -77,6 +89,9 @@ pub(super) fn filter(isolation: Isolation, password: u64, listens: bool) -> Vec<
     policy.always(HARMLESS, Allow);
     #[cfg(target_arch = "x86_64")]
     policy.always(HARMLESS_ON_X86, Allow);
+    #[cfg(target_arch = "aarch64")]
+    policy.always(HARMLESS_ON_AARCH64, Allow);
+    policy.always(ATTRIBUTES, Fail(EOPNOTSUPP));
     policy.processes();
     policy.memory();
     policy.descriptors();
@@ -85,6 +100,7 @@ pub(super) fn filter(isolation: Isolation, password: u64, listens: bool) -> Vec<
     } else {
         policy.files_behind_landlock();
     }
+    policy.files_in_shared_memory();
     bpf::assemble(ARCHITECTURE, &policy.rules, &Rule { cases: vec![], otherwise: Fail(ENOSYS) })
 }
 
@@ -117,7 +133,7 @@ impl Policy {
         self.always(&[SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], self.ask);
         // Process 0 is the caller itself.
         for call in [SYS_prlimit64, SYS_sched_setaffinity] {
-            self.rule(call, one_of(0, [0], Allow), Fail(EPERM));
+            self.rule(call, one_of(0, [0], Allow), if self.ask == Ask { Ask } else { Fail(EPERM) });
         }
         let options =
             [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_SET_TIMERSLACK, PR_SET_NO_NEW_PRIVS, PR_GET_AUXV];
@@ -136,6 +152,7 @@ impl Policy {
             large(AtLeast(High(1), 1)),
         ];
         self.rule(SYS_mmap, cases, Allow);
+        self.rule(SYS_memfd_create, [self.supervisor.clone()], Fail(ENOSYS));
     }
 
     fn descriptors(&mut self) {
@@ -145,8 +162,15 @@ impl Policy {
         self.always(&[SYS_socket], Fail(EACCES));
         self.rule(SYS_close_range, [(vec![flags(2, CLOSE_RANGE_UNSHARE as c_int, 0)], Allow)], Fail(EINVAL));
 
-        let requests =
-            [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND];
+        let requests = [
+            FIONREAD,
+            FIONBIO,
+            FIOCLEX,
+            FIONCLEX,
+            SECCOMP_IOCTL_NOTIF_RECV,
+            SECCOMP_IOCTL_NOTIF_SEND,
+            SECCOMP_IOCTL_NOTIF_ADDFD,
+        ];
         self.rule(SYS_ioctl, one_of(1, requests.map(|request| request as u32), Allow), Fail(ENOTTY));
 
         // A lock on a system file would hold up other runs, but tools that lock their own files must work.
@@ -179,6 +203,8 @@ impl Policy {
                 (vec![flags(index, O_TRUNC | O_ACCMODE, O_TRUNC | O_ACCMODE)], Fail(EACCES)),
                 // It would take space without leaving a trace in the folder.
                 (vec![flags(index, O_TMPFILE, O_TMPFILE)], Fail(EOPNOTSUPP)),
+                // A sanitizer opens its own files in `/proc` so, and the supervisor hands those over.
+                (vec![Is(Low(index), O_RDONLY as u32)], Ask),
             ]
         };
         self.rule(SYS_openat, open(2), Allow);
@@ -192,6 +218,32 @@ impl Policy {
             self.rule(SYS_open, open(1), Allow);
             self.always(&[SYS_chmod], Ask);
         }
+    }
+
+    /// The supervisor is asked about the calls with which C libraries and Python reach `/dev/shm`, in the forms that
+    /// they give them. It makes no call in those forms itself.
+    fn files_in_shared_memory(&mut self) {
+        let open = |index: usize| {
+            [
+                vec![flags(index, O_ACCMODE | O_EXCL, O_RDWR | O_EXCL)],
+                vec![flags(index, O_NOFOLLOW | O_DIRECTORY | O_PATH, O_NOFOLLOW)],
+            ]
+        };
+        let from_here = Is(Low(0), AT_FDCWD as u32);
+        self.ask_if(SYS_openat, open(2));
+        self.ask_if(SYS_linkat, [vec![from_here]]);
+        self.ask_if(SYS_unlinkat, [vec![from_here, Is(Low(2), 0)]]);
+        #[cfg(target_arch = "x86_64")]
+        {
+            self.ask_if(SYS_open, open(1));
+            self.always(&[SYS_link, SYS_unlink], self.ask);
+        }
+    }
+
+    /// Adds cases after those that the call has.
+    fn ask_if(&mut self, call: c_long, cases: impl IntoIterator<Item = Vec<Test>>) {
+        let rule = self.rules.get_mut(&(call as u32)).expect("the call has a rule");
+        rule.cases.extend(cases.into_iter().map(|tests| (tests, self.ask)));
     }
 
     fn always(&mut self, calls: &[c_long], action: Action) {

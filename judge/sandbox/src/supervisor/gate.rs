@@ -1,7 +1,7 @@
 //! Answers the seccomp filter's questions: those that depend on what a run has done so far, or on who is meant.
 //!
 //! A call is let through only on the strength of its registers. What lies in the caller's memory can change
-//! after it is read, so a call that names a path is carried out here instead.
+//! after it is read, so a call that names a path is carried out here instead, unless the tier itself guards it.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -15,10 +15,14 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use super::Supervisor;
+use super::shared::{self, SharedFiles, SharedMappings};
 use crate::job::{MOST_PROCESSES, MOST_THREADS};
 use crate::process_tree::{self, folder_of};
 use crate::protocol::Refusals;
 use crate::system::{self, Answer, Listener, Question};
+
+/// What a command may read of itself where `/proc` is closed.
+const OWN_FILES: [&str; 6] = ["maps", "cmdline", "environ", "status", "stat", "statm"];
 
 pub(super) struct Gate<'a> {
     supervisor: &'a Supervisor<'a>,
@@ -29,7 +33,8 @@ pub(super) struct Gate<'a> {
     threads: u64,
     /// The threads' folders in `/proc`, if none was admitted since they were counted.
     counted: Vec<PathBuf>,
-    shared_bytes: u64,
+    shared_mappings: SharedMappings,
+    pub(super) shared_files: SharedFiles,
     pub(super) has_forked: bool,
     pub(super) refusals: Refusals,
 }
@@ -44,7 +49,8 @@ impl<'a> Gate<'a> {
             processes: 1,
             threads: 1,
             counted: Vec::new(),
-            shared_bytes: 0,
+            shared_mappings: SharedMappings::default(),
+            shared_files: SharedFiles::default(),
             has_forked: false,
             refusals,
         }
@@ -70,7 +76,7 @@ impl<'a> Gate<'a> {
             #[cfg(target_arch = "x86_64")]
             libc::SYS_fork | libc::SYS_vfork => self.admit(true),
             #[cfg(target_pointer_width = "64")]
-            libc::SYS_mmap => self.map(second, fourth as i32),
+            libc::SYS_mmap => self.map(thread, second, fourth as i32),
             libc::SYS_rt_sigaction => {
                 self.restart_after_handler(thread, second);
                 Ok(())
@@ -83,6 +89,16 @@ impl<'a> Gate<'a> {
             | libc::SYS_tgkill
             | libc::SYS_rt_sigqueueinfo
             | libc::SYS_rt_tgsigqueueinfo => self.may_signal(first as i32),
+            libc::SYS_prlimit64 | libc::SYS_sched_setaffinity => self.may_signal(first as i32),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_open => return self.open(thread, first, second).unwrap_or(Answer::Proceed),
+            libc::SYS_openat => return self.open(thread, second, third).unwrap_or(Answer::Proceed),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_link => return self.link(thread, first, second).unwrap_or(Answer::Proceed),
+            libc::SYS_linkat => return self.link(thread, second, fourth).unwrap_or(Answer::Proceed),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_unlink => return self.unlink(thread, first).unwrap_or(Answer::Proceed),
+            libc::SYS_unlinkat => return self.unlink(thread, second).unwrap_or(Answer::Proceed),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_chmod => return self.change_mode(self.named(thread, libc::AT_FDCWD, first), second),
             libc::SYS_fchmodat => return self.change_mode(self.named(thread, first as i32, second), third),
@@ -113,21 +129,47 @@ impl<'a> Gate<'a> {
         Ok(())
     }
 
-    fn map(&mut self, bytes: u64, flags: i32) -> Result<(), Errno> {
+    fn map(&mut self, thread: Pid, bytes: u64, flags: i32) -> Result<(), Errno> {
         if flags & libc::MAP_SHARED == 0 || flags & libc::MAP_ANONYMOUS == 0 {
             self.note_request(bytes);
             return Ok(());
         }
-        // Shared pages can be dropped from a process and live on, so their total is bounded by itself.
-        let total = self.shared_bytes.saturating_add(bytes);
-        if total > self.memory_limit {
+        self.shared_mappings.admit(thread, bytes, self.memory_limit).map_err(|total| {
             self.refusals.memory_bytes = Some(total);
-            return Err(Errno::NOMEM);
-        }
-        self.shared_bytes = total;
-        Ok(())
+            Errno::NOMEM
+        })
     }
 
+    /// `None` for a path that the supervisor has no part in.
+    fn open(&mut self, thread: Pid, address: u64, flags: u64) -> Option<Answer> {
+        let path = self.string(thread, address)?;
+        let flags = OFlags::from_bits_retain(flags as u32);
+        let file = match shared::name(&path) {
+            Some(name) => self.shared_files.open(name, flags),
+            None => {
+                let name = path.strip_prefix(b"/proc/self/").filter(|_| flags == OFlags::RDONLY)?;
+                let name = OWN_FILES.iter().find(|own| own.as_bytes() == name)?;
+                rustix::fs::open(folder_of(thread).join(name), OFlags::CLOEXEC, Mode::empty())
+            }
+        };
+        Some(match file {
+            Ok(file) => Answer::Open { file, closes_on_exec: flags.contains(OFlags::CLOEXEC) },
+            Err(error) => Answer::Return(Err(error)),
+        })
+    }
+
+    fn link(&mut self, thread: Pid, address: u64, new_address: u64) -> Option<Answer> {
+        let path = self.string(thread, address)?;
+        let new_path = self.string(thread, new_address)?;
+        Some(Answer::Return(self.shared_files.link(shared::name(&path)?, shared::name(&new_path)?)))
+    }
+
+    fn unlink(&mut self, thread: Pid, address: u64) -> Option<Answer> {
+        let path = self.string(thread, address)?;
+        Some(Answer::Return(self.shared_files.unlink(shared::name(&path)?)))
+    }
+
+    /// Only the run's own processes and threads may be named.
     fn may_signal(&self, target: i32) -> Result<(), Errno> {
         let target = Pid::from_raw(target.max(0)).ok_or(Errno::PERM)?;
         if target == self.leader || process_tree::is_descendant(target).ok_or(Errno::SRCH)? {
@@ -165,12 +207,16 @@ impl<'a> Gate<'a> {
 
     /// The file that `thread` means by the string at `address`, relative to its descriptor `folder`.
     fn named(&self, thread: Pid, folder: i32, address: u64) -> Option<PathBuf> {
-        let mut bytes = [0; libc::PATH_MAX as usize];
-        let size = self.memory_of(thread)?.read_at(&mut bytes, address).ok()?;
-        let name = std::ffi::CStr::from_bytes_until_nul(&bytes[..size]).ok()?;
+        let name = self.string(thread, address)?;
         let start =
             if folder == libc::AT_FDCWD { folder_of(thread).join("cwd") } else { descriptor(thread, folder) };
-        Some(start.join(Path::new(OsStr::from_bytes(name.to_bytes()))))
+        Some(start.join(Path::new(OsStr::from_bytes(&name))))
+    }
+
+    fn string(&self, thread: Pid, address: u64) -> Option<Vec<u8>> {
+        let mut bytes = [0; libc::PATH_MAX as usize];
+        let size = self.memory_of(thread)?.read_at(&mut bytes, address).ok()?;
+        Some(std::ffi::CStr::from_bytes_until_nul(&bytes[..size]).ok()?.to_bytes().to_owned())
     }
 
     fn memory_of(&self, thread: Pid) -> Option<File> {

@@ -45,7 +45,7 @@ pub(super) fn start(
         environment: &variables
             .map(|(name, value)| CString::new([name.as_bytes(), value.as_bytes()].join(&b'=')))
             .collect::<Result<Vec<_>, _>>()?,
-        folder: &c_string(request.folder.as_ref().unwrap_or(work))?,
+        folder: &c_string(Path::new(work).join(request.folder.as_ref().unwrap_or(work)))?,
         streams,
         limits: &kernel_limits(&request.allowed, is_confined),
         ruleset: supervisor.confinement.ruleset.as_ref().map(AsFd::as_fd),

@@ -16,12 +16,15 @@ struct Resident<'a> {
     thread: &'a Path,
     /// Pages that no file on disk holds, in memory or swapped out. Some may be shared with a relative.
     own: u64,
+    /// The part of those that is shared memory.
+    shared: u64,
     page_tables: u64,
     files: u64,
 }
 
-/// The larger of `earlier` and the bytes that `processes` use now, with each shared page counted once.
-pub(super) fn peak(processes: &[Process], earlier: u64, limit: u64) -> u64 {
+/// The larger of `earlier` and the bytes that `processes` use now, with each shared page counted once. Their
+/// files in `/dev/shm` hold `shared_bytes`, which count even where no process has them mapped.
+pub(super) fn peak(processes: &[Process], shared_bytes: u64, earlier: u64, limit: u64) -> u64 {
     let is_first_user = |&(index, process): &(usize, &Process)| {
         !processes[..index].iter().any(|other| system::share_memory(other.pid, process.pid))
     };
@@ -33,8 +36,11 @@ pub(super) fn peak(processes: &[Process], earlier: u64, limit: u64) -> u64 {
         .collect();
     // Mostly the same libraries in every process, so they count once.
     let files = residents.iter().map(|resident| resident.files).max().unwrap_or(0);
-    let bytes =
-        |own: u64| 1024 * (own + files + residents.iter().map(|resident| resident.page_tables).sum::<u64>());
+    let unmapped =
+        (shared_bytes / 1024).saturating_sub(residents.iter().map(|resident| resident.shared).sum());
+    let bytes = |own: u64| {
+        1024 * (own + files + unmapped + residents.iter().map(|resident| resident.page_tables).sum::<u64>())
+    };
 
     let own: u64 = residents.iter().map(|resident| resident.own).sum();
     let perhaps_shared = own - residents.iter().map(|resident| resident.own).max().unwrap_or(0);
@@ -55,6 +61,7 @@ fn resident(process: &Process) -> Option<Resident<'_>> {
         Some(Resident {
             thread,
             own: sum(&status, ["RssAnon:", "RssShmem:", "VmSwap:"])?,
+            shared: field(&status, "RssShmem:")?,
             page_tables: field(&status, "VmPTE:")?,
             files: field(&status, "RssFile:")?,
         })

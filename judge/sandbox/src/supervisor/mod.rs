@@ -5,6 +5,7 @@ mod launch;
 mod memory;
 mod run;
 mod sample;
+mod shared;
 mod workplace;
 
 use std::io;
@@ -29,8 +30,9 @@ struct Supervisor<'a> {
 pub(crate) fn serve(socket: &UnixStream) -> io::Result<()> {
     let (plan, _): (Plan, _) = protocol::receive(socket)?;
     process_tree::adopt_orphans()?;
-    let supervisor = confine::enter(&plan).and_then(|confinement| {
-        Ok(Supervisor { socket, plan: &plan, confinement, workplace: Workplace::new(&plan)? })
+    let supervisor = confine::enter(&plan).and_then(|mut confinement| {
+        let workplace = Workplace::new(&plan, confinement.contents_bytes, confinement.watcher.take())?;
+        Ok(Supervisor { socket, plan: &plan, confinement, workplace })
     });
     protocol::send(socket, &supervisor.as_ref().map(drop).map_err(io::Error::to_string), &[])?;
     let (supervisor, mut spawner) = (supervisor?, Spawner::new());

@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::gate::Gate;
 use super::launch::Command;
-use super::sample::Sampler;
+use super::sample::{self, Sample, Sampler};
 use super::{Supervisor, memory};
 use crate::beacon::{Beacon, Side};
 use crate::process_tree::{self, Process};
@@ -37,6 +37,8 @@ pub(super) struct Run<'a> {
     reaped_cpu: Duration,
     /// The time in which no thread wanted a core or an answer from the gate, and the time that answers took.
     idle: Duration,
+    /// In a dialogue, the time that the host had computed or slept at the last sample.
+    hosts_time: Duration,
     /// How the command's first process ended.
     ended: Option<Ending>,
 }
@@ -61,6 +63,7 @@ impl<'a> Run<'a> {
             used: Usage::default(),
             reaped_cpu: Duration::ZERO,
             idle: Duration::ZERO,
+            hosts_time: Duration::ZERO,
             ended: None,
         }
     }
@@ -84,6 +87,9 @@ impl<'a> Run<'a> {
             // The wall limit is only there to stop a run, so one that ended by itself is not held to it.
             ended => self.exceeded(&[]).map_or(ended, Ending::Exceeded),
         };
+        if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) && workplace.is_disk_full() {
+            return Err(io::Error::other("the disk that holds the temporary folder is full"));
+        }
         if ending == Ending::Signalled(libc::SIGSEGV) {
             self.gate.note_request(memory::image_size(&self.request.command[0]).unwrap_or(0));
         }
@@ -158,26 +164,55 @@ impl<'a> Run<'a> {
         let sample = self.sampler.sample(&processes, self.reaped_cpu);
         // A run that waits for this process looks asleep, and on a busy machine it waits long.
         let is_asleep = !sample.is_runnable && !self.news(Duration::ZERO)?.contains(&true);
-        self.seat
-            .iter()
-            .try_for_each(|(side, beacon)| beacon.note(*side, is_asleep && !sample.is_held_up))?;
-        if is_asleep && !self.waits_for_partner()? {
-            self.idle += gap;
-        }
+        self.count_idle_time(&processes, &sample, is_asleep, gap)?;
+        let shared_bytes = self.gate.shared_files.bytes();
         self.used = Usage {
             cpu: self.used.cpu.max(sample.cpu),
             wall: self.command.started.elapsed(),
-            memory_bytes: memory::peak(&processes, self.used.memory_bytes, self.request.allowed.memory_bytes),
+            memory_bytes: memory::peak(
+                &processes,
+                shared_bytes,
+                self.used.memory_bytes,
+                self.request.allowed.memory_bytes,
+            ),
             output_bytes: self.output_bytes()?,
         };
         Ok(self.exceeded(&processes).or_else(|| overdue(&self.used, self.idle, self.request.allowed.wall)))
     }
 
-    /// Whether the other side of a dialogue is at work, and not on a backlog that this one has made.
-    fn waits_for_partner(&self) -> io::Result<bool> {
-        let is_busy = self.seat.as_ref().is_some_and(|(side, beacon)| beacon.sleep_of(side.other()) == 0);
-        let Some(stdout) = self.stdout.as_ref().filter(|_| is_busy) else { return Ok(is_busy) };
-        Ok(poll(&mut [PollFd::new(stdout, PollFlags::OUT)], Some(&Timespec::default()))? > 0)
+    /// A side of a dialogue is not idle while it waits for the other to work. A guest that has made a backlog is,
+    /// but only for as long as the host computes or sleeps: a machine that slows the host must not fail the guest.
+    fn count_idle_time(
+        &mut self,
+        processes: &[Process],
+        sample: &Sample,
+        is_asleep: bool,
+        gap: Duration,
+    ) -> io::Result<()> {
+        let Some((side, beacon)) = &self.seat else {
+            self.idle += if is_asleep { gap } else { Duration::ZERO };
+            return Ok(());
+        };
+        let is_pausing = *side == Side::Host && is_asleep && sample::is_pausing(processes);
+        beacon.note(*side, is_asleep && !sample.is_held_up && !is_pausing)?;
+        let is_partner_busy = beacon.sleep_of(side.other()) == 0;
+        let hosts_progress = beacon.hosts_time().saturating_sub(self.hosts_time);
+        self.hosts_time += hosts_progress;
+        if is_asleep && (is_pausing || !is_partner_busy) {
+            self.idle += gap;
+        } else if is_asleep && self.has_backlog()? {
+            self.idle += hosts_progress;
+        }
+        if *side == Side::Host {
+            beacon.note_hosts_time(self.idle + sample.cpu)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the pipe to the host is full.
+    fn has_backlog(&self) -> io::Result<bool> {
+        let Some(stdout) = &self.stdout else { return Ok(false) };
+        Ok(poll(&mut [PollFd::new(stdout, PollFlags::OUT)], Some(&Timespec::default()))? == 0)
     }
 
     fn exceeded(&self, processes: &[Process]) -> Option<Limit> {

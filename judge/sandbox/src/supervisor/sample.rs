@@ -22,7 +22,7 @@ pub(super) struct Sampler {
 pub(super) struct Sample {
     pub(super) cpu: Duration,
     pub(super) is_runnable: bool,
-    /// A process waits for the disk or for a lock of the kernel's, and so not for a pipe.
+    /// A process is stopped, or waits for the disk or for a lock of the kernel's, and so not for a pipe.
     pub(super) is_held_up: bool,
 }
 
@@ -41,7 +41,7 @@ impl Sampler {
             *own = sum(OWN_TIMES).max(*own);
             // A process that has just ended was running.
             is_runnable |= stat.is_empty() || stat.starts_with('R');
-            is_held_up |= stat.starts_with('D');
+            is_held_up |= stat.starts_with(['D', 'T']);
         }
         let mut other_threads = processes.iter().flat_map(|process| process.threads.iter().skip(1));
         let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
@@ -51,6 +51,11 @@ impl Sampler {
             is_held_up,
         }
     }
+}
+
+/// Whether a process waits for time to pass, and so not for a pipe.
+pub(super) fn is_pausing(processes: &[Process]) -> bool {
+    processes.iter().any(|process| read(&folder_of(process.pid).join("wchan")).contains("nanosleep"))
 }
 
 fn stat(folder: &Path) -> String {

@@ -16,12 +16,14 @@ pub(super) struct Workplace<'a> {
     plan: &'a Plan,
     fresh: OwnedFd,
     at_first: Stat,
+    contents_bytes: u64,
+    watcher: Option<OwnedFd>,
 }
 
 impl<'a> Workplace<'a> {
-    pub(super) fn new(plan: &'a Plan) -> io::Result<Self> {
+    pub(super) fn new(plan: &'a Plan, contents_bytes: u64, watcher: Option<OwnedFd>) -> io::Result<Self> {
         let fresh = fs::open(&plan.work, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
-        Ok(Self { plan, at_first: fs::fstat(&fresh)?, fresh })
+        Ok(Self { plan, at_first: fs::fstat(&fresh)?, fresh, contents_bytes, watcher })
     }
 
     /// Whether the fresh folder is exactly as it was made.
@@ -36,8 +38,18 @@ impl<'a> Workplace<'a> {
                 stat.st_ctime_nsec,
             )
         };
-        fs::fstat(&self.fresh).is_ok_and(|now| marks(&now) == marks(&self.at_first))
-            && folder::names(&self.fresh).next().is_none()
+        let has_its_contents = || match &self.watcher {
+            Some(watcher) => rustix::io::ioctl_fionread(watcher) == Ok(0),
+            None => self.plan.contents.is_none() && folder::names(&self.fresh).next().is_none(),
+        };
+        fs::fstat(&self.fresh).is_ok_and(|now| marks(&now) == marks(&self.at_first)) && has_its_contents()
+    }
+
+    /// Whether a folder that the command writes to lies on a disk of the host's that has no room left.
+    pub(super) fn is_disk_full(&self) -> bool {
+        let fresh = (!self.has_quota()).then_some(&self.plan.work);
+        let mut disks = self.plan.writable.iter().chain(fresh).flat_map(fs::statvfs);
+        disks.any(|disk| (disk.f_blocks > 0 && disk.f_bavail == 0) || (disk.f_files > 0 && disk.f_ffree == 0))
     }
 
     /// Whether the fresh folder has a quota, and has reached it.
@@ -55,7 +67,8 @@ impl<'a> Workplace<'a> {
         }
         let visible: Option<u64> = folders.iter().map(|path| folder::size(path)).sum();
         visible.is_none_or(|bytes| {
-            bytes + deleted_bytes(processes, &folders, file_bytes) > self.plan.space_bytes
+            bytes + deleted_bytes(processes, &folders, file_bytes)
+                > self.plan.space_bytes + self.contents_bytes
         })
     }
 

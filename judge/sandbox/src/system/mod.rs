@@ -7,7 +7,7 @@ mod spawn;
 use std::ffi::CString;
 use std::io;
 use std::mem::zeroed;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -24,8 +24,8 @@ pub(crate) use self::spawn::{Launch, Spawner};
 use crate::Ending;
 
 /// A supervisor is under the same seccomp filter as its commands, because loading one for each run would
-/// cost several times what the run does. The filter tells the supervisor's own `clone`, `kill` and `fchmodat`
-/// by this random number in their fourth argument, which the kernel ignores.
+/// cost several times what the run does. The filter tells the supervisor's own `clone`, `kill`, `fchmodat`
+/// and `memfd_create` by this random number in their fourth argument, which the kernel ignores.
 static PASSWORD: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) fn new_password() -> io::Result<u64> {
@@ -115,6 +115,16 @@ pub(crate) fn change_mode(file: BorrowedFd, mode: Mode) -> rustix::io::Result<()
         libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode.bits(), password())
     })
     .map(drop)
+}
+
+/// An empty file that can be sealed.
+pub(crate) fn file_in_memory() -> rustix::io::Result<OwnedFd> {
+    let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
+    // SAFETY: the pointer is to a live string.
+    let file =
+        checked(unsafe { libc::syscall(libc::SYS_memfd_create, c"shared".as_ptr(), flags, 0, password()) })?;
+    // SAFETY: the result is a new descriptor.
+    Ok(unsafe { OwnedFd::from_raw_fd(file as c_int) })
 }
 
 /// Whether two processes are known to use the very same memory, as they do during `vfork`.

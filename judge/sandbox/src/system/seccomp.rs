@@ -23,6 +23,8 @@ pub(crate) enum Answer {
     Proceed,
     /// The call is skipped, and has this result.
     Return(rustix::io::Result<()>),
+    /// The call is skipped, and returns a descriptor for this file.
+    Open { file: OwnedFd, closes_on_exec: bool },
 }
 
 /// Puts this process and all that it starts under `program`.
@@ -52,13 +54,35 @@ impl Listener {
 
     /// A failure means that the thread no longer waits.
     pub(crate) fn answer(&self, question: &Question, answer: Answer) {
-        let (error, flags) = match answer {
-            Answer::Proceed => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Return(result) => (-result.err().map_or(0, Errno::raw_os_error), 0),
-        };
-        let mut response = libc::seccomp_notif_resp { id: question.id, val: 0, error, flags };
+        let mut response = libc::seccomp_notif_resp { id: question.id, val: 0, error: 0, flags: 0 };
+        match answer {
+            Answer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Answer::Return(result) => response.error = -result.err().map_or(0, Errno::raw_os_error),
+            Answer::Open { file, closes_on_exec } => match self.hand_over(question, &file, closes_on_exec) {
+                Ok(descriptor) => response.val = descriptor as _,
+                Err(error) => response.error = -error.raw_os_error(),
+            },
+        }
         // SAFETY: the pointer is to a live structure of the type that the request names.
         unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+    }
+
+    /// Gives the thread that asked a descriptor for `file`, and tells its number.
+    fn hand_over(
+        &self,
+        question: &Question,
+        file: &OwnedFd,
+        closes_on_exec: bool,
+    ) -> rustix::io::Result<c_long> {
+        let request = libc::seccomp_notif_addfd {
+            id: question.id,
+            flags: 0,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+        };
+        // SAFETY: the pointer is to a live structure of the type that the request names.
+        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) }.into())
     }
 }
 
