@@ -30,6 +30,8 @@ pub struct Request {
     pub max_points: Option<f64>,
     /// Pairs of a hand-in's id and an id in the student's row.
     pub matches: Vec<(String, String)>,
+    /// Pairs of a hand-in's id and the file that its program starts in.
+    pub entries: Vec<(String, String)>,
     /// The deadline, for downloads that have times.
     pub due: Option<Moment>,
     /// The percentage of its points that a late hand-in loses.
@@ -75,6 +77,10 @@ pub(crate) fn grade_part(
     let sieve = part.and_then(|part| part.sieve);
     let mut download = Download::open(&request.hand_ins, request.platform, &whole.own_paths(), sieve)?;
     let sheet = request.open_sheet()?;
+    let is_unknown = |id: &String| download.hand_ins.iter().all(|hand_in| hand_in.student.id != *id);
+    if let Some((id, _)) = request.entries.iter().find(|(id, _)| part.is_none() && is_unknown(id)) {
+        return Err(Error::Request(format!("--entry-for: no hand-in has the id {id}")));
+    }
 
     let ids = download.hand_ins.iter().map(|hand_in| hand_in.student.id.as_str());
     let mut absent =

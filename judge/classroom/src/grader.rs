@@ -1,9 +1,10 @@
 //! Brings one student's mark and page up to date.
 
+use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Error, Examiner, Problem, SpooledJudgement, Submission, Verdict};
 use judge_report::View;
 use judge_report::html::FeedbackPage;
-use judge_report::text::points;
+use judge_report::text::{choices, points};
 
 use crate::download::{Download, HandIn};
 use crate::mark::Mark;
@@ -39,35 +40,54 @@ impl Grader<'_, '_> {
             ..Mark::default()
         };
 
-        let (page, work) = match self.download.submission(hand_in, self.sieve, self.examiner, &mut mark.notes)
-        {
-            Ok(submission) => {
-                let key = self.examiner.key(&submission)?;
-                mark.penalty = self.request.late_penalty.filter(|&off| mark.late && off > 0.0);
-                (mark.fingerprint, mark.transcript) = (Some(submission.fingerprint()), Some(key.clone()));
-                if self.is_current(&mut mark, earlier.as_ref()) {
-                    return Ok(Work::Unchanged);
-                }
-                match self.judge(&submission, &key) {
-                    Ok((judgement, ran)) => {
-                        (self.judged(&mut mark, &judgement)?, ran.map_or(Work::Reused, Work::Judged))
+        let entries = self.request.entries.iter().filter(|(id, _)| *id == student.id);
+        let entries: Vec<&str> = entries.map(|(_, file)| file.as_str()).collect();
+        let (page, work) =
+            match self.download.submission(hand_in, self.sieve, &entries, self.examiner, &mut mark.notes) {
+                Ok(submission) => {
+                    let key = self.examiner.key(&submission)?;
+                    mark.penalty = self.request.late_penalty.filter(|&off| mark.late && off > 0.0);
+                    mark.fingerprint = Some(submission.fingerprint());
+                    mark.transcript = Some(key.clone());
+                    if self.is_current(&mut mark, earlier.as_ref()) {
+                        return Ok(if earlier.is_some_and(|earlier| earlier.verdict.is_some()) {
+                            Work::Unchanged
+                        } else {
+                            Work::Refused
+                        });
                     }
-                    Err(error) => self.failed(&mut mark, error)?,
+                    match self.judge(&submission, &key) {
+                        Ok((judgement, ran)) => {
+                            (self.judged(&mut mark, &judgement)?, ran.map_or(Work::Reused, Work::Judged))
+                        }
+                        Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
+                            let advice =
+                                format!("; the teacher can choose with --entry-for {}=FILE", student.id);
+                            mark.notes.insert(
+                                0,
+                                format!(
+                                    "not judged: {}{advice}",
+                                    shortened(cause.trim_end_matches(TIE_ADVICE))
+                                ),
+                            );
+                            (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
+                        }
+                        Err(error) => self.failed(&mut mark, error)?,
+                    }
                 }
-            }
-            Err(Error::File { name, cause }) => {
-                let cause = format!("{name}: {cause}");
-                let cause = cause
-                    .trim_start_matches([':', ' '])
-                    .trim_end_matches("; hand in one, or choose it with --entry");
-                mark.notes.insert(0, format!("not judged: {}", shortened(cause)));
-                if self.is_current(&mut mark, earlier.as_ref()) {
-                    return Ok(Work::Refused);
+                Err(Error::File { name, cause }) => {
+                    let cause = format!("{name}: {cause}");
+                    mark.notes.insert(
+                        0,
+                        format!("not judged: {}", shortened(cause.trim_start_matches([':', ' ']))),
+                    );
+                    if self.is_current(&mut mark, earlier.as_ref()) {
+                        return Ok(Work::Refused);
+                    }
+                    (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
                 }
-                (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
-            }
-            Err(error) => self.failed(&mut mark, error)?,
-        };
+                Err(error) => self.failed(&mut mark, error)?,
+            };
 
         if matches!(work, Work::Failed(_)) && earlier.as_ref().is_some_and(|earlier| earlier.score.is_some())
         {
@@ -110,7 +130,11 @@ impl Grader<'_, '_> {
         mark.record(judgement)?;
         let earned = points(judgement.summary().score);
         mark.notes.extend(mark.penalty.map(|off| format!("late: {off}% is taken off {earned} points")));
-        self.page(mark, &mark.notes).judged(View::new(judgement, self.request.show_hidden))
+        let page = self.page(mark, &mark.notes).judged(View::new(judgement, self.request.show_hidden));
+        // The page has these already.
+        let choices = choices(&judgement.summary().compilation);
+        mark.notes.extend(choices.iter().map(|choice| shortened(choice.trim_end_matches('.'))));
+        page
     }
 
     /// The cause may hold test data, so it is for the teacher alone.

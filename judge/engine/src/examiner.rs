@@ -10,6 +10,7 @@ use crate::cache::Key;
 use crate::jury::Entrant;
 use crate::problem::Role;
 use crate::round::Attempt;
+use crate::submission::Candidate;
 use crate::suite::{Prepared, ReadySuite, Suite, Test};
 use crate::tester::Tester;
 use crate::{
@@ -33,6 +34,9 @@ pub struct Examiner<'a> {
 pub struct Transcript {
     /// With whether it succeeded.
     compilation: Option<(Compilation, bool)>,
+    /// The id of the language that was chosen.
+    #[serde(default)]
+    language: String,
     /// By the key of each test.
     runs: BTreeMap<String, TestResult>,
 }
@@ -107,21 +111,47 @@ impl<'a> Examiner<'a> {
         name: &str,
         files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
     ) -> Result<Submission<'a>, Error> {
-        Submission::of_files(name, files, self.jury.config(), Some(self.jury.problem), self.jury.options)
+        self.read_with_entry(name, files, None, Vec::new())
+    }
+
+    /// The same, with the file that the teacher has named as this one submission's entry point. Unless `among` is
+    /// empty, only the files with those paths may be that.
+    #[doc(hidden)]
+    pub fn read_with_entry<'f>(
+        &self,
+        name: &str,
+        files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
+        entry: Option<&str>,
+        among: Vec<String>,
+    ) -> Result<Submission<'a>, Error> {
+        let usual = self.jury.options;
+        let options = Options {
+            entry: entry.map(str::to_owned).or(usual.entry.clone()),
+            entries_among: among,
+            ..usual.clone()
+        };
+        Submission::of_files(name, files, self.jury.config(), Some(self.jury.problem), &options)
     }
 
     /// Changes with all that a run depends on but its test: the sources, the harness, the language's commands,
     /// the limits, the confinement, the validator and the judge's release.
     pub fn key(&self, submission: &Submission) -> Result<String, Error> {
         let (workshop, mut key) = (self.jury.workshop()?, self.validator_key.clone());
-        let limits = self.jury.limits(submission.language);
         key.add(env!("CARGO_PKG_VERSION"))
-            .add(format!("{limits:?} {:?} {}", workshop.compile_limits, self.jury.options.keep_data))
+            .add(format!("{:?} {}", workshop.compile_limits, self.jury.options.keep_data))
             .add(workshop.runner.isolation().name())
-            .add(format!("{:?}", submission.language));
-        for layout in submission.layouts() {
-            key.add(&layout.own_entry);
-            layout.add_to(&mut key);
+            .add(format!("{:?} {:?}", submission.reason, submission.left_out));
+        for Candidate { language, layouts, .. } in &submission.candidates {
+            key.add(format!("{:?} {language:?}", self.jury.limits(language)));
+            for layout in layouts {
+                layout.add_to(key.add(&layout.own_entry));
+            }
+        }
+        // The samples choose among several programs.
+        if submission.candidates.len() > 1 {
+            for place in self.suite.samples(usize::MAX) {
+                key.add(self.suite.test(place)?.1.key);
+            }
         }
         Ok(key.name())
     }
@@ -145,17 +175,30 @@ impl<'a> Examiner<'a> {
         transcript: &mut Transcript,
     ) -> Result<(SpooledJudgement, Option<usize>), Error> {
         let Self { jury, suite, .. } = self;
-        let round = jury.round(suite, submission.language, jury.options.all_tests, &|_| {});
-        let recall = |prepared: &Prepared| transcript.runs.get(&prepared.key).cloned();
-        if let Some((compilation, has_compiled)) = transcript.compilation.clone() {
-            let replay: Attempt =
-                &|_, prepared| recall(prepared).ok_or(Error::Request("it lacks a test".to_owned()));
-            if let Ok(judgement) = round.judge(compilation, has_compiled.then_some(replay)) {
+        let round = |language| jury.round(suite, language, jury.options.all_tests, &|_| {});
+        if let Some((compilation, has_compiled)) = transcript.compilation.clone()
+            && let Ok(language) = jury.config().language(&transcript.language)
+        {
+            let replay: Attempt = &|_, prepared| {
+                transcript
+                    .runs
+                    .get(&prepared.key)
+                    .cloned()
+                    .ok_or(Error::Request("it lacks a test".to_owned()))
+            };
+            if let Ok(judgement) = round(language).judge(compilation, has_compiled.then_some(replay)) {
                 return Ok((judgement, None));
             }
         }
 
-        let Entrant { compilation, program, .. } = jury.enter(submission, &|_| {})?;
+        let Entrant { language, compilation, program } = jury.enter_with(submission, Some(suite), &|_| {})?;
+        let choice = |compilation: &Compilation| (compilation.entry.clone(), compilation.harness);
+        if transcript.compilation.as_ref().is_some_and(|(earlier, _)| choice(earlier) != choice(&compilation))
+        {
+            transcript.runs.clear();
+        }
+        let round = round(language);
+        let recall = |prepared: &Prepared| transcript.runs.get(&prepared.key).cloned();
         let runs = Mutex::new(BTreeMap::new());
         let attempt = program.as_ref().map(|program| {
             let (tester, runs) = (Tester::new(jury, program, round.limits), &runs);
@@ -170,7 +213,11 @@ impl<'a> Examiner<'a> {
         let mut runs = runs.into_inner().expect("no work is done under it");
         let ran = runs.keys().filter(|&key| !transcript.runs.contains_key(key)).count();
         runs.retain(|_, run| run.verdict != Verdict::JudgeError);
-        *transcript = Transcript { compilation: Some((compilation, program.is_some())), runs };
+        *transcript = Transcript {
+            compilation: Some((compilation, program.is_some())),
+            language: language.id.clone(),
+            runs,
+        };
         Ok((judgement, Some(ran)))
     }
 }

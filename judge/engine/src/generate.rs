@@ -61,6 +61,14 @@ pub fn generate_seeds(
     Jury::new(None, problem, &options, listener).generate_seeds(seeds, arguments, folder, answers)
 }
 
+/// A warning, if the problem's generators, their arguments or its reference have changed since its data was made.
+pub fn stale_data(problem: &Problem) -> Option<String> {
+    let origin = Jury::new(None, problem, &Options::default(), &|_| {}).origin().ok()??;
+    Stamps::read(&problem.data).has_other_origin(&origin).then(|| {
+        format!("the test data of {} is stale: its generator, its list of tests or its reference has changed since `judge gen` was run", problem.id())
+    })
+}
+
 impl Jury<'_> {
     /// Writes the problem's test data. That of a bundled problem goes to `testdata/ID` in the working folder. Its
     /// own programs are run only where something has changed, unless the options skip the cache.
@@ -75,7 +83,36 @@ impl Jury<'_> {
         let stamps = if self.options.skip_cache { Stamps::default() } else { Stamps::read(&data) };
         let builder = Builder::new(self, true, self.problem.has_reference(), stamps)?;
         let generation = builder.make_own(&data);
+        if generation.is_ok() && !self.problem.data.is_bundled() {
+            self.origin()?.iter().for_each(|origin| builder.stamps.note_origin(origin));
+        }
         builder.stamps.write(&data, generation.is_ok()).and(generation)
+    }
+
+    /// A hash of the recipes and the programs that make the data, if the problem has programs. It is the same on
+    /// every machine and in every release.
+    fn origin(&self) -> Result<Option<Key>, Error> {
+        let problem = self.problem;
+        let (Plan::Groups(groups), true) = (&problem.plan, problem.has_programs()) else { return Ok(None) };
+        let mut key = Key::default();
+        for group in groups {
+            for recipe in &group.recipes {
+                key.add(&group.name).add(&recipe.name);
+                match &recipe.origin {
+                    Origin::Seed(seed, variety) => {
+                        key.add(seed.to_string()).add(&*variety.generator).add(variety.arguments.join("\0"))
+                    }
+                    Origin::Text(input, answer) => key.add(input).add(answer.as_deref().unwrap_or_default()),
+                };
+            }
+        }
+        for program in problem.programs_in(Role::Generator).chain(problem.programs_in(Role::Reference)) {
+            let helper = &problem.programs[program];
+            let sources =
+                self.read(&helper.sources)?.into_iter().map(|(name, bytes)| (name, text::clean(bytes)));
+            key.add(helper.arguments.join("\0")).add_tree(&sources.collect());
+        }
+        Ok(Some(key))
     }
 
     /// Makes all the test data anew and compares it with what is there. For a bundled problem that has not been
@@ -187,7 +224,7 @@ impl<'a, 'j> Builder<'a, 'j> {
         let (jury, name, answer_file) = (self.jury, test.input.to_string(), test.input.with_extension("ans"));
         let input = match test.recipe {
             Some(recipe) => self.stamps.file(self.key_of(recipe), &test.input, || jury.generate(recipe))?,
-            None => jury.problem.read_input(test.input.read(DATA_LIMIT)?.into_bytes()?, &name)?,
+            None => jury.problem.read_input(test.input.read(DATA_LIMIT)?.into_clean()?, &name)?,
         };
         let sample = Sample { input: &input, answer: None, case: test.case };
         let about = |step: &Option<Key>, more: &dyn std::fmt::Debug| {
@@ -215,7 +252,7 @@ impl<'a, 'j> Builder<'a, 'j> {
         let files = [(&test.input, test.recipe.map(|_| input.as_slice())), (&answer_file, answer.as_deref())];
         let mut outdated = Vec::new();
         for (file, bytes) in files {
-            let Some(bytes) = bytes.filter(|&bytes| file.text().as_deref() != Some(bytes)) else { continue };
+            let Some(bytes) = bytes.filter(|&bytes| !file.holds(bytes)) else { continue };
             if self.writes {
                 text::replace(file.path(), bytes).map_err(|error| Error::io(file, &error))?;
             }

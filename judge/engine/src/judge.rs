@@ -46,6 +46,8 @@ pub struct Options {
     pub seats: Seats,
     /// Even large tests are read only once.
     pub(crate) copies_tests: bool,
+    /// The paths of the only files that may be the entry point, if there are any.
+    pub(crate) entries_among: Vec<String>,
 }
 
 /// Judges the file, folder or zip at `submission`. The program's `main` must have called
@@ -72,7 +74,10 @@ pub fn judge_spooled(
     let suite = Suite::select(problem, &options.tests)?;
     let submission = Submission::read(path, config, problem, options)?;
     jury.convene()?;
-    listener(Event::Compiling(submission.language.name()));
+    if submission.candidates.len() > 1 {
+        jury.settle_time_limit()?;
+    }
+    listener(Event::Compiling(submission.language().name()));
     let entrant = jury.enter(&submission, listener)?;
     jury.settle_time_limit()?;
 

@@ -147,6 +147,12 @@ pub struct Compilation {
     pub wall: Duration,
     /// Whether the build came from the cache.
     pub cached: bool,
+    /// Why this entry was chosen, if the submission has other programs too.
+    #[serde(default)]
+    pub reason: Option<String>,
+    /// The first of the submission's files for which there was no room.
+    #[serde(default)]
+    pub left_out: Vec<String>,
 }
 
 /// The result of one group of tests.

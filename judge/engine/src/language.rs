@@ -1,5 +1,6 @@
 //! One `[languages.ID]` table.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -7,8 +8,12 @@ use serde::Deserialize;
 use crate::settings::Pattern;
 
 /// What a command's words may hold in braces.
-const PLACEHOLDERS: [&str; 12] = [
+const PLACEHOLDERS: [&str; 16] = [
     "sources",
+    "include_folders",
+    "start",
+    "class_path",
+    "standard",
     "header_folders",
     "entry",
     "class",
@@ -36,17 +41,33 @@ pub(crate) struct Language {
     entry_names: Option<Vec<String>>,
     pub(crate) imports: Option<Pattern>,
     java_classes: Option<bool>,
+    conventions: Option<Conventions>,
+    standards: Option<Vec<String>>,
+    library: Option<Vec<String>>,
+    retries: Option<Vec<Retry>>,
+    pub(crate) variables: Option<BTreeMap<String, String>>,
     locate: Option<Vec<String>>,
     compile: Option<Vec<String>>,
     pub(crate) precompiled_header: Option<String>,
     pub(crate) linker: Option<String>,
-    pub(crate) retry: Option<Retry>,
+    retry: Option<Retry>,
     run: Option<Vec<String>>,
     readable: Option<Vec<String>>,
     environment: Option<Vec<String>>,
     pub(crate) out_of_memory: Option<Pattern>,
     pub(crate) probe: Option<String>,
     pub(crate) install: Option<String>,
+}
+
+/// The ways of a language that the judge knows: its project files, and how one source reaches another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Conventions {
+    C,
+    Cargo,
+    Java,
+    Node,
+    Python,
 }
 
 /// A second way to compile, for a failure that flags can mend.
@@ -67,7 +88,21 @@ macro_rules! lists {
 }
 
 impl Language {
-    lists!(aliases, extensions, headers, entry_names, locate, compile, run, readable, environment);
+    lists!(aliases, extensions, headers, entry_names, locate, compile, library, run, readable, environment);
+
+    /// The newest first. There are none if the command has no place for one.
+    pub(crate) fn standards(&self) -> &[String] {
+        let is_used = self.compile().iter().any(|word| word.contains("{standard}"));
+        self.standards.as_deref().filter(|_| is_used).unwrap_or_default()
+    }
+
+    pub(crate) fn retries(&self) -> impl Iterator<Item = &Retry> {
+        self.retries.iter().flatten().chain(&self.retry)
+    }
+
+    pub(crate) fn conventions(&self) -> Option<Conventions> {
+        self.conventions.or(self.has_java_classes().then_some(Conventions::Java))
+    }
 
     /// That of a folder with its own scripts `build` and `run`. A zip may have lost their permissions.
     pub(crate) fn of_scripts() -> &'static Self {
@@ -82,7 +117,9 @@ impl Language {
     }
 
     /// The language `id`, with the keys that are missing here taken from `base`.
-    pub(crate) fn over(self, id: String, base: Self) -> Self {
+    pub(crate) fn over(self, id: String, mut base: Self) -> Self {
+        // These make a compiler more lenient, which whoever writes their own command may not want.
+        base.retries = base.retries.filter(|_| self.compile.is_none());
         macro_rules! merged {
             ($($key:ident),*) => { Self { id, $($key: self.$key.or(base.$key)),* } };
         }
@@ -95,6 +132,11 @@ impl Language {
             entry_names,
             imports,
             java_classes,
+            conventions,
+            standards,
+            library,
+            retries,
+            variables,
             locate,
             compile,
             precompiled_header,
@@ -156,7 +198,7 @@ impl Language {
     }
 
     pub(crate) fn has_java_classes(&self) -> bool {
-        self.java_classes == Some(true)
+        self.java_classes.unwrap_or(self.conventions == Some(Conventions::Java))
     }
 }
 

@@ -6,6 +6,15 @@
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 
+/// A regular expression that is compiled once.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static REGEX: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("it is valid"));
+        &*REGEX
+    }};
+}
+
 mod audition;
 mod build;
 mod cache;
@@ -64,9 +73,20 @@ pub use plugin::{Builtins, Fault, Generator, Solver, Validation, Validator};
 pub use problem::{Catalog, GroupSummary, Member, Problem, ProblemSet, Standings};
 pub use station::{LanguageSummary, Station};
 pub use stress::{Counterexample, Stress, StressRequest};
-pub use submission::{HandIn, Submission, is_litter};
+pub use submission::litter::is_litter;
+pub use submission::{HandIn, Submission};
 pub use suite::Selection;
 pub use text::Document;
 pub use units::{Seeds, parse_size, parse_time, show_size, show_time};
 pub use verdict::Verdict;
 pub use verify::{ExampleResult, Finding, Verification};
+
+/// What the judge's crates offer each other. It is no interface, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::generate::stale_data;
+    pub use crate::submission::litter::{
+        is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
+    };
+    pub use crate::submission::{Room, TIE_ADVICE};
+}

@@ -13,7 +13,7 @@ use crate::suite::{Prepared, ReadySuite, Test};
 use crate::tester::Tester;
 use crate::{
     Cancel, Compilation, Error, Event, Excerpt, GroupResult, Judgement, Jury, Listener, SpooledJudgement,
-    TestResult, Validation, Verdict, score,
+    TestResult, Validation, Verdict, score, text,
 };
 
 /// Gives a test's result, without its points.
@@ -154,7 +154,8 @@ impl Round<'_, '_> {
     ) -> Result<TestResult, Error> {
         if result.output.is_some() {
             result.input = Some(Excerpt::of(&test.input(self.jury, &prepared, &self.suite.spool)?));
-            result.answer = test.answer(&prepared, &self.suite.spool)?.as_deref().map(Excerpt::of);
+            result.answer =
+                test.answer(&prepared, &self.suite.spool)?.map(|answer| Excerpt::of(&text::clean(answer)));
         }
         let worth = test.case.worth;
         Ok(TestResult {

@@ -11,6 +11,8 @@ use crate::problem::Location;
 use crate::{Error, text};
 
 const FILE: &str = ".stamps";
+/// Starts the line with a hash of all that the whole of the data was made from.
+const ORIGIN: &str = "origin ";
 
 #[derive(Default)]
 pub(crate) struct Stamps {
@@ -40,6 +42,16 @@ impl Stamps {
         text::replace(file.path(), lines.as_bytes()).map_err(|error| Error::io(&file, &error))
     }
 
+    pub(crate) fn note_origin(&self, origin: &Key) {
+        self.keep(Some(format!("{ORIGIN}{}", origin.name())));
+    }
+
+    /// Whether the data is known to have been made from something else.
+    pub(crate) fn has_other_origin(&self, origin: &Key) -> bool {
+        let mut known = self.earlier.iter().filter_map(|line| line.strip_prefix(ORIGIN));
+        known.next().is_some_and(|known| known != origin.name())
+    }
+
     pub(crate) fn files_reused(&self) -> usize {
         self.reused.load(Ordering::Relaxed)
     }
@@ -66,7 +78,8 @@ impl Stamps {
         make: impl FnOnce() -> Result<Vec<u8>, Error>,
     ) -> Result<Vec<u8>, Error> {
         let Some(key) = key else { return make() };
-        let stored = file.text().filter(|stored| self.earlier.contains(&stamp(&key, stored)));
+        let stored =
+            file.bytes(text::DATA_LIMIT).ok().filter(|stored| self.earlier.contains(&stamp(&key, stored)));
         self.reused.fetch_add(usize::from(stored.is_some()), Ordering::Relaxed);
         let bytes = stored.map_or_else(make, Ok)?;
         self.keep(Some(stamp(&key, &bytes)));

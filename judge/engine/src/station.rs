@@ -1,18 +1,18 @@
 //! A problem that stays ready for as long as a service runs.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_sandbox::Limits;
 use self_cell::self_cell;
 
 use crate::cache::Key;
-use crate::problem::Role;
+use crate::problem::{Kind, Role};
 use crate::settings::LimitChanges;
 use crate::{
     ByteSize, Cancel, Check, Config, Document, Error, Event, Examiner, Excerpt, HandIn, Listener, Options,
-    Problem, SpooledJudgement, Submission, Verdict,
+    Problem, SpooledJudgement, Submission, Verdict, text,
 };
 
 const MOST_SAMPLES: usize = 3;
@@ -34,8 +34,8 @@ self_cell!(
 pub struct Station {
     owned: Owned,
     revision: String,
-    /// Of the files that tests find in their working folder, which alone are read for each run.
-    loose_files: String,
+    /// A file among its temporary ones that is never used, so a clean-up by age removes it no later than any other.
+    marker: PathBuf,
 }
 
 /// A language that a problem takes.
@@ -69,8 +69,12 @@ impl Station {
         let owned = Owned::try_new((config, problem, options), |(config, problem, options)| {
             Examiner::new(config, problem, options, private, &|_| {})
         })?;
-        let mut station = Self { owned, revision: String::new(), loose_files: String::new() };
-        (station.revision, station.loose_files) = (station.hash()?, station.hash_loose_files()?);
+        let marker = owned.with_dependent(|_, examiner| {
+            Ok::<_, Error>(examiner.jury.workshop()?.runner.scratch().join("marker"))
+        })?;
+        File::create(&marker).map_err(Error::temporary)?;
+        let mut station = Self { owned, revision: String::new(), marker };
+        station.revision = station.hash()?;
         Ok(station)
     }
 
@@ -85,6 +89,12 @@ impl Station {
         &self.revision
     }
 
+    /// The same without the release: it changes only when the problem does.
+    #[doc(hidden)]
+    pub fn terms(&self) -> &str {
+        self.owned.with_dependent(|_, examiner| examiner.revision())
+    }
+
     /// The limits of one test, for a language that has none of its own.
     pub fn limits(&self) -> Limits {
         self.owned.with_dependent(|(config, problem, options), examiner| {
@@ -95,16 +105,23 @@ impl Station {
 
     /// Whether it can still start a run. It cannot once its helper process or its temporary folder is gone.
     pub fn is_sound(&self) -> bool {
-        self.owned.with_dependent(|_, examiner| {
-            examiner.jury.workshop().is_ok_and(|workshop| workshop.runner.probe().is_ok())
-        })
+        self.has_its_files()
+            && self.owned.with_dependent(|_, examiner| {
+                examiner.jury.workshop().is_ok_and(|workshop| workshop.runner.probe().is_ok())
+            })
+    }
+
+    /// Whether the temporary folder has been left alone. If not, no result that it has just given can be trusted.
+    #[doc(hidden)]
+    pub fn has_its_files(&self) -> bool {
+        self.marker.exists()
     }
 
     /// The languages that it takes.
     pub fn languages(&self) -> Vec<LanguageSummary> {
-        let (config, Problem { languages: allowed, .. }, _) = self.owned.borrow_owner();
+        let (config, problem, _) = self.owned.borrow_owner();
         let all = config.languages.iter();
-        all.filter(|language| allowed.is_empty() || allowed.iter().any(|name| language.is_called(name)))
+        all.filter(|language| problem.takes(language))
             .map(|language| LanguageSummary {
                 id: language.id.clone(),
                 name: language.name().to_owned(),
@@ -116,15 +133,27 @@ impl Station {
     /// The input and answer of the first few tests that are not hidden.
     pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>, Error> {
         self.owned.with_dependent(|(_, problem, _), Examiner { jury, suite, .. }| {
-            let open = (0..suite.tests.len()).filter(|&place| !suite.tests[place].hidden);
             let sample = |place: usize| {
                 let (test, prepared) = suite.test(place)?;
                 let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, SAMPLE_BYTES);
-                let answer = test.answer(&prepared, &suite.spool)?.map(excerpt);
+                // A package may have an output to show beside an answer that only its validator understands.
+                let shown = test
+                    .file()
+                    .filter(|_| problem.kind == Kind::Package)
+                    .map(|input| input.with_extension("out"));
+                let answer = match shown.and_then(|file| file.text()) {
+                    Some(output) => Some(output),
+                    None => test.answer(&prepared, &suite.spool)?.map(text::clean),
+                };
+                let answer = answer.map(excerpt);
                 Ok((excerpt(test.input(jury, &prepared, &suite.spool)?), answer))
             };
             // The files of an interactive test are not what the submission reads and writes.
-            open.filter(|_| problem.has_outputs()).take(MOST_SAMPLES).map(sample).collect()
+            suite
+                .samples(if problem.has_outputs() { MOST_SAMPLES } else { 0 })
+                .into_iter()
+                .map(sample)
+                .collect()
         })
     }
 
@@ -142,7 +171,15 @@ impl Station {
     /// The id of the language that `hand_in` is in, or why it cannot be judged.
     pub fn admit(&self, hand_in: &HandIn) -> Result<String, Error> {
         let (config, problem, _) = self.owned.borrow_owner();
-        Ok(Submission::of_hand_in(hand_in, config, problem)?.language.id.clone())
+        Ok(Submission::of_hand_in(hand_in, config, problem)?.language().id.clone())
+    }
+
+    /// Whether any of the programs in `hand_in` is in the language with this id.
+    #[doc(hidden)]
+    pub fn finds_language(&self, hand_in: &HandIn, id: &str) -> bool {
+        let (config, problem, _) = self.owned.borrow_owner();
+        let submission = Submission::of_hand_in(hand_in, config, problem);
+        submission.is_ok_and(|found| found.candidates.iter().any(|candidate| candidate.language.id == id))
     }
 
     /// Judges `hand_in`. With `abandon` set, no further test is begun.
@@ -152,13 +189,10 @@ impl Station {
         listener: Listener,
         abandon: &Cancel,
     ) -> Result<SpooledJudgement, Error> {
-        if self.hash_loose_files()? != self.loose_files {
-            return Err(Error::Failed("the files of a test have changed; reload the problem".to_owned()));
-        }
         self.owned.with_dependent(|(config, problem, options), Examiner { jury, suite, .. }| {
             let _seat = options.seats.take();
             let submission = Submission::of_hand_in(hand_in, config, problem)?;
-            let entrant = jury.enter(&submission, listener)?;
+            let entrant = jury.enter_with(&submission, Some(suite), listener)?;
             listener(Event::Running(suite.tests.len()));
             jury.round(suite, entrant.language, options.all_tests, listener).run_until(&entrant, abandon)
         })
@@ -183,6 +217,11 @@ impl Station {
                 if check.verdict == Verdict::JudgeError {
                     check.validation.for_student = Some(Verdict::JudgeError.words().to_owned());
                 }
+                // The message would quote the answer that the reference has just worked out.
+                if answer.is_none() && self.problem().needs_answers && !self.problem().reveals_answers {
+                    check.validation.for_student =
+                        Some(check.verdict.conceal(check.validation.message.clone()));
+                }
                 check.reference.iter_mut().chain([&mut check.validation]).for_each(|said| said.conceal());
                 Ok(check)
             }
@@ -205,14 +244,6 @@ impl Station {
                 .add(problem.id())
                 .add(examiner.revision())
                 .name())
-        })
-    }
-
-    fn hash_loose_files(&self) -> Result<String, Error> {
-        self.owned.with_dependent(|_, examiner| {
-            let (mut key, tests) = (Key::default(), examiner.suite.tests.iter());
-            tests.filter(|test| test.case.files.is_some()).try_for_each(|test| test.case.add_to(&mut key))?;
-            Ok(key.name())
         })
     }
 }

@@ -92,7 +92,7 @@ impl Jury<'_> {
         }
         let submission = Submission::read(path, self.config(), problem, self.options)?;
         self.convene()?;
-        (self.listener)(Event::Compiling(submission.language.name()));
+        (self.listener)(Event::Compiling(submission.language().name()));
         let entrant = self.enter(&submission, self.listener)?;
         let (compilation, verdict) = (entrant.compilation.clone(), Verdict::CompileError);
         let stress = Stress { compilation, verdict, tried: 0, elapsed: Duration::ZERO, counterexample: None };

@@ -49,6 +49,11 @@ impl ReadySuite {
         Ok((&self.tests[place], self.spool.get(self.prepared[place])?))
     }
 
+    /// The places of the first few tests that students may see.
+    pub(crate) fn samples(&self, most: usize) -> Vec<usize> {
+        (0..self.tests.len()).filter(|&place| !self.tests[place].hidden).take(most).collect()
+    }
+
     /// Adds the tests and their points, once each is [`Prepared::for_reuse`].
     pub(crate) fn add_to(&self, key: &mut Key, jury: &Jury) -> Result<(), Error> {
         key.add(format!("{:?} {} {}", self.scheme, jury.problem.minimizes, jury.options.all_tests));
@@ -151,7 +156,7 @@ fn outside_sources(problem: &Problem, place: &Location) -> Result<Vec<(String, S
     for (name, file) in files {
         let mut inputs = Vec::new();
         if let Some(puzzle) = problem.puzzle().filter(|_| !endings.is_empty() && !file.has_ending(&["in"])) {
-            let text = file.read(DATA_LIMIT)?.into_bytes()?;
+            let text = file.read(DATA_LIMIT)?.into_clean()?;
             if puzzle.read_input(&text).is_err() {
                 inputs = puzzle.split(&text).map_err(|fault| fault.about(&file))?;
             }

@@ -1,6 +1,9 @@
 //! One test: its input, its answer, and the reference's result on it.
 
+use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
+
+use walkdir::WalkDir;
 
 use crate::cache::Key;
 use crate::case::Case;
@@ -48,12 +51,16 @@ pub(crate) enum Solving {
 pub(crate) struct Prepared {
     input: Option<Slot>,
     answer: Option<Slot>,
+    /// It had none when it was prepared for reuse, so one that appears later is not read.
+    has_no_answer: bool,
     pub(crate) input_size: usize,
     pub(crate) reference: Option<Validation>,
     /// How the validator broke down on the answer, which makes the test `JE`.
     pub(crate) breakdown: Option<String>,
     /// A hash of its name, data and settings, once it is [`Self::for_reuse`].
     pub(crate) key: String,
+    /// The sizes and times that its files had before they were first read.
+    stamp: String,
 }
 
 impl Source {
@@ -74,6 +81,7 @@ impl Prepared {
             (test.input(jury, &self, spool)?, test.answer(&self, spool)?, Key::default());
         test.case.add_to(key.add(&test.name).add(&input).add(answer.as_deref().unwrap_or(b"")))?;
         self.key = key.name();
+        self.has_no_answer = answer.is_none();
         let most = if jury.options.copies_tests { usize::MAX } else { SMALL_BYTES };
         for (slot, bytes) in [(&mut self.input, Some(input)), (&mut self.answer, answer)] {
             if let Some(bytes) = bytes.filter(|bytes| slot.is_none() && bytes.len() <= most) {
@@ -87,9 +95,10 @@ impl Prepared {
 impl Test {
     /// Checks the input, and gets the reference's result from the answer file or by solving.
     pub(crate) fn prepare(&self, jury: &Jury, solving: Solving, spool: &Spool) -> Result<Prepared, Error> {
-        let (problem, input) = (jury.problem, self.load_input(jury)?);
-        let (mut prepared, sample) =
-            (Prepared::default(), Sample { input: &input, answer: None, case: &self.case });
+        let problem = jury.problem;
+        let mut prepared = Prepared { stamp: self.stamp(), ..Prepared::default() };
+        let input = self.load_input(jury)?;
+        let sample = Sample { input: &input, answer: None, case: &self.case };
         // The problem's own are for `gen` and `verify` to check.
         if matches!(self.source, Source::File { is_own: false, .. }) {
             jury.admit(sample, &self.origin())?;
@@ -126,14 +135,43 @@ impl Test {
     }
 
     pub(crate) fn input(&self, jury: &Jury, prepared: &Prepared, spool: &Spool) -> Result<Vec<u8>, Error> {
-        prepared.input.map_or_else(|| self.load_input(jury), |slot| spool.bytes(slot))
+        match prepared.input {
+            Some(slot) => spool.bytes(slot),
+            None => self.unchanged(prepared, self.load_input(jury)),
+        }
     }
 
+    /// The answer as it is stored, with any byte-order mark and CRLF.
     pub(crate) fn answer(&self, prepared: &Prepared, spool: &Spool) -> Result<Option<Vec<u8>>, Error> {
         match prepared.answer {
             Some(slot) => spool.bytes(slot).map(Some),
-            None => self.answer_file()?.map(Document::into_bytes).transpose(),
+            None if prepared.has_no_answer => Ok(None),
+            None => self.unchanged(
+                prepared,
+                self.answer_file().and_then(|file| file.map(Document::into_bytes).transpose()),
+            ),
         }
+    }
+
+    /// What has just been read of its files counts only if they are still those that were prepared.
+    pub(crate) fn unchanged<T>(&self, prepared: &Prepared, read: Result<T, Error>) -> Result<T, Error> {
+        if prepared.stamp.is_empty() || prepared.stamp == self.stamp() {
+            read
+        } else {
+            Err(Error::Failed(format!("{} was changed during the run", self.origin())))
+        }
+    }
+
+    fn stamp(&self) -> String {
+        let Source::File { input, answers, .. } = &self.source else { return String::new() };
+        let files = answers.iter().map(|ending| input.with_extension(ending)).chain([input.clone()]);
+        let files = files.chain(self.case.files.clone()).filter(|file| !file.is_bundled());
+        let entries =
+            files.flat_map(|file| WalkDir::new(file.path()).follow_links(true).sort_by_file_name()).flatten();
+        let stamps = entries.filter_map(|entry| entry.path().metadata().ok());
+        stamps
+            .map(|about| format!("{} {} {} {} ", about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
+            .collect()
     }
 
     pub(crate) fn is_generated(&self) -> bool {
@@ -149,7 +187,7 @@ impl Test {
             Source::Recipe(recipe) => jury.make_input(recipe, &self.case),
             Source::Text(text) => Ok(text.clone()),
             Source::File { input, .. } if input.is_file() => {
-                jury.problem.read_input(input.read(DATA_LIMIT)?.into_bytes()?, input)
+                jury.problem.read_input(input.read(DATA_LIMIT)?.into_clean()?, input)
             }
             Source::File { input, .. } => {
                 Err(Error::file(input, "no such test; `judge gen` makes the test data"))

@@ -36,7 +36,10 @@ impl<'a, 'j> Tester<'a, 'j> {
         let attempt = || {
             prepared.breakdown.clone().map_or(Ok(()), |cause| Err(Error::Failed(cause)))?;
             let (input, answer) = (test.input(self.jury, prepared, spool)?, test.answer(prepared, spool)?);
-            self.result(&test.name, Sample { input: &input, answer: answer.as_deref(), case: &test.case })
+            let result = self
+                .result(&test.name, Sample { input: &input, answer: answer.as_deref(), case: &test.case });
+            // The files for its working folder are read for each run.
+            if test.case.files.is_some() { test.unchanged(prepared, result) } else { result }
         };
         attempt().or_else(|error| {
             if let Error::Interrupted = error {

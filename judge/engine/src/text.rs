@@ -1,25 +1,25 @@
-//! The one place where files become text, however they were saved.
+//! Files as bytes, and the one place where they become text.
 
+use std::borrow::Cow;
 use std::fs::{File, Permissions};
 use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use bytesize::ByteSize;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::{Error, show_size};
 
 /// The most that is read of an input, an answer or an output to check.
 pub(crate) const DATA_LIMIT: ByteSize = ByteSize::mib(256);
 
-/// An input, answer or output of at most 256 MiB, as UTF-8 with `\n` line ends.
+/// An input, answer or output of at most 256 MiB.
 #[derive(Debug)]
 pub struct Document {
     name: String,
     limit: ByteSize,
-    /// `None` when it is past the limit, which is an error for an input and a verdict for an output.
+    /// As they are stored. `None` when it is past the limit, which is an error for an input and a verdict for an output.
     bytes: Option<Vec<u8>>,
 }
 
@@ -47,8 +47,7 @@ impl Document {
         stated_size: u64,
         limit: ByteSize,
     ) -> Result<Self, Error> {
-        let bytes =
-            read_up_to(reader, stated_size, limit).map_err(|error| Error::io(&name, &error))?.map(clean);
+        let bytes = read_up_to(reader, stated_size, limit).map_err(|error| Error::io(&name, &error))?;
         Ok(Self { name, limit, bytes })
     }
 
@@ -56,6 +55,7 @@ impl Document {
         &self.name
     }
 
+    /// Its bytes as they are stored.
     pub(crate) fn bytes(&self) -> Result<&[u8], Error> {
         self.bytes.as_deref().ok_or_else(|| self.too_large())
     }
@@ -64,9 +64,14 @@ impl Document {
         self.bytes.take().ok_or_else(|| self.too_large())
     }
 
-    /// Its text. What is not Unicode is read in the legacy encoding that fits it best.
+    /// Its bytes, [`clean`] if they are text.
+    pub(crate) fn into_clean(self) -> Result<Vec<u8>, Error> {
+        self.into_bytes().map(clean)
+    }
+
+    /// Its text, with `\n` line ends. It is UTF-8 unless a byte-order mark says otherwise.
     pub fn into_string(self) -> Result<String, Error> {
-        self.into_bytes().map(to_string)
+        Ok(String::from_utf8_lossy(&with_newlines(decode(self.bytes()?).as_bytes())).into_owned())
     }
 
     fn too_large(&self) -> Error {
@@ -92,28 +97,60 @@ pub(crate) fn too_large(name: impl std::fmt::Display, limit: ByteSize) -> Error 
     Error::file(name, format!("is larger than the limit of {}", show_size(limit)))
 }
 
-/// Drops a byte-order mark, converts UTF-16, and makes every line end `\n`. Other bytes stay as they are.
-pub(crate) fn clean(mut bytes: Vec<u8>) -> Vec<u8> {
-    match Encoding::for_bom(&bytes).or_else(|| unmarked_utf16(&bytes)) {
-        Some((encoding, mark)) if encoding == UTF_8 => drop(bytes.drain(..mark)),
-        Some((encoding, mark)) => {
-            bytes = encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned().into()
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
+}
+
+/// A source for a compiler that takes only UTF-8. In Windows-1252 every byte is a character, so none is lost.
+pub(crate) fn as_utf8(source: &[u8]) -> Vec<u8> {
+    let encoding = if str::from_utf8(source).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    encoding.decode_without_bom_handling(source).0.into_owned().into()
+}
+
+/// Text without its byte-order mark and with `\n` line ends. Binary data stays as it is.
+pub(crate) fn clean(bytes: Vec<u8>) -> Vec<u8> {
+    let changed = if let Cow::Owned(cleaned) = cleaned(&bytes) { Some(cleaned) } else { None };
+    changed.unwrap_or(bytes)
+}
+
+/// The same, without a copy where nothing changes.
+pub(crate) fn cleaned(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match unmarked(bytes) {
+        Cow::Borrowed(text) if memchr::memchr(b'\r', text).is_none() || !is_text(text) => text.into(),
+        text => with_newlines(&text).into(),
+    }
+}
+
+/// The text after a byte-order mark, as UTF-8. Bytes that have no mark, or only start like one, stay as they are.
+pub(crate) fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let text = Encoding::for_bom(bytes).and_then(|(encoding, mark)| match encoding == UTF_8 {
+        true => Some(bytes[mark..].to_vec()),
+        false => Some(
+            encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into_owned().into(),
+        ),
+    });
+    text.filter(|text| is_text(text)).map_or(bytes.into(), Cow::Owned)
+}
+
+/// Text has no control characters but white space, escapes and the mark with which DOS ends a file.
+fn is_text(bytes: &[u8]) -> bool {
+    !bytes.iter().any(|byte| matches!(byte, 0..=6 | 0x0e..=0x19 | 0x1c..=0x1f))
+}
+
+/// `\r\r\n` is one line end too, since CRLF becomes that when Windows converts it again. A lone `\r` is one only in a
+/// file that has no other kind.
+fn with_newlines(text: &[u8]) -> Vec<u8> {
+    if !text.contains(&b'\n') {
+        return text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
+    }
+    let mut clean = Vec::with_capacity(text.len());
+    for &byte in text {
+        while byte == b'\n' && clean.last() == Some(&b'\r') {
+            clean.pop();
         }
-        None => {}
+        clean.push(byte);
     }
-    if bytes.contains(&b'\r') {
-        // `\r\r\n` is one line end too: it is what CRLF becomes when Windows converts it again.
-        let mut is_before_newline = false;
-        bytes.reverse();
-        bytes.retain_mut(|byte| {
-            let is_dropped = *byte == b'\r' && is_before_newline;
-            is_before_newline = is_dropped || *byte == b'\n';
-            *byte = if *byte == b'\r' { b'\n' } else { *byte };
-            !is_dropped
-        });
-        bytes.reverse();
-    }
-    bytes
+    clean
 }
 
 /// Text from a settings file, as a file would hold it.
@@ -128,28 +165,6 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|error| error.error)
-}
-
-/// Text in UTF-16 starts with mostly ASCII characters, each of which has a zero byte on the same side.
-fn unmarked_utf16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
-    if bytes.len() < 4 || !bytes.len().is_multiple_of(2) {
-        return None;
-    }
-    let units = bytes[..bytes.len().min(512)].chunks(2);
-    [(UTF_16LE, 1), (UTF_16BE, 0)].into_iter().find_map(|(encoding, high)| {
-        let ascii =
-            units.clone().filter(|unit| unit[high] == 0 && matches!(unit[1 - high], b'\t'..=b'~')).count();
-        (2 * ascii > units.len()).then_some((encoding, 0))
-    })
-}
-
-/// Cleaned bytes as a string. What is not UTF-8 is taken to be in a legacy encoding, such as Windows-1252 or Big5.
-fn to_string(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(error.as_bytes(), true);
-        detector.guess(None, Utf8Detection::Deny).decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    })
 }
 
 /// A program's messages, with the middle visibly left out if they are longer than `head + tail` bytes.
@@ -178,22 +193,23 @@ mod tests {
 
     #[test]
     fn each_kind_of_line_end_is_one_line_end() {
-        assert_eq!(clean(b"a\r\n\r\nb\r\rc\r\r\nd\r".to_vec()), b"a\n\nb\n\nc\nd\n");
+        assert_eq!(clean(b"a\r\n\r\nb\rc\r\r\n".to_vec()), b"a\n\nb\rc\n");
+        assert_eq!(clean(b"a\r\rb\r".to_vec()), b"a\n\nb\n");
     }
 
     #[test]
     fn binary_is_left_alone() {
-        for bytes in [&b"\0\0\0\0"[..], b"U\0", b"UDLR\0\n", b"\x80\x81\xff"] {
+        for bytes in [
+            &b"\0\0\0\0"[..],
+            b"U\0",
+            b"UDLR\0\n",
+            b"\x80\x81\xff",
+            b"a\0b\0\r\n",
+            b"\xff\xfe\x02\0",
+            b"\xfe\xff\xd8\0\r\n",
+        ] {
             assert_eq!(clean(bytes.to_vec()), bytes);
         }
-    }
-
-    #[test]
-    fn a_big5_comment_does_not_end_in_a_backslash() {
-        let source = "// 這個函式會檢查魔術方塊是否已經轉成功\nint x;\n";
-        let (saved, ..) = encoding_rs::BIG5.encode(source);
-        assert!(saved.windows(2).any(|pair| pair == b"\\\n"));
-        assert_eq!(to_string(saved.into_owned()), source);
     }
 
     #[test]
@@ -220,8 +236,8 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn every_way_of_saving_reads_the_same(text in "[a-z ]{4}([a-z #]{3,9}é?\n){0,9}", crlf: bool, marked: bool) {
-            let saved = format!("{}{text}", if marked { "\u{feff}" } else { "" });
+        fn every_way_of_saving_reads_the_same(text in "[a-z ]{4}([a-z #]{3,9}é?\n){0,9}", crlf: bool) {
+            let saved = format!("\u{feff}{text}");
             let saved = if crlf { saved.replace('\n', "\r\n") } else { saved };
             let little = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
             let big = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -231,9 +247,9 @@ mod tests {
         }
 
         #[test]
-        fn no_bytes_keep_a_carriage_return(bytes: Vec<u8>, head in 0..9usize, tail in 0..9usize) {
+        fn any_bytes_are_shortened_and_cleaned(bytes: Vec<u8>, head in 0..9usize, tail in 0..9usize) {
             prop_assert!(shorten(&bytes, head, tail).len() <= 3 * (head + tail) + 50);
-            prop_assert!(!to_string(clean(bytes)).contains('\r'));
+            prop_assert!(clean(bytes.clone()).len() <= 2 * bytes.len());
         }
     }
 }

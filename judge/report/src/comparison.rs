@@ -1,6 +1,6 @@
 //! The tables of a comparison, as text for a terminal or a page.
 
-use judge_engine::{ByteSize, Comparison, Contestant, Duel, SizeBand, show_size};
+use judge_engine::{ByteSize, Comparison, Contestant, Duel, SizeBand, Verdict, show_size};
 
 use crate::text::{one_line, out_of};
 
@@ -27,7 +27,7 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
             judgement.verdict.to_string(),
             out_of(judgement.score, judgement.max_score),
             percent(contestant.mean_relative()),
-            format!("{}/{tests}", contestant.scores.iter().flatten().count()),
+            format!("{}/{tests}", judgement.tests().filter(|test| test.verdict == Verdict::Accepted).count()),
             contestant.wins.to_string(),
             contestant.losses.to_string(),
             format!("{} ms", contestant.slowest().as_millis()),
@@ -35,7 +35,17 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
     };
     let pair = |duel: &Duel| {
         let p_value = if duel.p_value < 0.001 { "<0.001".to_owned() } else { format!("{:.3}", duel.p_value) };
+        let [leader, trailer] = [duel.leader, duel.trailer].map(|place| &contestants[place].judgement);
+        let is_total_worse = if leader.minimizes {
+            leader.score > trailer.score && trailer.verdict == Verdict::Accepted
+        } else {
+            leader.score < trailer.score
+        };
         let finding = match duel.is_significant() {
+            _ if is_total_worse => "test by test, though the other has the better total",
+            false if duel.lead <= 0.0 && leader.score > trailer.score => {
+                "by its mark, as its tests are worth more"
+            }
             true => "beyond noise",
             false if duel.wins + duel.losses == 0 => "no difference",
             false => "could be noise",

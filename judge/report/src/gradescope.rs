@@ -4,7 +4,7 @@ use judge_engine::{Error, Verdict};
 use serde_json::{Value, json};
 
 use crate::View;
-use crate::text::{out_of, plain};
+use crate::text::{choices, out_of, plain};
 use crate::view::{account, verdict_line};
 
 /// The results of a judgement, scaled to `max_points` if that is given.
@@ -38,7 +38,8 @@ pub fn results(view: View, max_points: Option<f64>) -> Result<String, Error> {
     }
     let total = out_of(judgement.score, judgement.max_score);
     let log = plain(&judgement.compilation.log);
-    let output = format!("{}: {total} points\n\n{log}", verdict_line(judgement.verdict));
+    let choices: String = choices(&judgement.compilation).iter().map(|choice| plain(choice) + "\n").collect();
+    let output = format!("{}: {total} points\n{choices}\n{log}", verdict_line(judgement.verdict));
     let mut document = document(output.trim_end());
     // It overrides the tests' sum, which a failed gate voids.
     document["score"] = scaled(judgement.score).min(max_points.unwrap_or(f64::MAX)).into();

@@ -42,3 +42,14 @@ pub fn points(score: f64) -> String {
 pub fn out_of(score: f64, max: Option<f64>) -> String {
     points(score) + &max.map_or(String::new(), |max| format!("/{}", points(max)))
 }
+
+/// What the judge has decided about a submission's files, in sentences.
+#[doc(hidden)]
+pub fn choices(compilation: &judge_engine::Compilation) -> Vec<String> {
+    let entry = compilation
+        .reason
+        .iter()
+        .map(|reason| format!("{} was taken for the program: {reason}.", compilation.entry));
+    let names = compilation.left_out.join(", ");
+    entry.chain((!names.is_empty()).then(|| format!("There was no room for these files: {names}."))).collect()
+}

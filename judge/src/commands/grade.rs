@@ -41,6 +41,9 @@ pub(crate) struct Arguments {
     /// Enter the hand-in with this id in the row that has ROW_ID; may be repeated
     #[arg(long = "match", value_name = "ID=ROW_ID", requires = "sheet", value_parser = parse_match)]
     matches: Vec<(String, String)>,
+    /// The file that this student's program starts in, where the judge cannot tell; may be repeated
+    #[arg(long = "entry-for", value_name = "ID=FILE", value_parser = parse_entry)]
+    entries: Vec<(String, String)>,
     /// The share of its points that a late hand-in loses, such as 10%
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     late_penalty: Option<f64>,
@@ -72,6 +75,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     request.column = arguments.column;
     request.max_points = arguments.max_points;
     request.matches = arguments.matches;
+    request.entries = arguments.entries;
     request.due = arguments.due;
     request.late_penalty = arguments.late_penalty;
     request.show_hidden = arguments.show_hidden;
@@ -81,6 +85,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let (config, options) = (global.config()?, arguments.judging.options()?);
     let (text, summary) = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
         Some(set) => {
+            set.members.iter().for_each(|member| super::warn_of_stale_data(&member.problem, &options));
             let all = Progress::during(|listener| {
                 judge_classroom::grade_set(&config, &set, &options, &request, listener)
             })?;
@@ -88,6 +93,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
         }
         None => {
             let problem = arguments.problem.load().map_err(kept)?;
+            super::warn_of_stale_data(&problem, &options);
             let summary = Progress::during(|listener| {
                 judge_classroom::grade(&config, &problem, &options, &request, listener)
             })?;
@@ -108,6 +114,12 @@ fn parse_match(text: &str) -> Result<(String, String), &'static str> {
     let (id, row) =
         text.rsplit_once('=').ok_or("write the hand-in's id, `=`, and an id in the student's row")?;
     Ok((id.to_owned(), row.to_owned()))
+}
+
+fn parse_entry(text: &str) -> Result<(String, String), &'static str> {
+    let (id, file) =
+        text.split_once('=').ok_or("write the hand-in's id, `=`, and the name of one of its files")?;
+    Ok((id.to_owned(), file.to_owned()))
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {

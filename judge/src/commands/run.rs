@@ -39,6 +39,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let judge = || {
         let (config, problem, mut options) = (global.config()?, problem.load()?, judging.options()?);
         options.keep_data = reports.are_wanted();
+        super::warn_of_stale_data(&problem, &options);
         Progress::during(|listener| {
             judge_engine::judge_spooled(&config, &problem, &submission, &options, listener)
         })

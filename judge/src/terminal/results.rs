@@ -20,7 +20,7 @@ struct Overview {
     passed: usize,
     /// Each reason for skipping tests, and their number.
     skipped: Vec<(String, usize)>,
-    /// The judge's first error, or else the first test that was not accepted.
+    /// The judge's first error, or else the first failure that a student can see, or else the first that is hidden.
     failed: Option<TestResult>,
 }
 
@@ -28,6 +28,9 @@ struct Overview {
 pub(crate) fn judgement(spooled: &SpooledJudgement, output: &mut Output) -> Result<(), Error> {
     let (judgement, overview) = (spooled.summary(), overview(spooled)?);
     output.write(&heading(judgement))?;
+    for choice in judge_report::text::choices(&judgement.compilation) {
+        output.write(&format!("{}\n", one_line(&choice)))?;
+    }
     let log = judgement.compilation.log.trim_end();
     if judgement.verdict == Verdict::CompileError {
         output.write(&format!("\n{}\n", plain(log)))?;
@@ -58,7 +61,7 @@ fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
     let mut overview = Overview::default();
     for test in judgement.tests() {
         let test = test?;
-        let is_error = |test: &TestResult| test.verdict == Verdict::JudgeError;
+        let weight = |test: &TestResult| (test.verdict == Verdict::JudgeError, !test.hidden);
         overview.tests += 1;
         match test.verdict {
             Verdict::Accepted => overview.passed += 1,
@@ -66,7 +69,7 @@ fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
                 Some((reason, tests)) if *reason == test.validation.message => *tests += 1,
                 _ => overview.skipped.push((test.validation.message, 1)),
             },
-            _ if overview.failed.as_ref().is_none_or(|first| is_error(&test) && !is_error(first)) => {
+            _ if overview.failed.as_ref().is_none_or(|first| weight(&test) > weight(first)) => {
                 overview.failed = Some(test)
             }
             _ => {}
@@ -143,6 +146,10 @@ pub(super) fn failure(test: &TestResult) -> String {
 
 fn totals(judgement: &Judgement, overview: &Overview) -> String {
     let mut text = String::new();
+    if judgement.verdict == Verdict::JudgeError {
+        let passed = format!("{} of {} passed", overview.passed, count(overview.tests, "test"));
+        return format!("{}: {BOLD}no mark{BOLD:#}, {passed}\n", badge(judgement.verdict));
+    }
     if judgement.groups.len() > 1 && judgement.verdict != Verdict::CompileError {
         let groups = judgement.groups.iter().map(|group| match group.max_score {
             Some(0.0) => format!("{} {}", group.name, group.verdict),

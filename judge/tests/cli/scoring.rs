@@ -128,7 +128,7 @@ fn a_folder_of_inputs_reaches_the_submission_clean_and_in_order() {
     desk.write("maps/7.ans", "\u{feff}RLR\r\n").write("maps/notes.md", "");
     desk.write("a.py", format!("import sys\nassert sys.stdin.buffer.read() == b{BOARD:?}\nsys.stdout.buffer.write('R\\r\\n'.encode('utf-16'))"));
     let tests = &desk.judge("run sokoban a.py --data maps --json").verdict("AC")["tests"];
-    assert_eq!(column(tests, "name"), json!(["data/7", "data/8", "data/9", "data/10", "data/11", "data/12"]));
+    assert_eq!(column(tests, "name"), json!(["data/7", "data/8", "data/9", "data/10", "data/11"]));
     assert_eq!(
         column(&column(tests, "reference"), "message").as_array().unwrap()[..2],
         ["3 moves, 1 push", "1 move, 1 push"]

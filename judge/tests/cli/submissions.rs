@@ -59,15 +59,14 @@ fn the_entry_point_is_found_among_several_files() {
 #[test]
 fn two_entry_points_are_named_and_one_can_be_chosen() {
     let desk = Desk::new();
-    desk.write("hw/main.c", RIGHT_IN_C).write("hw/old.c", RIGHT_IN_C.replace('R', "L"));
-    desk.run_once("hw", "").error(2, &["2 entry points: main.c, old.c", "--entry"]);
-    desk.run_once("hw", "--entry main.c").verdict("AC");
-    desk.run_once("hw", "--entry hw/old.c").verdict("WA");
+    desk.write("hw/one.c", RIGHT_IN_C).write("hw/two.c", RIGHT_IN_C.replace('R', "RLR"));
+    desk.run_once("hw", "").error(2, &["2 entry points: one.c, two.c", "equally well", "--entry"]);
+    desk.write("hw/two.c", RIGHT_IN_C.replace('R', "L"));
+    desk.run_once("hw", "--entry one.c").verdict("AC");
+    desk.run_once("hw", "--entry hw/two.c").verdict("WA");
     desk.run_once("hw", "--entry new.c").error(2, &["no source file called new.c"]);
-    desk.write("mixed/a.c", RIGHT_IN_C)
-        .write("mixed/plot.py", "pass")
-        .run_once("mixed", "")
-        .error(2, &["a.c, plot.py"]);
+    desk.write("mixed/a.c", RIGHT_IN_C).write("mixed/b.py", "print('R')");
+    desk.run_once("mixed", "").error(2, &["a.c, b.py"]);
     desk.run_once("mixed", "--language c").verdict("AC");
 }
 
@@ -147,7 +146,7 @@ fn compiler_messages_carry_the_students_own_name_and_line() {
     desk.write("s1234.c", "void solve(int n) {\n    turn = n;\n}\n")
         .judge("run cube s1234.c")
         .prints(1, &["s1234.c:2:5: error", "turn = n;", "CE compile error: 0/100"]);
-    desk.write("empty.c", "").judge("run cube empty.c").prints(1, &["undefined reference to `solve'"]);
+    desk.write("empty.c", "").judge("run cube empty.c").prints(1, &["there is no function `solve`"]);
 }
 
 #[test]

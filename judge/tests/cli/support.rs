@@ -287,7 +287,6 @@ pub(crate) fn ways_of_saving(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.into(),
     ]
 }

@@ -9,6 +9,8 @@ const FLOOR: &[u8] = b" -_";
 const CELLS: &[u8] = b"#@+$*. -_pPbB";
 /// A row that grows past this is wider than any board.
 const LONGEST_EXPANSION: usize = 1 << 20;
+const MOST_ENTITIES: usize = 100;
+const EXPANDED_BYTES: usize = 16 << 20;
 /// Of all boards together, which run lengths could otherwise make of a small file.
 const MOST_CELLS: usize = 1 << 26;
 
@@ -100,7 +102,28 @@ fn rows(line: &[u8]) -> Vec<u8> {
     expanded.as_deref().unwrap_or(line).iter().map(usual).chain([b'\n']).collect()
 }
 
+/// Refuses entities that could expand to far more than any collection holds.
+fn check_entities(text: &str) -> Result<(), BadInput> {
+    let values = text.match_indices("<!ENTITY").filter_map(|(start, _)| {
+        let value = &text[start + text[start..].find(['"', '\''])?..];
+        Some(value[1..].split(&value[..1]).next().unwrap_or_default())
+    });
+    let values: Vec<&str> = values.take(MOST_ENTITIES + 1).collect();
+    let is_nested = values.iter().any(|value| value.matches('&').count() > value.matches("&#").count());
+    let longest = values.iter().map(|value| value.len()).max().unwrap_or(0);
+    if is_nested
+        || values.len() > MOST_ENTITIES
+        || longest.saturating_mul(text.matches('&').count()) > EXPANDED_BYTES
+    {
+        return Err(BadInput(format!(
+            "its XML entities are past the limit: at most {MOST_ENTITIES}, none within another, and 16 MiB when expanded"
+        )));
+    }
+    Ok(())
+}
+
 fn xml_blocks(text: &str) -> Result<Vec<Block>, BadInput> {
+    check_entities(text)?;
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text.trim_start(), options)
         .map_err(|error| BadInput(format!("it is not well-formed XML: {error}")))?;

@@ -1,18 +1,23 @@
 //! A folder or a zip as a list of entries. Nothing is ever unpacked to disk under a name that it states.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use judge_engine::{Error, is_litter};
+use judge_engine::Error;
+use judge_engine::internal::{is_installed, is_tool_made, is_tools_folder, is_tools_name};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use crate::names::Decoder;
 
 const MOST_ENTRIES: usize = 1_000_000;
+/// Of the packages that students have installed, which count towards no other limit. Any more are not listed.
+const MOST_INSTALLED: usize = 300_000;
+pub(super) const UNREADABLE: &str = "cannot be read";
 pub(super) const CLIMBS: &str = "leads out of its folder";
 pub(super) const LINK: &str = "is a link";
 pub(super) const SPECIAL: &str = "is not an ordinary file";
@@ -54,8 +59,11 @@ impl Entry {
         {
             return Some(Self { path: stated.to_owned(), kind: Kind::Refused(CLIMBS), size, index });
         }
-        let kept: Vec<&str> = parts.clone().take_while(|part| !is_litter(Path::new(part))).collect();
-        let (kind, size) = if kept.len() < parts.count() { (Kind::Folder, 0) } else { (kind, size) };
+        let count = parts.clone().count();
+        let is_own =
+            |&(place, part): &(usize, &str)| !is_tools_name(part, place + 1 < count || kind == Kind::Folder);
+        let kept: Vec<&str> = parts.enumerate().take_while(is_own).map(|(_, part)| part).collect();
+        let (kind, size) = if kept.len() < count { (Kind::Folder, 0) } else { (kind, size) };
         (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index })
     }
 }
@@ -78,7 +86,7 @@ impl Container {
                 )
             })?
         };
-        if entries.len() > MOST_ENTRIES {
+        if entries.iter().filter(|entry| !is_installed(&entry.path)).count() > MOST_ENTRIES {
             return Err(Error::file(
                 path.display(),
                 format!("it has more than the limit of {MOST_ENTRIES} entries"),
@@ -88,9 +96,18 @@ impl Container {
     }
 
     fn folder(top: &Path, skipped: &[PathBuf]) -> (Self, Vec<Entry>) {
-        let walk = WalkDir::new(top).min_depth(1).into_iter().filter_entry(|entry| {
-            !is_litter(Path::new(entry.file_name())) && !skipped.iter().any(|path| path == entry.path())
-        });
+        let mut installed = 0;
+        let is_listed = |entry: &walkdir::DirEntry| {
+            let path = entry.path().strip_prefix(top).unwrap_or(entry.path());
+            let folder = path.parent().map(Path::to_string_lossy).unwrap_or_default();
+            // A tool's folder is listed itself, so that a hand-in of nothing else is still seen.
+            let is_in_tools = !folder.is_empty() && is_tools_folder(&folder, &|path| top.join(path).exists());
+            installed += usize::from(is_installed(&folder));
+            !is_in_tools
+                && (installed < MOST_INSTALLED || !is_installed(&folder))
+                && !skipped.iter().any(|path| path == entry.path())
+        };
+        let walk = WalkDir::new(top).min_depth(1).into_iter().filter_entry(is_listed);
         let describe = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
             Ok(entry) if entry.file_type().is_file() => {
                 let size = entry.metadata().map_or(0, |about| about.len());
@@ -99,10 +116,10 @@ impl Container {
             Ok(entry) if entry.file_type().is_dir() => (entry.into_path(), (Kind::Folder, 0)),
             Ok(entry) if entry.path_is_symlink() => (entry.into_path(), (Kind::Refused(LINK), 0)),
             Ok(entry) => (entry.into_path(), (Kind::Refused(SPECIAL), 0)),
-            Err(error) => (error.path().unwrap_or(top).to_owned(), (Kind::Refused("cannot be read"), 0)),
+            Err(error) => (error.path().unwrap_or(top).to_owned(), (Kind::Refused(UNREADABLE), 0)),
         };
         let (paths, about): (Vec<PathBuf>, Vec<(Kind, u64)>) =
-            walk.take(MOST_ENTRIES + 1).map(describe).unzip();
+            walk.take(MOST_ENTRIES + MOST_INSTALLED + 1).map(describe).unzip();
         let names = paths.iter().map(|path| path.strip_prefix(top).unwrap_or(path).as_os_str().as_bytes());
         let decoder = Decoder::fitting(names.clone());
         let entries = (names.zip(about).enumerate())
@@ -125,6 +142,12 @@ impl Container {
                 () => Kind::File,
             };
             entries.extend(Entry::new(&name, kind, entry.size(), index));
+        }
+        let paths: BTreeSet<String> = entries.iter().map(|entry: &Entry| entry.path.clone()).collect();
+        for entry in entries.iter_mut().filter(|entry| entry.kind != Kind::Refused(CLIMBS)) {
+            if is_tool_made(&entry.path, &|path| paths.contains(path)) {
+                entry.kind = Kind::Folder;
+            }
         }
         Ok((Self::Zip(Mutex::new(archive)), entries))
     }

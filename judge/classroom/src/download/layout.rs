@@ -47,11 +47,16 @@ pub(super) fn recognise(
 fn tops<'e>(entries: &'e [Entry], prefix: &str) -> Tops<'e> {
     let mut tops = Tops::new();
     for entry in entries.iter().filter(|entry| entry.kind != Kind::Refused(CLIMBS)) {
-        if let Some((top, rest)) = split(&entry.path, prefix) {
+        if let Some((top, rest)) = split(&entry.path, prefix).filter(|(top, _)| !is_nobodys(top)) {
             *tops.entry(top).or_default() |= !rest.is_empty() || entry.kind == Kind::Folder;
         }
     }
     tops
+}
+
+/// Whether a name beside those of the students is that of a tool's file or folder.
+pub(super) fn is_nobodys(top: &str) -> bool {
+    top.starts_with('.') || judge_engine::internal::is_installed(top)
 }
 
 /// The first name after `prefix`, and the rest.
@@ -63,7 +68,8 @@ pub(super) fn split<'p>(path: &'p str, prefix: &str) -> Option<(&'p str, &'p str
 /// Whether these are the names of several students, and not of one program's parts.
 fn is_class(tops: &Tops, is_problem: &dyn Fn(&str) -> bool) -> bool {
     let of_program = regex!(r"(?i)^(?:src|(?:_*main_*|solve|solution)(?:[ .-].*)?|.*\.(?:h|hpp))$");
-    let claims = tops.iter().filter_map(|(top, &is_folder)| Platform::Plain.claim(top, is_folder));
+    let usual = tops.iter().filter(|(top, _)| !judge_engine::is_litter(top.as_ref()));
+    let claims = usual.filter_map(|(top, &is_folder)| Platform::Plain.claim(top, is_folder));
     let students: BTreeSet<String> = claims.map(|claim| claim.student.id).collect();
     students.len() > 1
         && 2 * students.iter().filter(|id| is_problem(id)).count() < students.len()

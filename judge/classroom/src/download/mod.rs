@@ -136,11 +136,13 @@ impl Download {
         Ok(Self { platform, hand_ins, strays, container })
     }
 
-    /// The program in a hand-in, or why there is none. `notes` get the choices that were made.
+    /// The program in a hand-in, or why there is none. `entry_points` are the files that the teacher has named for this
+    /// student. `notes` get the choices that were made.
     pub(crate) fn submission<'a>(
         &self,
         hand_in: &HandIn,
         sieve: Option<&Sieve>,
+        entry_points: &[&str],
         examiner: &Examiner<'a>,
         notes: &mut Vec<String>,
     ) -> Result<Submission<'a>, Error> {
@@ -151,21 +153,35 @@ impl Download {
         if hand_in.attempts > 1 {
             notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
         }
-        let (mut files, unread) =
-            unpack::sources(&self.container, entries, &|path| examiner.wants(path), notes)?;
-        sieve.map_or(Ok(()), |sieve| sieve.sift(&mut files, &unread))?;
+        let mut files = unpack::files(&self.container, entries, &|path| examiner.wants(path), notes)?;
+        sieve.map_or(Ok(()), |sieve| sieve.sift(&mut files))?;
         let read = |files: &[Source]| {
-            examiner.read("", files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice())))
+            let own = files.iter().filter(|file| sieve.is_none_or(|sieve| sieve.is_wanted(&file.path)));
+            // In a set, each of the names is for one of the problems.
+            let is_there = |name: &&str| {
+                own.clone().any(|file| format!("/{}", file.path).ends_with(&format!("/{name}")))
+            };
+            let entry = entry_points
+                .iter()
+                .copied()
+                .find(is_there)
+                .or(entry_points.first().copied().filter(|_| sieve.is_none()));
+            let among = own.filter(|_| sieve.is_some()).map(|file| file.path.clone()).collect();
+            examiner.read_with_entry(
+                "",
+                files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice())),
+                entry,
+                among,
+            )
         };
         versions::keep_latest(&mut files, false, notes);
         versions::restore_names(&mut files);
-        read(&files).or_else(|error| match self.platform {
-            Platform::Canvas => {
-                versions::keep_latest(&mut files, true, notes);
-                read(&files)
-            }
-            _ => Err(error),
-        })
+        let submission = read(&files)?;
+        if self.platform == Platform::Canvas && submission.is_undecided() {
+            versions::keep_latest(&mut files, true, notes);
+            return read(&files);
+        }
+        Ok(submission)
     }
 }
 
@@ -174,9 +190,14 @@ fn claim(entries: Vec<Entry>, platform: Platform, prefix: &str) -> (Vec<Part>, V
     let (mut parts, mut strays) = (Vec::with_capacity(entries.len()), Vec::new());
     for entry in entries {
         let Some((top, rest)) = layout::split(inner_path(&entry), prefix) else {
-            strays.extend((entry.kind != Kind::Folder).then_some(entry.path));
+            let is_hidden =
+                entry.path.split('/').any(layout::is_nobodys) && entry.kind != Kind::Refused(CLIMBS);
+            strays.extend((entry.kind != Kind::Folder && !is_hidden).then_some(entry.path));
             continue;
         };
+        if layout::is_nobodys(top) && entry.kind != Kind::Refused(CLIMBS) {
+            continue;
+        }
         match platform.claim(top, !rest.is_empty() || entry.kind == Kind::Folder) {
             Some(mut claim) => {
                 claim.file = format!("{}/{rest}", claim.file).trim_matches('/').to_owned();

@@ -1,12 +1,12 @@
-//! Reads the source files of one hand-in, through the archives in it, within limits.
+//! Reads the files of one hand-in, through the archives in it, within limits.
 
+use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
+use judge_engine::{ByteSize, Error, show_size};
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::Path;
-
-use judge_engine::{ByteSize, Error, is_litter, show_size};
 use tempfile::SpooledTempFile;
 
-use super::container::{Container, Entry, Kind, LINK, SPECIAL};
+use super::container::{CLIMBS, Container, Entry, Kind, LINK, SPECIAL, UNREADABLE};
 use super::versions;
 use crate::names::Decoder;
 use crate::some_of;
@@ -20,12 +20,22 @@ const MOST_ENTRIES: usize = 20_000;
 /// With the litter, which takes memory as soon as a zip is opened.
 const MOST_ZIP_ENTRIES: usize = 200_000;
 const DEEPEST: usize = 4;
+/// What a tar may have between the contents of two files. Its reader keeps all of that in memory.
+const TAR_HEADER_BYTES: u64 = 64 * 1024;
 
 pub(crate) struct Source {
     pub(crate) path: String,
     pub(crate) bytes: Vec<u8>,
+    /// It is a source or a header, and not data.
+    pub(crate) is_code: bool,
     /// Greater for a later upload; 0 where that is not known.
     pub(super) order: u64,
+}
+
+impl Source {
+    pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
+        encoding_rs::UTF_8.decode(&self.bytes).0
+    }
 }
 
 /// What is wrong with a hand-in, as opposed to the judge.
@@ -33,34 +43,51 @@ pub(super) fn refusal(cause: impl std::fmt::Display) -> Error {
     Error::file("", cause)
 }
 
-/// The files that `wants` takes. There is at least one. The names of the others come with them.
-pub(super) fn sources(
+/// The hand-in's files, of which at least one is a source that `wants` takes.
+pub(super) fn files(
     container: &Container,
     entries: &[(Entry, u64)],
     wants: &dyn Fn(&str) -> bool,
     notes: &mut Vec<String>,
-) -> Result<(Vec<Source>, Vec<String>), Error> {
-    let mut unpacker =
-        Unpacker { wants, found: Vec::new(), others: Vec::new(), entries: 0, expanded: 0, read: 0 };
+) -> Result<Vec<Source>, Error> {
+    let mut unpacker = Unpacker {
+        wants,
+        found: Vec::new(),
+        left_out: Vec::new(),
+        passed_over: None,
+        entries: 0,
+        expanded: 0,
+        sources: Room { bytes: SOURCE_LIMIT.as_u64(), files: MOST_SOURCES },
+        data: Room::USUAL,
+    };
     let mut entries: Vec<&(Entry, u64)> = entries.iter().collect();
-    entries.retain(|(entry, _)| entry.kind != Kind::File || !is_litter(Path::new(&entry.path)));
+    entries.retain(|(entry, _)| entry.kind != Kind::File || !is_tool_made(&entry.path, &|_| false));
     versions::keep_latest_archives(&mut entries, notes);
     unpacker.list(container, entries.into_iter().map(|(entry, order)| (entry, *order)), "", 0)?;
 
-    let Unpacker { mut found, mut others, .. } = unpacker;
-    if found.iter().all(|file| !wants(&file.path)) {
+    let Unpacker { mut found, left_out, passed_over, .. } = unpacker;
+    if !found.iter().any(|file| file.is_code) {
         // Some platforms and editors add this ending.
-        found.iter_mut().for_each(|file| file.path.truncate(file.path.len() - ".txt".len()));
+        for file in found.iter_mut().filter(|file| file.path.strip_suffix(".txt").is_some_and(wants)) {
+            file.path.truncate(file.path.len() - ".txt".len());
+            file.is_code = true;
+        }
     }
-    others.extend(found.extract_if(.., |file| !wants(&file.path)).map(|file| file.path));
-    match (&found[..], &others[..]) {
-        ([], []) => Err(refusal("the hand-in is empty")),
-        ([], _) if others.iter().any(|name| regex!(r"(?i)\.(?:rar|7z|bz2|xz)$").is_match(name)) => Err(
-            refusal(format!("only zip and tar.gz archives are unpacked, and it has {}", some_of(&others, 3))),
-        ),
-        ([], _) => Err(no_source(&others)),
-        _ => Ok((found, others)),
+    if found.iter().any(|file| file.is_code) {
+        notes.extend(
+            (!left_out.is_empty()).then(|| format!("there was no room for {}", some_of(&left_out, 3))),
+        );
+        return Ok(found);
     }
+    let names: Vec<&String> = found.iter().map(|file| &file.path).chain(&left_out).collect();
+    Err(match passed_over {
+        Some(cause) => refusal(cause),
+        None if names.is_empty() => refusal("the hand-in is empty"),
+        None if names.iter().any(|name| regex!(r"(?i)\.(?:rar|7z|bz2|xz)$").is_match(name)) => {
+            refusal(format!("only zip and tar.gz archives are unpacked, and it has {}", some_of(&names, 3)))
+        }
+        None => no_source(&names),
+    })
 }
 
 pub(crate) fn no_source(others: &[impl AsRef<str>]) -> Error {
@@ -75,18 +102,35 @@ pub(super) fn archive_stem(path: &str) -> Option<&str> {
 struct Unpacker<'a> {
     wants: &'a dyn Fn(&str) -> bool,
     found: Vec<Source>,
-    /// The names of the files that are not read.
-    others: Vec<String>,
+    /// The names of the files for which there was no room.
+    left_out: Vec<String>,
+    /// What was wrong with the first entry that is no source and that could not be taken.
+    passed_over: Option<String>,
     entries: usize,
     expanded: u64,
-    read: u64,
+    /// The room that is left for each.
+    sources: Room,
+    data: Room,
+}
+
+/// A stream that fails once more is read of it than is allowed.
+struct Rationed<'a, R>(R, &'a Cell<u64>);
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(stream, allowed) = self;
+        let length = stream.read(buffer)?;
+        let rest = allowed.get().checked_sub(length as u64);
+        allowed.set(rest.ok_or_else(|| io::Error::other("a header is past the limit of 64 KiB"))?);
+        Ok(length)
+    }
 }
 
 /// Gives a function the contents of one file.
 type Contents<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut dyn Read) -> io::Result<()>) -> io::Result<()>;
 
 impl Unpacker<'_> {
-    /// All entries are checked before one is read, and archives come last.
+    /// All entries are checked before one is read. Archives come last, and small files get their room first.
     fn list<'e>(
         &mut self,
         container: &Container,
@@ -97,21 +141,40 @@ impl Unpacker<'_> {
         let mut entries: Vec<(&Entry, u64)> =
             entries.filter(|(entry, _)| entry.kind != Kind::Folder).collect();
         entries.iter().try_for_each(|(entry, _)| self.admit(entry, container.is_archive()))?;
-        entries.sort_by_key(|(entry, _)| archive_stem(&entry.path).is_some());
+        entries.retain(|(entry, _)| entry.kind == Kind::File);
+        entries.sort_by_cached_key(|(entry, _)| {
+            (archive_stem(&entry.path).is_some(), is_installed(&entry.path), entry.size, entry.path.clone())
+        });
         entries.into_iter().try_for_each(|(entry, order)| {
             self.take(entry, folder, order, depth, &mut |read| container.read(entry, read))
         })
     }
 
     fn admit(&mut self, entry: &Entry, is_packed: bool) -> Result<(), Error> {
-        self.entries += usize::from(entry.kind != Kind::Folder);
-        self.expanded = self.expanded.saturating_add(if is_packed { entry.size } else { 0 });
+        // Of installed packages, only what there is room for is expanded.
+        if !is_installed(&entry.path) {
+            self.entries += usize::from(entry.kind != Kind::Folder);
+            self.expanded = self.expanded.saturating_add(if is_packed { entry.size } else { 0 });
+        }
         match entry.kind {
-            Kind::Refused(cause) => Err(refusal(format!("{} {cause}", entry.path))),
+            Kind::Refused(UNREADABLE) => Err(Error::Failed(format!("{} {UNREADABLE}", entry.path))),
+            Kind::Refused(cause)
+                if cause == CLIMBS || self.is_code(&entry.path) || is_archive(&entry.path) =>
+            {
+                Err(refusal(format!("{} {cause}", entry.path)))
+            }
+            Kind::Refused(cause) if self.entries <= MOST_ENTRIES => {
+                self.passed_over.get_or_insert(format!("{} {cause}", entry.path));
+                Ok(())
+            }
             _ if self.entries > MOST_ENTRIES => Err(too_many(MOST_ENTRIES)),
             _ if self.expanded > EXPANDED_LIMIT.as_u64() => Err(too_large()),
             _ => Ok(()),
         }
+    }
+
+    fn is_code(&self, path: &str) -> bool {
+        may_be_source(path) && (self.wants)(path)
     }
 
     fn take(
@@ -123,11 +186,14 @@ impl Unpacker<'_> {
         contents: Contents,
     ) -> Result<(), Error> {
         let path = format!("{folder}{}", entry.path);
-        let damaged = |error: io::Error| match error.kind() {
-            io::ErrorKind::StorageFull => Error::Failed(format!("cannot unpack {path}: {error}")),
+        // The system's errors are the host's, apart from the one that a bad offset in an archive leads to.
+        let damaged = |error: io::Error| match error.raw_os_error() {
+            Some(_) if error.kind() != io::ErrorKind::InvalidInput => {
+                Error::Failed(format!("cannot read {path}: {error}"))
+            }
             _ => refusal(format!("{} is damaged or cannot be read: {error}", entry.path)),
         };
-        if let Some(stem) = archive_stem(&path) {
+        if let Some(stem) = archive_stem(&path).filter(|_| is_archive(&path)) {
             if depth == DEEPEST {
                 return Err(refusal(format!("it has archives nested past the limit of {DEEPEST} deep")));
             } else if entry.size > EXPANDED_LIMIT.as_u64() {
@@ -139,33 +205,34 @@ impl Unpacker<'_> {
             if headers > MOST_ZIP_ENTRIES {
                 return Err(too_many(MOST_ZIP_ENTRIES));
             }
-            return self.archive(file, &path, &format!("{stem}/"), order, depth + 1, &damaged);
-        }
-        if !(self.wants)(&path) && !path.strip_suffix(".txt").is_some_and(self.wants) {
-            self.others.push(entry.path.clone());
-            return Ok(());
+            // An archive often lies beside the folder that it was made from.
+            let is_taken = self
+                .found
+                .iter()
+                .any(|other| other.path == stem || other.path.starts_with(&format!("{stem}/")));
+            let folder = format!("{}/", if is_taken { &path } else { stem });
+            return self.archive(file, &path, &folder, order, depth + 1, &damaged);
         }
 
-        let (room, mut bytes) = (SOURCE_LIMIT.as_u64() - self.read, Vec::new());
-        if entry.size <= room {
-            contents(&mut |reader| reader.take(room + 1).read_to_end(&mut bytes).map(drop))
+        let is_code = self.is_code(&path);
+        let room = if is_code { &mut self.sources } else { &mut self.data };
+        let mut bytes = Vec::new();
+        if entry.size <= room.bytes && room.files > 0 {
+            contents(&mut |reader| reader.take(entry.size + 1).read_to_end(&mut bytes).map(drop))
                 .map_err(damaged)?;
         }
-        if entry.size.max(bytes.len() as u64) > room || self.found.len() == MOST_SOURCES {
+        if bytes.len() as u64 > entry.size {
+            return Err(refusal(format!("{} is damaged: it is longer than it is said to be", entry.path)));
+        } else if entry.size <= room.bytes && room.files > 0 {
+            *room = Room { bytes: room.bytes - bytes.len() as u64, files: room.files - 1 };
+            self.found.push(Source { path, bytes, is_code, order });
+        } else if is_code {
+            let limit = show_size(SOURCE_LIMIT);
             return Err(refusal(format!(
-                "its sources are past the limit of {} in {MOST_SOURCES} files",
-                show_size(SOURCE_LIMIT)
+                "its sources are past the limit of {limit} in {MOST_SOURCES} files"
             )));
-        }
-        self.read += bytes.len() as u64;
-        // An archive often lies beside the files that it was made from.
-        let is_copy = |other: &Source| {
-            other.bytes == bytes && Path::new(&other.path).file_name() == Path::new(&path).file_name()
-        };
-        // An empty file may mark a package in each of several folders.
-        let is_marker = bytes.is_empty() && self.found.iter().all(|other| other.path != path);
-        if depth == 0 || is_marker || !self.found.iter().any(is_copy) {
-            self.found.push(Source { path, bytes, order });
+        } else {
+            self.left_out.push(path);
         }
         Ok(())
     }
@@ -194,9 +261,11 @@ impl Unpacker<'_> {
             }
             _ => Box::new(file),
         };
-        let mut archive = tar::Archive::new(stream.take(2 * EXPANDED_LIMIT.as_u64()));
+        let allowed = Cell::new(TAR_HEADER_BYTES);
+        let mut archive = tar::Archive::new(Rationed(stream.take(2 * EXPANDED_LIMIT.as_u64()), &allowed));
         for member in archive.entries().map_err(damaged)? {
             let mut member = member.map_err(damaged)?;
+            allowed.set(member.size().saturating_add(TAR_HEADER_BYTES));
             let kind = match member.header().entry_type() {
                 tar::EntryType::Regular => Kind::File,
                 tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Kind::Folder,
@@ -216,6 +285,11 @@ impl Unpacker<'_> {
         }
         Ok(())
     }
+}
+
+/// An archive among installed packages is one of their files.
+fn is_archive(path: &str) -> bool {
+    archive_stem(path).is_some() && may_be_source(path)
 }
 
 /// Copies an archive, and tells about how many entries it has if it is a zip.

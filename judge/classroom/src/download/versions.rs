@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use judge_engine::Document;
-
 use super::container::{Entry, Kind};
 use super::unpack::{Source, archive_stem};
 
@@ -17,8 +15,7 @@ struct Version {
 
 /// The path as it may have been before, and what was added to it.
 fn original(path: &str) -> (String, &str) {
-    let pattern =
-        regex!(r"(?s)^(.*?[^/])(-\d{1,3}|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\))((?:\.tar)?\.[\w+]+)$");
+    let pattern = regex!(r"(?s)^(.*?[^/])(-\d{1,3}|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\))((?:\.[\w+]+)+)$");
     match pattern
         .captures(path)
         .and_then(|parts| Some((format!("{}{}", &parts[1], &parts[3]), parts.get(2)?)))
@@ -59,7 +56,9 @@ fn note(path: &str, versions: usize) -> String {
 pub(super) fn keep_latest(files: &mut Vec<Source>, is_eager: bool, notes: &mut Vec<String>) {
     let used = used_as_they_are(files);
     for (name, set) in sets(files.iter().map(|file| (file.path.as_str(), file.order)), is_eager) {
-        let is_used = set.iter().any(|version| used.contains(&version.index));
+        // Numbered data files, such as levels, are rarely versions of one.
+        let is_used =
+            set.iter().any(|version| used.contains(&version.index) || !files[version.index].is_code);
         if let Some((latest, earlier)) = set.split_last().filter(|_| !is_used) {
             notes.push(note(&std::mem::replace(&mut files[latest.index].path, name), set.len()));
             earlier.iter().for_each(|version| files[version.index].path.clear());
@@ -84,15 +83,24 @@ pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut
     entries.retain(|(entry, _)| !dropped.contains(&entry.index));
 }
 
-/// Gives `level-1.h` its name back, if the sources speak of `level` and never of `level-1.h`.
+/// Gives `level-1.h` its name back, if the sources speak of `level` and never of `level-1.h`. A data file must be
+/// named with its ending.
 pub(super) fn restore_names(files: &mut [Source]) {
     let (used, names) =
         (used_as_they_are(files), Vec::from_iter(files.iter().map(|file| original(&file.path).0)));
-    let is_alone = |index: usize| names.iter().filter(|name| **name == names[index]).count() == 1;
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    names.iter().for_each(|name| *counts.entry(name).or_default() += 1);
+    let is_alone = |index: usize| counts[names[index].as_str()] == 1;
     let renamed =
         (0..files.len()).filter(|&index| names[index] != files[index].path && !used.contains(&index));
-    let stems = renamed.filter(|&index| is_alone(index)).map(|index| (stem(&names[index]), index)).collect();
-    for index in mentioned(files, stems, |letter| letter.is_whitespace() || "\"'<>/.,;".contains(letter)) {
+    let (code, data): (Vec<usize>, Vec<usize>) =
+        renamed.filter(|&index| is_alone(index)).partition(|&index| files[index].is_code);
+    let stems = code.into_iter().map(|index| (stem(&names[index]), index)).collect();
+    let whole_names = data.into_iter().map(|index| (base_name(&names[index]), index)).collect();
+    let mut restored =
+        mentioned(files, stems, |letter| letter.is_whitespace() || "\"'<>/.,;".contains(letter));
+    restored.extend(mentioned(files, whole_names, |letter| "\"'/".contains(letter)));
+    for index in restored {
         files[index].path.clone_from(&names[index]);
     }
 }
@@ -107,8 +115,7 @@ fn used_as_they_are(files: &[Source]) -> BTreeSet<usize> {
 
 /// The numbers of those `names` that stand between two `marks` in any of the files.
 fn mentioned(files: &[Source], names: BTreeMap<&str, usize>, marks: fn(char) -> bool) -> BTreeSet<usize> {
-    let files = files.iter().filter(|_| !names.is_empty());
-    let texts = files.flat_map(|file| Document::read("", &file.bytes[..]).and_then(Document::into_string));
+    let texts = files.iter().filter(|file| file.is_code && !names.is_empty()).map(Source::text);
     texts
         .flat_map(|text| {
             text.split(marks).filter_map(|piece| names.get(piece).copied()).collect::<BTreeSet<_>>()

@@ -1,5 +1,7 @@
 //! Which problem of a set each file of a hand-in is for, by the names of the file and its folders.
 
+use std::collections::BTreeSet;
+
 use judge_engine::{Error, ProblemSet};
 
 use crate::download::{Source, no_source};
@@ -30,18 +32,21 @@ impl Sieve {
         })
     }
 
-    /// Keeps its files, and those of no problem that they include or import. The hand-in also has files with
-    /// the `unread` names, which are no sources.
-    pub(crate) fn sift(&self, files: &mut Vec<Source>, unread: &[String]) -> Result<(), Error> {
-        files.retain(|file| self.owner(&file.path).is_none_or(|owner| owner == self.wanted));
-        let (own, others): (Vec<Source>, Vec<Source>) =
-            files.drain(..).partition(|file| self.owner(&file.path).is_some());
-        let unread: Vec<&String> =
-            unread.iter().filter(|path| self.owner(path) == Some(self.wanted)).collect();
-        if own.is_empty() && !unread.is_empty() {
-            return Err(no_source(&unread));
-        } else if own.is_empty() {
-            let names: Vec<&str> = others.iter().map(|file| file.path.as_str()).collect();
+    /// Whether the file is named after the wanted problem.
+    pub(crate) fn is_wanted(&self, path: &str) -> bool {
+        self.owner(path) == Some(self.wanted)
+    }
+
+    /// Keeps its files and those of no problem. Another problem's stay only if its sources name them, so that a
+    /// change to one problem does not judge the others again.
+    pub(crate) fn sift(&self, files: &mut Vec<Source>) -> Result<(), Error> {
+        let (code, data): (Vec<&Source>, Vec<&Source>) =
+            files.iter().filter(|file| self.is_wanted(&file.path)).partition(|file| file.is_code);
+        if code.is_empty() && !data.is_empty() {
+            return Err(no_source(&data.iter().map(|file| &file.path).collect::<Vec<_>>()));
+        } else if code.is_empty() {
+            let loose = files.iter().filter(|file| file.is_code && self.owner(&file.path).is_none());
+            let names: Vec<&str> = loose.map(|file| file.path.as_str()).collect();
             let rest = if names.is_empty() {
                 String::new()
             } else {
@@ -49,20 +54,17 @@ impl Sieve {
             };
             return Err(Error::file("", format!("{NOTHING}{rest}")));
         }
-        let texts: Vec<_> = own.iter().map(|file| String::from_utf8_lossy(&file.bytes)).collect();
-        let imports = texts
-            .iter()
-            .flat_map(|text| text.lines())
-            .filter(|line| regex!("include|import|require|mod ").is_match(line));
-        let words: Vec<&str> = imports
-            .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter)))
-            .collect();
-        files.extend(
-            others
-                .into_iter()
-                .filter(|file| parts(&file.path).next_back().is_some_and(|stem| words.contains(&stem))),
-        );
-        files.extend(own);
+        let mut words = BTreeSet::new();
+        for text in code.iter().map(|file| file.text()) {
+            words.extend(
+                text.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+                    .map(str::to_owned),
+            );
+        }
+        files.retain(|file| {
+            self.owner(&file.path).is_none_or(|owner| owner == self.wanted)
+                || parts(&file.path).next_back().is_some_and(|stem| stem != "main" && words.contains(stem))
+        });
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::{fs, io};
 
 use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
@@ -23,14 +24,24 @@ pub(crate) struct Executable {
     command: Vec<OsString>,
     environment: Vec<(OsString, OsString)>,
     out_of_memory: Option<Pattern>,
-    /// It starts among its own files, and not in an empty folder.
-    pub(crate) starts_at_home: bool,
-    /// Among its own files too, it may make new ones.
-    pub(crate) may_write: bool,
+    layout: Layout,
+    home: Home,
+    /// The sandboxes of a validator that is shown this program's files, while no thread is using them.
+    pub(crate) annexes: Mutex<Vec<Annex>>,
     sandbox: Sandbox<'static>,
     workspace: Workspace,
     access: Access,
     runner: Runner,
+}
+
+/// The folder in which a program starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Home {
+    Empty,
+    /// That of its own files, which it cannot change.
+    ReadOnly,
+    /// A fresh copy of its own files.
+    Copy,
 }
 
 /// A sandbox of the program's that has two more folders, which the judge can reach from outside.
@@ -49,21 +60,38 @@ pub(crate) struct Stage<'e> {
 
 impl Executable {
     pub(super) fn new(compiler: &Compiler, layout: &Layout, workspace: Workspace) -> Self {
-        let (values, language) =
-            (compiler.values(Inputs::of(layout), Some(&workspace)), compiler.toolchain.language);
+        let language = compiler.toolchain.language;
+        let inputs = Inputs::of(layout, compiler);
         let mut access = compiler.access();
         access.readable.extend([workspace.sources(), workspace.out()]);
         Self {
-            command: compiler.toolchain.command(language.run(), &values),
-            environment: compiler.toolchain.environment.clone(),
+            command: compiler.toolchain.command(language.run(), &compiler.values(inputs, &workspace)),
+            environment: compiler.environment(inputs, &workspace),
             out_of_memory: language.out_of_memory.clone(),
-            starts_at_home: layout.data.is_some_and(|data| !data.is_empty()),
-            may_write: false,
+            layout: layout.clone(),
+            home: if layout.has_data { Home::ReadOnly } else { Home::Empty },
+            annexes: Mutex::default(),
             sandbox: compiler.runner.sandbox(&access).into_owned(),
             workspace,
             access,
             runner: compiler.runner.clone(),
         }
+    }
+
+    /// A program of one file has nothing to find in a copy, and is spared making it.
+    pub(crate) fn starting_in(mut self, home: Home) -> Self {
+        self.home = if home == Home::Copy && self.layout.files.tree.len() == 1 { Home::Empty } else { home };
+        if self.home == Home::Copy {
+            let mut access = self.access.clone();
+            access.contents = Some(self.workspace.sources());
+            self.sandbox = self.runner.sandbox(&access).into_owned();
+        }
+        self
+    }
+
+    /// A hash of the files that it was built from.
+    pub(crate) fn files_hash(&self) -> &str {
+        &self.layout.files.hash
     }
 
     /// A run with these arguments, which finds the `files` of a folder in its own.
@@ -73,29 +101,37 @@ impl Executable {
         files: Option<&Location>,
     ) -> Result<Stage<'_>, Error> {
         let command = self.command.iter().cloned().chain(arguments.into_iter().map(Into::into)).collect();
-        if files.is_none() && !(self.starts_at_home && self.may_write) {
-            let folder = self.starts_at_home.then(|| self.workspace.sources());
+        let own_folder = self.workspace.sources().join(&self.layout.steps.working_folder);
+        let Some(files) = files else {
+            let folder = (self.home == Home::ReadOnly).then_some(own_folder);
             return Ok(Stage { executable: self, command, annex: None, folder });
-        }
-        let files =
-            files.map(|files| read_tree(files, &Constants::default())).transpose()?.unwrap_or_default();
+        };
+        let files = read_tree(files, &Constants::default())?;
         // It is used once, since a submission could leave a message there for its next run.
-        let annex = self.annex()?;
+        let annex = self.annex(None)?;
         let furnish = || {
             files.iter().try_for_each(|(name, bytes)| write_file(&annex.given().join(name), bytes))?;
-            [annex.given(), self.workspace.sources()]
-                .iter()
-                .try_for_each(|from| link_all(from, &annex.open()))
+            [annex.given(), own_folder].iter().try_for_each(|from| link_all(from, &annex.open()))
         };
         furnish().map_err(Error::temporary)?;
         Ok(Stage { executable: self, command, folder: Some(annex.open()), annex: Some(annex) })
     }
 
-    pub(crate) fn annex(&self) -> Result<Annex, Error> {
+    /// With a `submission`, the program starts in a copy of the files that it was built from.
+    pub(crate) fn annex(&self, submission: Option<&Self>) -> Result<Annex, Error> {
         let folder = tempfile::Builder::new().prefix("annex-").tempdir_in(self.runner.scratch());
         let (folder, mut access) = (folder.map_err(Error::temporary)?, self.access.clone());
         let (given, open) = (folder.path().join(Annex::GIVEN), folder.path().join(Annex::OPEN));
         fs::create_dir(&given).and_then(|()| fs::create_dir(&open)).map_err(Error::temporary)?;
+        if let Some(submission) = submission {
+            let copy = folder.path().join("submission");
+            let mut files = submission.layout.files.tree.iter();
+            files
+                .try_for_each(|(name, bytes)| write_file(&copy.join(name), bytes))
+                .map_err(Error::temporary)?;
+            access.readable.push(copy.clone());
+            access.contents = Some(copy);
+        }
         access.readable.push(given);
         access.writable.push(open);
         Ok(Annex { sandbox: self.runner.sandbox(&access).into_owned(), folder })
@@ -140,6 +176,8 @@ impl Stage<'_> {
         let mut job = Job::new(&self.command, limits);
         (job.environment, job.input, job.folder) =
             (&self.executable.environment, input, self.folder.as_deref());
+        job.subfolder = (self.executable.home == Home::Copy)
+            .then(|| Path::new(&self.executable.layout.steps.working_folder));
         job
     }
 

@@ -24,18 +24,19 @@ pub(super) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// The language's header, if `layout` includes it and it is in the cache or can be put there now.
-    pub(super) fn for_layout(compiler: &Compiler<'a>, layout: &Layout) -> Result<Option<Self>, Error> {
+    /// The language's header, if the program includes it and it is in the cache or can be put there now.
+    pub(super) fn for_layout(compiler: &Compiler<'a>, inputs: Inputs) -> Result<Option<Self>, Error> {
+        let Inputs { layout, standard, .. } = inputs;
         let language = compiler.toolchain.language;
         let (Some(name), Some((cache, identity))) = (&language.precompiled_header, &compiler.cache) else {
             return Ok(None);
         };
         let is_wanted = language.compile().iter().any(|word| word.contains("{precompiled}"))
-            && layout.files.values().any(|text| text.contains(name));
+            && layout.reached_texts().any(|text| text.contains(name));
         if !is_wanted || cache.bound() < SMALLEST_CACHE {
             return Ok(None);
         }
-        let key = identity.clone().add(format!("{:?}", language.compile())).add(name).clone();
+        let key = identity.clone().add(format!("{:?}", language.compile())).add(standard).add(name).clone();
         let header = Self { name, cache, key };
         // While another judge makes it, going without is quicker than waiting.
         if cache.get(&header.key).is_none()
@@ -43,19 +44,19 @@ impl<'a> Header<'a> {
             && let Some(_lock) = cache.try_lock()
             && cache.get(&header.key).is_none()
         {
-            header.make(compiler)?;
+            header.make(compiler, standard)?;
         }
         let is_usable = cache.path(&header.key).metadata().is_ok_and(|about| about.len() > 0);
         Ok(is_usable.then_some(header))
     }
 
     /// The flags must be those of the later builds, so it is the same command, given a header as its source.
-    fn make(&self, compiler: &Compiler) -> Result<(), Error> {
+    fn make(&self, compiler: &Compiler, standard: &str) -> Result<(), Error> {
         (compiler.listener)(Event::Precompiling(self.name));
         let (include, mut limits) = (self.include(), compiler.limits);
         limits.output = LARGEST_HEADER;
-        let layout = Layout::of_file(compiler.toolchain.language, "precompiled.h", &include);
-        let build = compiler.build(Inputs::of(&layout), limits)?;
+        let layout = Layout::of_file("precompiled.h", &include);
+        let build = compiler.build(Inputs { standard, ..Inputs::of(&layout, compiler) }, limits)?;
         let product = walkdir::WalkDir::new(build.workspace.out())
             .into_iter()
             .flatten()

@@ -36,7 +36,8 @@ pub struct Contestant {
     pub name: String,
     /// Its result, with every test run.
     pub judgement: Judgement,
-    /// For each test, what it is compared by: the validator's score, or 1 for passing. `None` if it failed.
+    /// For each test, what it is compared by: the validator's score, or 1 for passing. `None` if it failed, or
+    /// failed a gate.
     pub scores: Vec<Option<f64>>,
     /// For each test, that beside the best of all, from 0 to 1.
     pub relative: Vec<f64>,
@@ -50,7 +51,8 @@ pub struct Contestant {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Duel {
-    /// The place among the contestants of the one with the higher relative score.
+    /// The place among the contestants of the one with the higher mark. Where the marks are level or have no maximum,
+    /// it is the one with the higher relative score.
     pub leader: usize,
     /// That of the other.
     pub trailer: usize,
@@ -93,7 +95,7 @@ impl Contestant {
 impl Duel {
     /// Whether the lead is beyond noise, at the level of 5%.
     pub fn is_significant(&self) -> bool {
-        self.p_value < LEVEL
+        self.p_value < LEVEL && self.lead > 0.0
     }
 }
 
@@ -133,9 +135,13 @@ impl Jury<'_> {
             Scoring::Sum => Some(test.validation.score),
             Scoring::Points => Some(test.validation.share.unwrap_or(1.0)),
         };
+        // A failed gate voids the tests that were passed.
+        let counts = |judgement: &Judgement| {
+            judgement.groups.iter().all(|group| !group.gate || group.verdict == Verdict::Accepted)
+        };
         let contestant = |(path, judgement): (&&Path, Judgement)| Contestant {
             name: path.display().to_string(),
-            scores: judgement.tests().map(score).collect(),
+            scores: judgement.tests().map(|test| score(test).filter(|_| counts(&judgement))).collect(),
             judgement,
             relative: Vec::new(),
             wins: 0,
@@ -164,7 +170,11 @@ fn rank(contestants: &mut [Contestant], test: usize, minimizes: bool) {
 
 fn duels(contestants: &[Contestant]) -> Vec<Duel> {
     let mut order = Vec::from_iter(0..contestants.len());
-    order.sort_by(|&a, &b| contestants[b].mean_relative().total_cmp(&contestants[a].mean_relative()));
+    let mark = |one: &Contestant| one.judgement.max_score.map_or(0.0, |_| one.judgement.score);
+    order.sort_by(|&a, &b| {
+        let [a, b] = [a, b].map(|place| &contestants[place]);
+        mark(b).total_cmp(&mark(a)).then(b.mean_relative().total_cmp(&a.mean_relative()))
+    });
     let mut duels = Vec::new();
     for (rank, &leader) in order.iter().enumerate() {
         for &trailer in &order[rank + 1..] {

@@ -9,7 +9,7 @@ use judge_sandbox::Ending;
 use super::Sample;
 use super::tool::Tool;
 use crate::case::Case;
-use crate::problem::{Kind, Maker, Origin, Plan, ProgramId, Recipe, Role};
+use crate::problem::{Checker, Kind, Maker, Origin, Plan, ProgramId, Recipe, Role};
 use crate::scheme::Standing;
 use crate::settings::LimitChanges;
 use crate::suite::Test;
@@ -81,7 +81,13 @@ impl Jury<'_> {
         let is_missing = answer.is_none() && self.problem.needs_answers;
         let found = is_missing.then(|| self.find_answer(sample, own.as_ref(), input.name())).transpose()?;
         let answer = answer.map(Document::bytes).transpose()?.or(found.as_deref());
-        match self.validate(Sample { answer, ..sample }, output, &input.name()) {
+        // An editor may have added a mark or CRLF to a saved output. Line ends count only in an exact comparison.
+        let output = match (&self.problem.checker, answer) {
+            (Checker::Matching, Some(answer)) if answer == output => output.into(),
+            (Checker::Matching, _) if sample.case.matching.keeps_spaces => text::unmarked(output),
+            _ => text::cleaned(output),
+        };
+        match self.validate(Sample { answer, ..sample }, &output, &input.name()) {
             Ok(validation) => Ok(Check { verdict: Verdict::of(&validation), validation, reference }),
             Err(Error::Failed(cause)) if self.problem.puzzle().is_none() => {
                 unchecked(Verdict::JudgeError, cause)
@@ -114,7 +120,8 @@ impl Jury<'_> {
             }
             Some(Maker::Program(program)) => {
                 let (tool, seed) = (self.tool(*program)?, seed.to_string());
-                let arguments = [&seed].into_iter().chain(&tool.helper.arguments).chain(&variety.arguments);
+                let arguments =
+                    [&seed].into_iter().chain(&tool.helper.arguments).chain(variety.arguments.iter());
                 let outcome = tool.run(arguments, None, &[])?;
                 if outcome.ending != Ending::Exited(0) {
                     return Err(Error::file(name, tool.with_last_words(tool.breakdown(&outcome), &outcome)));
@@ -210,7 +217,11 @@ impl Jury<'_> {
         if self.problem.kind != Kind::Manifest || !self.problem.has_outputs() {
             return Ok(None);
         }
-        match self.validate(Sample { answer: Some(bytes), ..sample }, bytes, &answer.name())? {
+        match self.validate(
+            Sample { answer: Some(bytes), ..sample },
+            &text::cleaned(bytes),
+            &answer.name(),
+        )? {
             validation if validation.accepted => Ok(Some(validation)),
             wrong => {
                 Err(Error::file(answer.name(), format!("this answer is itself wrong: {}", wrong.message)))
@@ -262,7 +273,7 @@ impl Jury<'_> {
         let limits = LimitChanges { time, ..LimitChanges::default() }.applied_to(tool.helper.limits);
         let trial = self.try_out(&tool.executable, limits, sample, self.problem.has_outputs())?;
         Ok(match trial.validation {
-            Some(validation) => Ok(Solution { answer: text::clean(trial.outcome.stdout), validation }),
+            Some(validation) => Ok(Solution { answer: trial.outcome.stdout, validation }),
             None => Err(Fault::Failed(
                 tool.with_last_words(tool.breakdown_under(&trial.outcome, &limits), &trial.outcome),
             )),
@@ -280,7 +291,7 @@ impl Jury<'_> {
 
     /// An input that the user has named, and the problem's test in that file if there is one.
     fn outside_input(&self, input: &Document) -> Result<(Vec<u8>, Option<Test>), Error> {
-        let clean = self.problem.read_input(input.bytes()?.to_vec(), input.name())?;
+        let clean = self.problem.read_input(text::cleaned(input.bytes()?).into_owned(), input.name())?;
         let mut own = None;
         if self.problem.puzzle().is_none()
             && let Ok(real) = Path::new(input.name()).canonicalize()

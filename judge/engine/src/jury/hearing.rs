@@ -4,18 +4,19 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
-use std::sync::{LazyLock, PoisonError};
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
 
 use judge_sandbox::{Ending, Outcome, Sandbox};
 use regex_lite::Regex;
 
 use super::Sample;
 use super::tool::Tool;
-use crate::build::{Annex, Stage};
+use crate::build::{Annex, Executable, Stage};
 use crate::case::Scale;
-use crate::problem::{Protocol, Role};
+use crate::problem::{Kind, Protocol, Role};
 use crate::text::{self, DATA_LIMIT, shorten};
-use crate::{Error, Validation};
+use crate::{Error, Problem, Validation};
 
 const MESSAGE_CHARACTERS: usize = 300;
 const EXPLANATION_BYTES: usize = 4096;
@@ -27,8 +28,9 @@ pub(super) struct Hearing<'t> {
     tool: &'t Tool,
     /// Only `drop` takes it.
     annex: Option<Annex>,
-    /// What it writes for the staff is kept from students.
-    is_discreet: bool,
+    /// Where that goes afterwards.
+    unused: &'t Mutex<Vec<Annex>>,
+    problem: &'t Problem,
 }
 
 pub(super) enum Ruling {
@@ -48,9 +50,16 @@ struct Feedback {
 }
 
 impl<'t> Hearing<'t> {
-    pub(super) fn new(tool: &'t Tool, is_discreet: bool) -> Result<Self, Error> {
-        let unused = tool.annexes.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        Ok(Self { tool, annex: Some(unused.map_or_else(|| tool.executable.annex(), Ok)?), is_discreet })
+    /// With a `submission`, it starts among that one's files.
+    pub(super) fn new(
+        tool: &'t Tool,
+        problem: &'t Problem,
+        submission: Option<&'t Executable>,
+    ) -> Result<Self, Error> {
+        let unused = submission.map_or(&tool.annexes, |submission| &submission.annexes);
+        let annex = unused.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let annex = annex.map_or_else(|| tool.executable.annex(submission), Ok)?;
+        Ok(Self { tool, annex: Some(annex), unused, problem })
     }
 
     pub(super) fn tool(&self) -> &'t Tool {
@@ -109,7 +118,8 @@ impl<'t> Hearing<'t> {
                 Ok(Ruling::Again(next))
             }
             None => {
-                feedback.validation(scale, self.is_discreet).map(Ruling::Final).map_err(|cause| fault(&cause))
+                let is_discreet = self.problem.kind == Kind::Package;
+                feedback.validation(scale, is_discreet).map(Ruling::Final).map_err(|cause| fault(&cause))
             }
         }
     }
@@ -126,30 +136,43 @@ impl<'t> Hearing<'t> {
             (text("judgemessage.txt")?, text("teammessage.txt")?.unwrap_or_default());
         let remarks = || if for_student.is_empty() { excerpt(&outcome.stderr) } else { String::new() };
         let for_staff = for_staff.filter(|text| !text.is_empty()).unwrap_or_else(remarks);
-        Ok(Feedback {
-            accepted,
-            for_staff,
-            for_student,
-            score: text("score.txt")?,
-            share: text("score_multiplier.txt")?,
-        })
+        let mut scores = [text("score.txt")?, text("score_multiplier.txt")?];
+        // The format forbids a score for a rejected output, but a score of 0 can only mean what the rejection does.
+        for score in &mut scores {
+            if !accepted && score.take_if(|text| text.parse() == Ok(0.0)).is_some() {
+                self.tool.has_scored_rejection.store(true, Ordering::Relaxed);
+            }
+        }
+        let [score, share] = scores;
+        Ok(Feedback { accepted, for_staff, for_student, score, share })
     }
 
     fn testlib(&self, outcome: &Outcome) -> Result<Feedback, Error> {
         // Python, Java and Node exit with 1 when they crash, as a checker does when it rejects.
-        static CRASH: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?m)^(?:Traceback \(most recent call last\)|Exception in thread "|Node\.js v\d)"#)
-                .expect("it is valid")
-        });
+        let crash =
+            regex!(r#"(?m)^(?:Traceback \(most recent call last\)|Exception in thread "|Node\.js v\d)"#);
         let words = excerpt(if outcome.stderr.is_empty() { &outcome.stdout } else { &outcome.stderr });
-        let points = words.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next());
+        // Its verdict follows whatever it has logged, which may lack a line end.
+        let last = |pattern: &Regex| pattern.captures_iter(&words).last().map(|found| found[1].to_owned());
+        let points = last(regex!(r"(?m)^points (\S+)")).or_else(|| last(regex!(r"points (-?[\d.]+)")));
+        let is_worthless = |points: &str| points.parse() == Ok(0.0) && !self.problem.minimizes;
+        let printed = excerpt(&outcome.stdout);
         let (accepted, score) = match (outcome.ending, points) {
-            _ if words.starts_with("partially correct") => {
+            _ if regex!("(?m)^partially correct").is_match(&words) => {
                 return Err(self.breakdown(outcome, "; `_pc` is not supported, so use `quitp`"));
             }
+            (Ending::Exited(0), _)
+                if regex!(r"(?i)\A(?:0(?:\.\d*)?|wa|wrong.*|incorrect.*)(?:\n|\z)").is_match(&printed) =>
+            {
+                let cause = format!(
+                    ", which accepts, yet printed {printed:?}; only testlib's exit statuses are understood"
+                );
+                return Err(self.breakdown(outcome, &cause));
+            }
             (Ending::Exited(0), _) => (true, None),
-            (Ending::Exited(7), Some(points)) => (true, Some(points.to_owned())),
-            (Ending::Exited(1 | 2 | 4 | 8), _) if !CRASH.is_match(&words) => (false, None),
+            (Ending::Exited(7), Some(points)) if is_worthless(&points) => (false, None),
+            (Ending::Exited(7), Some(points)) => (true, Some(points)),
+            (Ending::Exited(1 | 2 | 4 | 8), _) if !crash.is_match(&words) => (false, None),
             _ => return Err(self.breakdown(outcome, "")),
         };
         let for_staff = words.trim_start_matches("ok ").trim_start_matches("wrong answer ").to_owned();
@@ -186,7 +209,7 @@ impl Drop for Hearing<'_> {
         let clear =
             |annex: &Annex| fs::read_dir(annex.open())?.try_for_each(|entry| fs::remove_file(entry?.path()));
         let cleared = self.annex.take().filter(|annex| clear(annex).is_ok());
-        self.tool.annexes.lock().unwrap_or_else(PoisonError::into_inner).extend(cleared);
+        self.unused.lock().unwrap_or_else(PoisonError::into_inner).extend(cleared);
     }
 }
 

@@ -1,5 +1,6 @@
 //! A problem at work: its programs, built when they are first needed and run confined.
 
+mod choice;
 mod data;
 mod hearing;
 mod precedents;
@@ -26,7 +27,7 @@ use crate::round::Round;
 use crate::settings::LimitChanges;
 use crate::suite::ReadySuite;
 use crate::workshop::Workshop;
-use crate::{Compilation, Config, Error, Listener, Options, Problem, Submission};
+use crate::{Compilation, Config, Error, Listener, Options, Problem};
 
 /// A problem with all that it takes to run its programs. Nothing is set up until it is needed, and then the
 /// program's `main` must have called [`crate::serve_if_supervisor`].
@@ -125,7 +126,8 @@ impl<'a> Jury<'a> {
     /// Builds the programs that give verdicts, so that a broken one is found before any submission is run.
     pub(crate) fn convene(&self) -> Result<(), Error> {
         let judges: Vec<ProgramId> = self.problem.judges().collect();
-        self.workers.map(&judges, |&judge| self.tool(judge).map(drop)).map(drop)
+        self.workers.map(&judges, |&judge| self.tool(judge).map(drop))?;
+        self.check_checker()
     }
 
     /// Changes whenever the verdict on an output may.
@@ -140,7 +142,8 @@ impl<'a> Jury<'a> {
         let problem = self.problem;
         key.add(problem.validator_name())
             .add(problem.puzzle().map_or("", |puzzle| puzzle.revision()))
-            .add(format!("{} {}", problem.passes, problem.allows_writing));
+            .add(format!("{} {}", problem.passes, problem.allows_writing))
+            .add([u8::from(problem.shows_submission)]);
     }
 
     pub(crate) fn round<'r>(
@@ -151,17 +154,5 @@ impl<'a> Jury<'a> {
         listener: Listener<'r>,
     ) -> Round<'r, 'a> {
         Round { jury: self, suite, language: &language.id, limits: self.limits(language), runs_all, listener }
-    }
-
-    pub(crate) fn enter<'w>(
-        &'w self,
-        submission: &Submission<'w>,
-        listener: Listener<'w>,
-    ) -> Result<Entrant<'w>, Error> {
-        let language = submission.language;
-        let compiler = self.workshop()?.compiler(language, self.limits(language), listener)?;
-        let (compilation, executable) = compiler.compile(&submission.layouts())?;
-        let program = executable.map(|executable| Program::new(compiler, self.settled(executable)));
-        Ok(Entrant { language, compilation, program })
     }
 }

@@ -15,8 +15,13 @@ const MOST_BYTES: usize = 4 << 20;
 pub(super) struct Precedents(Mutex<(HashMap<String, Validation>, usize)>);
 
 impl Precedents {
-    pub(super) fn key(Sample { input, answer, case }: Sample, output: &[u8]) -> String {
-        let rules = format!("{:?} {:?}", case.scale, case.validator_arguments);
+    /// `submission` is a hash of the submission's files, if the validator is shown them.
+    pub(super) fn key(
+        Sample { input, answer, case }: Sample,
+        output: &[u8],
+        submission: Option<&str>,
+    ) -> String {
+        let rules = format!("{:?} {:?} {submission:?}", case.scale, case.validator_arguments);
         Key::default().add(rules).add(input).add(answer.unwrap_or_default()).add(output).name()
     }
 

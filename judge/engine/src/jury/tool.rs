@@ -1,10 +1,11 @@
 //! Builds one of the problem's programs, and runs those that only read and write text.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 
 use judge_sandbox::{Ending, Limits, Outcome};
 
-use crate::build::{Annex, Executable};
+use crate::build::{Annex, Executable, Home};
 use crate::cache::Key;
 use crate::problem::{Helper, Kind, Location, ProgramId, Role, Sources, Tree};
 use crate::submission::Layout;
@@ -18,6 +19,8 @@ pub(crate) struct Tool {
     pub(super) executable: Executable,
     /// Those that no thread is using.
     pub(super) annexes: Mutex<Vec<Annex>>,
+    /// It has written a score of 0 for an output that it rejected.
+    pub(crate) has_scored_rejection: AtomicBool,
 }
 
 impl<'a> Jury<'a> {
@@ -67,10 +70,8 @@ impl<'a> Jury<'a> {
     }
 
     /// Gives a submission the working folder that the problem promises.
-    pub(super) fn settled(&self, mut executable: Executable) -> Executable {
-        executable.starts_at_home |= !self.problem.allows_writing;
-        executable.may_write = self.problem.allows_writing;
-        executable
+    pub(super) fn settled(&self, executable: Executable) -> Executable {
+        executable.starting_in(if self.problem.allows_writing { Home::Copy } else { Home::ReadOnly })
     }
 
     fn build(&self, helper: &Helper) -> Result<Tool, Error> {
@@ -84,7 +85,7 @@ impl<'a> Jury<'a> {
                     *script = text::clean(std::mem::take(script));
                 },
             );
-            workshop.script_compiler(helper.limits, self.listener)?.compile(&[Layout::of_scripts(&tree)])?
+            workshop.script_compiler(helper.limits, self.listener)?.compile(&[Layout::of_scripts(tree)])?
         } else if let Some(cause) =
             self.foreign(sources, &tree).filter(|_| self.problem.kind == Kind::Package)
         {
@@ -93,19 +94,26 @@ impl<'a> Jury<'a> {
         } else {
             let submission =
                 Submission::of_tree(sources, tree, self.config(), is_submission.then_some(self.problem))?;
-            workshop
-                .compiler(submission.language, helper.limits, self.listener)?
-                .compile(&submission.layouts())?
+            let program = submission.likeliest()?;
+            workshop.compiler(program.language, helper.limits, self.listener)?.compile(&program.layouts)?
         };
         let Some(executable) = executable else {
             let cause =
                 format!("the {} does not compile:\n{}", helper.role.name(), compilation.log.trim_end());
             return Err(Error::file(&sources.location, cause));
         };
-        let mut executable = if is_submission { self.settled(executable) } else { executable };
-        // These are given the paths of their files, and get an empty folder to write in.
-        executable.starts_at_home &= !matches!(helper.role, Role::Validator | Role::Interactor);
-        Ok(Tool { helper: helper.clone(), executable, annexes: Mutex::default() })
+        let executable = match helper.role {
+            Role::Reference => self.settled(executable),
+            // These are given the paths of their files, and get a folder to write in.
+            Role::Validator | Role::Interactor => executable.starting_in(Home::Empty),
+            _ => executable,
+        };
+        Ok(Tool {
+            helper: helper.clone(),
+            executable,
+            annexes: Mutex::default(),
+            has_scored_rejection: false.into(),
+        })
     }
 }
 

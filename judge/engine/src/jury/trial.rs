@@ -8,8 +8,8 @@ use super::Sample;
 use super::hearing::{Hearing, Ruling};
 use super::precedents::Precedents;
 use crate::build::{Executable, Stage};
-use crate::problem::{Checker, Kind, ProgramId};
-use crate::{Error, Jury, Validation, text};
+use crate::problem::{Checker, Kind, Plan, ProgramId};
+use crate::{Document, Error, Jury, Validation, text};
 
 pub(crate) struct Trial {
     /// That of the last pass, with the most that any pass used. Its standard output is what was validated.
@@ -24,6 +24,8 @@ pub(crate) struct Trial {
 struct Bench<'j> {
     interactor: Option<Hearing<'j>>,
     validators: Vec<Hearing<'j>>,
+    /// The submission, if they are shown its files.
+    shown: Option<&'j Executable>,
 }
 
 impl Jury<'_> {
@@ -35,7 +37,8 @@ impl Jury<'_> {
         sample: Sample,
         is_reference: bool,
     ) -> Result<Trial, Error> {
-        let (bench, mut input, mut earlier) = (self.bench()?, Cow::Borrowed(sample.input), None::<Outcome>);
+        let bench = self.bench(Some(program))?;
+        let (mut input, mut earlier) = (Cow::Borrowed(sample.input), None::<Outcome>);
         for _ in 0..self.problem.passes {
             let sample = Sample { input: &input, ..sample };
             let stage = program.stage(&sample.case.arguments, sample.case.files.as_ref())?;
@@ -83,7 +86,7 @@ impl Jury<'_> {
         output: &[u8],
         culprit: &dyn std::fmt::Display,
     ) -> Result<Validation, Error> {
-        match self.rule(&self.bench()?, sample, output, culprit)? {
+        match self.rule(&self.bench(None)?, sample, output, culprit)? {
             Ruling::Final(validation) => Ok(validation),
             Ruling::Again(_) => Err(self.too_many_passes()),
         }
@@ -91,7 +94,7 @@ impl Jury<'_> {
 
     /// Whether a submission would earn anything that prints `text`, whatever it is told, and ends after one pass.
     pub(crate) fn accepts_monologue(&self, sample: Sample, text: &[u8]) -> Result<bool, Error> {
-        let (bench, mut output) = (self.bench()?, Cow::Borrowed(text));
+        let (bench, mut output) = (self.bench(None)?, Cow::Borrowed(text));
         if let Some(interactor) = &bench.interactor {
             let ruling = interactor.hear(sample, text)?;
             if !ruling.accepts() || !self.problem.has_outputs() {
@@ -102,10 +105,35 @@ impl Jury<'_> {
         Ok(self.rule(&bench, sample, &output, &"the validator")?.earns())
     }
 
-    fn bench(&self) -> Result<Bench<'_>, Error> {
-        let open = |judge: ProgramId| Hearing::new(self.tool(judge)?, self.problem.kind == Kind::Package);
+    /// A checker that lies among a folder's tests is taken for one in testlib's style. One in another style may exit
+    /// with 0 whatever it finds, so it is tried on nonsense before it is trusted.
+    pub(super) fn check_checker(&self) -> Result<(), Error> {
+        let (Kind::Bare, None, Plan::Stored(suite)) =
+            (self.problem.kind, self.problem.interactor, &self.problem.plan)
+        else {
+            return Ok(());
+        };
+        let Some(checker) = self.problem.judges().next() else { return Ok(()) };
+        for test in suite.tests.iter().take(3) {
+            let input = test.load_input(self)?;
+            let answer = test.answer_file()?.map(Document::into_clean).transpose()?;
+            let sample = Sample { input: &input, answer: answer.as_deref(), case: &test.case };
+            // A checker that breaks down on nonsense gives `JE`, and so no wrong mark.
+            let ruling = self.rule(&self.bench(None)?, sample, b"-9187.3 nonsense ?\n", &"the checker");
+            if !matches!(ruling, Ok(Ruling::Final(Validation { accepted: true, score: 1.0, .. }))) {
+                return Ok(());
+            }
+        }
+        let cause =
+            "it accepts nonsense; a checker here must tell its verdict by its exit status, as testlib's do";
+        Err(Error::file(&self.problem.programs[checker].sources.location, cause))
+    }
+
+    fn bench<'b>(&'b self, submission: Option<&'b Executable>) -> Result<Bench<'b>, Error> {
+        let shown = submission.filter(|_| self.problem.shows_submission);
+        let open = |judge: ProgramId| Hearing::new(self.tool(judge)?, self.problem, shown);
         let mut validators: Vec<Hearing> = self.problem.judges().map(open).collect::<Result<_, _>>()?;
-        Ok(Bench { interactor: self.problem.interactor.map(|_| validators.remove(0)), validators })
+        Ok(Bench { interactor: self.problem.interactor.map(|_| validators.remove(0)), validators, shown })
     }
 
     fn rule(
@@ -115,11 +143,19 @@ impl Jury<'_> {
         output: &[u8],
         culprit: &dyn std::fmt::Display,
     ) -> Result<Ruling, Error> {
+        let cleaned = sample.answer.map(text::cleaned);
+        let stored = sample.answer;
+        let sample = Sample { answer: cleaned.as_deref(), ..sample };
         let validation = match (&self.problem.checker, sample.answer) {
             (Checker::Puzzle(_, puzzle), answer) => {
                 puzzle.validate(sample.input, answer, output).map_err(|fault| fault.about(culprit))?
             }
-            (Checker::Matching, Some(answer)) => sample.case.matching.compare(answer, output),
+            (Checker::Matching, Some(answer)) => {
+                let compare = |answer: &[u8]| sample.case.matching.compare(answer, output);
+                // A byte-order mark or CRLF in the answer may be its editor's, or just what the problem asks for.
+                let as_stored = stored.filter(|_| matches!(cleaned, Some(Cow::Owned(_)))).map(compare);
+                as_stored.filter(|validation| validation.accepted).unwrap_or_else(|| compare(answer))
+            }
             (Checker::Matching, None) => {
                 return Err(Error::Failed("there is no answer to compare with".into()));
             }
@@ -130,7 +166,8 @@ impl Jury<'_> {
 
     fn hear_validators(&self, bench: &Bench, sample: Sample, output: &[u8]) -> Result<Ruling, Error> {
         // A later pass depends on what the validator has noted in an earlier one.
-        let key = (self.problem.passes == 1).then(|| Precedents::key(sample, output));
+        let key = (self.problem.passes == 1)
+            .then(|| Precedents::key(sample, output, bench.shown.map(Executable::files_hash)));
         if let Some(validation) = key.as_ref().and_then(|key| self.precedents.get(key)) {
             return Ok(Ruling::Final(validation));
         }
@@ -172,7 +209,11 @@ fn converse(
     limits: Limits,
     sample: Sample,
 ) -> Result<(Outcome, Option<Ruling>, Option<Parting>), Error> {
-    let (stage, mut own_limits) = (interactor.stage(sample, &[])?, interactor.tool().helper.limits);
+    let answer = sample.answer.map(text::cleaned);
+    let (stage, mut own_limits) = (
+        interactor.stage(Sample { answer: answer.as_deref(), ..sample }, &[])?,
+        interactor.tool().helper.limits,
+    );
     own_limits.wall += limits.wall;
     let (job, guest_job) = (stage.job(&[], own_limits), submission.job(&[], limits));
     let dialogue =

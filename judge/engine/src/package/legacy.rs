@@ -96,7 +96,7 @@ fn default_grader(flags: Option<Entry>, is_root: bool) -> Result<(Aggregate, Pas
     let words = key.words()?;
     for word in &words {
         match word.as_str() {
-            "worst_error" => passing.failure = Failure::Worst,
+            "worst_error" | "no_errors" => passing.failure = Failure::Worst,
             "first_error" => passing.failure = Failure::First,
             "always_accept" => passing.failure = Failure::Ignored,
             "accept_if_any_accepted" => passing.by_any = true,

@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use judge_sandbox::Limits;
 
 use super::yaml::Entry;
-use crate::problem::Timing;
+use crate::problem::{Timing, domjudge_time_limit};
 use crate::settings::LimitChanges;
 use crate::{Error, Problem, error};
 
@@ -99,6 +99,7 @@ impl<'y> Metadata<'y> {
 
         read_rules(top, problem)?;
         problem.allows_writing = top.get("allow_file_writing").map_or(Ok(version != Modern), Entry::flag)?;
+        problem.shows_submission = version == Modern;
         Ok(Self {
             version,
             is_scoring: is("scoring"),
@@ -136,7 +137,7 @@ fn read_rules(top: Entry, problem: &mut Problem) -> Result<(), Error> {
     problem.languages = top.get("languages").map(Entry::words).transpose()?.unwrap_or_default();
     problem.languages.retain(|language| language != "all");
     for constant in top.get("constants").map(Entry::entries).transpose()?.unwrap_or_default() {
-        let (name, values) = (constant.key, &mut problem.constants.0);
+        let (name, values) = (constant.key, &mut problem.constants.values);
         let value = constant.get("value").unwrap_or(constant).text()?;
         values.extend([name.to_owned(), format!("{name}.value")].map(|name| (name, value.to_owned())));
         for variant in constant.entries().unwrap_or_default() {
@@ -168,7 +169,8 @@ fn read_limits(
     let mib = |key: &str, usual: u64| size(key, 1 << 20).map(|size| size.unwrap_or(ByteSize::mib(usual)));
 
     let (memory, output) = (Some(mib("memory", 2048)?), Some(mib("output", 8)?));
-    problem.limits = LimitChanges { time: time("time_limit")?, memory, output };
+    let time_limit = time("time_limit")?.or(domjudge_time_limit(&problem.folder)?);
+    problem.limits = LimitChanges { time: time_limit, memory, output };
     let (time_owed, memory_owed) = (time("compilation_time")?, size("compilation_memory", 1 << 20)?);
     problem.compile_limits = LimitChanges { time: time_owed, memory: memory_owed, output: None };
     problem.code_limit = size("code", 1 << 10)?;

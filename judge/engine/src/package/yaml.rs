@@ -1,6 +1,7 @@
 //! A package's YAML files, whose keys take several shapes, with errors that name the line and the key.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
@@ -17,6 +18,8 @@ pub(super) struct Yaml {
 enum Value {
     Null,
     Scalar(String),
+    /// A number or a truth value, until its spelling has been taken from these bytes of the file.
+    Typed(Range<usize>),
     List(Vec<Value>),
     /// Each key has its line.
     Table(Vec<(String, usize, Value)>),
@@ -33,7 +36,7 @@ pub(super) struct Entry<'y> {
 
 impl Yaml {
     pub(super) fn read(file: &Location, constants: &Constants) -> Result<Self, Error> {
-        let text = Text::new(file, constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?));
+        let text = Text::new(file, constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?, file)?);
         // `no` is the code of a language.
         let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
         let root =
@@ -43,7 +46,9 @@ impl Yaml {
                     format!("it is not valid YAML: {error}"),
                 )
             })?;
-        let yaml = Self { text, root: root.unwrap_or(Value::Null) };
+        let mut root = root.unwrap_or(Value::Null);
+        root.spell(&text.text);
+        let yaml = Self { text, root };
         yaml.top().entries().map(drop).map(|()| yaml)
     }
 
@@ -126,17 +131,41 @@ impl<'y> Entry<'y> {
     }
 
     pub(super) fn number(self, low: f64, high: f64) -> Result<f64, Error> {
-        let number = self.text()?.parse().ok().filter(|number| (low..=high).contains(number));
+        let number =
+            self.text()?.replace('_', "").parse().ok().filter(|number| (low..=high).contains(number));
         number.ok_or_else(|| self.error(format!("expected a number from {low} to {high}")))
     }
 
     /// A lower and an upper bound, or one number that is both.
     pub(super) fn bounds(self) -> Result<(f64, f64), Error> {
-        let number = |word: &String| word.replace(".inf", "inf").parse::<f64>().ok();
+        let number =
+            |word: &String| word.to_lowercase().replace(".inf", "inf").replace('_', "").parse::<f64>().ok();
         match self.words()?.iter().map(number).collect::<Option<Vec<f64>>>().as_deref() {
             Some(&[both]) if both.is_finite() => Ok((both, both)),
             Some(&[low, high]) if low <= high => Ok((low, high)),
             _ => Err(self.error("expected a lower and an upper bound")),
+        }
+    }
+}
+
+impl Value {
+    /// A constant or an argument such as `1e9` or `0.10` is passed on as it is written.
+    fn spell(&mut self, file: &str) {
+        match self {
+            Self::Typed(place) => {
+                *self = Self::Scalar(file.get(place.clone()).unwrap_or_default().to_owned())
+            }
+            Self::List(items) => items.iter_mut().for_each(|item| item.spell(file)),
+            Self::Table(rows) => rows.iter_mut().for_each(|(_, _, value)| value.spell(file)),
+            Self::Null | Self::Scalar(_) => {}
+        }
+    }
+
+    fn placed(found: Spanned<Self>) -> Self {
+        let span = found.defined.span();
+        match (found.value, span.byte_offset().zip(span.byte_len())) {
+            (Self::Typed(_), Some((start, length))) => Self::Typed(start as usize..(start + length) as usize),
+            (value, _) => value,
         }
     }
 }
@@ -149,10 +178,10 @@ impl<'de> Deserialize<'de> for Value {
 
 struct AnyValue;
 
-macro_rules! scalars {
-    ($($method:ident: $type:ty => $format:literal),*) => {$(
-        fn $method<E>(self, value: $type) -> Result<Value, E> {
-            Ok(Value::Scalar(format!($format, value)))
+macro_rules! typed {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method<E>(self, _: $type) -> Result<Value, E> {
+            Ok(Value::Typed(0..0))
         }
     )*};
 }
@@ -160,8 +189,11 @@ macro_rules! scalars {
 impl<'de> Visitor<'de> for AnyValue {
     type Value = Value;
 
-    scalars!(visit_bool: bool => "{}", visit_i64: i64 => "{}", visit_u64: u64 => "{}");
-    scalars!(visit_i128: i128 => "{}", visit_u128: u128 => "{}", visit_f64: f64 => "{:?}", visit_str: &str => "{}");
+    typed!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::Scalar(text.to_owned()))
+    }
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("any value")
@@ -176,13 +208,14 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+        let items = std::iter::from_fn(|| items.next_element().transpose());
+        items.map(|item| item.map(Value::placed)).collect::<Result<_, _>>().map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
         let mut rows = Vec::new();
-        while let Some((key, value)) = table.next_entry::<Spanned<String>, Value>()? {
-            rows.push((key.value, key.referenced.line() as usize, value));
+        while let Some((key, value)) = table.next_entry::<Spanned<String>, Spanned<Value>>()? {
+            rows.push((key.value, key.referenced.line() as usize, Value::placed(value)));
         }
         Ok(Value::Table(rows))
     }

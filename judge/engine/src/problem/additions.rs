@@ -40,7 +40,10 @@ impl Problem {
     pub(crate) fn add_terms_to(&self, key: &mut Key) -> Result<(), Error> {
         let Self { languages, code_limit, language_limits, compile_limits, harnesses, .. } = self;
         let additions = self.additions()?;
-        key.add(format!("{languages:?} {code_limit:?} {language_limits:?} {compile_limits:?}"));
+        key.add(format!(
+            "{languages:?} {code_limit:?} {language_limits:?} {compile_limits:?} {:?}",
+            self.whole_programs
+        ));
         for ((language, text), harness) in additions.harnesses.iter().zip(harnesses.values()) {
             key.add(language).add(text).add(harness.function.0.as_str());
         }

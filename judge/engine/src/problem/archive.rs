@@ -17,6 +17,7 @@ use crate::{Error, show_size};
 const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
 const MOST_ENTRIES: usize = 300_000;
 const LONGEST_LINK: u64 = 4096;
+const CONTEST_FILES: [&str; 4] = ["contest.yaml", "contest.yml", "problems.yaml", "problemset.yaml"];
 
 pub(super) fn is_archive(place: &Location) -> bool {
     ["zip", "kpp"].contains(&&*place.ending().to_lowercase()) && place.is_file()
@@ -38,7 +39,7 @@ pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir), Error> {
     {
         top = only.clone();
     }
-    check_links(&top)?;
+    check_links(&top, None)?;
     Ok((top, folder))
 }
 
@@ -71,17 +72,38 @@ fn extract(file: File, top: &Path) -> io::Result<()> {
     links.into_iter().try_for_each(|(target, path): (String, PathBuf)| symlink(target, path))
 }
 
-/// A package from elsewhere must not make the user's own files into its tests.
-pub(super) fn check_links(top: &Location) -> Result<(), Error> {
+/// The folder of the contest that the package at this real path belongs to, as one of the contest's own files shows.
+pub(super) fn contest_folder(package: &Path) -> Option<&Path> {
+    let is_contest = |folder: &&Path| CONTEST_FILES.iter().any(|name| folder.join(name).is_file());
+    let holds_home = |folder: &Path| std::env::home_dir().is_some_and(|home| home.starts_with(folder));
+    package.ancestors().skip(1).take(3).find(is_contest).filter(|folder| !holds_home(folder))
+}
+
+/// A package from elsewhere must not make the user's own files into its tests. Its links may lead to what the
+/// problems of its `contest` share.
+pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<(), Error> {
+    let is_shared = |real: &Path| {
+        let inside = contest.and_then(|contest| real.strip_prefix(contest).ok());
+        inside.is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+    };
+    let leads_out = match contest {
+        Some(_) => "is a link that leads out of the package and its contest",
+        None => {
+            "is a link that leads out of the package; a folder around it counts as its contest if it has a contest.yaml"
+        }
+    };
     let real_top = Path::new(".").join(top.path()).canonicalize().map_err(|error| Error::io(top, &error))?;
     for (count, entry) in walk(&real_top).enumerate() {
         let (link, cause) = match &entry {
             _ if count > MOST_ENTRIES => (real_top.as_path(), "it has too many files"),
             Ok(entry)
                 if entry.path_is_symlink()
-                    && entry.path().canonicalize().is_ok_and(|real| !real.starts_with(&real_top)) =>
+                    && entry
+                        .path()
+                        .canonicalize()
+                        .is_ok_and(|real| !real.starts_with(&real_top) && !is_shared(&real)) =>
             {
-                (entry.path(), "is a link that leads out of the package")
+                (entry.path(), leads_out)
             }
             Err(error) if error.loop_ancestor().is_some() => {
                 (error.path().unwrap_or(&real_top), "is a link to a folder that it is in")

@@ -17,6 +17,7 @@ pub(super) fn is_bare(folder: &Location) -> bool {
 pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
     let mut problem = Problem::new(id, Kind::Bare, folder.clone(), folder.clone());
     problem.usual_case.scale = Scale::UpTo(1.0);
+    problem.limits.time = super::domjudge_time_limit(&folder)?;
     let mut find = |role: Role, stems: &[&str]| -> Result<Option<usize>, Error> {
         let mut found = folder.entries()?;
         // A built checker often lies beside its source.

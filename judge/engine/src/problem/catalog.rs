@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::location::{Bundle, Location};
-use super::{MANIFEST, Problem, archive, bare, native};
+use super::{MANIFEST, Problem, archive, bare, foreign, native};
 use crate::{Builtins, Error, package};
 
 const SETTINGS: [&str; 2] = [MANIFEST, package::SETTINGS];
@@ -78,7 +78,7 @@ impl Catalog {
             Path::new(".").join(place.path()).canonicalize().map_err(|error| Error::io(&place, &error))?;
         let real = Location::on_disk(real);
         if !place.join(MANIFEST).is_file() && place.join(package::SETTINGS).is_file() {
-            archive::check_links(&place)?;
+            archive::check_links(&place, archive::contest_folder(real.path()))?;
         }
         self.load_any(real.name(), place.clone(), test_data(&place, &real))
     }
@@ -91,6 +91,8 @@ impl Catalog {
             package::load(id, folder)
         } else if folder.join("data/secret").is_dir() {
             Err(Error::file(folder.join(package::SETTINGS), "no such file; a package needs it"))
+        } else if let Err(refusal) = foreign::refuse(&folder) {
+            Err(refusal)
         } else if bare::is_bare(&folder) {
             bare::load(id, folder)
         } else {

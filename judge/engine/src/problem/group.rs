@@ -1,5 +1,7 @@
 //! A group of tests as a problem describes it, before its tests are listed.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::{Location, Problem};
@@ -31,13 +33,13 @@ pub(crate) enum Aggregation {
 }
 
 /// How `judge gen` makes one test.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) struct Recipe {
     pub(crate) name: String,
     pub(crate) origin: Origin,
 }
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) enum Origin {
     Seed(u64, Variety),
     /// An input, and perhaps its answer.
@@ -48,8 +50,8 @@ pub(crate) enum Origin {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Variety {
     /// Empty for the usual one.
-    pub(crate) generator: Box<str>,
-    pub(crate) arguments: Box<[String]>,
+    pub(crate) generator: Arc<str>,
+    pub(crate) arguments: Arc<[String]>,
 }
 
 impl Aggregation {

@@ -104,7 +104,12 @@ impl Location {
 
     /// Its text, if it can be read.
     pub(crate) fn text(&self) -> Option<Vec<u8>> {
-        self.read(text::DATA_LIMIT).and_then(Document::into_bytes).ok()
+        self.read(text::DATA_LIMIT).and_then(Document::into_clean).ok()
+    }
+
+    /// Whether it has these bytes, or this text as an editor or a checkout on Windows has saved it.
+    pub(crate) fn holds(&self, bytes: &[u8]) -> bool {
+        self.bytes(text::DATA_LIMIT).is_ok_and(|stored| stored == bytes || text::cleaned(&stored) == bytes)
     }
 
     /// Its bytes as they are stored.

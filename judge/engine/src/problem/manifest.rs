@@ -37,6 +37,8 @@ pub(super) struct Manifest {
     pub(super) reference: Option<Spanned<Program>>,
     #[serde(default)]
     pub(super) harness: BTreeMap<String, Harness>,
+    pub(super) whole_programs: Option<Spanned<bool>>,
+    pub(super) reveal_answers: Option<bool>,
     pub(super) groups: Spanned<Vec<GroupTable>>,
 }
 
@@ -124,7 +126,24 @@ pub(super) struct GroupTable {
 
 #[derive(Deserialize)]
 #[serde(try_from = "TestsTable")]
-pub(super) struct Tests(pub(super) Vec<Recipe>);
+pub(super) enum Tests {
+    One(Recipe),
+    /// With their generator and its arguments. They are listed only once their total is known to be within the limit.
+    Seeds(Seeds, String, Vec<String>),
+}
+
+impl Tests {
+    pub(super) fn count(&self) -> usize {
+        if let Self::Seeds(seeds, ..) = self { seeds.0.clone().count() } else { 1 }
+    }
+
+    pub(super) fn recipes(&self) -> Vec<Recipe> {
+        match self {
+            Self::One(recipe) => vec![recipe.clone()],
+            Self::Seeds(seeds, generator, arguments) => Recipe::for_seeds(seeds, generator, arguments),
+        }
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -146,19 +165,19 @@ impl TryFrom<TestsTable> for Tests {
 
     fn try_from(table: TestsTable) -> Result<Self, Self::Error> {
         let TestsTable { name, seed, seeds, generator, args, input, answer } = table;
-        Ok(Self(match (name, seed, seeds, input, answer) {
-            (None, None, Some(seeds), None, None) => Recipe::for_seeds(&seeds, &generator, &args),
+        Ok(match (name, seed, seeds, input, answer) {
+            (None, None, Some(seeds), None, None) => Self::Seeds(seeds, generator, args),
             (Some(name), Some(seed), None, None, None) => {
                 let variety = Variety { generator: generator.into(), arguments: args.into() };
-                vec![Recipe { name, origin: Origin::Seed(seed, variety) }]
+                Self::One(Recipe { name, origin: Origin::Seed(seed, variety) })
             }
             (Some(name), None, None, Some(text), answer) if args.is_empty() && generator.is_empty() => {
-                vec![Recipe { name, origin: Origin::Text(text, answer) }]
+                Self::One(Recipe { name, origin: Origin::Text(text, answer) })
             }
             _ => {
                 return Err("a test has `seeds`, or `name` and `seed`, or `name` and `input`; \
                             `args` and `generator` go with seeds, and `answer` with `input`");
             }
-        }))
+        })
     }
 }

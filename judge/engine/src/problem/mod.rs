@@ -5,6 +5,7 @@ mod archive;
 mod bare;
 mod catalog;
 mod example;
+mod foreign;
 mod group;
 mod location;
 mod manifest;
@@ -25,6 +26,7 @@ use tempfile::TempDir;
 use self::additions::Additions;
 pub use self::catalog::Catalog;
 pub(crate) use self::example::{Demand, Endings, Example, matches};
+pub(crate) use self::foreign::domjudge_time_limit;
 pub(crate) use self::group::{Aggregation, Group, Origin, Recipe, Variety};
 pub(crate) use self::location::Location;
 pub(crate) use self::manifest::{Harness, Objective, Scoring};
@@ -68,10 +70,17 @@ pub struct Problem {
     pub(crate) named_languages: Vec<(String, String)>,
     pub(crate) code_limit: Option<ByteSize>,
     harnesses: BTreeMap<String, Harness>,
+    /// Whether a whole program may take the place of the function that a harness calls. By default it may where the
+    /// function is missing or does not compile with the harness.
+    pub(crate) whole_programs: Option<bool>,
     /// A folder with files to add to a submission for each language.
     pub(crate) includes: Option<Location>,
     additions: OnceLock<Result<Additions, Error>>,
     pub(crate) allows_writing: bool,
+    /// Its validator starts among the submission's files.
+    pub(crate) shows_submission: bool,
+    /// A student who checks an output on an input of their own may be told the reference's answer.
+    pub(crate) reveals_answers: bool,
 
     pub(crate) programs: Vec<Helper>,
     pub(crate) checker: Checker,
@@ -181,7 +190,10 @@ impl Problem {
             harnesses: BTreeMap::new(),
             includes: None,
             additions: OnceLock::new(),
+            whole_programs: None,
             allows_writing: true,
+            shows_submission: false,
+            reveals_answers: false,
             programs: Vec::new(),
             checker: Checker::Matching,
             interactor: None,
@@ -254,7 +266,7 @@ impl Problem {
                 Ok(format!("# {}\n\nThe statement is in {file}.\n", self.title))
             }
             file if self.kind != Kind::Manifest && !file.is_file() => Ok(format!("# {}\n", self.title)),
-            file => Ok(self.constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?)),
+            file => self.constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?, file),
         }
     }
 
@@ -280,6 +292,10 @@ impl Problem {
 
     pub(crate) fn harness(&self, language: &str) -> Option<&Harness> {
         self.harnesses.get(language)
+    }
+
+    pub(crate) fn takes(&self, language: &Language) -> bool {
+        self.languages.is_empty() || self.languages.iter().any(|name| language.is_called(name))
     }
 
     pub(crate) fn language_limits(&self, language: &Language) -> LimitChanges {

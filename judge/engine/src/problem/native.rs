@@ -13,6 +13,7 @@ use super::{
 use crate::case::Scale;
 use crate::matching::Matching;
 use crate::settings::{SETTINGS_LIMIT, Text};
+use crate::suite::MOST_TESTS;
 use crate::{Builtins, Error, error};
 
 const COMPARISONS: [&str; 3] = ["exact", "tokens", "float"];
@@ -40,6 +41,16 @@ pub(super) fn load(
     loader.judges(&manifest)?;
     if manifest.groups.get_ref().is_empty() {
         return Err(text.error(&manifest.groups, "`groups` is empty"));
+    }
+    let mut total = 0;
+    for tests in manifest.groups.get_ref().iter().flat_map(|group| &group.tests) {
+        total += tests.get_ref().count();
+        if total > MOST_TESTS {
+            return Err(text.error(
+                tests,
+                format!("with these, the problem has more than the limit of {MOST_TESTS} tests"),
+            ));
+        }
     }
     let mut groups = Vec::new();
     for table in manifest.groups.into_inner() {
@@ -88,6 +99,18 @@ impl Loader<'_> {
             check_name("harness file", harness.file.get_ref())
                 .map_err(|cause| text.error(&harness.file, cause))?;
         }
+        if let Some(key) = manifest.whole_programs.as_ref().filter(|key| !key.get_ref()) {
+            if manifest.harness.is_empty() {
+                return Err(text.error(key, "`whole_programs = false` needs a `harness`"));
+            } else if problem.languages.is_empty() {
+                // A program in any other language could only be a whole one.
+                problem.languages = manifest.harness.keys().cloned().collect();
+            }
+        }
+        problem.whole_programs = value(&manifest.whole_programs);
+        // Anyone who has the binary has a built-in reference too.
+        let is_built_in = manifest.reference.as_ref().is_some_and(|table| table.get_ref().program.is_none());
+        problem.reveals_answers = manifest.reveal_answers.unwrap_or(is_built_in);
         problem.harnesses = std::mem::take(&mut manifest.harness);
         Ok(())
     }
@@ -277,7 +300,8 @@ impl Loader<'_> {
 
         let mut names = BTreeSet::new();
         for tests in table.tests {
-            for recipe in &tests.get_ref().0 {
+            let recipes = tests.get_ref().recipes();
+            for recipe in &recipes {
                 check_name("test", &recipe.name).map_err(|cause| text.error(&tests, cause))?;
                 if !names.insert(recipe.name.clone()) {
                     return Err(text.error(&tests, format!("the test name `{}` is used twice", recipe.name)));
@@ -291,7 +315,7 @@ impl Loader<'_> {
                     ));
                 }
             }
-            group.recipes.extend(tests.into_inner().0);
+            group.recipes.extend(recipes);
         }
         Ok(group)
     }

@@ -1,8 +1,9 @@
 //! The programs that belong to a problem, as they lie in its folder.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Component, Path};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use bytesize::ByteSize;
 use judge_sandbox::Limits;
@@ -14,6 +15,7 @@ use crate::{Error, is_litter, show_size};
 
 const TREE_LIMIT: ByteSize = ByteSize::mib(256);
 const MOST_FILES: usize = 2000;
+const CONSTANTS_LIMIT: ByteSize = ByteSize::mib(16);
 
 /// Contents by their paths, with `/` between the parts.
 pub(crate) type Tree = BTreeMap<String, Vec<u8>>;
@@ -63,7 +65,11 @@ pub(crate) enum Protocol {
 
 /// A package's values for `{{name}}` and `{{name.variant}}`.
 #[derive(Debug, Default)]
-pub(crate) struct Constants(pub(crate) BTreeMap<String, String>);
+pub(crate) struct Constants {
+    pub(crate) values: BTreeMap<String, String>,
+    /// The bytes that they have added to each file so far.
+    added: Mutex<BTreeMap<String, u64>>,
+}
 
 impl Role {
     pub(crate) fn name(self) -> &'static str {
@@ -138,7 +144,7 @@ impl Sources {
                 let file =
                     places.iter().map(|place| place.join(name)).find(|file| is_plain && file.is_file());
                 if let Some(file) = file.filter(|_| !tree.contains_key(name)) {
-                    tree.insert(name.to_owned(), constants.applied(file.bytes(TREE_LIMIT)?));
+                    tree.insert(name.to_owned(), constants.applied(file.bytes(TREE_LIMIT)?, &file)?);
                     unread.push(name.to_owned());
                 }
             }
@@ -158,7 +164,7 @@ pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree, E
                 |entry: &Location| format!("{name}/{}", entry.name()).trim_start_matches('/').to_owned();
             pending.extend(inside.map(|entry| (path(&entry), entry)));
         } else {
-            let bytes = constants.applied(place.bytes(TREE_LIMIT)?);
+            let bytes = constants.applied(place.bytes(TREE_LIMIT)?, &place)?;
             size += bytes.len() as u64;
             tree.insert(name, bytes);
         }
@@ -172,18 +178,36 @@ pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree, E
 }
 
 impl Constants {
-    /// Unknown names stay as they are.
-    pub(crate) fn fill(&self, text: String) -> String {
-        static NAME: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\{\{(\w+(?:\.\w+)?)\}\}").expect("it is valid"));
-        if self.0.is_empty() {
-            return text;
+    /// The text of `file` with its constants filled in. Unknown names stay as they are.
+    pub(crate) fn fill(&self, text: String, file: impl Display) -> Result<String, Error> {
+        if self.values.is_empty() {
+            return Ok(text);
         }
-        let value = |found: &Captures| self.0.get(&found[1]).cloned().unwrap_or_else(|| found[0].to_owned());
-        NAME.replace_all(&text, value).into_owned()
+        let name = regex!(r"\{\{(\w+(?:\.\w+)?)\}\}");
+        let added: u64 = name
+            .captures_iter(&text)
+            .filter_map(|found| Some(self.values.get(&found[1])?.len() as u64))
+            .sum();
+        let mut sizes = self.added.lock().unwrap_or_else(PoisonError::into_inner);
+        sizes.insert(file.to_string(), added);
+        if sizes.values().sum::<u64>() > CONSTANTS_LIMIT.as_u64() {
+            let limit = show_size(CONSTANTS_LIMIT);
+            return Err(Error::file(
+                file,
+                format!("the package's constants expand past the limit of {limit} in all"),
+            ));
+        }
+        sizes.retain(|_, &mut size| size > 0);
+        let value =
+            |found: &Captures| self.values.get(&found[1]).cloned().unwrap_or_else(|| found[0].to_owned());
+        Ok(name.replace_all(&text, value).into_owned())
     }
 
-    fn applied(&self, bytes: Vec<u8>) -> Vec<u8> {
-        String::from_utf8(bytes).map_or_else(|error| error.into_bytes(), |text| self.fill(text).into_bytes())
+    /// The same for a file that may not be text.
+    pub(crate) fn applied(&self, bytes: Vec<u8>, file: impl Display) -> Result<Vec<u8>, Error> {
+        match String::from_utf8(bytes) {
+            Ok(text) => self.fill(text, file).map(String::into_bytes),
+            Err(error) => Ok(error.into_bytes()),
+        }
     }
 }

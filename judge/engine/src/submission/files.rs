@@ -1,9 +1,9 @@
-//! Collects the source files of a file, a folder or a zip.
+//! Collects the files of a file, a folder or a zip, within limits.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path};
 
@@ -11,42 +11,65 @@ use bytesize::ByteSize;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::{Document, Error, show_size};
+use super::{litter, paths};
+use crate::problem::Tree;
+use crate::text::{read_up_to, too_large};
+use crate::{Error, show_size};
 
 const SOURCE_LIMIT: ByteSize = ByteSize::mib(8);
 const MOST_SOURCES: usize = 1000;
-/// Of any kind: build products and documents count here, and nowhere else.
+/// Of any kind, apart from what tools have made.
 const MOST_ENTRIES: usize = 20_000;
+/// With what tools have made.
+const MOST_LISTED: usize = 200_000;
 const LONGEST_NAME: usize = 200;
 const LONGEST_PATH: usize = 1000;
 
-/// Folders that tools fill, whose sources are not the student's.
-const LITTER: [&str; 7] =
-    ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "target", "venv"];
-/// The starts of the names of files that systems and editors leave.
-const LITTER_FILES: [&str; 3] = ["Thumbs.db", "desktop.ini", "tempCodeRunnerFile."];
+/// How much a submission may hold beside its sources. What does not fit is left out, the largest files first, since
+/// a video or a build product must not cost a mark.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// The size of the files that are no sources.
+    pub bytes: u64,
+    /// The number of all files.
+    pub files: usize,
+}
 
-/// Texts by their path from the submission's top, with `/` between the parts.
-pub(super) type Files = BTreeMap<String, String>;
+impl Room {
+    /// That of a submission on the judge's own machine.
+    pub const USUAL: Self = Self { bytes: 64 << 20, files: 5000 };
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    pub(super) tree: Tree,
+    /// The folders that held everything, such as the one that a zip was made from. The tree's paths start below them.
+    pub(super) wrapper: String,
+    /// The files for which there was no room.
+    pub(super) left_out: Vec<String>,
+}
 
 pub(super) enum Found {
     /// A lone file, whatever its name.
-    File(String, String),
-    /// The files of a folder or a zip whose names are wanted.
+    File(String, Vec<u8>),
     Tree(Files),
 }
 
-pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Result<Found, Error> {
-    if path.is_dir() {
-        let mut collector = Collector::new(path, is_wanted);
-        collector.read_folder()?;
-        return Ok(Found::Tree(collector.finish()));
-    }
-    let file = File::open(path).map_err(|error| Error::io(path.display(), &error))?;
-    let (size, mut start) = (file.metadata().map_or(0, |metadata| metadata.len()), [0; 4]);
-    // A pipe cannot be read at a place, and is no zip.
-    let _ = file.read_exact_at(&mut start, 0);
-    read_stream(path, BufReader::new(file), size, is_zip(path, &start), is_wanted)
+pub(super) struct Collector<'a> {
+    /// What messages call the submission.
+    pub(super) submission: &'a Path,
+    /// Whether a file of this name is a source or a header.
+    pub(super) is_source: &'a dyn Fn(&str) -> bool,
+    pub(super) room: Room,
+}
+
+/// A file that has not been read yet. `handle` is what it is read by.
+struct Entry<T> {
+    name: String,
+    size: u64,
+    /// Why it cannot be read, in the words that follow its name.
+    fault: Option<&'static str>,
+    handle: T,
 }
 
 pub(super) fn is_zip(path: &Path, start: &[u8]) -> bool {
@@ -54,98 +77,165 @@ pub(super) fn is_zip(path: &Path, start: &[u8]) -> bool {
         || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
 }
 
-pub(super) fn read_stream(
-    path: &Path,
-    stream: impl Read + Seek,
-    size: u64,
-    is_zip: bool,
-    is_wanted: &dyn Fn(&str) -> bool,
-) -> Result<Found, Error> {
-    if is_zip {
-        let mut collector = Collector::new(path, is_wanted);
-        collector.read_zip(stream)?;
-        return Ok(Found::Tree(collector.finish()));
-    }
-    let text = Document::read_up_to(path.display().to_string(), stream, size, SOURCE_LIMIT)?.into_string()?;
-    Ok(Found::File(plain_name(Path::new(path.file_name().unwrap_or_default())), text))
-}
-
-/// The wanted ones of these files, which messages call `name`.
-pub(super) fn collect<'f>(
-    name: &str,
-    files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
-    is_wanted: &dyn Fn(&str) -> bool,
-) -> Result<Files, Error> {
-    let mut collector = Collector::new(Path::new(name), is_wanted);
-    for (stated, bytes) in files {
-        let name = collector.inner_name(stated, "submission")?;
-        if !is_litter(Path::new(&name)) && is_wanted(&name) {
-            collector.add(name, bytes)?;
+impl Collector<'_> {
+    pub(super) fn read(&self) -> Result<Found, Error> {
+        if self.submission.is_dir() {
+            return self.read_folder().map(Found::Tree);
         }
-    }
-    Ok(collector.finish())
-}
-
-struct Collector<'a> {
-    submission: &'a Path,
-    is_wanted: &'a dyn Fn(&str) -> bool,
-    files: Files,
-    bytes: u64,
-}
-
-impl<'a> Collector<'a> {
-    fn new(submission: &'a Path, is_wanted: &'a dyn Fn(&str) -> bool) -> Self {
-        Self { submission, is_wanted, files: Files::new(), bytes: 0 }
+        let file =
+            File::open(self.submission).map_err(|error| Error::io(self.submission.display(), &error))?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        let mut start = [0; 4];
+        // A pipe cannot be read at a place, and is no zip.
+        let _ = file.read_exact_at(&mut start, 0);
+        self.read_stream(BufReader::new(file), size, is_zip(self.submission, &start))
     }
 
-    fn read_folder(&mut self) -> Result<(), Error> {
+    pub(super) fn read_stream(
+        &self,
+        stream: impl Read + Seek,
+        size: u64,
+        is_zip: bool,
+    ) -> Result<Found, Error> {
+        if is_zip {
+            return self.read_zip(stream).map(Found::Tree);
+        }
+        let name = self.submission.display();
+        let bytes = read_up_to(stream, size, SOURCE_LIMIT).map_err(|error| Error::io(&name, &error))?;
+        let bytes = bytes.ok_or_else(|| too_large(&name, SOURCE_LIMIT))?;
+        Ok(Found::File(plain_name(Path::new(self.submission.file_name().unwrap_or_default())), bytes))
+    }
+
+    /// The same for files that are in memory.
+    pub(super) fn collect<'f>(
+        &self,
+        files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
+    ) -> Result<Files, Error> {
+        let entry = |(stated, bytes): (&str, &'f [u8])| {
+            Ok(Entry {
+                name: self.inner_name(stated, "submission")?,
+                size: bytes.len() as u64,
+                fault: None,
+                handle: bytes,
+            })
+        };
+        let entries = files.into_iter().map(entry).collect::<Result<_, Error>>()?;
+        self.gather(entries, |bytes, limit| read_up_to(*bytes, bytes.len() as u64, limit))
+    }
+
+    fn read_folder(&self) -> Result<Files, Error> {
         let top = self.submission.canonicalize().map_err(|error| self.error(error))?;
-        let walk = WalkDir::new(&top).min_depth(1).into_iter();
-        for (count, entry) in walk.filter_entry(|entry| !is_litter(Path::new(entry.file_name()))).enumerate()
+        let name_of = |path: &Path| plain_name(path.strip_prefix(&top).unwrap_or(path));
+        let is_entered = |entry: &walkdir::DirEntry| {
+            !entry.file_type().is_dir()
+                || !litter::is_tools_folder(&name_of(entry.path()), &|path| top.join(path).exists())
+        };
+        let mut entries = Vec::new();
+        for entry in
+            WalkDir::new(&top).min_depth(1).into_iter().filter_entry(is_entered).take(MOST_LISTED + 1)
         {
-            self.check_entries(count + 1)?;
             let entry = entry.map_err(|error| self.error(error))?;
-            let name = plain_name(entry.path().strip_prefix(&top).unwrap_or(entry.path()));
-            if !(self.is_wanted)(&name) {
-                continue;
-            }
-            match entry.path().canonicalize().ok().filter(|real| real.starts_with(&top)) {
+            let name = name_of(entry.path());
+            let real = match entry.path_is_symlink() {
+                true => entry.path().canonicalize().ok().filter(|real| real.starts_with(&top)),
+                false => Some(entry.into_path()),
+            };
+            match real.map(|real| (real.metadata(), real)) {
                 None => {
-                    return Err(self
-                        .error(format!("{name} is a link that does not lead to a file of the submission")));
+                    let fault = Some("is a link that does not lead to a file of the submission");
+                    entries.push(Entry { name, size: 0, fault, handle: top.clone() });
                 }
-                Some(real) if real.is_file() => {
-                    let file = File::open(real).map_err(|error| self.error(format!("{name}: {error}")))?;
-                    self.add(name, file)?;
+                Some((Err(error), _)) => return Err(self.error(format!("{name}: {error}"))),
+                Some((Ok(about), real)) if about.is_file() => {
+                    entries.push(Entry { name, size: about.len(), fault: None, handle: real });
                 }
                 Some(_) => {}
             }
         }
-        Ok(())
+        let mut files = self.gather(entries, |path, limit| read_up_to(File::open(path)?, 0, limit))?;
+        let own_name = plain_name(Path::new(top.file_name().unwrap_or_default()));
+        files.wrapper = paths::join(&own_name, &files.wrapper).unwrap_or_default();
+        Ok(files)
     }
 
-    fn read_zip(&mut self, stream: impl Read + Seek) -> Result<(), Error> {
-        let submission = self.submission;
-        let damaged = |error: zip::result::ZipError| {
-            Error::file(submission.display(), format!("cannot read the zip: {error}"))
-        };
+    fn read_zip(&self, stream: impl Read + Seek) -> Result<Files, Error> {
+        let damaged = |error: zip::result::ZipError| self.error(format!("cannot read the zip: {error}"));
         let mut archive = ZipArchive::new(stream).map_err(damaged)?;
-        self.check_entries(archive.len())?;
-        for index in 0..archive.len() {
+        let mut entries = Vec::new();
+        for index in 0..archive.len().min(MOST_LISTED + 1) {
             let entry = archive.by_index_raw(index).map_err(damaged)?;
             // Some Windows tools write backslashes, which the format forbids.
-            let name = self.inner_name(&entry.name().map_err(damaged)?.replace('\\', "/"), "zip")?;
-            if entry.is_dir() || is_litter(Path::new(&name)) || !(self.is_wanted)(&name) {
-                continue;
+            let stated = entry.name().map_err(damaged)?.replace('\\', "/");
+            let name = self.inner_name(&stated, "zip")?;
+            let fault =
+                entry.encrypted().then_some("is encrypted").or(entry.is_symlink().then_some("is a link"));
+            if !stated.ends_with('/') {
+                entries.push(Entry { name, size: entry.size(), fault, handle: index });
             }
-            if entry.is_symlink() || entry.encrypted() {
-                return Err(self
-                    .error(format!("{name} is {}", if entry.encrypted() { "encrypted" } else { "a link" })));
-            }
-            drop(entry);
-            self.add(name, archive.by_index(index).map_err(damaged)?)?;
         }
-        Ok(())
+        self.gather(entries, |&index, limit| read_up_to(archive.by_index(index)?, 0, limit))
+    }
+
+    /// Reads all the sources, and as many of the other files as there is room for.
+    fn gather<T>(
+        &self,
+        mut entries: Vec<Entry<T>>,
+        mut read: impl FnMut(&T, ByteSize) -> io::Result<Option<Vec<u8>>>,
+    ) -> Result<Files, Error> {
+        let is_crowded = entries.len() > MOST_LISTED;
+        let names: BTreeSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
+        entries.retain(|entry| !litter::is_tool_made(&entry.name, &|path| names.contains(path)));
+        if is_crowded
+            || entries.iter().filter(|entry| !litter::is_installed(&entry.name)).count() > MOST_ENTRIES
+        {
+            return Err(self.error(format!("it has more than the limit of {MOST_ENTRIES} entries")));
+        }
+        let (sources, mut others): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .partition(|entry| litter::may_be_source(&entry.name) && (self.is_source)(&entry.name));
+        let mut read = |entry: &Entry<T>, limit: ByteSize| {
+            read(&entry.handle, limit).map_err(|error| self.error(format!("{}: {error}", entry.name)))
+        };
+
+        let mut files = Files::default();
+        let mut source_bytes = 0;
+        for entry in &sources {
+            if let Some(cause) = entry
+                .fault
+                .map(|fault| format!("{} {fault}", entry.name))
+                .or(obstacle(&entry.name, &files.tree))
+            {
+                return Err(self.error(cause));
+            }
+            let name = format!("{}: {}", self.submission.display(), entry.name);
+            let bytes = read(entry, SOURCE_LIMIT)?.ok_or_else(|| too_large(name, SOURCE_LIMIT))?;
+            source_bytes += bytes.len() as u64;
+            files.tree.insert(entry.name.clone(), bytes);
+            if source_bytes > SOURCE_LIMIT.as_u64() || files.tree.len() > MOST_SOURCES {
+                let limit = show_size(SOURCE_LIMIT);
+                return Err(
+                    self.error(format!("its sources are past the limit of {limit} in {MOST_SOURCES} files"))
+                );
+            }
+        }
+
+        others.retain(|entry| entry.fault.is_none());
+        others
+            .sort_by_cached_key(|entry| (litter::is_installed(&entry.name), entry.size, entry.name.clone()));
+        let mut room = self.room.bytes;
+        for entry in &others {
+            let fits = entry.size <= room
+                && files.tree.len() < self.room.files
+                && obstacle(&entry.name, &files.tree).is_none();
+            match if fits { read(entry, ByteSize(room))? } else { None } {
+                Some(bytes) => {
+                    room -= bytes.len() as u64;
+                    files.tree.insert(entry.name.clone(), bytes);
+                }
+                None => files.left_out.push(entry.name.clone()),
+            }
+        }
+        Ok(files.unwrapped())
     }
 
     fn inner_name(&self, stated: &str, container: &str) -> Result<String, Error> {
@@ -157,63 +247,34 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn add(&mut self, name: String, reader: impl Read) -> Result<(), Error> {
-        if name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME) {
-            return Err(self.error(format!(
-                "a path is past the limit of {LONGEST_NAME} bytes a name and {LONGEST_PATH} in all"
-            )));
-        }
-        let mut others = self.files.keys();
-        if others.any(|other| Path::new(other).starts_with(&name) || Path::new(&name).starts_with(other)) {
-            return Err(self.error(format!("two entries are called {name}")));
-        }
-        let text =
-            Document::read_up_to(format!("{}: {name}", self.submission.display()), reader, 0, SOURCE_LIMIT)?
-                .into_string()?;
-        self.bytes += text.len() as u64;
-        self.files.insert(name, text);
-        if self.bytes > SOURCE_LIMIT.as_u64() || self.files.len() > MOST_SOURCES {
-            return Err(self.error(format!(
-                "its sources are past the limit of {} in {MOST_SOURCES} files",
-                show_size(SOURCE_LIMIT)
-            )));
-        }
-        Ok(())
-    }
-
-    fn check_entries(&self, count: usize) -> Result<(), Error> {
-        if count > MOST_ENTRIES {
-            Err(self.error(format!("it has more than the limit of {MOST_ENTRIES} entries")))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Drops the folders that hold everything, such as the one that a zip was made from.
-    fn finish(self) -> Files {
-        let first = self.files.keys().next().cloned().unwrap_or_default();
-        let ends = first.match_indices('/').map(|(slash, _)| slash + 1);
-        let shared = ends
-            .take_while(|&end| self.files.keys().all(|name| name.starts_with(&first[..end])))
-            .last()
-            .unwrap_or(0);
-        self.files.into_iter().map(|(name, text)| (name[shared..].to_owned(), text)).collect()
-    }
-
     fn error(&self, cause: impl Display) -> Error {
         Error::file(self.submission.display(), cause)
     }
 }
 
-/// Whether this path within a submission is one that a tool made, and is never read.
-pub fn is_litter(path: &Path) -> bool {
-    let is_litter = |part: &str| {
-        part.starts_with('.')
-            || LITTER.contains(&part)
-            || LITTER_FILES.iter().any(|name| part.starts_with(name))
-    };
-    path.components()
-        .any(|part| matches!(part, Component::Normal(name) if is_litter(&name.to_string_lossy())))
+impl Files {
+    fn unwrapped(self) -> Self {
+        let wrapper = paths::shared_folder(self.tree.keys().map(String::as_str)).to_owned();
+        let tree = self
+            .tree
+            .into_iter()
+            .map(|(name, bytes)| (paths::below(&wrapper, &name).to_owned(), bytes))
+            .collect();
+        Self { tree, wrapper, left_out: self.left_out }
+    }
+}
+
+/// Why a file of this name cannot be written beside those of `tree`, if it cannot.
+fn obstacle(name: &str, tree: &Tree) -> Option<String> {
+    let holds_others =
+        tree.range(format!("{name}/")..).next().is_some_and(|(other, _)| paths::is_within(other, name));
+    if name.is_empty() || name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME) {
+        Some(format!("a path is past the limit of {LONGEST_NAME} bytes a name and {LONGEST_PATH} in all"))
+    } else if holds_others || paths::ancestors(name).chain([name]).any(|path| tree.contains_key(path)) {
+        Some(format!("two entries are called {name}"))
+    } else {
+        None
+    }
 }
 
 /// A path that can stand between quotes in source code, and on one line of a message.

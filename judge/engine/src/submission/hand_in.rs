@@ -1,11 +1,15 @@
-//! A submission on its way to a service, which is only names and texts.
+//! A submission on its way to a service, which is only names and contents.
 
 use std::io::Cursor;
 use std::path::Path;
 
-use super::files::{self, Found};
-use super::{Submission, languages, sources};
+use super::files::{self, Collector, Found, Room};
+use super::{Submission, languages, paths};
 use crate::{Config, Error, LanguageSummary, Options, Problem};
+
+/// What fits into one request to a service, beside the sources.
+const ROOM: Room = Room { bytes: 2 << 20, files: 200 };
+const LONGEST_NAME: usize = 200;
 
 /// The files of a submission, and what its author has chosen.
 #[derive(Debug, Clone, Default)]
@@ -13,6 +17,10 @@ use crate::{Config, Error, LanguageSummary, Options, Problem};
 pub struct HandIn {
     /// Paths with `/` between the parts, and their texts.
     pub files: Vec<(String, String)>,
+    /// The same for the files that are not text in UTF-8.
+    pub binary_files: Vec<(String, Vec<u8>)>,
+    /// The files that are no sources, and for which there was no room.
+    pub left_out: Vec<String>,
     /// The language, instead of detecting it.
     pub language: Option<String>,
     /// The file with the entry point, instead of detecting it.
@@ -20,9 +28,10 @@ pub struct HandIn {
 }
 
 impl HandIn {
-    /// Adds the file at `path`, or the sources in these `languages` of the folder or zip there.
+    /// Adds the file at `path`, or the files of the folder or zip there if any is a source in these `languages`.
     pub fn add_path(&mut self, path: &Path, languages: &[LanguageSummary]) -> Result<(), Error> {
-        self.add(files::read(path, &|name| is_source(name, languages))?);
+        let is_source = &|name: &str| is_source(name, languages);
+        self.add(Collector { submission: path, is_source, room: ROOM }.read()?, languages);
         Ok(())
     }
 
@@ -33,22 +42,51 @@ impl HandIn {
         bytes: &[u8],
         languages: &[LanguageSummary],
     ) -> Result<(), Error> {
-        let (size, is_wanted) = (bytes.len() as u64, &|name: &str| is_source(name, languages));
+        let is_source = &|name: &str| is_source(name, languages);
+        let collector = Collector { submission: Path::new(name), is_source, room: ROOM };
         let is_zip = files::is_zip(Path::new(name), bytes);
-        self.add(files::read_stream(Path::new(name), Cursor::new(bytes), size, is_zip, is_wanted)?);
+        self.add(collector.read_stream(Cursor::new(bytes), bytes.len() as u64, is_zip)?, languages);
         Ok(())
     }
 
-    fn add(&mut self, found: Found) {
+    /// The paths and the contents of all its files.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let texts = self.files.iter().map(|(name, text)| (name.as_str(), text.as_bytes()));
+        texts.chain(self.binary_files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())))
+    }
+
+    fn add(&mut self, found: Found, languages: &[LanguageSummary]) {
         match found {
-            Found::File(name, text) => self.files.push((name, text)),
-            Found::Tree(files) => self.files.extend(files),
+            Found::File(name, bytes) => self.add_file(name, bytes),
+            Found::Tree(files) if files.tree.keys().any(|name| is_source(name, languages)) => {
+                self.left_out.extend(files.left_out);
+                // A Python package goes by the name of its folder.
+                let is_package = files.tree.contains_key("__init__.py");
+                let folder = if is_package { paths::base_name(&files.wrapper) } else { "" };
+                for (name, bytes) in files.tree {
+                    match paths::inside(folder, &name) {
+                        name if name.len() > LONGEST_NAME && !is_source(&name, languages) => {
+                            self.left_out.push(name)
+                        }
+                        name => self.add_file(name, bytes),
+                    }
+                }
+            }
+            Found::Tree(_) => {}
+        }
+    }
+
+    fn add_file(&mut self, name: String, bytes: Vec<u8>) {
+        match String::from_utf8(bytes) {
+            Ok(text) if !text.contains('\0') => self.files.push((name, text)),
+            Ok(text) => self.binary_files.push((name, text.into())),
+            Err(error) => self.binary_files.push((name, error.into_bytes())),
         }
     }
 }
 
 fn is_source(name: &str, languages: &[LanguageSummary]) -> bool {
-    languages.iter().any(|language| sources::has_ending(name, &language.endings))
+    languages.iter().any(|language| paths::has_ending(name, &language.endings))
 }
 
 impl<'a> Submission<'a> {
@@ -57,14 +95,20 @@ impl<'a> Submission<'a> {
         config: &'a Config,
         problem: &'a Problem,
     ) -> Result<Self, Error> {
-        let HandIn { files, language, entry } = hand_in;
-        let options = Options { language: language.clone(), entry: entry.clone(), ..Options::default() };
-        let chosen = language.as_deref().map(|name| config.language(name)).transpose()?;
+        let options = Options {
+            language: hand_in.language.clone(),
+            entry: hand_in.entry.clone(),
+            ..Options::default()
+        };
+        let chosen = hand_in.language.as_deref().map(|name| config.language(name)).transpose()?;
+        let files: Vec<(&str, &[u8])> = hand_in.contents().collect();
         let lone_name = match (&files[..], chosen) {
             ([(name, _)], Some(language)) => super::name_in(language, &languages(config, &options), name),
             _ => None,
         };
-        let files = files.iter().map(|(name, text)| (&**lone_name.as_ref().unwrap_or(name), text.as_bytes()));
-        Self::of_files("the submission", files, config, Some(problem), &options)
+        let files = files.iter().map(|&(name, bytes)| (lone_name.as_deref().unwrap_or(name), bytes));
+        let mut submission = Self::of_files("the submission", files, config, Some(problem), &options)?;
+        submission.left_out.extend(hand_in.left_out.iter().cloned());
+        Ok(submission)
     }
 }

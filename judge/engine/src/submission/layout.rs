@@ -1,133 +1,138 @@
-//! The files that the compiler is given: the submission's, renamed where needed, and perhaps a harness.
+//! One way to build a program: which files are written, which of them are compiled, and how it is started.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::sources::{Unit, stem};
-use super::{Submission, java};
+use super::conventions::java_outline::Outline;
+use super::paths::{Links, stem};
 use crate::cache::Key;
 use crate::language::Language;
 use crate::problem::Tree;
 
+/// The folder for what the judge adds. No submission has a hidden folder of its own.
+pub(super) const OWN_FOLDER: &str = ".judge";
+
+/// A submission's files, which all of its layouts share.
 #[derive(Default)]
-pub(crate) struct Layout<'a> {
-    /// Everything to write into the build folder.
-    pub(crate) files: BTreeMap<String, Cow<'a, str>>,
-    /// More to write there, which is no source.
-    pub(crate) data: Option<&'a Tree>,
-    /// The files to name on the command line.
-    pub(crate) compiled: Vec<String>,
-    pub(crate) headers: Vec<String>,
-    pub(crate) entry: String,
-    /// The class to start, in a language that has them; otherwise the entry's name without its ending.
-    pub(crate) class: String,
+pub(crate) struct HashedTree {
+    pub(crate) tree: Tree,
+    pub(crate) hash: String,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    pub(crate) files: Arc<HashedTree>,
+    /// More files, which take the place of any that have their names.
+    pub(crate) added: Tree,
+    pub(crate) links: Links,
+    /// The sources and headers that the entry point reaches.
+    pub(crate) reached: Vec<String>,
+    pub(crate) steps: Steps,
     /// The entry as its author knows it.
     pub(crate) own_entry: String,
-    pub(crate) has_harness: bool,
+    /// The harness's file, and the student's that it calls.
+    pub(crate) harness: Option<(String, String)>,
+    /// If every layout fails, the messages shown are those of the last with this flag, or else of the first.
+    pub(crate) is_reported: bool,
+    /// It has files beside its sources, which it may want to read.
+    pub(crate) has_data: bool,
+    /// Too few builds like it are to come for precompiling a header to pay.
     pub(crate) is_one_of_few: bool,
 }
 
-impl Submission<'_> {
-    /// The ways to compile it, likeliest first. Only the compiler can tell a real `main` from one that an
-    /// `#ifdef` hides or a macro makes, so where the problem has a harness the other way is worth a try.
-    pub(crate) fn layouts(&self) -> Vec<Layout<'_>> {
-        let mut layouts = vec![self.layout(None)];
-        if let Some(harness) = &self.harness {
-            let entry = self.sources.units.iter().find(|unit| unit.name == self.entry);
-            let has_main = entry.is_some_and(|unit| unit.has_main);
-            if !has_main || entry.is_some_and(|unit| unit.has_function) {
-                layouts.insert(usize::from(has_main), self.layout(Some(harness.clone())));
-            }
-        }
-        layouts
-    }
+/// What fills the placeholders of the language's commands. Paths are from the top of the submission.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Steps {
+    /// The files to name on the command line.
+    pub(crate) compiled: Vec<String>,
+    /// More of those, which a compiler for C++ must take as C.
+    pub(crate) compiled_as_c: Vec<String>,
+    /// The folders that the program's own includes count on.
+    pub(crate) include_folders: Vec<String>,
+    pub(crate) header_folders: Vec<String>,
+    /// The folders and jars in which classes and resources are looked for.
+    pub(crate) class_path: Vec<String>,
+    /// Crates to build first, each after those that it needs.
+    pub(crate) libraries: Vec<Library>,
+    /// More words for the end of the command.
+    pub(crate) flags: Vec<String>,
+    /// The one that the project states, instead of the newest that works.
+    pub(crate) standard: Option<String>,
+    /// For the compiler and the program. `{folder}` stands for the top of the submission.
+    pub(crate) variables: BTreeMap<String, String>,
+    pub(crate) entry: String,
+    /// The class to start, in a language that has them; otherwise the entry's name without its ending.
+    pub(crate) class: String,
+    /// The module to start, if the entry cannot run as a plain script.
+    pub(crate) module: Option<String>,
+    pub(crate) working_folder: String,
+}
 
-    fn layout(&self, harness: Option<String>) -> Layout<'_> {
-        let mut layout = Layout {
-            own_entry: self.entry.clone(),
-            has_harness: harness.is_some(),
-            data: Some(&self.data),
-            is_one_of_few: self.is_one_of_few,
-            ..Layout::default()
-        };
-        for (name, text) in &self.sources.headers {
-            layout.files.insert(name.clone(), text.into());
-            layout.headers.push(name.clone());
-        }
-        // Other programs that came along are left out.
-        let is_rival =
-            |unit: &Unit| !unit.is_imported && (unit.has_main || (layout.has_harness && unit.has_function));
-        let (entry, others): (Vec<&Unit>, Vec<&Unit>) =
-            self.sources.units.iter().partition(|unit| unit.name == self.entry);
-        let units: Vec<&Unit> =
-            entry.into_iter().chain(others.into_iter().filter(|unit| !is_rival(unit))).collect();
-        for unit in units {
-            let is_entry = unit.name == self.entry;
-            let is_compiled = if is_entry { harness.is_none() } else { !unit.is_imported };
-            layout.add(self.language, &unit.name, unit.text.as_str().into(), is_compiled, is_entry);
-        }
-        if let Some(harness) = harness {
-            layout.add(
-                self.language,
-                &format!("judge-harness.{}", self.language.extensions()[0]),
-                harness.into(),
-                true,
-                true,
-            );
-        }
-        layout
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Library {
+    pub(crate) name: String,
+    pub(crate) entry: String,
+    pub(crate) standard: String,
+    pub(crate) flags: Vec<String>,
+}
+
+impl HashedTree {
+    pub(crate) fn new(tree: Tree) -> Arc<Self> {
+        let hash = Key::default().add_tree(&tree).name();
+        Arc::new(Self { tree, hash })
     }
 }
 
-impl<'a> Layout<'a> {
-    /// A program of one file.
-    pub(crate) fn of_text(language: &Language, text: &'a str) -> Self {
-        Self::of_file(language, &format!("probe.{}", language.extensions()[0]), text)
+impl Layout {
+    /// A program that consists of its entry alone.
+    pub(super) fn of_entry(files: &Arc<HashedTree>, entry: &str) -> Self {
+        let steps = Steps {
+            compiled: vec![entry.to_owned()],
+            entry: entry.to_owned(),
+            class: stem(entry).to_owned(),
+            ..Steps::default()
+        };
+        Self { files: Arc::clone(files), reached: vec![entry.to_owned()], steps, ..Self::default() }
     }
 
-    pub(crate) fn of_file(language: &Language, name: &str, text: &'a str) -> Self {
-        let mut layout = Self::default();
-        layout.add(language, name, text.into(), true, true);
+    /// A program of one file.
+    pub(crate) fn of_text(language: &Language, text: &str) -> Self {
+        let mut stem = "probe".to_owned();
+        let mut class = stem.clone();
+        if language.has_java_classes() {
+            let outline = Outline::of(&super::project::code_only(text));
+            stem = outline.public.unwrap_or(stem);
+            class = outline.main.unwrap_or(class);
+        }
+        let mut layout = Self::of_file(&format!("{stem}.{}", language.extensions()[0]), text);
+        layout.steps.class = class;
         layout
     }
 
+    pub(crate) fn of_file(name: &str, text: &str) -> Self {
+        Self::of_entry(&HashedTree::new(Tree::from([(name.to_owned(), text.into())])), name)
+    }
+
     /// A folder that builds itself.
-    pub(crate) fn of_scripts(files: &'a Tree) -> Self {
-        Self { data: Some(files), ..Self::default() }
+    pub(crate) fn of_scripts(tree: Tree) -> Self {
+        Self { files: HashedTree::new(tree), has_data: true, ..Self::default() }
+    }
+
+    /// Every file to write, with its contents.
+    pub(crate) fn contents(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
+        self.files.tree.iter().filter(|(name, _)| !self.added.contains_key(*name)).chain(&self.added)
+    }
+
+    pub(crate) fn file(&self, name: &str) -> Option<&[u8]> {
+        self.added.get(name).or_else(|| self.files.tree.get(name)).map(Vec::as_slice)
+    }
+
+    /// The texts of the files that the entry point reaches.
+    pub(crate) fn reached_texts(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+        self.reached.iter().filter_map(|name| self.file(name)).map(String::from_utf8_lossy)
     }
 
     pub(crate) fn add_to(&self, key: &mut Key) {
-        if let Some(data) = self.data.filter(|data| !data.is_empty()) {
-            key.add_tree(data);
-        }
-        for (name, text) in &self.files {
-            key.add(name).add(text.as_bytes());
-        }
-    }
-
-    fn add(
-        &mut self,
-        language: &Language,
-        name: &str,
-        text: Cow<'a, str>,
-        is_compiled: bool,
-        is_entry: bool,
-    ) {
-        let classes =
-            if language.has_java_classes() { java::classes(&text) } else { java::Classes::default() };
-        let renamed = classes.public.filter(|class| class.len() < 200).map(|class| {
-            let folder = name.rfind('/').map_or("", |slash| &name[..=slash]);
-            format!("{folder}{class}.{}", language.extensions()[0])
-        });
-        let name =
-            renamed.filter(|renamed| !self.files.contains_key(renamed)).unwrap_or_else(|| name.to_owned());
-        if is_entry {
-            self.class = classes.main.unwrap_or_else(|| stem(&name).to_owned());
-            self.entry = name.clone();
-        }
-        if is_compiled {
-            self.compiled.push(name.clone());
-        }
-        self.files.insert(name, text);
+        key.add(&self.files.hash).add_tree(&self.added).add(format!("{:?} {:?}", self.links, self.steps));
     }
 }

@@ -1,37 +1,46 @@
-//! A hand-in as source files in one language, with one entry point.
+//! A student's files, and the programs in them.
+//!
+//! `files` reads the whole tree. `candidates` finds the files that could start a program, and `layouts` how each of
+//! those programs is built, by the `conventions` of its language.
 
+mod candidates;
+mod conventions;
 mod files;
 mod hand_in;
-mod java;
 mod layout;
-mod sources;
+mod layouts;
+pub(crate) mod litter;
+mod paths;
+mod project;
+mod purpose;
 
 use std::path::Path;
 
-pub use self::files::is_litter;
-use self::files::{Files, Found};
+use self::candidates::Starts;
+pub(crate) use self::candidates::{Candidate, MOST_TRIED, Signs};
+pub use self::files::Room;
+use self::files::{Collector, Files, Found};
 pub use self::hand_in::HandIn;
+use self::layout::HashedTree;
 pub(crate) use self::layout::Layout;
-use self::sources::Sources;
+use self::project::{Project, belongs_to, language_of};
 use crate::cache::Key;
-use crate::language::Language;
+use crate::language::{Conventions, Language};
 use crate::problem::{self, Tree};
-use crate::{Config, Document, Error, Options, Problem};
+use crate::{Config, Error, Options, Problem, text};
 
 const FEW_EXAMPLES: usize = 8;
 
-/// Source files in one language, with one entry point.
+/// A student's files, with the programs among them that may be the one to judge.
 pub struct Submission<'a> {
-    pub(crate) language: &'a Language,
-    sources: Sources<'a>,
-    /// The file to start from.
-    entry: String,
-    /// The rest of the program, if the problem has that for its language.
-    harness: Option<String>,
-    /// Files that are no sources, and that it finds in its folder.
-    data: Tree,
-    /// Too few builds like it are to come for precompiling a header to pay.
-    is_one_of_few: bool,
+    /// What errors call it.
+    pub(crate) title: String,
+    /// The likeliest first. There is at least one, and the samples decide among several.
+    pub(crate) candidates: Vec<Candidate<'a>>,
+    /// What has ruled other programs out, if there were any.
+    pub(crate) reason: Option<String>,
+    /// The files for which there was no room.
+    pub(crate) left_out: Vec<String>,
 }
 
 impl<'a> Submission<'a> {
@@ -44,17 +53,23 @@ impl<'a> Submission<'a> {
     ) -> Result<Self, Error> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
         let languages = languages(config, options);
-        let mut files = match (files::read(path, &|name| Self::wants(config, options, name))?, chosen) {
-            (Found::File(name, text), Some(language)) => {
-                Files::from([(name_in(language, &languages, &name).unwrap_or(name), text)])
+        let is_source = &|name: &str| Self::wants(config, options, name);
+        let mut files = match (Collector { submission: path, is_source, room: Room::USUAL }).read()? {
+            Found::File(name, bytes) => {
+                let name = chosen.and_then(|language| name_in(language, &languages, &name)).unwrap_or(name);
+                // It is the submission even if it is a hidden file.
+                Files {
+                    tree: Tree::from([(name.trim_start_matches('.').to_owned(), bytes)]),
+                    ..Files::default()
+                }
             }
-            (Found::File(name, text), _) => Files::from([(name, text)]),
-            (Found::Tree(files), _) => files,
+            Found::Tree(files) => files,
         };
-        let (real, examples) =
-            (path.canonicalize(), problem.folder.join("submissions").path().canonicalize());
-        if real.is_ok_and(|real| examples.is_ok_and(|examples| real.starts_with(examples))) {
-            files = files.into_iter().map(|(name, text)| (name, problem.constants.fill(text))).collect();
+        let examples = problem.folder.join("submissions").path().canonicalize();
+        if path.canonicalize().is_ok_and(|real| examples.is_ok_and(|examples| real.starts_with(examples))) {
+            for bytes in files.tree.values_mut() {
+                *bytes = problem.constants.applied(std::mem::take(bytes), path.display())?;
+            }
         }
         Self::detect(&path.display().to_string(), files, &languages, Some(problem), options)
     }
@@ -66,21 +81,25 @@ impl<'a> Submission<'a> {
         config: &'a Config,
         problem: Option<&'a Problem>,
     ) -> Result<Self, Error> {
-        let (name, language) = (origin.location.to_string(), origin.language_of(&tree).map(str::to_owned));
+        let name = origin.location.to_string();
+        let language = origin.language_of(&tree).map(str::to_owned);
         if let Some(language) = &language {
             let language = config.language(language).map_err(|error| Error::file(&name, error))?;
-            if origin.location.is_file() && !sources::belongs_to(language, &origin.location.name()) {
+            if origin.location.is_file() && !belongs_to(language, &origin.location.name()) {
                 let text = tree.remove(&origin.location.name()).unwrap_or_default();
                 tree.insert(format!("{}.{}", origin.location.name(), language.extensions()[0]), text);
             }
         }
         let options = Options { language, entry: origin.entry.clone(), ..Options::default() };
-        let files = tree.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
-        let mut submission = Self::of_files(&name, files, config, problem, &options)?;
-        submission.is_one_of_few = problem.is_none_or(|problem| problem.examples.len() <= FEW_EXAMPLES);
-        if problem.is_none() {
-            tree.retain(|name, _| !sources::belongs_to(submission.language, name));
-            submission.data = tree;
+        let mut submission = Self::detect(
+            &name,
+            Files { tree, ..Files::default() },
+            &languages(config, &options),
+            problem,
+            &options,
+        )?;
+        for layout in submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
+            layout.is_one_of_few = problem.is_none_or(|problem| problem.examples.len() <= FEW_EXAMPLES);
         }
         Ok(submission)
     }
@@ -92,107 +111,156 @@ impl<'a> Submission<'a> {
         problem: Option<&'a Problem>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let files = files::collect(name, files, &|name| Self::wants(config, options, name))?;
+        let is_source = &|name: &str| Self::wants(config, options, name);
+        let files = Collector { submission: Path::new(name), is_source, room: Room::USUAL }.collect(files)?;
         Self::detect(name, files, &languages(config, options), problem, options)
     }
 
     pub(crate) fn wants(config: &Config, options: &Options, name: &str) -> bool {
-        languages(config, options).iter().any(|language| sources::belongs_to(language, name))
+        languages(config, options).iter().any(|language| belongs_to(language, name))
     }
 
     /// Whether a file of this name is a source in any language, and not only a header.
     pub(crate) fn is_source(config: &Config, name: &str) -> bool {
-        sources::language_of(&languages(config, &Options::default()), name).is_some()
+        language_of(&languages(config, &Options::default()), name).is_some()
     }
 
     /// The same for two submissions whose sources differ only in their names and in white space at the ends
     /// of lines.
     pub fn fingerprint(&self) -> String {
-        let units = self.sources.units.iter().map(|unit| &unit.text);
-        let mut texts: Vec<Vec<&str>> = units
-            .chain(self.sources.headers.values())
-            .map(|text| text.lines().map(str::trim).filter(|line| !line.is_empty()).collect())
-            .collect();
-        texts.sort_unstable();
-        texts.iter().fold(&mut Key::default(), |key, lines| key.add(lines.join("\n"))).name()
+        fingerprint(&self.candidates)
     }
 
-    /// Finds the language and the entry point of the submission called `title`.
+    /// Whether it has several programs, among which only the samples can choose.
+    #[doc(hidden)]
+    pub fn is_undecided(&self) -> bool {
+        self.candidates.len() > 1
+    }
+
+    /// That of its likeliest program.
+    pub(crate) fn language(&self) -> &'a Language {
+        self.candidates[0].language
+    }
+
+    /// The program that its files alone point to, where there are no samples to try.
+    pub(crate) fn likeliest(&self) -> Result<&Candidate<'a>, Error> {
+        let best = self.candidates[0].signs;
+        match &self.candidates.iter().filter(|candidate| candidate.signs == best).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            several => Err(self.tie(several, "")),
+        }
+    }
+
+    /// The error for `several` candidates of which none is better, with a remark on the samples.
+    pub(crate) fn tie(&self, several: &[&Candidate], remark: &str) -> Error {
+        let mut names: Vec<&str> = several.iter().map(|candidate| candidate.entry()).collect();
+        names.sort_unstable();
+        let listed = names[..names.len().min(MOST_TRIED)].join(", ");
+        Error::file(&self.title, format!("it has {} entry points: {listed}{remark}{TIE_ADVICE}", names.len()))
+    }
+
+    /// Finds the programs of the submission called `title`.
     fn detect(
         title: &str,
-        mut files: Files,
+        files: Files,
         languages: &[&'a Language],
         problem: Option<&'a Problem>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let harness = |language: &Language| problem.and_then(|problem| problem.harness(&language.id));
-        let mut present: Vec<Sources> = languages
-            .iter()
-            .filter_map(|language| Sources::of(language, languages, &files, harness(language)))
-            .collect();
-        if present.is_empty() {
-            return Err(Error::file(title, no_sources(languages)));
+        let refusal = |cause: String| Error::file(title, cause);
+        let tree = HashedTree::new(prepared(files.tree, languages));
+        let project = Project::new(&tree, &files.wrapper, languages, problem);
+        if project.units.is_empty() {
+            return Err(refusal(no_sources(languages)));
         }
-        let start = choose_start(&present, options.entry.as_deref());
-        let mut sources = present.swap_remove(start.as_ref().map_or(0, |&(index, _)| index));
-        let (language, mut entry, mut data) = (sources.language, start.map(|(_, entry)| entry), Tree::new());
+        let find = |project: &Project<'_, 'a>| {
+            let starts = match &options.entry {
+                Some(name) => Starts::called(project, name).map_err(refusal)?,
+                None => Starts::find(project, &options.entries_among, problem),
+            };
+            Ok::<_, Error>((starts.reason.clone(), starts.candidates(project, problem)?))
+        };
+        let (mut reason, mut candidates) = find(&project)?;
         if let Some(problem) = problem {
-            check_rules(problem, language, &files).map_err(|cause| Error::file(title, cause))?;
-            let included: Tree;
-            (included, data) = problem
-                .included(language)?
-                .into_iter()
-                .partition(|(name, _)| sources::belongs_to(language, name));
-            for (name, bytes) in &included {
-                files.insert(name.clone(), Document::read(name, &bytes[..])?.into_string()?);
-            }
+            let language = candidates[0].language;
+            check_rules(problem, &candidates[0]).map_err(refusal)?;
+            let included = problem.included(language)?;
             if !included.is_empty() {
-                sources = Sources::of(language, languages, &files, harness(language)).unwrap_or(sources);
-                entry = sources.drive_by(|name| included.contains_key(name)).map_or(entry, Ok);
+                let folder = project.source_folder(language);
+                let included: Tree =
+                    included.into_iter().map(|(name, bytes)| (paths::inside(folder, &name), bytes)).collect();
+                let merged = HashedTree::new(prepared(
+                    tree.tree.clone().into_iter().chain(included.clone()).collect(),
+                    languages,
+                ));
+                let project = Project::new(&merged, &files.wrapper, &[language], Some(problem));
+                (reason, candidates) = match driver(&project, &included) {
+                    Some(driver) => (None, driver.candidates(&project, Some(problem))?),
+                    None => find(&project)?,
+                };
             }
         }
-        let entry = entry.map_err(|cause| Error::file(title, cause))?;
-        let harness =
-            harness(language).and(problem).map(|problem| problem.harness_source(&language.id, &entry));
-        Ok(Self { language, sources, harness: harness.transpose()?, entry, data, is_one_of_few: false })
+        Ok(Self { title: title.to_owned(), candidates, reason, left_out: files.left_out })
     }
+}
+
+/// Ends the message about a tie.
+pub const TIE_ADVICE: &str = "; hand in one, or choose it with --entry";
+
+/// The one of the problem's `included` files that starts the program, if any does.
+fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<Starts<'p, 'a>> {
+    let starts = |unit: &&project::Unit| {
+        unit.has_main || unit.language.entry_names().iter().any(|name| name == paths::base_name(&unit.name))
+    };
+    let driver = project.units.iter().filter(|unit| included.contains_key(&unit.name)).find(starts)?;
+    Some(Starts { units: vec![driver], reason: None })
+}
+
+/// Gives each source the ending and the line ends that compilers know, and drops packages that no source can use.
+fn prepared(tree: Tree, languages: &[&Language]) -> Tree {
+    let is_node = |name: &String| {
+        litter::may_be_source(name)
+            && language_of(languages, name)
+                .is_some_and(|language| language.conventions() == Some(Conventions::Node))
+    };
+    let has_node = tree.keys().any(is_node);
+    let prepare = |(name, bytes): (String, Vec<u8>)| {
+        let language = language_of(languages, &name)
+            .or_else(|| languages.iter().copied().find(|language| belongs_to(language, &name)));
+        match language.filter(|_| litter::may_be_source(&name)) {
+            Some(language) => (
+                project::with_known_ending(&name, language),
+                conventions::prepared(language, text::clean(bytes)),
+            ),
+            None => (name, bytes),
+        }
+    };
+    tree.into_iter().filter(|(name, _)| has_node || !litter::is_installed(name)).map(prepare).collect()
+}
+
+fn fingerprint<'c, 'a: 'c>(candidates: impl IntoIterator<Item = &'c Candidate<'a>>) -> String {
+    let layouts = candidates.into_iter().map(|candidate| &candidate.layouts[0]);
+    let trimmed = |text: &str| {
+        text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    };
+    let texts: std::collections::BTreeSet<String> =
+        layouts.flat_map(Layout::reached_texts).map(|text| trimmed(&text)).collect();
+    texts.iter().fold(&mut Key::default(), |key, text| key.add(text)).name()
 }
 
 /// What a lone file is called if it is said to be in `language`, and its own name does not show that.
 fn name_in(language: &Language, languages: &[&Language], name: &str) -> Option<String> {
-    sources::language_of(languages, name).is_none().then(|| format!("{name}.{}", language.extensions()[0]))
+    language_of(languages, name).is_none().then(|| format!("{name}.{}", language.extensions()[0]))
 }
 
-/// The sources that have the entry point, by their index, and its file.
-fn choose_start(present: &[Sources], named: Option<&str>) -> Result<(usize, String), String> {
-    let starts = match named {
-        Some(name) => starts(present, |sources| sources.called(name)),
-        None => starts(present, Sources::entry_points),
-    };
-    match (&starts[..], named) {
-        ([only], _) => Ok(only.clone()),
-        // The compiler says best what is missing.
-        ([], None) => Ok((0, present[0].first().to_owned())),
-        ([], Some(name)) => Err(format!("it has no source file called {name}")),
-        (several, _) => {
-            let names: Vec<&str> = several.iter().take(10).map(|(_, name)| name.as_str()).collect();
-            let (count, names) = (several.len(), names.join(", "));
-            Err(format!("it has {count} entry points: {names}; hand in one, or choose it with --entry"))
-        }
+/// What the problem asks of a program's language and size.
+fn check_rules(problem: &Problem, candidate: &Candidate) -> Result<(), String> {
+    if !problem.takes(candidate.language) {
+        let allowed = problem.languages.join(", ");
+        return Err(format!("it is in {}, and this problem takes only {allowed}", candidate.language.name()));
     }
-}
-
-/// What the problem asks of a submission's language and size.
-fn check_rules(problem: &Problem, language: &Language, files: &Files) -> Result<(), String> {
-    let (allowed, size) = (&problem.languages, files.values().map(|text| text.len() as u64).sum::<u64>());
-    if !allowed.is_empty() && !allowed.iter().any(|name| language.is_called(name)) {
-        return Err(format!(
-            "it is in {}, and this problem takes only {}",
-            language.name(),
-            allowed.join(", ")
-        ));
-    }
-    match problem.code_limit.filter(|limit| size > limit.as_u64()) {
+    let size = || candidate.layouts[0].reached_texts().map(|text| text.len() as u64).sum::<u64>();
+    match problem.code_limit.filter(|limit| size() > limit.as_u64()) {
         Some(limit) => {
             Err(format!("its sources are past this problem's limit of {}", crate::show_size(limit)))
         }
@@ -206,19 +274,6 @@ fn languages<'a>(config: &'a Config, options: &Options) -> Vec<&'a Language> {
         Some(name) => config.language(name).into_iter().collect(),
         None => config.languages.iter().collect(),
     }
-}
-
-/// The files that `find` names in each language's sources, with the index of those sources.
-fn starts<'a>(
-    present: &[Sources<'a>],
-    find: impl for<'s> Fn(&'s Sources<'a>) -> Vec<&'s str>,
-) -> Vec<(usize, String)> {
-    let named = |(index, sources): (usize, &Sources<'a>)| {
-        find(sources).into_iter().map(|name| (index, name.to_owned())).collect::<Vec<_>>()
-    };
-    let mut starts: Vec<(usize, String)> = present.iter().enumerate().flat_map(named).collect();
-    starts.sort_by(|a, b| a.1.cmp(&b.1));
-    starts
 }
 
 fn no_sources(languages: &[&Language]) -> String {

@@ -7,10 +7,11 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
 
 use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
 
-pub(crate) use self::template::Values;
+pub(crate) use self::template::{Values, expand};
 use crate::Error;
 use crate::cache::Key;
 use crate::language::{Language, placeholders};
@@ -23,6 +24,8 @@ pub(crate) struct Toolchain<'a> {
     pub(crate) environment: Vec<(OsString, OsString)>,
     /// What its programs need beside the system's files.
     pub(crate) readable: Vec<PathBuf>,
+    /// How many of the language's newest standards its compiler has been found to lack.
+    pub(crate) unknown_standards: AtomicUsize,
     /// The path of each program that the commands start, the compiler first.
     programs: Vec<(&'a str, PathBuf)>,
 }
@@ -35,8 +38,13 @@ impl<'a> Toolchain<'a> {
         limits: Limits,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
-        let mut toolchain =
-            Self { language, environment: Vec::new(), readable: Vec::new(), programs: Vec::new() };
+        let mut toolchain = Self {
+            language,
+            environment: Vec::new(),
+            readable: Vec::new(),
+            unknown_standards: 0.into(),
+            programs: Vec::new(),
+        };
         for program in [language.compile(), language.run()].into_iter().filter_map(<[String]>::first) {
             if placeholders(program).next().is_none() {
                 let path = which::which(program)
@@ -89,7 +97,7 @@ impl<'a> Toolchain<'a> {
 
     fn environment(&self, isolation: Isolation) -> Vec<(OsString, OsString)> {
         let mut names: Vec<&str> = self.language.environment().iter().map(String::as_str).collect();
-        let mut environment = vec![("LANG".into(), "C.UTF-8".into())];
+        let mut environment: Vec<(OsString, OsString)> = vec![("LANG".into(), "C.UTF-8".into())];
         if isolation == Isolation::None {
             names.extend(["PATH", "HOME"]);
         } else {
@@ -97,6 +105,11 @@ impl<'a> Toolchain<'a> {
             environment.push(("PATH".into(), self.confined_path()));
         }
         environment.extend(names.into_iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?))));
+        for (name, value) in self.language.variables.iter().flatten() {
+            if !environment.iter().any(|(passed_on, _)| passed_on == name.as_str()) {
+                environment.push((name.into(), value.into()));
+            }
+        }
         environment
     }
 
@@ -167,8 +180,7 @@ impl<'a> Toolchain<'a> {
 
     /// The words of `template` with the program's path and the placeholders' values.
     pub(crate) fn command(&self, template: &[String], values: &Values) -> Vec<OsString> {
-        let mut words: Vec<OsString> =
-            template.iter().flat_map(|word| template::expand(word, values)).collect();
+        let mut words: Vec<OsString> = template.iter().flat_map(|word| expand(word, values)).collect();
         if let Some((_, path)) =
             self.programs.iter().find(|(name, _)| template.first().is_some_and(|first| first == name))
         {

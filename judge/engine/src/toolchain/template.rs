@@ -8,7 +8,7 @@ use crate::language::placeholders;
 pub(crate) type Values<'a> = [(&'a str, Vec<OsString>)];
 
 /// Values are never read again, so a file called `{out}.c` stays that.
-pub(super) fn expand(word: &str, values: &Values) -> Vec<OsString> {
+pub(crate) fn expand(word: &str, values: &Values) -> Vec<OsString> {
     let first = placeholders(word).find_map(|name| values.iter().find(|(known, _)| *known == name));
     let Some(((before, after), choices)) =
         first.and_then(|(name, choices)| Some((word.split_once(&format!("{{{name}}}"))?, choices)))

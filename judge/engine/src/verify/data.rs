@@ -112,7 +112,7 @@ impl Verifier<'_, '_> {
         let groups = suite.scheme.listed();
         let has_subtasks = suite.scheme.aggregate != Aggregate::All
             && groups.iter().any(|group| group.maximum != Some(0.0) && group.aggregate != Aggregate::Sum);
-        let mut seen = BTreeMap::new();
+        let mut seen: BTreeMap<_, &Test> = BTreeMap::new();
         for (number, group) in groups.iter().enumerate() {
             for place in group.tests.clone() {
                 let test = &suite.tests[place];
@@ -120,9 +120,18 @@ impl Verifier<'_, '_> {
                     continue;
                 }
                 match seen.entry((&keys[place], has_subtasks.then_some(number))) {
-                    Entry::Vacant(free) => drop(free.insert(&test.name)),
+                    Entry::Vacant(free) => drop(free.insert(test)),
                     Entry::Occupied(first) => {
-                        self.fault("repeats", format!("{} is the same as {}", test.name, first.get()))
+                        let first: &Test = first.get();
+                        let message = format!("{} is the same as {}", test.name, first.name);
+                        // Setters often repeat a sample, so that it counts towards the points.
+                        let is_sample =
+                            |test: &Test| test.name.split('/').any(|part| part.starts_with("sample"));
+                        if is_sample(first) == is_sample(test) {
+                            self.fault("repeats", message)
+                        } else {
+                            self.warn("repeats", message)
+                        }
                     }
                 }
             }

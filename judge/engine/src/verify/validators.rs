@@ -1,5 +1,6 @@
 //! The validator rejects junk without breaking down, and agrees with the outputs that the problem shows.
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::Verifier;
@@ -40,6 +41,17 @@ impl Verifier<'_, '_> {
         if !matches!(problem.checker, Checker::Matching) {
             self.check_junk(suite)?;
         }
+        for judge in problem.judges() {
+            if self.jury.tool(judge).is_ok_and(|tool| tool.has_scored_rejection.load(Ordering::Relaxed)) {
+                let title = problem.programs[judge].title();
+                self.warn(
+                    "validator",
+                    format!(
+                        "{title} writes a score of 0 when it rejects, which other judges take for its failure"
+                    ),
+                );
+            }
+        }
         if !problem.has_outputs() {
             return Ok(());
         }
@@ -62,8 +74,11 @@ impl Verifier<'_, '_> {
         let Some(file) = test.file().map(|file| file.with_extension(ending)) else { return Ok(()) };
         let (input, answer) = (test.load_input(self.jury)?, test.answer_file()?);
         let answer = answer.as_ref().map(|answer| answer.bytes()).transpose()?;
-        let output =
-            if ending == "ans" { answer.unwrap_or_default().to_vec() } else { file.bytes(DATA_LIMIT)? };
+        let output = if ending == "ans" {
+            crate::text::cleaned(answer.unwrap_or_default()).into()
+        } else {
+            file.bytes(DATA_LIMIT)?
+        };
         let validation =
             self.jury.validate(Sample { input: &input, answer, case: &test.case }, &output, &file)?;
         match (validation.accepted, is_right) {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::{FEEDBACK_STYLE as STYLE, PLAYER, badge, figure, frame, test};
 use crate::View;
-use crate::text::{count, one_line, plain};
+use crate::text::{choices, count, one_line, plain};
 
 /// What a page says beside the judgement.
 #[non_exhaustive]
@@ -95,10 +95,14 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[
     html! {
         section.result.(verdict.code()) {
             p.verdict { (badge(*verdict)) " " (verdict.words()) }
-            p.score {
-                strong { (figure(score.unwrap_or(judgement.score))) }
-                @if let Some(max) = judgement.max_score { " / " (figure(max)) }
-                " points"
+            @if *verdict == Verdict::JudgeError {
+                p { "The judge failed on a test, so this run gives no mark. That is not a zero." }
+            } @else {
+                p.score {
+                    strong { (figure(score.unwrap_or(judgement.score))) }
+                    @if let Some(max) = judgement.max_score { " / " (figure(max)) }
+                    " points"
+                }
             }
             p {
                 (overview.passed) " of " (count(overview.tests, "test")) " passed."
@@ -116,6 +120,7 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[
             }
         }
         (paragraphs(notes))
+        (paragraphs(&choices(compilation)))
         @if let Some(failure) = &overview.first_failure { (failure) }
         @if !compilation.log.trim().is_empty() {
             section {

@@ -60,6 +60,8 @@ fn summary<'j>(judgement: &Judgement, groups: impl Iterator<Item = (&'j GroupRes
             "language_name": compilation.language_name,
             "log": compilation.log,
             "entry": compilation.entry,
+            "reason": compilation.reason,
+            "left_out": compilation.left_out,
             "harness": compilation.harness,
             "wall_ms": milliseconds(compilation.wall),
             "cached": compilation.cached,

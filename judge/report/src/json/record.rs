@@ -81,6 +81,9 @@ fn judgement(record: &Value) -> Option<Judgement> {
         (text(&compile["language_name"])?, time(&compile["wall_ms"])?);
     (compilation.harness, compilation.cached) = (compile["harness"] == true, compile["cached"] == true);
 
+    compilation.reason = text(&compile["reason"]);
+    compilation.left_out = compile["left_out"].as_array().into_iter().flatten().filter_map(text).collect();
+
     let mut tests = record["tests"].as_array()?.iter().map(test_result);
     for document in record["groups"].as_array()? {
         let mut group = GroupResult::new(text(&document["name"])?, verdict(document)?);

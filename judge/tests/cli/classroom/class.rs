@@ -47,7 +47,7 @@ pub(super) fn class() -> Vec<Student> {
         (vec![("solve.c.txt", part.clone())], fifth),
         (vec![("solve.c", example("RE/bad_face.c"))], Some(("RE", 0))),
         (vec![("report.pdf", b"%PDF-1.7".to_vec())], None),
-        (vec![("one.c", right.clone()), ("two.c", part.clone())], None),
+        (vec![("one.c", right.clone()), ("two.c", [&right[..], b"int other;\n"].concat())], None),
         (vec![("lab.zip", zipped(&[("solve.c", &right)])[..60].to_vec())], None),
     ];
     let syllables =

@@ -70,8 +70,16 @@ fn copies_and_archives_in_a_folder() {
     ];
     desk.judge("grade stairs in --out out").prints(0, &listed);
     assert_eq!(scores(&desk), "browser=10 litter= rar= tar=10 tasks= twice=4");
-    assert_eq!(grades(&desk)["tasks"]["note"], "not judged: it has 2 entry points: task-1.sh, task-2.sh");
+    let tie = ["not judged: it has 2 entry points: task-1.sh, task-2.sh", "--entry-for tasks=FILE"];
+    assert_has(&grades(&desk)["tasks"]["note"], &tie);
     assert_has(&grades(&desk)["rar"]["note"], &["only zip and tar.gz", "rar.rar"]);
+
+    for (entry, mark) in [("task-1.sh", 10), ("task-2.sh", 4)] {
+        desk.judge(&format!("grade stairs in --out out --entry-for tasks={entry}"))
+            .prints(0, &["Without a mark (2)"]);
+        assert_eq!(scores(&desk), format!("browser=10 litter= rar= tar=10 tasks={mark} twice=4"));
+    }
+    desk.judge("grade stairs in --out out --entry-for task=task-1.sh").error(2, &["--entry-for", "task"]);
 }
 
 #[test]

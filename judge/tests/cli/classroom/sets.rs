@@ -40,7 +40,7 @@ fn totals_by_points_and_relative_to_the_class() {
     desk.write("in/cy/a.sh", FULL).write("in/cy/other.sh", "");
     desk.write("in/di/A/main.sh", FULL)
         .write("in/ed/a/one.sh", FULL)
-        .write("in/ed/a/two.sh", FULL)
+        .write("in/ed/a/two.sh", PART)
         .write("in/flo/main.sh", FULL);
     desk.write("sheet.csv", "id,grade,max points\nann,,10\nbob,,10\ncy,,10\ndi,,10\ned,,10\n");
     let grade = || desk.judge("grade set.toml in --out out --sheet sheet.csv --json").json();

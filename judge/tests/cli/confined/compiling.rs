@@ -57,14 +57,13 @@ in_both_tiers! {
         }
     }
 
-    fn a_folder_is_compiled_from_its_sources_alone(desk) {
+    fn a_folder_is_compiled_whatever_litter_it_holds(desk) {
         desk.write("c/main.c", "#include \"move.h\"\nint main(void) { move(); }").write("c/include/move.h", "void move(void);");
         desk.write("c/move.c", "#include <stdio.h>\nvoid move(void) { puts(\"R\"); }");
         for litter in ["README.md", "move.o", "a.out", "main.c~", ".main.c.swp", "__MACOSX/._main.c"] {
             desk.write(&format!("c/{litter}"), "not C");
         }
         desk.expect("c", "", "AC", "");
-        desk.write("c/old.c", RIGHT_IN_C).run_once("c", "").error(2, &["main.c", "old.c"]);
         desk.write("j/Start.java", "package p; public class Go { public static void main(String[] a) { Move.go(); } }");
         desk.write("j/Move.java", "package p; class Move { static void go() { System.out.print('R'); } }").expect("j", "", "AC", "");
     }

@@ -22,6 +22,7 @@ macro_rules! in_both_tiers {
 mod cache;
 mod compiling;
 mod files;
+mod honest;
 mod hosts;
 mod memory;
 mod mixture;

@@ -45,10 +45,10 @@ fn it_gets_its_files_and_arguments_and_a_fresh_folder() {
 
 #[test]
 fn an_output_that_was_validated_before_gets_the_same_result() {
-    let desk = bare_package(&format!("{MODERN}type: scoring\nlimits: {{time_limit: 1}}"));
-    desk.write("p/output_validator/v.sh", "od -An -N4 -tu4 /dev/urandom > $3score.txt; exit 42");
+    let desk = bare_package("type: scoring\nvalidation: custom score");
+    desk.write("p/output_validators/v.sh", "od -An -N4 -tu4 /dev/urandom > $3score.txt; exit 42");
     desk.write("b.sh", SQUARE).write("c.sh", "echo 5");
-    let result = desk.judge("compare p a.sh b.sh c.sh -j 1 --json").json();
+    let result = desk.judge("compare p a.sh b.sh c.sh -j 1 --time-limit 1s --json").json();
     let [double, square, other] = [0, 1, 2].map(|place| &result["submissions"][place]["tests"][0]["score"]);
     assert!(double == square && double != other, "{result:#}");
 }
@@ -113,6 +113,9 @@ fn a_checker_in_testlibs_style() {
         ("echo wrong answer too big >&2; exit 1", "WA 0: WA", "too big"),
         ("echo wrong output format Unexpected end >&2; exit 2", "WA 0: WA", "Unexpected end"),
         ("echo points 0.25 nearly >&2; exit 7", "AC 0.25: AC", "nearly"),
+        ("echo reading >&2; echo points 0.5 half >&2; exit 7", "AC 0.5: AC", "half"),
+        ("echo points 0 nothing >&2; exit 7", "WA 0: WA", "nothing"),
+        ("echo 0.0", "JE 0: JE", "only testlib's exit statuses"),
         ("echo points 25 >&2; exit 7", "JE 0: JE", "not from 0 to 1"),
         ("echo FAIL the jury is wrong >&2; exit 3", "JE 0: JE", "status 3"),
         ("echo 'partially correct (0) x' >&2", "JE 0: JE", "`_pc` is not supported"),
@@ -123,6 +126,8 @@ fn a_checker_in_testlibs_style() {
         assert_eq!(outline(&reply), expected, "{checker}");
         assert_has(reply.json()["tests"][0]["message"].as_str().unwrap(), &[words]);
     }
+    run(desk.write("p/checker.sh", "echo Mismatch"), SQUARE, "")
+        .error(2, &["checker.sh: it accepts nonsense"]);
     std::fs::remove_file(desk.path("p/checker.sh")).unwrap();
     desk.lay(
         "p",

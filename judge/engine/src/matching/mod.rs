@@ -1,5 +1,12 @@
 //! The built-in comparison of an output with the answer: exactly, by tokens, or with a tolerance.
 
+mod decimal;
+mod visible;
+
+use std::ops::Range;
+
+use self::decimal::Decimal;
+use self::visible::{shown, whole_characters};
 use crate::Validation;
 
 /// What is shown of a line on each side of a difference.
@@ -65,12 +72,16 @@ impl Matching {
                 }
                 (_, []) => format!("the output ends too soon; expected {} next", quoted(right)),
                 _ => match self.difference(right, given) {
-                    Some(how) => format!(
-                        "line {}: expected {}, found {}{how}",
-                        found.line(),
-                        quoted(right),
-                        quoted(given)
-                    ),
+                    Some(how) => {
+                        // Long tokens are shown from a little before their difference.
+                        let same =
+                            right.iter().zip(given).take_while(|(right, given)| right == given).count();
+                        let skipped = if same < TOKEN_BYTES - 4 { 0 } else { same - TOKEN_BYTES / 2 };
+                        expected.at += skipped;
+                        found.at += skipped;
+                        let [right, given] = [right, given].map(|token| quoted_from(token, skipped));
+                        format!("line {}: expected {right}, found {given}{how}", found.line())
+                    }
                     None => {
                         (expected, found) = (expected_end, found_end);
                         continue;
@@ -94,14 +105,32 @@ impl Matching {
         }
         let is_numeric = self.absolute.or(self.relative).is_some();
         let Some(number) = is_numeric.then(|| float(right)).flatten() else {
-            return Some(
-                if right.eq_ignore_ascii_case(given) { "; the case differs" } else { "" }.to_owned(),
-            );
+            return Some(match right.eq_ignore_ascii_case(given) {
+                true => "; the case differs".to_owned(),
+                false => visible::first_difference(right, given).unwrap_or_default(),
+            });
         };
-        let Some(given) = float(given) else { return Some(", which is not a number".to_owned()) };
-        let (error, allowed) = ((given - number).abs(), self.relative.map(|share| share * number.abs()));
-        let allowed = allowed.into_iter().chain(self.absolute).fold(0.0, f64::max);
-        (error > allowed).then(|| format!(": off by {error:.1e}, where {allowed:.1e} is allowed"))
+        let Some(value) = float(given) else { return Some(", which is not a number".to_owned()) };
+        let error = (value - number).abs();
+        let allowed = self
+            .relative
+            .map(|share| share * number.abs())
+            .into_iter()
+            .chain(self.absolute)
+            .fold(0.0, f64::max);
+        // Rounding to binary moves the error by this much at most.
+        let is_close = (error - allowed).abs() <= 4.0 * f64::EPSILON * number.abs().max(value.abs());
+        let exactly = is_close.then(|| self.allows_exactly(right, given)).flatten();
+        (!exactly.unwrap_or(error <= allowed))
+            .then(|| format!(": off by {error:.1e}, where {allowed:.1e} is allowed"))
+    }
+
+    fn allows_exactly(self, right: &[u8], given: &[u8]) -> Option<bool> {
+        let right = Decimal::parse(right)?;
+        let given = Decimal::parse(given)?;
+        let absolute = Decimal::of(self.absolute.unwrap_or(0.0))?;
+        let relative = Decimal::of(self.relative.unwrap_or(0.0))?.times(right)?;
+        Some(given.is_within(absolute, right)? || given.is_within(relative, right)?)
     }
 }
 
@@ -126,9 +155,11 @@ impl<'a> Cursor<'a> {
             true => at + self.take(true).len(),
             false => memchr::memchr(b'\n', &self.text[at..]).map_or(self.text.len(), |length| at + length),
         };
-        let (from, to) = (start.max(at.saturating_sub(CONTEXT_BYTES)), end.min(at + CONTEXT_BYTES));
+        let from = start.max(at.saturating_sub(CONTEXT_BYTES));
+        let Range { start: from, end: to } =
+            whole_characters(self.text, from, end.min(at + CONTEXT_BYTES) - from);
         let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-        let text = String::from_utf8_lossy(&self.text[from..to]);
+        let text = shown(&self.text[from..to]);
         let text = match shows_spaces {
             true => text.escape_debug().to_string().replace(' ', "·"),
             false if at == self.text.len() => return "(nothing more)".to_owned(),
@@ -144,8 +175,13 @@ fn float(token: &[u8]) -> Option<f64> {
 }
 
 fn quoted(token: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&token[..token.len().min(TOKEN_BYTES)]);
-    format!("`{start}{}`", if token.len() > TOKEN_BYTES { "…" } else { "" })
+    quoted_from(token, 0)
+}
+
+fn quoted_from(token: &[u8], start: usize) -> String {
+    let part = whole_characters(token, start, TOKEN_BYTES);
+    let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!("`{}{}{}`", dots(part.start > 0), shown(&token[part.clone()]), dots(part.end < token.len()))
 }
 
 fn wrong(message: String, expected: Cursor, found: Cursor, shows_spaces: bool) -> Validation {
@@ -191,6 +227,11 @@ mod tests {
             ("float_tolerance 1e-6", "16.0", "16abc", false),
             ("float_absolute_tolerance 0.5", "100", "100.5", true),
             ("float_absolute_tolerance 0.5", "100", "101", false),
+            ("float_absolute_tolerance 0.1", "0.3", "4e-1", true),
+            ("float_absolute_tolerance 0.001", "123456789012.345", "123456789012.344", true),
+            ("float_absolute_tolerance 0.5", "90071992547409920", "90071992547409921", false),
+            ("float_relative_tolerance 0.1", "-1.1", "-1.21", true),
+            ("float_relative_tolerance 0.1", "-1.1", "-1.2100000000000001", false),
             ("float_relative_tolerance 0.5", "-100", "-149", true),
             ("float_relative_tolerance 0.5", "0", "0.1", false),
             ("float_relative_tolerance 0.01 float_absolute_tolerance 0.2", "0 100", ".1 101", true),
@@ -214,6 +255,10 @@ mod tests {
         let token = compare("", "1 2\n3 4\n", "1 2\n3 5\n");
         assert_eq!(token.message, "line 2: expected `4`, found `5`");
         assert_eq!(token.explanation.unwrap(), "expected: 3 4\nfound:    3 5\n");
+        assert_eq!(compare("", "ab", "a\u{200b}b").message, "line 1: expected `ab`, found `a<U+200B>b`");
+        assert!(compare("", "cat", "c\u{430}t").message.ends_with("it has U+0430 where U+0061 is expected"));
+        let long = compare("", &format!("{}1", "é".repeat(99)), &format!("{}2", "é".repeat(99)));
+        assert_eq!(long.message, format!("line 1: expected `…{0}1`, found `…{0}2`", "é".repeat(10)));
         let spaces = compare("space_change_sensitive", "a b\nc\n", "a b \r\nc\n");
         assert_eq!(spaces.message, "line 1: only the white space differs");
         assert_eq!(spaces.explanation.unwrap(), "expected: a·b\\n\nfound:    a·b·\\r\\n\n");

@@ -1,0 +1,104 @@
+//! What a compiler's messages tell, and how they are put for a student.
+
+use judge_sandbox::Ending;
+
+use crate::submission::Layout;
+
+/// What GCC and Clang say when it is the linker that fails.
+const LINKING: [&str; 3] = ["collect2", "linker", "fuse-ld"];
+/// What compilers say when the machine fails them, or kills a program that they have started.
+const HOSTS_TROUBLE: [&str; 8] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "Input/output error",
+    "Too many open files in system",
+    "Killed signal terminated program",
+    "terminated with signal 9",
+    "unable to execute command: Killed",
+    "(signal: 9, SIGKILL)",
+];
+
+pub(super) fn is_linkers(log: &str) -> bool {
+    LINKING.iter().any(|words| log.contains(words))
+}
+
+/// The file and line of the first error in a source.
+pub(super) fn first_error(log: &str) -> Option<&str> {
+    let found = regex!(r"(?m)^(.+:\d+):\d+: error|^error.*\n *--> (.+:\d+):\d+").captures(log)?;
+    Some(found.get(1).or(found.get(2))?.as_str())
+}
+
+/// Why a failure is the machine's and not the program's, if it is. A program can make its compiler print anything,
+/// so words that stand in its sources do not count.
+pub(super) fn hosts_trouble(ending: Ending, log: &str, layout: &Layout) -> Option<String> {
+    let is_sent_from_outside =
+        |signal: i32| [libc::SIGKILL, libc::SIGTERM, libc::SIGHUP, libc::SIGINT].contains(&signal);
+    match ending {
+        Ending::Exited(0) | Ending::Exceeded(_) => None,
+        // A shell tells of a signal by 128 and its number.
+        Ending::Signalled(signal) | Ending::Exited(signal @ 129..) if is_sent_from_outside(signal % 128) => {
+            Some("it was killed by a signal that the judge did not send".to_owned())
+        }
+        _ => {
+            let is_quoted = |words: &str| layout.reached_texts().any(|text| text.contains(words));
+            HOSTS_TROUBLE
+                .into_iter()
+                .find(|words| log.contains(words) && !is_quoted(words))
+                .map(str::to_owned)
+        }
+    }
+}
+
+/// The log of a failed build, in terms of the student's own files.
+pub(super) fn for_student(log: &str, layout: &Layout) -> String {
+    let own = layout.harness.as_ref().map_or(&layout.steps.entry, |(_, own)| own);
+    let text = String::from_utf8_lossy(layout.file(own).unwrap_or_default());
+    if let Some(function) = missing_function(log, layout) {
+        let name = function.split('(').next().unwrap_or(function);
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let hint = match words.find(|word| word.eq_ignore_ascii_case(name) && *word != name) {
+            Some(other) => format!("; it has `{other}`, and capitals matter"),
+            None => String::new(),
+        };
+        return format!("{own}: error: there is no function `{function}`{hint}\n");
+    }
+    if layout.harness.is_none() {
+        return log.to_owned();
+    }
+    // A brace that is never closed shows only where the harness ends, or goes on.
+    let end = format!(
+        "{own}:{}: error: a `}}` is missing before the end of the file\n",
+        text.lines().count().max(1)
+    );
+    let mut lines = String::new();
+    let mut is_in_harness = false;
+    for line in log.split_inclusive('\n') {
+        let is_quote = line.starts_with(' ') && line.contains('|');
+        if !is_quote {
+            is_in_harness = line.contains("judge-harness");
+        }
+        let is_trail = regex!(r"^(?:In file included| +) from ").is_match(line);
+        match is_in_harness {
+            true if line.contains("at end of input") => lines += if lines.contains(&end) { "" } else { &end },
+            true if is_trail || lines.ends_with(&end) => {}
+            _ => lines += line,
+        }
+    }
+    lines
+}
+
+/// The function that the harness calls or that starts a program, if that is all that the build lacks.
+fn missing_function<'l>(log: &'l str, layout: &Layout) -> Option<&'l str> {
+    let harness =
+        layout.harness.as_ref().and_then(|(name, _)| layout.file(name)).map(String::from_utf8_lossy);
+    let is_called = |function: &&str| {
+        let name = function.split('(').next().unwrap_or(function);
+        harness.as_ref().map_or(name == "main", |harness| harness.contains(&format!("{name}(")))
+    };
+    let pattern = regex!(
+        r"undefined reference to [`']([^'\n]+)'|judge-harness[^\n]*error: [‘'](\w+)[’'] was not declared"
+    );
+    let mut missing =
+        pattern.captures_iter(log).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    missing.find(is_called).filter(|_| first_error(log).is_none_or(|place| place.contains("judge-harness")))
+}

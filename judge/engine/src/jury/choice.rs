@@ -1,0 +1,196 @@
+//! Compiles a submission's program. Of several that could be meant, it takes the one that does best on the samples.
+
+use super::Entrant;
+use crate::build::{Compiler, Program};
+use crate::problem::Scoring;
+use crate::submission::{Candidate, MOST_TRIED, Signs};
+use crate::suite::{ReadySuite, Suite};
+use crate::test::Solving;
+use crate::tester::Tester;
+use crate::{Error, Jury, Listener, Submission, Verdict};
+
+const MOST_SAMPLES: usize = 5;
+
+/// How a candidate has done. The greater is the better.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Merit {
+    passed: usize,
+    /// Where the validator scores outputs, what those earned.
+    score: f64,
+    /// A harness that does not fit a whole program is no reason to prefer it.
+    fits: bool,
+    signs: Signs,
+}
+
+/// A candidate that has been through its compiler.
+struct Tried<'s, 'w> {
+    candidate: &'s Candidate<'w>,
+    entrant: Entrant<'w>,
+    merit: Merit,
+}
+
+impl Jury<'_> {
+    pub(crate) fn enter<'w>(
+        &'w self,
+        submission: &Submission<'w>,
+        listener: Listener<'w>,
+    ) -> Result<Entrant<'w>, Error> {
+        if submission.candidates.len() == 1 {
+            return self.enter_with(submission, None, listener);
+        }
+        let mut samples = Suite::select(self.problem, &self.options.tests)?;
+        samples.tests.retain(|test| !test.hidden);
+        samples.tests.truncate(MOST_SAMPLES);
+        let samples =
+            samples.prepare(self, &|_| {}, |test, spool| test.prepare(self, Solving::IfNeeded, spool))?;
+        self.enter_with(submission, Some(&samples), listener)
+    }
+
+    /// The same, with the samples of this `suite`. No hidden test is run.
+    pub(crate) fn enter_with<'w>(
+        &'w self,
+        submission: &Submission<'w>,
+        suite: Option<&ReadySuite>,
+        listener: Listener<'w>,
+    ) -> Result<Entrant<'w>, Error> {
+        let (mut entrant, reason) = match (&submission.candidates[..], suite) {
+            ([_, _, ..], Some(suite)) => self.choose(submission, suite, listener)?,
+            _ => (self.compile(submission.likeliest()?, listener)?, submission.reason.clone()),
+        };
+        if entrant.program.is_none() {
+            self.compiler_for(entrant.language, listener)?.compile_probe()?;
+        }
+        entrant.compilation.reason = reason;
+        entrant.compilation.left_out = submission.left_out.iter().take(20).cloned().collect();
+        Ok(entrant)
+    }
+
+    /// Gives the best candidate, and the reason for it.
+    fn choose<'w>(
+        &'w self,
+        submission: &Submission<'w>,
+        suite: &ReadySuite,
+        listener: Listener<'w>,
+    ) -> Result<(Entrant<'w>, Option<String>), Error> {
+        let samples = suite.samples(MOST_SAMPLES);
+        let candidates = &submission.candidates[..submission.candidates.len().min(MOST_TRIED)];
+        let mut tried: Vec<Tried> = Vec::new();
+        let mut first_error = None;
+        for (place, candidate) in candidates.iter().enumerate() {
+            let is_beaten = |other: &Tried| {
+                other.merit.passed == samples.len() && other.merit.fits && other.merit.signs > candidate.signs
+            };
+            // The last needs no samples to win over those that do not fit.
+            let is_alone = place + 1 == candidates.len()
+                && first_error.is_none()
+                && tried.iter().all(|other| !other.merit.fits);
+            if tried.iter().any(is_beaten) {
+                break;
+            }
+            match self.try_on(candidate, suite, if is_alone { &[] } else { &samples }, listener) {
+                Ok(one) => tried.push(one),
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        tried.sort_by(|a, b| b.merit.partial_cmp(&a.merit).unwrap_or(std::cmp::Ordering::Equal));
+        // A candidate that the judge could not try may be the right one, unless another is seen to be.
+        if let Some(error) =
+            first_error.filter(|_| tried.first().is_none_or(|best| best.merit.passed < samples.len().max(1)))
+        {
+            return Err(error);
+        }
+
+        let best = tried[0].merit;
+        let level: Vec<&Candidate> =
+            tried.iter().filter(|one| one.merit == best).map(|one| one.candidate).collect();
+        let untried = &submission.candidates[candidates.len()..];
+        if level.len() > 1 || (best.passed == 0 && untried.iter().any(|other| other.signs == best.signs)) {
+            let remark = match best.passed {
+                _ if samples.is_empty() => ", and the problem has no samples to tell them apart".to_owned(),
+                0 if untried.is_empty() => ", and none passes a sample".to_owned(),
+                0 => format!(", and none of the first {MOST_TRIED} passes a sample"),
+                _ => ", which do equally well on the samples".to_owned(),
+            };
+            let unknown = untried.iter().filter(|other| best.passed == 0 && other.signs == best.signs);
+            return Err(submission.tie(&level.into_iter().chain(unknown).collect::<Vec<_>>(), &remark));
+        }
+        let others = submission.candidates.iter().filter(|other| other.entry() != tried[0].candidate.entry());
+        let reason = others.into_iter().next().map(|next| {
+            let rival = tried.iter().find(|one| one.candidate.entry() != tried[0].candidate.entry());
+            match rival {
+                Some(rival) if rival.merit.passed < best.passed => {
+                    format!(
+                        "it passes {} of {} samples, and no other program as many",
+                        best.passed,
+                        samples.len()
+                    )
+                }
+                Some(rival) if rival.merit.score < best.score => "it scores best on the samples".to_owned(),
+                _ => {
+                    let other = rival.map_or(next, |rival| rival.candidate);
+                    format!(
+                        "{} does no better on the samples, and {}",
+                        other.entry(),
+                        best.signs.advantage(other.signs)
+                    )
+                }
+            }
+        });
+        Ok((tried.swap_remove(0).entrant, reason.or(submission.reason.clone())))
+    }
+
+    fn try_on<'s, 'w>(
+        &'w self,
+        candidate: &'s Candidate<'w>,
+        suite: &ReadySuite,
+        samples: &[usize],
+        listener: Listener<'w>,
+    ) -> Result<Tried<'s, 'w>, Error> {
+        let entrant = self.compile(candidate, listener)?;
+        let fits = entrant.program.is_some() || !(candidate.signs.has_harness && candidate.has_main);
+        let mut merit = Merit { passed: 0, score: 0.0, fits, signs: candidate.signs };
+        let Some(program) = &entrant.program else { return Ok(Tried { candidate, entrant, merit }) };
+        for &place in samples {
+            let (test, prepared) = suite.test(place)?;
+            let result = Tester::new(self, program, self.limits(entrant.language)).test(
+                test,
+                &prepared,
+                &suite.spool,
+            )?;
+            match result.verdict {
+                Verdict::Accepted => merit.passed += 1,
+                Verdict::JudgeError => {
+                    return Err(Error::Failed(format!("test {}: {}", test.name, result.validation.message)));
+                }
+                // A program that waits for something else would use up the time limit on each.
+                Verdict::TimeLimit if merit.passed == 0 => break,
+                _ => {}
+            }
+            if self.problem.scoring == Scoring::Sum {
+                merit.score +=
+                    if self.problem.minimizes { -result.validation.score } else { result.validation.score };
+            }
+        }
+        Ok(Tried { candidate, entrant, merit })
+    }
+
+    fn compile<'w>(
+        &'w self,
+        candidate: &Candidate<'w>,
+        listener: Listener<'w>,
+    ) -> Result<Entrant<'w>, Error> {
+        let compiler = self.compiler_for(candidate.language, listener)?;
+        let (compilation, executable) = compiler.compile_unchecked(&candidate.layouts)?;
+        let program = executable.map(|executable| Program::new(compiler, self.settled(executable)));
+        Ok(Entrant { language: candidate.language, compilation, program })
+    }
+
+    fn compiler_for<'w>(
+        &'w self,
+        language: &crate::language::Language,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>, Error> {
+        self.workshop()?.compiler(language, self.limits(language), listener)
+    }
+}

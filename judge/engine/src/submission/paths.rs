@@ -1,0 +1,139 @@
+//! Paths within a submission. They have `/` between their parts, and the top folder is the empty path.
+
+use std::collections::BTreeMap;
+
+use crate::problem::Tree;
+
+/// Symbolic links to add to a submission, and their targets.
+pub(crate) type Links = BTreeMap<String, String>;
+
+/// Finds files as Windows and macOS do: in any letter case, and with `\` for `/`.
+pub(super) struct Finder<'t> {
+    tree: &'t Tree,
+    by_lower_case: BTreeMap<String, &'t str>,
+}
+
+impl<'t> Finder<'t> {
+    pub(super) fn new(tree: &'t Tree) -> Self {
+        Self { tree, by_lower_case: tree.keys().map(|name| (name.to_lowercase(), name.as_str())).collect() }
+    }
+
+    /// The file that is `written` so in `folder`. `links` gets what it takes for Linux to find it too.
+    pub(super) fn find(&self, folder: &str, written: &str, links: &mut Links) -> Option<&'t str> {
+        let path = join(folder, &written.replace('\\', "/"))?;
+        let exact = self.tree.get_key_value(&path).map(|(name, _)| name.as_str());
+        let real = exact.or_else(|| self.by_lower_case.get(&path.to_lowercase()).copied())?;
+        if written.contains('\\') && !written.contains('/') {
+            links.insert(inside(folder, written), format!("{}{real}", way_up(folder)));
+        }
+        let mut parent = String::new();
+        for (own, real) in path.split('/').zip(real.split('/')) {
+            if own != real {
+                links.insert(inside(&parent, own), real.to_owned());
+            }
+            parent = inside(&parent, real);
+        }
+        Some(real)
+    }
+
+    /// Whether the path of any file starts with what is `written` in `folder`.
+    pub(super) fn has_start(&self, folder: &str, written: &str) -> bool {
+        let Some(start) = join(folder, &written.replace('\\', "/")).map(|path| path.to_lowercase()) else {
+            return false;
+        };
+        let next = self.by_lower_case.range(start.clone()..).next();
+        !start.is_empty()
+            && start != folder.to_lowercase()
+            && next.is_some_and(|(path, _)| path.starts_with(&start))
+    }
+}
+
+/// `relative` as seen from `folder`; `None` if it leads out of the submission.
+pub(super) fn join(folder: &str, relative: &str) -> Option<String> {
+    if relative.starts_with('/') {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+pub(super) fn inside(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The path from `folder` to the top, such as `../../`.
+pub(super) fn way_up(folder: &str) -> String {
+    "../".repeat(folder.split('/').filter(|part| !part.is_empty()).count())
+}
+
+pub(super) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folders that `path` lies in, from its own to the top.
+pub(super) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(end, _)| &path[..end]).chain([""])
+}
+
+/// The deepest folder that holds all of these files.
+pub(super) fn shared_folder<'p>(mut paths: impl Iterator<Item = &'p str>) -> &'p str {
+    let first = paths.next().map_or("", folder_of);
+    paths.fold(first, |shared, path| ancestors(path).find(|folder| is_within(shared, folder)).unwrap_or(""))
+}
+
+/// Whether `path` is `folder` or lies in it.
+pub(super) fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `path` as seen from a `folder` that it lies in.
+pub(super) fn below<'p>(folder: &str, path: &'p str) -> &'p str {
+    if is_within(path, folder) { path[folder.len()..].trim_start_matches('/') } else { path }
+}
+
+/// The steps up and then down from the folder of one file to that of another.
+pub(super) fn distance(from: &str, to: &str) -> (usize, usize) {
+    let shared = shared_folder([from, to].into_iter());
+    (below(shared, from).matches('/').count(), below(shared, to).matches('/').count())
+}
+
+pub(super) fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub(super) fn stem(path: &str) -> &str {
+    base_name(path).rsplit_once('.').map_or(base_name(path), |(stem, _)| stem)
+}
+
+pub(super) fn ending(path: &str) -> &str {
+    base_name(path).rsplit_once('.').map_or("", |(_, ending)| ending)
+}
+
+pub(super) fn has_ending(name: &str, endings: &[String]) -> bool {
+    endings.iter().any(|known| known.eq_ignore_ascii_case(ending(name)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_found_as_on_windows_and_gets_its_links() {
+        let tree = Tree::from([("inc/util.h".to_owned(), Vec::new())]);
+        let finder = Finder::new(&tree);
+        let mut links = Links::new();
+        assert_eq!(finder.find("src", "../Inc/Util.h", &mut links), Some("inc/util.h"));
+        assert_eq!(finder.find("src", "..\\inc\\util.h", &mut links), Some("inc/util.h"));
+        assert_eq!(finder.find("", "../inc/util.h", &mut links), None);
+        let expected = [("Inc", "inc"), ("inc/Util.h", "util.h"), ("src/..\\inc\\util.h", "../inc/util.h")];
+        assert_eq!(links, expected.map(|(link, target)| (link.to_owned(), target.to_owned())).into());
+    }
+}
