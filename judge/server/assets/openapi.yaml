@@ -119,6 +119,7 @@ paths:
                 files: { $ref: "#/components/schemas/Files" }
                 language: { type: [string, "null"], description: Instead of detecting it }
                 entry: { type: [string, "null"], description: "The file to start from, if there are several programs" }
+                left_out: { type: array, items: *text, description: "Files that there was no room for, to be named in the result" }
                 idempotency_key:
                   oneOf: [*key, { type: "null" }]
                   description: With the same key, the same submission is stored only once. Another one gets 409.
@@ -189,7 +190,12 @@ paths:
           description: The number that were queued. What is in the queue already does not count.
           content:
             application/json:
-              schema: { type: object, required: [queued], properties: { queued: &count { type: integer } } }
+              schema:
+                type: object
+                required: [queued]
+                properties:
+                  queued: &count { type: integer }
+                  warning: { type: string, description: "Only if the problem's test data is stale" }
         default: *error
 
   /api/v1/problems/{id}/rejudge:
@@ -239,6 +245,7 @@ paths:
                 required: [problems, standings]
                 properties:
                   problems: *texts
+                  missing_problems: { type: array, items: *text, description: "They have submissions, and are not served" }
                   standings: { type: array, items: { $ref: "#/components/schemas/Placing" } }
         default: *error
 
@@ -315,6 +322,7 @@ components:
         properties:
           name: { type: string, minLength: 1, maxLength: 200, description: "A relative path, with / between its parts" }
           content: *text
+          encoding: { type: string, enum: [utf-8, base64], description: "That of the content, which is text unless this says base64" }
     Problem:
       type: object
       required: [id, title, limits, max_score, groups, languages, revision]
@@ -363,7 +371,15 @@ components:
         error: { type: string, description: "Why it is JE, if no test could be run" }
         compile:
           type: object
-          properties: { language_name: *text, log: *text, entry: *text, harness: *flag, wall_ms: *number, cached: *flag }
+          properties:
+            language_name: *text
+            log: *text
+            entry: *text
+            reason: { type: [string, "null"], description: "Why the entry was chosen, if there were others" }
+            left_out: *texts
+            harness: *flag
+            wall_ms: *number
+            cached: *flag
         groups:
           type: array
           items:
@@ -416,3 +432,5 @@ components:
               max_score: *maybeNumber
               points: { type: [number, "null"], description: "What it adds to the total, up to 100" }
               unjudged: { type: integer, description: "Submissions that wait, or that the judge failed on" }
+              waiting: { type: integer, description: "Submissions that have a mark, and wait to be judged again" }
+              outdated: { type: boolean, description: "The problem has changed since the mark was given" }

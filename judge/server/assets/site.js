@@ -20,14 +20,49 @@ for (const input of document.querySelectorAll("input")) {
   };
 }
 
-// Only the browser knows the teacher's time zone. A deadline lasts to the end of its minute.
-const [deadline, until] = [document.querySelector("#deadline"), document.querySelector("[name=until]")];
-if (deadline instanceof HTMLInputElement && until instanceof HTMLInputElement) {
-  deadline.disabled = false;
-  deadline.form?.addEventListener("submit", () => {
-    until.value = deadline.value && new Date(new Date(deadline.value).getTime() + 59999).toISOString();
-  });
+/**
+ * The end of a minute on the reader's clock, with its zone, which only the browser knows.
+ * @param {string} minute
+ */
+function endOf(minute) {
+  const ahead = -new Date(minute).getTimezoneOffset();
+  const zone = new Date(Math.abs(ahead) * 60000).toISOString().slice(11, 16);
+  return `${minute.slice(0, 16)}:59.999${ahead < 0 ? "-" : "+"}${zone}`;
 }
+
+// The deadline holds for every sheet on its page, and is still there after a rejudge.
+const deadline = document.querySelector("#deadline");
+const until = document.querySelector("[name=until]");
+if (deadline instanceof HTMLInputElement && until instanceof HTMLInputElement) {
+  const links = Array.from(document.links).filter((link) => link.matches(".grades"));
+  const apply = () => {
+    sessionStorage.setItem("deadline", deadline.value);
+    until.value = deadline.value && endOf(deadline.value);
+    for (const link of links) {
+      const query = new URLSearchParams(link.search);
+      if (until.value) query.set("until", until.value);
+      else query.delete("until");
+      link.search = query.toString();
+    }
+  };
+  deadline.disabled = false;
+  deadline.value = sessionStorage.getItem("deadline") ?? "";
+  deadline.oninput = apply;
+  // A date without its time must not pass for no deadline.
+  for (const link of links) link.onclick = () => deadline.reportValidity();
+  apply();
+}
+
+// Of a text and the file beside it, the later one counts. A verdict goes once it is no longer that of the form.
+document.querySelector("#check")?.addEventListener("input", ({ target }) => {
+  for (const part of document.querySelectorAll(".checked")) part.remove();
+  const other = target instanceof HTMLTextAreaElement ? target.nextElementSibling
+    : target instanceof HTMLInputElement ? target.previousElementSibling : null;
+  if (other instanceof HTMLInputElement || other instanceof HTMLTextAreaElement) {
+    other.value = "";
+    other.setCustomValidity("");
+  }
+});
 
 /**
  * Shows each test as it ends, and then loads the report.

@@ -10,8 +10,9 @@ use ureq::http::{Response, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
+use crate::file::File;
 use crate::http::escaped;
-use crate::limits::UPLOAD;
+use crate::limits::{FILES, UPLOAD};
 use crate::secret::random;
 use crate::tls;
 
@@ -66,7 +67,7 @@ impl Client {
         Ok(Self { agent: config.build().into(), base, authorization: format!("Bearer {}", token.trim()) })
     }
 
-    /// Adds the sources of the file, folder or zip at `path` to `hand_in`, sends that, and gives the submission's id.
+    /// Adds the files of the file, folder or zip at `path` to `hand_in`, sends that, and gives the submission's id.
     pub fn submit(&self, problem: &str, path: &Path, mut hand_in: HandIn) -> Result<i64, Error> {
         let about = self
             .get(&format!("problems/{}", escaped(problem)))
@@ -74,15 +75,14 @@ impl Client {
             .map_err(|failure| self.error(failure))?;
         hand_in.add_path(path, &languages(&about))?;
         let refused = |cause: &str| Error::file(path.display(), cause);
-        if hand_in.files.is_empty() {
+        if hand_in.contents().next().is_none() {
             return Err(refused("no source file in a language that this problem takes"));
         }
-        let files: Value =
-            hand_in.files.iter().map(|(name, content)| json!({ "name": name, "content": content })).collect();
         // With the key, it is stored once however often it is sent.
         let body = json!({
             "problem": problem,
-            "files": files,
+            "files": File::all_of(&hand_in),
+            "left_out": hand_in.left_out.iter().take(FILES).collect::<Vec<_>>(),
             "language": hand_in.language,
             "entry": hand_in.entry,
             "idempotency_key": random::<16>()?,

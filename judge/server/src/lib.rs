@@ -6,6 +6,7 @@
 
 mod client;
 mod db;
+mod file;
 mod http;
 mod limits;
 mod log;

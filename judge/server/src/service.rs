@@ -2,6 +2,7 @@
 
 use std::net::{SocketAddr, TcpListener};
 use std::num::{NonZeroU32, NonZeroUsize};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -75,6 +76,8 @@ impl Machine {
     }
 
     pub(crate) fn open(&self, problem: &Path, limits: Option<Limits>) -> Result<Station, Error> {
+        // A clean-up may have removed the temporary folder itself. If it cannot be made, the station says so.
+        let _ = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
         let private = Vec::from_iter(self.database.file());
         Station::open(Arc::clone(&self.config), self.catalog.find(problem)?, &self.options, limits, &private)
     }

@@ -2,7 +2,7 @@
 
 use judge_report::text::{count, inert, points};
 
-use crate::standings::{FULL_MARKS, Placing, Standings};
+use crate::standings::{FULL_MARKS, Placing, Standings, caveat};
 
 /// What [`crate::Database::enrol`] gives, for a mail merge.
 pub fn token_sheet(people: &[[String; 3]]) -> String {
@@ -15,15 +15,12 @@ pub fn token_sheet(people: &[[String; 3]]) -> String {
 /// A row for each student. For one problem it has the details of their best submission, and for several, each
 /// score and the total.
 pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
-    let Standings { problems, placings } = standings;
+    let Standings { problems, placings, .. } = standings;
     let mut placings: Vec<&Placing> = placings.iter().collect();
     placings.sort_by_cached_key(|placing| placing.user.to_lowercase());
     let figure = |score: Option<f64>| score.map(points).unwrap_or_default();
     let row = |placing: &Placing| {
-        let note = match placing.unmarked() {
-            0 => String::new(),
-            unmarked => format!("{} not judged", count(unmarked as usize, "submission")),
-        };
+        let note = inert(&note(standings, placing, is_of_one_problem));
         let mut cells = vec![inert(&placing.user), inert(&placing.full_name)];
         if let ([(best, _)], true) = (&placing.parts[..], is_of_one_problem) {
             cells.extend([
@@ -48,6 +45,30 @@ pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
             rows,
         ),
     }
+}
+
+/// All that keeps a row from being the student's final mark.
+fn note(standings: &Standings, placing: &Placing, is_of_one_problem: bool) -> String {
+    let mut remarks = Vec::new();
+    if placing.unmarked() > 0 {
+        remarks.push(format!("{} not judged", count(placing.unmarked() as usize, "submission")));
+    }
+    for (problem, (best, _)) in standings.problems.iter().zip(&placing.parts) {
+        let Some(caveat) = caveat(best) else { continue };
+        let scale =
+            best.max_score.filter(|_| best.is_outdated).map(|max| format!(" (out of {})", points(max)));
+        remarks.push(match is_of_one_problem {
+            true => caveat.to_owned(),
+            false => format!("{problem}: {caveat}{}", scale.unwrap_or_default()),
+        });
+    }
+    remarks.extend(
+        standings
+            .missing
+            .iter()
+            .map(|problem| format!("{problem}: this problem is missing, so its marks do not count")),
+    );
+    remarks.join("; ")
 }
 
 fn sheet<'h>(headings: impl IntoIterator<Item = &'h str>, rows: impl Iterator<Item = Vec<String>>) -> String {

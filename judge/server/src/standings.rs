@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::{Problem, relative_score};
+use judge_engine::{Station, Verdict, relative_score};
 
 use crate::db::{Database, Lost};
 use crate::store::Best;
@@ -12,6 +12,8 @@ pub(crate) const FULL_MARKS: f64 = 100.0;
 
 pub(crate) struct Standings {
     pub(crate) problems: Vec<String>,
+    /// The problems that have submissions and do not count, since the server does not have them.
+    pub(crate) missing: Vec<String>,
     /// The best first.
     pub(crate) placings: Vec<Placing>,
 }
@@ -28,11 +30,14 @@ pub(crate) struct Placing {
 
 impl Standings {
     /// Of the submissions up to the time `until`.
-    pub(crate) fn of(database: &Database, problems: &[&Problem], until: i64) -> Result<Self, Lost> {
+    pub(crate) fn of(database: &Database, stations: &[&Station], until: i64) -> Result<Self, Lost> {
         let mut students: BTreeMap<String, Vec<(Best, Option<f64>)>> = BTreeMap::new();
-        for problem in problems {
-            let all = database.best(problem.id(), until, None)?;
-            let scores = || all.iter().filter_map(credited);
+        for station in stations {
+            let problem = station.problem();
+            let all = database.best(station, until, None)?;
+            // A score of an older revision may be on another scale, so it is no measure for the current ones.
+            let has_current = all.iter().any(|best| !best.is_outdated && credited(best).is_some());
+            let scores = || all.iter().filter(|best| !(has_current && best.is_outdated)).filter_map(credited);
             let extremes: Vec<f64> =
                 [f64::min, f64::max].into_iter().filter_map(|pick| scores().reduce(pick)).collect();
             for best in all {
@@ -41,7 +46,7 @@ impl Standings {
             }
         }
         // An account that was made between two of the queries has no submission yet.
-        let whole = students.into_iter().filter(|(_, parts)| parts.len() == problems.len());
+        let whole = students.into_iter().filter(|(_, parts)| parts.len() == stations.len());
         let mut placings: Vec<Placing> = whole
             .map(|(user, parts)| {
                 let total = parts.iter().filter_map(|(_, points)| *points).reduce(|sum, points| sum + points);
@@ -55,13 +60,25 @@ impl Standings {
         for (placing, own) in placings.iter_mut().zip(&keys) {
             placing.rank = placing.total.map(|_| keys.partition_point(|other| other < own) + 1);
         }
-        Ok(Self { problems: problems.iter().map(|problem| problem.id().to_owned()).collect(), placings })
+        let problems = stations.iter().map(|station| station.problem().id().to_owned()).collect();
+        Ok(Self { problems, missing: Vec::new(), placings })
     }
 }
 
 impl Placing {
     pub(crate) fn unmarked(&self) -> i64 {
         self.parts.iter().map(|(best, _)| best.unmarked).sum()
+    }
+}
+
+/// Why the mark may not be the last word, if there is a reason.
+pub(crate) fn caveat(best: &Best) -> Option<&'static str> {
+    if best.waiting > 0 {
+        Some("waits to be judged again")
+    } else if best.verdict.as_deref() == Some(Verdict::JudgeError.code()) {
+        Some("earlier mark, since the rejudge failed")
+    } else {
+        best.is_outdated.then_some("mark of an older revision")
     }
 }
 

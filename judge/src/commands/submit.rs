@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Error, HandIn};
 use judge_report::json::read_record;
 use judge_server::{Client, Service};
@@ -50,6 +51,9 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     }
     terminal::aside(&format!("submitted: {}", client.page(id)));
     let result = Progress::during(|listener| client.follow(id, listener))?;
+    if let Some(tie) = result["error"].as_str().filter(|cause| cause.ends_with(TIE_ADVICE)) {
+        return Err(Error::file(arguments.submission.display(), tie));
+    }
     let (judgement, mut output) = (read_record(&result)?, Output::new());
     if global.json {
         output.write(&format!("{result:#}\n"))?;

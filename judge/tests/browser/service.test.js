@@ -86,6 +86,24 @@ test("an output is checked on a page", async () => {
   }
 });
 
+test("what the page shows is what was checked", async () => {
+  const output = student.getByLabel("Output", { exact: true });
+  const choose = (text) =>
+    student.getByLabel("A file instead: output").setInputFiles({ name: "a.out", mimeType: "text/plain", buffer: Buffer.from(text) });
+  await choose("L");
+  assert.equal(await student.getByRole("status").count(), 0);
+  await press(student, "Check");
+  await says(student, "The file a.out was checked");
+  await says(student, "move 1 (L)");
+  assert.equal(await output.inputValue(), "L");
+
+  await choose("U");
+  await output.fill("R");
+  await press(student, "Check");
+  await says(student, "1 move, 1 push");
+  assert.equal(await output.inputValue(), "R");
+});
+
 test("other people's text stays text, and every page fits a phone", async () => {
   const storageState = await teacher.context().storageState();
   for (const path of ["/", "/problems/odd", "/standings", "/accounts", "/submissions/1"]) {
@@ -102,17 +120,34 @@ test("a teacher rejudges, downloads the grades at a deadline, and revokes a toke
   await go(teacher, "Class");
   await teacher.getByRole("row", { name: "cube" }).getByRole("button", { name: "Rejudge all" }).click();
   await says(teacher, "1 submission queued again");
-  const download = async (deadline) => {
-    await teacher.getByLabel("Deadline").fill(deadline);
-    const [file] = await Promise.all([teacher.waitForEvent("download"), press(teacher, "Download grades.csv")]);
-    return [new URL(file.url()).searchParams.get("until"), fs.readFileSync(await file.path(), "utf8").split("\n")[1]];
+  const isIdle = async () => /0 running and 0 queued/.test(await (await teacher.reload()).text().then((page) => page.replace(/<.*?>/g, "")));
+  while (!(await isIdle()));
+  assert.ok(await isIdle(), "a reload queues nothing");
+
+  const download = async (control) => {
+    const [file] = await Promise.all([teacher.waitForEvent("download"), control.click()]);
+    return [file.suggestedFilename(), fs.readFileSync(await file.path(), "utf8").split("\n")[1]];
   };
-  assert.deepEqual(await download("2020-03-02T23:59"), ["2020-03-02T14:59:59.999Z", `bo,${MARKUP},,400,,,,,`]);
-  assert.deepEqual(await download(""), ["", `bo,${MARKUP},20,400,,20,,,0`]);
+  const ofAll = teacher.getByRole("button", { name: "Download grades.csv" });
+  const ofCube = teacher.getByRole("row", { name: "cube" }).getByRole("link", { name: "its grades" });
+  await teacher.getByLabel("Deadline").fill("2020-03-02T23:59");
+  await teacher.reload();
+  assert.deepEqual(await download(ofAll), ["grades-until-2020-03-02-23.59.csv", `bo,${MARKUP},,400,,,,,`]);
+  assert.deepEqual(await download(ofCube), ["grades-cube-until-2020-03-02-23.59.csv", `bo,${MARKUP},,,,,`]);
+  assert.equal(new URL(await ofCube.getAttribute("href")).searchParams.get("until"), "2020-03-02T23:59:59.999+09:00");
+  await teacher.getByLabel("Deadline").fill("");
+  assert.deepEqual(await download(ofAll), ["grades.csv", `bo,${MARKUP},20,400,,20,,,0`]);
+  assert.deepEqual(await download(ofCube), ["grades-cube.csv", `bo,${MARKUP},PA,20,100,2,`]);
 
   await go(teacher, "Accounts");
+  const row = teacher.getByRole("row", { name: "cy" });
+  await row.getByRole("button", { name: "New token" }).dblclick();
+  const token = await teacher.locator("#tokens").textContent();
+  await teacher.reload();
+  assert.equal(await teacher.locator("#tokens").textContent(), token);
+  assert.equal(await row.locator("td.number").textContent(), "2");
   await teacher.getByRole("row", { name: "bo" }).getByRole("button", { name: "Revoke" }).click();
-  await says(teacher, "1 token of bo revoked");
+  await says(teacher, "All tokens of bo are revoked");
   await go(student, "Problems");
   await student.getByLabel("Your token").fill(bo);
   await press(student, "Sign in");

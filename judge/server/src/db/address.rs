@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use judge_engine::Error;
 use percent_encoding::percent_decode_str;
-use tokio_postgres::config::Host;
+use tokio_postgres::config::{Host, SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::tls;
+use super::encryption::Settings;
 
 pub(super) enum Address {
     Sqlite(PathBuf),
@@ -18,6 +18,8 @@ pub(super) enum Address {
 
 pub(super) struct Server {
     pub(super) config: tokio_postgres::Config,
+    /// Each is tried if the server is there and the one before has failed.
+    pub(super) attempts: Vec<SslMode>,
     pub(super) tls: MakeRustlsConnect,
 }
 
@@ -39,22 +41,16 @@ impl Address {
 }
 
 impl Server {
-    /// As in libpq, the certificate is checked only if that is asked for.
     fn parse(place: &str, query: &str) -> Result<Self, Error> {
         judge_sandbox::keep_lookups_built_in();
-        let (mut kept, mut verifies, mut roots) = (Vec::new(), false, None);
+        let mut settings = Settings::of_environment();
+        let mut kept = Vec::new();
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-            match pair.split_once('=') {
-                Some(("sslmode", "verify-full" | "verify-ca")) => verifies = true,
-                Some(("sslrootcert", "system")) => verifies = true,
-                Some(("sslrootcert", path)) => {
-                    roots = Some(PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy()))
-                }
-                _ => kept.push(pair),
+            let (key, value) = pair.split_once('=').unwrap_or_default();
+            if !settings.take(key, &percent_decode_str(value).decode_utf8_lossy()) {
+                kept.push(pair);
             }
         }
-        verifies |= roots.is_some();
-        kept.extend(verifies.then_some("sslmode=require"));
         let url = format!("{place}?{}", kept.join("&"));
         let mut config: tokio_postgres::Config =
             url.parse().map_err(|error| mistake(&super::postgres::lost(error).0))?;
@@ -67,8 +63,10 @@ impl Server {
         if config.get_application_name().is_none() {
             config.application_name("judge");
         }
-        let tls = if verifies { tls::verifying(roots.as_deref())? } else { tls::trusting()? };
-        Ok(Self { config, tls: MakeRustlsConnect::new(tls) })
+        let is_local = config.get_hostaddrs().is_empty()
+            && config.get_hosts().iter().all(|host| matches!(host, Host::Unix(_)));
+        let (attempts, tls) = settings.apply(&mut config, is_local)?;
+        Ok(Self { config, attempts, tls: MakeRustlsConnect::new(tls) })
     }
 }
 

@@ -7,7 +7,7 @@ use judge_engine::Error;
 use super::{Database, Lost, Mode, PATIENCE, Session, values};
 
 /// The step to each version. One that is released is never edited.
-const STEPS: [&str; 1] = [include_str!("../../migrations/1.sql")];
+const STEPS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
 const LEDGER: &str =
     "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";
 

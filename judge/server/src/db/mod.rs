@@ -3,6 +3,8 @@
 //! A statement numbers its parameters `$1`, `$2`, and may hold the words in braces of [`Dialect`].
 
 mod address;
+mod certificate;
+mod encryption;
 mod migrate;
 mod pool;
 mod postgres;

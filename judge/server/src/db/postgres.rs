@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 use std::error::Error;
 use std::future::poll_fn;
+use std::io;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
+use tokio_postgres::config::SslMode;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
+use tracing::warn;
 
 use super::address::Server;
 use super::{
@@ -83,7 +86,24 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
 impl Connection {
     fn open(server: &Server, signals: Option<Arc<Signals>>) -> Result<Self, Lost> {
         wait(PATIENCE, async {
-            let (client, mut socket) = server.config.connect(server.tls.clone()).await?;
+            let connect =
+                async |mode: SslMode| server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await;
+            let (client, mut socket) = match (connect(server.attempts[0]).await, server.attempts.get(1)) {
+                (Err(first), Some(&mode)) if !is_beside_tls(&first) => match connect(mode).await {
+                    Ok(second) => {
+                        if mode == SslMode::Disable {
+                            warn!(
+                                cause = lost(first).0,
+                                "TLS has failed, so the database is reached without it"
+                            );
+                        }
+                        second
+                    }
+                    // Why TLS has failed is the more telling.
+                    Err(second) => return Err(if mode == SslMode::Disable { first } else { second }),
+                },
+                (only, _) => only?,
+            };
             let driver = tokio::spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                     if let (AsyncMessage::Notification(note), Some(signals)) = (message, &signals) {
@@ -145,6 +165,17 @@ fn wait<T>(
     let outcome =
         RUNTIME.as_ref().map_err(Lost::clone)?.block_on(async { tokio::time::timeout(patience, work).await });
     outcome.map_err(|_| Lost(format!("no answer within {} s", patience.as_secs())))?.map_err(lost)
+}
+
+/// Whether it is no matter of TLS: the server is away, or it has let the user in and refuses for another reason.
+fn is_beside_tls(error: &tokio_postgres::Error) -> bool {
+    let is_absent =
+        |cause: &io::Error| cause.raw_os_error().is_some() && cause.kind() != io::ErrorKind::ConnectionReset;
+    match error.code() {
+        // This class holds the refusals of a user.
+        Some(state) => !state.code().starts_with("28"),
+        None => error.source().and_then(|cause| cause.downcast_ref()).is_some_and(is_absent),
+    }
 }
 
 fn typed<'v>(value: &'v Value) -> (&'v (dyn ToSql + Sync), Type) {

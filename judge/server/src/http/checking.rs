@@ -27,7 +27,9 @@ pub(super) async fn check(
         let (input, output) = (read("the input", input)?, read("the output", output)?);
         let answer = answer.map(|answer| read("the answer", answer)).transpose()?;
         let check = ready.station.check(&input, &output, answer.as_ref(), !caller.is_teacher());
-        if check.as_ref().map_or_else(
+        if ready.is_broken() {
+            return Err(Fault::unavailable("the problem is being opened anew; try again"));
+        } else if check.as_ref().map_or_else(
             |error| !error.is_callers_mistake(),
             |check| check.verdict == judge_engine::Verdict::JudgeError,
         ) {

@@ -107,8 +107,10 @@ impl App {
     fn standings(&self, problem: Option<&str>, until: Option<i64>) -> Result<Standings, Fault> {
         let all = problem
             .map_or_else(|| Ok(self.library.shelf.all()), |id| self.problem(id).map(|one| vec![one]))?;
-        let problems: Vec<_> = all.iter().map(|ready| ready.station.problem()).collect();
-        Ok(Standings::of(&self.database, &problems, until.unwrap_or(i64::MAX))?)
+        let stations: Vec<_> = all.iter().map(|ready| &ready.station).collect();
+        let standings = Standings::of(&self.database, &stations, until.unwrap_or(i64::MAX))?;
+        let missing = if problem.is_none() { self.database.missing_problems()? } else { Vec::new() };
+        Ok(Standings { missing, ..standings })
     }
 }
 

@@ -95,6 +95,15 @@ impl Listing {
 }
 
 impl Scope {
+    /// That of its sheet, like `grades-cube-until-2026-03-02-23.59.csv`. The time is in the zone that it was given in.
+    pub(super) fn file_name(&self) -> String {
+        let minute =
+            |time: &String| time.chars().take(16).collect::<String>().replace('T', "-").replace(':', ".");
+        let problem = self.problem.as_ref().map(|problem| format!("-{problem}"));
+        let deadline = self.until.as_ref().map(|time| format!("-until-{}", minute(time)));
+        format!("grades{}{}.csv", problem.unwrap_or_default(), deadline.unwrap_or_default())
+    }
+
     /// As a time of the database.
     pub(super) fn until(&self) -> Result<Option<i64>, Fault> {
         value(

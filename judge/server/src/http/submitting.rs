@@ -86,7 +86,7 @@ pub(super) async fn submit(
     }
 }
 
-fn admit(app: &App, caller: &Caller, Offer { problem, hand_in, key }: Offer) -> Result<Arrival, Fault> {
+fn admit(app: &App, caller: &Caller, Offer { problem, mut hand_in, key }: Offer) -> Result<Arrival, Fault> {
     let ready = app.problem(&problem)?;
     let is_plain = |key: &str| (1..=NAME_BYTES).contains(&key.len()) && !key.contains(char::is_control);
     if !key.as_deref().is_none_or(is_plain) {
@@ -96,24 +96,26 @@ fn admit(app: &App, caller: &Caller, Offer { problem, hand_in, key }: Offer) -> 
     }
     check_size(&hand_in)?;
     check_names(&hand_in)?;
+    // They are only told of in the report, which names the first few.
+    hand_in.left_out = hand_in.left_out.iter().take(FILES).map(|name| start_of(name)).collect();
     let language = ready.station.admit(&hand_in)?;
     let sources = Sources::from(hand_in);
     let digest = hash(serde_json::to_vec(&(&problem, &sources)).map_err(Fault::internal)?);
     Ok(Arrival { caller: caller.clone(), problem, language, key, digest, sources: packed(&sources) })
 }
 
-pub(super) fn check_size(HandIn { files, .. }: &HandIn) -> Result<(), Fault> {
-    if files.len() > FILES {
+pub(super) fn check_size(hand_in: &HandIn) -> Result<(), Fault> {
+    if hand_in.contents().count() > FILES {
         Err(Fault::too_large(format!("the submission has more than the limit of {FILES} files")))
-    } else if files.iter().map(|(_, text)| text.len() as u64).sum::<u64>() > BODY.as_u64() {
+    } else if hand_in.contents().map(|(_, bytes)| bytes.len() as u64).sum::<u64>() > BODY.as_u64() {
         Err(Fault::too_large(format!("its sources are larger than the limit of {}", show_size(BODY))))
     } else {
         Ok(())
     }
 }
 
-fn check_names(HandIn { files, language, entry, .. }: &HandIn) -> Result<(), Fault> {
-    if files.is_empty() {
+fn check_names(hand_in @ HandIn { language, entry, .. }: &HandIn) -> Result<(), Fault> {
+    if hand_in.contents().next().is_none() {
         return Err(Fault::malformed("the submission has no files"));
     } else if [language, entry].into_iter().flatten().any(|name| name.len() > NAME_BYTES) {
         return Err(Fault::malformed(format!(
@@ -121,7 +123,7 @@ fn check_names(HandIn { files, language, entry, .. }: &HandIn) -> Result<(), Fau
         )));
     }
     let mut seen = BTreeSet::new();
-    for (name, _) in files {
+    for (name, _) in hand_in.contents() {
         let mut parts = name.trim_start_matches("./").split('/');
         let cause = match () {
             () if name.len() > NAME_BYTES => format!("is longer than the limit of {NAME_BYTES} bytes"),

@@ -22,4 +22,9 @@ impl Brief {
         let statement = if has_pdf { format!("# {}\n", problem.title()) } else { problem.statement()? };
         Ok(Self { outline, statement, has_pdf, samples })
     }
+
+    /// There is none where the tests' scores are summed.
+    pub(crate) fn max_score(&self) -> Option<f64> {
+        self.outline["max_score"].as_f64()
+    }
 }

@@ -20,12 +20,20 @@ pub(crate) struct Library {
     named: Vec<PathBuf>,
     /// What each was loaded from, by its id. The lock lets one load run at a time.
     origins: Mutex<BTreeMap<String, PathBuf>>,
+    /// Why a problem could not be loaded when that was last tried, by what it is loaded from.
+    faults: Mutex<BTreeMap<PathBuf, String>>,
 }
 
 impl Library {
     /// A broken problem is left out, unless it is named or no other works either.
     pub(crate) fn open(machine: Machine, named: Vec<PathBuf>) -> Result<Self, Error> {
-        let library = Self { shelf: Shelf::default(), machine, named, origins: Mutex::default() };
+        let library = Self {
+            shelf: Shelf::default(),
+            machine,
+            named,
+            origins: Mutex::default(),
+            faults: Mutex::default(),
+        };
         library.load(None, true)?;
         Ok(library)
     }
@@ -33,6 +41,11 @@ impl Library {
     /// Reads one problem again, or all and any new ones. One that is broken now stays as it was, and is told of.
     pub(crate) fn reload(&self, only: Option<&str>) -> Result<Vec<Error>, Error> {
         self.load(only, false)
+    }
+
+    /// What is wrong with each problem that could not be loaded.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        lock(&self.faults).values().cloned().collect()
     }
 
     /// Opens anew what can no longer run anything, until the service stops.
@@ -56,7 +69,7 @@ impl Library {
             }
             None => (self.named.clone(), BTreeMap::new()),
         };
-        for name in names {
+        for name in names.iter().cloned() {
             match self.machine.open(&name, None).and_then(Ready::new) {
                 Ok(ready) => {
                     let station = &ready.station;
@@ -66,6 +79,9 @@ impl Library {
                     }
                     self.send_files(station)?;
                     info!(problem = id, revision = &station.revision()[..12], "problem ready");
+                    if let Some(cause) = &ready.stale_data {
+                        warn!(problem = id, cause, "test data is stale");
+                    }
                     all.insert(id, ready);
                 }
                 Err(error) if matches!(error, Error::Interrupted) || (is_first && !self.named.is_empty()) => {
@@ -84,8 +100,15 @@ impl Library {
         for (name, fault) in &faults {
             error!(problem = ?name, cause = fault.to_string(), "problem cannot be loaded");
         }
+        let mut known = lock(&self.faults);
+        known.retain(|name, _| only.is_some() && !names.contains(name));
+        known.extend(faults.iter().map(|(name, fault)| (name.clone(), fault.to_string())));
+        drop(known);
+
         let database = &self.machine.database;
-        database.publish(&all.values().map(|ready| &ready.station).collect::<Vec<_>>())?;
+        database.publish(
+            &all.values().map(|ready| (&ready.station, ready.brief.max_score())).collect::<Vec<_>>(),
+        )?;
         self.shelf.replace(all);
         database.signals().raise(Signal::Queued);
         Ok(faults.into_iter().map(|(_, fault)| fault).collect())

@@ -25,6 +25,8 @@ pub(crate) struct Shelf(Mutex<BTreeMap<String, Arc<Ready>>>);
 pub(crate) struct Ready {
     pub(crate) station: Station,
     pub(crate) brief: Brief,
+    /// A warning for the teacher, if the test data was made by another generator or reference.
+    pub(crate) stale_data: Option<String>,
     is_broken: AtomicBool,
 }
 
@@ -57,7 +59,9 @@ impl Shelf {
 
 impl Ready {
     fn new(station: Station) -> Result<Arc<Self>, Error> {
-        Ok(Arc::new(Self { brief: Brief::of(&station)?, station, is_broken: AtomicBool::new(false) }))
+        let brief = Brief::of(&station)?;
+        let stale_data = judge_engine::internal::stale_data(station.problem());
+        Ok(Arc::new(Self { station, brief, stale_data, is_broken: AtomicBool::new(false) }))
     }
 
     pub(crate) fn id(&self) -> &str {
@@ -71,8 +75,8 @@ impl Ready {
         }
     }
 
-    fn is_broken(&self) -> bool {
-        self.is_broken.load(Ordering::Relaxed)
+    pub(crate) fn is_broken(&self) -> bool {
+        self.is_broken.load(Ordering::Relaxed) || !self.station.has_its_files()
     }
 }
 

@@ -7,9 +7,10 @@ use judge_engine::Error;
 use judge_report::text::one_line;
 
 use super::timestamp;
+use super::tokens::{Issue, Token};
 use crate::db::{Database, FromRow, Lost, Mode, Session, Value, row, values};
 use crate::limits::NAME_BYTES;
-use crate::secret::{hash, random};
+use crate::secret::hash;
 
 pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
 /// Of one token. One more ends the oldest.
@@ -92,8 +93,17 @@ impl Database {
     /// One more token for the account called `name`, which is made if there is none. Without a `role`, it keeps its
     /// own or is a student's. It can get another only while it has no token.
     pub fn add_token(&self, name: &str, role: Option<Role>) -> Result<String, Error> {
+        self.issue_token(name, role, None)
+    }
+
+    pub(crate) fn issue_token(
+        &self,
+        name: &str,
+        role: Option<Role>,
+        issue: Option<Issue>,
+    ) -> Result<String, Error> {
         check_name(name)?;
-        let token = new_token()?;
+        let token = Token::new(issue)?;
         let add = |session: &mut Session| {
             create(session, name, "", role.unwrap_or(Role::Student))?;
             let sql = "SELECT id, role, EXISTS (SELECT 1 FROM tokens WHERE account = accounts.id)
@@ -107,36 +117,46 @@ impl Database {
                 }
                 session.run("UPDATE accounts SET role = $2 WHERE id = $1", values![id, role.name()])?;
             }
-            grant(session, id, &token).map(Ok)
+            token.grant(session, id).map(Ok)
         };
-        self.with(Mode::Commit, add)?.map(|()| token)
+        self.with(Mode::Commit, add)?.map(|()| token.text)
     }
 
     /// Makes an account for each name and full name, and gives those with a token. Whoever has an account is left
     /// as they are, and left out.
     pub fn enrol(&self, people: &[(String, String)], role: Role) -> Result<Vec<[String; 3]>, Error> {
-        let with_token = |(name, full_name): &(String, String)| {
-            check_name(name)?;
-            Ok([name.clone(), one_line(full_name).chars().take(NAME_BYTES).collect(), new_token()?])
-        };
-        let people: Vec<[String; 3]> = people.iter().map(with_token).collect::<Result<_, Error>>()?;
-        Ok(self.with(Mode::Commit, |session| {
-            let mut added = Vec::new();
-            for [name, full_name, token] in people {
-                if let Some(id) = create(session, &name, &full_name, role)? {
-                    grant(session, id, &token)?;
-                    added.push([name, full_name, token]);
-                }
-            }
-            Ok(added)
-        })?)
+        self.issue_accounts(people, role, None)
     }
 
     /// The same for a roster, whose people are also recognised in another letter case or by another of their ids.
     #[doc(hidden)]
     pub fn enrol_roster(&self, roster: &Roster, role: Role) -> Result<Vec<[String; 3]>, Error> {
-        let accounts: Vec<(String, String)> = self.read("SELECT name, full_name FROM accounts", &[])?;
-        self.enrol(&roster.newcomers(&accounts)?, role)
+        self.enrol(&self.newcomers(roster)?, role)
+    }
+
+    pub(crate) fn newcomers(&self, roster: &Roster) -> Result<Vec<(String, String)>, Error> {
+        roster.newcomers(&self.read("SELECT name, full_name FROM accounts", &[])?)
+    }
+
+    pub(crate) fn issue_accounts(
+        &self,
+        people: &[(String, String)],
+        role: Role,
+        issue: Option<Issue>,
+    ) -> Result<Vec<[String; 3]>, Error> {
+        let with_token = |(name, _): &(String, String)| check_name(name).and_then(|()| Token::new(issue));
+        let tokens: Vec<Token> = people.iter().map(with_token).collect::<Result<_, _>>()?;
+        Ok(self.with(Mode::Commit, |session| {
+            let mut added = Vec::new();
+            for ((name, full_name), token) in people.iter().zip(tokens) {
+                let full_name: String = one_line(full_name).chars().take(NAME_BYTES).collect();
+                if let Some(id) = create(session, name, &full_name, role)? {
+                    token.grant(session, id)?;
+                    added.push([name.clone(), full_name, token.text]);
+                }
+            }
+            Ok(added)
+        })?)
     }
 
     /// All accounts, by name.
@@ -201,18 +221,6 @@ fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> Res
     let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now})
                ON CONFLICT DO NOTHING RETURNING id";
     session.first(sql, values![name, full_name, role.name()])
-}
-
-fn grant(session: &mut Session, account: i64, token: &str) -> Result<(), Lost> {
-    session.run(
-        "INSERT INTO tokens (hash, account, created) VALUES ($1, $2, {now})",
-        values![&hash(token), account],
-    )
-}
-
-/// The prefix lets a scanner for secrets recognise it.
-fn new_token() -> Result<String, Error> {
-    Ok(format!("judge_{}", random::<20>()?))
 }
 
 fn check_name(name: &str) -> Result<(), Error> {

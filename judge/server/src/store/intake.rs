@@ -1,5 +1,6 @@
 //! Takes in submissions.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use judge_engine::HandIn;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,11 @@ pub(crate) struct Sources {
     files: Vec<(String, String)>,
     language: Option<String>,
     entry: Option<String>,
+    /// Their contents are in Base64. Without any, the digest of a hand-in is that of format 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    binary_files: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    left_out: Vec<String>,
 }
 
 pub(crate) struct Arrival {
@@ -41,8 +47,28 @@ pub(crate) enum Receipt {
 }
 
 impl From<HandIn> for Sources {
-    fn from(HandIn { files, language, entry, .. }: HandIn) -> Self {
-        Self { files, language, entry }
+    fn from(HandIn { files, binary_files, left_out, language, entry, .. }: HandIn) -> Self {
+        let binary_files =
+            binary_files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
+        Self { files, language, entry, binary_files, left_out }
+    }
+}
+
+impl TryFrom<Sources> for HandIn {
+    type Error = Lost;
+
+    fn try_from(sources: Sources) -> Result<Self, Lost> {
+        let mut hand_in = Self::default();
+        hand_in.files = sources.files;
+        hand_in.language = sources.language;
+        hand_in.entry = sources.entry;
+        hand_in.left_out = sources.left_out;
+        for (name, text) in sources.binary_files {
+            let bytes =
+                BASE64_STANDARD.decode(text).map_err(|error| Lost(format!("{name} is damaged: {error}")))?;
+            hand_in.binary_files.push((name, bytes));
+        }
+        Ok(hand_in)
     }
 }
 
@@ -59,11 +85,7 @@ impl Database {
     pub(crate) fn hand_in(&self, id: i64) -> Result<Result<HandIn, Lost>, Lost> {
         let bytes: Option<Vec<u8>> =
             self.read("SELECT hand_in FROM sources WHERE submission = $1", values![id])?.pop();
-        Ok(unpacked(&bytes.unwrap_or_default()).map(|Sources { files, language, entry }| {
-            let mut hand_in = HandIn::default();
-            (hand_in.files, hand_in.language, hand_in.entry) = (files, language, entry);
-            hand_in
-        }))
+        Ok(unpacked::<Sources>(&bytes.unwrap_or_default()).and_then(HandIn::try_from))
     }
 }
 

@@ -6,6 +6,7 @@ mod problems;
 mod queue;
 mod standings;
 mod submissions;
+mod tokens;
 mod workers;
 
 use flate2::Compression;
@@ -18,9 +19,10 @@ pub use self::accounts::{Account, Role};
 pub(crate) use self::accounts::{Caller, SESSION};
 pub(crate) use self::intake::{Arrival, Receipt, Sources};
 pub(crate) use self::problems::Edition;
-pub(crate) use self::queue::{Claim, LEASE, Outcome, Rejudging};
+pub(crate) use self::queue::{Claim, LEASE, Mark, Outcome, Rejudging};
 pub(crate) use self::standings::Best;
 pub(crate) use self::submissions::{Entry, Filter, Progress, State};
+pub(crate) use self::tokens::{Issue, SHOWN_FOR};
 pub(crate) use self::workers::{Overview, Presence};
 use crate::db::Lost;
 

@@ -33,11 +33,11 @@ impl Database {
         self.read("SELECT id, revision, cpu_us, memory_bytes, output_bytes FROM problems ORDER BY id", &[])
     }
 
-    /// From now on these are the problems, and no others.
-    pub(crate) fn publish(&self, stations: &[&Station]) -> Result<(), Lost> {
+    /// From now on these are the problems, and no others. Each comes with its maximum score.
+    pub(crate) fn publish(&self, stations: &[(&Station, Option<f64>)]) -> Result<(), Lost> {
         self.with(Mode::Overhaul, |session| {
             session.run("DELETE FROM problems", &[])?;
-            for station in stations {
+            for (station, max_score) in stations {
                 let Limits { cpu, memory, output, .. } = station.limits();
                 let (cpu, memory, output) =
                     (cpu.as_micros() as i64, memory.as_u64() as i64, output.as_u64() as i64);
@@ -45,6 +45,13 @@ impl Database {
                     "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes)
                      VALUES ($1, $2, $3, $4, $5)",
                     values![station.problem().id(), station.revision(), cpu, memory, output],
+                )?;
+                // A mark that was current when the database left format 1 still is, unless the scale has changed.
+                session.run(
+                    "UPDATE submissions
+                     SET terms = CASE WHEN COALESCE(max_score = $3, max_score IS NULL AND $3 IS NULL) THEN $2 ELSE '' END
+                     WHERE problem = $1 AND terms IS NULL",
+                    values![station.problem().id(), station.terms(), *max_score],
                 )?;
             }
             session.run("DELETE FROM parcels WHERE revision NOT IN (SELECT revision FROM problems)", &[])?;

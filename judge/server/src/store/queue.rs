@@ -34,11 +34,29 @@ row! {
 /// What is stored of a judged submission.
 pub(crate) struct Outcome {
     pub(crate) verdict: Verdict,
-    /// The score, the maximum, the score of full marks and the merit; nothing for `JE`.
-    pub(crate) figures: Option<[Option<f64>; 4]>,
+    /// There is none for `JE`.
+    pub(crate) mark: Option<Mark>,
     /// Packed records.
     pub(crate) for_student: Vec<u8>,
     pub(crate) for_teacher: Vec<u8>,
+}
+
+pub(crate) struct Mark {
+    pub(crate) score: f64,
+    pub(crate) max_score: Option<f64>,
+    pub(crate) full_score: Option<f64>,
+    /// Of two marks on one scale, that with the higher merit is the better.
+    pub(crate) merit: f64,
+    /// The [`judge_engine::Station::terms`] that it was given by.
+    pub(crate) terms: String,
+    /// That of the program which was chosen.
+    pub(crate) language: String,
+}
+
+impl Outcome {
+    pub(crate) fn without_mark(for_student: Vec<u8>, for_teacher: Vec<u8>) -> Self {
+        Self { verdict: Verdict::JudgeError, mark: None, for_student, for_teacher }
+    }
 }
 
 /// Those that match all that is given.
@@ -106,7 +124,7 @@ impl Database {
     /// Stores the result; `false`, and nothing is stored, if the lease is lost or the problem has changed.
     pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> Result<bool, Lost> {
         let Claim { id, lease, revision, .. } = claim;
-        let Outcome { verdict, figures, for_student, for_teacher } = outcome;
+        let Outcome { verdict, mark, for_student, for_teacher } = outcome;
         self.with(Mode::Commit, |session| {
             let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3
                                  RETURNING worker");
@@ -116,11 +134,12 @@ impl Database {
                         ON CONFLICT (submission) DO UPDATE SET revision = $2, worker = $3,
                             judged = {now}, for_student = $4, for_teacher = $5";
             session.run(keep, values![*id, revision, &worker, &for_student[..], &for_teacher[..]])?;
-            match *figures {
-                Some([score, max, full, merit]) => session.run(
-                    "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6
+            match mark {
+                Some(Mark { score, max_score, full_score, merit, terms, language }) => session.run(
+                    "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6,
+                         terms = $7, language = $8
                      WHERE id = $1",
-                    values![*id, verdict.code(), score, max, full, merit],
+                    values![*id, verdict.code(), Some(*score), *max_score, *full_score, Some(*merit), terms, language],
                 )?,
                 // The judge's failure in a rejudge costs no point.
                 None => session.run("UPDATE submissions SET verdict = $2 WHERE id = $1", values![*id, verdict.code()])?,

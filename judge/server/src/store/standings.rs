@@ -1,5 +1,7 @@
 //! Each student's best submission to a problem.
 
+use judge_engine::Station;
+
 use crate::db::{Database, Lost, row, values};
 
 row! {
@@ -9,27 +11,52 @@ row! {
         pub(crate) full_name: String,
         /// The submissions that wait for their first result, or that the judge failed on.
         pub(crate) unmarked: i64,
+        /// Those that have a mark, and wait to be judged again.
+        pub(crate) waiting: i64,
         pub(crate) submission: Option<i64>,
         pub(crate) verdict: Option<String>,
         pub(crate) score: Option<f64>,
         pub(crate) max_score: Option<f64>,
         pub(crate) full_score: Option<f64>,
         pub(crate) merit: Option<f64>,
+        /// The problem has changed since the mark was given.
+        pub(crate) is_outdated: bool,
     }
 }
 
+/// The best first. Marks of two revisions are compared by their share of full marks, and where there are no full
+/// marks, the current one is the better. Of equal ones a current one counts, and then the first.
+const ORDER: &str = "merit > $5 DESC,
+    CASE WHEN merit > $5 AND full_score > 0 THEN merit / full_score ELSE 0 END DESC,
+    COALESCE(terms = $4, false) DESC, merit DESC, id";
+
 impl Database {
     /// For one account or else every student, of the submissions up to the time `until`.
-    /// Of equal ones the first counts.
-    pub(crate) fn best(&self, problem: &str, until: i64, account: Option<i64>) -> Result<Vec<Best>, Lost> {
+    pub(crate) fn best(
+        &self,
+        station: &Station,
+        until: i64,
+        account: Option<i64>,
+    ) -> Result<Vec<Best>, Lost> {
         let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
         let sql = format!(
             "SELECT name, full_name, (SELECT count(*) {own} AND merit IS NULL),
-                 best.id, verdict, score, max_score, full_score, merit
+                 (SELECT count(*) {own} AND merit IS NOT NULL AND EXISTS (SELECT 1 FROM queue WHERE submission = id)),
+                 best.id, verdict, score, max_score, full_score, merit, COALESCE(terms <> $4, false)
              FROM accounts LEFT JOIN submissions AS best
-                 ON best.id = (SELECT id {own} AND merit IS NOT NULL ORDER BY merit DESC, id LIMIT 1)
+                 ON best.id = (SELECT id {own} AND merit IS NOT NULL ORDER BY {ORDER} LIMIT 1)
              WHERE accounts.id = $3 OR ($3 IS NULL AND role = 'student')"
         );
-        self.read(&sql, values![problem, until, account])
+        self.read(&sql, values![station.problem().id(), until, account, station.terms(), Some(f64::MIN)])
+    }
+
+    /// The problems that students have submitted to, and that the server does not have.
+    pub(crate) fn missing_problems(&self) -> Result<Vec<String>, Lost> {
+        let sql = "SELECT problem FROM (SELECT DISTINCT problem FROM submissions) AS used
+                   WHERE problem NOT IN (SELECT id FROM problems) AND EXISTS (
+                       SELECT 1 FROM submissions JOIN accounts ON accounts.id = account
+                       WHERE problem = used.problem AND role = 'student')
+                   ORDER BY problem";
+        self.read(sql, &[])
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Cancel, Error, Event, SpooledJudgement, Station, Verdict};
 use judge_report::{View, json};
 use serde_json::json;
@@ -13,7 +14,7 @@ use tracing::{error, info, warn};
 use crate::db::{Database, Lost, Signal};
 use crate::lock;
 use crate::shelf::{Shelf, pause};
-use crate::store::{Claim, Outcome, packed};
+use crate::store::{Claim, Mark, Outcome, packed};
 
 /// After this many workers have died with it, it is judged alone.
 const SUSPECT_AFTER: i64 = 2;
@@ -114,7 +115,7 @@ impl Job {
             None => Err(Error::Interrupted),
         };
         // The signal that stops the worker may have reached the submission too.
-        if stop.is_set() || matches!(outcome, Err(Error::Interrupted)) {
+        if stop.is_set() || matches!(outcome, Err(Error::Interrupted)) || !ready.station.has_its_files() {
             return Ending::Interrupted;
         } else if outcome.as_ref().map_or(true, |outcome| outcome.verdict == Verdict::JudgeError) {
             ready.examine();
@@ -126,6 +127,11 @@ impl Job {
                 Ending::Failed
             }
             Ok(outcome) => Ending::Judged(outcome),
+            // Only the student can say which program is meant.
+            Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
+                let record = packed(&json::failure_record(problem, &self.claim.language, &cause));
+                Ending::Judged(Outcome::without_mark(record.clone(), record))
+            }
             Err(error) => self.failed(&error),
         }
     }
@@ -134,7 +140,8 @@ impl Job {
         let judgement =
             station.judge(hand_in, &|event| self.note(event), &Arc::clone(&self.is_abandoned).into())?;
         match &judgement.summary().language {
-            language if *language == self.claim.language => stored(&judgement),
+            language if *language == self.claim.language => stored(station, &judgement),
+            _ if station.finds_language(hand_in, &self.claim.language) => stored(station, &judgement),
             other => {
                 Err(Error::Failed(format!("this worker's config takes {} for {other}", self.claim.language)))
             }
@@ -178,11 +185,11 @@ impl Job {
         error!(submission = id, cause, "giving up");
         let [for_student, for_teacher] =
             [for_student, &cause].map(|cause| packed(&json::failure_record(problem, language, cause)));
-        Ending::Judged(Outcome { verdict: Verdict::JudgeError, figures: None, for_student, for_teacher })
+        Ending::Judged(Outcome::without_mark(for_student, for_teacher))
     }
 }
 
-fn stored(judgement: &SpooledJudgement) -> Result<Outcome, Error> {
+fn stored(station: &Station, judgement: &SpooledJudgement) -> Result<Outcome, Error> {
     let summary = judgement.summary();
     let merit = match summary.verdict {
         Verdict::Accepted | Verdict::PartlyAccepted if summary.minimizes => -summary.score,
@@ -190,10 +197,17 @@ fn stored(judgement: &SpooledJudgement) -> Result<Outcome, Error> {
         // Its score of 0 must beat neither a cost nor a score below 0.
         _ => f64::MIN,
     };
-    let figures = [Some(summary.score), summary.max_score, summary.full_score(), Some(merit)];
+    let mark = Mark {
+        score: summary.score,
+        max_score: summary.max_score,
+        full_score: summary.full_score(),
+        merit,
+        terms: station.terms().to_owned(),
+        language: summary.language.clone(),
+    };
     Ok(Outcome {
         verdict: summary.verdict,
-        figures: Some(figures).filter(|_| summary.verdict != Verdict::JudgeError),
+        mark: Some(mark).filter(|_| summary.verdict != Verdict::JudgeError),
         for_student: packed(&json::record(View::new(judgement, false))?),
         for_teacher: packed(&json::record(View::new(judgement, true))?),
     })

@@ -24,7 +24,7 @@ fn submit(site: &Site, user: &User, line: &str) -> Reply {
 on_both_databases! {
     fn submit_prints_and_exits_as_run_does(site) {
         site.desk.write("right.sh", RIGHT).write("wrong.sh", TELLTALE).write("broken.c", "int main(void) { return }");
-        site.desk.copy("problems/cube/submissions/PA/one_move.c", "lab/solve.c").write("lab/notes.pdf", vec![0; 5 << 20]);
+        site.desk.copy("problems/cube/submissions/PA/one_move.c", "lab/solve.c").write("lab/notes.pdf", vec![0; 1 << 20]);
         let (_server, teacher) = (site.serve("cube"), site.teacher());
         let words = |reply: Reply| {
             let is_figure = |word: &&str| word.parse::<f64>().is_ok();
@@ -160,7 +160,7 @@ fn submit_names_what_is_wrong_and_outlasts_a_restart() {
         ("twice notes", "give --language"),
         (
             "twice two.zip",
-            "two.zip: it has 2 entry points: a.sh, b.sh; hand in one, or choose it with --entry",
+            "two.zip: it has 2 entry points: a.sh, b.sh, which do equally well on the samples; hand in one, or choose it with --entry",
         ),
         ("twice a.sh --server example", "must start with http"),
     ];

@@ -22,13 +22,16 @@ mod api;
 mod client;
 mod cluster;
 mod failures;
+mod hand_ins;
 mod limits;
+mod marks;
 mod pages;
 mod process;
 mod queue;
 mod schema;
 mod storage;
 mod teaching;
+mod tls;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};

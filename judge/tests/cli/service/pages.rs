@@ -97,6 +97,66 @@ on_both_databases! {
         bo.get("/standings").with(200, &["cyril"]);
     }
 
+    fn tokens_are_made_once_and_shown_again_only_to_their_maker(site) {
+        let (_server, teacher) = (site.serve(""), site.teacher());
+        let [own, other] = [(); 2].map(|()| Browser::sign_in(site, &teacher));
+        let twice = |fields: &str| {
+            let [first, second] = [(); 2].map(|()| own.post("/accounts", fields).with(303, &[]).header("location").to_owned());
+            assert_eq!(first, second);
+            first
+        };
+        let tokens = |browser: &Browser, path: &str| -> Vec<String> {
+            let page = browser.get(path).with(200, &[]).text.clone();
+            page.match_indices("judge_").map(|(start, _)| page[start..start + 46].to_owned()).collect()
+        };
+        let made = twice("action=enrol&key=1&roster=bo%0Acy");
+        own.get(&made).with(200, &["2 accounts made, and 0 left"]);
+        let pair = tokens(&own, &made);
+        pair.iter().for_each(|token| drop(site.holder_of(token).get("problems").ok()));
+        assert_eq!((pair.len(), tokens(&other, &made).len()), (2, 0));
+
+        let leaked = tokens(&own, &twice("action=add&key=2&subject=bo"));
+        assert_eq!((leaked.len(), site.sql("SELECT count(*) FROM tokens").as_str()), (1, "4"));
+        own.get("/accounts").with(200, &["Show the 3 tokens"]);
+        own.get(&twice("action=revoke&subject=bo")).with(200, &["All tokens of bo are revoked"]);
+        assert_ne!(tokens(&own, &twice("action=add&key=2&subject=bo")), leaked);
+        site.holder_of(&leaked[0]).get("problems").with(401, &[]);
+
+        site.sql("UPDATE tokens SET created = created - 3600001");
+        assert_eq!(tokens(&own, "/accounts?made=all"), [""; 0]);
+        assert_eq!(site.sql("SELECT count(salt) FROM tokens"), "0");
+        site.holder_of(&pair[1]).get("problems").ok();
+    }
+
+    fn the_class_page_names_what_is_missing_and_what_is_stale(site) {
+        site.desk.lay("made", "== problem.toml\ntitle = 'Made'\ngenerator.program = 'gen.sh'\nreference.program = 'solve.sh'\n\
+                               groups = [{ name = 'sample', tests = [{ seeds = '1', args = ['3'] }] }]\n\
+                               == statement.md: Copy it.\n== gen.sh: echo $@\n== solve.sh: cat");
+        site.desk.judge("gen made").prints(0, &[]);
+        let (server, teacher) = (site.serve_only(""), site.teacher());
+        let browser = Browser::sign_in(site, &teacher);
+        site.student("bo").judged(RIGHT, "AC");
+        assert!(!browser.get("/teacher").text.contains("alarm"));
+
+        site.desk.edit("made/problem.toml", "'3'", "'4'");
+        let done = browser.post("/teacher", "action=rejudge&subject=made");
+        browser.get(done.with(303, &[]).header("location")).with(200, &["0 submissions queued", "test data of made is stale"]);
+        teacher.post("problems/made/rejudge", &json!({})).with(202, &["\"warning\":\"the test data of made is stale"]);
+
+        server.stop();
+        site.desk.edit("twice/problem.toml", "title", "titel");
+        let _server = site.serve_only("");
+        browser.get("/teacher").with(200, &["twice</strong> is missing", "twice/problem.toml", "titel"]);
+        browser.get("/standings").with(200, &["twice</strong> is missing"]);
+        teacher.get("grades.csv").with(200, &["twice: this problem is missing"]);
+        assert_eq!(teacher.get("standings").ok()["missing_problems"], json!(["twice"]));
+
+        site.desk.lay("twice", TWICE);
+        let done = browser.post("/teacher", "action=reload");
+        assert!(!browser.get(done.header("location")).with(200, &["read again"]).text.contains("missing"));
+        teacher.get("grades.csv?problem=twice").with(200, &["bo,,AC,100,100,1,\n"]);
+    }
+
     fn a_form_sent_twice_submits_once_and_a_refused_one_keeps_its_text(site) {
         let (_server, student) = (site.serve("--rate 2"), site.student("bo"));
         let browser = Browser::sign_in(site, &student);

@@ -1,4 +1,4 @@
-//! Opening a database: one of an earlier release, a newer or a foreign one, and one behind TLS.
+//! Opening a database: one of an earlier release, and a newer or a foreign one.
 
 use std::os::unix::fs::PermissionsExt;
 
@@ -28,8 +28,8 @@ on_both_databases! {
 
     fn a_database_of_a_later_release_is_left_alone(site) {
         site.teacher();
-        site.sql("INSERT INTO judge_migrations VALUES (2, 0)");
-        site.judge("token add bo").error(2, &["its format is 2", "upgrade judge"]);
+        site.sql("INSERT INTO judge_migrations VALUES (3, 0)");
+        site.judge("token add bo").error(2, &["its format is 3", "upgrade judge"]);
         assert_eq!(site.sql("SELECT count(*) FROM accounts"), "1");
     }
 
@@ -73,29 +73,4 @@ fn a_receipt_waits_for_postgres_disk_even_where_that_is_not_the_default() {
     let _server = site.serve("");
     student.judged(RIGHT, "AC");
     assert_eq!(site.sql("SELECT waits FROM submissions UNION SELECT waits FROM results"), "on");
-}
-
-#[test]
-fn tls_to_postgres_is_verified_where_that_is_asked_for() {
-    let mut cluster = Cluster::start();
-    let site = Site::in_cluster(&mut cluster);
-    let make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj";
-    let leaf =
-        "-CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1";
-    cluster.run(&format!("for name in ca other; do {make} /CN=$name -keyout $name.key -out $name.crt; done"));
-    cluster.run(&format!("{make} /CN=db {leaf} -keyout data/server.key -out data/server.crt"));
-    cluster.run("psql -d postgres -c \"ALTER USER judge PASSWORD 'hunter2'\" && echo 'ssl = on' >> data/postgresql.conf");
-    cluster
-        .run("echo 'hostssl all all 127.0.0.1/32 scram-sha-256' > data/pg_hba.conf && pg_ctl stop && start");
-    let folder = cluster.run("pwd");
-    let add = |query: &str| {
-        let mut command =
-            site.desk.command(&["token", "add", "bo", "--database", &format!("{}?{query}", site.database)]);
-        Reply::from(command.env("PGPASSWORD", "hunter2").output().unwrap())
-    };
-    for query in ["", "sslmode=require", &format!("sslmode=verify-full&sslrootcert={folder}/ca.crt")] {
-        add(query).prints(0, &["judge_"]);
-    }
-    add(&format!("sslmode=verify-full&sslrootcert={folder}/other.crt")).error(3, &["UnknownIssuer"]);
-    add("sslmode=disable").error(3, &["pg_hba.conf"]);
 }

@@ -19,6 +19,8 @@ on_both_databases! {
         site.sql(&format!("UPDATE submissions SET created = 0, verdict = 'JE', merit = NULL, score = NULL WHERE id = {of_dee}"));
         let sheet = format!("id,name,verdict,score,max_score,submission,note\n'=cy,,,,,,\nbo,,PA,10,100,{first},\ndee,,,,,,1 submission not judged\neve,,,,,,\n");
         assert_eq!(teacher.get("grades.csv?problem=twice&until=1970-01-02T01:00:00%2B01:00").text, sheet);
+        let name = teacher.get("grades.csv?problem=twice&until=1970-01-02T01:00:00%2B01:00");
+        assert_has(name.header("content-disposition"), &["filename=\"grades-twice-until-1970-01-02-01.00.csv\""]);
         teacher.get("grades.csv?until=1970-01-02").error(400, &["with its zone"]);
         teacher.get("grades.csv?due=1970-01-02T00:00:00Z").error(400, &["unknown field `due`"]);
     }
@@ -44,6 +46,7 @@ on_both_databases! {
         eventually("the rejudge", || (site.sql("SELECT count(*) FROM submissions WHERE verdict <> 'JE'") == "0").then_some(()));
         assert_eq!(student.wait_until(id, "done")["score"], Value::Null);
         assert_eq!(teacher.get("standings").ok()["standings"][0]["total"], 100);
+        teacher.get("grades.csv").with(200, &["bo,,100,100,\"twice: earlier mark, since the rejudge failed"]);
     }
 
     fn metrics_count_requests_and_the_queue(site) {

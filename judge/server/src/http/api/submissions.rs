@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{document, ok};
+use crate::file::File;
 use crate::http::body::Body;
 use crate::http::query::{self, Listing, submission_id};
 use crate::http::submitting::{self, Offer};
@@ -24,13 +25,9 @@ struct Posted {
     files: Vec<File>,
     language: Option<String>,
     entry: Option<String>,
+    #[serde(default)]
+    left_out: Vec<String>,
     idempotency_key: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct File {
-    name: String,
-    content: String,
 }
 
 pub(super) async fn submit(
@@ -42,9 +39,10 @@ pub(super) async fn submit(
     let mut body = Body::read(&app, Some(&caller), body).await?;
     let _share = body.share.take();
     let offer = move |_: &App| {
-        let Posted { problem, files, language, entry, idempotency_key } = body.json()?;
+        let Posted { problem, files, language, entry, left_out, idempotency_key } = body.json()?;
         let mut hand_in = HandIn::default();
-        hand_in.files = files.into_iter().map(|file| (file.name, file.content)).collect();
+        files.into_iter().try_for_each(|file| file.add_to(&mut hand_in)).map_err(Fault::malformed)?;
+        hand_in.left_out = left_out;
         (hand_in.language, hand_in.entry) = (language, entry);
         let header = headers
             .get("idempotency-key")
@@ -78,10 +76,8 @@ pub(super) async fn files(State(app): Shared, caller: Caller, Path(id): Path<Str
     let id = submission_id(&id)?;
     app.work(&caller, Lane::Quick, move |app, caller| {
         app.submission(caller, id, false)?;
-        let HandIn { files, language, entry, .. } = app.database.hand_in(id)?.map_err(Fault::internal)?;
-        let files: Value =
-            files.into_iter().map(|(name, content)| json!({ "name": name, "content": content })).collect();
-        ok(json!({ "files": files, "language": language, "entry": entry }))
+        let hand_in = app.database.hand_in(id)?.map_err(Fault::internal)?;
+        ok(json!({ "files": File::all_of(&hand_in), "language": hand_in.language, "entry": hand_in.entry }))
     })
     .await
 }

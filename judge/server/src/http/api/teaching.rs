@@ -8,7 +8,7 @@ use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use judge_engine::Verdict;
 use judge_report::json::score;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracing::info;
 
@@ -16,7 +16,7 @@ use super::{document, ok};
 use crate::http::access::Teacher;
 use crate::http::body::Body;
 use crate::http::query::{self, Scope, submission_id};
-use crate::http::{Answer, App, Fault, Lane, Shared, blocking};
+use crate::http::{Answer, App, Fault, Lane, Shared, blocking, escaped};
 use crate::sheet;
 use crate::standings::Placing;
 use crate::store::{Best, Caller, Rejudging};
@@ -32,12 +32,20 @@ pub(in crate::http) enum Target {
     Problem(String, Option<Verdict>),
 }
 
-/// Gives the number that are queued. The problem is read again first, since it is mostly what has been mended.
+#[derive(Serialize)]
+pub(in crate::http) struct Rejudged {
+    pub(in crate::http) queued: usize,
+    /// It says that the problem's test data is stale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+/// The problem is read again first, since it is mostly what has been mended.
 pub(in crate::http) async fn rejudge(
     app: &Arc<App>,
     teacher: &Caller,
     target: Target,
-) -> Result<usize, Fault> {
+) -> Result<Rejudged, Fault> {
     let (app, teacher) = (Arc::clone(app), teacher.clone());
     blocking(move || {
         let (submission, problem, verdict) = match target {
@@ -52,7 +60,7 @@ pub(in crate::http) async fn rejudge(
         }
         let queued = app.database.rejudge(&Rejudging { submission, problem: &problem, verdict })?;
         info!(user = teacher.name, problem, submission, queued, "rejudging");
-        Ok(queued)
+        Ok(Rejudged { queued, warning: app.problem(&problem)?.stale_data.clone() })
     })
     .await
 }
@@ -71,8 +79,8 @@ pub(super) async fn rejudge_submission(
     Teacher(teacher): Teacher,
     Path(id): Path<String>,
 ) -> Answer {
-    let queued = rejudge(&app, &teacher, Target::Submission(submission_id(&id)?)).await?;
-    Ok(document(StatusCode::ACCEPTED, json!({ "queued": queued })))
+    let rejudged = rejudge(&app, &teacher, Target::Submission(submission_id(&id)?)).await?;
+    Ok(document(StatusCode::ACCEPTED, json!(rejudged)))
 }
 
 pub(super) async fn rejudge_problem(
@@ -83,9 +91,8 @@ pub(super) async fn rejudge_problem(
 ) -> Answer {
     let mut body = Body::read(&app, Some(&teacher), body).await?;
     let selection = if body.bytes.is_empty() { Selection::default() } else { body.json()? };
-    let queued =
-        rejudge(&app, &teacher, Target::Problem(id, query::verdict(selection.verdict.as_deref())?)).await?;
-    Ok(document(StatusCode::ACCEPTED, json!({ "queued": queued })))
+    let target = Target::Problem(id, query::verdict(selection.verdict.as_deref())?);
+    Ok(document(StatusCode::ACCEPTED, json!(rejudge(&app, &teacher, target).await?)))
 }
 
 pub(super) async fn reload(State(app): Shared, _: Teacher) -> Answer {
@@ -107,6 +114,8 @@ pub(super) async fn standings(State(app): Shared, Teacher(teacher): Teacher, uri
                 "max_score": best.max_score.map(score),
                 "points": points.map(score),
                 "unjudged": best.unmarked,
+                "waiting": best.waiting,
+                "outdated": best.is_outdated,
             })
         };
         let placing = |placing: &Placing| {
@@ -119,7 +128,7 @@ pub(super) async fn standings(State(app): Shared, Teacher(teacher): Teacher, uri
             })
         };
         let placings: Value = standings.placings.iter().map(placing).collect();
-        ok(json!({ "problems": standings.problems, "standings": placings }))
+        ok(json!({ "problems": standings.problems, "missing_problems": standings.missing, "standings": placings }))
     })
     .await
 }
@@ -129,9 +138,10 @@ pub(super) async fn grades(State(app): Shared, Teacher(teacher): Teacher, uri: U
     app.work(&teacher, Lane::Quick, move |app, _| {
         let text =
             sheet::grades(&app.standings(scope.problem.as_deref(), scope.until()?)?, scope.problem.is_some());
+        let name = escaped(&scope.file_name());
         let headers = [
-            (CONTENT_TYPE, "text/csv; charset=utf-8"),
-            (CONTENT_DISPOSITION, "attachment; filename=\"grades.csv\""),
+            (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+            (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}")),
         ];
         Ok((headers, text).into_response())
     })

@@ -1,31 +1,49 @@
-//! Where a teacher gives out and revokes tokens.
+//! Where a teacher gives out and revokes tokens. A change leads to an address that only shows its outcome.
 
 use std::sync::Arc;
 
 use axum::extract::State;
+use axum::http::Uri;
+use axum::response::{IntoResponse, Redirect};
 use judge_classroom::Roster;
 use judge_engine::Error;
 use judge_report::html::table;
 use judge_report::text::count;
 use maud::{Markup, html};
+use serde::Deserialize;
 use tracing::info;
 
 use super::form::{Form, Posted};
-use super::frame::{Page, alarm, buttons, choice, csrf, escaped, text_area};
+use super::frame::{Page, alarm, buttons, choice, csrf, escaped, form_key, text_area};
 use crate::http::access::{Visitor, expect_teacher};
-use crate::http::{Answer, App, Fault, Lane, Shared};
+use crate::http::{Answer, App, Fault, Lane, Shared, query};
+use crate::secret::{hash, random};
+use crate::store::{Issue, SHOWN_FOR};
 use crate::{Account, Database, Role, token_sheet};
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
+/// The value of `made` for the tokens of all forms.
+const ALL: &str = "all";
+
+#[derive(Default, Deserialize)]
+struct News {
+    /// The key of the form whose tokens are shown.
+    made: Option<String>,
+    /// How many people were on its list.
+    listed: Option<usize>,
+    revoked: Option<String>,
+}
+
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
     expect_teacher(&visitor.caller)?;
-    show(&app, &visitor, &Form::default(), Ok(html! {})).await
+    show(&app, &visitor, query::parse(&uri)?, &Form::default(), None).await
 }
 
 pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
     expect_teacher(&visitor.caller)?;
     let fields = Arc::clone(&form);
+    let cookie = visitor.cookie.clone();
     let news = app.work(&visitor.caller, Lane::Quick, move |app, teacher| {
-        let news = change(&app.database, &fields).map_err(Fault::of_store)?;
+        let news = change(&app.database, &fields, &cookie).map_err(Fault::of_store)?;
         info!(
             user = teacher.name,
             action = fields.text("action"),
@@ -35,45 +53,64 @@ pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> An
         Ok(news)
     });
     match news.await {
-        Ok(news) => show(&app, &visitor, &Form::default(), Ok(news)).await,
-        fault => show(&app, &visitor, &form, fault).await,
+        Ok(news) => Ok(Redirect::to(&format!("/accounts?{news}")).into_response()),
+        Err(fault) => show(&app, &visitor, News::default(), &form, Some(&fault)).await,
     }
 }
 
-fn change(database: &Database, form: &Form) -> Result<Markup, Error> {
+/// Gives the query of the [`News`].
+fn change(database: &Database, form: &Form, cookie: &str) -> Result<String, Error> {
     let name = form.text("subject");
+    let list = form.file_or_text("roster");
+    // A second click sends the same key, while a form that was edited and sent again does not.
+    let key = hash(format!("{} {name} {}", form.given("key").map_or_else(random::<16>, Ok)?, hash(&list)));
+    let issue = Some(Issue { cookie, form: &key });
     match form.text("action").as_str() {
         "enrol" => {
-            let roster = Roster::read("the list", form.file_or_text("roster"))?;
-            let people = &roster.people;
-            let added =
-                database.enrol_roster(&roster, Role::called(&form.text("role")).unwrap_or(Role::Student))?;
-            Ok(html! {
-                p { (count(added.len(), "account")) " made, and " (people.len() - added.len()) " left as they were." }
-                (tokens(&added))
-            })
+            let roster = Roster::read("the list", list)?;
+            let role = Role::called(&form.text("role")).unwrap_or(Role::Student);
+            database.issue_accounts(&database.newcomers(&roster)?, role, issue)?;
+            Ok(format!("made={key}&listed={}", roster.people.len()))
         }
-        "add" => Ok(tokens(&[[name.clone(), String::new(), database.add_token(&name, None)?]])),
-        "revoke" => Ok(
-            html! { p role="status" { (count(database.revoke(&name)?, "token")) " of " (name) " revoked." } },
-        ),
+        "add" => database.issue_token(&name, None, issue).map(|_| format!("made={key}")),
+        "revoke" => database.revoke(&name).map(|_| format!("revoked={}", escaped(&name))),
         _ => Err(Error::Request("the form names no action".to_owned())),
     }
 }
 
-fn tokens(people: &[[String; 3]]) -> Markup {
-    html! { @if !people.is_empty() { section.result.PA {
-        p { "Keep these now. Tokens are not stored, so they cannot be shown again." }
-        pre #tokens tabindex="0" { (token_sheet(people)) }
-    } } }
+fn outcome(news: &News, issued: &[[String; 3]], accounts: &[Account]) -> Markup {
+    let is_revoked = |account: &&Account| Some(&account.name) == news.revoked.as_ref() && account.tokens == 0;
+    let minutes = SHOWN_FOR.as_secs() / 60;
+    html! {
+        @if let Some(account) = accounts.iter().find(is_revoked) {
+            p.note role="status" { "All tokens of " (account.name) " are revoked." }
+        }
+        @if let Some(listed) = news.listed {
+            p { (count(issued.len(), "account")) " made, and " (listed.saturating_sub(issued.len())) " left as they were." }
+        }
+        @match (&news.made, issued) {
+            (Some(_), []) if news.listed.is_none() => p.note { "These tokens can no longer be shown." },
+            (_, []) => {},
+            (Some(_), _) => section.result.PA {
+                p { "Keep these now. They can be shown again only in this browser, and only for " (minutes) " minutes." }
+                pre #tokens tabindex="0" { (token_sheet(issued)) }
+            },
+            (None, _) => p { a href={ "/accounts?made=" (ALL) } {
+                "Show the " (count(issued.len(), "token")) " that you made in the last " (minutes) " minutes"
+            } },
+        }
+    }
 }
 
-async fn show(app: &Arc<App>, visitor: &Visitor, form: &Form, news: Result<Markup, Fault>) -> Answer {
-    // New tokens are shown even if the list cannot be read now.
-    let accounts = app
-        .work(&visitor.caller, Lane::Quick, |app, _| app.database.accounts().map_err(Fault::of_store))
-        .await;
-    let fault = news.as_ref().err().or(accounts.as_ref().err());
+async fn show(app: &Arc<App>, visitor: &Visitor, news: News, form: &Form, fault: Option<&Fault>) -> Answer {
+    let cookie = visitor.cookie.clone();
+    let made = news.made.clone().filter(|made| made != ALL);
+    let read = app.work(&visitor.caller, Lane::Quick, move |app, _| {
+        let accounts = app.database.accounts().map_err(Fault::of_store)?;
+        Ok((accounts, app.database.issued(&cookie, made.as_deref())?))
+    });
+    // A list that was refused comes back even if the database cannot be read now.
+    let (accounts, issued) = read.await.or_else(|lost| fault.map(|_| Default::default()).ok_or(lost))?;
     let row = |Account { name, full_name, role, tokens, .. }: &Account| {
         let actions =
             [("add", "New token", None), ("revoke", "Revoke", Some(format!("Revoke all tokens of {name}?")))];
@@ -90,9 +127,9 @@ async fn show(app: &Arc<App>, visitor: &Visitor, form: &Form, news: Result<Marku
     Ok(Page::new("Accounts", Some(visitor)).after(fault).with(html! {
         h1 { "Accounts" }
         (alarm(fault))
-        @if let Ok(news) = &news { (news) }
+        (outcome(&news, &issued, &accounts))
         form method="post" enctype="multipart/form-data" {
-            (csrf(visitor))
+            (csrf(visitor)) (form_key())
             label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }
             (text_area("roster", 4, &form.text("roster")))
             div.fields {
@@ -107,6 +144,6 @@ async fn show(app: &Arc<App>, visitor: &Visitor, form: &Form, news: Result<Marku
                 button.main name="action" value="enrol" { "Make tokens" }
             }
         }
-        (table(&["account", "name", "role", ">tokens", ""], accounts.iter().flatten().map(row)))
+        (table(&["account", "name", "role", ">tokens", ""], accounts.iter().map(row)))
     }))
 }

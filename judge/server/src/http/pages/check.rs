@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::Uri;
 use axum::response::Response;
-use judge_engine::Check;
+use judge_engine::{Check, Document};
 use judge_report::html::{badge, figure};
 use judge_report::text::{one_line, plain};
 use maud::html;
@@ -17,6 +17,8 @@ use crate::http::checking::{self, Texts};
 use crate::http::query::{self, Scope};
 use crate::http::{Answer, App, Fault, Shared};
 use crate::limits::BODY;
+
+const SHOWN_BYTES: usize = 256 << 10;
 
 pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
     let Scope { problem, .. } = query::parse(&uri)?;
@@ -39,6 +41,12 @@ pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> 
     Ok(show(&app, &visitor, Some(&problem), &form, Some(outcome)))
 }
 
+/// A file counts instead of what was typed beside it, so it takes that place on the page if it can.
+fn editable(file: &[u8]) -> Option<String> {
+    let text = Document::read("", file).and_then(Document::into_string).ok();
+    text.filter(|text| text.len() <= SHOWN_BYTES && !text.contains(['\0', char::REPLACEMENT_CHARACTER]))
+}
+
 fn show(
     app: &App,
     visitor: &Visitor,
@@ -50,9 +58,15 @@ fn show(
         (app.library.shelf.all(), outcome.as_ref().and_then(|outcome| outcome.as_ref().err()));
     let ids = problems.iter().map(|ready| ready.id()).map(|id| (id, id));
     let field = |name: &str, label: &str, rows: usize| {
+        let file = form.files(name).next();
+        let text = file.map_or_else(|| Some(form.text(name)), |(_, bytes)| editable(bytes));
         html! { div {
             label for=(name) { (label) }
-            (text_area(name, rows, &form.text(name)))
+            @if let Some((file, _)) = file { p.checked.note {
+                "The file " (one_line(file)) " was checked."
+                @if text.is_none() { " It is too large to show, or is not text." }
+            } }
+            (text_area(name, rows, &text.unwrap_or_default()))
             input name=(name) type="file" aria-label={ "A file instead: " (name) } data-limit=(BODY.as_u64());
         } }
     };
@@ -60,7 +74,7 @@ fn show(
         h1 { "Check an output" }
         (alarm(fault))
         @if let Some(Ok(Check { verdict, validation, reference, .. })) = &outcome {
-            section.result.(verdict.code()) role="status" {
+            section.checked.result.(verdict.code()) role="status" {
                 p.verdict { (badge(*verdict)) " " (verdict.words()) }
                 p { (one_line(&validation.message)) " (score " (figure(validation.score)) ")" }
                 @if let Some(reference) = reference {
@@ -71,11 +85,11 @@ fn show(
         } @else {
             p.dim { "The problem's validator judges an output to any input of yours. Nothing is stored." }
         }
-        form method="post" action="/check" enctype="multipart/form-data" {
+        form #check method="post" action="/check" enctype="multipart/form-data" {
             (csrf(visitor))
             label for="problem" { "Problem" } (choice("problem", ids, problem))
             div.data { (field("input", "Input", 12)) (field("output", "Output", 12)) }
-            details.source open[form.given("answer").is_some()] {
+            details.source open[!form.file_or_text("answer").trim_ascii().is_empty()] {
                 summary { "Compare with an answer" } (field("answer", "Answer", 6))
             }
             p { button.main { "Check" } }

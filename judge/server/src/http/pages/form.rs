@@ -82,10 +82,10 @@ impl Form {
         Ok(Self { fields, _share: share })
     }
 
-    /// Empty if there is no such field.
+    /// Empty if there is no such field. A browser sends each line end that was typed as CRLF, which is undone.
     pub(super) fn text(&self, name: &str) -> String {
         let field = self.fields.iter().find(|(own, file, _)| own == name && file.is_none());
-        field.map(|(.., bytes)| String::from_utf8_lossy(bytes).into_owned()).unwrap_or_default()
+        field.map(|(.., bytes)| String::from_utf8_lossy(bytes).replace("\r\n", "\n")).unwrap_or_default()
     }
 
     /// The same on one line; `None` if it is blank.

@@ -8,6 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::http::Fault;
 use crate::http::access::Visitor;
+use crate::secret::random;
 use crate::store::timestamp;
 
 const MENU: [(&str, &str); 4] = [
@@ -75,10 +76,15 @@ pub(super) fn csrf(visitor: &Visitor) -> Markup {
     html! { input type="hidden" name="csrf" value=(visitor.csrf()); }
 }
 
+/// Tells a form that is sent twice from two forms. Without random bytes it is empty, and tells nothing.
+pub(super) fn form_key() -> Markup {
+    html! { input type="hidden" name="key" value=(random::<16>().unwrap_or_default()); }
+}
+
 /// A form that is only buttons, each of which names an `action` on the `subject`.
 pub(super) fn buttons(visitor: &Visitor, subject: &str, actions: &[(&str, &str, Option<String>)]) -> Markup {
     html! { form.inline method="post" {
-        (csrf(visitor)) input type="hidden" name="subject" value=(subject);
+        (csrf(visitor)) (form_key()) input type="hidden" name="subject" value=(subject);
         @for (action, label, question) in actions {
             button name="action" value=(action) data-confirm=[question] { (label) } " "
         }

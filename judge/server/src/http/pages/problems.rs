@@ -11,26 +11,26 @@ use judge_report::text::{one_line, plain};
 use maud::{Markup, html};
 
 use super::form::{Form, Posted};
-use super::frame::{Page, alarm, choice, csrf, escaped, text_area};
+use super::frame::{Page, alarm, choice, csrf, escaped, form_key, text_area};
 use super::{markdown, standings};
 use crate::http::access::Visitor;
 use crate::http::submitting::{self, Offer, check_size};
 use crate::http::{Answer, App, Fault, Lane, Shared};
 use crate::limits::BODY;
-use crate::secret::{hash, random};
+use crate::secret::hash;
 use crate::shelf::Ready;
 
 pub(super) async fn list(State(app): Shared, visitor: Visitor) -> Answer {
     let rows = app.work(&visitor.caller, Lane::Quick, |app, caller| {
         let row = |ready: Arc<Ready>| {
             let (problem, limits) = (ready.station.problem(), ready.station.limits());
-            let best = app.database.best(problem.id(), i64::MAX, Some(caller.id))?;
+            let best = app.database.best(&ready.station, i64::MAX, Some(caller.id))?;
             Ok(vec![
                 html! { a href={ "/problems/" (escaped(problem.id())) } { (one_line(problem.id())) } },
                 html! { (one_line(problem.title())) },
                 html! { (show_time(limits.cpu)) },
                 html! { (show_size(limits.memory)) },
-                html! { (ready.brief.outline["max_score"].as_f64().map_or("sum".to_owned(), figure)) },
+                html! { (ready.brief.max_score().map_or("sum".to_owned(), figure)) },
                 html! { @for best in &best { (standings::cell(best, true)) } },
             ])
         };
@@ -84,7 +84,7 @@ fn offer(app: &App, problem: String, form: &Form) -> Result<Offer, Fault> {
             return Err(Fault::malformed("choose the language of the pasted program"));
         }
         (Some(_), None) => hand_in.add_bytes("main", form.text("source").as_bytes(), &languages)?,
-        (None, Some((name, _))) if hand_in.files.is_empty() => {
+        (None, Some((name, _))) if hand_in.contents().next().is_none() => {
             return Err(Fault::refused(format!("{name} holds no source file")));
         }
         (None, Some(_)) => {}
@@ -111,7 +111,7 @@ async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: O
         form #submit method="post" action="#submit" enctype="multipart/form-data" {
             h2 { "Submit" }
             (alarm(fault))
-            (csrf(visitor)) input type="hidden" name="key" value=(random::<16>()?);
+            (csrf(visitor)) (form_key())
             label for="source" { "Paste your program" }
             (text_area("source", 14, &form.text("source")))
             div.fields {
@@ -123,13 +123,13 @@ async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: O
                     label for="language" { "Language" }
                     (choice("language", options, form.given("language").as_deref()))
                 }
-                @if fault.is_some_and(|fault| fault.message.contains("`entry`")) || form.given("entry").is_some() {
-                    div {
-                        label for="entry" { "Entry: the file to start from" }
-                        input #entry name="entry" value=(form.text("entry"));
-                    }
-                }
                 button.main { "Submit" }
+            }
+            @let asks_for_entry = fault.is_some_and(|fault| fault.message.contains("`entry`"));
+            details.source open[asks_for_entry || form.given("entry").is_some()] {
+                summary { "Choose among several programs" }
+                label for="entry" { "Entry: the file to start from" }
+                input #entry name="entry" value=(form.text("entry"));
             }
         }
     }))

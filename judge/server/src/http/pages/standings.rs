@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use super::frame::Page;
 use crate::http::access::Visitor;
 use crate::http::{Answer, Lane, Shared};
-use crate::standings::{FULL_MARKS, Placing};
+use crate::standings::{FULL_MARKS, Placing, caveat};
 use crate::store::Best;
 
 pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
@@ -46,6 +46,7 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
         standings.placings.iter().filter(|placing| is_teacher || placing.rank.is_some()).peekable();
     Ok(Page::new("Standings", Some(&visitor)).with(html! {
         h1 { "Standings" }
+        (missing_problems(&standings.missing))
         p.dim {
             "The best submission to each problem counts. Full marks in a problem add " (FULL_MARKS) " to the total."
             @if is_teacher { " " a href="/api/v1/grades.csv" { "Download grades.csv" } }
@@ -54,11 +55,20 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
     }))
 }
 
+pub(super) fn missing_problems(missing: &[String]) -> Markup {
+    html! { @for id in missing {
+        p.note.alarm { "The problem " strong { (one_line(id)) } " is missing. Its marks are kept, but do not count until it is back." }
+    } }
+}
+
 /// A score, which leads to its submission if the reader `may_open` that.
 pub(super) fn cell(best: &Best, may_open: bool) -> Markup {
     let verdict = best.verdict.as_deref().and_then(Verdict::from_code);
     let mark = html! {
-        (best.score.map(figure).unwrap_or_default()) @if let Some(verdict) = verdict { " " (badge(verdict)) }
+        (best.score.map(figure).unwrap_or_default())
+        @if let Some(max) = best.max_score.filter(|_| best.is_outdated) { "/" (figure(max)) }
+        @if let Some(verdict) = verdict { " " (badge(verdict)) }
+        @if let Some(caveat) = caveat(best) { small.caveat { (caveat) } }
     };
     html! { @match best.submission {
         Some(id) if may_open => a.bare href={ "/submissions/" (id) } { (mark) },

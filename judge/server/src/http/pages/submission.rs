@@ -1,12 +1,15 @@
 //! One submission: its tests as they arrive, then its report, and its sources.
 
+use std::io::Read;
+
 use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect};
-use judge_engine::{HandIn, Verdict};
+use judge_engine::internal::TIE_ADVICE;
+use judge_engine::{Document, HandIn, Verdict};
 use judge_report::View;
 use judge_report::html::{asset, badge, feedback_body};
 use judge_report::json::read_record;
-use judge_report::text::{one_line, plain};
+use judge_report::text::{count, one_line, plain};
 use maud::{Markup, PreEscaped, html};
 
 use super::form::Posted;
@@ -42,6 +45,9 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<St
         Ok(Page { head, ..Page::new(&format!("Submission {id}"), Some(&visitor)) }.with(html! {
             p.student { "Submission " (id) " by " (entry.user) ", " (time(entry.created)) }
             h1 { a href={ "/problems/" (escaped(&entry.problem)) } { (one_line(title)) } }
+            @if let Some(warning) = ready.as_ref().and_then(|ready| ready.stale_data.as_ref()).filter(|_| caller.is_teacher()) {
+                p.note.alarm { (plain(warning)) }
+            }
             (report)
             (sources(&hand_in))
             @if caller.is_teacher() && record.is_some() { (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }
@@ -70,6 +76,13 @@ fn progress(entry: &Entry) -> Markup {
 }
 
 fn failure(cause: &str) -> Markup {
+    if let Some(tie) = cause.strip_suffix(TIE_ADVICE) {
+        return html! { section.result.SKIP {
+            p.verdict { "Which program is meant?" }
+            p { "This submission has no mark: " (plain(tie)) "." }
+            p { "Submit only one of them, or name it under “Choose among several programs”." }
+        } };
+    }
     html! {
         section.result.JE {
             p.verdict { (badge(Verdict::JudgeError)) " " (Verdict::JudgeError.words()) }
@@ -79,7 +92,7 @@ fn failure(cause: &str) -> Markup {
     }
 }
 
-fn sources(HandIn { files, .. }: &HandIn) -> Markup {
+fn sources(HandIn { files, binary_files, .. }: &HandIn) -> Markup {
     html! {
         h2 { "Sources" }
         @for (name, text) in files { details.source {
@@ -87,6 +100,12 @@ fn sources(HandIn { files, .. }: &HandIn) -> Markup {
             @let end = text.char_indices().nth(SHOWN_CHARACTERS).map(|(end, _)| end);
             pre tabindex="0" { "\n" (plain(&text[..end.unwrap_or(text.len())].replace("\r\n", "\n"))) }
             @if end.is_some() { p.dim { "The rest is left out." } }
+        } }
+        @for (name, bytes) in binary_files { details.source {
+            summary { (one_line(name)) }
+            p.dim { (count(bytes.len(), "byte")) ", which are not text in UTF-8." }
+            @let start = Document::read(name, bytes.as_slice().take(SHOWN_CHARACTERS as u64)).and_then(Document::into_string);
+            @if let Some(text) = start.ok().filter(|text| !text.contains('\0')) { pre tabindex="0" { "\n" (plain(&text)) } }
         } }
     }
 }

@@ -4,47 +4,59 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
+use axum::http::Uri;
+use axum::response::{IntoResponse, Redirect};
 use judge_engine::{Verdict, show_time};
 use judge_report::html::table;
 use judge_report::text::{count, one_line, plain};
 use maud::{Markup, html};
+use serde::Deserialize;
 
 use super::form::Posted;
 use super::frame::{Page, alarm, buttons, escaped};
+use super::standings::missing_problems;
 use crate::db::Database;
 use crate::http::access::{Visitor, expect_teacher};
 use crate::http::api::teaching::{Target, rejudge, reload_all};
-use crate::http::{Answer, App, Fault, Shared};
+use crate::http::{Answer, App, Fault, Shared, query};
 use crate::shelf::Ready;
 use crate::store::Presence;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
+/// What an action has done. It leads to an address that only shows this.
+#[derive(Default, Deserialize)]
+struct News {
+    /// The number of problems that could not be read again.
+    kept: Option<usize>,
+    queued: Option<usize>,
+}
+
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
     expect_teacher(&visitor.caller)?;
-    show(&app, &visitor, Ok(None)).await
+    show(&app, &visitor, query::parse(&uri)?, None).await
 }
 
 pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
     expect_teacher(&visitor.caller)?;
     let news = match form.text("action").as_str() {
-        "reload" => reload_all(&app).await.and_then(|faults| match faults.is_empty() {
-            true => Ok("The problems have been read again.".to_owned()),
-            false => Err(Fault::refused(format!("These stay as they were:\n{}", faults.join("\n")))),
-        }),
+        "reload" => reload_all(&app).await.map(|faults| format!("kept={}", faults.len())),
         action @ ("rejudge" | "retry") => {
             let target =
                 Target::Problem(form.text("subject"), (action == "retry").then_some(Verdict::JudgeError));
-            rejudge(&app, &visitor.caller, target)
-                .await
-                .map(|queued| format!("{} queued again.", count(queued, "submission")))
+            rejudge(&app, &visitor.caller, target).await.map(|rejudged| format!("queued={}", rejudged.queued))
         }
         _ => Err(Fault::malformed("the form names no action")),
     };
-    show(&app, &visitor, news.map(Some)).await
+    match news {
+        Ok(news) => Ok(Redirect::to(&format!("/teacher?{news}")).into_response()),
+        Err(fault) => show(&app, &visitor, News::default(), Some(&fault)).await,
+    }
 }
 
-async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>) -> Answer {
-    let ((backlog, workers, verdicts), problems) =
-        (app.ask(Database::overview).await?, app.library.shelf.all());
+async fn show(app: &App, visitor: &Visitor, news: News, fault: Option<&Fault>) -> Answer {
+    let (backlog, workers, verdicts) = app.ask(Database::overview).await?;
+    let missing = app.ask(Database::missing_problems).await?;
+    let problems = app.library.shelf.all();
+    let unloaded = app.library.faults();
     let errors: i64 = verdicts
         .iter()
         .filter(|(verdict, _)| verdict == Verdict::JudgeError.code())
@@ -59,10 +71,20 @@ async fn show(app: &App, visitor: &Visitor, news: Result<Option<String>, Fault>)
             html! { (one_line(&lacking.join(", "))) },
         ]
     };
-    Ok(Page::new("Class", Some(visitor)).after(news.as_ref().err()).with(html! {
+    Ok(Page::new("Class", Some(visitor)).after(fault).with(html! {
         h1 { "Class" }
-        (alarm(news.as_ref().err()))
-        @if let Ok(Some(news)) = &news { p.note role="status" { (plain(news)) } }
+        (alarm(fault))
+        @if let Some(queued) = news.queued { p.note role="status" { (count(queued, "submission")) " queued again." } }
+        @match news.kept {
+            Some(0) => p.note role="status" { "The problems have been read again." },
+            Some(_) => p.note role="status" { "Those that cannot be loaded stay as they were." },
+            None => {},
+        }
+        (missing_problems(&missing))
+        @for cause in unloaded.iter().filter(|cause| fault.is_none_or(|fault| !fault.message.contains(*cause))) {
+            p.note.alarm { "A problem cannot be loaded: " (plain(cause)) }
+        }
+        @for warning in problems.iter().flat_map(|ready| &ready.stale_data) { p.note.alarm { "Warning: " (plain(warning)) } }
         p {
             (count(verdicts.iter().map(|(_, count)| *count as usize).sum(), "submission")) " judged, "
             a href="/submissions?state=running" { (backlog.running) " running" } " and "
@@ -93,7 +115,7 @@ fn problem(visitor: &Visitor, ready: &Arc<Ready>) -> Vec<Markup> {
     vec![
         html! { a href={ "/submissions?problem=" (escaped(id)) } { (one_line(id)) } },
         html! { code { (ready.station.revision()[..12]) } },
-        html! { a href={ "/api/v1/grades.csv?problem=" (escaped(id)) } { "its grades" } },
+        html! { a.grades href={ "/api/v1/grades.csv?problem=" (escaped(id)) } { "its grades" } },
         buttons(visitor, id, &[("rejudge", "Rejudge all", Some(question)), ("retry", "Rejudge JE", None)]),
     ]
 }

@@ -1,0 +1,199 @@
+//! Checks a PostgreSQL server's certificate as libpq does, which takes more than a browser would.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_engine::Error;
+use rustls::client::WebPkiServerVerifier;
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::WebPkiSupportedAlgorithms;
+use rustls::pki_types::{
+    CertificateDer, CertificateRevocationListDer, ServerName, SignatureVerificationAlgorithm, UnixTime,
+};
+use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use x509_cert::der::oid::db::rfc4519::COMMON_NAME;
+use x509_cert::der::{Decode, Encode};
+use x509_cert::ext::pkix::name::GeneralName;
+use x509_cert::ext::pkix::{BasicConstraints, SubjectAltName};
+use x509_cert::{Certificate, Version};
+
+use crate::tls;
+
+#[derive(Debug)]
+pub(super) struct Verifier {
+    algorithms: WebPkiSupportedAlgorithms,
+    /// Without them the connection is encrypted, and the server is taken for whoever it says it is.
+    authorities: Option<Authorities>,
+    checks_name: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Authorities {
+    chains: Arc<WebPkiServerVerifier>,
+    /// For the certificates that `chains` cannot read. There are none beside a list of revoked ones.
+    issuers: Vec<Certificate>,
+}
+
+impl Authorities {
+    pub(super) fn new(
+        roots: Vec<CertificateDer<'static>>,
+        revoked: Vec<CertificateRevocationListDer<'static>>,
+    ) -> Result<Self, Error> {
+        let readable = roots.iter().filter_map(|root| Certificate::from_der(root).ok());
+        let issuers = readable.filter(|_| revoked.is_empty()).collect();
+        let mut store = RootCertStore::empty();
+        store.add_parsable_certificates(roots);
+        let chains =
+            WebPkiServerVerifier::builder_with_provider(store.into(), tls::provider()).with_crls(revoked);
+        let chains = chains.build().map_err(|error| Error::Request(format!("cannot set up TLS: {error}")))?;
+        Ok(Self { chains, issuers })
+    }
+}
+
+impl Verifier {
+    pub(super) fn new(authorities: Option<Authorities>, checks_name: bool) -> Self {
+        Self { algorithms: tls::provider().signature_verification_algorithms, authorities, checks_name }
+    }
+
+    /// The recipes in PostgreSQL's manual make certificates of version 1, and ones that call themselves an authority.
+    fn check_issuer(
+        &self,
+        own: &Certificate,
+        issuers: &[Certificate],
+        now: UnixTime,
+    ) -> Result<(), CertificateError> {
+        let contents = &own.tbs_certificate;
+        let signed = contents.to_der().map_err(|_| CertificateError::BadEncoding)?;
+        let has_issued = |issuer: &Certificate| {
+            issuer.tbs_certificate.subject == contents.issuer
+                && has_signed(issuer, self.algorithms.all, &signed, own.signature.raw_bytes())
+        };
+        let now = Duration::from_secs(now.as_secs());
+        if !issuers.iter().any(has_issued) {
+            Err(CertificateError::UnknownIssuer)
+        } else if now < contents.validity.not_before.to_unix_duration() {
+            Err(CertificateError::NotValidYet)
+        } else if now > contents.validity.not_after.to_unix_duration() {
+            Err(CertificateError::Expired)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        encoded: &CertificateDer,
+        chain: &[CertificateDer],
+        host: &ServerName,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        use CertificateError::{NotValidForName, NotValidForNameContext};
+
+        let Some(Authorities { chains, issuers }) = &self.authorities else {
+            return Ok(ServerCertVerified::assertion());
+        };
+        let own = read(encoded)?;
+        let is_authority =
+            matches!(own.tbs_certificate.get(), Ok(Some((_, BasicConstraints { ca: true, .. }))));
+        if is_authority || own.tbs_certificate.version == Version::V1 {
+            self.check_issuer(&own, issuers, now)?;
+        } else {
+            // The name is the last that it checks.
+            match chains.verify_server_cert(encoded, chain, host, ocsp, now) {
+                Ok(_)
+                | Err(rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. })) => {
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        match !self.checks_name || is_for(&own, &host.to_str()) {
+            true => Ok(ServerCertVerified::assertion()),
+            false => Err(NotValidForName.into()),
+        }
+    }
+
+    // SCRAM's channel binding relies on these signatures, whoever made the certificate.
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        let own = read(certificate)?;
+        let mut fitting = self.algorithms.mapping.iter().filter(|(scheme, _)| *scheme == signature.scheme);
+        match fitting.any(|(_, algorithms)| has_signed(&own, algorithms, message, signature.signature())) {
+            true => Ok(HandshakeSignatureValid::assertion()),
+            false => Err(CertificateError::BadSignature.into()),
+        }
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        let key = read(certificate)?.tbs_certificate.subject_public_key_info.to_der();
+        let key = key.map_err(|_| CertificateError::BadEncoding)?;
+        rustls::crypto::verify_tls13_signature_with_raw_key(message, &key.into(), signature, &self.algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
+}
+
+fn read(certificate: &CertificateDer) -> Result<Certificate, CertificateError> {
+    Certificate::from_der(certificate).map_err(|_| CertificateError::BadEncoding)
+}
+
+fn has_signed(
+    signer: &Certificate,
+    algorithms: &[&dyn SignatureVerificationAlgorithm],
+    message: &[u8],
+    signature: &[u8],
+) -> bool {
+    let key = &signer.tbs_certificate.subject_public_key_info;
+    let kind = key.algorithm.to_der().unwrap_or_default();
+    // The library's ids lack the tag and the length of their sequence.
+    let mut fitting =
+        algorithms.iter().filter(|algorithm| kind.get(2..) == Some(&algorithm.public_key_alg_id()));
+    fitting.any(|algorithm| {
+        algorithm.verify_signature(key.subject_public_key.raw_bytes(), message, signature).is_ok()
+    })
+}
+
+/// The common name counts only if no alternative name is of the host's kind, which is an address or a name.
+fn is_for(certificate: &Certificate, host: &str) -> bool {
+    let contents = &certificate.tbs_certificate;
+    let Ok(extension) = contents.get::<SubjectAltName>() else { return false };
+    let address = host.parse().ok().map(|address| match address {
+        IpAddr::V4(address) => address.octets().to_vec(),
+        IpAddr::V6(address) => address.octets().to_vec(),
+    });
+    let mut has_own_kind = false;
+    for name in extension.into_iter().flat_map(|(_, names)| names.0) {
+        match name {
+            GeneralName::DnsName(name) if covers(name.as_str(), host) => return true,
+            GeneralName::IpAddress(bytes) if Some(bytes.as_bytes()) == address.as_deref() => return true,
+            GeneralName::DnsName(_) => has_own_kind |= address.is_none(),
+            GeneralName::IpAddress(_) => has_own_kind |= address.is_some(),
+            _ => {}
+        }
+    }
+    let common =
+        contents.subject.0.iter().flat_map(|part| part.0.iter()).find(|part| part.oid == COMMON_NAME);
+    !has_own_kind && common.is_some_and(|name| covers(&String::from_utf8_lossy(name.value.value()), host))
+}
+
+/// A star stands for the host's first label.
+fn covers(name: &str, host: &str) -> bool {
+    match (name.strip_prefix("*."), host.split_once('.')) {
+        (Some(domain), Some((_, own))) => domain.eq_ignore_ascii_case(own),
+        _ => name.eq_ignore_ascii_case(host),
+    }
+}

@@ -1,0 +1,71 @@
+//! Making tokens. Only a token's hash is stored, yet the browser that asked for one can be shown it again for a while.
+
+use std::time::Duration;
+
+use judge_engine::Error;
+
+use crate::db::{Database, Lost, Mode, Session, values};
+use crate::secret::{hash, random};
+
+pub(crate) const SHOWN_FOR: Duration = Duration::from_secs(3600);
+
+/// It lets a scanner for secrets recognise a token.
+const PREFIX: &str = "judge_";
+const BYTES: usize = 20;
+
+/// A request for tokens from a page.
+#[derive(Clone, Copy)]
+pub(crate) struct Issue<'a> {
+    /// That of the teacher's session.
+    pub(crate) cookie: &'a str,
+    /// The key of the form.
+    pub(crate) form: &'a str,
+}
+
+pub(super) struct Token<'a> {
+    pub(super) text: String,
+    salt: Option<String>,
+    form: Option<&'a str>,
+}
+
+impl<'a> Token<'a> {
+    pub(super) fn new(issue: Option<Issue<'a>>) -> Result<Self, Error> {
+        let digits = random::<BYTES>()?;
+        Ok(match issue {
+            Some(Issue { cookie, form }) => {
+                Self { text: derive(cookie, &digits), salt: Some(digits), form: Some(form) }
+            }
+            None => Self { text: format!("{PREFIX}{digits}"), salt: None, form: None },
+        })
+    }
+
+    /// It does nothing if the same form has given the account a token already.
+    pub(super) fn grant(&self, session: &mut Session, account: i64) -> Result<(), Lost> {
+        let sql = "INSERT INTO tokens (hash, account, created, salt, form) VALUES ($1, $2, {now}, $3, $4)
+                   ON CONFLICT DO NOTHING";
+        session.run(sql, values![&hash(&self.text), account, self.salt.as_deref(), self.form])
+    }
+}
+
+impl Database {
+    /// The name, full name and token of each that this session has made lately, with one `form` or with any.
+    pub(crate) fn issued(&self, cookie: &str, form: Option<&str>) -> Result<Vec<[String; 3]>, Lost> {
+        let rows: Vec<(String, String, String, String)> = self.with(Mode::Note, |session| {
+            let forget =
+                "UPDATE tokens SET salt = NULL, form = NULL WHERE form IS NOT NULL AND created < {now} - $1";
+            session.run(forget, values![SHOWN_FOR.as_millis() as i64])?;
+            let sql = "SELECT name, full_name, salt, hash FROM tokens JOIN accounts ON id = account
+                       WHERE form = COALESCE($1, form) ORDER BY tokens.created, id";
+            session.all(sql, values![form])
+        })?;
+        let recovered = |(name, full_name, salt, stored): (String, String, String, String)| {
+            let token = derive(cookie, &salt);
+            (hash(&token) == stored).then_some([name, full_name, token])
+        };
+        Ok(rows.into_iter().filter_map(recovered).collect())
+    }
+}
+
+fn derive(cookie: &str, salt: &str) -> String {
+    format!("{PREFIX}{}", &hash(format!("token {salt} {cookie}"))[..2 * BYTES])
+}
