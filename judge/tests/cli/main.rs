@@ -15,3 +15,4 @@ mod setting;
 mod settings;
 mod submissions;
 mod support;
+mod trees;

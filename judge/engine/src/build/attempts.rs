@@ -7,6 +7,7 @@ use judge_sandbox::Ending;
 use super::header::Header;
 use super::{Build, Compiler, Inputs, messages};
 use crate::Error;
+use crate::language::Conventions;
 use crate::submission::Layout;
 
 impl<'a> Compiler<'a> {
@@ -59,7 +60,20 @@ impl<'a> Compiler<'a> {
             }
         }
         let reported = layouts[..failures.len()].iter().rposition(|layout| layout.is_reported).unwrap_or(0);
-        Ok((reported, failures.swap_remove(reported)))
+        let failure = failures.swap_remove(reported);
+        Ok((reported, self.build_without_broken(&layouts[reported], &failure.log)?.unwrap_or(failure)))
+    }
+
+    /// In C, a file may only seem to be needed, for a call that the preprocessor removes. The linker can tell.
+    fn build_without_broken(&self, layout: &Layout, log: &str) -> Result<Option<Build>, Error> {
+        let broken = messages::failed_units(log, &layout.steps.compiled);
+        let is_linked = self.toolchain.language.conventions() == Some(Conventions::C);
+        if !is_linked || broken.is_empty() || broken.contains(&layout.steps.entry.as_str()) {
+            return Ok(None);
+        }
+        let mut rest = layout.clone();
+        rest.steps.compiled.retain(|name| !broken.contains(&name.as_str()));
+        Ok(Some(self.build_in_newest(&rest)?).filter(Build::has_succeeded))
     }
 
     /// The language's standards, from the newest that the compiler has not been found to lack.

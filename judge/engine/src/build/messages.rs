@@ -28,6 +28,20 @@ pub(super) fn first_error(log: &str) -> Option<&str> {
     Some(found.get(1).or(found.get(2))?.as_str())
 }
 
+/// Those of the `compiled` sources that have an error, in themselves or in what they include.
+pub(super) fn failed_units<'c>(log: &str, compiled: &'c [String]) -> Vec<&'c str> {
+    let mut failed = Vec::new();
+    let mut current = None;
+    for line in log.lines() {
+        let place = regex!(r"^(?:(?:In file included| +) from )?([^:]+):").captures(line);
+        current = place.and_then(|place| compiled.iter().find(|name| **name == place[1])).or(current);
+        if line.contains(" error: ") && !is_linkers(line) {
+            failed.extend(current.map(String::as_str));
+        }
+    }
+    failed
+}
+
 /// Why a failure is the machine's and not the program's, if it is. A program can make its compiler print anything,
 /// so words that stand in its sources do not count.
 pub(super) fn hosts_trouble(ending: Ending, log: &str, layout: &Layout) -> Option<String> {
@@ -62,7 +76,11 @@ pub(super) fn for_student(log: &str, layout: &Layout) -> String {
         };
         return format!("{own}: error: there is no function `{function}`{hint}\n");
     }
-    if layout.harness.is_none() {
+    if let Some(name) = layout.absent_crates.iter().find(|name| log.contains(&format!("`{name}`"))) {
+        return format!(
+            "Cargo.toml: error: the crate `{name}` is not handed in, and the judge downloads nothing\n\n{log}"
+        );
+    } else if layout.harness.is_none() {
         return log.to_owned();
     }
     // A brace that is never closed shows only where the harness ends, or goes on.
@@ -80,7 +98,7 @@ pub(super) fn for_student(log: &str, layout: &Layout) -> String {
         let is_trail = regex!(r"^(?:In file included| +) from ").is_match(line);
         match is_in_harness {
             true if line.contains("at end of input") => lines += if lines.contains(&end) { "" } else { &end },
-            true if is_trail || lines.ends_with(&end) => {}
+            true if is_trail || line.contains(": In function") || lines.ends_with(&end) => {}
             _ => lines += line,
         }
     }

@@ -105,7 +105,13 @@ impl Jury<'_> {
         let level: Vec<&Candidate> =
             tried.iter().filter(|one| one.merit == best).map(|one| one.candidate).collect();
         let untried = &submission.candidates[candidates.len()..];
-        if level.len() > 1 || (best.passed == 0 && untried.iter().any(|other| other.signs == best.signs)) {
+        // If nothing compiles, the mark is the same whichever is meant, and the compiler has more to tell.
+        if untried.is_empty() && level.len() > 1 && tried.iter().all(|one| one.entrant.program.is_none()) {
+            let reason = format!("none of its {} programs compiles", tried.len());
+            return Ok((tried.swap_remove(0).entrant, Some(reason)));
+        } else if level.len() > 1
+            || (best.passed == 0 && untried.iter().any(|other| other.signs == best.signs))
+        {
             let remark = match best.passed {
                 _ if samples.is_empty() => ", and the problem has no samples to tell them apart".to_owned(),
                 0 if untried.is_empty() => ", and none passes a sample".to_owned(),
@@ -129,11 +135,7 @@ impl Jury<'_> {
                 Some(rival) if rival.merit.score < best.score => "it scores best on the samples".to_owned(),
                 _ => {
                     let other = rival.map_or(next, |rival| rival.candidate);
-                    format!(
-                        "{} does no better on the samples, and {}",
-                        other.entry(),
-                        best.signs.advantage(other.signs)
-                    )
+                    format!("no other does better on the samples, and {}", best.signs.advantage(other))
                 }
             }
         });

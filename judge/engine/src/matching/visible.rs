@@ -20,8 +20,8 @@ pub(super) fn shown(bytes: &[u8]) -> String {
 pub(super) fn first_difference(right: &[u8], given: &[u8]) -> Option<String> {
     let mut pairs = str::from_utf8(right).ok()?.chars().zip(str::from_utf8(given).ok()?.chars());
     let (right, given) = pairs.find(|(right, given)| right != given)?;
-    let may_look_alike =
-        !(right.is_ascii() && given.is_ascii()) && !is_invisible(right) && !is_invisible(given);
+    let may_look_alike = [right, given].iter().any(|letter| !letter.is_ascii())
+        && ![right, given].into_iter().any(is_invisible);
     may_look_alike.then(|| format!("; it has {} where {} is expected", code(given), code(right)))
 }
 

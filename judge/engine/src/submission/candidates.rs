@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::layout::Layout;
-use super::paths::{base_name, below, stem};
+use super::paths::{ancestors, base_name, below, folder_of, stem};
 use super::project::{Project, Unit};
 use super::{conventions, layouts, purpose};
 use crate::language::Language;
@@ -34,6 +34,8 @@ pub(crate) struct Signs {
     has_usual_name: bool,
     /// No other candidate uses it.
     is_outermost: bool,
+    /// No other candidate lies in a folder above its own.
+    is_topmost: bool,
 }
 
 /// The files that could start the program, and what has ruled others out, if anything.
@@ -49,14 +51,18 @@ impl Candidate<'_> {
 }
 
 impl Signs {
-    /// Why they outweigh `other`.
-    pub(crate) fn advantage(self, other: Self) -> &'static str {
-        match self {
-            _ if self.has_harness != other.has_harness => "it defines the function that the problem asks for",
-            _ if self.reads_input != other.reads_input => "it reads the input",
-            _ if self.is_no_draft != other.is_no_draft => "the other is named like a draft",
-            _ if self.has_usual_name != other.has_usual_name => "it has the usual name",
-            _ => "it uses the other",
+    /// Why they outweigh those of the `other` candidate.
+    pub(crate) fn advantage(self, other: &Candidate) -> String {
+        let name = other.entry();
+        match other.signs {
+            its if self.has_harness != its.has_harness => {
+                format!("{name} lacks the function that the problem asks for")
+            }
+            its if self.reads_input != its.reads_input => format!("{name} does not read the input"),
+            its if self.is_no_draft != its.is_no_draft => format!("{name} is named like a draft"),
+            its if self.has_usual_name != its.has_usual_name => format!("{name} has a less usual name"),
+            its if self.is_outermost != its.is_outermost => format!("{name} is part of another"),
+            _ => format!("{name} lies in a folder below another"),
         }
     }
 }
@@ -156,6 +162,7 @@ impl<'p, 'a> Starts<'p, 'a> {
         self.units.sort_by_cached_key(|unit| {
             (!has_usual_name(unit), purpose::is_draft(&unit.name), unit.name.matches('/').count())
         });
+        let folders: BTreeSet<&str> = self.units.iter().map(|unit| folder_of(&unit.name)).collect();
         let mut candidates = Vec::new();
         for unit in self.units.iter().take(MOST_EXAMINED) {
             for (language, layouts) in layouts::of(project, unit, problem)? {
@@ -166,6 +173,7 @@ impl<'p, 'a> Starts<'p, 'a> {
                     is_no_draft: is_alone || !purpose::is_draft(&unit.name),
                     has_usual_name: has_usual_name(unit),
                     is_outermost: true,
+                    is_topmost: !ancestors(&unit.name).skip(1).any(|folder| folders.contains(folder)),
                 };
                 candidates
                     .push((&unit.name, Candidate { language, layouts, signs, has_main: unit.has_main }));

@@ -34,6 +34,8 @@ pub(crate) struct Layout {
     pub(crate) harness: Option<(String, String)>,
     /// If every layout fails, the messages shown are those of the last with this flag, or else of the first.
     pub(crate) is_reported: bool,
+    /// The dependencies that Cargo would download.
+    pub(crate) absent_crates: Vec<String>,
     /// It has files beside its sources, which it may want to read.
     pub(crate) has_data: bool,
     /// Too few builds like it are to come for precompiling a header to pay.

@@ -23,6 +23,8 @@ fn a_bad_archive_is_refused_for_its_student_alone() {
     large.set_path(".git/large").unwrap();
     large.set_size(1 << 40);
     large.set_cksum();
+    let mut wordy = tar::Builder::new(Vec::new());
+    wordy.append_data(&mut tar::Header::new_gnu(), "n".repeat(1 << 20), &b""[..]).unwrap();
     let deep = (0..4).fold(zipped(&[("a.sh", FULL)]), |inner, _| zipped(&[("inner.zip", inner)]));
     let mut flood = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
@@ -46,6 +48,7 @@ fn a_bad_archive_is_refused_for_its_student_alone() {
         ("nothing.zip", Vec::new(), "nothing.zip is damaged"),
         ("bomb.zip", patched("zeros", 24, &(1u32 << 30).to_le_bytes()), "expands past the limit of 256 MiB"),
         ("litter.tar", large.as_bytes().to_vec(), "expands past the limit of 256 MiB"),
+        ("wordy.tar", wordy.into_inner().unwrap(), "a header is past the limit"),
         ("source.zip", patched("a.sh", 24, &(20u32 << 20).to_le_bytes()), "past the limit of 16 MiB"),
         ("deep.zip", deep, "nested past the limit of 4"),
         ("flood.zip", flood.finish().unwrap().into_inner(), "limit of 20000 files"),
@@ -57,13 +60,13 @@ fn a_bad_archive_is_refused_for_its_student_alone() {
     desk.write("secret.sh", FULL).write("in/class.zip", zipped(&files));
 
     desk.judge("grade stairs in/class.zip --out out")
-        .prints(0, &["Without a mark (14)", "(1)\n  ../made.sh"]);
+        .prints(0, &["Without a mark (15)", "(1)\n  ../made.sh"]);
     let grades = grades(&desk);
     for (name, _, cause) in table.iter().chain([&("outer.", Vec::new(), "leads out")]) {
         let row = &grades[name.split_once('.').unwrap().0];
         assert!(row["score"].is_empty() && row["note"].contains(cause), "{row:?}");
     }
-    assert_eq!((grades.len(), grades["good"]["score"].as_str()), (15, "10"));
+    assert_eq!((grades.len(), grades["good"]["score"].as_str()), (16, "10"));
     assert!(!desk.path("made.sh").exists() && !desk.path(".profile").exists());
 }
 

@@ -3,6 +3,7 @@
 mod bad_input;
 mod class;
 mod hand_ins;
+mod host;
 mod platforms;
 mod regrading;
 mod rows;

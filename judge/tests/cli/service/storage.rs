@@ -5,18 +5,33 @@ use std::os::unix::fs::PermissionsExt;
 use super::*;
 use crate::settings::assert_kept;
 
-on_both_databases! {
-    fn a_database_of_format_1_opens_whole(site) {
-        let fixtures = checkout().join("judge/tests/fixtures/format-1/service");
-        let read = |name: &str| std::fs::read_to_string(fixtures.join(name)).unwrap();
-        site.sql(&read(if site.psql.is_some() { "postgres.sql" } else { "sqlite.sql" }));
-        let server = site.serve("--no-worker");
-        let replies: Value = serde_json::from_str(&read("replies.json")).unwrap();
-        for (token, replies) in replies.as_object().unwrap() {
-            for (path, reply) in replies.as_object().unwrap() {
-                assert_kept(reply, &site.holder_of(token).get(path).ok(), path);
-            }
+/// Serves the database in this folder of fixtures, and checks that the API still gives the replies beside it.
+fn serve_fixture(site: &Site, format: &str) -> Process {
+    let fixtures = checkout().join("judge/tests/fixtures").join(format).join("service");
+    let read = |name: &str| std::fs::read_to_string(fixtures.join(name)).unwrap();
+    site.sql(&read(if site.psql.is_some() { "postgres.sql" } else { "sqlite.sql" }));
+    let server = site.serve("--no-worker");
+    let replies: Value = serde_json::from_str(&read("replies.json")).unwrap();
+    for (token, replies) in replies.as_object().unwrap() {
+        for (path, reply) in replies.as_object().unwrap() {
+            assert_kept(reply, &site.holder_of(token).get(path).ok(), path);
         }
+    }
+    // A new release alone makes no mark outdated.
+    let standings = site.holder_of("judge_teacher").get("standings").ok();
+    assert_eq!(standings["standings"][0]["problems"][0]["outdated"], false);
+    server
+}
+
+on_both_databases! {
+    fn a_database_of_format_2_opens_whole(site) {
+        let _server = serve_fixture(site, "format-2");
+        let page = site.holder_of("").send("GET", "/submissions/4", &[("cookie", "judge_session=fixture")], b"");
+        page.with(200, &["accepted", "factor.bin"]);
+    }
+
+    fn a_database_of_format_1_opens_whole(site) {
+        let server = serve_fixture(site, "format-1");
         let visitor = |path: &str| site.holder_of("").send("GET", path, &[("cookie", "judge_session=fixture")], b"");
         visitor("/submissions/1").with(200, &["partly accepted", "Your output"]);
 

@@ -86,6 +86,22 @@ fn compare_counts_wins_splits_by_size_and_tells_a_lead_from_noise() {
 }
 
 #[test]
+fn compare_ranks_by_marks_and_a_failed_gate_voids_the_other_tests() {
+    let desk = Desk::with_shell();
+    let groups =
+        "[{ name = 'gate', gate = true }, { name = 'easy', points = 40 }, { name = 'hard', points = 60 }]";
+    desk.write("p/problem.toml", format!("title = 'Double'\ngroups = {groups}"));
+    for (group, number) in [("gate", 1), ("easy", 2), ("hard", 3), ("hard", 4), ("hard", 5)] {
+        desk.write(&format!("p/testdata/{group}/{number}.in"), format!("{number}\n"));
+        desk.write(&format!("p/testdata/{group}/{number}.ans"), format!("{}\n", 2 * number));
+    }
+    desk.write("a.sh", failing_on("1")).write("b.sh", failing_on("3 4 5"));
+    let result = desk.judge("compare p a.sh b.sh --json").json();
+    assert_eq!(column(&result["submissions"], "score"), json!([0, 40]));
+    assert_eq!(result["pairs"][0]["leader"], "b.sh", "{result:#}");
+}
+
+#[test]
 fn compare_runs_the_tests_behind_a_failure_and_says_when_it_cannot_compare() {
     let desk = package(MODERN);
     let result = desk.write("b.sh", failing_on("2")).judge("compare p a.sh b.sh --json").json();

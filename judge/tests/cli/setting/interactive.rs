@@ -105,6 +105,41 @@ fn waiting_for_an_interactor_that_computes_is_not_held_against_the_submission() 
 }
 
 #[test]
+fn an_interactor_that_the_machine_holds_up_costs_the_submission_nothing() {
+    use std::process::Stdio;
+    use std::time::{Duration, Instant};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let desk = interactive(&format!("sleep 0.5; {ASKING}"));
+    desk.edit("p/problem.yaml", "0.5", "9").edit("p/problem.yaml", "0.2", "0.5");
+    // This argument tells the test's own interactor from every other process.
+    let tag = desk.path("tag").display().to_string();
+    desk.write("p/data/sample/1.yaml", format!("output_validator_args: ['{tag}']"));
+    let judge = desk
+        .command(&["run", "p", "a.sh", "--json"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let is_own = |entry: &std::fs::DirEntry| {
+        std::fs::read_to_string(entry.path().join("cmdline")).is_ok_and(|line| line.contains(&tag))
+    };
+    let started = Instant::now();
+    let interactor = loop {
+        assert!(started.elapsed().as_secs() < 60, "the interactor has not started");
+        let own = std::fs::read_dir("/proc").unwrap().flatten().find(is_own);
+        if let Some(pid) = own.and_then(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)) {
+            break pid;
+        }
+    };
+    kill_process(interactor, Signal::STOP).unwrap();
+    std::thread::sleep(Duration::from_secs(3));
+    kill_process(interactor, Signal::CONT).unwrap();
+    assert_eq!(desk.finish(judge).verdict("AC")["tests"][0]["attempts"], 1);
+}
+
+#[test]
 fn an_interactor_may_end_the_input_before_it_has_the_answer() {
     let desk = interactive("cat $1 $1; exec >&-; read n; [ $n = 2 ] && exit 42; exit 43");
     run(&desk, "wc -l", "").verdict("AC");

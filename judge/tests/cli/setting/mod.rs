@@ -1,8 +1,10 @@
 //! People's own problems and packages, and the commands that check them.
 
+mod bytes;
 mod collections;
 mod contests;
 mod expectations;
+mod formats;
 mod interactive;
 mod manual;
 mod native;

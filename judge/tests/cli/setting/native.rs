@@ -45,6 +45,19 @@ fn a_check_runs_everything_and_so_finds_a_generator_that_does_not_keep_to_its_se
 }
 
 #[test]
+fn data_that_gen_has_not_made_again_is_warned_of() {
+    let desk = native("");
+    let warning = || desk.judge("run p a.sh").stderr;
+    for (file, from, to) in [("problem.toml", "'2-4'", "'2-4', args = ['x']"), ("solve.sh", "2 * n", "n + n")]
+    {
+        desk.judge("gen p").prints(0, &[]);
+        assert_eq!(warning(), "");
+        desk.edit(&format!("p/{file}"), from, to);
+        assert_has(&warning(), &["the test data of p is stale"]);
+    }
+}
+
+#[test]
 fn a_program_that_fails_is_named() {
     let desk = native("");
     desk.write("p/solve.sh", "echo oh no >&2; exit 7");

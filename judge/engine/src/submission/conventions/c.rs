@@ -41,7 +41,7 @@ struct Reach<'r, 'a> {
 /// does; without those; with what C lets it call undeclared; and last every source that is no other program.
 pub(super) fn layouts<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> (&'a Language, Vec<Layout>) {
     let mut needed = Reach::new(project, start);
-    let is_free = |unit: &&Unit| !unit.has_main && !(start.harness.is_some() && unit.has_function);
+    let is_free = |unit: &&Unit| !start.is_rival(unit);
     if !project
         .units
         .iter()
@@ -206,8 +206,9 @@ impl<'r, 'a> Reach<'r, 'a> {
         self.files.iter().map(|name| self.index.outline(self.project, name))
     }
 
-    /// Adds the likeliest definer of each thing that is declared and used, or with `takes_calls` only called.
-    fn close(&mut self, takes_calls: bool) {
+    /// Adds the likeliest definer of each thing that is declared and used. If it `is_lenient`, a call needs no
+    /// declaration, and a test or another program may be the definer.
+    fn close(&mut self, is_lenient: bool) {
         let harness = self.start.harness.map(|harness| Outline::of(harness.code()));
         loop {
             let outlines: Vec<&Outline> = self.outlines().chain(&harness).collect();
@@ -215,7 +216,7 @@ impl<'r, 'a> Reach<'r, 'a> {
                 outlines.iter().flat_map(|outline| part(outline)).collect()
             };
             let mut wanted = &union(|outline| &outline.declared) & &union(|outline| &outline.used);
-            wanted.extend(union(|outline| &outline.called).into_iter().filter(|_| takes_calls));
+            wanted.extend(union(|outline| &outline.called).into_iter().filter(|_| is_lenient));
             let classes = union(|outline| &outline.classes);
             let definitions = outlines.iter().flat_map(|outline| &outline.definitions);
             let mut defined: BTreeSet<_> =
@@ -226,6 +227,8 @@ impl<'r, 'a> Reach<'r, 'a> {
                 let definers = self.index.definers(self.project).get(*name).into_iter().flatten();
                 let mut definers: Vec<&Unit> = definers.filter_map(|path| self.project.unit(path)).collect();
                 definers.retain(|unit| !self.files.contains(unit.name.as_str()));
+                // Those define the mocks that a header declares under `#ifdef UNIT_TESTING`.
+                definers.retain(|unit| is_lenient || !(unit.has_main || self.is_test(unit)));
                 definers.sort_by_cached_key(|unit| self.rank(unit));
                 for unit in definers {
                     let own = &self.index.outline(self.project, &unit.name).definitions;
@@ -252,6 +255,10 @@ impl<'r, 'a> Reach<'r, 'a> {
             }
             added.into_iter().for_each(|unit| self.compile(unit));
         }
+    }
+
+    fn is_test(&self, unit: &Unit) -> bool {
+        purpose::is_auxiliary(unit) && !purpose::is_auxiliary(self.start.unit)
     }
 
     /// Of several files that define one thing, the least is taken.

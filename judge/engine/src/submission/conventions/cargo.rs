@@ -178,6 +178,15 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
         let value = package.key(key).unwrap_or_default().replace('\0', "");
         steps.variables.insert(format!("CARGO_PKG_{}", key.to_uppercase()), value);
     }
+    let is_linked =
+        |name: &String| steps.flags.iter().any(|flag| flag.starts_with(&format!("--extern={name}=")));
+    alone.absent_crates = package
+        .manifest
+        .dependencies
+        .keys()
+        .map(|name| crate_name(name))
+        .filter(|name| !is_linked(name))
+        .collect();
     let Some((name, entry)) = package.library().filter(|(_, entry)| *entry != start.unit.name) else {
         return vec![alone];
     };

@@ -40,6 +40,11 @@ impl<'u, 'a> Start<'u, 'a> {
         self.harness.unwrap_or(self.unit)
     }
 
+    /// Whether `other` would start a program of this kind too.
+    fn is_rival(self, other: &Unit) -> bool {
+        other.has_main || (self.harness.is_some() && other.has_function)
+    }
+
     /// The layout of a program that needs nothing else.
     fn layout(self, project: &Project) -> Layout {
         let mut layout = Layout::of_entry(project.files, &self.entry().name);
@@ -134,7 +139,7 @@ fn header_folders(project: &Project, language: &Language) -> Vec<String> {
 fn plain_layouts(project: &Project, start: Start) -> Vec<Layout> {
     let language = start.unit.language;
     let imported = imported(project);
-    let is_rival = |unit: &Unit| unit.has_main || (start.harness.is_some() && unit.has_function);
+    let is_rival = |unit: &Unit| start.is_rival(unit);
     let layout = |is_wanted: &dyn Fn(&Unit) -> bool| {
         let mut layout = start.layout(project);
         layout.steps.header_folders = header_folders(project, language);

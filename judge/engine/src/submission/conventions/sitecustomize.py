@@ -7,6 +7,7 @@ import sys
 sys.path.extend(filter(None, os.environ.get("JUDGE_IMPORT_PATH", "").split(":")))
 
 if sys.version_info >= (3, 14):
+    from collections.abc import Sequence
     from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
     from types import ModuleType
 
@@ -19,7 +20,7 @@ if sys.version_info >= (3, 14):
 
     class ForkingFinder:
         @staticmethod
-        def find_spec(name: str, path: list[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
             spec = PathFinder.find_spec(name, path) if name == "multiprocessing.context" else None
             if spec and spec.origin:
                 spec.loader = ForkingLoader(name, spec.origin)
