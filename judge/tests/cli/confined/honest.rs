@@ -20,6 +20,10 @@ if __name__ == '__main__':
     queue, counter = mp.Queue(), mp.Value('i', 0)
     mp.Process(target=put, args=(queue, counter)).start()
     assert (queue.get(), counter.value) == (4, 1)
+    with mp.Manager() as manager, mp.Pool(2) as pool:
+        shared = manager.list()
+        pool.map(shared.append, range(20))
+        assert sum(shared) == 190
     for _ in range(2000):
         mp.Lock()
     block = shared_memory.SharedMemory(create=True, size=10)
