@@ -1,5 +1,7 @@
 //! One test: its input, its answer, and the reference's result on it.
 
+use std::fs::Metadata;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 
@@ -59,8 +61,8 @@ pub(crate) struct Prepared {
     pub(crate) breakdown: Option<String>,
     /// A hash of its name, data and settings, once it is [`Self::for_reuse`].
     pub(crate) key: String,
-    /// The sizes and times that its files had before they were first read.
-    stamp: String,
+    /// For each [`Part`], a hash of the sizes and times that its files had before they were first read.
+    stamps: Option<[u64; 2]>,
 }
 
 impl Source {
@@ -72,6 +74,13 @@ impl Source {
     pub(crate) fn outside(problem: &Problem, input: Location) -> Self {
         Self::File { input, answers: problem.answer_endings(false), is_own: false }
     }
+}
+
+/// The files of a test that are read together.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Input,
+    Answer,
 }
 
 impl Prepared {
@@ -96,7 +105,8 @@ impl Test {
     /// Checks the input, and gets the reference's result from the answer file or by solving.
     pub(crate) fn prepare(&self, jury: &Jury, solving: Solving, spool: &Spool) -> Result<Prepared, Error> {
         let problem = jury.problem;
-        let mut prepared = Prepared { stamp: self.stamp(), ..Prepared::default() };
+        let stamps = Some([Part::Input, Part::Answer].map(|part| self.stamp(part)));
+        let mut prepared = Prepared { stamps, ..Prepared::default() };
         let input = self.load_input(jury)?;
         let sample = Sample { input: &input, answer: None, case: &self.case };
         // The problem's own are for `gen` and `verify` to check.
@@ -137,7 +147,7 @@ impl Test {
     pub(crate) fn input(&self, jury: &Jury, prepared: &Prepared, spool: &Spool) -> Result<Vec<u8>, Error> {
         match prepared.input {
             Some(slot) => spool.bytes(slot),
-            None => self.unchanged(prepared, self.load_input(jury)),
+            None => self.unchanged(Part::Input, prepared, self.load_input(jury)),
         }
     }
 
@@ -147,6 +157,7 @@ impl Test {
             Some(slot) => spool.bytes(slot).map(Some),
             None if prepared.has_no_answer => Ok(None),
             None => self.unchanged(
+                Part::Answer,
                 prepared,
                 self.answer_file().and_then(|file| file.map(Document::into_bytes).transpose()),
             ),
@@ -154,24 +165,45 @@ impl Test {
     }
 
     /// What has just been read of its files counts only if they are still those that were prepared.
-    pub(crate) fn unchanged<T>(&self, prepared: &Prepared, read: Result<T, Error>) -> Result<T, Error> {
-        if prepared.stamp.is_empty() || prepared.stamp == self.stamp() {
+    pub(crate) fn unchanged<T>(
+        &self,
+        part: Part,
+        prepared: &Prepared,
+        read: Result<T, Error>,
+    ) -> Result<T, Error> {
+        if prepared.stamps.is_none_or(|stamps| stamps[part as usize] == self.stamp(part)) {
             read
         } else {
             Err(Error::Failed(format!("{} was changed during the run", self.origin())))
         }
     }
 
-    fn stamp(&self) -> String {
-        let Source::File { input, answers, .. } = &self.source else { return String::new() };
-        let files = answers.iter().map(|ending| input.with_extension(ending)).chain([input.clone()]);
-        let files = files.chain(self.case.files.clone()).filter(|file| !file.is_bundled());
-        let entries =
-            files.flat_map(|file| WalkDir::new(file.path()).follow_links(true).sort_by_file_name()).flatten();
-        let stamps = entries.filter_map(|entry| entry.path().metadata().ok());
-        stamps
-            .map(|about| format!("{} {} {} {} ", about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
-            .collect()
+    fn stamp(&self, part: Part) -> u64 {
+        let Source::File { input, answers, .. } = &self.source else { return 0 };
+        let about = |file: &Location| file.path().metadata().ok();
+        let files: Vec<Metadata> = match part {
+            _ if input.is_bundled() => Vec::new(),
+            Part::Answer => {
+                answers.iter().find_map(|ending| about(&input.with_extension(ending))).into_iter().collect()
+            }
+            Part::Input => {
+                let walk =
+                    |folder: &Location| WalkDir::new(folder.path()).follow_links(true).sort_by_file_name();
+                let given = self
+                    .case
+                    .files
+                    .iter()
+                    .flat_map(walk)
+                    .flatten()
+                    .filter_map(|entry| entry.path().metadata().ok());
+                given.chain(about(input)).collect()
+            }
+        };
+        let mut hasher = DefaultHasher::new();
+        files
+            .iter()
+            .for_each(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()).hash(&mut hasher));
+        hasher.finish()
     }
 
     pub(crate) fn is_generated(&self) -> bool {

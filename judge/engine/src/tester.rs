@@ -9,6 +9,7 @@ use crate::build::Program;
 use crate::jury::{Sample, Trial};
 use crate::spool::Spool;
 use crate::suite::{Prepared, Test};
+use crate::test::Part;
 use crate::{Error, Excerpt, Jury, TestResult, Validation, Verdict, show_time, verdict};
 
 /// What is kept of the output of a run that failed, which is often a flood.
@@ -39,7 +40,7 @@ impl<'a, 'j> Tester<'a, 'j> {
             let result = self
                 .result(&test.name, Sample { input: &input, answer: answer.as_deref(), case: &test.case });
             // The files for its working folder are read for each run.
-            if test.case.files.is_some() { test.unchanged(prepared, result) } else { result }
+            if test.case.files.is_some() { test.unchanged(Part::Input, prepared, result) } else { result }
         };
         attempt().or_else(|error| {
             if let Error::Interrupted = error {

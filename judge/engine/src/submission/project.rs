@@ -43,6 +43,7 @@ impl<'p, 'a> Project<'p, 'a> {
         let unit = |(name, bytes): (&String, &Vec<u8>)| {
             let language = language_of(languages, name).filter(|_| litter::may_be_source(name))?;
             let mut unit = Unit::new(name, language, String::from_utf8_lossy(bytes).into_owned());
+            unit.has_main = language.entry.as_ref().is_some_and(|entry| entry.0.is_match(unit.code()));
             let harness = problem.and_then(|problem| problem.harness(&language.id));
             unit.has_function = harness.is_some_and(|harness| harness.function.0.is_match(unit.code()));
             Some(unit)
@@ -82,17 +83,16 @@ impl<'p, 'a> Project<'p, 'a> {
 }
 
 impl<'a> Unit<'a> {
+    /// Its text is not yet searched for a `main` or a function.
     pub(super) fn new(name: &str, language: &'a Language, text: String) -> Self {
-        let mut unit = Self {
+        Self {
             name: name.to_owned(),
             language,
             text,
             has_main: false,
             has_function: false,
             code: OnceCell::new(),
-        };
-        unit.has_main = language.entry.as_ref().is_some_and(|entry| entry.0.is_match(unit.code()));
-        unit
+        }
     }
 
     /// Its text without comments and literals.
