@@ -5,10 +5,9 @@ UPDATE submissions SET terms = NULL WHERE merit IS NOT NULL AND EXISTS (
     SELECT 1 FROM results JOIN problems ON problems.revision = results.revision WHERE submission = submissions.id);
 CREATE INDEX submissions_without_terms ON submissions (problem) WHERE terms IS NULL;
 
--- Marks are compared by their share of full marks, which this index does not hold.
+-- A merit can be compared only with those of the same terms.
 DROP INDEX submissions_by_merit;
-DROP INDEX submissions_unmarked;
-CREATE INDEX submissions_by_mark ON submissions (account, problem, created, merit, full_score, terms, id);
+CREATE INDEX submissions_by_merit ON submissions (account, problem, terms, merit DESC, id) WHERE merit IS NOT NULL;
 
 -- A token that was made on a page is a hash of its `salt` and of the teacher's cookie, which is not stored.
 -- `form` is the key of the form that asked for it, so that one which is sent twice makes one token.

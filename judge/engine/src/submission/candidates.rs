@@ -94,6 +94,9 @@ impl<'p, 'a> Starts<'p, 'a> {
         if units.is_empty() {
             units = project.units.iter().collect();
         }
+        if units.len() == 1 {
+            return Self { units, reason: None };
+        }
         let imported = conventions::imported(project);
         let can_start = |unit: &&Unit| match unit.language.entry {
             _ if unit.has_function || is_entry_name(project, unit) => true,

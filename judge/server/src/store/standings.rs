@@ -28,7 +28,7 @@ row! {
 /// marks, the current one is the better. Of equal ones a current one counts, and then the first.
 const ORDER: &str = "merit > $5 DESC,
     CASE WHEN merit > $5 AND full_score > 0 THEN merit / full_score ELSE 0 END DESC,
-    COALESCE(terms = $4, false) DESC, merit DESC, id";
+    terms = $4 DESC, merit DESC, id";
 
 impl Database {
     /// For one account or else every student, of the submissions up to the time `until`.
@@ -39,12 +39,20 @@ impl Database {
         account: Option<i64>,
     ) -> Result<Vec<Best>, Lost> {
         let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
+        let first = |terms: &str, order: &str| {
+            format!("(SELECT id {own} AND merit IS NOT NULL AND terms {terms} ORDER BY {order} LIMIT 1)")
+        };
+        // The index gives the best current mark at once. It finds the older ones only as two ranges.
+        let rivals = [first("= $4", "merit DESC, id"), first("< $4", ORDER), first("> $4", ORDER)].join(", ");
         let sql = format!(
-            "SELECT name, full_name, (SELECT count(*) {own} AND merit IS NULL),
-                 (SELECT count(*) {own} AND merit IS NOT NULL AND EXISTS (SELECT 1 FROM queue WHERE submission = id)),
+            "SELECT name, full_name, (SELECT count(*) {own} AND merit IS NULL), COALESCE(queued.number, 0),
                  best.id, verdict, score, max_score, full_score, merit, COALESCE(terms <> $4, false)
-             FROM accounts LEFT JOIN submissions AS best
-                 ON best.id = (SELECT id {own} AND merit IS NOT NULL ORDER BY {ORDER} LIMIT 1)
+             FROM accounts
+             LEFT JOIN submissions AS best
+                 ON best.id = (SELECT id FROM submissions WHERE id IN ({rivals}) ORDER BY {ORDER} LIMIT 1)
+             LEFT JOIN (SELECT account, count(*) AS number FROM queue CROSS JOIN submissions
+                        WHERE id = submission AND queue.problem = $1 AND created <= $2 AND merit IS NOT NULL
+                        GROUP BY account) AS queued ON queued.account = accounts.id
              WHERE accounts.id = $3 OR ($3 IS NULL AND role = 'student')"
         );
         self.read(&sql, values![station.problem().id(), until, account, station.terms(), Some(f64::MIN)])
@@ -52,7 +60,12 @@ impl Database {
 
     /// The problems that students have submitted to, and that the server does not have.
     pub(crate) fn missing_problems(&self) -> Result<Vec<String>, Lost> {
-        let sql = "SELECT problem FROM (SELECT DISTINCT problem FROM submissions) AS used
+        // This steps through the index from one problem to the next, where DISTINCT would read every submission.
+        let sql = "WITH RECURSIVE used (problem) AS (
+                       SELECT min(problem) FROM submissions
+                       UNION ALL SELECT (SELECT min(problem) FROM submissions WHERE problem > used.problem)
+                       FROM used WHERE problem IS NOT NULL)
+                   SELECT problem FROM used
                    WHERE problem NOT IN (SELECT id FROM problems) AND EXISTS (
                        SELECT 1 FROM submissions JOIN accounts ON accounts.id = account
                        WHERE problem = used.problem AND role = 'student')
