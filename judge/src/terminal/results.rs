@@ -113,7 +113,7 @@ fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<Strin
         table.add([
             Cell::new(one_line(&test.name)),
             verdict_cell(test.verdict),
-            Cell::new(points(test.score)),
+            Cell::new(if test.verdict == Verdict::JudgeError { "-".to_owned() } else { points(test.score) }),
             Cell::new(test.reference_score.map_or("-".to_owned(), points)),
             Cell::new(format!("{} ms", test.cpu.as_millis())),
             Cell::new(format!("{:.1} MiB", test.memory.as_mib())),

@@ -11,7 +11,7 @@ pub(super) fn group(group: &GroupResult, rows: String) -> Markup {
         h2 {
             (group.name) " " (badge(group.verdict))
             span.dim {
-                @if group.max_score != Some(0.0) {
+                @if group.max_score != Some(0.0) && group.verdict != Verdict::JudgeError {
                     (figure(group.score))
                     @if let Some(max) = group.max_score { " / " (figure(max)) }
                     " points"
@@ -32,7 +32,7 @@ pub(super) fn row(test: &TestResult, index: usize, is_open: bool) -> Markup {
     let line = html! {
         span.name { (one_line(test.name.split_once('/').map_or(&test.name, |(_, name)| name))) }
         span { (badge(test.verdict)) }
-        span.number { (figure(test.score)) }
+        span.number { @if test.verdict != Verdict::JudgeError { (figure(test.score)) } }
         span.number.dim.reference { (test.reference_score.map(figure).unwrap_or_default()) }
         span.number.dim.cost { @if test.attempts > 0 { (test.cpu.as_millis()) " ms" } }
         span.number.dim.cost { @if test.attempts > 0 { (format!("{:.1} MiB", test.memory.as_mib())) } }

@@ -23,6 +23,12 @@ fn a_validator_that_breaks_down_is_the_judges_error() {
         assert_has(result["tests"][0]["message"].as_str().unwrap(), &["the validator", words]);
     }
     desk.judge("check p p/data/sample/1.in a.sh --json").verdict("JE");
+    desk.judge("run p a.sh --html page.html").prints(3, &["no mark"]);
+    let page = desk.read("page.html");
+    assert!(
+        page.contains("That is not a zero") && !page.contains(">0<") && !page.contains(">0 / "),
+        "{page}"
+    );
     desk.write("p/output_validator/v.sh", "").write("p/output_validator/v.c", "int main() { oops }");
     std::fs::remove_file(desk.path("p/output_validator/v.sh")).unwrap();
     run(&desk, DOUBLE, "").error(2, &["p/output_validator: the validator does not compile"]);
