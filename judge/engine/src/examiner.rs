@@ -136,7 +136,8 @@ impl<'a> Examiner<'a> {
     /// Changes with all that a run depends on but its test: the sources, the harness, the language's commands,
     /// the limits, the confinement, the validator and the judge's release.
     pub fn key(&self, submission: &Submission) -> Result<String, Error> {
-        let (workshop, mut key) = (self.jury.workshop()?, self.validator_key.clone());
+        let workshop = self.jury.workshop()?;
+        let mut key = self.validator_key.clone();
         key.add(env!("CARGO_PKG_VERSION"))
             .add(format!("{:?} {}", workshop.compile_limits, self.jury.options.keep_data))
             .add(workshop.runner.isolation().name())

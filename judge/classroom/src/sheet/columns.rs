@@ -204,10 +204,8 @@ impl Columns {
             })
             .collect();
         let called = |wanted: &str| {
-            let (wanted, title) = (
-                heading(wanted),
-                regex!(r"^(.*?)(?: ?\((\d+)\)| ?(?:\[.*\])? ?\| ?(\d+)| points grade\b.*)$"),
-            );
+            let wanted = heading(wanted);
+            let title = regex!(r"^(.*?)(?: ?\((\d+)\)| ?(?:\[.*\])? ?\| ?(\d+)| points grade\b.*)$");
             let is_called = |column: &usize| {
                 let text = heading(&self.headings[*column]);
                 let parts = title.captures(&text);

@@ -38,7 +38,8 @@ impl Jury<'_> {
         is_reference: bool,
     ) -> Result<Trial, Error> {
         let bench = self.bench(Some(program))?;
-        let (mut input, mut earlier) = (Cow::Borrowed(sample.input), None::<Outcome>);
+        let mut input = Cow::Borrowed(sample.input);
+        let mut earlier = None::<Outcome>;
         for _ in 0..self.problem.passes {
             let sample = Sample { input: &input, ..sample };
             let stage = program.stage(&sample.case.arguments, sample.case.files.as_ref())?;
@@ -94,7 +95,8 @@ impl Jury<'_> {
 
     /// Whether a submission would earn anything that prints `text`, whatever it is told, and ends after one pass.
     pub(crate) fn accepts_monologue(&self, sample: Sample, text: &[u8]) -> Result<bool, Error> {
-        let (bench, mut output) = (self.bench(None)?, Cow::Borrowed(text));
+        let bench = self.bench(None)?;
+        let mut output = Cow::Borrowed(text);
         if let Some(interactor) = &bench.interactor {
             let ruling = interactor.hear(sample, text)?;
             if !ruling.accepts() || !self.problem.has_outputs() {
@@ -210,10 +212,8 @@ fn converse(
     sample: Sample,
 ) -> Result<(Outcome, Option<Ruling>, Option<Parting>), Error> {
     let answer = sample.answer.map(text::cleaned);
-    let (stage, mut own_limits) = (
-        interactor.stage(Sample { answer: answer.as_deref(), ..sample }, &[])?,
-        interactor.tool().helper.limits,
-    );
+    let stage = interactor.stage(Sample { answer: answer.as_deref(), ..sample }, &[])?;
+    let mut own_limits = interactor.tool().helper.limits;
     own_limits.wall += limits.wall;
     let (job, guest_job) = (stage.job(&[], own_limits), submission.job(&[], limits));
     let dialogue =

@@ -137,7 +137,8 @@ fn read_rules(top: Entry, problem: &mut Problem) -> Result<(), Error> {
     problem.languages = top.get("languages").map(Entry::words).transpose()?.unwrap_or_default();
     problem.languages.retain(|language| language != "all");
     for constant in top.get("constants").map(Entry::entries).transpose()?.unwrap_or_default() {
-        let (name, values) = (constant.key, &mut problem.constants.values);
+        let name = constant.key;
+        let values = &mut problem.constants.values;
         let value = constant.get("value").unwrap_or(constant).text()?;
         values.extend([name.to_owned(), format!("{name}.value")].map(|name| (name, value.to_owned())));
         for variant in constant.entries().unwrap_or_default() {

@@ -108,7 +108,7 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[
                 (overview.passed) " of " (count(overview.tests, "test")) " passed."
                 @if let Some(reference) = judgement.reference_score {
                     " The reference scores " (figure(reference))
-                    @if judgement.max_score.is_none() && reference > 0.0 {
+                    @if judgement.max_score.is_none() && reference > 0.0 && *verdict != Verdict::JudgeError {
                         (format!("; this is {:.1}% of that", 100.0 * judgement.score / reference))
                     }
                     "."
