@@ -251,5 +251,12 @@ mod tests {
             prop_assert!(shorten(&bytes, head, tail).len() <= 3 * (head + tail) + 50);
             prop_assert!(clean(bytes.clone()).len() <= 2 * bytes.len());
         }
+
+        #[test]
+        fn text_without_a_mark_loses_crlf_and_nothing_else(text in "[a-cé \r\n]{0,30}") {
+            let cleaned = String::from_utf8(clean(text.clone().into())).unwrap();
+            prop_assert!(!cleaned.contains("\r\n"));
+            prop_assert_eq!(cleaned.replace(['\r', '\n'], ""), text.replace(['\r', '\n'], ""));
+        }
     }
 }

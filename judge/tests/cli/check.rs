@@ -60,7 +60,9 @@ fn binary_and_huge_outputs_are_verdicts() {
         for (output, verdict) in [("binary", "WA"), ("long", "WA"), ("huge", "OLE")] {
             let reply = desk.judge(&format!("check {problem} {problem} {output} --json"));
             assert_eq!(reply.verdict(verdict)["score"], 0);
-            assert!(reply.stdout.len() < 4000);
+            // Only `cube` shows a diff, in which a byte may take five characters.
+            let most = if (problem, output) == ("cube", "binary") { 2400 } else { 2000 };
+            assert!(reply.stdout.len() < most);
         }
     }
     desk.judge("check cube huge long").error(2, &["huge: is larger than the limit of 256 MiB"]);

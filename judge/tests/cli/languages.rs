@@ -9,6 +9,13 @@ fn a_legacy_encoding_is_no_compile_error() {
 }
 
 #[test]
+fn a_big5_comment_does_not_swallow_the_next_line() {
+    // The comment is 功, whose second byte is that of a backslash.
+    let source = b"#include <stdio.h>\nint main(void) {\n// \xa5\\\nputs(\"R\");\n}\n";
+    Desk::new().write("a.c", source).run_once("a.c", "").verdict("AC");
+}
+
+#[test]
 fn the_language_can_be_named() {
     let desk = Desk::new();
     desk.write("answer.txt", RIGHT_IN_C);
