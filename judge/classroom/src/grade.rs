@@ -114,7 +114,7 @@ pub(crate) fn grade_part(
         work,
     });
     let absent = absent.into_iter().map(|student| Outcome {
-        is_stale: store.mark(&student.id).is_some_and(|mark| !mark.is_by(&examiner)),
+        is_stale: store.mark(&student.id).is_some_and(|mark| !mark.fits_revision_of(&examiner)),
         id: student.id,
         work: Work::Absent,
     });

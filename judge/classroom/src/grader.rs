@@ -63,13 +63,8 @@ impl Grader<'_, '_> {
                         Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
                             let advice =
                                 format!("; the teacher can choose with --entry-for {}=FILE", student.id);
-                            mark.notes.insert(
-                                0,
-                                format!(
-                                    "not judged: {}{advice}",
-                                    shortened(cause.trim_end_matches(TIE_ADVICE))
-                                ),
-                            );
+                            let tie = shortened(cause.trim_end_matches(TIE_ADVICE));
+                            mark.notes.insert(0, format!("not judged: {tie}{advice}"));
                             (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
                         }
                         Err(error) => self.failed(&mut mark, error)?,

@@ -60,7 +60,7 @@ impl Mark {
 
     /// Whether it was given by the problem as that is now. Of a mark without a revision, only the names of the
     /// tests are known.
-    pub(crate) fn is_by(&self, examiner: &Examiner) -> bool {
+    pub(crate) fn fits_revision_of(&self, examiner: &Examiner) -> bool {
         match &self.revision {
             Some(revision) => revision == examiner.revision(),
             None => self.tests.iter().map(|(name, ..)| name.as_str()).eq(examiner.test_names()),

@@ -71,13 +71,13 @@ pub(crate) fn heading(text: &str) -> String {
 
 /// Whether one name has all the words of the other, as `Okafor, Lina` and `lokafor Lina Okafor` do.
 pub(crate) fn may_be_one_person(one: &str, other: &str) -> bool {
-    let has_all = |long: &str, short: &str| {
-        let letters = words(long).concat();
-        let long = words(long);
+    let has_all = |long: &[String], short: &[String]| {
         // Moodle drops an apostrophe from a folder's name, which joins two words.
-        words(short).iter().all(|word| long.contains(word)) || letters.ends_with(&words(short).concat())
+        short.iter().all(|word| long.contains(word)) || long.concat().ends_with(&short.concat())
     };
-    has_all(one, other) || has_all(other, one)
+    let one = words(one);
+    let other = words(other);
+    has_all(&one, &other) || has_all(&other, &one)
 }
 
 /// The same for `Okafor, Lina` and `lina_okafor`.

@@ -149,7 +149,7 @@ impl<'a> Examiner<'a> {
             }
         }
         // The samples choose among several programs.
-        if submission.candidates.len() > 1 {
+        if submission.is_undecided() {
             for place in self.suite.samples(usize::MAX) {
                 key.add(self.suite.test(place)?.1.key);
             }

@@ -74,7 +74,7 @@ pub fn judge_spooled(
     let suite = Suite::select(problem, &options.tests)?;
     let submission = Submission::read(path, config, problem, options)?;
     jury.convene()?;
-    if submission.candidates.len() > 1 {
+    if submission.is_undecided() {
         jury.settle_time_limit()?;
     }
     listener(Event::Compiling(submission.language().name()));

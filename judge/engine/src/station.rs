@@ -89,7 +89,7 @@ impl Station {
         &self.revision
     }
 
-    /// The same without the release: it changes only when the problem does.
+    /// The terms on which marks are given: a hash like [`Self::revision`], which a new release does not change.
     #[doc(hidden)]
     pub fn terms(&self) -> &str {
         self.owned.with_dependent(|_, examiner| examiner.revision())

@@ -71,7 +71,7 @@ impl Placing {
     }
 }
 
-/// Why the mark may not be the last word, if there is a reason.
+/// Why the mark may still change, if it may.
 pub(crate) fn caveat(best: &Best) -> Option<&'static str> {
     if best.waiting > 0 {
         Some("waits to be judged again")

@@ -76,8 +76,8 @@ fn read(path: &Path) -> Result<Document, Error> {
 
 /// Tells the user if the problem's own tests are about to be run, and are not what `judge gen` would make now.
 fn warn_of_stale_data(problem: &judge_engine::Problem, options: &judge_engine::Options) {
-    if let (judge_engine::Selection::Own, Some(warning)) =
-        (&options.tests, judge_engine::internal::stale_data(problem))
+    if let judge_engine::Selection::Own = options.tests
+        && let Some(warning) = judge_engine::internal::stale_data(problem)
     {
         crate::terminal::remark(&format!("warning: {warning}"));
     }

@@ -1,9 +1,10 @@
 //! Reads the files of one hand-in, through the archives in it, within limits.
 
-use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
-use judge_engine::{ByteSize, Error, show_size};
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+
+use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
+use judge_engine::{ByteSize, Error, show_size};
 use tempfile::SpooledTempFile;
 
 use super::container::{CLIMBS, Container, Entry, Kind, LINK, SPECIAL, UNREADABLE};
@@ -113,10 +114,10 @@ struct Unpacker<'a> {
     data: Room,
 }
 
-/// A stream that fails once more is read of it than is allowed.
-struct Rationed<'a, R>(R, &'a Cell<u64>);
+/// A stream with the number of bytes that may still be read from it. Past that, reading fails.
+struct LimitedReader<'a, R>(R, &'a Cell<u64>);
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for LimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Self(stream, allowed) = self;
         let length = stream.read(buffer)?;
@@ -216,14 +217,16 @@ impl Unpacker<'_> {
 
         let is_code = self.is_code(&path);
         let room = if is_code { &mut self.sources } else { &mut self.data };
-        let mut bytes = Vec::new();
         if entry.size <= room.bytes && room.files > 0 {
+            let mut bytes = Vec::new();
             contents(&mut |reader| reader.take(entry.size + 1).read_to_end(&mut bytes).map(drop))
                 .map_err(damaged)?;
-        }
-        if bytes.len() as u64 > entry.size {
-            return Err(refusal(format!("{} is damaged: it is longer than it is said to be", entry.path)));
-        } else if entry.size <= room.bytes && room.files > 0 {
+            if bytes.len() as u64 > entry.size {
+                return Err(refusal(format!(
+                    "{} is damaged: it is longer than it is said to be",
+                    entry.path
+                )));
+            }
             *room = Room { bytes: room.bytes - bytes.len() as u64, files: room.files - 1 };
             self.found.push(Source { path, bytes, is_code, order });
         } else if is_code {
@@ -262,7 +265,8 @@ impl Unpacker<'_> {
             _ => Box::new(file),
         };
         let allowed = Cell::new(TAR_HEADER_BYTES);
-        let mut archive = tar::Archive::new(Rationed(stream.take(2 * EXPANDED_LIMIT.as_u64()), &allowed));
+        let mut archive =
+            tar::Archive::new(LimitedReader(stream.take(2 * EXPANDED_LIMIT.as_u64()), &allowed));
         for member in archive.entries().map_err(damaged)? {
             let mut member = member.map_err(damaged)?;
             allowed.set(member.size().saturating_add(TAR_HEADER_BYTES));

@@ -57,10 +57,11 @@ impl Worksheet {
                 .filter(|&column| cells(column).all(|cell| has_two_decimals(&cell)))
                 .rfind(is_constant_number),
         };
-        let is_english = headings.iter().any(|text| heading(text) == "identifier");
         let lock = match (known_lock, maximum) {
             (Some(lock), _) => Some((lock, None)),
-            (None, Some(maximum)) if !is_english && cells(maximum + 1).all(|cell| is_word(&cell)) => {
+            (None, Some(maximum))
+                if !is_english(headings) && cells(maximum + 1).all(|cell| is_word(&cell)) =>
+            {
                 Some((maximum + 1, commonest(cells(maximum + 1))))
             }
             _ => None,
@@ -109,9 +110,13 @@ pub(super) fn has_translated_headings(table: &Table, row: usize) -> bool {
 /// The column for the feedback. In a translation, it is the one after "Last modified (grade)".
 pub(super) fn feedback_column(headings: &[String]) -> Option<usize> {
     let named = headings.iter().position(|text| regex!("feedback|retroalimenta").is_match(&heading(text)));
-    let is_english = headings.iter().any(|text| heading(text) == "identifier");
-    let last_time = headings.iter().rposition(|text| text.ends_with([')', '）'])).filter(|_| !is_english);
+    let last_time =
+        headings.iter().rposition(|text| text.ends_with([')', '）'])).filter(|_| !is_english(headings));
     named.or(last_time.map(|column| column + 1).filter(|&column| column < headings.len()))
+}
+
+fn is_english(headings: &[String]) -> bool {
+    headings.iter().any(|text| heading(text) == "identifier")
 }
 
 /// A group's name as Moodle writes it into the name of a folder.

@@ -27,22 +27,32 @@ impl<'a> Compiler<'a> {
                 break;
             }
         }
+        if let Some(success) = self.search_older_standards(layouts, &failures)? {
+            return Ok(success);
+        }
+        let reported = layouts[..failures.len()].iter().rposition(|layout| layout.is_reported).unwrap_or(0);
+        let failure = failures.swap_remove(reported);
+        Ok((reported, self.build_without_broken(&layouts[reported], &failure.log)?.unwrap_or(failure)))
+    }
+
+    /// The first of the layouts with these `failures` that builds in an older standard, with its place.
+    fn search_older_standards(
+        &self,
+        layouts: &[Layout],
+        failures: &[Build],
+    ) -> Result<Option<(usize, Build)>, Error> {
         let mut lasting_errors = Vec::new();
-        for (place, failure) in
-            failures.iter().enumerate().filter(|(place, _)| layouts[*place].steps.standard.is_none())
-        {
-            let Some(error) =
-                messages::first_error(&failure.log).filter(|_| matches!(failure.ending, Ending::Exited(_)))
-            else {
+        for (place, (layout, failure)) in layouts.iter().zip(failures).enumerate() {
+            if layout.steps.standard.is_some() || !matches!(failure.ending, Ending::Exited(_)) {
                 continue;
-            };
+            }
+            let Some(error) = messages::first_error(&failure.log) else { continue };
             let [_, between @ .., oldest] = self.standards() else { break };
             if lasting_errors.contains(&error) {
                 continue;
             }
-            let build_in = |standard: &str| {
-                self.build_with_retries(Inputs { standard, ..Inputs::of(&layouts[place], self) })
-            };
+            let build_in =
+                |standard: &str| self.build_with_retries(Inputs { standard, ..Inputs::of(layout, self) });
             let in_oldest = build_in(oldest)?;
             // An error that both the newest and the oldest standard have is one in those between too.
             if !in_oldest.has_succeeded() && messages::first_error(&in_oldest.log) == Some(error) {
@@ -52,16 +62,14 @@ impl<'a> Compiler<'a> {
             for standard in between {
                 let build = build_in(standard)?;
                 if build.has_succeeded() {
-                    return Ok((place, build));
+                    return Ok(Some((place, build)));
                 }
             }
             if in_oldest.has_succeeded() {
-                return Ok((place, in_oldest));
+                return Ok(Some((place, in_oldest)));
             }
         }
-        let reported = layouts[..failures.len()].iter().rposition(|layout| layout.is_reported).unwrap_or(0);
-        let failure = failures.swap_remove(reported);
-        Ok((reported, self.build_without_broken(&layouts[reported], &failure.log)?.unwrap_or(failure)))
+        Ok(None)
     }
 
     /// In C, a file may only seem to be needed, for a call that the preprocessor removes. The linker can tell.

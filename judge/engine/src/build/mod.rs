@@ -155,7 +155,9 @@ impl Compiler<'_> {
         let mut key = identity.clone();
         // The compiler's limits are part of it, so that a build is not served where it would be refused.
         key.add(format!("{language:?} {:?}", self.limits));
-        if language.compile().iter().flat_map(|word| placeholders(word)).any(|name| name.ends_with("ib")) {
+        // These placeholders are filled in from the run's memory limit.
+        let is_memory_size = |name: &str| name.ends_with("_mib") || name.ends_with("_kib");
+        if language.compile().iter().flat_map(|word| placeholders(word)).any(is_memory_size) {
             key.add(self.run_limits.memory.as_u64().to_le_bytes());
         }
         layouts.iter().for_each(|layout| layout.add_to(&mut key));

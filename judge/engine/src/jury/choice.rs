@@ -35,7 +35,7 @@ impl Jury<'_> {
         submission: &Submission<'w>,
         listener: Listener<'w>,
     ) -> Result<Entrant<'w>, Error> {
-        if submission.candidates.len() == 1 {
+        if !submission.is_undecided() {
             return self.enter_with(submission, None, listener);
         }
         let mut samples = Suite::select(self.problem, &self.options.tests)?;
@@ -53,8 +53,8 @@ impl Jury<'_> {
         suite: Option<&ReadySuite>,
         listener: Listener<'w>,
     ) -> Result<Entrant<'w>, Error> {
-        let (mut entrant, reason) = match (&submission.candidates[..], suite) {
-            ([_, _, ..], Some(suite)) => self.choose(submission, suite, listener)?,
+        let (mut entrant, reason) = match suite {
+            Some(suite) if submission.is_undecided() => self.choose(submission, suite, listener)?,
             _ => (self.compile(submission.likeliest()?, listener)?, submission.reason.clone()),
         };
         if entrant.program.is_none() {
@@ -73,7 +73,42 @@ impl Jury<'_> {
         listener: Listener<'w>,
     ) -> Result<(Entrant<'w>, Option<String>), Error> {
         let samples = suite.samples(MOST_SAMPLES);
-        let candidates = &submission.candidates[..submission.candidates.len().min(MOST_TRIED)];
+        let (candidates, untried) =
+            submission.candidates.split_at(submission.candidates.len().min(MOST_TRIED));
+        let mut tried = self.try_all(candidates, suite, &samples, listener)?;
+        let best = tried[0].merit;
+        let equals: Vec<&Candidate> =
+            tried.iter().filter(|one| one.merit == best).map(|one| one.candidate).collect();
+        // If nothing compiles, the mark is the same whichever is meant, and the compiler has more to tell.
+        if untried.is_empty() && equals.len() > 1 && tried.iter().all(|one| one.entrant.program.is_none()) {
+            let reason = format!("none of its {} programs compiles", tried.len());
+            return Ok((tried.swap_remove(0).entrant, Some(reason)));
+        }
+
+        // While no sample is passed, an untried candidate with the same signs is as likely as the best.
+        let as_likely = untried.iter().filter(|other| best.passed == 0 && other.signs == best.signs);
+        let tied: Vec<&Candidate> = equals.into_iter().chain(as_likely).collect();
+        if tied.len() > 1 {
+            let remark = match best.passed {
+                _ if samples.is_empty() => ", and the problem has no samples to tell them apart".to_owned(),
+                0 if untried.is_empty() => ", and none passes a sample".to_owned(),
+                0 => format!(", and none of the first {MOST_TRIED} passes a sample"),
+                _ => ", which do equally well on the samples".to_owned(),
+            };
+            return Err(submission.tie(&tied, &remark));
+        }
+        let reason = reason_for_first(&tried, &submission.candidates, samples.len());
+        Ok((tried.swap_remove(0).entrant, reason.or(submission.reason.clone())))
+    }
+
+    /// Tries the candidates until none of the rest can win. It gives at least one, and the best first.
+    fn try_all<'s, 'w>(
+        &'w self,
+        candidates: &'s [Candidate<'w>],
+        suite: &ReadySuite,
+        samples: &[usize],
+        listener: Listener<'w>,
+    ) -> Result<Vec<Tried<'s, 'w>>, Error> {
         let mut tried: Vec<Tried> = Vec::new();
         let mut first_error = None;
         for (place, candidate) in candidates.iter().enumerate() {
@@ -87,7 +122,7 @@ impl Jury<'_> {
             if tried.iter().any(is_beaten) {
                 break;
             }
-            match self.try_on(candidate, suite, if is_alone { &[] } else { &samples }, listener) {
+            match self.try_on(candidate, suite, if is_alone { &[] } else { samples }, listener) {
                 Ok(one) => tried.push(one),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(error) => first_error = first_error.or(Some(error)),
@@ -95,51 +130,11 @@ impl Jury<'_> {
         }
         tried.sort_by(|a, b| b.merit.partial_cmp(&a.merit).unwrap_or(std::cmp::Ordering::Equal));
         // A candidate that the judge could not try may be the right one, unless another is seen to be.
-        if let Some(error) =
-            first_error.filter(|_| tried.first().is_none_or(|best| best.merit.passed < samples.len().max(1)))
-        {
-            return Err(error);
+        let is_settled = tried.first().is_some_and(|best| best.merit.passed >= samples.len().max(1));
+        match first_error {
+            Some(error) if !is_settled => Err(error),
+            _ => Ok(tried),
         }
-
-        let best = tried[0].merit;
-        let level: Vec<&Candidate> =
-            tried.iter().filter(|one| one.merit == best).map(|one| one.candidate).collect();
-        let untried = &submission.candidates[candidates.len()..];
-        // If nothing compiles, the mark is the same whichever is meant, and the compiler has more to tell.
-        if untried.is_empty() && level.len() > 1 && tried.iter().all(|one| one.entrant.program.is_none()) {
-            let reason = format!("none of its {} programs compiles", tried.len());
-            return Ok((tried.swap_remove(0).entrant, Some(reason)));
-        } else if level.len() > 1
-            || (best.passed == 0 && untried.iter().any(|other| other.signs == best.signs))
-        {
-            let remark = match best.passed {
-                _ if samples.is_empty() => ", and the problem has no samples to tell them apart".to_owned(),
-                0 if untried.is_empty() => ", and none passes a sample".to_owned(),
-                0 => format!(", and none of the first {MOST_TRIED} passes a sample"),
-                _ => ", which do equally well on the samples".to_owned(),
-            };
-            let unknown = untried.iter().filter(|other| best.passed == 0 && other.signs == best.signs);
-            return Err(submission.tie(&level.into_iter().chain(unknown).collect::<Vec<_>>(), &remark));
-        }
-        let others = submission.candidates.iter().filter(|other| other.entry() != tried[0].candidate.entry());
-        let reason = others.into_iter().next().map(|next| {
-            let rival = tried.iter().find(|one| one.candidate.entry() != tried[0].candidate.entry());
-            match rival {
-                Some(rival) if rival.merit.passed < best.passed => {
-                    format!(
-                        "it passes {} of {} samples, and no other program as many",
-                        best.passed,
-                        samples.len()
-                    )
-                }
-                Some(rival) if rival.merit.score < best.score => "it scores best on the samples".to_owned(),
-                _ => {
-                    let other = rival.map_or(next, |rival| rival.candidate);
-                    format!("no other does better on the samples, and {}", best.signs.advantage(other))
-                }
-            }
-        });
-        Ok((tried.swap_remove(0).entrant, reason.or(submission.reason.clone())))
     }
 
     fn try_on<'s, 'w>(
@@ -195,4 +190,21 @@ impl Jury<'_> {
     ) -> Result<Compiler<'w>, Error> {
         self.workshop()?.compiler(language, self.limits(language), listener)
     }
+}
+
+/// Why the first of `tried` was taken. It needs no reason if all the candidates start in the same file.
+fn reason_for_first(tried: &[Tried], candidates: &[Candidate], samples: usize) -> Option<String> {
+    let best = tried[0].merit;
+    let is_other = |candidate: &Candidate| candidate.entry() != tried[0].candidate.entry();
+    let next = candidates.iter().find(|candidate| is_other(candidate))?;
+    Some(match tried.iter().find(|one| is_other(one.candidate)) {
+        Some(rival) if rival.merit.passed < best.passed => {
+            format!("it passes {} of {samples} samples, and no other program as many", best.passed)
+        }
+        Some(rival) if rival.merit.score < best.score => "it scores best on the samples".to_owned(),
+        rival => {
+            let other = rival.map_or(next, |rival| rival.candidate);
+            format!("no other does better on the samples, and {}", best.signs.advantage(other))
+        }
+    })
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Component, Path};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use bytesize::ByteSize;
 use judge_sandbox::Limits;
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 use serde::Deserialize;
 
 use super::Location;
@@ -123,8 +123,7 @@ impl Sources {
 
     /// Its files. What they include, such as `testlib.h`, comes along from beside it or from the problem's `top`.
     pub(crate) fn read(&self, top: &Location, constants: &Constants) -> Result<Tree, Error> {
-        static INCLUDE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#).expect("it is valid"));
+        let include = || regex!(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#);
         let mut tree = read_tree(&self.location, constants)?;
         // A package may hold a program in a folder within the one that is named for it.
         while let Some((folder, _)) = tree.keys().next().and_then(|first| first.split_once('/'))
@@ -137,7 +136,7 @@ impl Sources {
         while let Some(name) = unread.pop().filter(|_| tree.len() < MOST_FILES) {
             let text = String::from_utf8_lossy(&tree[&name]).into_owned();
             for included in
-                text.lines().filter(|line| line.contains("include")).flat_map(|line| INCLUDE.captures(line))
+                text.lines().filter(|line| line.contains("include")).flat_map(|line| include().captures(line))
             {
                 let (name, places) = (&included[1], [self.location.parent(), top.clone()]);
                 let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));

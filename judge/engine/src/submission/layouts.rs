@@ -105,7 +105,7 @@ fn complete<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> Ways<'a> {
     (language, layouts)
 }
 
-/// The sources that are not UTF-8, in that encoding, if the language has no use for them as they are.
+/// Copies in UTF-8 of the sources that this language would refuse for their encoding.
 fn decoded(project: &Project, language: &Language) -> Vec<(String, Vec<u8>)> {
     let is_refused = |unit: &&Unit| {
         str::from_utf8(&project.tree()[&unit.name]).is_err()

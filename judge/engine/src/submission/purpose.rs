@@ -16,7 +16,7 @@ pub(super) fn is_auxiliary(unit: &Unit) -> bool {
     );
     folders.is_match(folder_of(&unit.name))
         || stems.is_match(stem(&unit.name))
-        || (["junit", "testng", "test", "catch", "unity", "check.h", "CUnit"]
+        || (["junit", "test", "catch", "unity", "check.h", "CUnit"]
             .iter()
             .any(|word| unit.text.contains(word))
             && frameworks.is_match(&unit.text))

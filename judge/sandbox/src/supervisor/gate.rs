@@ -83,13 +83,13 @@ impl<'a> Gate<'a> {
             }
             // Zero is the caller's own group. A group's id is that of the process that founded it.
             libc::SYS_kill if first as i32 == 0 => Ok(()),
-            libc::SYS_kill if (first as i32) < -1 => self.may_signal((first as i32).saturating_neg()),
+            libc::SYS_kill if (first as i32) < -1 => self.may_target((first as i32).saturating_neg()),
             libc::SYS_kill
             | libc::SYS_tkill
             | libc::SYS_tgkill
             | libc::SYS_rt_sigqueueinfo
-            | libc::SYS_rt_tgsigqueueinfo => self.may_signal(first as i32),
-            libc::SYS_prlimit64 | libc::SYS_sched_setaffinity => self.may_signal(first as i32),
+            | libc::SYS_rt_tgsigqueueinfo => self.may_target(first as i32),
+            libc::SYS_prlimit64 | libc::SYS_sched_setaffinity => self.may_target(first as i32),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_open => return self.open(thread, first, second).unwrap_or(Answer::Proceed),
             libc::SYS_openat => return self.open(thread, second, third).unwrap_or(Answer::Proceed),
@@ -170,7 +170,7 @@ impl<'a> Gate<'a> {
     }
 
     /// Only the run's own processes and threads may be named.
-    fn may_signal(&self, target: i32) -> Result<(), Errno> {
+    fn may_target(&self, target: i32) -> Result<(), Errno> {
         let target = Pid::from_raw(target.max(0)).ok_or(Errno::PERM)?;
         if target == self.leader || process_tree::is_descendant(target).ok_or(Errno::SRCH)? {
             Ok(())

@@ -1,4 +1,4 @@
-//! Checks a PostgreSQL server's certificate as libpq does, which takes more than a browser would.
+//! Checks a PostgreSQL server's certificate as libpq does. That accepts some certificates that a browser refuses.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -31,7 +31,8 @@ pub(super) struct Verifier {
 #[derive(Debug)]
 pub(super) struct Authorities {
     chains: Arc<WebPkiServerVerifier>,
-    /// For the certificates that `chains` cannot read. There are none beside a list of revoked ones.
+    /// For the certificates that `chains` cannot read. Only `chains` checks revocation, so this is empty if a list of
+    /// revoked certificates is given.
     issuers: Vec<Certificate>,
 }
 
@@ -102,7 +103,7 @@ impl ServerCertVerifier for Verifier {
         if is_authority || own.tbs_certificate.version == Version::V1 {
             self.check_issuer(&own, issuers, now)?;
         } else {
-            // The name is the last that it checks.
+            // It checks the name last, so a wrong name means that the chain is good. libpq's rules for names follow.
             match chains.verify_server_cert(encoded, chain, host, ocsp, now) {
                 Ok(_)
                 | Err(rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. })) => {

@@ -116,13 +116,17 @@ impl Settings {
     }
 
     fn mode(&self) -> Result<Mode, Error> {
-        match (self.choice("sslmode", &MODES)?, self.text("sslrootcert") == Some("system")) {
+        match (self.choice("sslmode", &MODES)?, self.trusts_system()) {
             (None | Some(Mode::VerifyName), true) => Ok(Mode::VerifyName),
             (Some(_), true) => {
                 Err(self.mistake("sslmode", "is too weak for sslrootcert=system; use verify-full"))
             }
             (mode, false) => Ok(mode.unwrap_or(Mode::Prefer)),
         }
+    }
+
+    fn trusts_system(&self) -> bool {
+        self.text("sslrootcert") == Some("system")
     }
 
     fn client(&self, mode: Mode) -> Result<ClientConfig, Error> {
@@ -142,9 +146,8 @@ impl Settings {
 
     /// A file of authorities is used in every mode, if it is there.
     fn verifier(&self, mode: Mode) -> Result<Verifier, Error> {
-        let named = self.text("sslrootcert").filter(|&name| name != "system");
-        let file =
-            self.file("sslrootcert", "root.crt").filter(|_| self.text("sslrootcert") != Some("system"));
+        let named = self.text("sslrootcert").filter(|_| !self.trusts_system());
+        let file = self.file("sslrootcert", "root.crt").filter(|_| !self.trusts_system());
         let verifies = mode >= Mode::VerifyAuthority;
         match (file, named) {
             _ if mode == Mode::Disable => Ok(Verifier::new(None, false)),
@@ -153,7 +156,7 @@ impl Settings {
                 Ok(Verifier::new(Some(authorities), mode == Mode::VerifyName))
             }
             (None, Some(_)) if verifies => Err(self.mistake("sslrootcert", "does not exist")),
-            // The system's authorities vouch for anybody's own name, so they prove nothing without that.
+            // Anybody can get a certificate from the system's authorities, so the name must be checked too.
             (None, None) if verifies => {
                 Ok(Verifier::new(Some(Authorities::new(tls::authorities(None)?, Vec::new())?), true))
             }
@@ -185,7 +188,8 @@ impl Settings {
         let file = self.file("sslkey", "postgresql.key").ok_or_else(missing)?;
         let about = file.metadata().map_err(|error| Error::io(file.display(), &error))?;
         // A key of root's may be shared with a group.
-        if about.mode() & if about.uid() == 0 { 0o037 } else { 0o077 } != 0 {
+        let forbidden = if about.uid() == 0 { 0o037 } else { 0o077 };
+        if about.mode() & forbidden != 0 {
             return Err(Error::file(file.display(), "others have access to this key; run chmod 600 on it"));
         }
         let unreadable = |error| {

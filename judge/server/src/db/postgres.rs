@@ -86,24 +86,10 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
 impl Connection {
     fn open(server: &Server, signals: Option<Arc<Signals>>) -> Result<Self, Lost> {
         wait(PATIENCE, async {
-            let connect =
-                async |mode: SslMode| server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await;
-            let (client, mut socket) = match (connect(server.attempts[0]).await, server.attempts.get(1)) {
-                (Err(first), Some(&mode)) if !is_beside_tls(&first) => match connect(mode).await {
-                    Ok(second) => {
-                        if mode == SslMode::Disable {
-                            warn!(
-                                cause = lost(first).0,
-                                "TLS has failed, so the database is reached without it"
-                            );
-                        }
-                        second
-                    }
-                    // Why TLS has failed is the more telling.
-                    Err(second) => return Err(if mode == SslMode::Disable { first } else { second }),
-                },
-                (only, _) => only?,
-            };
+            let (client, mut socket) = with_fallback(server, async |mode| {
+                server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await
+            })
+            .await?;
             let driver = tokio::spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                     if let (AsyncMessage::Notification(note), Some(signals)) = (message, &signals) {
@@ -167,8 +153,26 @@ fn wait<T>(
     outcome.map_err(|_| Lost(format!("no answer within {} s", patience.as_secs())))?.map_err(lost)
 }
 
-/// Whether it is no matter of TLS: the server is away, or it has let the user in and refuses for another reason.
-fn is_beside_tls(error: &tokio_postgres::Error) -> bool {
+/// Connects in the server's first mode, and in its second if TLS or the lack of it may be why that failed.
+async fn with_fallback<T>(
+    server: &Server,
+    connect: impl AsyncFn(SslMode) -> Result<T, tokio_postgres::Error>,
+) -> Result<T, tokio_postgres::Error> {
+    let (first_error, mode) = match (connect(server.attempts[0]).await, server.attempts.get(1)) {
+        (Err(error), Some(&mode)) if !is_unrelated_to_tls(&error) => (error, mode),
+        (outcome, _) => return outcome,
+    };
+    if mode != SslMode::Disable {
+        return connect(mode).await;
+    }
+    // If both fail, the error of the attempt with TLS tells more.
+    let Ok(plain) = connect(mode).await else { return Err(first_error) };
+    warn!(cause = lost(first_error).0, "TLS has failed, so the database is reached without it");
+    Ok(plain)
+}
+
+/// Whether the server cannot be reached, or has let the user in and refuses for another reason.
+fn is_unrelated_to_tls(error: &tokio_postgres::Error) -> bool {
     let is_absent =
         |cause: &io::Error| cause.raw_os_error().is_some() && cause.kind() != io::ErrorKind::ConnectionReset;
     match error.code() {

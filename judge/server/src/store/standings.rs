@@ -26,6 +26,7 @@ row! {
 
 /// The best first. Marks of two revisions are compared by their share of full marks, and where there are no full
 /// marks, the current one is the better. Of equal ones a current one counts, and then the first.
+/// `$4` is the problem's current terms, and `$5` the merit of a submission that earned nothing.
 const ORDER: &str = "merit > $5 DESC,
     CASE WHEN merit > $5 AND full_score > 0 THEN merit / full_score ELSE 0 END DESC,
     terms = $4 DESC, merit DESC, id";

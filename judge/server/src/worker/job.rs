@@ -139,13 +139,14 @@ impl Job {
     fn outcome(&self, station: &Station, hand_in: &judge_engine::HandIn) -> Result<Outcome, Error> {
         let judgement =
             station.judge(hand_in, &|event| self.note(event), &Arc::clone(&self.is_abandoned).into())?;
-        match &judgement.summary().language {
-            language if *language == self.claim.language => stored(station, &judgement),
-            _ if station.finds_language(hand_in, &self.claim.language) => stored(station, &judgement),
-            other => {
-                Err(Error::Failed(format!("this worker's config takes {} for {other}", self.claim.language)))
-            }
+        let language = &judgement.summary().language;
+        if *language != self.claim.language && !station.finds_language(hand_in, &self.claim.language) {
+            return Err(Error::Failed(format!(
+                "this worker's config takes {} for {language}",
+                self.claim.language
+            )));
         }
+        stored(station, &judgement)
     }
 
     /// Only what a student may know of any test.

@@ -1,4 +1,4 @@
-//! Marks that are not the last word: those that wait for a rejudge, and those of an older revision.
+//! Marks that may still change: those that wait for a rejudge, and those of an older revision.
 
 use super::*;
 

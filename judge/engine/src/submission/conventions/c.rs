@@ -37,8 +37,11 @@ struct Reach<'r, 'a> {
     misspelt: BTreeSet<String>,
 }
 
-/// The layouts are: what the entry reaches, with the files that build on its headers, as one that registers a class
-/// does; without those; with what C lets it call undeclared; and last every source that is no other program.
+/// The layouts have these sources, in this order:
+/// 1. What the entry needs, and the sources that include its headers, such as one that registers a class.
+/// 2. Only what the entry needs.
+/// 3. That, and the definitions of the functions that it calls without declaring them.
+/// 4. Every source that is no other program.
 pub(super) fn layouts<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> (&'a Language, Vec<Layout>) {
     let mut needed = Reach::new(project, start);
     let is_free = |unit: &&Unit| !start.is_rival(unit);
@@ -76,7 +79,7 @@ pub(super) fn layouts<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> (&
 }
 
 /// In Big5 and Shift JIS the last byte of a character may be that of `\`, with which a comment would swallow the
-/// next line. No byte of the program itself is changed.
+/// next line. Such a character is cut from the end of its comment, and no code is changed.
 pub(super) fn without_stray_backslashes(source: Vec<u8>) -> Vec<u8> {
     if str::from_utf8(&source).is_ok() {
         return source;
@@ -227,7 +230,7 @@ impl<'r, 'a> Reach<'r, 'a> {
                 let definers = self.index.definers(self.project).get(*name).into_iter().flatten();
                 let mut definers: Vec<&Unit> = definers.filter_map(|path| self.project.unit(path)).collect();
                 definers.retain(|unit| !self.files.contains(unit.name.as_str()));
-                // Those define the mocks that a header declares under `#ifdef UNIT_TESTING`.
+                // A test may define the mocks that a header declares under `#ifdef UNIT_TESTING`, and is not needed.
                 definers.retain(|unit| is_lenient || !(unit.has_main || self.is_test(unit)));
                 definers.sort_by_cached_key(|unit| self.rank(unit));
                 for unit in definers {

@@ -77,8 +77,11 @@ pub(super) fn declared(project: &Project) -> Declared {
 /// The sources that another includes or imports. What only a test imports is still a program.
 pub(super) fn imported<'p>(project: &'p Project) -> BTreeSet<&'p str> {
     let mut imported = BTreeSet::new();
+    if project.units.len() < 2 {
+        return imported;
+    }
     let mut names = BTreeSet::new();
-    for unit in project.units.iter().filter(|unit| project.units.len() > 1 && !purpose::is_auxiliary(unit)) {
+    for unit in project.units.iter().filter(|unit| !purpose::is_auxiliary(unit)) {
         match unit.language.conventions() {
             Some(Conventions::Python) => imported.extend(python::imported_by(project, unit)),
             Some(Conventions::Node) => imported.extend(node::imported_by(project, unit)),
@@ -139,18 +142,17 @@ fn header_folders(project: &Project, language: &Language) -> Vec<String> {
 fn plain_layouts(project: &Project, start: Start) -> Vec<Layout> {
     let language = start.unit.language;
     let imported = imported(project);
-    let is_rival = |unit: &Unit| start.is_rival(unit);
     let layout = |is_wanted: &dyn Fn(&Unit) -> bool| {
         let mut layout = start.layout(project);
         layout.steps.header_folders = header_folders(project, language);
         for unit in project.units_in(language).filter(|unit| unit.name != start.unit.name && is_wanted(unit))
         {
             let is_imported = imported.contains(unit.name.as_str());
-            if !is_imported && !is_rival(unit) {
+            if !is_imported && !start.is_rival(unit) {
                 layout.steps.compiled.push(unit.name.clone());
             }
             // Where every file is a script, those that nothing imports are other programs.
-            if is_imported || (language.entry.is_some() && !is_rival(unit)) {
+            if is_imported || (language.entry.is_some() && !start.is_rival(unit)) {
                 layout.reached.push(unit.name.clone());
             }
         }

@@ -132,24 +132,23 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
         imports(&start.unit.text).iter().map(|import| import.level).max().filter(|_| start.harness.is_none());
     let is_package =
         |folder: &&str| !folder.is_empty() && project.unit(&inside(folder, "__init__.py")).is_some();
-    let root = levels
-        .filter(|&levels| levels > 0)
-        .map(|levels| ancestors(entry).skip(levels).find(|folder| !is_package(folder)));
+    // A program with relative imports is run as a module, from the nearest folder above them that is no package.
+    let levels = levels.filter(|&levels| levels > 0);
+    let is_module = levels.is_some();
+    let root = levels.and_then(|levels| ancestors(entry).skip(levels).find(|folder| !is_package(folder)));
+    let top_package = own_name.unwrap_or("submission");
     let mut import_path = roots(entry);
-    if own_name.is_some() || root == Some(None) {
+    if own_name.is_some() || (is_module && root.is_none()) {
         let packages = format!("{OWN_FOLDER}/packages");
-        let link = inside(&packages, own_name.unwrap_or("submission"));
+        let link = inside(&packages, top_package);
         all.links.insert(link.clone(), paths::way_up(folder_of(&link)));
         import_path.push(packages);
     }
-    all.steps.module = root.map(|root| {
+    if is_module {
         let path = inside(folder, stem(entry));
-        root.map_or_else(
-            || inside(own_name.unwrap_or("submission"), &path),
-            |root| below(root, &path).to_owned(),
-        )
-        .replace('/', ".")
-    });
+        let module = root.map_or_else(|| inside(top_package, &path), |root| below(root, &path).to_owned());
+        all.steps.module = Some(module.replace('/', "."));
+    }
 
     let has_pools =
         all.reached_texts().any(|text| text.contains("multiprocessing") || text.contains("concurrent"));
@@ -157,7 +156,7 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
         project.units_in(start.unit.language).any(|unit| !paths::is_within(&unit.name, folder));
     if has_pools
         || lies_elsewhere
-        || all.steps.module.is_some()
+        || is_module
         || !all.links.is_empty()
         || reached.iter().any(|unit| folder_of(&unit.name) != folder)
     {

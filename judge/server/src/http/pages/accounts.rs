@@ -110,7 +110,7 @@ async fn show(app: &Arc<App>, visitor: &Visitor, news: News, form: &Form, fault:
         Ok((accounts, app.database.issued(&cookie, made.as_deref())?))
     });
     // A list that was refused comes back even if the database cannot be read now.
-    let (accounts, issued) = read.await.or_else(|lost| fault.map(|_| Default::default()).ok_or(lost))?;
+    let (accounts, issued) = if fault.is_some() { read.await.unwrap_or_default() } else { read.await? };
     let row = |Account { name, full_name, role, tokens, .. }: &Account| {
         let actions =
             [("add", "New token", None), ("revoke", "Revoke", Some(format!("Revoke all tokens of {name}?")))];

@@ -76,7 +76,7 @@ pub(super) fn csrf(visitor: &Visitor) -> Markup {
     html! { input type="hidden" name="csrf" value=(visitor.csrf()); }
 }
 
-/// Tells a form that is sent twice from two forms. Without random bytes it is empty, and tells nothing.
+/// A random key, by which a form that is sent twice is recognised. It is empty if the system has no random bytes.
 pub(super) fn form_key() -> Markup {
     html! { input type="hidden" name="key" value=(random::<16>().unwrap_or_default()); }
 }
