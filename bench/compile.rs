@@ -15,7 +15,8 @@ const JAVA: &str = "public class Main { public static void main(String[] a) { Sy
 const ROUNDS: usize = 7;
 
 fn main() -> Fallible<()> {
-    let ([gpp, javac], folder) = (peers(["g++", "javac"])?, tempfile::tempdir()?);
+    let [gpp, javac] = peers(["g++", "javac"])?;
+    let folder = tempfile::tempdir()?;
     let folder = folder.path();
     fs::create_dir(folder.join("one"))?;
     fs::write(folder.join("one/a.in"), "#####\n#@$.#\n#####\n")?;

@@ -49,7 +49,8 @@ fn main() -> Fallible<()> {
         let mut shares = Vec::new();
         let figures = in_turns(rounds, |contender| match contender {
             0 => {
-                let (mut judge, before) = (fresh_judge(folder), ticks()?);
+                let mut judge = fresh_judge(folder);
+                let before = ticks()?;
                 let time = milliseconds(&mut judge, 0)?;
                 let after = ticks()?;
                 shares.push(1.0 - (after.0 - before.0) / (after.1 - before.1));
@@ -61,7 +62,8 @@ fn main() -> Fallible<()> {
         })?;
         check_agreement(folder, size)?;
         shares.sort_by(f64::total_cmp);
-        let ([first, again, peer, guarded], busy) = (figures.map(median), 100.0 * median(shares));
+        let [first, again, peer, guarded] = figures.map(median);
+        let busy = 100.0 * median(shares);
         println!(
             "{size:>8}{:>9.1}{:>9.1}{busy:>5.0}%{:>8.1}{:>14.2}{:>14.2}{again:>12.0}{:>8.2}%{:>10.1}",
             first / 1e3,
@@ -108,8 +110,8 @@ fn ticks() -> Fallible<(f64, f64)> {
 
 /// Each test is worth two points.
 fn check_agreement(folder: &Path, size: usize) -> Fallible<()> {
-    let (grades, passed) =
-        (fs::read_to_string(folder.join("out/grades.csv"))?, fs::read_to_string(folder.join("loop.csv"))?);
+    let grades = fs::read_to_string(folder.join("out/grades.csv"))?;
+    let passed = fs::read_to_string(folder.join("loop.csv"))?;
     let agrees = |row: &&str| {
         let cells: Vec<&str> = row.split(',').collect();
         cells[3]

@@ -8,7 +8,8 @@ use crate::support::Fallible;
 
 /// The last high-water mark that `/proc` shows before the process ends.
 pub(crate) fn peak_mib(mut command: Command) -> Fallible<f64> {
-    let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn()?, 0.0);
+    let mut child = command.stdout(Stdio::null()).spawn()?;
+    let mut peak = 0.0;
     while child.try_wait()?.is_none() {
         peak = high_water_mib(child.id())?.unwrap_or(peak);
         std::thread::sleep(Duration::from_micros(500));

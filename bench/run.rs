@@ -22,12 +22,14 @@ const ROUNDS: usize = 11;
 const WRONG_ANSWER: i32 = 1;
 
 fn main() -> Fallible<()> {
-    let ([bwrap], folder) = (peers(["bwrap"])?, tempfile::tempdir()?);
+    let [bwrap] = peers(["bwrap"])?;
+    let folder = tempfile::tempdir()?;
     let folder = folder.path();
     prepare(folder)?;
 
     let program = folder.join("empty");
-    let (mut bare, mut wrapped) = (Command::new(&program), Command::new(bwrap));
+    let mut bare = Command::new(&program);
+    let mut wrapped = Command::new(bwrap);
     wrapped.args(["--unshare-all", "--ro-bind", "/", "/"]).arg(&program);
     // Cargo's library path would slow the loader down, for the peers alone.
     let mean = |command: &mut Command, runs: usize| {

@@ -45,7 +45,8 @@ impl Contender {
     fn print(&self, name: &str, baseline: &Self) {
         let means: String =
             (0..SIZES).map(|size| format!("{:>9.0}", mean(&self.scores[size..], SIZES))).collect();
-        let (all, ratio) = (mean(&self.scores, 1), mean(&self.scores, 1) / mean(&baseline.scores, 1));
+        let all = mean(&self.scores, 1);
+        let ratio = mean(&self.scores, 1) / mean(&baseline.scores, 1);
         let complete = self.scores.iter().filter(|&&score| score >= 500_000).count();
         let ahead = self.scores.iter().zip(&baseline.scores).filter(|(own, other)| own > other).count();
         let slowest =
@@ -76,7 +77,8 @@ fn main() -> Fallible<()> {
     let folder = tempfile::tempdir()?;
     let input = folder.path().join("board");
 
-    let (mut baseline, mut own) = (Contender::default(), LIMITS.map(|_| Contender::default()));
+    let mut baseline = Contender::default();
+    let mut own = LIMITS.map(|_| Contender::default());
     for seed in 0..SEEDS {
         let board = generate(seed, &[])?;
         fs::write(&input, board.to_string())?;

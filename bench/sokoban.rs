@@ -69,7 +69,8 @@ impl Tally {
             .filter(|(_, level)| level.is_none())
             .map(|(number, _)| format!("{number}"))
             .collect();
-        let (solved, all) = (self.levels.len() - missed.len(), self.levels.len());
+        let solved = self.levels.len() - missed.len();
+        let all = self.levels.len();
         let Self { seconds, peak_mib, .. } = self;
         println!(
             "  {name:<6}{solved:>4} of {all}{seconds:>8.1} s{peak_mib:>6.0} MiB  missed: {}",
@@ -84,13 +85,15 @@ impl Tally {
             both.iter().map(|(_, peers)| figure(peers)).sum::<f64>()
                 / both.iter().map(|(own, _)| figure(own)).sum::<f64>()
         };
-        let (time, pushes) = (ratio(|level| level.0), ratio(|level| level.1 as f64));
+        let time = ratio(|level| level.0);
+        let pushes = ratio(|level| level.1 as f64);
         println!("  peer ÷ judge on the {} that both solve: time {time:.1}, pushes {pushes:.2}", both.len());
     }
 }
 
 fn measure(set: &Path, peer: Option<&Path>) -> Fallible<()> {
-    let (mut own, mut peers) = (Tally::default(), Tally::default());
+    let mut own = Tally::default();
+    let mut peers = Tally::default();
     for board in collection(&fs::read(set)?)? {
         let limit = format!("{}s", LIMIT.as_secs());
         own.solve(

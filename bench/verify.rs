@@ -64,7 +64,8 @@ fn main() -> Fallible<()> {
     println!("package   judge s  cached s  peer s  peer ÷ judge  peer -j s  ÷ judge");
     for (name, files) in PACKAGES {
         let folder = tempfile::tempdir()?;
-        let (package, cache) = (folder.path().join(name), folder.path().join("cache"));
+        let package = folder.path().join(name);
+        let cache = folder.path().join("cache");
         write_package(&package, files)?;
         share_python(folder.path())?;
         let figures = in_turns(ROUNDS, |contender| {
@@ -124,10 +125,8 @@ fn write_package(package: &Path, files: &[(&str, &str)]) -> Fallible<()> {
     for test in 0..TESTS {
         let numbers: Vec<u64> =
             (1..=5 * test + 2).map(|place| (place + test) * 2_654_435_761 % 1_000_000_000).collect();
-        let (name, line) = (
-            format!("data/{}/{test:03}", if test < 2 { "sample" } else { "secret" }),
-            numbers.iter().map(u64::to_string),
-        );
+        let name = format!("data/{}/{test:03}", if test < 2 { "sample" } else { "secret" });
+        let line = numbers.iter().map(u64::to_string);
         write(
             &format!("{name}.in"),
             &format!("{}\n{}\n", numbers.len(), line.collect::<Vec<_>>().join(" ")),

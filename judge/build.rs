@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..").canonicalize()?;
-    let (out, mut list) = (PathBuf::from(env::var("OUT_DIR")?), String::from("&[\n"));
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let mut list = String::from("&[\n");
     // The files that lie beside a `problem.toml`, and those in the groups' folders.
     for (top, depth) in [("problems", 2), ("testdata", 3)] {
         println!("cargo::rerun-if-changed={}", root.join(top).display());
@@ -23,7 +24,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::write(out.join("bundle.rs"), list + "]")?;
 
-    let (templates, mut list) = (root.join("judge/templates"), String::from("&[\n"));
+    let templates = root.join("judge/templates");
+    let mut list = String::from("&[\n");
     println!("cargo::rerun-if-changed={}", templates.display());
     for entry in WalkDir::new(&templates).sort_by_file_name() {
         let path = entry?.into_path();

@@ -42,7 +42,9 @@ fn main() -> Fallible<()> {
     let folder = tempfile::tempdir()?;
     let sources = class::write_class(folder.path(), RUSH)?;
 
-    let (mut sites, mut waits, mut costs) = ([None, None], [Vec::new(), Vec::new()], Vec::new());
+    let mut sites = [None, None];
+    let mut waits = [Vec::new(), Vec::new()];
+    let mut costs = Vec::new();
     let times = in_turns::<3>(ROUNDS, |contender| {
         let Some(kind) = contender.checked_sub(1) else {
             ["out", "cache"].iter().for_each(|name| drop(fs::remove_dir_all(folder.path().join(name))));
@@ -52,7 +54,8 @@ fn main() -> Fallible<()> {
             );
         };
         let site = sites[kind].insert(Site::new((kind == 1).then_some(&mut cluster))?);
-        let (server, before) = (site.serve(&[])?, database_ms(&mut cluster)?);
+        let server = site.serve(&[])?;
+        let before = database_ms(&mut cluster)?;
         let time = rush(site, &server, &sources, &mut waits[kind])?;
         costs.extend((kind == 1).then_some((database_ms(&mut cluster)? - before) / RUSH as f64));
         check_agreement(site, &fs::read_to_string(folder.path().join("out/grades.csv"))?).map(|()| time)
@@ -60,7 +63,8 @@ fn main() -> Fallible<()> {
     println!("judge grade: {:.1?} s", times[0].iter().map(|time| time / 1e3).collect::<Vec<_>>());
 
     for (kind, site) in sites.iter().flatten().enumerate() {
-        let (waits, name) = (&mut waits[kind], DATABASES[kind]);
+        let waits = &mut waits[kind];
+        let name = DATABASES[kind];
         waits.sort_by(f64::total_cmp);
         let [middle, high, most] =
             [waits.len() / 2, waits.len() * 99 / 100, waits.len() - 1].map(|place| waits[place]);
@@ -86,7 +90,8 @@ fn rush(site: &Site, server: &Server, sources: &[String], waits: &mut Vec<f64>) 
         let send = |(number, (source, token)): (usize, (_, _))| {
             let due = started + RUSH_TIME * number as u32 / RUSH as u32;
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
-            let (source, token): (&String, &String) = (source, token);
+            let source: &String = source;
+            let token: &String = token;
             scope.spawn(move || {
                 server.submit(token, source).map(|()| due.elapsed()).map_err(|error| error.to_string())
             })
@@ -125,7 +130,8 @@ fn take_over(site: &Site) -> Fallible<f64> {
     server.submit(&site.teacher, DAWDLER)?;
     attempts("1");
     drop(server);
-    let (killed, server) = (Instant::now(), site.serve(&[])?);
+    let killed = Instant::now();
+    let server = site.serve(&[])?;
     attempts("2");
     let seconds = killed.elapsed().as_secs_f64();
     site.wait_out(&server, "running").map(|()| seconds)
@@ -206,7 +212,8 @@ fn queue_cost(cluster: &mut Cluster, submission_ms: f64) -> Fallible<()> {
     drop(server);
     let server = site.serve(&["-j", &JOBS.to_string()])?;
     std::thread::sleep(Duration::from_secs(3));
-    let (started, before) = (Instant::now(), database_ms(cluster)?);
+    let started = Instant::now();
+    let before = database_ms(cluster)?;
     std::thread::sleep(Duration::from_secs(5));
     let spent = (database_ms(cluster)? - before) / started.elapsed().as_secs_f64();
     // The first few had idle cores to themselves, and are done.

@@ -32,10 +32,8 @@ impl Site {
     /// With a new database in `cluster`, or else in a file.
     pub(crate) fn new(cluster: Option<&mut Cluster>) -> Fallible<Self> {
         let folder = tempfile::tempdir()?;
-        let (name, psql) = (
-            folder.path().file_name().unwrap_or_default().to_string_lossy().replace('.', ""),
-            cluster.as_ref().map(|cluster| cluster.program("psql")),
-        );
+        let name = folder.path().file_name().unwrap_or_default().to_string_lossy().replace('.', "");
+        let psql = cluster.as_ref().map(|cluster| cluster.program("psql"));
         let database = cluster.map_or(format!("sqlite://{}/judge.db", folder.path().display()), |cluster| {
             cluster.database(&name)
         });
@@ -46,8 +44,8 @@ impl Site {
         let mut site = Self { folder, database, psql, teacher: String::new(), students: Vec::new() };
         let token =
             |arguments: &[&str]| Fallible::Ok(String::from_utf8(site.judge(arguments).output()?.stdout)?);
-        let (teacher, sheet) =
-            (token(&["token", "add", "t", "--role", "teacher"])?, token(&["token", "import", "roster"])?);
+        let teacher = token(&["token", "add", "t", "--role", "teacher"])?;
+        let sheet = token(&["token", "import", "roster"])?;
         site.teacher = teacher.trim().to_owned();
         site.students =
             sheet.lines().skip(1).filter_map(|row| row.rsplit(',').next()).map(str::to_owned).collect();
@@ -103,10 +101,8 @@ impl Server {
     /// Each request has a connection of its own, and any status but success is an error.
     pub(crate) fn send(&self, token: &str, path: &str, body: Option<&Value>) -> Fallible<String> {
         let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
-        let (url, bearer) = (
-            format!("{}{}{path}", self.url, if path.starts_with('/') { "" } else { "/api/v1/" }),
-            format!("Bearer {token}"),
-        );
+        let url = format!("{}{}{path}", self.url, if path.starts_with('/') { "" } else { "/api/v1/" });
+        let bearer = format!("Bearer {token}");
         let response = match body {
             Some(body) => agent.post(url).header("authorization", bearer).send(body.to_string()),
             None => agent.get(url).header("authorization", bearer).call(),

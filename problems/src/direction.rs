@@ -36,7 +36,8 @@ impl Direction {
 
     /// The next cell, or `None` past the edge.
     pub(crate) fn checked_step(self, cell: usize, width: usize, height: usize) -> Option<usize> {
-        let (row, column) = (cell / width, cell % width);
+        let row = cell / width;
+        let column = cell % width;
         let inside = [column > 0, row > 0, column + 1 < width, row + 1 < height][self as usize];
         inside.then(|| self.step(cell, width))
     }

@@ -92,7 +92,8 @@ fn lengths(cube: Cube, made: usize, n: usize) -> Vec<usize> {
 
 #[test]
 fn the_generator_covers_every_depth_and_slack_but_the_ambiguous_one() {
-    let (mut shapes, mut tops) = (std::collections::BTreeSet::new(), std::collections::BTreeSet::new());
+    let mut shapes = std::collections::BTreeSet::new();
+    let mut tops = std::collections::BTreeSet::new();
     for seed in 0..84 {
         let input = generate(seed, &[]).unwrap();
         let lengths = lengths(input.cube(), 0, input.n());

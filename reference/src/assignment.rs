@@ -58,9 +58,11 @@ impl Assignment {
         refill(&mut self.visited, size, false);
 
         // Dijkstra's algorithm over the columns, until it reaches a free one.
-        let (mut row, mut column) = (new_row, FREE);
+        let mut row = new_row;
+        let mut column = FREE;
         while row != FREE {
-            let (mut least, mut nearest) = (i32::MAX, FREE);
+            let mut least = i32::MAX;
+            let mut nearest = FREE;
             for next in (0..size).filter(|&next| !self.visited[next]) {
                 let reduced = cost(row, next) - self.row_prices[row] - self.column_prices[next];
                 if reduced < self.slack[next] {
@@ -118,7 +120,8 @@ mod tests {
             assignment.solve(size, |row, column| costs[row][column]);
             assert_eq!(assignment.total(), cheapest_by_trying_all(&costs, 0));
 
-            let (changed, before) = (size / 2, assignment.total());
+            let changed = size / 2;
+            let before = assignment.total();
             let price =
                 |costs: &[i32]| assignment.price(&costs.iter().map(|&cost| cost as i16).collect::<Vec<_>>());
             let old = std::mem::replace(&mut costs[changed], row());

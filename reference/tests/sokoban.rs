@@ -11,7 +11,8 @@ use judge_reference::sokoban::{rate, solve};
 fn plain_search(board: &Board) -> (bool, usize) {
     let goals: Vec<usize> = board.goals().collect();
     let start = (board.player(), board.boxes().collect::<Vec<_>>());
-    let (mut seen, mut queue) = (HashSet::from([start.clone()]), VecDeque::from([start]));
+    let mut seen = HashSet::from([start.clone()]);
+    let mut queue = VecDeque::from([start]);
     while let Some((player, boxes)) = queue.pop_front() {
         if boxes == goals {
             return (true, seen.len());

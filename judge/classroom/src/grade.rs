@@ -73,7 +73,8 @@ pub(crate) fn grade_part(
     listener: Listener,
 ) -> Result<Summary, Error> {
     // Every mistake in the request is found before anything is judged.
-    let (sheet_name, whole) = (request.check_paths(&[])?, part.map_or(request, |part| part.whole));
+    let sheet_name = request.check_paths(&[])?;
+    let whole = part.map_or(request, |part| part.whole);
     let sieve = part.and_then(|part| part.sieve);
     let mut download = Download::open(&request.hand_ins, request.platform, &whole.own_paths(), sieve)?;
     let sheet = request.open_sheet()?;

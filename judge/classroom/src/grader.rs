@@ -99,8 +99,10 @@ impl Grader<'_, '_> {
 
     /// Stamps a mark that has all but its result, and tells whether the earlier one and its page are the same.
     fn is_current(&self, mark: &mut Mark, earlier: Option<&Mark>) -> bool {
-        let (release, suite) = (env!("CARGO_PKG_VERSION"), self.examiner.suite_key());
-        let (forced, shows_hidden) = (self.store.times_forced(), self.request.show_hidden);
+        let release = env!("CARGO_PKG_VERSION");
+        let suite = self.examiner.suite_key();
+        let forced = self.store.times_forced();
+        let shows_hidden = self.request.show_hidden;
         mark.stamp = hash(format!("{release} {suite} {forced} {shows_hidden} {mark:?}"));
         earlier.is_some_and(|earlier| earlier.stamp == mark.stamp && self.store.has_page(earlier))
     }

@@ -43,7 +43,8 @@ impl Publisher<'_> {
         page: Page,
     ) -> Result<Summary, Error> {
         let Self { id, groups, mut store } = self;
-        let (mut graded, mut transcripts) = (Vec::with_capacity(students.len()), BTreeSet::new());
+        let mut graded = Vec::with_capacity(students.len());
+        let mut transcripts = BTreeSet::new();
         for Outcome { id, work, is_stale } in students {
             let mark = stored(&store, &id).map_err(|error| Error::Failed(error.to_string()))?;
             graded.push(Graded::new(&mark, work, is_stale, store.reported(&id)));
@@ -63,7 +64,9 @@ impl Publisher<'_> {
         if !graded.iter().any(|student| matches!(student.work, Work::Failed(_))) {
             store.keep_only_transcripts(&transcripts);
         }
-        let (grades, class_page, pages) = (store.path(GRADES), store.path(CLASS_PAGE), store.path(PAGES));
+        let grades = store.path(GRADES);
+        let class_page = store.path(CLASS_PAGE);
+        let pages = store.path(PAGES);
         store.finish(
             graded.iter().map(|student| (student.id.clone(), (student.verdict, student.score))).collect(),
         )?;
@@ -88,7 +91,8 @@ pub(crate) fn class_page(
     students: &[Graded],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (mut page, mut full_score) = (ClassPage::new(problem, tests), None);
+    let mut page = ClassPage::new(problem, tests);
+    let mut full_score = None;
     for student in students {
         let mark = stored(store, &student.id)?;
         page.count(&row(student, &mark, tests));

@@ -65,7 +65,8 @@ impl Store {
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::file(top.display(), "another `judge grade` is writing there"));
         }
-        let (id, validator) = (id.to_owned(), rules.to_owned());
+        let id = id.to_owned();
+        let validator = rules.to_owned();
         let state = match read::<State>(&top.join(STATE)) {
             Some(State { format, .. }) if format > FORMAT => {
                 let cause =
@@ -137,7 +138,8 @@ impl Store {
         key: &str,
         work: impl FnOnce(&mut Transcript) -> Result<(T, bool), Error>,
     ) -> Result<T, Error> {
-        let (name, lock) = (transcript_file(key), self.path(UNFINISHED).join(key));
+        let name = transcript_file(key);
+        let lock = self.path(UNFINISHED).join(key);
         let _lock = File::create(&lock)
             .and_then(|file| file.lock().map(|()| file))
             .map_err(|error| Error::io(lock.display(), &error))?;
@@ -171,7 +173,8 @@ impl Store {
     }
 
     pub(crate) fn has_page(&self, mark: &Mark) -> bool {
-        let (seal, mut end) = (seal(mark), String::new());
+        let seal = seal(mark);
+        let mut end = String::new();
         let read = File::open(self.path(&mark.page)).and_then(|mut file| {
             file.seek(SeekFrom::End(-(seal.len() as i64))).and_then(|_| file.read_to_string(&mut end))
         });
@@ -185,9 +188,11 @@ impl Store {
         name: &str,
         write: impl FnOnce(&Self, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Option<PathBuf>, Error> {
-        let (path, file) = (self.path(name), self.draft(name, |out| write(self, out))?);
+        let path = self.path(name);
+        let file = self.draft(name, |out| write(self, out))?;
         let fail = |error: io::Error| Error::io(path.display(), &error);
-        let (new, old) = (hash_of(file.path()).map_err(fail)?, hash_of(&path).ok());
+        let new = hash_of(file.path()).map_err(fail)?;
+        let old = hash_of(&path).ok();
         let is_known = |hash: &String| self.state.written.get(name).is_some_and(|known| known.contains(hash));
         if old.as_ref() == Some(&new) && is_known(&new) {
             return Ok(None);
@@ -273,7 +278,9 @@ fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn hash_of(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    let mut file = File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 16];
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(hex(hasher)),

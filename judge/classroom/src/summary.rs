@@ -121,7 +121,9 @@ impl Graded {
             _ => None,
         };
         let note = news.iter().chain(&mark.notes).map(String::as_str).collect::<Vec<_>>().join("; ");
-        let (id, name, page) = (mark.student.id.clone(), mark.student.name.clone(), mark.page.clone());
+        let id = mark.student.id.clone();
+        let name = mark.student.name.clone();
+        let page = mark.page.clone();
         let before = reported.filter(|&reported| reported != (verdict, score));
         Self { id, name, verdict, score, max_score, late, draft, stale, note, page, work, before }
     }

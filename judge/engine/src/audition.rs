@@ -56,7 +56,8 @@ impl Jury<'_> {
 
     /// Compiles an example. The inner error is why it cannot be judged on this machine.
     pub(crate) fn enter_example(&self, example: &Example) -> Result<Result<Entrant<'_>, String>, Error> {
-        let (sources, config) = (&example.sources, self.config());
+        let sources = &example.sources;
+        let config = self.config();
         let tree = self.read(sources)?;
         if let Some(cause) = self.foreign(sources, &tree) {
             return Ok(Err(cause));
@@ -81,7 +82,8 @@ impl Jury<'_> {
         let suite = self.own_suite()?.prepare(self, self.listener, |test, spool| {
             test.prepare(self, Solving::IfNeeded, spool)?.for_reuse(test, self, spool)
         })?;
-        let (cache, key) = (self.workshop()?.cache.as_ref(), self.timing_key(&suite)?);
+        let cache = self.workshop()?.cache.as_ref();
+        let key = self.timing_key(&suite)?;
         let stored = cache.and_then(|cache| io::read_to_string(cache.get(&key)?).ok()?.parse().ok());
         if let Some(milliseconds) = stored {
             self.inferred.get_or_init(|| Duration::from_millis(milliseconds));
@@ -225,7 +227,8 @@ impl Jury<'_> {
 
     /// The suite must be one for reuse.
     fn timing_key(&self, suite: &ReadySuite) -> Result<Key, Error> {
-        let (problem, mut key) = (self.problem, self.revision()?);
+        let problem = self.problem;
+        let mut key = self.revision()?;
         key.add(concat!("time limit ", env!("CARGO_PKG_VERSION")))
             .add(format!("{:?} {:?} {:?}", problem.timing, problem.limits, self.options.memory_limit))
             .add(format!("{:?}", self.config().languages));

@@ -87,7 +87,8 @@ impl Diagnosis {
 /// tier. The program's `main` must have called [`crate::serve_if_supervisor`].
 pub fn diagnose(config: &Config, wanted: Option<Isolation>, cancel: &Cancel) -> Result<Diagnosis, Error> {
     let wanted = wanted.or(config.isolation);
-    let (mut tiers, mut runners) = (Vec::new(), Vec::new());
+    let mut tiers = Vec::new();
+    let mut runners = Vec::new();
     for &tier in Isolation::ALL {
         let tried = isolation::try_tier(tier, cancel)?.map(|runner| runners.push(runner));
         let obstacle = tried.err().map(|cause| Obstacle { cause, fix: Some(isolation::remedy(tier)) });
@@ -117,7 +118,8 @@ fn examine(
     runner: &Runner,
     cancel: &Cancel,
 ) -> Result<LanguageDiagnosis, Error> {
-    let (mut program, mut version) = (None, None);
+    let mut program = None;
+    let mut version = None;
     let tried =
         Toolchain::find(language, runner.isolation(), config.compile_limits, cancel).and_then(|toolchain| {
             program = toolchain.program().map(PathBuf::from);

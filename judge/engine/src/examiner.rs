@@ -202,7 +202,8 @@ impl<'a> Examiner<'a> {
         let recall = |prepared: &Prepared| transcript.runs.get(&prepared.key).cloned();
         let runs = Mutex::new(BTreeMap::new());
         let attempt = program.as_ref().map(|program| {
-            let (tester, runs) = (Tester::new(jury, program, round.limits), &runs);
+            let tester = Tester::new(jury, program, round.limits);
+            let runs = &runs;
             move |test: &Test, prepared: &Prepared| {
                 let result =
                     recall(prepared).map_or_else(|| tester.test(test, prepared, &suite.spool), Ok)?;

@@ -118,7 +118,8 @@ impl Jury<'_> {
     /// Makes all the test data anew and compares it with what is there. For a bundled problem that has not been
     /// written out, it is compared with the binary's copy.
     pub fn check_test_data(&self) -> Result<Generation, Error> {
-        let (data, written) = (&self.problem.data, Location::on_disk(self.problem.data.path()));
+        let data = &self.problem.data;
+        let written = Location::on_disk(self.problem.data.path());
         let folder = if data.is_bundled() && written.is_dir() { &written } else { data };
         Builder::new(self, false, self.problem.has_reference(), Stamps::default())?.make_own(folder)
     }
@@ -131,7 +132,8 @@ impl Jury<'_> {
         folder: &Path,
         answers: bool,
     ) -> Result<Generation, Error> {
-        let (folder, recipes) = (Location::on_disk(folder), Recipe::for_seeds(seeds, "", arguments));
+        let folder = Location::on_disk(folder);
+        let recipes = Recipe::for_seeds(seeds, "", arguments);
         let case = &self.problem.usual_case;
         let tests: Vec<Test> = recipes.iter().map(|recipe| Test::of(recipe, &folder, case)).collect();
         Builder::new(self, true, answers, Stamps::default())?.make(&folder, &tests)
@@ -166,7 +168,8 @@ struct Builder<'a, 'j> {
 impl<'a, 'j> Builder<'a, 'j> {
     fn new(jury: &'a Jury<'j>, writes: bool, solves: bool, stamps: Stamps) -> Result<Self, Error> {
         let key = |program: Option<ProgramId>| program.map(|program| jury.key_of([program])).transpose();
-        let (problem, admitters) = (jury.problem, &jury.problem.input_validators);
+        let problem = jury.problem;
+        let admitters = &jury.problem.input_validators;
         let generator = |(name, maker): (&'a String, &Maker<_>)| Ok((name.as_str(), key(maker.program())?));
         Ok(Self {
             jury,
@@ -186,9 +189,11 @@ impl<'a, 'j> Builder<'a, 'j> {
                 "its tests are stored and not made; only a problem with a problem.toml has any to make";
             return Err(Error::file(&self.jury.problem.folder, cause));
         };
-        let (mut tests, mut stray) = (Vec::new(), Vec::new());
+        let mut tests = Vec::new();
+        let mut stray = Vec::new();
         for group in groups {
-            let (folder, case) = (data.join(&group.name), &group.case);
+            let folder = data.join(&group.name);
+            let case = &group.case;
             let listed: Vec<Test> =
                 group.recipes.iter().map(|recipe| Test::of(recipe, &folder, case)).collect();
             if listed.is_empty() {
@@ -215,13 +220,16 @@ impl<'a, 'j> Builder<'a, 'j> {
         (self.jury.listener)(Event::Preparing(tests.len()));
         let make = |test: &Test| self.make_one(test).inspect(|_| (self.jury.listener)(Event::Prepared));
         let outdated = self.jury.workers.map(tests, make)?.concat();
-        let (folder, reused) = (folder.to_string(), self.stamps.files_reused());
+        let folder = folder.to_string();
+        let reused = self.stamps.files_reused();
         Ok(Generation { folder, tests: tests.len(), outdated, stray: Vec::new(), reused })
     }
 
     /// Returns the names of the test's files that were not current.
     fn make_one(&self, test: &Test) -> Result<Vec<String>, Error> {
-        let (jury, name, answer_file) = (self.jury, test.input.to_string(), test.input.with_extension("ans"));
+        let jury = self.jury;
+        let name = test.input.to_string();
+        let answer_file = test.input.with_extension("ans");
         let input = match test.recipe {
             Some(recipe) => self.stamps.file(self.key_of(recipe), &test.input, || jury.generate(recipe))?,
             None => jury.problem.read_input(test.input.read(DATA_LIMIT)?.into_clean()?, &name)?,

@@ -85,7 +85,8 @@ pub(crate) enum Tests {
 /// Its tests stay in memory.
 impl From<Judgement> for SpooledJudgement {
     fn from(mut summary: Judgement) -> Self {
-        let (mut tests, mut groups) = (Vec::new(), Vec::new());
+        let mut tests = Vec::new();
+        let mut groups = Vec::new();
         for group in &mut summary.groups {
             groups.push(tests.len()..tests.len() + group.tests.len());
             tests.append(&mut group.tests);

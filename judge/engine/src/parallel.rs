@@ -73,7 +73,8 @@ impl<'a> Workers<'a> {
         work: impl Fn(&T) -> Result<R, Error> + Sync,
         is_last: impl Fn(&R) -> bool + Sync,
     ) -> Result<Vec<R>, Error> {
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
+        let next = AtomicUsize::new(0);
+        let end = AtomicUsize::new(items.len());
         let results = Mutex::new(items.iter().map(|_| None).collect::<Vec<Option<R>>>());
         let errors = Mutex::new(BTreeMap::new());
         let take = || {
@@ -150,7 +151,8 @@ mod tests {
     fn an_inner_list_gets_the_idle_threads_and_no_more() {
         let cancel = Cancel::default();
         let workers = Workers::new(NonZeroUsize::new(3), &cancel);
-        let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let running = AtomicUsize::new(0);
+        let most = AtomicUsize::new(0);
         let inner = |_: &()| {
             most.fetch_max(running.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
             std::thread::sleep(std::time::Duration::from_millis(2));
@@ -162,9 +164,12 @@ mod tests {
 
     #[test]
     fn a_list_gives_up_a_shared_seat_to_a_newcomer() {
-        let (cancel, seats) = (Cancel::default(), Seats::new(NonZeroUsize::new(2).unwrap()));
-        let (workers, own) = (Workers::new(None, &cancel).sharing(&seats), seats.take());
-        let (both_run, newcomer) = (std::sync::Barrier::new(2), Mutex::new(None));
+        let cancel = Cancel::default();
+        let seats = Seats::new(NonZeroUsize::new(2).unwrap());
+        let workers = Workers::new(None, &cancel).sharing(&seats);
+        let own = seats.take();
+        let both_run = std::sync::Barrier::new(2);
+        let newcomer = Mutex::new(None);
         let work = |&item: &u32| {
             if item < 2 {
                 both_run.wait();

@@ -64,8 +64,11 @@ impl Round<'_, '_> {
         compilation: Compilation,
         attempt: Option<Attempt>,
     ) -> Result<SpooledJudgement, Error> {
-        let (root, tests, spool) = (&self.suite.scheme, &self.suite.tests, Spool::new()?);
-        let (mut results, mut walk) = (vec![None; tests.len()], Walk::default());
+        let root = &self.suite.scheme;
+        let tests = &self.suite.tests;
+        let spool = Spool::new()?;
+        let mut results = vec![None; tests.len()];
+        let mut walk = Walk::default();
         if let Some(attempt) = attempt {
             let mut running = Running { round: self, attempt, spool: &spool, results: &mut results };
             if self.runs_all {
@@ -74,7 +77,8 @@ impl Round<'_, '_> {
             walk = Walk::through(root, &mut running)?;
         }
 
-        let (mut slots, mut verdicts) = (Vec::with_capacity(tests.len()), Vec::with_capacity(tests.len()));
+        let mut slots = Vec::with_capacity(tests.len());
+        let mut verdicts = Vec::with_capacity(tests.len());
         for (place, result) in results.into_iter().enumerate() {
             let (slot, standing) = result.map_or_else(|| self.skip(place, walk.halt(place), &spool), Ok)?;
             slots.push(slot);

@@ -139,7 +139,8 @@ impl Node {
 
     /// The same, scoring `points` if it is passed and otherwise nothing.
     pub(crate) fn all_or_nothing(self, points: f64) -> Self {
-        let (aggregate, maximum) = (Aggregate::All, Some(points));
+        let aggregate = Aggregate::All;
+        let maximum = Some(points);
         Self { aggregate, points: Some((points, 1)), maximum, stops: true, ..self }
     }
 
@@ -176,8 +177,8 @@ impl Node {
     }
 
     fn combine(&self, parts: &[Standing], witness: &dyn Witness) -> Result<Standing, Error> {
-        let (verdict, scores) =
-            (self.verdict(parts), parts.iter().map(|part| part.score).collect::<Vec<_>>());
+        let verdict = self.verdict(parts);
+        let scores = parts.iter().map(|part| part.score).collect::<Vec<_>>();
         let units = match (&self.aggregate, parts.last()) {
             (Aggregate::All, _) => f64::from(verdict == Verdict::Accepted),
             (Aggregate::Last, Some(&last)) => return Ok(last),
@@ -218,7 +219,8 @@ impl<'s> Walk<'s> {
             self.halts.push((node.tests.start, Halt::Requires(unmet)));
             return Ok(Standing::UNRUN);
         }
-        let (mut parts, mut shut_gate) = (Vec::new(), None);
+        let mut parts = Vec::new();
+        let mut shut_gate = None;
         for part in &node.parts {
             let is_gate = match part {
                 Part::Tests(tests) => {

@@ -37,8 +37,8 @@ impl Stamps {
         if stamps == self.earlier {
             return Ok(());
         }
-        let (file, lines) =
-            (data.join(FILE), stamps.into_iter().map(|stamp| stamp + "\n").collect::<String>());
+        let file = data.join(FILE);
+        let lines = stamps.into_iter().map(|stamp| stamp + "\n").collect::<String>();
         text::replace(file.path(), lines.as_bytes()).map_err(|error| Error::io(&file, &error))
     }
 

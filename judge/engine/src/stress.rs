@@ -94,7 +94,8 @@ impl Jury<'_> {
         self.convene()?;
         (self.listener)(Event::Compiling(submission.language().name()));
         let entrant = self.enter(&submission, self.listener)?;
-        let (compilation, verdict) = (entrant.compilation.clone(), Verdict::CompileError);
+        let compilation = entrant.compilation.clone();
+        let verdict = Verdict::CompileError;
         let stress = Stress { compilation, verdict, tried: 0, elapsed: Duration::ZERO, counterexample: None };
         let Some(program) = &entrant.program else { return Ok(stress) };
         self.settle_time_limit()?;
@@ -119,7 +120,8 @@ impl Jury<'_> {
                 .inspect_err(|_| search.state().0 = Duration::ZERO)
         })?;
 
-        let (elapsed, counterexample) = (search.started.elapsed(), search.state().1.take());
+        let elapsed = search.started.elapsed();
+        let counterexample = search.state().1.take();
         let verdict = counterexample.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict);
         Ok(Stress { verdict, tried: search.tried.into_inner(), elapsed, counterexample, ..stress })
     }
@@ -169,9 +171,11 @@ impl Search<'_, '_> {
     }
 
     fn try_seed(&self, seed: u64) -> Result<(), Error> {
-        let (jury, (variety, case)) = (self.tester.jury, self.variety(seed));
+        let jury = self.tester.jury;
+        let (variety, case) = self.variety(seed);
         let recipe = Recipe::for_seed(seed, variety);
-        let (name, input) = (format!("seed {seed}"), jury.generate(&recipe)?);
+        let name = format!("seed {seed}");
+        let input = jury.generate(&recipe)?;
         let rank = (input.len(), seed);
         let is_best = |best: &Option<Counterexample>| {
             best.as_ref().is_none_or(|best| rank < (best.input.len(), best.seed))
@@ -208,7 +212,8 @@ impl Search<'_, '_> {
         let mut state = self.state();
         if is_best(&state.1) {
             let now = self.started.elapsed();
-            let (generator, arguments) = (variety.generator.to_string(), variety.arguments.to_vec());
+            let generator = variety.generator.to_string();
+            let arguments = variety.arguments.to_vec();
             let found = Counterexample { seed, generator, arguments, input, answer, result };
             *state = (state.0.min(now + now.max(SHORTEST_SHRINKING)), Some(found));
         }

@@ -89,7 +89,8 @@ impl Suite {
 
     /// Adds a group's tests, and gives its part of the tree.
     pub(crate) fn add(&mut self, problem: &Problem, group: &Group, sources: Vec<(String, Source)>) -> Node {
-        let (start, count) = (self.tests.len(), sources.len());
+        let start = self.tests.len();
+        let count = sources.len();
         let points = match (group.points, problem.scoring) {
             (Some(points), _) => Some(points),
             (None, _) if group.gate => Some(0.0),

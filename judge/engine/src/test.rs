@@ -86,8 +86,9 @@ pub(crate) enum Part {
 impl Prepared {
     /// The same with its key. Small data moves into the spool, so that it is not checked for each submission.
     pub(crate) fn for_reuse(mut self, test: &Test, jury: &Jury, spool: &Spool) -> Result<Self, Error> {
-        let (input, answer, mut key) =
-            (test.input(jury, &self, spool)?, test.answer(&self, spool)?, Key::default());
+        let input = test.input(jury, &self, spool)?;
+        let answer = test.answer(&self, spool)?;
+        let mut key = Key::default();
         test.case.add_to(key.add(&test.name).add(&input).add(answer.as_deref().unwrap_or(b"")))?;
         self.key = key.name();
         self.has_no_answer = answer.is_none();

@@ -36,7 +36,8 @@ impl<'a, 'j> Tester<'a, 'j> {
     pub(crate) fn test(&self, test: &Test, prepared: &Prepared, spool: &Spool) -> Result<TestResult, Error> {
         let attempt = || {
             prepared.breakdown.clone().map_or(Ok(()), |cause| Err(Error::Failed(cause)))?;
-            let (input, answer) = (test.input(self.jury, prepared, spool)?, test.answer(prepared, spool)?);
+            let input = test.input(self.jury, prepared, spool)?;
+            let answer = test.answer(prepared, spool)?;
             let result = self
                 .result(&test.name, Sample { input: &input, answer: answer.as_deref(), case: &test.case });
             // The files for its working folder are read for each run.

@@ -172,7 +172,8 @@ pub(crate) fn shorten(bytes: &[u8], head: usize, tail: usize) -> String {
     if bytes.len() <= head + tail {
         return String::from_utf8_lossy(bytes).into_owned();
     }
-    let (start, end) = (&bytes[..head], &bytes[bytes.len() - tail..]);
+    let start = &bytes[..head];
+    let end = &bytes[bytes.len() - tail..];
     let start = start.iter().rposition(|&byte| byte == b'\n').map_or(start, |at| &start[..at]);
     let end = end
         .iter()

@@ -114,8 +114,9 @@ impl From<&Outcome> for Symptoms {
 
 /// The verdict of a run that failed, and why; `None` if its output decides.
 pub(crate) fn failure(run: &Symptoms, limits: &Limits) -> Option<(Verdict, String)> {
-    let (time, wall, memory) =
-        (|| show_time(limits.cpu), || show_time(limits.wall), || show_size(limits.memory));
+    let time = || show_time(limits.cpu);
+    let wall = || show_time(limits.wall);
+    let memory = || show_size(limits.memory);
     let (verdict, message) = match (run.ending, run.refused_memory) {
         (Ending::Exited(0), _) => return None,
         (Ending::Exceeded(Limit::Memory), _) => {

@@ -36,7 +36,8 @@ impl<'a> Workshop<'a> {
     ) -> Result<Self, Error> {
         let runner = isolation::runner(options.isolation.or(config.isolation), &options.cancel)?;
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
-        let (usual, owed) = (config.compile_limits, problem.compile_limits.applied_to(config.compile_limits));
+        let usual = config.compile_limits;
+        let owed = problem.compile_limits.applied_to(config.compile_limits);
         Ok(Self {
             config,
             options,
@@ -99,7 +100,8 @@ impl<'a> Workshop<'a> {
     }
 
     fn find(&self, language: &'a Language, others: &[&Toolchain<'a>]) -> Found<'a> {
-        let (limits, isolation) = (self.compile_limits, self.runner.isolation());
+        let limits = self.compile_limits;
+        let isolation = self.runner.isolation();
         let toolchain =
             Toolchain::find(language, isolation, limits, &self.options.cancel)?.with(others, isolation);
         let identity = self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;

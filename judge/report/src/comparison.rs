@@ -18,7 +18,8 @@ pub struct Table {
 
 /// The totals, the pairs and the split by size, as far as they say anything.
 pub fn tables(comparison: &Comparison) -> Vec<Table> {
-    let (contestants, tests) = (&comparison.contestants, comparison.sizes.len());
+    let contestants = &comparison.contestants;
+    let tests = comparison.sizes.len();
     let names = short_names(comparison);
     let total = |(contestant, name): (&Contestant, &String)| {
         let judgement = &contestant.judgement;

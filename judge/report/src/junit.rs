@@ -23,7 +23,8 @@ struct Suite {
 /// The report of a judgement. Its first suite has the one case `compile`.
 pub fn report(view: View) -> Result<String, Error> {
     let judgement = view.summary();
-    let (problem, compilation) = (&judgement.problem, &judgement.compilation);
+    let problem = &judgement.problem;
+    let compilation = &judgement.compilation;
     let compiled = Some(judgement.verdict).filter(|&verdict| verdict == Verdict::CompileError);
     let mut build = Suite::default();
     let verdict = compiled.unwrap_or(Verdict::Accepted);
@@ -32,7 +33,8 @@ pub fn report(view: View) -> Result<String, Error> {
 
     for group in view.groups() {
         let (group, tests) = group?;
-        let (name, mut suite) = (format!("{problem}.{}", group.name), Suite::default());
+        let name = format!("{problem}.{}", group.name);
+        let mut suite = Suite::default();
         for (_, test) in tests {
             suite.add(&name, &test.name, test.verdict, &test.validation.message, &account(&test), test.wall);
         }
@@ -50,7 +52,8 @@ pub fn failure(cause: &str) -> String {
 
 impl Suite {
     fn add(&mut self, class: &str, name: &str, verdict: Verdict, message: &str, body: &str, time: Duration) {
-        let (message, body) = (attribute(message), escape(&plain(body)));
+        let message = attribute(message);
+        let body = escape(&plain(body));
         let fault = |tag: &str| format!(r#"<{tag} type="{verdict}" message="{message}">{body}</{tag}>"#);
         let (counter, inner) = match verdict {
             Verdict::Accepted => (&mut 0, format!("<system-out>{body}</system-out>")),
@@ -60,7 +63,9 @@ impl Suite {
         };
         *counter += 1;
         (self.tests, self.time) = (self.tests + 1, self.time + time);
-        let (class, name, time) = (attribute(class), attribute(name), time.as_secs_f64());
+        let class = attribute(class);
+        let name = attribute(name);
+        let time = time.as_secs_f64();
         let _ = writeln!(
             self.cases,
             r#"    <testcase classname="{class}" name="{name}" time="{time:.3}">{inner}</testcase>"#

@@ -55,7 +55,8 @@ impl Sandbox<'_> {
         guest_job: &Job,
         farewells: &[i32],
     ) -> Result<Dialogue, Error> {
-        let ((guest_reads, host_writes), (host_reads, guest_writes)) = (io::pipe()?, io::pipe()?);
+        let (guest_reads, host_writes) = io::pipe()?;
+        let (host_reads, guest_writes) = io::pipe()?;
         let beacon = Beacon::new()?;
         let seat = |side: Side| Some((side, &beacon));
         let mut host = self.begin(job, host_reads.as_fd(), host_writes.as_fd(), seat(Side::Host))?;
@@ -97,7 +98,8 @@ fn let_catch_up(
     output: &PipeReader,
 ) -> Result<Parting, Error> {
     let mut left = unread(input)?;
-    let (mut is_open, mut earlier) = (true, beacon.sleep_of(Side::Host));
+    let mut is_open = true;
+    let mut earlier = beacon.sleep_of(Side::Host);
     while !host.has_ended(is_open.then(|| output.as_fd()), GLANCE)? {
         let discarded = discard(output)?;
         let before = std::mem::replace(&mut left, unread(input)?);

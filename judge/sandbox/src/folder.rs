@@ -16,7 +16,8 @@ use crate::system;
 
 /// The bytes in the files below `folder`; `None` if there are too many files to count.
 pub(crate) fn size(folder: &Path) -> Option<u64> {
-    let (mut bytes, mut count) = (0, 0);
+    let mut bytes = 0;
+    let mut count = 0;
     let mut pending = vec![(Rc::new(open(CWD, folder).ok()?), c".".to_owned())];
     while let Some((parent, name)) = pending.pop() {
         let folder = match open(parent.as_fd(), &name) {
@@ -89,7 +90,8 @@ mod tests {
     #[test]
     fn a_hostile_folder_is_measured_and_removed_and_its_links_are_not_followed() {
         let outer = tempfile::tempdir().unwrap();
-        let (top, precious) = (outer.path().join("top"), outer.path().join("precious"));
+        let top = outer.path().join("top");
+        let precious = outer.path().join("precious");
         std::fs::create_dir_all(top.join("removed-0")).unwrap();
         std::fs::write(&precious, [0; 100_000]).unwrap();
         std::os::unix::fs::symlink("..", top.join("link")).unwrap();

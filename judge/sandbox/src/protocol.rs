@@ -106,9 +106,11 @@ pub(crate) fn send(socket: &UnixStream, message: &impl Serialize, files: &[Borro
 
 /// The next message and the files that came with it.
 pub(crate) fn receive<T: DeserializeOwned>(socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
-    let (mut line, mut files) = (Vec::new(), Vec::new());
+    let mut line = Vec::new();
+    let mut files = Vec::new();
     while line.last() != Some(&b'\n') {
-        let (mut chunk, mut room) = ([0; CHUNK], [MaybeUninit::uninit(); ROOM_FOR_FILES]);
+        let mut chunk = [0; CHUNK];
+        let mut room = [MaybeUninit::uninit(); ROOM_FOR_FILES];
         let mut control = RecvAncillaryBuffer::new(&mut room);
         let buffers = &mut [IoSliceMut::new(&mut chunk)];
         let size =

@@ -68,7 +68,8 @@ impl<'a> Sandbox<'a> {
     /// Runs `job` to its end. No process that it started is left when this returns.
     pub fn run(&self, job: &Job) -> Result<Outcome, Error> {
         // Files instead of pipes: nothing has to be fed or drained, so neither side can block the other.
-        let (stdin, stdout) = (sealed(job.input)?, stream()?);
+        let stdin = sealed(job.input)?;
+        let stdout = stream()?;
         let run = self.begin(job, stdin.as_fd(), stdout.as_fd(), None)?;
         while !run.has_ended(None, PATIENCE)? {}
         let outcome = run.finish()?;

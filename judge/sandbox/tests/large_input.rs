@@ -15,8 +15,8 @@ fn main() {
         let runner = Runner::new(tier, Cancel::default()).unwrap();
         let sandbox = runner.sandbox(&Access::default());
         for (words, printed) in [(["wc", "-l"], "200000000\n"), (["echo", "never read"], "never read\n")] {
-            let (command, environment) =
-                (words.map(OsString::from), [("PATH".into(), "/usr/bin:/bin".into())]);
+            let command = words.map(OsString::from);
+            let environment = [("PATH".into(), "/usr/bin:/bin".into())];
             let mut job = Job::new(&command, limits);
             (job.input, job.environment) = (&input, &environment);
             let outcome = sandbox.run(&job).unwrap();

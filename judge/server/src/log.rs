@@ -23,8 +23,8 @@ struct Lines(SyncSender<Vec<u8>>);
 
 /// Each line is a JSON object if `as_json`, or else words and `key=value`. `is_verbose` adds every request.
 pub fn start_log(as_json: bool, is_verbose: bool) -> Log {
-    let ((sender, waiting), (alive, ended)) =
-        (mpsc::sync_channel::<Vec<u8>>(MOST_WAITING_LINES), mpsc::channel());
+    let (sender, waiting) = mpsc::sync_channel::<Vec<u8>>(MOST_WAITING_LINES);
+    let (alive, ended) = mpsc::channel();
     std::thread::spawn(move || {
         waiting
             .iter()

@@ -72,7 +72,8 @@ fn note(standings: &Standings, placing: &Placing, is_of_one_problem: bool) -> St
 }
 
 fn sheet<'h>(headings: impl IntoIterator<Item = &'h str>, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let (mut bytes, headings) = (Vec::new(), headings.into_iter().map(inert).collect());
+    let mut bytes = Vec::new();
+    let headings = headings.into_iter().map(inert).collect();
     let mut writer = csv::Writer::from_writer(&mut bytes);
     for row in std::iter::once(headings).chain(rows) {
         writer.write_record(row).expect("memory takes any bytes, and the rows are of one length");

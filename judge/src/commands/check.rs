@@ -39,7 +39,8 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     if files.filter(|file| is_standard_input(file)).count() > 1 {
         return Err(Error::Request("only one of the files can be standard input (-)".to_owned()));
     }
-    let (input, mut output) = (read(&arguments.input)?, read(&arguments.output)?);
+    let input = read(&arguments.input)?;
+    let mut output = read(&arguments.output)?;
     if arguments.run_length {
         output = puzzles::expand_run_length(&problem, output, &arguments.output)?;
     }

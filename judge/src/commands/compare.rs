@@ -35,8 +35,9 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
     let paths: Vec<&Path> = arguments.submissions.iter().map(PathBuf::as_path).collect();
     arguments.html.iter().try_for_each(|page| reports::check_path(page, &paths))?;
-    let (config, problem, options) =
-        (global.config()?, arguments.problem.load()?, arguments.judging.options()?);
+    let config = global.config()?;
+    let problem = arguments.problem.load()?;
+    let options = arguments.judging.options()?;
     let comparison = Progress::during(|listener| {
         Jury::new(Some(&config), &problem, &options, listener).hiding(&paths).compare(&paths)
     })?;

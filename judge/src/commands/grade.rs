@@ -82,7 +82,8 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     request.force = arguments.force;
     request.prune = arguments.prune;
     let kept = |error: Error| judge_classroom::with_kept_marks(error, &request.out);
-    let (config, options) = (global.config()?, arguments.judging.options()?);
+    let config = global.config()?;
+    let options = arguments.judging.options()?;
     let (text, summary) = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
         Some(set) => {
             set.members.iter().for_each(|member| super::warn_of_stale_data(&member.problem, &options));

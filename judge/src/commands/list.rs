@@ -10,7 +10,8 @@ use crate::terminal::{self, Table, one_line, points};
 use crate::{Status, puzzles};
 
 pub(crate) fn run(global: &Global) -> Result<Status, Error> {
-    let (config, catalog) = (global.config()?, puzzles::catalog());
+    let config = global.config()?;
+    let catalog = puzzles::catalog();
     let problems: Vec<Problem> =
         catalog.ids().iter().map(|id| catalog.find(Path::new(id))).collect::<Result<_, _>>()?;
     terminal::print(&if global.json {
@@ -24,7 +25,8 @@ pub(crate) fn run(global: &Global) -> Result<Status, Error> {
 fn table(problems: &[Problem], config: &Config) -> Result<String, Error> {
     let mut table = Table::new(&["problem", "title", ">tests", ">points", ">time", ">memory", "from"]);
     for problem in problems {
-        let (groups, limits) = (problem.summary()?, problem.limits(config));
+        let groups = problem.summary()?;
+        let limits = problem.limits(config);
         table.add(
             [
                 one_line(problem.id()),

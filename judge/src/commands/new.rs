@@ -65,7 +65,8 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         } else {
             title.clone()
         };
-        let (file, text) = (folder.join(path), String::from_utf8_lossy(bytes).replace("{{title}}", &title));
+        let file = folder.join(path);
+        let text = String::from_utf8_lossy(bytes).replace("{{title}}", &title);
         let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&file, text));
         written.map_err(|error| Error::io(file.display(), &error))?;
         files += &format!("  {path}\n");
@@ -73,7 +74,8 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
 
     let problem = puzzles::catalog().find(&folder.join("problem.toml"))?;
     let generation = super::with_jury(&problem, &arguments.machine, global, |jury| jury.rebuild_test_data())?;
-    let (shown, tests) = (one_line(&folder.to_string_lossy()), count(generation.tests, "test"));
+    let shown = one_line(&folder.to_string_lossy());
+    let tests = count(generation.tests, "test");
     let path = Path::new(if shown.starts_with('-') { "." } else { "" }).join(&shown).display().to_string();
     let path = shlex::try_quote(&path).unwrap_or_default();
     terminal::print(&match global.json {

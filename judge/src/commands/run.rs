@@ -37,7 +37,9 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let Arguments { problem, submission, judging, reports } = arguments;
     reports.check(&submission)?;
     let judge = || {
-        let (config, problem, mut options) = (global.config()?, problem.load()?, judging.options()?);
+        let config = global.config()?;
+        let problem = problem.load()?;
+        let mut options = judging.options()?;
         options.keep_data = reports.are_wanted();
         super::warn_of_stale_data(&problem, &options);
         Progress::during(|listener| {

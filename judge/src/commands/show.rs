@@ -23,7 +23,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    let (config, problem) = (global.config()?, arguments.problem.load()?);
+    let config = global.config()?;
+    let problem = arguments.problem.load()?;
     let text = if let Some(language) = &arguments.harness {
         plain(&problem.harness_source(language, &format!("solve.{language}"))?)
     } else if global.json {
@@ -32,7 +33,8 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         let limits = problem.limits(&config);
         let time =
             if problem.infers_time_limit() { "an inferred limit".to_owned() } else { show_time(limits.cpu) };
-        let (memory, output) = (show_size(limits.memory), show_size(limits.output));
+        let memory = show_size(limits.memory);
+        let output = show_size(limits.output);
         plain(&format!(
             "{}\n\n## Limits\n\nEach test has {time} of CPU time, {memory} of memory and {output} of output.\n",
             problem.statement()?.trim_end()

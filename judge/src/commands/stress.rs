@@ -54,8 +54,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    let (config, mut problem, mut options) =
-        (global.config()?, arguments.problem.load()?, arguments.machine.options(true)?);
+    let config = global.config()?;
+    let mut problem = arguments.problem.load()?;
+    let mut options = arguments.machine.options(true)?;
     arguments.limiting.apply(&mut options);
     arguments.building.apply(&mut options);
     options.keep_data = true;

@@ -41,7 +41,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
-    let (client, mut hand_in) = (Client::new(&arguments.server, &arguments.token)?, HandIn::default());
+    let client = Client::new(&arguments.server, &arguments.token)?;
+    let mut hand_in = HandIn::default();
     (hand_in.language, hand_in.entry) = (arguments.building.language, arguments.building.entry);
     let id = client.submit(&arguments.problem, &arguments.submission, hand_in)?;
     if arguments.no_wait {
@@ -54,7 +55,8 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     if let Some(tie) = result["error"].as_str().filter(|cause| cause.ends_with(TIE_ADVICE)) {
         return Err(Error::file(arguments.submission.display(), tie));
     }
-    let (judgement, mut output) = (read_record(&result)?, Output::new());
+    let judgement = read_record(&result)?;
+    let mut output = Output::new();
     if global.json {
         output.write(&format!("{result:#}\n"))?;
     } else {

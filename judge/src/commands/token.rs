@@ -95,10 +95,11 @@ fn person([name, full_name, token]: &[String; 3]) -> Value {
 }
 
 fn list(accounts: &[Account]) -> (String, Value) {
-    let (mut table, mut documents) =
-        (Table::new(&["account", "name", "role", ">tokens", "made"]), Vec::new());
+    let mut table = Table::new(&["account", "name", "role", ">tokens", "made"]);
+    let mut documents = Vec::new();
     for account @ Account { name, full_name, role, tokens, .. } in accounts {
-        let (role, created) = (role.name(), account.created());
+        let role = role.name();
+        let created = account.created();
         table.add(
             [one_line(name), one_line(full_name), role.into(), tokens.to_string(), created[..10].into()]
                 .map(Into::into),

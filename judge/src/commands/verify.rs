@@ -30,8 +30,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    let (config, catalog, mut options) =
-        (global.config()?, puzzles::catalog(), arguments.machine.options(true)?);
+    let config = global.config()?;
+    let catalog = puzzles::catalog();
+    let mut options = arguments.machine.options(true)?;
     arguments.limiting.apply(&mut options);
     let mut problems: Vec<Problem> = Vec::new();
     for name in &arguments.problems {

@@ -49,8 +49,10 @@ impl Running {
         work: impl FnOnce(&judge_server::Machine, &Database) -> Result<(), Error>,
     ) -> Result<Status, Error> {
         let as_json = self.log.as_ref().map_or(!std::io::stderr().is_terminal(), |form| form == "json");
-        let (_log, config) = (judge_server::start_log(as_json, self.verbose), global.config()?);
-        let (database, options) = (self.storing.open(may_create)?, self.machine.options(true)?);
+        let _log = judge_server::start_log(as_json, self.verbose);
+        let config = global.config()?;
+        let database = self.storing.open(may_create)?;
+        let options = self.machine.options(true)?;
         let machine = judge_server::Machine::new(database.clone(), config, puzzles::catalog(), options);
         match machine.and_then(|machine| work(&machine, &database)) {
             Ok(()) | Err(Error::Interrupted) => Ok(Status::Done),

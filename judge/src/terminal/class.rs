@@ -107,7 +107,10 @@ fn verdicts(students: &[Graded]) -> String {
 }
 
 fn work(students: &[Graded]) -> String {
-    let (mut judged, mut tests, mut reused, mut unchanged) = (0, 0, 0, 0);
+    let mut judged = 0;
+    let mut tests = 0;
+    let mut reused = 0;
+    let mut unchanged = 0;
     for student in students {
         match student.work {
             Work::Judged(ran) => (judged, tests) = (judged + 1, tests + ran),
@@ -135,7 +138,8 @@ fn sheet(sheet: &FilledSheet) -> String {
         0 => String::new(),
         replaced => format!(", {replaced} in place of another grade"),
     };
-    let (entered, column) = (count(sheet.entered, "grade"), one_line(&sheet.column));
+    let entered = count(sheet.entered, "grade");
+    let column = one_line(&sheet.column);
     format!("upload    {}  {DIM}{entered}{out_of} in \"{column}\"{replaced}{DIM:#}\n", path(&sheet.path))
 }
 

@@ -26,7 +26,8 @@ struct Overview {
 
 /// A heading, a row for each test, the first failure explained, and the verdict last, where the eye ends.
 pub(crate) fn judgement(spooled: &SpooledJudgement, output: &mut Output) -> Result<(), Error> {
-    let (judgement, overview) = (spooled.summary(), overview(spooled)?);
+    let judgement = spooled.summary();
+    let overview = overview(spooled)?;
     output.write(&heading(judgement))?;
     for choice in judge_report::text::choices(&judgement.compilation) {
         output.write(&format!("{}\n", one_line(&choice)))?;

@@ -108,7 +108,8 @@ pub(crate) fn origin(found: &Counterexample) -> String {
 pub(crate) fn comparison(comparison: &Comparison) -> String {
     let mut text = String::new();
     for contestant in &comparison.contestants {
-        let (name, judgement) = (one_line(&contestant.name), &contestant.judgement);
+        let name = one_line(&contestant.name);
+        let judgement = &contestant.judgement;
         if judgement.verdict == Verdict::CompileError {
             text +=
                 &format!("{BOLD}{name} does not compile{BOLD:#}\n{}\n", indented(&judgement.compilation.log));

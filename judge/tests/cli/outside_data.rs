@@ -36,7 +36,8 @@ fn the_contests_inputs_verdicts_and_scores() {
 #[test]
 #[ignore = "needs outside data"]
 fn the_original_cube_lists() {
-    let (desk, table) = (Desk::new(), read("cube/solutions.tsv"));
+    let desk = Desk::new();
+    let table = read("cube/solutions.tsv");
     assert_eq!(rows(&table).len(), 60);
     for row in rows(&table) {
         assert_eq!(desk.judge_with("solve cube", row[0]).stdout, row[1].replace(' ', "\n") + "\n");
@@ -46,7 +47,8 @@ fn the_original_cube_lists() {
 #[test]
 #[ignore = "needs outside data"]
 fn all_of_microban() {
-    let (desk, collection) = (Desk::with_shell(), read("sokoban/microban1.txt"));
+    let desk = Desk::with_shell();
+    let collection = read("sokoban/microban1.txt");
     let levels: Vec<&str> =
         collection.split("\n\n").filter(|block| !block.starts_with(';') && block.contains('#')).collect();
     assert_eq!(levels.len(), 155);

@@ -195,7 +195,8 @@ impl Desk {
 
 /// Files written as `== NAME` and then their lines, or as `== NAME: LINE`. The indentation is not theirs.
 pub(crate) fn listing(files: &str) -> Vec<(String, String)> {
-    let (mut listed, mut margin) = (Vec::<(String, String)>::new(), 0);
+    let mut listed = Vec::<(String, String)>::new();
+    let mut margin = 0;
     for line in files.trim_end().lines() {
         if let Some(heading) = line.trim_start().strip_prefix("== ") {
             margin = line.len() - line.trim_start().len();

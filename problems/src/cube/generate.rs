@@ -38,7 +38,8 @@ fn any_orientation(random: &mut Random) -> Cube {
     let rotate = |cube: Cube, (face, opposite): (Face, Face), times: usize| {
         (0..times).fold(cube, |cube, _| cube.turned(face).turned_back(opposite))
     };
-    let (roll, pitch) = ((front, back), (right, left));
+    let roll = (front, back);
+    let pitch = (right, left);
     let (axis, times) = random.pick(&[(pitch, 0), (pitch, 1), (pitch, 2), (pitch, 3), (roll, 1), (roll, 3)]);
     rotate(rotate(Cube::SOLVED, axis, times), (up, down), random.below(4))
 }

@@ -37,7 +37,8 @@ impl Input {
         for &colour in COLOURS {
             let found = stickers.iter().filter(|&&sticker| sticker == colour).count();
             if found != 4 {
-                let (found, colour) = (count(found, "sticker"), char::from(colour));
+                let found = count(found, "sticker");
+                let colour = char::from(colour);
                 return Err(BadInput(format!("the cube has {found} of colour {colour}, not 4")));
             }
         }

@@ -42,11 +42,13 @@ fn first_fault(input: &Input, lines: &[&[u8]]) -> Option<String> {
         }
     }
     if let Some(missing) = input.solutions.iter().find(|solution| !lines.contains(&solution.as_bytes())) {
-        let (found, all) = (lines.len(), input.solutions.len());
+        let found = lines.len();
+        let all = input.solutions.len();
         return Some(format!("solution {missing} is missing: the output has {found} of the {all} solutions"));
     }
     let before = lines.windows(2).position(|pair| pair[0] > pair[1])?;
-    let (late, early) = (excerpt(lines[before + 1]), excerpt(lines[before]));
+    let late = excerpt(lines[before + 1]);
+    let early = excerpt(lines[before]);
     Some(format!(
         "the order is wrong: {late} on line {} must come before {early} (B < D < F < L < R < U)",
         before + 2

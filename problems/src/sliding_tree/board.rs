@@ -31,7 +31,8 @@ impl Board {
             .ok_or_else(|| BadInput(format!("N must be a number from 6 to 10, not \"{}\"", excerpt(size))))?;
         let mut board = Self { size, tiles: Vec::new(), empty: 0 };
         if number(limit) != Some(board.move_limit()) {
-            let (expected, found) = (board.move_limit(), excerpt(limit));
+            let expected = board.move_limit();
+            let found = excerpt(limit);
             return Err(BadInput(format!("T must be 2*N^3 = {expected}, not \"{found}\"")));
         }
         for row in 1..=size {
@@ -39,7 +40,8 @@ impl Board {
                 .next()
                 .ok_or_else(|| BadInput(format!("the board has {}, not {size}", count(row - 1, "row"))))?;
             if let Some(at) = digits.iter().position(|digit| !digit.is_ascii_hexdigit()) {
-                let (column, found) = (at + 1, character(&digits[at..]));
+                let column = at + 1;
+                let found = character(&digits[at..]);
                 return Err(BadInput(format!(
                     "row {row}, column {column} is {found}, not a hexadecimal digit"
                 )));
@@ -97,7 +99,9 @@ impl Board {
             if std::mem::replace(&mut seen[first], true) {
                 continue;
             }
-            let (mut group, mut visited, mut joined_ends) = (vec![first], 0, 0);
+            let mut group = vec![first];
+            let mut visited = 0;
+            let mut joined_ends = 0;
             while let Some(&cell) = group.get(visited) {
                 visited += 1;
                 for next in Direction::ALL.into_iter().filter_map(|direction| self.joined(cell, direction)) {

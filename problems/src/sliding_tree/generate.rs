@@ -40,7 +40,8 @@ fn draw_tree(board: &mut Board, random: &mut Random) {
 
     let mut group: Vec<usize> = (0..board.tiles.len()).collect();
     for (cell, direction, next) in edges {
-        let (kept, merged) = (group[cell], group[next]);
+        let kept = group[cell];
+        let merged = group[next];
         if kept != merged {
             group.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
             board.tiles[cell] |= line(direction);

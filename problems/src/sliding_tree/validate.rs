@@ -31,7 +31,8 @@ pub fn validate(start: &Board, output: &[u8]) -> Review {
     }
 
     let tree = board.largest_tree();
-    let (tiles, played) = (board.tiles.len() - 1, count(moves.len(), "move"));
+    let tiles = board.tiles.len() - 1;
+    let played = count(moves.len(), "move");
     let review = if tree.len() == tiles {
         Review::right(
             half_million_times(2 * limit - moves.len(), limit),

@@ -40,7 +40,8 @@ impl Board {
         let mut cells = Vec::with_capacity(width * rows.len());
         for (line, row) in rows {
             if let Some(at) = row.iter().position(|cell| !b" #.@+$*".contains(cell)) {
-                let (column, found) = (at + 1, character(&row[at..]));
+                let column = at + 1;
+                let found = character(&row[at..]);
                 return Err(BadInput(format!(
                     "line {line}, column {column} is {found}; a board is made of spaces and # . @ + $ *"
                 )));
@@ -56,9 +57,11 @@ impl Board {
         let board =
             Self { width, walls: where_is(b"#"), goals: where_is(b".+*"), boxes: where_is(b"$*"), player };
 
-        let (boxes, goals) = (board.boxes().count(), board.goals().count());
+        let boxes = board.boxes().count();
+        let goals = board.goals().count();
         if boxes != goals {
-            let (boxes, goals) = (count(boxes, "box"), count(goals, "goal"));
+            let boxes = count(boxes, "box");
+            let goals = count(goals, "goal");
             return Err(BadInput(format!("the board has {boxes} and {goals}; it needs as many of each")));
         }
         match board.gap() {

@@ -21,7 +21,8 @@ type Block = (usize, Vec<u8>);
 pub fn collection(bytes: &[u8]) -> Result<Vec<Board>, BadInput> {
     let is_xml = bytes.trim_ascii_start().starts_with(b"<");
     let blocks = if is_xml { xml_blocks(&String::from_utf8_lossy(bytes))? } else { text_blocks(bytes)? };
-    let (mut boards, mut cells) = (Vec::new(), 0);
+    let mut boards = Vec::new();
+    let mut cells = 0;
     // A line of `#` between levels is no level.
     for (line, block) in
         blocks.into_iter().filter(|(_, block)| is_xml || block.iter().any(|cell| b"@+$*".contains(cell)))
@@ -39,7 +40,10 @@ pub fn collection(bytes: &[u8]) -> Result<Vec<Board>, BadInput> {
 }
 
 fn text_blocks(bytes: &[u8]) -> Result<Vec<Block>, BadInput> {
-    let (mut blocks, mut is_in_block, mut is_in_comment, mut size) = (Vec::<Block>::new(), false, false, 0);
+    let mut blocks = Vec::<Block>::new();
+    let mut is_in_block = false;
+    let mut is_in_comment = false;
+    let mut size = 0;
     let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).zip(1..).peekable();
     while let Some((line, number)) = lines.next() {
         let word = line.trim_ascii_start().to_ascii_lowercase();
@@ -127,7 +131,8 @@ fn xml_blocks(text: &str) -> Result<Vec<Block>, BadInput> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text.trim_start(), options)
         .map_err(|error| BadInput(format!("it is not well-formed XML: {error}")))?;
-    let (mut line, mut counted) = (1, 0);
+    let mut line = 1;
+    let mut counted = 0;
     let levels = document.descendants().filter(|node| node.has_tag_name("Level")).map(|level| {
         let start = level.range().start.max(counted);
         line +=

@@ -33,7 +33,8 @@ pub fn generate_rated(
     let known = [("boxes", 1..=MAX_BOXES), ("difficulty", 1..=BOXES_BY_DIFFICULTY.len())];
     let [boxes, difficulty] = arguments::read(arguments, known)?;
     let Some(difficulty) = difficulty else { return Ok(map(seed, boxes)) };
-    let (usual, mut random) = (BOXES_BY_DIFFICULTY[difficulty - 1], Random::new(seed));
+    let usual = BOXES_BY_DIFFICULTY[difficulty - 1];
+    let mut random = Random::new(seed);
     let boxes = boxes.unwrap_or(usual);
     let mut maps = std::iter::repeat_with(|| best_draft(&mut random, boxes)).take(MOST_RATED);
     maps.find(|map| rate(map) == Some(difficulty)).ok_or_else(|| {
@@ -100,7 +101,8 @@ impl Draft {
             let all = || members(&self.floor).map(coordinate);
             all().min().unwrap_or(1) - 1..all().max().unwrap_or(0) + 2
         };
-        let (rows, columns) = (span(|cell| cell / SIDE), span(|cell| cell % SIDE));
+        let rows = span(|cell| cell / SIDE);
+        let columns = span(|cell| cell % SIDE);
         let cells: Vec<usize> =
             rows.flat_map(|row| columns.clone().map(move |column| row * SIDE + column)).collect();
         let layer =

@@ -57,7 +57,8 @@ fn lay_out_rooms(random: &mut Random, area: usize) -> Vec<bool> {
     let height = (area * 3 / 2).isqrt() as isize;
     let plot = Rectangle { top: 2, left: 2, height, width: (height + height / 2).min(SIDE as isize - 4) };
     let mut side = |low: usize, high: usize| random.between(low, high) as isize;
-    let (height, width) = (side(3, 4), side(3, 4));
+    let height = side(3, 4);
+    let width = side(3, 4);
     let first = Rectangle {
         top: 2 + (plot.height - height) / 2,
         left: 2 + side(0, (plot.width - width) as usize),
@@ -94,7 +95,8 @@ fn lay_out_rooms(random: &mut Random, area: usize) -> Vec<bool> {
 /// A corridor to the left or right of `parent`, and a room at its end. The corridor may have no length.
 fn beside(parent: Rectangle, random: &mut Random) -> (Rectangle, Rectangle) {
     let length = random.pick(&[0, 0, 1, 1, 1, 2, 3]);
-    let (height, width) = (random.pick(&[2, 3, 3, 4]), random.pick(&[2, 3, 3, 4]));
+    let height = random.pick(&[2, 3, 3, 4]);
+    let width = random.pick(&[2, 3, 3, 4]);
     let door = parent.top + random.below(parent.height as usize) as isize;
     let top = door - random.below(height as usize) as isize;
     let (corridor_left, left) = match random.below(2) {

@@ -14,7 +14,9 @@ pub fn expand_moves(text: &[u8]) -> Result<Vec<u8>, BadInput> {
 pub(super) fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, BadInput> {
     let wrong = |cause: &str| Err(BadInput(format!("it is not in run-length notation: {cause}")));
     // Each open bracket has the place where its group starts, and the count before it.
-    let (mut expanded, mut open, mut count) = (Vec::new(), Vec::new(), None::<usize>);
+    let mut expanded = Vec::new();
+    let mut open = Vec::new();
+    let mut count = None::<usize>;
     for &byte in text {
         let (start, times) = match byte {
             b'0'..=b'9' => {

@@ -49,7 +49,8 @@ impl Replay {
                 if matches!(byte, b' ' | b'\t'..=b'\r') {
                     continue;
                 }
-                let (found, place) = (character(&output[at..]), board.place(board.player));
+                let found = character(&output[at..]);
+                let place = board.place(board.player);
                 return Err(format!("is {found}, not U, D, L or R; the player is at {place}"));
             };
             // The walls enclose the player, so neither step can leave the grid.
@@ -61,7 +62,8 @@ impl Replay {
                 let behind = direction.step(next, board.width);
                 if board.walls[behind] || board.boxes[behind] {
                     let obstacle = if board.walls[behind] { "a wall" } else { "another box" };
-                    let (letter, place) = (char::from(letter), board.place(next));
+                    let letter = char::from(letter);
+                    let place = board.place(next);
                     return Err(format!(
                         "({letter}) is blocked: it pushes the box at {place} into {obstacle}"
                     ));

@@ -94,13 +94,15 @@ impl<'a> Estimate<'a> {
     /// What [`Position::trade`] would add to the tiles' own terms, which is most of what it adds.
     #[inline(always)]
     pub(super) fn trade_roughly(singles: &Singles, position: &Position, a: Cell, b: Cell) -> i32 {
-        let (on_a, on_b) = (&singles[position.cells[a]], &singles[position.cells[b]]);
+        let on_a = &singles[position.cells[a]];
+        let on_b = &singles[position.cells[b]];
         i32::from(on_a[b]) - i32::from(on_a[a]) + i32::from(on_b[a]) - i32::from(on_b[b])
     }
 
     /// [`Position::trade`].
     pub(super) fn trade(&self, singles: &Singles, position: &mut Position, a: Cell, b: Cell) -> i32 {
-        let (cell_a, cell_b) = (position.cells[a], position.cells[b]);
+        let cell_a = position.cells[a];
+        let cell_b = position.cells[b];
         Self::trade_roughly(singles, position, a, b)
             + self.set_home(position, cell_a, b)
             + self.set_home(position, cell_b, a)
@@ -139,7 +141,8 @@ impl<'a> Estimate<'a> {
     ) -> i32 {
         let mut change = 0;
         for pair in pairs {
-            let (right, down) = (PAIRS[pair].right, PAIRS[pair].down);
+            let right = PAIRS[pair].right;
+            let down = PAIRS[pair].down;
             let before = self.wish(position, pair, at.shifted(-right, -down));
             let after = self.wish(position, pair, at.shifted(right, down));
             change += self.term(pair, before, new) - self.term(pair, before, old);

@@ -50,9 +50,11 @@ pub(super) fn search(grid: &Grid, board: &Picture, nearly: &Picture, budget: Bud
 /// `tree` as far as the tiles of `board` go. The tiles left over fill the cells left over.
 fn fill(grid: &Grid, board: &Picture, tree: &Picture) -> Picture {
     let mut picture = *tree;
-    let (mut spare_tiles, mut spare_cells) = (Vec::new(), Vec::new());
+    let mut spare_tiles = Vec::new();
+    let mut spare_cells = Vec::new();
     for kind in 0..KINDS as Kind {
-        let (tiles, cells) = (grid.cells_of(board, kind).len(), grid.cells_of(tree, kind));
+        let tiles = grid.cells_of(board, kind).len();
+        let cells = grid.cells_of(tree, kind);
         spare_tiles.extend((cells.len()..tiles).map(|_| kind));
         spare_cells.extend(cells.into_iter().skip(tiles));
     }
@@ -107,13 +109,16 @@ impl Lines {
     }
 
     fn groups(&self) -> Groups {
-        let ([left, up, right, down], size) = (self.sets, self.size);
+        let [left, up, right, down] = self.sets;
+        let size = self.size;
         // The cells that are joined to the next on their right, and to the next below.
-        let (across, along) = (right & left >> 1 & !self.last_column, down & up >> size);
+        let across = right & left >> 1 & !self.last_column;
+        let along = down & up >> size;
         let mut rest = across | along;
         let mut groups = Groups::default();
         while rest != 0 {
-            let (mut group, mut grown) = (0, rest & rest.wrapping_neg());
+            let mut group = 0;
+            let mut grown = rest & rest.wrapping_neg();
             while grown != group {
                 group = grown;
                 grown |= (grown & across) << 1 | grown >> 1 & across;

@@ -35,7 +35,8 @@ impl Position {
 
     /// The tiles that belong at `a` and `b` trade homes.
     pub(super) fn trade(&mut self, a: Cell, b: Cell) {
-        let (cell_a, cell_b) = (self.cells[a], self.cells[b]);
+        let cell_a = self.cells[a];
+        let cell_b = self.cells[b];
         self.put(cell_a, b);
         self.put(cell_b, a);
     }
@@ -66,7 +67,8 @@ impl Plan {
         let mut position = Position::undecided(grid, grid.empty_square(tiles));
         let mut assignment = Assignment::default();
         for kind in 1..KINDS as u8 {
-            let (cells, homes) = (grid.cells_of(tiles, kind), grid.cells_of(picture, kind));
+            let cells = grid.cells_of(tiles, kind);
+            let homes = grid.cells_of(picture, kind);
             assignment.solve(cells.len(), |cell, home| grid.fare(cells[cell], homes[home]));
             homes.iter().zip(assignment.rows()).for_each(|(&home, &cell)| position.put(cells[cell], home));
         }

@@ -59,7 +59,8 @@ impl<'a> Router<'a> {
 
     /// Searches until the plan is carried out, the beam stalls, it has made `most_slides`, or the time is up.
     pub(super) fn route(&mut self, plan: &Plan, width: u64, most_slides: usize) -> Route {
-        let (started, before) = (self.budget.is_timed().then(Instant::now), self.time);
+        let started = self.budget.is_timed().then(Instant::now);
+        let before = self.time;
         let mut beam = Beam::new(self.estimate, plan);
         while beam.progress() == Progress::Going
             && beam.depth() < most_slides

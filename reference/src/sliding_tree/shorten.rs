@@ -24,7 +24,8 @@ pub(super) fn run(router: &mut Router, board: &Picture, route: &mut Vec<Directio
         }
         let middle = random.u32(..route.len() as u32) as usize;
         let start = middle.saturating_sub(length / 2).min(route.len() - length);
-        let (stretch, is_backwards) = (start..start + length, random.bool());
+        let stretch = start..start + length;
+        let is_backwards = random.bool();
         let turned = |slides: &[Direction]| if is_backwards { undoing(slides) } else { slides.to_vec() };
 
         let before = &route[..if is_backwards { stretch.end } else { stretch.start }];

@@ -33,11 +33,14 @@ fn any_direction(grid: &Grid, plan: &Plan, random: &mut Rng) -> Direction {
 #[test]
 fn the_estimate_follows_slides_and_trades_and_only_trades_change_the_parity() {
     for seed in 0..10 {
-        let ((grid, tiles), mut random) = (board(seed), Rng::with_seed(seed));
+        let (grid, tiles) = board(seed);
+        let mut random = Rng::with_seed(seed);
         let estimate = Estimate::new(&grid, weights::learned());
         let mut plan = any_plan(&grid, &tiles, &mut random);
-        let (singles, twins) = (estimate.singles(plan.hole), plan.twins(&grid).collect::<Vec<_>>());
-        let (mut cost, mut is_odd) = (estimate.of(&plan.position, plan.hole), plan.is_odd(&grid));
+        let singles = estimate.singles(plan.hole);
+        let twins = plan.twins(&grid).collect::<Vec<_>>();
+        let mut cost = estimate.of(&plan.position, plan.hole);
+        let mut is_odd = plan.is_odd(&grid);
         for _ in 0..300 {
             if random.bool() {
                 let from = plan.empty.next(any_direction(&grid, &plan, &mut random));
@@ -68,7 +71,8 @@ fn a_shortened_route_makes_the_same_picture() {
         let (grid, tiles) = board(seed);
         let plan = any_plan(&grid, &tiles, &mut Rng::with_seed(seed));
         let mut route = lines::route(&grid, plan.clone());
-        let (estimate, before) = (Estimate::new(&grid, weights::learned()), route.len());
+        let estimate = Estimate::new(&grid, weights::learned());
+        let before = route.len();
         shorten::run(&mut Router::new(&estimate, Budget::work()), &tiles, &mut route);
         assert_eq!(Plan::of_route(&grid, &tiles, &route).picture, plan.picture);
         assert!(route.len() < before * 3 / 4, "{before} slides became {}", route.len());

@@ -112,12 +112,14 @@ fn add_slopes(estimate: &Estimate, plan: &Plan, round: &[Position], slopes: &mut
 
 /// Gives `lessons` of two routes each, at a rate that falls from `rate` to nothing.
 fn learn(start: &[i32], exercises: &[Exercise], lessons: i32, width: usize, rate: f64) -> Vec<i32> {
-    let (ties, mut random) = (ties(), Rng::with_seed(0));
+    let ties = ties();
+    let mut random = Rng::with_seed(0);
     let mut weights: Vec<f64> = start.iter().map(|&weight| f64::from(weight) / SCALE).collect();
     let rounded = |weights: &[f64]| -> Vec<i32> {
         ties.iter().map(|tie| tie.map_or(0, |first| (weights[first] * SCALE).round() as i32)).collect()
     };
-    let (mut means, mut squares) = (vec![0.0; COUNT], vec![0.0; COUNT]);
+    let mut means = vec![0.0; COUNT];
+    let mut squares = vec![0.0; COUNT];
     for lesson in 1..=lessons {
         let mut slopes = vec![0.0; COUNT];
         for (size, plan) in [(); 2].map(|()| &exercises[random.usize(..exercises.len())]) {
@@ -175,7 +177,8 @@ fn a_few_lessons_shorten_the_routes_of_other_boards() {
     let plain = plain_weights();
     let learned = learn(&plain, &exercises(&plain, 1000..1002, 10), 60, 100, 0.05);
     let others = exercises(&plain, 2000..2002, 10);
-    let (before, after) = (examine(&plain, &others, 100), examine(&learned, &others, 100));
+    let before = examine(&plain, &others, 100);
+    let after = examine(&learned, &others, 100);
     assert!(after < 0.95 * before, "{before} became {after}");
 }
 

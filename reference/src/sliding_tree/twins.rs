@@ -17,7 +17,8 @@ const COLD: i32 = 4;
 
 /// Anneals over trades between twins, leaves `plan` with the lowest estimate found, and returns that.
 pub(super) fn settle(estimate: &Estimate, plan: &mut Plan) -> i32 {
-    let (grid, singles) = (estimate.grid, estimate.singles(plan.hole));
+    let grid = estimate.grid;
+    let singles = estimate.singles(plan.hole);
     let pairs: Vec<(Cell, Cell)> = plan.twins(grid).filter(|&(a, b)| grid.distance(a, b) <= APART).collect();
     let mut random = Rng::with_seed(0);
     let mut position = plan.position;

@@ -85,7 +85,8 @@ pub(super) fn features(grid: &Grid, hole: Cell, cell: Cell, home: Cell) -> [i32;
     } else if home != cell {
         let (right, down) = cell.way_to(home);
         let distance = right.abs() + down.abs();
-        let (from, to) = (grid.distance(cell, hole), grid.distance(home, hole));
+        let from = grid.distance(cell, hole);
+        let to = grid.distance(home, hole);
         let far = from + to;
         features[1..3].copy_from_slice(&[UNIT * distance, UNIT / 4 * distance * distance]);
         features[3..7].copy_from_slice(&[far, far * distance, far * far / UNIT, UNIT / 2 * (to - from)]);

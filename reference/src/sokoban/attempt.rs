@@ -43,7 +43,8 @@ impl<'a> Attempt<'a> {
 
     /// Takes one step towards the search that goes `way`.
     fn prepare(&mut self, way: Way) {
-        let (Tables { level, budget, .. }, strategy) = (self.tables, self.strategy);
+        let Tables { level, budget, .. } = self.tables;
+        let strategy = self.strategy;
         let plan = match strategy.planning {
             None => Plan::unordered(level, way, *budget),
             Some(planning) => {

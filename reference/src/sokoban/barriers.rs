@@ -23,10 +23,12 @@ static RUNS: [Runs; 256] = {
     while index < 256 {
         let ring = index as Ring;
         let taken = ring | (ring.rotate_left(1) & ring.rotate_right(1) & !SIDES);
-        let (runs, mut place) = (&mut table[index], 0);
+        let runs = &mut table[index];
+        let mut place = 0;
         while place < 8 {
             if taken >> place & 1 == 1 && taken >> ((place + 1) % 8) & 1 == 0 {
-                let (run, mut free) = (runs.count as usize, (place + 1) % 8);
+                let run = runs.count as usize;
+                let mut free = (place + 1) % 8;
                 runs.places[run] = place;
                 while taken >> free & 1 == 0 {
                     runs.gaps[run] |= 1 << free & SIDES;
@@ -69,7 +71,8 @@ impl<'a> Barriers<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
         let walls =
             |ring: &[Cell; 8]| (0..8).fold(0, |walls, at| walls | Ring::from(ring[at] < level.islands) << at);
-        let (taken, labels) = (PerCell(level.rings.0.iter().map(walls).collect()), level.table(0));
+        let taken = PerCell(level.rings.0.iter().map(walls).collect());
+        let labels = level.table(0);
         let mut barriers = Self {
             level,
             boxes: Vec::new(),
@@ -117,7 +120,8 @@ impl<'a> Barriers<'a> {
     }
 
     fn label(&mut self) {
-        let (level, labels) = (self.level, &mut self.labels);
+        let level = self.level;
+        let labels = &mut self.labels;
         let members = || (0..level.islands).chain(self.boxes.iter().copied());
         let root = |labels: &mut PerCell<Cell>, mut cell: Cell| {
             while labels[cell] != cell {
@@ -156,7 +160,8 @@ impl<'a> Barriers<'a> {
     #[inline]
     pub(super) fn cut(&self, cell: Cell, from: Ring) -> Cut {
         let taken = self.taken[cell];
-        let (runs, free) = (&RUNS[usize::from(taken)], !taken & SIDES);
+        let runs = &RUNS[usize::from(taken)];
+        let free = !taken & SIDES;
         let mut cut = Cut { sides: free, regions: -i8::from(free == 0), blocked: 0 };
         if runs.count < 2 {
             return cut;

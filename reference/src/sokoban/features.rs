@@ -139,7 +139,8 @@ impl<'a> Surveyor<'a> {
     }
 
     fn measure(&mut self, position: &Position, boxes: &[Cell]) -> Progress {
-        let (level, plan) = (self.level, &self.plan);
+        let level = self.level;
+        let plan = &self.plan;
         self.work += level.cell_count() + (10 + plan.stages() / 4) * boxes.len();
         plan.count(boxes, &mut self.tally);
         let progress = plan.progress(&self.tally);
@@ -188,14 +189,16 @@ impl<'a> Surveyor<'a> {
         from: Cell,
         most_pushes: u16,
     ) {
-        let (level, plan) = (self.level, &self.plan);
+        let level = self.level;
+        let plan = &self.plan;
         self.barriers.lift(from);
         let start = (from, position.reached_sides(from));
         let stops = self.mover.stops(self.way, &self.barriers, live, [start], most_pushes);
         self.work += 8 * stops.len() + 3 * boxes.len();
 
         plan.add(&mut self.tally, from, -1);
-        let (lifted, was_packed) = (plan.progress(&self.tally), plan.is_packed(progress, from));
+        let lifted = plan.progress(&self.tally);
+        let was_packed = plan.is_packed(progress, from);
         let others = boxes.iter().copied().filter(|&cell| cell != from);
         let price = |cell: Cell| self.distances.map_or(0, |table| self.assignment.price(&table[cell]));
         let without = Features {

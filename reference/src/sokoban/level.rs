@@ -90,7 +90,8 @@ impl Level {
                 "the limit is {MAX_SIDE} rows and columns and {MAX_BOXES} boxes"
             )));
         }
-        let (width, area) = (board.width(), board.width() * board.height());
+        let width = board.width();
+        let area = board.width() * board.height();
         let offsets = [-1, -1 - width as isize, -(width as isize), 1 - width as isize];
         let around = |square: usize| -> [usize; 8] {
             std::array::from_fn(|at| {
@@ -105,7 +106,8 @@ impl Level {
         );
 
         // A step over the board's edge stays in the outer wall, which all of the edge belongs to.
-        let (mut cell_of, mut squares) = (vec![None; area], Vec::new());
+        let mut cell_of = vec![None; area];
+        let mut squares = Vec::new();
         for floor in [false, true] {
             for first in (0..area).filter(|&square| is_floor[square] == floor) {
                 if cell_of[first].is_none() {

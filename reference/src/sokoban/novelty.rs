@@ -14,7 +14,8 @@ impl Novelty {
         if self.counts.len() <= cell as usize {
             self.counts.resize_with(cell as usize + 1, || level.table([0; 2]));
         }
-        let (counts, mut lowest) = (&mut self.counts[cell as usize], u32::MAX);
+        let counts = &mut self.counts[cell as usize];
+        let mut lowest = u32::MAX;
         for (kind, squares) in [boxes, reached].into_iter().enumerate() {
             for &square in squares {
                 counts[square][kind] += 1;

@@ -40,7 +40,8 @@ impl Plan {
     /// `layouts` ends with the targets. Each has the boxes of the one before and more, or has one of them moved.
     /// If the time runs out, the plan is of no use.
     pub(super) fn new(level: &Level, way: Way, layouts: &[Layout], budget: Budget) -> Self {
-        let (mut barriers, mut position) = (Barriers::new(level), Position::new(level));
+        let mut barriers = Barriers::new(level);
+        let mut position = Position::new(level);
         let mut plan = Self {
             arrivals: Vec::new(),
             empty: Vec::new(),

@@ -86,7 +86,8 @@ pub(super) struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// Prepares a plan for a search that goes `way`.
     pub(super) fn new(level: &'a Level, way: Way, planning: Planning, seed: u64) -> Self {
-        let (way, mut barriers) = (way.reverse(), Barriers::new(level));
+        let way = way.reverse();
+        let mut barriers = Barriers::new(level);
         let mut exit_numbers = level.table(None);
         level.targets(way).iter().zip(0..).for_each(|(&cell, number)| exit_numbers[cell] = Some(number));
         let mut planner = Self {
@@ -127,7 +128,8 @@ impl<'a> Planner<'a> {
     }
 
     fn main_exits(&mut self) -> Vec<bool> {
-        let (level, way) = (self.level, self.way);
+        let level = self.level;
+        let way = self.way;
         let onward = Prospects::new(level, way, &mut self.barriers, level.origins(way));
         let count = |&cell: &Cell| {
             if level.is_target(way.reverse(), cell) { 0 } else { onward.targets[cell].count_ones() }
@@ -149,14 +151,17 @@ impl<'a> Planner<'a> {
         }
         let Some((_, Parking { weight, node, step, .. })) = self.cells.pop() else { return false };
         let parent = &self.nodes[node as usize];
-        let (mut boxes, room) = (parent.boxes.clone(), parent.room.clone());
+        let mut boxes = parent.boxes.clone();
+        let room = parent.room.clone();
         step.apply(&mut boxes);
         self.add(Node { parent: Some(node), boxes, room, player: step.player, weight });
         true
     }
 
     fn expand(&mut self, id: u32) {
-        let (level, way, node) = (self.level, self.way, &self.nodes[id as usize]);
+        let level = self.level;
+        let way = self.way;
+        let node = &self.nodes[id as usize];
         self.work += 2 * level.cell_count();
         if !self.seen.insert(self.position.set(&node.boxes, node.player)) {
             return;
@@ -167,7 +172,9 @@ impl<'a> Planner<'a> {
         let is_origin = |cell: Cell| level.is_target(way.reverse(), cell);
         let features = (node.boxes.len(), node.boxes.iter().filter(|&&cell| is_origin(cell)).count());
 
-        let (mut leavers, mut parkings, last_work) = (Vec::new(), Vec::new(), self.work + ALLOWANCE);
+        let mut leavers = Vec::new();
+        let mut parkings = Vec::new();
+        let last_work = self.work + ALLOWANCE;
         self.barriers.arrange(&node.boxes);
         for &from in &node.boxes {
             let sides = self.position.reached_sides(from);
@@ -209,7 +216,8 @@ impl<'a> Planner<'a> {
     /// Adds the node without the boxes that can leave, and returns whether there are any.
     fn take_off(&mut self, id: u32, mut leavers: Vec<Leaver>) -> bool {
         let node = &self.nodes[id as usize];
-        let (mut boxes, mut room) = (node.boxes.clone(), node.room.clone());
+        let mut boxes = node.boxes.clone();
+        let mut room = node.room.clone();
         // A box that only stands on an exit may be in the way of others for a long time.
         let moves = |exits: &[(u16, usize)]| exits.iter().any(|&(pushes, _)| pushes > 0);
         if leavers.iter().any(|(_, exits)| moves(exits)) {

@@ -84,7 +84,8 @@ fn find_within(tables: &Tables, memory: usize) -> Result<Vec<Move>, Unsolved> {
         Lane { attempt: restarts.next(tables), restarts: Some(restarts) }
     });
     let mut lanes: Vec<Lane> = steady.chain(restarting).collect();
-    let (mut turn, mut spent) = (FIRST_TURN, 0);
+    let mut turn = FIRST_TURN;
+    let mut spent = 0;
     while tables.budget.is_timed() || spent < WORK_LIMIT {
         match play_round(tables, &mut lanes, turn) {
             Some(End::Solved(moves)) => return Ok(moves),
@@ -111,7 +112,8 @@ fn find_within(tables: &Tables, memory: usize) -> Result<Vec<Move>, Unsolved> {
 /// Gives each lane a turn, and returns the end of the first one that has ended.
 fn play_round<'a>(tables: &'a Tables, lanes: &mut [Lane<'a>], turn: usize) -> Option<End> {
     let helpers = tables.budget.threads().min(lanes.len()) - 1;
-    let (queue, has_ended) = (Mutex::new(lanes.iter_mut().enumerate()), AtomicBool::new(false));
+    let queue = Mutex::new(lanes.iter_mut().enumerate());
+    let has_ended = AtomicBool::new(false);
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let play = || {
         let turns = std::iter::from_fn(|| if has_ended.load(Ordering::Relaxed) { None } else { next() });

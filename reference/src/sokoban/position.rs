@@ -45,8 +45,11 @@ impl<'a> Position<'a> {
     /// Marks the cells that the player can walk to from `start`, where any box is taken away, and returns those that
     /// are new.
     pub(super) fn walk_from(&mut self, start: Cell) -> &[Cell] {
-        let (squares, trail, rings) = (&mut self.squares.0[..], &mut self.trail[..], &self.level.rings.0[..]);
-        let (mut done, mut end) = (self.reached, self.reached + 1);
+        let squares = &mut self.squares.0[..];
+        let trail = &mut self.trail[..];
+        let rings = &self.level.rings.0[..];
+        let mut done = self.reached;
+        let mut end = self.reached + 1;
         (squares[usize::from(start)], trail[done]) = (REACHED, start);
         while done < end {
             let ring = &rings[usize::from(trail[done])];

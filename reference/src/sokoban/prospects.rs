@@ -33,7 +33,8 @@ impl Prospects {
         ends: impl Iterator<Item = (usize, Cell, Ring)>,
     ) -> Self {
         barriers.arrange(fixed);
-        let (mut targets, mut live) = (level.table(0), level.table(0));
+        let mut targets = level.table(0);
+        let mut live = level.table(0);
         let mut by_side: PerCell<[Targets; 4]> = level.table([0; 4]);
         let mut pending = VecDeque::new();
         for (number, cell, sides) in ends {

@@ -161,7 +161,8 @@ impl<'a> Search<'a> {
 
     /// Stores the position at hand, unless it is known or dead.
     fn visit(&mut self, node: Node, opposite: Option<&Tree>) -> Option<NodeId> {
-        let (level, way) = (self.level, self.way);
+        let level = self.level;
+        let way = self.way;
         self.own_work += level.cell_count() + 30;
         let key = self.position.set(&self.boxes, node.step.player);
         if self.tree.seen.contains_key(&key) {

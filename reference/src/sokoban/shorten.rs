@@ -28,8 +28,10 @@ pub(super) fn shortest(tables: &Tables) -> Option<Vec<Move>> {
 pub(super) fn shorten(level: &Level, moves: &mut Vec<Move>, budget: Budget) {
     let mut router = Router::new(level);
     loop {
-        let (mut boxes, mut player) = (level.origins(Way::Forward).to_vec(), level.player);
-        let (before, mut first) = (moves.len(), 0);
+        let mut boxes = level.origins(Way::Forward).to_vec();
+        let mut player = level.player;
+        let before = moves.len();
+        let mut first = 0;
         while first < moves.len() && router.work < WORK_LIMIT && !budget.is_out_of_time() {
             if let Some((count, joined)) = join(&mut router, &boxes, player, &moves[first..]) {
                 moves.splice(first..first + count, joined);
@@ -51,9 +53,11 @@ fn join(router: &mut Router, boxes: &[Cell], player: Cell, moves: &[Move]) -> Op
     let joined = [Move { from: moves[0].from, ..moves[second] }];
     // The move after the two shows that the player can go on.
     let window = &moves[..moves.len().min(second + 2)];
-    let (between, after) = (&window[1..second], &window[second + 1..]);
+    let between = &window[1..second];
+    let after = &window[second + 1..];
     let mut pushes = |moves: &[Move]| -> Option<usize> {
-        let (mut boxes, mut player) = (boxes.to_vec(), player);
+        let mut boxes = boxes.to_vec();
+        let mut player = player;
         let mut route =
             |step: &Move| router.route(&mut boxes, std::mem::replace(&mut player, step.player), *step);
         moves.iter().map(|step| Some(route(step)?.len())).sum()

@@ -16,8 +16,10 @@ use crate::{Budget, Unsolved};
 
 /// Up to six by five cells with some walls. Few boxes start at the edge, or most boards would be dead at once.
 fn random_board(random: &mut fastrand::Rng) -> Board {
-    let (width, height) = (random.usize(4..7), random.usize(4..6));
-    let (wall, row) = ("#".repeat(width + 2) + "\n", format!("#{}#\n", " ".repeat(width)));
+    let width = random.usize(4..7);
+    let height = random.usize(4..6);
+    let wall = "#".repeat(width + 2) + "\n";
+    let row = format!("#{}#\n", " ".repeat(width));
     let mut cells: Vec<u8> = format!("{wall}{}{wall}", row.repeat(height)).into();
     let mut free: Vec<usize> = (0..cells.len()).filter(|&at| cells[at] == b' ').collect();
     random.shuffle(&mut free);
@@ -69,7 +71,9 @@ fn reachable(level: &Level, way: Way) -> HashSet<(Vec<Cell>, Cell)> {
 
 #[test]
 fn every_strategy_agrees_with_exhaustive_search() {
-    let (mut random, mut counts, mut saved) = (fastrand::Rng::with_seed(1), [0, 0], 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut counts = [0, 0];
+    let mut saved = 0;
     for _ in 0..4000 {
         let board = random_board(&mut random);
         let Ok(level) = Level::new(&board) else { continue };
@@ -105,13 +109,15 @@ fn every_strategy_agrees_with_exhaustive_search() {
 
 #[test]
 fn no_position_that_can_be_solved_is_called_dead() {
-    let (mut random, mut counts) = (fastrand::Rng::with_seed(2), [0, 0]);
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut counts = [0, 0];
     for _ in 0..1500 {
         let board = random_board(&mut random);
         let Ok(level) = Level::new(&board) else { continue };
         let reached = [Way::Forward, Way::Backward].map(|way| reachable(&level, way));
         for way in [Way::Forward, Way::Backward] {
-            let (mut deadlocks, mut position) = (Deadlocks::new(&level, way), Position::new(&level));
+            let mut deadlocks = Deadlocks::new(&level, way);
+            let mut position = Position::new(&level);
             let mut is_dead = |(boxes, player): &&(Vec<Cell>, Cell)| {
                 position.set(boxes, *player);
                 deadlocks.is_dead(&position, boxes)

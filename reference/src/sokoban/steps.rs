@@ -64,8 +64,10 @@ impl<'a> Router<'a> {
 
 /// The letters that play `moves`, with the shortest walk before each push.
 pub(super) fn spell(level: &Level, moves: &[Move]) -> String {
-    let (mut router, mut letters) = (Router::new(level), String::new());
-    let (mut boxes, mut player) = (level.origins(Way::Forward).to_vec(), level.player);
+    let mut router = Router::new(level);
+    let mut letters = String::new();
+    let mut boxes = level.origins(Way::Forward).to_vec();
+    let mut player = level.player;
     let mut walker = Walker { level, blocked: level.table(false), signposts: level.table(None) };
     (0..level.islands).chain(boxes.iter().copied()).for_each(|cell| walker.blocked[cell] = true);
     for &step in moves {
@@ -90,7 +92,8 @@ struct Walker<'a> {
 
 impl Walker<'_> {
     fn walk(&mut self, mut start: Cell, end: Cell, letters: &mut String) {
-        let (mut cells, mut done) = (vec![end], 0);
+        let mut cells = vec![end];
+        let mut done = 0;
         while let Some(&cell) = cells.get(done).filter(|&&cell| cell != start) {
             done += 1;
             for (direction, next) in self.level.beside(cell).into_iter().enumerate() {

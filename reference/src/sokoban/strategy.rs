@@ -39,7 +39,8 @@ pub(super) enum Pace {
 
 impl Strategy {
     pub(super) fn score(&self, candidate: &Candidate, random: &mut fastrand::Rng) -> i32 {
-        let (features, weights) = (&candidate.features, &self.weights);
+        let features = &candidate.features;
+        let weights = &self.weights;
         weights.strays * features.strays
             + weights.unpacked * features.unpacked
             + weights.regions * features.regions

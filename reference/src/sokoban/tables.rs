@@ -35,7 +35,8 @@ impl<'a> Tables<'a> {
     pub(super) fn hindrances(&self, way: Way) -> Option<&Hindrances> {
         let level = self.level;
         let make = || {
-            let (mut barriers, mut table) = (Barriers::new(level), level.table(vec![0; level.cell_count()]));
+            let mut barriers = Barriers::new(level);
+            let mut table = level.table(vec![0; level.cell_count()]);
             let alone = Prospects::new(level, way, &mut barriers, &[]).targets;
             for fixed in level.floor().filter(|&cell| alone[cell] != 0 && !self.budget.is_out_of_time()) {
                 let left = Prospects::new(level, way, &mut barriers, &[fixed]).targets;
@@ -55,8 +56,9 @@ impl<'a> Tables<'a> {
     pub(super) fn distances(&self, way: Way) -> Option<&Distances> {
         let level = self.level;
         let make = || {
-            let (barriers, mut mover, anywhere) =
-                (Barriers::new(level), Mover::new(level), level.table(SIDES));
+            let barriers = Barriers::new(level);
+            let mut mover = Mover::new(level);
+            let anywhere = level.table(SIDES);
             let mut table = level.table(vec![FAR; level.box_count()]);
             for (index, &target) in
                 level.targets(way).iter().enumerate().take_while(|_| !self.budget.is_out_of_time())

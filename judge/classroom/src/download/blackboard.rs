@@ -12,7 +12,8 @@ const RECEIPT_BYTES: u64 = 1 << 20;
 
 /// Gives each part its student, and its name as it was uploaded. The receipts remain as empty folders.
 pub(super) fn read_receipts(container: &Container, parts: &mut [Part]) {
-    let (mut students, mut originals) = (BTreeMap::new(), BTreeMap::new());
+    let mut students = BTreeMap::new();
+    let mut originals = BTreeMap::new();
     for Part { claim, entry } in parts.iter_mut().filter(|part| part.claim.file.is_empty()) {
         let read = |reader: &mut dyn Read| {
             Document::read("", reader.take(RECEIPT_BYTES))

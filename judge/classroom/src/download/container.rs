@@ -130,7 +130,8 @@ impl Container {
 
     pub(super) fn zip(source: Box<dyn Source>) -> zip::result::ZipResult<(Self, Vec<Entry>)> {
         let archive = ZipArchive::new(BufReader::new(source))?;
-        let (decoder, mut entries) = (Decoder::fitting(archive.file_names_raw()), Vec::new());
+        let decoder = Decoder::fitting(archive.file_names_raw());
+        let mut entries = Vec::new();
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index)?;
             // Some Windows tools write backslashes, which the format forbids.

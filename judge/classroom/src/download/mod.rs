@@ -187,7 +187,8 @@ impl Download {
 
 /// The entries that are somebody's, and the paths of the others.
 fn claim(entries: Vec<Entry>, platform: Platform, prefix: &str) -> (Vec<Part>, Vec<String>) {
-    let (mut parts, mut strays) = (Vec::with_capacity(entries.len()), Vec::new());
+    let mut parts = Vec::with_capacity(entries.len());
+    let mut strays = Vec::new();
     for entry in entries {
         let Some((top, rest)) = layout::split(inner_path(&entry), prefix) else {
             let is_hidden =
@@ -254,7 +255,8 @@ pub(crate) fn sorted<T>(items: impl IntoIterator<Item = T>, student: fn(&T) -> &
     let mut keyed: Vec<(String, T)> =
         items.into_iter().map(|item| (names::slug(&student(&item).name), item)).collect();
     keyed.sort_unstable_by(|(name, item), (other_name, other)| {
-        let (id, other_id) = (&student(item).id, &student(other).id);
+        let id = &student(item).id;
+        let other_id = &student(other).id;
         natord::compare(name, other_name)
             .then_with(|| natord::compare(id, other_id))
             .then_with(|| id.cmp(other_id))

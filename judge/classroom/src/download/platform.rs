@@ -65,7 +65,9 @@ impl Platform {
 
     /// Whether most of these names, each with whether it is a folder's, are this platform's.
     pub(super) fn fits(self, tops: &BTreeMap<&str, bool>) -> bool {
-        let (mut names, mut claimed, mut others) = (BTreeMap::new(), 0, 0);
+        let mut names = BTreeMap::new();
+        let mut claimed = 0;
+        let mut others = 0;
         for (top, &is_folder) in tops {
             let Some(Claim { student, .. }) = self.claim(top, is_folder) else {
                 others += usize::from(Self::Plain.claim(top, is_folder).is_some());

@@ -200,7 +200,8 @@ impl Unpacker<'_> {
             } else if entry.size > EXPANDED_LIMIT.as_u64() {
                 return Err(too_large());
             }
-            let (mut file, mut headers) = (SpooledTempFile::new(1 << 20), 0);
+            let mut file = SpooledTempFile::new(1 << 20);
+            let mut headers = 0;
             contents(&mut |reader| copy(reader.take(entry.size + 1), &mut file).map(|count| headers = count))
                 .map_err(damaged)?;
             if headers > MOST_ZIP_ENTRIES {
@@ -298,7 +299,8 @@ fn is_archive(path: &str) -> bool {
 
 /// Copies an archive, and tells about how many entries it has if it is a zip.
 fn copy(from: impl Read, to: &mut impl Write) -> io::Result<usize> {
-    let (mut from, mut headers) = (BufReader::with_capacity(1 << 16, from), 0);
+    let mut from = BufReader::with_capacity(1 << 16, from);
+    let mut headers = 0;
     loop {
         let chunk = from.fill_buf()?;
         if chunk.is_empty() {

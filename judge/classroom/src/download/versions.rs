@@ -72,7 +72,8 @@ pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut
     let is_archive = |entry: &Entry| entry.kind == Kind::File && archive_stem(&entry.path).is_some();
     let archives: Vec<&(Entry, u64)> =
         entries.iter().copied().filter(|(entry, _)| is_archive(entry)).collect();
-    let (is_ordered, mut dropped) = (archives.iter().all(|&&(_, order)| order > 0), BTreeSet::new());
+    let is_ordered = archives.iter().all(|&&(_, order)| order > 0);
+    let mut dropped = BTreeSet::new();
     for set in
         sets(archives.iter().map(|(entry, order)| (entry.path.as_str(), *order)), is_ordered).into_values()
     {
@@ -86,8 +87,8 @@ pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut
 /// Gives `level-1.h` its name back, if the sources speak of `level` and never of `level-1.h`. A data file must be
 /// named with its ending.
 pub(super) fn restore_names(files: &mut [Source]) {
-    let (used, names) =
-        (used_as_they_are(files), Vec::from_iter(files.iter().map(|file| original(&file.path).0)));
+    let used = used_as_they_are(files);
+    let names = Vec::from_iter(files.iter().map(|file| original(&file.path).0));
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     names.iter().for_each(|name| *counts.entry(name).or_default() += 1);
     let is_alone = |index: usize| counts[names[index].as_str()] == 1;

@@ -26,7 +26,8 @@ impl Sieve {
 
     /// The problem that has exactly this name. The set's own names come before the problems' ids.
     pub(crate) fn called(&self, name: &str) -> Option<usize> {
-        let (name, joined) = (slug(name).replace('-', ""), |slug: &str| slug.replace('-', ""));
+        let name = slug(name).replace('-', "");
+        let joined = |slug: &str| slug.replace('-', "");
         [0, 1].into_iter().find_map(|kind| {
             self.names.iter().position(|names| !name.is_empty() && joined(&names[kind]) == name)
         })
@@ -71,7 +72,8 @@ impl Sieve {
     /// A folder or file with exactly a problem's name decides, and otherwise the last that has it as a word.
     fn owner(&self, path: &str) -> Option<usize> {
         let within = |part: &str| {
-            let (words, named) = (format!("-{}-", slug(part)), self.names.iter().zip(0..));
+            let words = format!("-{}-", slug(part));
+            let named = self.names.iter().zip(0..);
             let found = named.flat_map(|(names, problem)| names.iter().map(move |name| (name, problem)));
             found
                 .filter(|(name, _)| words.contains(&format!("-{name}-")))

@@ -45,16 +45,15 @@ pub fn grade_set(
     listener: Listener,
 ) -> Result<SetSummary, Error> {
     let sheet_name = request.check_paths(&[STANDINGS, PROBLEMS])?;
-    let (start, sheet) = (start_of(set)?, request.open_sheet()?);
+    let start = start_of(set)?;
+    let sheet = request.open_sheet()?;
     let downloads = own_downloads(set, request);
     let mut store = Store::open(&request.out, &set.id, &format!("set {}", set.title))?;
 
     let mut summaries = Vec::new();
     for (problem, member) in set.members.iter().enumerate() {
-        let (mut own, sieve) = (
-            Request { out: request.out.join(folder_of(member)), ..request.clone() },
-            Sieve::new(set, problem),
-        );
+        let mut own = Request { out: request.out.join(folder_of(member)), ..request.clone() };
+        let sieve = Sieve::new(set, problem);
         match downloads.as_ref().map(|downloads| &downloads[problem]) {
             None => {}
             // The sheet is of one assignment at most, so it says nothing of these downloads.
@@ -155,10 +154,12 @@ fn start_of(set: &ProblemSet) -> Result<Option<Moment>, Error> {
 
 /// The download of each problem, if the hand-ins are a folder that holds nothing but those.
 fn own_downloads(set: &ProblemSet, request: &Request) -> Option<Vec<Option<PathBuf>>> {
-    let (sieve, skipped, mut downloads) =
-        (Sieve::new(set, 0), request.own_paths(), vec![None; set.members.len()]);
+    let sieve = Sieve::new(set, 0);
+    let skipped = request.own_paths();
+    let mut downloads = vec![None; set.members.len()];
     for entry in std::fs::read_dir(&request.hand_ins).ok()?.flatten() {
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy().into_owned();
         if !judge_engine::is_litter(Path::new(&name))
             && !path.canonicalize().is_ok_and(|real| skipped.contains(&real))
         {
@@ -225,8 +226,8 @@ fn write_standings(set: &ProblemSet, standings: &[Placing], out: &mut dyn Write)
     let headings = ["rank", "id", "name", "total", "minutes"].into_iter();
     writer.write_record(headings.chain(set.members.iter().map(|member| &*member.name)).map(inert))?;
     for placing in standings {
-        let (rank, minutes) =
-            (placing.rank.map(|rank| rank.to_string()), placing.minutes.map(|time| time.to_string()));
+        let rank = placing.rank.map(|rank| rank.to_string());
+        let minutes = placing.minutes.map(|time| time.to_string());
         let cells =
             [rank, Some(inert(&placing.id)), Some(inert(&placing.name)), placing.total.map(points), minutes];
         let parts = placing.parts.iter().map(|part| part.as_ref()?.points.map(points));

@@ -43,8 +43,8 @@ pub(super) fn placings(set: &ProblemSet, start: Option<Moment>, records: &[Recor
 
 /// The part of the problem's weight that each mark earns.
 fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec<Option<f64>> {
-    let (judged, minimizes) =
-        (marks.iter().flatten().filter(|mark| mark.score.is_some()), member.problem.minimizes());
+    let judged = marks.iter().flatten().filter(|mark| mark.score.is_some());
+    let minimizes = member.problem.minimizes();
     let score_on = |mark: &Mark, test: usize| {
         let (_, verdict, score) = mark.tests.get(test)?;
         // A failed gate voids the tests that were passed.
@@ -66,7 +66,8 @@ fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec
         counted.iter().map(share).sum::<f64>() / counted.len().max(1) as f64
     };
     let share = |mark: &Mark| {
-        let (score, kept) = (mark.score?, 1.0 - mark.penalty.unwrap_or(0.0) / 100.0);
+        let score = mark.score?;
+        let kept = 1.0 - mark.penalty.unwrap_or(0.0) / 100.0;
         Some(match (standings, mark.full_score) {
             (Standings::Icpc, _) => kept * f64::from(mark.verdict == Some(Verdict::Accepted)),
             // Points are handed out by groups, which the scores of tests need not add up to.
@@ -85,7 +86,8 @@ fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec
 impl Record {
     /// All but the points and the rank.
     fn placing(&self, set: &ProblemSet, start: Option<Moment>) -> Placing {
-        let (mut placing, mut notes) = (Placing::default(), Vec::<(String, &String)>::new());
+        let mut placing = Placing::default();
+        let mut notes = Vec::<(String, &String)>::new();
         (placing.id, placing.name, placing.page) =
             (self.student.id.clone(), self.student.name.clone(), self.student.page());
         for (member, mark) in set.members.iter().zip(&self.marks) {

@@ -196,7 +196,8 @@ impl Sheet {
         platform: Platform,
         told: &[(String, String)],
     ) -> Vec<Rows> {
-        let (columns, own) = (&self.columns, self.columns.platform);
+        let columns = &self.columns;
+        let own = self.columns.platform;
         let all = self.index(&[&columns.ids[..], &columns.own_ids].concat());
         let own_index =
             (own == platform && columns.own_ids != columns.ids).then(|| self.index(&columns.own_ids));

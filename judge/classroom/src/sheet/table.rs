@@ -54,7 +54,8 @@ impl Text {
 
     /// The first `most` rows.
     pub(super) fn table(&self, separator: u8, most: usize) -> Result<Table, String> {
-        let (bytes, mut rows) = (&self.bytes, Vec::new());
+        let bytes = &self.bytes;
+        let mut rows = Vec::new();
         let mut at = if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
         while at < bytes.len() && rows.len() < most {
             let mut cells = Vec::new();
@@ -118,9 +119,12 @@ impl Table {
     /// The file with its changes.
     pub(super) fn save(&self) -> Vec<u8> {
         let Text { bytes, saved_as } = &self.text;
-        let (mut saved, mut at, mut added) = (Vec::with_capacity(bytes.len()), 0, (0, 0));
+        let mut saved = Vec::with_capacity(bytes.len());
+        let mut at = 0;
+        let mut added = (0, 0);
         for (&(row, column), text) in &self.changes {
-            let (cells, last) = (&self.rows[row], self.width(row) - 1);
+            let cells = &self.rows[row];
+            let last = self.width(row) - 1;
             let place = cells.get(column).cloned().unwrap_or(cells[last].end..cells[last].end);
             saved.extend(&bytes[at..place.start as usize]);
             if column > last {
@@ -190,7 +194,8 @@ mod tests {
             let mut table = Text::new(writer.into_inner().unwrap()).unwrap().table(separator, 99).unwrap();
             prop_assert_eq!(&(0..table.height()).map(|row| table.row(row)).collect::<Vec<_>>(), &rows);
 
-            let (row, column) = (place / 3 % rows.len(), place % 3);
+            let row = place / 3 % rows.len();
+            let column = place % 3;
             table.set(row, column, text.clone());
             rows[row][column] = text;
             let saved = table.save();

@@ -120,8 +120,10 @@ impl Executable {
     /// With a `submission`, the program starts in a copy of the files that it was built from.
     pub(crate) fn annex(&self, submission: Option<&Self>) -> Result<Annex, Error> {
         let folder = tempfile::Builder::new().prefix("annex-").tempdir_in(self.runner.scratch());
-        let (folder, mut access) = (folder.map_err(Error::temporary)?, self.access.clone());
-        let (given, open) = (folder.path().join(Annex::GIVEN), folder.path().join(Annex::OPEN));
+        let folder = folder.map_err(Error::temporary)?;
+        let mut access = self.access.clone();
+        let given = folder.path().join(Annex::GIVEN);
+        let open = folder.path().join(Annex::OPEN);
         fs::create_dir(&given).and_then(|()| fs::create_dir(&open)).map_err(Error::temporary)?;
         if let Some(submission) = submission {
             let copy = folder.path().join("submission");

@@ -53,7 +53,8 @@ impl<'a> Header<'a> {
     /// The flags must be those of the later builds, so it is the same command, given a header as its source.
     fn make(&self, compiler: &Compiler, standard: &str) -> Result<(), Error> {
         (compiler.listener)(Event::Precompiling(self.name));
-        let (include, mut limits) = (self.include(), compiler.limits);
+        let include = self.include();
+        let mut limits = compiler.limits;
         limits.output = LARGEST_HEADER;
         let layout = Layout::of_file("precompiled.h", &include);
         let build = compiler.build(Inputs { standard, ..Inputs::of(&layout, compiler) }, limits)?;

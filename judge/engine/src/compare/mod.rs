@@ -102,7 +102,8 @@ impl Duel {
 /// A score beside the best of `all`, from 0 to 1. `None` is a failure.
 pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, minimizes: bool) -> f64 {
     let Some(own) = own else { return 0.0 };
-    let (least, most) = (all.clone().fold(own, f64::min), all.fold(own, f64::max));
+    let least = all.clone().fold(own, f64::min);
+    let most = all.fold(own, f64::max);
     let best = if minimizes { least } else { most };
     match own == best {
         true => 1.0,
@@ -116,7 +117,8 @@ pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, 
 impl Jury<'_> {
     /// Runs the submissions at these paths on all the selected tests.
     pub fn compare(&self, paths: &[&Path]) -> Result<Comparison, Error> {
-        let (problem, suite) = (self.problem, Suite::select(self.problem, &self.options.tests)?);
+        let problem = self.problem;
+        let suite = Suite::select(self.problem, &self.options.tests)?;
         let read = |path: &&Path| Submission::read(path, self.config(), problem, self.options);
         let submissions: Vec<Submission> = paths.iter().map(read).collect::<Result<_, _>>()?;
         self.convene()?;
@@ -125,8 +127,8 @@ impl Jury<'_> {
             suite.prepare(self, self.listener, |test, spool| test.prepare(self, Solving::IfNeeded, spool))?;
         (self.listener)(Event::Stage("running", submissions.len() * suite.tests.len()));
         let judgements = self.workers.map(&submissions, |submission| {
-            let (entrant, progress) =
-                (self.enter(submission, self.listener)?, |_: Event| (self.listener)(Event::Judged));
+            let entrant = self.enter(submission, self.listener)?;
+            let progress = |_: Event| (self.listener)(Event::Judged);
             self.round(&suite, entrant.language, true, &progress).run(&entrant)?.load()
         })?;
 
@@ -181,7 +183,8 @@ fn duels(contestants: &[Contestant]) -> Vec<Duel> {
             let pairs = contestants[leader].relative.iter().zip(&contestants[trailer].relative);
             let leads: Vec<f64> = pairs.map(|(own, other)| own - other).collect();
             let count = |sign: f64| leads.iter().filter(|&&lead| lead * sign > 0.0).count();
-            let (lead, p_value) = (mean(leads.iter().copied()), significance::p_value(&leads));
+            let lead = mean(leads.iter().copied());
+            let p_value = significance::p_value(&leads);
             duels.push(Duel { leader, trailer, wins: count(1.0), losses: count(-1.0), lead, p_value });
         }
     }

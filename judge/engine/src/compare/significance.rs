@@ -24,7 +24,8 @@ pub(super) fn p_value(leads: &[f64]) -> f64 {
         return (0..ways).filter(|way| is_as_far(&mut |place| way >> place & 1 == 1)).count() as f64
             / ways as f64;
     }
-    let (mut random, draws) = (fastrand::Rng::with_seed(0), (WORK.0 / leads.len()).clamp(WORK.1, DRAWS));
+    let mut random = fastrand::Rng::with_seed(0);
+    let draws = (WORK.0 / leads.len()).clamp(WORK.1, DRAWS);
     let as_far = (0..draws).filter(|_| is_as_far(&mut |_| random.bool())).count();
     // The observed signs are one of the ways.
     (as_far + 1) as f64 / (draws + 1) as f64
@@ -33,7 +34,8 @@ pub(super) fn p_value(leads: &[f64]) -> f64 {
 /// Holm's correction, so that looking at many pairs does not find a lead by itself.
 pub(super) fn correct(mut p_values: Vec<&mut f64>) {
     p_values.sort_by(|a, b| a.total_cmp(b));
-    let (count, mut floor) = (p_values.len(), 0.0);
+    let count = p_values.len();
+    let mut floor = 0.0;
     for (rank, p_value) in p_values.into_iter().enumerate() {
         floor = (*p_value * (count - rank) as f64).clamp(floor, 1.0);
         *p_value = floor;

@@ -119,7 +119,8 @@ impl Jury<'_> {
                 generator.generate(seed, &variety.arguments).map_err(|fault| fault.about(&name))?
             }
             Some(Maker::Program(program)) => {
-                let (tool, seed) = (self.tool(*program)?, seed.to_string());
+                let tool = self.tool(*program)?;
+                let seed = seed.to_string();
                 let arguments =
                     [&seed].into_iter().chain(&tool.helper.arguments).chain(variety.arguments.iter());
                 let outcome = tool.run(arguments, None, &[])?;
@@ -146,7 +147,8 @@ impl Jury<'_> {
     }
 
     pub(crate) fn admit_by(&self, validator: ProgramId, sample: Sample, name: &str) -> Result<(), Error> {
-        let (tool, case) = (self.tool(validator)?, sample.case);
+        let tool = self.tool(validator)?;
+        let case = sample.case;
         let arguments =
             tool.helper.arguments.iter().chain(case.input_arguments.of(&tool.helper.sources.location));
         let outcome = tool.run(arguments.chain(&case.arguments), case.files.as_ref(), sample.input)?;

@@ -77,13 +77,14 @@ impl<'t> Hearing<'t> {
 
     /// Writes its files, and gives its command.
     pub(super) fn stage(&self, sample: Sample, output: &[u8]) -> Result<Stage<'t>, Error> {
-        let (annex, helper) = (self.annex(), &self.tool.helper);
+        let annex = self.annex();
+        let helper = &self.tool.helper;
         let give = |name: &str, bytes: &[u8]| {
             let path = annex.given().join(name);
             fs::write(&path, bytes).map(|()| path).map_err(Error::temporary)
         };
-        let (input, answer) =
-            (give("input", sample.input)?, give("answer", sample.answer.unwrap_or_default())?);
+        let input = give("input", sample.input)?;
+        let answer = give("answer", sample.answer.unwrap_or_default())?;
         let files = match (helper.protocol, helper.role) {
             (Protocol::Icpc, _) => [input, answer, annex.open().join("")],
             (Protocol::Testlib, Role::Interactor) => [input, annex.open().join(OUTPUT), answer],
@@ -132,8 +133,8 @@ impl<'t> Hearing<'t> {
             _ => return Err(self.breakdown(outcome, "")),
         };
         let text = |name: &str| Ok::<_, Error>(self.file(name)?.map(|bytes| excerpt(&bytes)));
-        let (for_staff, for_student) =
-            (text("judgemessage.txt")?, text("teammessage.txt")?.unwrap_or_default());
+        let for_staff = text("judgemessage.txt")?;
+        let for_student = text("teammessage.txt")?.unwrap_or_default();
         let remarks = || if for_student.is_empty() { excerpt(&outcome.stderr) } else { String::new() };
         let for_staff = for_staff.filter(|text| !text.is_empty()).unwrap_or_else(remarks);
         let mut scores = [text("score.txt")?, text("score_multiplier.txt")?];
@@ -252,8 +253,8 @@ impl Feedback {
             Scale::UpTo(high) => (0.0, high),
             _ => (f64::NEG_INFINITY, f64::INFINITY),
         };
-        let (score, share) =
-            (number(&self.score, "score", bounds)?, number(&self.share, "multiplier", (0.0, 1.0))?);
+        let score = number(&self.score, "score", bounds)?;
+        let share = number(&self.share, "multiplier", (0.0, 1.0))?;
         match (scale, score, share) {
             (_, None, None) if !self.accepted => Ok((0.0, None)),
             _ if !self.accepted => Err("rejected the output, yet gave it a score".into()),

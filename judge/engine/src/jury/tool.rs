@@ -75,7 +75,9 @@ impl<'a> Jury<'a> {
     }
 
     fn build(&self, helper: &Helper) -> Result<Tool, Error> {
-        let (workshop, sources, mut tree) = (self.workshop()?, &helper.sources, self.read(&helper.sources)?);
+        let workshop = self.workshop()?;
+        let sources = &helper.sources;
+        let mut tree = self.read(&helper.sources)?;
         let is_submission = helper.role == Role::Reference;
         let has_scripts = sources.location.is_dir() && SCRIPTS.iter().any(|name| tree.contains_key(*name));
         (self.listener)(Event::Building(&helper.title()));

@@ -215,10 +215,12 @@ fn converse(
     let stage = interactor.stage(Sample { answer: answer.as_deref(), ..sample }, &[])?;
     let mut own_limits = interactor.tool().helper.limits;
     own_limits.wall += limits.wall;
-    let (job, guest_job) = (stage.job(&[], own_limits), submission.job(&[], limits));
+    let job = stage.job(&[], own_limits);
+    let guest_job = submission.job(&[], limits);
     let dialogue =
         interactor.sandbox().converse(&job, submission.sandbox(), &guest_job, interactor.assent())?;
-    let (mut outcome, parting) = (dialogue.guest, dialogue.parting);
+    let mut outcome = dialogue.guest;
+    let parting = dialogue.parting;
     if parting == Parting::Flood {
         return Ok((outcome, None, Some(parting)));
     }

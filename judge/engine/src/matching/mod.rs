@@ -31,7 +31,8 @@ struct Cursor<'a> {
 impl Matching {
     /// That of a package's default validator with these arguments.
     pub(crate) fn of_arguments(arguments: &[String]) -> Result<Self, String> {
-        let (mut matching, mut words) = (Self { ignores_case: true, ..Self::default() }, arguments.iter());
+        let mut matching = Self { ignores_case: true, ..Self::default() };
+        let mut words = arguments.iter();
         while let Some(word) = words.next() {
             let mut tolerance = || {
                 let number =
@@ -51,7 +52,8 @@ impl Matching {
     }
 
     pub(crate) fn compare(self, answer: &[u8], output: &[u8]) -> Validation {
-        let (mut expected, mut found) = (Cursor { text: answer, at: 0 }, Cursor { text: output, at: 0 });
+        let mut expected = Cursor { text: answer, at: 0 };
+        let mut found = Cursor { text: output, at: 0 };
         // A wrong token matters more than a wrong space before it.
         let mut spacing = None;
         let is_identical = answer == output;
@@ -60,8 +62,10 @@ impl Matching {
             if expected.take(true) != found.take(true) && self.keeps_spaces {
                 spacing = spacing.or(Some(starts));
             }
-            let (mut expected_end, mut found_end) = (expected, found);
-            let (right, given) = (expected_end.take(false), found_end.take(false));
+            let mut expected_end = expected;
+            let mut found_end = found;
+            let right = expected_end.take(false);
+            let given = found_end.take(false);
             let message = match (right, given) {
                 ([], []) => break,
                 ([], _) => {
@@ -149,7 +153,8 @@ impl<'a> Cursor<'a> {
 
     /// Its line, or with `shows_spaces` up to the next token with every space made visible.
     fn surroundings(mut self, shows_spaces: bool) -> String {
-        let (before, at) = (&self.text[..self.at], self.at);
+        let before = &self.text[..self.at];
+        let at = self.at;
         let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
         let end = match shows_spaces {
             true => at + self.take(true).len(),

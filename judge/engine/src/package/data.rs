@@ -68,7 +68,8 @@ impl Folder {
         problem: &Problem,
         version: Version,
     ) -> Result<Self, Error> {
-        let (old, new) = (place.join(OLD_NAME), place.join(NEW_NAME));
+        let old = place.join(OLD_NAME);
+        let new = place.join(NEW_NAME);
         let file = match (old.is_file(), new.is_file(), version) {
             (true, true, _) => return Err(Error::file(old, format!("{NEW_NAME} is there too; keep one"))),
             (true, _, Version::Modern) => {
@@ -170,7 +171,8 @@ impl Data {
         };
         let suite = Suite { tests: std::mem::take(&mut reader.tests), scheme };
 
-        let (heritage, mut self_tests) = (reader.inherit(top, &heritage, keys)?, Vec::new());
+        let heritage = reader.inherit(top, &heritage, keys)?;
+        let mut self_tests = Vec::new();
         for folder in top.folders() {
             if let Some(&(_, kind)) =
                 SELF_TESTS.iter().find(|(name, _)| *name == folder.name.trim_end_matches('s'))
@@ -214,8 +216,10 @@ impl Reader<'_> {
         heritage: &Heritage,
         shared: &Arc<Case>,
     ) -> Result<(), Error> {
-        let (settings, files) = (input.with_extension("yaml"), input.with_extension("files"));
-        let (mut case, mut full_feedback) = (Arc::clone(shared), heritage.full_feedback);
+        let settings = input.with_extension("yaml");
+        let files = input.with_extension("files");
+        let mut case = Arc::clone(shared);
+        let mut full_feedback = heritage.full_feedback;
         if self.metadata.version != Version::Legacy {
             if settings.is_file() {
                 let yaml = Yaml::read(&settings, &self.problem.constants)?;

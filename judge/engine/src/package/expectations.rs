@@ -49,8 +49,8 @@ pub(super) fn examples(problem: &Problem, version: Version, suite: &Suite) -> Re
             }
             example.demands.extend(scoped.clone());
             example.runs_all |= rule.any_of(DEMANDS).is_some() || !scoped.is_empty();
-            let (text, sources) =
-                (|key: &str| rule.get(key).map(Entry::text).transpose(), &mut example.sources);
+            let text = |key: &str| rule.get(key).map(Entry::text).transpose();
+            let sources = &mut example.sources;
             sources.language = text("language")?.map(str::to_owned).or(sources.language.take());
             sources.entry = text("entrypoint")?.map(entry_file).or(sources.entry.take());
         }
@@ -68,8 +68,8 @@ fn demands(rule: Entry, mut base: Demand) -> Result<Vec<Demand>, Error> {
         (endings("permitted", base.permitted)?, endings("required", base.required)?);
     base.score = rule.get("score").map(Entry::bounds).transpose()?;
     base.message = rule.get("message").map(Entry::text).transpose()?.map(str::to_owned);
-    let (uses, bare) =
-        (["true", "false", "lower", "upper"], Demand { tests: base.tests.clone(), ..Demand::default() });
+    let uses = ["true", "false", "lower", "upper"];
+    let bare = Demand { tests: base.tests.clone(), ..Demand::default() };
     Ok(
         match rule
             .get("use_for_time_limit")

@@ -27,7 +27,8 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Heritage) -> Result<Nod
         (path[path.len() - 1], |key: &str| path.iter().rev().find_map(|folder| folder.get(key)));
     let mut heritage = reader.inherit(folder, parent, KEYS)?;
     let score = |key: &str, usual: f64| get(key).map_or(Ok(usual), |key| key.number(-1e15, 1e15));
-    let (accepted, rejected) = (Some(score("accept_score", 1.0)?), score("reject_score", 0.0)?);
+    let accepted = Some(score("accept_score", 1.0)?);
+    let rejected = score("reject_score", 0.0)?;
     (heritage.case.worth, heritage.case.scale) = match reader.metadata {
         metadata if !metadata.is_scoring => (Worth::Nothing, Scale::Nothing),
         metadata if metadata.has_scorer => {
@@ -36,8 +37,10 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Heritage) -> Result<Nod
         _ => (Worth::Score { accepted, rejected }, Scale::Nothing),
     };
 
-    let (start, case) = (reader.tests.len(), Arc::new(heritage.case.clone()));
-    let (mut parts, mut maxima) = (Vec::new(), Vec::new());
+    let start = reader.tests.len();
+    let case = Arc::new(heritage.case.clone());
+    let mut parts = Vec::new();
+    let mut maxima = Vec::new();
     for item in &folder.items {
         let is_judged =
             |inner: &Folder| path.len() > 1 || folder.judged().any(|judged| judged.name == inner.name);
@@ -91,7 +94,8 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Heritage) -> Result<Nod
 
 /// Of flags that contradict each other, the last counts.
 fn default_grader(flags: Option<Entry>, is_root: bool) -> Result<(Aggregate, Passing), Error> {
-    let (mut aggregate, mut passing) = (Aggregate::Sum, Passing { failure: Failure::Worst, by_any: false });
+    let mut aggregate = Aggregate::Sum;
+    let mut passing = Passing { failure: Failure::Worst, by_any: false };
     let Some(key) = flags else { return Ok((aggregate, passing)) };
     let words = key.words()?;
     for word in &words {

@@ -83,7 +83,8 @@ impl<'y> Metadata<'y> {
         let ways = ["default", "custom", "score", "interactive", "scoring", "multipass"];
         let ways = known_words(top.get("validation"), if version == Legacy { &ways[..4] } else { &ways })?;
         let is = |word: &str| kinds.iter().chain(&ways).any(|given| given == word);
-        let (is_interactive, has_passes) = (is("interactive"), is("multi-pass") || is("multipass"));
+        let is_interactive = is("interactive");
+        let has_passes = is("multi-pass") || is("multipass");
         let type_error = |cause: &str| Err(top.any_of(&["type", "validation"]).unwrap_or(top).error(cause));
         if is("submit-answer") {
             return type_error("submit-answer problems are not supported");
@@ -169,10 +170,12 @@ fn read_limits(
     };
     let mib = |key: &str, usual: u64| size(key, 1 << 20).map(|size| size.unwrap_or(ByteSize::mib(usual)));
 
-    let (memory, output) = (Some(mib("memory", 2048)?), Some(mib("output", 8)?));
+    let memory = Some(mib("memory", 2048)?);
+    let output = Some(mib("output", 8)?);
     let time_limit = time("time_limit")?.or(domjudge_time_limit(&problem.folder)?);
     problem.limits = LimitChanges { time: time_limit, memory, output };
-    let (time_owed, memory_owed) = (time("compilation_time")?, size("compilation_memory", 1 << 20)?);
+    let time_owed = time("compilation_time")?;
+    let memory_owed = size("compilation_memory", 1 << 20)?;
     problem.compile_limits = LimitChanges { time: time_owed, memory: memory_owed, output: None };
     problem.code_limit = size("code", 1 << 10)?;
     if has_passes {

@@ -77,7 +77,8 @@ fn statement(folder: &Location) -> Result<Option<Location>, Error> {
 }
 
 fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Error> {
-    let (one, several) = (problem.folder.join("output_validator"), problem.folder.join("output_validators"));
+    let one = problem.folder.join("output_validator");
+    let several = problem.folder.join("output_validators");
     let mut programs = programs_in(&several)?;
     if !programs.is_empty() && metadata.version == Version::Modern {
         return Err(Error::file(

@@ -37,7 +37,8 @@ pub(super) fn scheme(reader: &mut Reader, top: &Folder, heritage: &Heritage) -> 
         return Err(key.error("only `secret` and its groups are scored, and only with `type: scoring`"));
     }
     let is_early_draft = reader.metadata.version == Version::Draft && top.find(&KEYS[..2]).is_none();
-    let (heritage, mut groups) = (reader.inherit(top, heritage, KEYS)?, Vec::new());
+    let heritage = reader.inherit(top, heritage, KEYS)?;
+    let mut groups = Vec::new();
     let mut scorer = Scorer { reader, is_early_draft, passable: vec!["sample".to_owned()] };
     for folder in top.judged() {
         let mut heritage = scorer.reader.inherit(folder, &heritage, KEYS)?;

@@ -121,7 +121,8 @@ impl<'y> Entry<'y> {
 
     /// Its value, which must be one of these.
     pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Error> {
-        let (text, names) = (self.text()?, choices.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+        let text = self.text()?;
+        let names = choices.iter().map(|(name, _)| *name).collect::<Vec<_>>();
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         chosen.map(|&(_, value)| value).ok_or_else(|| self.error(error::unknown("value", text, &names)))
     }

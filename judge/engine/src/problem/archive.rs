@@ -48,7 +48,8 @@ fn extract(file: File, top: &Path) -> io::Result<()> {
     if archive.len() > MOST_ENTRIES || archive.decompressed_size() > Some(UNPACKED_LIMIT.as_u64().into()) {
         return Err(too_large());
     }
-    let (mut links, mut room) = (Vec::new(), UNPACKED_LIMIT.as_u64());
+    let mut links = Vec::new();
+    let mut room = UNPACKED_LIMIT.as_u64();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
         // Some Windows tools write backslashes, which the format forbids.
@@ -127,10 +128,12 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
 impl Problem {
     /// Tests that lie outside its folder come to lie inside.
     pub(crate) fn pack(&self, file: &mut File) -> Result<(), Error> {
-        let (folder, data) = (Path::new(".").join(self.folder.path()), Path::new(".").join(self.data.path()));
+        let folder = Path::new(".").join(self.folder.path());
+        let data = Path::new(".").join(self.data.path());
         let has_data_outside = self.kind == Kind::Manifest && !data.starts_with(&folder) && data.is_dir();
         let pack = || -> io::Result<()> {
-            let (mut zip, mut room) = (ZipWriter::new(file), UNPACKED_LIMIT.as_u64());
+            let mut zip = ZipWriter::new(file);
+            let mut room = UNPACKED_LIMIT.as_u64();
             for (top, place) in
                 [(&folder, "")].into_iter().chain(has_data_outside.then_some((&data, "testdata")))
             {

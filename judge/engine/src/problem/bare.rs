@@ -37,15 +37,16 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
             }
         }
     };
-    let (checker, interactor) =
-        (find(Role::Validator, &["checker", "check", "chk"])?, find(Role::Interactor, &["interactor"])?);
+    let checker = find(Role::Validator, &["checker", "check", "chk"])?;
+    let interactor = find(Role::Interactor, &["interactor"])?;
     problem.checker = match checker {
         None if interactor.is_none() => Checker::Matching,
         _ => Checker::Programs(checker.into_iter().collect()),
     };
     (problem.interactor, problem.needs_answers) = (interactor, interactor.is_none());
 
-    let (mut suite, mut nodes) = (Suite::default(), Vec::new());
+    let mut suite = Suite::default();
+    let mut nodes = Vec::new();
     for (name, place) in groups(&folder) {
         let files = inputs(&place);
         let is_answered =

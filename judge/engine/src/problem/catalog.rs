@@ -29,7 +29,8 @@ impl Catalog {
     }
 
     pub(super) fn find_from(&self, base: &Location, name: &Path) -> Result<Problem, Error> {
-        let (place, is_settings) = (base.join(name), SETTINGS.iter().any(|file| name.ends_with(file)));
+        let place = base.join(name);
+        let is_settings = SETTINGS.iter().any(|file| name.ends_with(file));
         if is_settings || name.file_name() != Some(name.as_os_str()) {
             return self.load(if is_settings { place.parent() } else { place });
         }

@@ -63,8 +63,8 @@ impl Aggregation {
             Self::Min => (Aggregate::Least, 1),
             Self::All => return (group.all_or_nothing(points.unwrap_or(0.0)), Worth::Nothing),
         };
-        let (stops, worth) =
-            (group.stops || self == Self::Min, points.map(|points| Worth::Points(points, among)));
+        let stops = group.stops || self == Self::Min;
+        let worth = points.map(|points| Worth::Points(points, among));
         let group =
             Node { aggregate, points: points.map(|points| (points, among)), maximum: points, stops, ..group };
         (group, worth.unwrap_or(Worth::VALIDATORS))

@@ -77,7 +77,8 @@ impl Loader<'_> {
             }
             problem.minimizes = true;
         }
-        let (timing, margins) = (&mut problem.timing, &manifest.margins);
+        let timing = &mut problem.timing;
+        let margins = &manifest.margins;
         for (factor, given) in
             [(&mut timing.accepted, &margins.accepted), (&mut timing.too_slow, &margins.too_slow)]
         {
@@ -184,8 +185,8 @@ impl Loader<'_> {
             }
             given => Ok(given.map(|given| *given.get_ref())),
         };
-        let (absolute, relative) =
-            (tolerance(&keys.absolute_tolerance)?, tolerance(&keys.relative_tolerance)?);
+        let absolute = tolerance(&keys.absolute_tolerance)?;
+        let relative = tolerance(&keys.relative_tolerance)?;
         if name == "float" && absolute.or(relative).is_none() {
             return Err(self.text.error(builtin, "`float` needs a `tolerance`, such as 1e-6"));
         }
@@ -261,7 +262,8 @@ impl Loader<'_> {
     }
 
     fn group(&self, table: GroupTable, earlier: &[Group]) -> Result<Group, Error> {
-        let (text, name) = (self.text, table.name.get_ref());
+        let text = self.text;
+        let name = table.name.get_ref();
         let is_earlier = |name: &String| earlier.iter().any(|group| group.name == *name);
         check_name("group", name).map_err(|cause| text.error(&table.name, cause))?;
         if is_earlier(name) {

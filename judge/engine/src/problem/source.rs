@@ -138,7 +138,8 @@ impl Sources {
             for included in
                 text.lines().filter(|line| line.contains("include")).flat_map(|line| include().captures(line))
             {
-                let (name, places) = (&included[1], [self.location.parent(), top.clone()]);
+                let name = &included[1];
+                let places = [self.location.parent(), top.clone()];
                 let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
                 let file =
                     places.iter().map(|place| place.join(name)).find(|file| is_plain && file.is_file());
@@ -155,7 +156,10 @@ impl Sources {
 /// A file by its name, or all that a folder holds apart from litter.
 pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree, Error> {
     let name = if top.is_dir() { String::new() } else { top.name() };
-    let (mut tree, mut pending, mut size, mut entries) = (Tree::new(), vec![(name, top.clone())], 0, 0);
+    let mut tree = Tree::new();
+    let mut pending = vec![(name, top.clone())];
+    let mut size = 0;
+    let mut entries = 0;
     while let Some((name, place)) = pending.pop() {
         if place.is_dir() {
             let inside = place.entries()?.into_iter().filter(|entry| !is_litter(Path::new(&entry.name())));

@@ -78,7 +78,8 @@ impl<'a> Toolchain<'a> {
         if !self.programs.iter().any(|(name, path)| is_located(name) && installation::may_be_shim(path)) {
             return Ok(());
         }
-        let (command, environment) = (self.command(locate, &[]), std::env::vars_os().collect::<Vec<_>>());
+        let command = self.command(locate, &[]);
+        let environment = std::env::vars_os().collect::<Vec<_>>();
         let mut job = Job::new(&command, limits);
         job.environment = &environment;
         let outcome = Runner::new(Isolation::None, cancel.clone())?.run(&job)?;
@@ -191,7 +192,8 @@ impl<'a> Toolchain<'a> {
 
     /// What [`Self::error`] was given.
     pub(crate) fn cause(language: &Language, error: &Error) -> String {
-        let ((before, after), message) = (frame(language), error.to_string());
+        let (before, after) = frame(language);
+        let message = error.to_string();
         message.trim_start_matches(&before).trim_end_matches(&after).to_owned()
     }
 

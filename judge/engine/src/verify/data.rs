@@ -16,7 +16,8 @@ use crate::{Error, Event};
 impl Verifier<'_, '_> {
     /// The suite, unless some test of it cannot be run.
     pub(super) fn check_data(&self) -> Result<Option<ReadySuite>, Error> {
-        let (jury, problem) = (self.jury, self.jury.problem);
+        let jury = self.jury;
+        let problem = self.jury.problem;
         let Some(suite) = self.blame("inputs", jury.own_suite())? else { return Ok(None) };
         self.edit(|verification| verification.tests = suite.tests.len());
         if problem.kind == Kind::Package && !suite.tests.iter().any(|test| test.name.starts_with("secret/")) {
@@ -64,11 +65,13 @@ impl Verifier<'_, '_> {
     }
 
     fn check_inputs(&self, suite: &ReadySuite) -> Result<(), Error> {
-        let (jury, places) = (self.jury, Vec::from_iter(0..suite.tests.len()));
+        let jury = self.jury;
+        let places = Vec::from_iter(0..suite.tests.len());
         (jury.listener)(Event::Stage("validating the inputs", places.len()));
         let checked = jury.workers.map(&places, |&place| {
             let (test, prepared) = suite.test(place)?;
-            let (input, mut key) = (test.input(jury, &prepared, &suite.spool)?, Key::default());
+            let input = test.input(jury, &prepared, &suite.spool)?;
+            let mut key = Key::default();
             key.add(&input).add(format!("{:?} {:?}", test.case.arguments, test.case.files));
             // An interactor may take the whole test from its answer file or its arguments.
             if !jury.problem.has_outputs() {

@@ -8,7 +8,8 @@ use crate::{Error, Event, Judgement, TestResult, Verdict, show_time};
 
 impl Verifier<'_, '_> {
     pub(super) fn check_examples(&self, suite: &ReadySuite, candidates: &[Candidate]) -> Result<(), Error> {
-        let (jury, problem) = (self.jury, self.jury.problem);
+        let jury = self.jury;
+        let problem = self.jury.problem;
         let shows_a_solution = |(example, entrant): &Candidate| entrant.is_ok() && example.is_lower_bound();
         if problem.kind == Kind::Package && !problem.examples.iter().any(Example::is_accepted) {
             self.fault("submissions", "there is no submission in submissions/accepted");
@@ -83,7 +84,8 @@ impl Verifier<'_, '_> {
             return Ok(None);
         }
         let still_holds = |((example, entrant), timed): (&Candidate, Option<Audition>)| {
-            let (limits, timed) = (jury.limits(entrant.as_ref().ok()?.language), timed?);
+            let limits = jury.limits(entrant.as_ref().ok()?.language);
+            let timed = timed?;
             let is_within = timed.tests().all(|test| test.cpu <= limits.cpu && test.wall <= limits.wall);
             let is_open = |demand: &Demand| demand.is_upper_bound() || unmet(demand, &timed).is_some();
             let holds = is_within && !example.demands.iter().any(is_open);
@@ -94,13 +96,16 @@ impl Verifier<'_, '_> {
 
     /// Notes the example's faults, and tells whether it has none.
     fn review(&self, example: &Example, audition: &Audition, limit: std::time::Duration) -> bool {
-        let (name, timing, shown) = (&example.name, self.jury.problem.timing, show_time(limit));
+        let name = &example.name;
+        let timing = self.jury.problem.timing;
+        let shown = show_time(limit);
         if let Some(cause) = example.demands.iter().find_map(|demand| unmet(demand, audition)) {
             self.fault("submissions", format!("{name} {cause}"));
         } else if let Some(test) =
             audition.slowest(example).filter(|test| test.cpu.mul_f64(timing.accepted) > limit)
         {
-            let (time, factor) = (show_time(test.cpu), timing.accepted);
+            let time = show_time(test.cpu);
+            let factor = timing.accepted;
             let cause = format!(
                 "{name} takes {time} on {}; the time limit, {shown}, must be {factor} times that",
                 test.name

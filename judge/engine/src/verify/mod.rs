@@ -71,7 +71,8 @@ impl Jury<'_> {
     /// Checks the problem's inputs, answers, validators, example submissions and time limit. Whatever the problem
     /// is to blame for is a fault in the result, and no error.
     pub fn verify(&self) -> Result<Verification, Error> {
-        let (problem, is_inferred) = (self.problem, self.lacks_time_limit());
+        let problem = self.problem;
+        let is_inferred = self.lacks_time_limit();
         let verification =
             Verification { problem: problem.id().to_owned(), is_inferred, ..Verification::default() };
         let verifier = Verifier { jury: self, verification: verification.into() };
@@ -101,7 +102,8 @@ impl Jury<'_> {
 impl<'a> Verifier<'a, '_> {
     /// Compiles the problem's programs and the `examples`, all at once.
     fn build(&self, examples: &[&'a Example]) -> Result<Vec<Candidate<'a>>, Error> {
-        let (jury, programs) = (self.jury, &self.jury.problem.programs);
+        let jury = self.jury;
+        let programs = &self.jury.problem.programs;
         jury.workshop()?;
         let helpers = (0..programs.len()).filter(|&program| programs[program].role != Role::Reference);
         let work: Vec<Result<&Example, ProgramId>> =

@@ -72,7 +72,8 @@ impl Verifier<'_, '_> {
     /// Validates the file beside the test's input that has this ending.
     fn check_output(&self, test: &Test, ending: &str, is_right: bool) -> Result<(), Error> {
         let Some(file) = test.file().map(|file| file.with_extension(ending)) else { return Ok(()) };
-        let (input, answer) = (test.load_input(self.jury)?, test.answer_file()?);
+        let input = test.load_input(self.jury)?;
+        let answer = test.answer_file()?;
         let answer = answer.as_ref().map(|answer| answer.bytes()).transpose()?;
         let output = if ending == "ans" {
             crate::text::cleaned(answer.unwrap_or_default()).into()
@@ -91,18 +92,20 @@ impl Verifier<'_, '_> {
     }
 
     fn check_junk(&self, suite: &ReadySuite) -> Result<(), Error> {
-        let (jury, count) = (self.jury, suite.tests.len());
+        let jury = self.jury;
+        let count = suite.tests.len();
         let mut places: Vec<usize> = (0..TRIED).map(|step| step * count / TRIED).collect();
         places.dedup();
         let trials: Vec<(&Junk, usize)> =
             JUNK.iter().flat_map(|junk| places.iter().map(move |&place| (junk, place))).collect();
         let attempt = |&(junk, place): &(&Junk, usize)| {
             let (test, prepared) = suite.test(place)?;
-            let (input, answer) =
-                (test.input(jury, &prepared, &suite.spool)?, test.answer(&prepared, &suite.spool)?);
+            let input = test.input(jury, &prepared, &suite.spool)?;
+            let answer = test.answer(&prepared, &suite.spool)?;
             let text = (junk.text)(answer.as_deref().unwrap_or_default());
             let sample = Sample { input: &input, answer: answer.as_deref(), case: &test.case };
-            let (started, result) = (Instant::now(), jury.accepts_monologue(sample, &text));
+            let started = Instant::now();
+            let result = jury.accepts_monologue(sample, &text);
             let has_hung = result.is_err() && started.elapsed() > LONGEST_BREAKDOWN;
             Ok(((&test.name, str::from_utf8(&text).is_ok(), result), has_hung))
         };

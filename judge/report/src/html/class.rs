@@ -113,7 +113,8 @@ impl<'a> ClassPage<'a> {
     }
 
     fn figures(&self, full_score: Option<f64>) -> Markup {
-        let (scores, marked) = (&self.scores, self.scores.len());
+        let scores = &self.scores;
+        let marked = self.scores.len();
         html! { ul.figures {
             li { strong { (self.links.len()) } " hand-ins" }
             li { strong { (self.unmarked.len()) } " without a mark" }

@@ -31,7 +31,8 @@ pub fn comparison_page(problem: &Problem, comparison: &Comparison) -> String {
 }
 
 fn plots(comparison: &Comparison) -> Markup {
-    let (contestants, names) = (&comparison.contestants, short_names(comparison));
+    let contestants = &comparison.contestants;
+    let names = short_names(comparison);
     let by_size = |value: &dyn Fn(&TestResult, f64) -> f64| -> Vec<Vec<Point>> {
         let series = |(one, name): (&Contestant, &String)| {
             let tests = one.judgement.tests().zip(&one.relative).zip(&comparison.sizes);
@@ -46,8 +47,8 @@ fn plots(comparison: &Comparison) -> Markup {
         };
         contestants.iter().zip(&names).map(series).collect()
     };
-    let (scores, times) =
-        (by_size(&|_, relative| 100.0 * relative), by_size(&|test, _| 1e3 * test.cpu.as_secs_f64()));
+    let scores = by_size(&|_, relative| 100.0 * relative);
+    let times = by_size(&|test, _| 1e3 * test.cpu.as_secs_f64());
     let sorted = |one: &Contestant| {
         let mut shares = one.relative.clone();
         shares.sort_by(|a, b| b.total_cmp(a));

@@ -74,7 +74,8 @@ pub fn feedback_body(view: View) -> Result<String, Error> {
 }
 
 fn report(view: View, score: Option<f64>, notes: &[String]) -> Result<String, Error> {
-    let (judgement, overview) = (view.summary(), overview(view)?);
+    let judgement = view.summary();
+    let overview = overview(view)?;
     let mut page = top(judgement, &overview, score, notes).0;
     let is_featured = |index: usize| overview.featured.is_some_and(|(_, featured)| featured == index);
     for group in view.groups().filter(|_| judgement.verdict != Verdict::CompileError) {

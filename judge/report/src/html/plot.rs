@@ -27,7 +27,8 @@ impl Axis {
 
     /// One that holds all `values`, and is logarithmic if they span orders of magnitude.
     pub(super) fn fitting(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Self {
-        let (low, high) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
+        let low = values.clone().fold(f64::MAX, f64::min);
+        let high = values.fold(0.0, f64::max);
         if low > 0.0 && high > 30.0 * low {
             let [low, high] = [low.log10().floor(), high.log10().ceil()].map(|power| 10_f64.powf(power));
             return Self { title, low, high, is_logarithmic: true };
@@ -60,7 +61,8 @@ impl Axis {
 
 /// With `is_line`, the points of each series are joined, and otherwise they are dots.
 pub(super) fn plot(title: &str, [x, y]: [&Axis; 2], series: &[Vec<Point>], is_line: bool) -> Markup {
-    let ([left, right, top, bottom], (width, height)) = (MARGINS, SIZE);
+    let [left, right, top, bottom] = MARGINS;
+    let (width, height) = SIZE;
     let across = |value: f64| ((left + x.place(value) * (width - left - right)) * 10.0).round() / 10.0;
     let down =
         |value: f64| ((height - bottom - y.place(value) * (height - top - bottom)) * 10.0).round() / 10.0;

@@ -167,7 +167,8 @@ fn outline(problem: &Problem, config: &Config) -> Result<Value, Error> {
 
 /// One problem as `judge list` has it, with limits that are settled.
 pub fn outline_under(problem: &Problem, settled: Limits) -> Result<Value, Error> {
-    let (groups, limits) = (problem.summary()?, limits(settled));
+    let groups = problem.summary()?;
+    let limits = limits(settled);
     Ok(json!({
         "id": problem.id(),
         "title": problem.title(),

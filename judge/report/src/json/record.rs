@@ -66,7 +66,8 @@ pub fn read_record(record: &Value) -> Result<SpooledJudgement, Error> {
 }
 
 fn judgement(record: &Value) -> Option<Judgement> {
-    let (limits, compile) = (&record["limits"], &record["compile"]);
+    let limits = &record["limits"];
+    let compile = &record["compile"];
     let isolation = Isolation::ALL.iter().find(|tier| record["isolation"] == tier.name())?;
     let limits =
         Limits::new(time(&limits["cpu_ms"])?, size(&limits["memory_kib"])?, size(&limits["output_kib"])?);

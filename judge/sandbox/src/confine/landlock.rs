@@ -21,7 +21,8 @@ pub(super) fn ruleset(plan: &Plan) -> io::Result<OwnedFd> {
 }
 
 fn build(plan: &Plan) -> Result<RulesetCreated, RulesetError> {
-    let (all, read) = (AccessFs::from_all(VERSION), AccessFs::from_read(VERSION));
+    let all = AccessFs::from_all(VERSION);
+    let read = AccessFs::from_read(VERSION);
     let write = all & !(AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev);
     Ruleset::default()
         .handle_access(all)?

@@ -74,7 +74,8 @@ pub(super) fn enter(plan: &Plan, contents_bytes: u64, contents_count: u64) -> io
 
 /// When process 1 ends, the kernel kills everything else in its namespace.
 fn become_process_one() -> io::Result<()> {
-    let (user, group) = (process::geteuid().as_raw(), process::getegid().as_raw());
+    let user = process::geteuid().as_raw();
+    let group = process::getegid().as_raw();
     let namespaces = UnshareFlags::NEWUSER
         | UnshareFlags::NEWNS
         | UnshareFlags::NEWPID
@@ -130,7 +131,8 @@ fn switch_root() -> io::Result<OwnedFd> {
 
 fn mount_new(kind: &str, place: &Path, flags: MountFlags, options: &str) -> io::Result<()> {
     fs::create_dir_all(place)?;
-    let (flags, options) = (flags | MountFlags::NOSUID | MountFlags::NODEV, CString::new(options)?);
+    let flags = flags | MountFlags::NOSUID | MountFlags::NODEV;
+    let options = CString::new(options)?;
     Ok(mount::mount(kind, place, kind, flags, options.as_c_str())?)
 }
 

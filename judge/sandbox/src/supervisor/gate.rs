@@ -70,7 +70,8 @@ impl<'a> Gate<'a> {
     }
 
     fn decide(&mut self, question: &Question) -> Answer {
-        let (thread, [first, second, third, fourth, ..]) = (question.thread, question.arguments);
+        let thread = question.thread;
+        let [first, second, third, fourth, ..] = question.arguments;
         let checked = match question.number {
             libc::SYS_clone => self.admit(first & libc::CLONE_THREAD as u64 == 0),
             #[cfg(target_arch = "x86_64")]
@@ -200,7 +201,8 @@ impl<'a> Gate<'a> {
     fn restart_after_handler(&self, thread: Pid, action: u64) -> Option<()> {
         let memory = self.memory_of(thread)?;
         // The flags follow the handler's address.
-        let (place, mut flags) = (action.checked_add(8).filter(|_| action != 0)?, [0; 4]);
+        let place = action.checked_add(8).filter(|_| action != 0)?;
+        let mut flags = [0; 4];
         memory.read_exact_at(&mut flags, place).ok()?;
         memory.write_all_at(&(i32::from_ne_bytes(flags) | libc::SA_RESTART).to_ne_bytes(), place).ok()
     }
@@ -220,7 +222,8 @@ impl<'a> Gate<'a> {
     }
 
     fn memory_of(&self, thread: Pid) -> Option<File> {
-        let (proc, path) = (&self.supervisor.confinement.proc, format!("{}/mem", thread.as_raw_nonzero()));
+        let proc = &self.supervisor.confinement.proc;
+        let path = format!("{}/mem", thread.as_raw_nonzero());
         rustix::fs::openat(proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok().map(File::from)
     }
 }

@@ -33,7 +33,8 @@ pub(super) fn start(
     streams: &[OwnedFd; 3],
 ) -> io::Result<Command> {
     let name = request.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
-    let (work, is_confined) = (&supervisor.plan.work, supervisor.plan.isolation != Isolation::None);
+    let work = &supervisor.plan.work;
+    let is_confined = supervisor.plan.isolation != Isolation::None;
     let own: &[&str] = if is_confined { &["TMPDIR", "HOME"] } else { &["TMPDIR"] };
     let given = request.environment.iter().filter(|(name, _)| !own.iter().any(|own| name == own));
     let variables = given

@@ -87,7 +87,8 @@ pub(super) fn image_size(program: &OsStr) -> Option<u64> {
     let mut head = Vec::new();
     File::open(program).ok()?.take(4096).read_to_end(&mut head).ok()?;
     let number = |bytes: &[u8], at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-    let (table, count) = (number(&head, 32)? as usize, number(&head, 56)? as u16);
+    let table = number(&head, 32)? as usize;
+    let count = number(&head, 56)? as u16;
     let segments =
         head.get(table..).filter(|_| head.starts_with(b"\x7fELF\x02"))?.chunks_exact(SEGMENT_BYTES);
     segments.take(count.into()).filter_map(|segment| number(segment, 40)).max()

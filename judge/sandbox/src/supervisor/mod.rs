@@ -35,7 +35,8 @@ pub(crate) fn serve(socket: &UnixStream) -> io::Result<()> {
         Ok(Supervisor { socket, plan: &plan, confinement, workplace })
     });
     protocol::send(socket, &supervisor.as_ref().map(drop).map_err(io::Error::to_string), &[])?;
-    let (supervisor, mut spawner) = (supervisor?, Spawner::new());
+    let supervisor = supervisor?;
+    let mut spawner = Spawner::new();
 
     loop {
         let (request, mut files): (Request, _) = protocol::receive(socket)?;

@@ -105,7 +105,8 @@ impl<'a> Run<'a> {
         let listener = self.supervisor.confinement.listener.as_ref();
         let is_roomy = self.request.allowed.memory_bytes >= SLOW_TICK.1 && self.seat.is_none();
         let tick = if is_roomy { SLOW_TICK.0 } else { TICK };
-        let (mut last_sample, mut next_sample) = (self.command.started, self.command.started + tick);
+        let mut last_sample = self.command.started;
+        let mut next_sample = self.command.started + tick;
         loop {
             let [_, is_abandoned, is_asked] =
                 self.news(next_sample.saturating_duration_since(Instant::now()))?;
@@ -216,7 +217,8 @@ impl<'a> Run<'a> {
     }
 
     fn exceeded(&self, processes: &[Process]) -> Option<Limit> {
-        let (used, allowed) = (&self.used, &self.request.allowed);
+        let used = &self.used;
+        let allowed = &self.request.allowed;
         [
             (Limit::Memory, used.memory_bytes > allowed.memory_bytes),
             (Limit::Output, used.output_bytes > allowed.output_bytes),

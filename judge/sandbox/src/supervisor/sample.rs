@@ -29,7 +29,9 @@ pub(super) struct Sample {
 impl Sampler {
     /// Parents must come before their children, so that one that is reaped meanwhile does not count twice.
     pub(super) fn sample(&mut self, processes: &[Process], reaped_cpu: Duration) -> Sample {
-        let (mut live_ticks, mut is_runnable, mut is_held_up) = (0, false, false);
+        let mut live_ticks = 0;
+        let mut is_runnable = false;
+        let mut is_held_up = false;
         for process in processes {
             let stat = stat(&folder_of(process.pid));
             let fields: Vec<&str> = stat.split_ascii_whitespace().take(REAPED_TIMES[1] + 1).collect();

@@ -89,7 +89,8 @@ impl Drop for Workplace<'_> {
 /// A deleted file takes space for as long as a process has it open or mapped.
 fn deleted_bytes(processes: &[Process], folders: &[&Path], file_bytes: u64) -> u64 {
     let devices: Vec<u64> = folders.iter().filter_map(|path| Some(path.metadata().ok()?.dev())).collect();
-    let (mut mapped, mut open) = (HashMap::new(), HashMap::new());
+    let mut mapped = HashMap::new();
+    let mut open = HashMap::new();
     for process in processes {
         // A process whose first thread has ended shows its files only in the others.
         let mut threads = process.threads.iter().map(|thread| (thread, read(&thread.join("maps"))));

@@ -85,7 +85,8 @@ pub(crate) fn unshare(namespaces: UnshareFlags) -> rustix::io::Result<()> {
 /// Sets `MOUNT_ATTR_*` flags on a mount and all those below it.
 pub(crate) fn restrict_mounts(tree: BorrowedFd, flags: u64) -> rustix::io::Result<()> {
     let change = libc::mount_attr { attr_set: flags, attr_clr: 0, propagation: 0, userns_fd: 0 };
-    let (how, size) = (libc::AT_EMPTY_PATH | libc::AT_RECURSIVE, size_of_val(&change));
+    let how = libc::AT_EMPTY_PATH | libc::AT_RECURSIVE;
+    let size = size_of_val(&change);
     // SAFETY: both pointers are to live values, and the size is the structure's own.
     checked(unsafe {
         libc::syscall(libc::SYS_mount_setattr, tree.as_raw_fd(), c"".as_ptr(), how, &change, size)

@@ -50,10 +50,12 @@ impl Spawner {
     /// child to reap.
     pub(crate) fn spawn(&mut self, launch: &Launch) -> io::Result<(Pid, OwnedFd)> {
         let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([null()]).collect();
-        let (arguments, environment) = (pointers(launch.arguments), pointers(launch.environment));
+        let arguments = pointers(launch.arguments);
+        let environment = pointers(launch.environment);
         let mut shared = Shared { launch, arguments, environment, error: None };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
-        let (stack_top, mut handle) = (self.stack.as_mut_ptr_range().end, -1);
+        let stack_top = self.stack.as_mut_ptr_range().end;
+        let mut handle = -1;
         // SAFETY: this process has one thread and no signal handler, and sleeps until the child has run
         // `exec` or ended, so the child has `shared` and the stack to itself. The flags leave the last two
         // arguments unused; which of them is the system call's fourth depends on the processor.

@@ -84,8 +84,8 @@ impl fmt::Display for Address {
             Host::Tcp(name) => name.clone(),
             Host::Unix(folder) => folder.display().to_string(),
         });
-        let (port, name) =
-            (config.get_ports().first().unwrap_or(&5432), config.get_dbname().unwrap_or_default());
+        let port = config.get_ports().first().unwrap_or(&5432);
+        let name = config.get_dbname().unwrap_or_default();
         write!(f, "postgres://{}:{port}/{name}", host.unwrap_or_default())
     }
 }

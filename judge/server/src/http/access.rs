@@ -92,7 +92,8 @@ pub(super) fn set_cookie(cookie: Option<&str>, request: &HeaderMap) -> String {
     let has_tls = ["x-forwarded-proto", ORIGIN.as_str()]
         .iter()
         .any(|name| text(request, name).is_some_and(|value| value.starts_with("https")));
-    let (seconds, secure) = (cookie.map_or(0, |_| SESSION.as_secs()), if has_tls { "; Secure" } else { "" });
+    let seconds = cookie.map_or(0, |_| SESSION.as_secs());
+    let secure = if has_tls { "; Secure" } else { "" };
     format!(
         "{COOKIE_NAME}={}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}",
         cookie.unwrap_or_default()

@@ -36,7 +36,8 @@ impl Body {
             return Err(too_large());
         }
         caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
-        let (mut pieces, end) = (source.into_data_stream(), Instant::now() + UPLOAD);
+        let mut pieces = source.into_data_stream();
+        let end = Instant::now() + UPLOAD;
         let mut body = Self { bytes: Vec::new(), share: None };
         while let Some(piece) =
             timeout_at(end.min(Instant::now() + SILENCE), pieces.next()).await.map_err(too_slow)?

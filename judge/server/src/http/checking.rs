@@ -24,7 +24,8 @@ pub(super) async fn check(
     app.work(caller, lane, move |_, caller| {
         let Texts { input, output, answer } = texts()?;
         let read = |name: &str, bytes: Vec<u8>| Document::read(name, &bytes[..]);
-        let (input, output) = (read("the input", input)?, read("the output", output)?);
+        let input = read("the input", input)?;
+        let output = read("the output", output)?;
         let answer = answer.map(|answer| read("the answer", answer)).transpose()?;
         let check = ready.station.check(&input, &output, answer.as_ref(), !caller.is_teacher());
         if ready.is_broken() {

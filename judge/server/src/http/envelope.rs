@@ -26,7 +26,9 @@ const GUARDS: [(HeaderName, &str); 5] = [
 ];
 
 pub(super) async fn around(State(app): Shared, request: Request, next: Next) -> Response {
-    let (started, method, uri) = (Instant::now(), request.method().clone(), request.uri().clone());
+    let started = Instant::now();
+    let method = request.method().clone();
+    let uri = request.uri().clone();
     let route = request.extensions().get::<MatchedPath>().cloned();
     let mut response = next.run(request).await;
 
@@ -47,9 +49,11 @@ pub(super) async fn around(State(app): Shared, request: Request, next: Next) -> 
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
 
-    let (status, time) = (response.status(), started.elapsed());
+    let status = response.status();
+    let time = started.elapsed();
     app.metrics.count(route.as_ref().map_or("other", MatchedPath::as_str), status, time);
-    let (status, us) = (status.as_u16(), time.as_micros() as u64);
+    let status = status.as_u16();
+    let us = time.as_micros() as u64;
     match fault {
         Some(Fault { code, .. }) => {
             info!(%method, path = start_of(uri.path()), status, code, us, "request refused")

@@ -38,7 +38,8 @@ struct Stream {
 }
 
 pub(super) async fn events(State(app): Shared, caller: Caller, Path(id): Path<String>) -> Answer {
-    let (id, asker) = (submission_id(&id)?, caller.clone());
+    let id = submission_id(&id)?;
+    let asker = caller.clone();
     app.ask(move |database| database.submission(&asker, id, false))
         .await?
         .ok_or_else(|| no_submission(id))?;
@@ -78,7 +79,9 @@ impl Stream {
     }
 
     async fn news(&mut self) -> Result<String, Fault> {
-        let (id, lease, known) = (self.id, self.lease.clone(), self.known);
+        let id = self.id;
+        let lease = self.lease.clone();
+        let known = self.known;
         if let Some(progress) = self.app.ask(move |database| database.progress(id, &lease, known)).await? {
             return Ok(self.advance(progress));
         }

@@ -81,8 +81,11 @@ impl Server {
 }
 
 async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet<()> {
-    let (router, most, mut tick) = (router(app), most_connections(), interval(Duration::from_millis(50)));
-    let (mut tasks, mut open) = (JoinSet::new(), HashMap::<Id, (Arc<AtomicU64>, AbortHandle)>::new());
+    let router = router(app);
+    let most = most_connections();
+    let mut tick = interval(Duration::from_millis(50));
+    let mut tasks = JoinSet::new();
+    let mut open = HashMap::<Id, (Arc<AtomicU64>, AbortHandle)>::new();
     while !stop.is_set() {
         tokio::select! {
             accepted = listener.accept() => match accepted {

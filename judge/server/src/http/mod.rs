@@ -73,7 +73,9 @@ impl App {
         lane: Lane,
         work: impl FnOnce(&Self, &Caller) -> Result<T, Fault> + Send + 'static,
     ) -> Result<T, Fault> {
-        let (turn, app, caller) = (self.quotas.turn(caller, lane).await?, Arc::clone(self), caller.clone());
+        let turn = self.quotas.turn(caller, lane).await?;
+        let app = Arc::clone(self);
+        let caller = caller.clone();
         blocking(move || {
             let _turn = turn;
             work(&app, &caller)

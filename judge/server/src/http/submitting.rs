@@ -73,7 +73,8 @@ pub(super) async fn submit(
             "this idempotency key was used for another submission",
         )),
         Receipt::TooFast(milliseconds) => {
-            let (seconds, rate) = ((milliseconds as u64).div_ceil(1000), app.service.rate);
+            let seconds = (milliseconds as u64).div_ceil(1000);
+            let rate = app.service.rate;
             Err(Fault::too_many(
                 format!("past the rate limit of {rate} submissions a minute; try again in {seconds} s"),
                 seconds,

@@ -13,7 +13,8 @@ pub(crate) struct Brief {
 
 impl Brief {
     pub(super) fn of(station: &Station) -> Result<Self, Error> {
-        let (problem, has_pdf) = (station.problem(), station.pdf()?.is_some());
+        let problem = station.problem();
+        let has_pdf = station.pdf()?.is_some();
         let mut outline = judge_report::json::outline_under(problem, station.limits())?;
         outline.as_object_mut().map(|keys| keys.shift_remove("folder"));
         let mut samples = station.samples()?;

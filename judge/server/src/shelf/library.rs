@@ -61,7 +61,8 @@ impl Library {
 
     fn load(&self, only: Option<&str>, is_first: bool) -> Result<Vec<Error>, Error> {
         let mut origins = lock(&self.origins);
-        let (earlier, mut faults) = (self.shelf.by_id(), Vec::new());
+        let earlier = self.shelf.by_id();
+        let mut faults = Vec::new();
         let (names, mut all) = match only {
             Some(id) => (Vec::from_iter(origins.get(id).cloned()), earlier.clone()),
             None if self.named.is_empty() => {
@@ -116,7 +117,8 @@ impl Library {
 
     /// Workers have the bundled problems, and those beside an SQLite file have the server's folder.
     fn send_files(&self, station: &Station) -> Result<(), Error> {
-        let (database, problem) = (&self.machine.database, station.problem());
+        let database = &self.machine.database;
+        let problem = station.problem();
         if problem.folder().is_none()
             || database.file().is_some()
             || database.has_parcel(station.revision())?

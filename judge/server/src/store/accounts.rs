@@ -197,7 +197,8 @@ impl Database {
     }
 
     pub(crate) fn sign_in(&self, token: &str, cookie: &str) -> Result<(), Lost> {
-        let (token, time) = (hash(token), SESSION.as_millis() as i64);
+        let token = hash(token);
+        let time = SESSION.as_millis() as i64;
         self.with(Mode::Commit, |session| {
             let forget = "DELETE FROM sessions WHERE token = $1 AND hash NOT IN
                           (SELECT hash FROM sessions WHERE token = $1 AND expires > {now}

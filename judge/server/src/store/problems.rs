@@ -39,8 +39,9 @@ impl Database {
             session.run("DELETE FROM problems", &[])?;
             for (station, max_score) in stations {
                 let Limits { cpu, memory, output, .. } = station.limits();
-                let (cpu, memory, output) =
-                    (cpu.as_micros() as i64, memory.as_u64() as i64, output.as_u64() as i64);
+                let cpu = cpu.as_micros() as i64;
+                let memory = memory.as_u64() as i64;
+                let output = output.as_u64() as i64;
                 session.run(
                     "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes)
                      VALUES ($1, $2, $3, $4, $5)",

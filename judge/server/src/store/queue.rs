@@ -112,7 +112,8 @@ impl Database {
                                         AND revisions LIKE '%' || $5 || '%')
                            THEN 60000 ELSE 200 END
                    WHERE submission = $1 AND lease = $2";
-        let (failures, lease_time) = (i64::from(has_failed), LEASE.as_millis() as i64);
+        let failures = i64::from(has_failed);
+        let lease_time = LEASE.as_millis() as i64;
         self.with(Mode::Note, |session| {
             session.run(sql, values![claim.id, &claim.lease, failures, lease_time, &claim.revision])?;
             [Signal::Changed(claim.id), Signal::Queued]
@@ -155,7 +156,8 @@ impl Database {
                    WHERE id BETWEEN $3 AND $4 AND problem = $5 AND verdict = COALESCE($6, verdict)
                    ON CONFLICT DO NOTHING";
         let (first, last) = which.submission.map_or((0, i64::MAX), |id| (id, id));
-        let (problem, verdict) = (which.problem, which.verdict.map(Verdict::code));
+        let problem = which.problem;
+        let verdict = which.verdict.map(Verdict::code);
         self.with(Mode::Overhaul, |session| {
             let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
             session.run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;

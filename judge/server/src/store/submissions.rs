@@ -139,8 +139,8 @@ impl Database {
             (&format!("{STATE} = $"), text(state.map(State::name))),
             ("submissions.id < $", before.map(Value::from)),
         ];
-        let (mut sql, mut parameters) =
-            (format!("SELECT {} FROM {TABLES} WHERE true", columns()), vec![most.into()]);
+        let mut sql = format!("SELECT {} FROM {TABLES} WHERE true", columns());
+        let mut parameters = vec![most.into()];
         for (condition, value) in
             conditions.into_iter().filter_map(|(condition, value)| Some((condition, value?)))
         {

@@ -71,7 +71,8 @@ impl Job {
     }
 
     pub(super) fn run(&self, database: &Database, shelf: &Shelf, stop: &Cancel) {
-        let (Claim { id, problem, .. }, started) = (&self.claim, Instant::now());
+        let Claim { id, problem, .. } = &self.claim;
+        let started = Instant::now();
         let ending = catch_unwind(AssertUnwindSafe(|| self.judge(database, shelf, stop)));
         let ending =
             ending.unwrap_or_else(|_| self.failed(&Error::Failed("this is a bug in judge".to_owned())));

@@ -55,7 +55,8 @@ impl<'a> Worker<'a> {
     pub(crate) fn run(mut self) {
         info!(worker = self.presence.id, jobs = self.presence.jobs, "worker started");
         std::thread::scope(|scope| {
-            let (mut has_work, mut polled) = (true, Instant::now());
+            let mut has_work = true;
+            let mut polled = Instant::now();
             while !self.stop.is_set() {
                 self.held.retain(|held| !held.job.has_ended.load(Ordering::Acquire));
                 has_work |= polled.elapsed() >= POLL;
@@ -117,7 +118,8 @@ impl<'a> Worker<'a> {
 
     /// A result that is being stored needs no core, so the next submission begins meanwhile.
     fn has_room(&self) -> bool {
-        let (jobs, held) = (self.presence.jobs as usize, || self.held.iter().map(|held| &held.job));
+        let jobs = self.presence.jobs as usize;
+        let held = || self.held.iter().map(|held| &held.job);
         held().filter(|job| !job.is_judged.load(Ordering::Acquire)).count() < jobs
             && held().len() < 2 * jobs
             && !held().any(|job| job.is_suspect())
@@ -125,7 +127,10 @@ impl<'a> Worker<'a> {
 
     /// A suspect waits until it is alone, so that if it kills the worker, no other submission gets the blame.
     fn begin<'s>(&mut self, scope: &'s Scope<'s, 'a>) {
-        let (is_alone, database, shelf, stop) = (self.held.len() == 1, self.database, self.shelf, self.stop);
+        let is_alone = self.held.len() == 1;
+        let database = self.database;
+        let shelf = self.shelf;
+        let stop = self.stop;
         for held in
             self.held.iter_mut().filter(|held| !held.has_begun && (is_alone || !held.job.is_suspect()))
         {

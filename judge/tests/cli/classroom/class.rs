@@ -31,7 +31,8 @@ fn example(name: &str) -> Vec<u8> {
 pub(super) fn class() -> Vec<Student> {
     let [right, part, wrong, broken] =
         ["AC/solve.c", "PA/one_move.c", "WA/backwards.c", "CE/missing_semicolon.c"].map(example);
-    let (full, fifth) = (Some(("AC", 100)), Some(("PA", 20)));
+    let full = Some(("AC", 100));
+    let fifth = Some(("PA", 20));
     let inner =
         zipped(&[("lab/solve.c", &part), ("__MACOSX/lab/._solve.c", &broken), ("lab/solve.c~", &broken)]);
     let utf16 = ways_of_saving(str::from_utf8(&right).unwrap()).swap_remove(2);

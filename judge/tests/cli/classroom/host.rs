@@ -5,7 +5,8 @@ use super::*;
 /// Its shell scripts are compiled by `compiler`, which the test can edit without the judge seeing a change.
 fn desk_with_compiler(compiler: &str) -> Desk {
     let desk = quick_desk();
-    let (script, folder) = (desk.path("tools/compile"), desk.path("tools"));
+    let script = desk.path("tools/compile");
+    let folder = desk.path("tools");
     let settings = format!("compile = ['sh', '{}']\nreadable = ['{}']\n", script.display(), folder.display());
     desk.write("config.toml", desk.read("config.toml") + &settings).write("tools/compile", ". ${0%/*}/state");
     desk.write("tools/state", compiler).write("in/ann/a.sh", FULL);

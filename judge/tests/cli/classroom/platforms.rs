@@ -136,7 +136,9 @@ const GRADESCOPE: Platform = Platform {
     },
     extras: |class| {
         let entry = |student: &Student, is_earlier: bool| {
-            let (name, number, day) = (student.name(), student.number, day(student, is_earlier));
+            let name = student.name();
+            let number = student.number;
+            let day = day(student, is_earlier);
             format!(
                 "submission_{}:\n  :submitters:\n  - :name: {name}\n    :sid: '{number:07}'\n    :email: s{number}@example.edu\n  \
                  :created_at: 2026-03-0{day} 17:12:44.120000000 Z\n  :results:\n    output: |+\n      text\n\n{}",

@@ -65,7 +65,8 @@ fn tests_behind_a_gate_are_run_once_it_opens() {
 #[test]
 fn the_judges_failure_costs_no_earlier_mark() {
     let desk = graded_desk();
-    let (config, page) = (desk.read("config.toml"), desk.read("out/feedback/ann.html"));
+    let config = desk.read("config.toml");
+    let page = desk.read("out/feedback/ann.html");
     desk.write("config.toml", config.replace("['sh', '{", "['no-such-shell', '{")).write("in/di/a.sh", FULL);
     let words = [
         "Not graded, because the judge failed (4)",
@@ -183,7 +184,8 @@ fn a_folder_of_format_1_opens_whole() {
     let page = desk.read("out/feedback/cy-fox_3.html");
     assert!(page.contains("#.$@#") && !page.contains("#@$.#"), "`hidden` counts before a test's name");
     for id in ["1", "2", "4"] {
-        let (mut now, mut then) = (grades(&desk)[id].clone(), stored[id].clone());
+        let mut now = grades(&desk)[id].clone();
+        let mut then = stored[id].clone();
         assert!(now.remove("note").unwrap().ends_with(&then.remove("note").unwrap()));
         assert_eq!(now, then);
     }

@@ -150,7 +150,8 @@ fn scores_without_a_maximum_are_scaled_against_the_reference() {
             .unwrap()
     };
     let best = desk.judge("solve sliding-tree tiles/a.in").stdout;
-    let (reference, better) = (score(""), score(&best));
+    let reference = score("");
+    let better = score(&best);
     desk.write("in/leeann_1001_1_a.sh", format!("echo {best}"))
         .write("in/bob_LATE_1002_2_a.sh", format!("echo {best}"));
     let line = "grade sliding-tree in --data tiles --out out --sheet sheet.csv --max-points 100";

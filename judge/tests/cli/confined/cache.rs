@@ -117,7 +117,8 @@ fn a_judge_that_is_killed_as_its_folder_appears_leaves_none() {
     let desk = Desk::new();
     desk.write_c("sleep(20)");
     for _ in 0..20 {
-        let (mut judge, started) = (desk.start_run("a.c", ""), std::time::Instant::now());
+        let mut judge = desk.start_run("a.c", "");
+        let started = std::time::Instant::now();
         while desk.temporary_files().is_empty() {
             assert!(started.elapsed() < Duration::from_secs(60), "it made no folder");
         }

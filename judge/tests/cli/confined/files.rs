@@ -7,7 +7,8 @@ use super::*;
 in_both_tiers! {
     fn answers_neighbours_and_homes_are_out_of_reach(desk) {
         let files = ["one/a.ans", "other/a.c", "judge.sqlite"].map(|name| desk.write(name, "R").quoted(name));
-        let (folder, cache) = (desk.quoted(""), format!("{:?}", desk.cache()));
+        let folder = desk.quoted("");
+        let cache = format!("{:?}", desk.cache());
         let definitions = format!("char *paths[] = {{{}, {folder}, {cache}}};", files.join(", "));
         let attempts = [0, 1, 2, 3, 4].map(|index| format!("open(paths[{index}], O_RDONLY)"));
         let through_a_link = r#"(symlink(paths[0], "link"), open("link", O_RDONLY))"#;

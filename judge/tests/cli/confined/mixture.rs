@@ -37,7 +37,8 @@ fn mixture(desk: &Desk, tests: usize) {
     let kind_of = |test: usize| (test * (2 * (test / KINDS.len()) + 1)) % KINDS.len();
     desk.write_boards((1..tests).map(|test| 5 + kind_of(test)));
 
-    let (is_done, started) = (AtomicBool::new(false), Instant::now());
+    let is_done = AtomicBool::new(false);
+    let started = Instant::now();
     let reply = std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {

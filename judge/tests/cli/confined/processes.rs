@@ -52,7 +52,8 @@ in_both_tiers! {
     }
 
     fn no_connection_can_be_opened(desk) {
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let _stream = UnixListener::bind(desk.path("stream")).unwrap();
         let _datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
         let _unnamed = UnixListener::bind_addr(&SocketAddr::from_abstract_name(desk.mark()).unwrap()).unwrap();

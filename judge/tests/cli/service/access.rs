@@ -5,8 +5,10 @@ use super::*;
 
 on_both_databases! {
     fn every_route_refuses_strangers_and_those_for_teachers_refuse_students(site) {
-        let (_server, student) = (site.serve(""), site.student("bo"));
-        let (id, mut closed) = (student.judged(RIGHT, "AC"), 0);
+        let _server = site.serve("");
+        let student = site.student("bo");
+        let id = student.judged(RIGHT, "AC");
+        let mut closed = 0;
         for (pattern, route) in schema::document(&student).unwrap()["paths"].as_object().unwrap() {
             let path = pattern.replace("problems/{id}", "problems/twice").replace("{id}", &id.to_string());
             for (method, operation) in route.as_object().unwrap().iter().filter(|(key, _)| *key != "parameters") {
@@ -28,7 +30,10 @@ on_both_databases! {
     }
 
     fn a_student_finds_only_their_own_submissions(site) {
-        let (_server, teacher, bo, cy) = (site.serve(""), site.teacher(), site.student("bo"), site.student("cy"));
+        let _server = site.serve("");
+        let teacher = site.teacher();
+        let bo = site.student("bo");
+        let cy = site.student("cy");
         let id = bo.judged(RIGHT, "AC");
         for part in ["", "/files", "/events"] {
             cy.get(&format!("submissions/{id}{part}")).error(404, &["you have no submission 1"]);
@@ -42,7 +47,9 @@ on_both_databases! {
     }
 
     fn nothing_of_a_hidden_test_reaches_a_student(site) {
-        let (_server, teacher, student) = (site.serve(""), site.teacher(), site.student("bo"));
+        let _server = site.serve("");
+        let teacher = site.teacher();
+        let student = site.student("bo");
         let id = student.submit(&format!("sleep 0.3; {TELLTALE}"));
         assert_no_secret(&format!("{:?}", student.events(id)));
         let tests = &student.result(id, "PA")["tests"];
@@ -60,7 +67,9 @@ on_both_databases! {
     }
 
     fn tokens_are_stored_hashed_and_revoked_at_once(site) {
-        let (server, first, second) = (site.serve(""), site.student("bo"), site.student("bo"));
+        let server = site.serve("");
+        let first = site.student("bo");
+        let second = site.student("bo");
         first.judged(RIGHT, "AC");
         assert_eq!(second.get("submissions").ok()["submissions"][0]["user"], "bo");
         let stored = site.sql("SELECT min(hash) || max(hash) FROM tokens") + &server.log() + &site.judge("token list --json").stdout;
@@ -79,7 +88,8 @@ on_both_databases! {
     }
 
     fn a_roster_gives_each_newcomer_a_token(site) {
-        let (_server, _bo) = (site.serve(""), site.student("bo"));
+        let _server = site.serve("");
+        let _bo = site.student("bo");
         site.desk.write("roster.csv", "Name,Username\nBo,bo\n\"=1+1, Zoë\",zoe\n");
         let reply = site.judge("token import roster.csv");
         assert_eq!((reply.status, reply.stderr.trim()), (0, "left as they were: 1 existing account"));

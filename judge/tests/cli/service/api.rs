@@ -25,7 +25,8 @@ on_both_databases! {
     fn submit_prints_and_exits_as_run_does(site) {
         site.desk.write("right.sh", RIGHT).write("wrong.sh", TELLTALE).write("broken.c", "int main(void) { return }");
         site.desk.copy("problems/cube/submissions/PA/one_move.c", "lab/solve.c").write("lab/notes.pdf", vec![0; 1 << 20]);
-        let (_server, teacher) = (site.serve("cube"), site.teacher());
+        let _server = site.serve("cube");
+        let teacher = site.teacher();
         let words = |reply: Reply| {
             let is_figure = |word: &&str| word.parse::<f64>().is_ok();
             let words: Vec<&str> = reply.stdout.split_whitespace().collect();
@@ -40,7 +41,8 @@ on_both_databases! {
     }
 
     fn a_check_is_that_of_the_command_line(site) {
-        let (_server, student) = (site.serve("sokoban cube sliding-tree"), site.student("bo"));
+        let _server = site.serve("sokoban cube sliding-tree");
+        let student = site.student("bo");
         let check = |problem: &str, body: Value| student.post(&format!("problems/{problem}/check"), &body);
         for (problem, input, output) in [("sokoban", BOARD, "R"), ("sokoban", BOARD, "L\0"), ("cube", CUBE, "DBD\n"), ("sliding-tree", TILES, "U")] {
             site.desk.write("in", input).write("out", output);
@@ -60,7 +62,9 @@ on_both_databases! {
     }
 
     fn a_key_stores_a_submission_once(site) {
-        let (_server, bo, cy) = (site.serve("--no-worker"), site.student("bo"), site.student("cy"));
+        let _server = site.serve("--no-worker");
+        let bo = site.student("bo");
+        let cy = site.student("cy");
         let send = |user: &User, text: &str| user.send("POST", "submissions", &[("idempotency-key", "k")], script(text).to_string().as_bytes());
         let mut answers: Vec<_> = std::thread::scope(|scope| {
             [(); 8].map(|()| scope.spawn(|| send(&bo, RIGHT))).map(|sender| sender.join().unwrap()).into()
@@ -77,12 +81,14 @@ on_both_databases! {
     }
 
     fn a_list_comes_in_pages_and_takes_filters(site) {
-        let (server, teacher) = (site.serve(""), site.teacher());
+        let server = site.serve("");
+        let teacher = site.teacher();
         let mut ids = vec![teacher.judged(RIGHT, "AC"), teacher.judged(TELLTALE, "PA")];
         server.stop();
         let _server = site.serve("--no-worker");
         ids.extend([(); 3].map(|()| teacher.submit(RIGHT)));
-        let (mut pages, mut next) = (Vec::new(), json!("submissions?limit=2&user=ada"));
+        let mut pages = Vec::new();
+        let mut next = json!("submissions?limit=2&user=ada");
         while let Some(path) = next.as_str() {
             let mut page = teacher.get(path).ok();
             pages.push(column(&page["submissions"], "id"));
@@ -99,8 +105,10 @@ on_both_databases! {
     }
 
     fn events_tell_of_the_queue_and_of_each_test_as_it_ends(site) {
-        let (server, student) = (site.serve("--no-worker --verbose"), site.student("bo"));
-        let (_, id) = (student.submit(RIGHT), student.submit(&format!("sleep 0.7; {RIGHT}")));
+        let server = site.serve("--no-worker --verbose");
+        let student = site.student("bo");
+        let _ = student.submit(RIGHT);
+        let id = student.submit(&format!("sleep 0.7; {RIGHT}"));
         let events = std::thread::scope(|scope| {
             let events = scope.spawn(|| student.events(id));
             eventually("the stream", || server.log().contains("/events").then_some(()));
@@ -203,7 +211,9 @@ fn a_problems_own_validator_checks_and_keeps_its_words_for_the_staff() {
         [ $said = crash ] && echo 'its source' >&2 && exit 1
         exit 43";
     site.desk.lay("own", package);
-    let (_server, teacher, student) = (site.serve("own"), site.teacher(), site.student("bo"));
+    let _server = site.serve("own");
+    let teacher = site.teacher();
+    let student = site.student("bo");
     for (output, verdict, for_staff) in [("3", "WA", "for the staff"), ("crash", "JE", "its source")] {
         let check = |user: &User| {
             user.post("problems/own/check", &json!({ "input": "1\n", "output": output, "answer": "2\n" }))

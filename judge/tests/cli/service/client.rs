@@ -41,10 +41,8 @@ impl User {
         body: &[u8],
     ) -> Option<Answer> {
         let path = if path.starts_with('/') { path.to_owned() } else { format!("/api/v1/{path}") };
-        let (bearer, request) = (
-            format!("Bearer {}", self.token),
-            Request::builder().method(method).uri(self.base.clone() + &path),
-        );
+        let bearer = format!("Bearer {}", self.token);
+        let request = Request::builder().method(method).uri(self.base.clone() + &path);
         let own = (!self.token.is_empty()).then_some(("authorization", bearer.as_str()));
         let request =
             own.iter().chain(headers).fold(request, |request, &(name, value)| request.header(name, value));

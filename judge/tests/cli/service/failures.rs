@@ -10,14 +10,17 @@ use super::*;
 
 /// Kills the server and the workers at seeded moments while submissions come in, and lets `restart` strike once.
 fn chaos(site: &Site, mut restart: impl FnMut()) {
-    let (teacher, is_over, mut logs) = (site.teacher(), AtomicBool::new(false), Vec::new());
+    let teacher = site.teacher();
+    let is_over = AtomicBool::new(false);
+    let mut logs = Vec::new();
     let mut processes = [site.serve("-j 1"), site.work(), site.work()];
     let acknowledged = std::thread::scope(|scope| {
         let sender = scope.spawn(|| {
             let mut acknowledged = BTreeMap::new();
             for number in (0..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
                 let (text, verdict) = if number % 2 == 0 { (RIGHT, "AC") } else { (TELLTALE, "PA") };
-                let (body, key) = (script(&format!("sleep 0.1; {text}")).to_string(), number.to_string());
+                let body = script(&format!("sleep 0.1; {text}")).to_string();
+                let key = number.to_string();
                 let send =
                     || teacher.try_send("POST", "submissions", &[("idempotency-key", &key)], body.as_bytes());
                 let answer = eventually("a receipt", || send().filter(|answer| answer.status != 503));
@@ -69,15 +72,14 @@ fn on_postgres_each_acknowledged_submission_gets_one_result_whatever_is_killed()
 fn a_database_that_is_lost_or_frozen_is_a_503_until_it_is_back() {
     let mut cluster = Cluster::start();
     let site = Site::in_cluster(&mut cluster);
-    let (server, teacher) = (site.serve(""), site.teacher());
+    let server = site.serve("");
+    let teacher = site.teacher();
     let running = teacher.submit(&format!("sleep 0.5; {RIGHT}"));
     teacher.wait_until(running, "running");
     // A process may end between being listed and getting its signal.
     let (top, rest) = ("$(head -n 1 data/postmaster.pid)", "$(cat /proc/$top/task/$top/children)");
-    let (freeze, thaw) = (
-        format!("top={top}; kill -STOP $top; kill -STOP {rest}; true"),
-        format!("kill -CONT {rest}; kill -CONT $top"),
-    );
+    let freeze = format!("top={top}; kill -STOP $top; kill -STOP {rest}; true");
+    let thaw = format!("kill -CONT {rest}; kill -CONT $top");
     for (away, back) in [("pg_ctl stop -m fast", "start"), (&freeze, &thaw)] {
         cluster.run(away);
         let answers = std::thread::scope(|scope| {
@@ -102,7 +104,8 @@ fn a_database_that_is_lost_or_frozen_is_a_503_until_it_is_back() {
 #[test]
 fn a_full_disk_is_a_503_and_loses_nothing() {
     let site = Site::sqlite();
-    let (server, teacher) = (site.serve("--no-worker"), site.teacher());
+    let server = site.serve("--no-worker");
+    let teacher = site.teacher();
     let limit = |bytes: Option<u64>| {
         prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap()
     };

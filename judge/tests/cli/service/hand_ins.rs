@@ -9,7 +9,8 @@ fn submit(site: &Site, student: &User, path: &str) -> Reply {
 #[test]
 fn data_files_arrive_byte_for_byte() {
     let site = Site::sqlite();
-    let (_server, student) = (site.serve(""), site.student("bo"));
+    let _server = site.serve("");
+    let student = site.student("bo");
     site.desk.write("own/a.sh", "read n; echo $((n * $(od -An -j3 -tu1 data/factor.bin)))");
     site.desk.write("own/data/factor.bin", b"\xff\r\n\x02").write("own/film.dat", vec![0; 3 << 20]);
     assert_eq!(submit(&site, &student, "own").verdict("AC")["compile"]["left_out"], json!(["film.dat"]));
@@ -24,7 +25,8 @@ fn data_files_arrive_byte_for_byte() {
 #[test]
 fn the_samples_choose_the_program_and_a_tie_is_told_to_the_student() {
     let site = Site::sqlite();
-    let (server, student) = (site.serve(""), site.student("bo"));
+    let server = site.serve("");
+    let student = site.student("bo");
     site.desk.write("own/main.py", "print('a plot')").write("own/b.sh", RIGHT);
     assert_eq!(submit(&site, &student, "own").verdict("AC")["compile"]["entry"], "b.sh");
     assert_eq!(student.submission(1)["language"], "shell");
@@ -43,7 +45,9 @@ fn a_check_shows_a_student_the_references_answer_only_if_the_problem_allows_it()
         "groups",
         "reference.program = 'solve.sh'\ngroups",
     );
-    let (_server, teacher, student) = (site.serve(""), site.teacher(), site.student("bo"));
+    let _server = site.serve("");
+    let teacher = site.teacher();
+    let student = site.student("bo");
     let check = |user: &User| {
         user.post("problems/twice/check", &json!({ "input": "3535\n", "output": "1" }))
             .with(200, &["WA"])
@@ -69,7 +73,8 @@ fn a_server_outlives_a_clean_up_of_its_temporary_folder() {
         "groups",
         "validator = { program = 'check.py', protocol = 'testlib' }\ngroups",
     );
-    let (temporary, student) = (site.desk.write("scratch/.keep", "").path("scratch"), site.student("bo"));
+    let temporary = site.desk.write("scratch/.keep", "").path("scratch");
+    let student = site.student("bo");
     let mut command =
         site.desk.command(&["serve", "twice", "--listen", &site.address, "--database", &site.database]);
     command.env("TMPDIR", &temporary);

@@ -24,7 +24,8 @@ fn reply(mut stream: TcpStream) -> String {
 
 on_both_databases! {
     fn a_submission_past_a_limit_is_refused_by_its_name(site) {
-        let (_server, student) = (site.serve(""), site.student("bo"));
+        let _server = site.serve("");
+        let student = site.student("bo");
         let named = |names: &[&str]| {
             let files: Value = names.iter().map(|name| json!({ "name": name, "content": RIGHT })).collect();
             student.post("submissions", &json!({ "problem": "twice", "files": files }))
@@ -65,7 +66,10 @@ on_both_databases! {
     }
 
     fn a_student_is_throttled_alone_and_a_teacher_never(site) {
-        let (server, teacher, bo, cy) = (site.serve("--no-worker --rate 3"), site.teacher(), site.student("bo"), site.student("cy"));
+        let server = site.serve("--no-worker --rate 3");
+        let teacher = site.teacher();
+        let bo = site.student("bo");
+        let cy = site.student("cy");
         let first = [(); 3].map(|()| bo.submit(RIGHT))[0];
         let refusal = bo.post("submissions", &script(RIGHT));
         refusal.error(429, &["limit of 3 submissions a minute"]);
@@ -91,7 +95,9 @@ on_both_databases! {
 #[test]
 fn a_students_checks_have_a_rate_and_their_uploads_a_sum() {
     let site = Site::sqlite();
-    let (_server, bo, cy) = (site.serve("sokoban"), site.student("bo"), site.student("cy"));
+    let _server = site.serve("sokoban");
+    let bo = site.student("bo");
+    let cy = site.student("cy");
     let check = |user: &User| user.post("problems/sokoban/check", &json!({ "input": BOARD, "output": "R" }));
     let uploads = [(); 4].map(|()| {
         let mut stream = begun(&site, &bo, 4 << 20);
@@ -118,7 +124,8 @@ fn slow_and_silent_connections_keep_nobody_out_and_are_closed() {
     server.wait_for("listening");
     let student = site.student("bo");
     let _crowd: Vec<TcpStream> = (0..300).map(|_| TcpStream::connect(&site.address).unwrap()).collect();
-    let (mut half, stalled) = (TcpStream::connect(&site.address).unwrap(), begun(&site, &student, 100));
+    let mut half = TcpStream::connect(&site.address).unwrap();
+    let stalled = begun(&site, &student, 100);
     half.write_all(b"GET / HTTP/1.1\r\nHo").unwrap();
     student.judged(RIGHT, "AC");
     assert_has(&reply(stalled), &["408", "15 s of silence"]);

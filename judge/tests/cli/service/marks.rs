@@ -9,7 +9,9 @@ fn row(teacher: &User, student: &str) -> String {
 
 on_both_databases! {
     fn a_row_that_waits_for_its_rejudge_says_so(site) {
-        let (_server, worker, teacher) = (site.serve("--no-worker"), site.work(), site.teacher());
+        let _server = site.serve("--no-worker");
+        let worker = site.work();
+        let teacher = site.teacher();
         site.student("bo").judged(TELLTALE, "PA");
         worker.stop();
         teacher.post("problems/twice/rejudge", &json!({})).with(202, &[]);
@@ -22,7 +24,8 @@ on_both_databases! {
 
     fn a_mark_on_another_scale_is_flagged_and_counts_by_its_share(site) {
         site.desk.edit("twice/problem.toml", "points = 10 ", "points = 110 ");
-        let (_server, teacher) = (site.serve(""), site.teacher());
+        let _server = site.serve("");
+        let teacher = site.teacher();
         let [bo, cy] = ["bo", "cy"].map(|name| site.student(name));
         bo.judged(TELLTALE, "PA");
         cy.judged(RIGHT, "AC");

@@ -38,7 +38,8 @@ const PASTED: &str = "language=shell&source=echo+8&key=1";
 
 on_both_databases! {
     fn a_session_ends_with_signing_out_with_its_token_and_with_time(site) {
-        let (_server, student) = (site.serve(""), site.student("bo"));
+        let _server = site.serve("");
+        let student = site.student("bo");
         let [left, revoked, old] = [(); 3].map(|()| Browser::sign_in(site, &student));
         left.post("/sign-out", "").with(303, &[]);
         assert_eq!(left.get("/submissions?verdict=AC").header("location"), "/sign-in?next=%2Fsubmissions%3Fverdict%3DAC");
@@ -52,8 +53,10 @@ on_both_databases! {
     }
 
     fn a_form_from_elsewhere_does_nothing(site) {
-        let (_server, student) = (site.serve(""), site.student("bo"));
-        let (own, other) = (Browser::sign_in(site, &student), Browser::sign_in(site, &student));
+        let _server = site.serve("");
+        let student = site.student("bo");
+        let own = Browser::sign_in(site, &student);
+        let other = Browser::sign_in(site, &student);
         let send = |path: &str, header: (&str, &str), body: String| own.user.send("POST", path, &[("cookie", &own.cookie), header], body.as_bytes());
         for path in ["/problems/twice", "/sign-out", "/check", "/teacher", "/accounts", "/submissions/1"] {
             for csrf in ["", &other.csrf] {
@@ -74,8 +77,12 @@ on_both_databases! {
     }
 
     fn pages_show_a_student_no_more_than_the_api(site) {
-        let (server, teacher, bo, cy) = (site.serve(""), site.teacher(), site.student("bodil"), site.student("cyril"));
-        let (id, _) = (bo.judged(TELLTALE, "PA"), cy.judged(RIGHT, "AC"));
+        let server = site.serve("");
+        let teacher = site.teacher();
+        let bo = site.student("bodil");
+        let cy = site.student("cyril");
+        let id = bo.judged(TELLTALE, "PA");
+        let _ = cy.judged(RIGHT, "AC");
         let [teacher, bo, cy] = [&teacher, &bo, &cy].map(|user| Browser::sign_in(site, user));
         let page = format!("/submissions/{id}");
         teacher.get(&page).with(200, &SECRET);
@@ -98,7 +105,8 @@ on_both_databases! {
     }
 
     fn tokens_are_made_once_and_shown_again_only_to_their_maker(site) {
-        let (_server, teacher) = (site.serve(""), site.teacher());
+        let _server = site.serve("");
+        let teacher = site.teacher();
         let [own, other] = [(); 2].map(|()| Browser::sign_in(site, &teacher));
         let twice = |fields: &str| {
             let [first, second] = [(); 2].map(|()| own.post("/accounts", fields).with(303, &[]).header("location").to_owned());
@@ -133,7 +141,8 @@ on_both_databases! {
                                groups = [{ name = 'sample', tests = [{ seeds = '1', args = ['3'] }] }]\n\
                                == statement.md: Copy it.\n== gen.sh: echo $@\n== solve.sh: cat");
         site.desk.judge("gen made").prints(0, &[]);
-        let (server, teacher) = (site.serve_only(""), site.teacher());
+        let server = site.serve_only("");
+        let teacher = site.teacher();
         let browser = Browser::sign_in(site, &teacher);
         site.student("bo").judged(RIGHT, "AC");
         assert!(!browser.get("/teacher").text.contains("alarm"));
@@ -158,7 +167,8 @@ on_both_databases! {
     }
 
     fn a_form_sent_twice_submits_once_and_a_refused_one_keeps_its_text(site) {
-        let (_server, student) = (site.serve("--rate 2"), site.student("bo"));
+        let _server = site.serve("--rate 2");
+        let student = site.student("bo");
         let browser = Browser::sign_in(site, &student);
         let sent = [PASTED, PASTED, &PASTED.replace('8', "9")].map(|fields| browser.post("/problems/twice", fields).header("location").to_owned());
         assert_eq!(sent, ["/submissions/1", "/submissions/1", "/submissions/2"]);

@@ -21,8 +21,8 @@ impl Process {
 
     pub(super) fn of(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let (lines, log) =
-            (BufReader::new(child.stderr.take().unwrap()).lines(), Arc::<Mutex<Vec<Value>>>::default());
+        let lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        let log = Arc::<Mutex<Vec<Value>>>::default();
         let kept = Arc::clone(&log);
         let parse = |line: String| serde_json::from_str(&line).unwrap_or(json!({ "fatal": line }));
         std::thread::spawn(move || {

@@ -13,13 +13,16 @@ fn submissions(worker: &Process, message: &str) -> Value {
 
 on_both_databases! {
     fn students_take_turns_and_a_rejudge_waits_for_its_own(site) {
-        let (server, teacher, [bo, cy, dee]) = (site.serve(""), site.teacher(), ["bo", "cy", "dee"].map(|name| site.student(name)));
+        let server = site.serve("");
+        let teacher = site.teacher();
+        let [bo, cy, dee] = ["bo", "cy", "dee"].map(|name| site.student(name));
         let old = [(); 3].map(|()| dee.judged(RIGHT, "AC"));
         server.stop();
         let _server = site.serve("--no-worker");
         let burst = [(); 5].map(|()| bo.submit(RIGHT));
         teacher.post("problems/twice/rejudge", &json!({})).with(202, &["\"queued\":3"]);
-        let (late, later) = ([(); 2].map(|()| cy.submit(RIGHT)), dee.submit(RIGHT));
+        let late = [(); 2].map(|()| cy.submit(RIGHT));
+        let later = dee.submit(RIGHT);
         let worker = site.work();
         eventually("all results", || (worker.logged("judged").len() == 11).then_some(()));
         let rounds = [burst[0], old[0], burst[1], late[0], later, old[1], burst[2], late[1], old[2], burst[3], burst[4]];
@@ -27,7 +30,9 @@ on_both_databases! {
     }
 
     fn several_workers_judge_each_submission_once(site) {
-        let (_server, teacher, workers) = (site.serve("--no-worker"), site.teacher(), [(); 3].map(|()| site.work()));
+        let _server = site.serve("--no-worker");
+        let teacher = site.teacher();
+        let workers = [(); 3].map(|()| site.work());
         eventually("the workers", || (teacher.get("health").ok()["workers"] == 3).then_some(()));
         let ids = [(); 18].map(|()| teacher.submit(&format!("sleep 0.1; {RIGHT}")));
         ids.iter().for_each(|&id| drop(teacher.result(id, "AC")));
@@ -39,7 +44,9 @@ on_both_databases! {
     }
 
     fn only_the_holder_of_the_lease_stores_a_result(site) {
-        let (_server, teacher, first) = (site.serve("--no-worker"), site.teacher(), site.work());
+        let _server = site.serve("--no-worker");
+        let teacher = site.teacher();
+        let first = site.work();
         let id = teacher.submit("read n; [ $n = 4141412 ] && sleep 3; echo $((2 * n))");
         // It is in its last test, and so will come back with a whole result.
         eventually("two tests", || (site.sql("SELECT count(*) FROM queue WHERE progress LIKE '%secret/1%'") == "1").then_some(()));
@@ -51,7 +58,9 @@ on_both_databases! {
     }
 
     fn heartbeats_keep_a_long_run_and_a_clean_stop_gives_it_back(site) {
-        let (_server, teacher, worker) = (site.serve("--no-worker"), site.teacher(), site.work());
+        let _server = site.serve("--no-worker");
+        let teacher = site.teacher();
+        let worker = site.work();
         let id = teacher.submit(SLEEPER);
         eventually("a start", || (site.sql("SELECT count(*) FROM queue WHERE progress <> ''") == "1").then_some(()));
         let expires = || site.sql("SELECT expires FROM queue").parse::<u128>().unwrap();
@@ -64,8 +73,10 @@ on_both_databases! {
     }
 
     fn a_submission_that_keeps_killing_workers_ends_alone_as_je(site) {
-        let (_server, teacher) = (site.serve("--no-worker"), site.teacher());
-        let (killer, bystander) = (teacher.submit(SLEEPER), teacher.submit(&format!("sleep 1; {RIGHT}")));
+        let _server = site.serve("--no-worker");
+        let teacher = site.teacher();
+        let killer = teacher.submit(SLEEPER);
+        let bystander = teacher.submit(&format!("sleep 1; {RIGHT}"));
         for death in 1..=5 {
             let worker = Process::start(&site.desk, &site.line("worker -j 2"));
             teacher.wait_until(killer, "running");
@@ -82,7 +93,10 @@ on_both_databases! {
     }
 
     fn a_worker_that_lacks_a_toolchain_leaves_it_to_one_that_has_it(site) {
-        let (_server, teacher, student, lacking) = (site.serve("--no-worker"), site.teacher(), site.student("bo"), Site::desk());
+        let _server = site.serve("--no-worker");
+        let teacher = site.teacher();
+        let student = site.student("bo");
+        let lacking = Site::desk();
         lacking.edit("config.toml", "['sh', '{folder}", "['no-such-shell', '{folder}");
         let _first = site.work_at(&lacking);
         let id = student.submit(RIGHT);
@@ -95,9 +109,12 @@ on_both_databases! {
     }
 
     fn a_worker_judges_only_by_the_servers_revision(site) {
-        let (_server, teacher, stale) = (site.serve("--no-worker"), site.teacher(), Site::desk());
+        let _server = site.serve("--no-worker");
+        let teacher = site.teacher();
+        let stale = Site::desk();
         stale.write("twice/testdata/secret/2.ans", "0\n");
-        let (id, worker) = (teacher.submit(RIGHT), site.work_at(&stale));
+        let id = teacher.submit(RIGHT);
+        let worker = site.work_at(&stale);
         if site.psql.is_none() {
             assert_has(&worker.wait_for("problem is left to other workers").to_string(), &["not the same here"]);
             assert_eq!(teacher.submission(id)["state"], "queued");
@@ -116,7 +133,8 @@ on_both_databases! {
 
 #[test]
 fn a_worker_in_an_empty_folder_gets_the_problem_and_its_limits_from_the_server() {
-    let (site, empty) = (Site::postgres(), Desk::with_shell());
+    let site = Site::postgres();
+    let empty = Desk::with_shell();
     let shelved = "
         == problems/own/problem.toml
         title = 'Own'
@@ -129,7 +147,9 @@ fn a_worker_in_an_empty_folder_gets_the_problem_and_its_limits_from_the_server()
     site.desk
         .lay(".", shelved)
         .write("config.toml", site.desk.read("config.toml") + "[limits]\nmemory = '77MiB'\n");
-    let (_server, teacher, worker) = (site.serve("own --no-worker"), site.teacher(), site.work_at(&empty));
+    let _server = site.serve("own --no-worker");
+    let teacher = site.teacher();
+    let worker = site.work_at(&empty);
     let id = teacher
         .post("submissions", &json!({ "problem": "own", "files": [{ "name": "a.sh", "content": "echo 7" }] }))
         .id();
@@ -141,7 +161,8 @@ fn a_worker_in_an_empty_folder_gets_the_problem_and_its_limits_from_the_server()
 #[test]
 fn a_submission_to_a_problem_that_is_gone_still_gets_a_result() {
     let site = Site::sqlite();
-    let (server, teacher) = (site.serve("--no-worker"), site.teacher());
+    let server = site.serve("--no-worker");
+    let teacher = site.teacher();
     let id = teacher.submit(RIGHT);
     server.stop();
     let _server = site.serve_only("cube");
@@ -151,7 +172,8 @@ fn a_submission_to_a_problem_that_is_gone_still_gets_a_result() {
 #[test]
 fn a_server_whose_helpers_are_killed_starts_new_ones() {
     let site = Site::sqlite();
-    let (server, teacher) = (site.serve(""), site.teacher());
+    let server = site.serve("");
+    let teacher = site.teacher();
     let threads = std::fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap();
     let children: String =
         threads.flat_map(|thread| std::fs::read_to_string(thread.unwrap().path().join("children"))).collect();

@@ -35,7 +35,8 @@ on_both_databases! {
         let visitor = |path: &str| site.holder_of("").send("GET", path, &[("cookie", "judge_session=fixture")], b"");
         visitor("/submissions/1").with(200, &["partly accepted", "Your output"]);
 
-        let (_worker, student) = (site.work(), site.holder_of("judge_student"));
+        let _worker = site.work();
+        let student = site.holder_of("judge_student");
         student.result(3, "AC");
         assert!(student.judged(RIGHT, "AC") > 3);
         drop(server);

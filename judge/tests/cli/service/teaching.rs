@@ -4,10 +4,15 @@ use super::*;
 
 on_both_databases! {
     fn the_best_submission_before_the_deadline_counts(site) {
-        let (_server, teacher) = (site.serve("cube"), site.teacher());
+        let _server = site.serve("cube");
+        let teacher = site.teacher();
         let [bo, cy, dee, _] = ["bo", "=cy", "dee", "eve"].map(|name| site.student(name));
-        let (first, best, _) = (bo.judged(TELLTALE, "PA"), bo.judged(RIGHT, "AC"), bo.judged("exit 1", "RE"));
-        let (of_cy, of_dee, _) = (cy.judged(TELLTALE, "PA"), dee.judged(TELLTALE, "PA"), teacher.judged(RIGHT, "AC"));
+        let first = bo.judged(TELLTALE, "PA");
+        let best = bo.judged(RIGHT, "AC");
+        let _ = bo.judged("exit 1", "RE");
+        let of_cy = cy.judged(TELLTALE, "PA");
+        let of_dee = dee.judged(TELLTALE, "PA");
+        let _ = teacher.judged(RIGHT, "AC");
         let standings = &teacher.get("standings").ok()["standings"];
         assert_eq!(column(standings, "user"), json!(["bo", "=cy", "dee", "eve"]));
         assert_eq!((column(standings, "rank"), column(standings, "total")), (json!([1, 2, 2, null]), json!([100, 10, 10, null])));
@@ -27,8 +32,11 @@ on_both_databases! {
 
     fn a_rejudge_reads_the_mended_problem_and_its_failure_costs_no_point(site) {
         site.desk.write("twice/testdata/secret/2.ans", "1\n");
-        let (_server, teacher, student) = (site.serve(""), site.teacher(), site.student("bo"));
-        let (id, other) = (student.judged(RIGHT, "PA"), student.judged("exit 1", "RE"));
+        let _server = site.serve("");
+        let teacher = site.teacher();
+        let student = site.student("bo");
+        let id = student.judged(RIGHT, "PA");
+        let other = student.judged("exit 1", "RE");
         site.desk.lay("twice", TWICE);
         student.judged(RIGHT, "PA");
         teacher.post("problems/twice/rejudge", &json!({ "verdict": "PA" })).with(202, &["\"queued\":2"]);
@@ -50,7 +58,8 @@ on_both_databases! {
     }
 
     fn metrics_count_requests_and_the_queue(site) {
-        let (server, teacher) = (site.serve("-j 3"), site.teacher());
+        let server = site.serve("-j 3");
+        let teacher = site.teacher();
         teacher.judged(RIGHT, "AC");
         teacher.get("/metrics").with(200, &["judge_workers 1\n", "judge_jobs 3\n", "judge_submissions{verdict=\"AC\"} 1\n"]);
         server.stop();
@@ -71,8 +80,9 @@ fn where_less_is_better_a_failure_never_leads() {
     );
     let rules = "title = 'Cost'\nscoring = 'sum'\nobjective = 'min'\nvalidator = { program = 'cost.sh' }\ngroups = [{ name = 'sample' }]";
     site.desk.write("twice/problem.toml", rules);
-    let (_server, teacher, [bo, cy, dee]) =
-        (site.serve(""), site.teacher(), ["bo", "cy", "dee"].map(|name| site.student(name)));
+    let _server = site.serve("");
+    let teacher = site.teacher();
+    let [bo, cy, dee] = ["bo", "cy", "dee"].map(|name| site.student(name));
     for (student, cost, verdict) in
         [(&bo, 8, "AC"), (&bo, 4, "AC"), (&bo, 0, "WA"), (&cy, 2, "AC"), (&dee, 0, "WA")]
     {

@@ -60,7 +60,8 @@ fn compare_counts_wins_splits_by_size_and_tells_a_lead_from_noise() {
     desk.write("p/score.sh", "cat > $3score.txt; exit 42").write("half.sh", "cat");
     desk.write("lucky.sh", "read n; [ $n = 9 ] && exit 1; [ $n = 10 ] && echo 40 || echo $((2 * n))");
     let reply = desk.judge("compare p half.sh a.sh lucky.sh --seeds 5-14 --json");
-    let (result, submissions) = (reply.json(), &reply.json()["submissions"]);
+    let result = reply.json();
+    let submissions = &reply.json()["submissions"];
     assert_eq!(reply.status, 0);
     let columns = ["score", "relative", "wins", "losses"].map(|key| column(submissions, key));
     assert_eq!(json!(columns), json!([[95, 190, 192], [0.475, 0.95, 0.9], [0, 1, 1], [10, 1, 1]]));

@@ -6,8 +6,8 @@ use super::*;
 /// `$` is run, and must print the words of the lines below it in their order, with `…` for anything.
 #[test]
 fn the_walk_through_works() {
-    let (desk, page) =
-        (Desk::with_system_python(), std::fs::read_to_string(checkout().join("docs/setting.md")).unwrap());
+    let desk = Desk::with_system_python();
+    let page = std::fs::read_to_string(checkout().join("docs/setting.md")).unwrap();
     let mut commands = 0;
     for block in page.split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap();

@@ -235,7 +235,8 @@ fn nothing_leads_out_of_a_package() {
         .judge("show key.zip")
         .error(2, &["key.zip/key/problem.yaml:2: "]);
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    let (options, target) = (zip::write::SimpleFileOptions::default(), desk.path("one/a.in"));
+    let options = zip::write::SimpleFileOptions::default();
+    let target = desk.path("one/a.in");
     archive.start_file("problem.yaml", options).unwrap();
     archive.add_symlink("data/secret/1.in", target.to_str().unwrap(), options).unwrap();
     desk.write("link.zip", archive.finish().unwrap().into_inner());

@@ -189,8 +189,10 @@ impl<'a> Beam<'a> {
 
     /// Adds the steps from one position to the candidates.
     fn expand(&mut self, parent: usize, odd_cost: i32) {
-        let (estimate, singles) = (self.estimate, self.singles);
-        let (node, position) = (self.nodes[parent], &mut self.positions[parent]);
+        let estimate = self.estimate;
+        let singles = self.singles;
+        let node = self.nodes[parent];
+        let position = &mut self.positions[parent];
         let cell = node.step.empty;
         let undo = (!self.steps.is_empty()).then_some(node.step.direction ^ 2);
         let slack = TRADE_SLACK + if node.is_odd() { odd_cost } else { -odd_cost };
@@ -219,7 +221,8 @@ impl<'a> Beam<'a> {
 
     fn is_finished(&self, node: Node) -> bool {
         node.hash & !1 == self.finished_hash && {
-            let (mut position, picture) = (self.positions[node.step.parent as usize], &self.plan.picture);
+            let mut position = self.positions[node.step.parent as usize];
+            let picture = &self.plan.picture;
             node.step.apply(&mut position);
             position.tiles(self.estimate.grid).all(|(cell, home)| picture[cell] == picture[home])
         }

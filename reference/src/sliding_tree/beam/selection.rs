@@ -32,7 +32,8 @@ impl Selection {
         let cost = |node: &Node| node.cost + if node.is_odd() { odd_cost } else { 0 };
         let wanted = width + self.repeats.min(width);
         let counts = self.rank(candidates, cost);
-        let (mut last_rank, mut room) = (0, wanted as u32);
+        let mut last_rank = 0;
+        let mut room = wanted as u32;
         while last_rank < RANKS - 1 && counts[last_rank] < room {
             room -= counts[last_rank];
             last_rank += 1;

@@ -27,8 +27,8 @@ impl<'a> Fit<'a> {
     pub(super) fn new(estimate: &'a Estimate<'a>, board: &Picture, tree: &Picture) -> Self {
         let grid = estimate.grid;
         let stock = Stock::new(grid, board);
-        let (matching, position) =
-            (Matching::new(&stock), Position::undecided(grid, grid.empty_square(board)));
+        let matching = Matching::new(&stock);
+        let position = Position::undecided(grid, grid.empty_square(board));
         let mut fit = Self { estimate, stock, matching, position, fares: 0, pairs: 0 };
         grid.cells.iter().for_each(|&cell| _ = fit.try_changes(&[(cell, 0, tree[cell])], i32::MAX / 2));
         fit

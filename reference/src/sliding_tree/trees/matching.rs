@@ -122,7 +122,8 @@ impl Matching {
             }
             let if_least = |block: usize| open(block).simd_eq(i16x8::splat(least)) & tiles(block);
             let nearest = (1..count).fold(if_least(0), |last, block| last.max(if_least(block))).reduce_max();
-            let (tile, nearest) = (nearest as usize, i16x8::splat(nearest));
+            let tile = nearest as usize;
+            let nearest = i16x8::splat(nearest);
             let onward = fares(homes[tile]);
             let so_far = i16x8::splat(least - lane(onward, tile) + lane(prices, tile));
             for block in 0..count {

@@ -84,7 +84,8 @@ impl<'a> Walk<'a> {
                 break self.edges[self.turn];
             }
         };
-        let (mut picture, mut census) = (self.tree.picture, self.census);
+        let mut picture = self.tree.picture;
+        let mut census = self.census;
         let (faults, fares) = guess(&self.guesses, &picture, &census, added);
         toggle(added, &mut picture, &mut census);
         let limit = tolerance(&mut self.random, climate.temperature) - climate.penalty * faults;
@@ -108,7 +109,8 @@ impl<'a> Walk<'a> {
 
     /// Makes the exchange if it adds no more than `limit` to the fit's cost.
     fn try_exchange(&mut self, added: Edge, cut: Edge, limit: i32) -> bool {
-        let (mut picture, mut census) = (self.tree.picture, self.census);
+        let mut picture = self.tree.picture;
+        let mut census = self.census;
         toggle(added, &mut picture, &mut census);
         toggle(cut, &mut picture, &mut census);
         if let Some(fit) = &mut self.fit {

@@ -46,13 +46,15 @@ impl<'a> Corrals<'a> {
         self.number += 1;
         self.members.clear();
         self.add(seed);
-        let (mut visited, mut needs_work) = (0, false);
+        let mut visited = 0;
+        let mut needs_work = false;
         while let Some(&cell) = self.members.get(visited) {
             visited += 1;
             let is_box = position.has_box(cell);
             needs_work |= is_box != level.is_target(Way::Forward, cell);
             for side in 0..4 {
-                let (player, to) = (level.next(cell, side), level.next(cell, side ^ 2));
+                let player = level.next(cell, side);
+                let to = level.next(cell, side ^ 2);
                 if !is_box {
                     self.add(to);
                 } else if self.is_outside(player) && live[to] & bit(side) != 0 {

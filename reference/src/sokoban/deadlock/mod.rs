@@ -80,7 +80,8 @@ impl<'a> Deadlocks<'a> {
 
     /// The prospects of the boxes, with the frozen ones as walls; `None` if that leaves a box or a target hopeless.
     pub(super) fn prospects(&mut self, position: &Position, boxes: &[Cell]) -> Option<Arc<Prospects>> {
-        let (level, way) = (self.level, self.way);
+        let level = self.level;
+        let way = self.way;
         self.work += level.cell_count() / 2 + 4 * boxes.len();
         self.position.copy(position);
         boxes.clone_into(&mut self.frozen);
@@ -126,7 +127,8 @@ impl<'a> Deadlocks<'a> {
         let mut done = 0;
         while let Some(&cell) = self.area.get(done) {
             done += 1;
-            let (is_box, beside) = (position.has_box(cell), level.beside(cell));
+            let is_box = position.has_box(cell);
+            let beside = level.beside(cell);
             if is_box {
                 self.group.push(cell);
                 if !beside.iter().any(|&next| position.is_fenced(next) && self.marks[next] == self.mark) {

@@ -50,7 +50,8 @@ impl<'a> Trial<'a> {
         live: &PerCell<Ring>,
         limit: usize,
     ) -> Option<bool> {
-        let (level, way) = (self.level, self.way);
+        let level = self.level;
+        let way = self.way;
         self.is_near.0.fill(false);
         area.iter().for_each(|&cell| self.is_near[cell] = true);
         self.untouched.clear();
@@ -98,7 +99,9 @@ impl<'a> Trial<'a> {
 
     /// Takes off every box that can leave, which never hurts. Returns whether the position is then new.
     fn clear_out(&mut self, frozen: &[Cell], player: Cell, live: &PerCell<Ring>) -> bool {
-        let (level, way, position) = (self.level, self.way, &mut self.position);
+        let level = self.level;
+        let way = self.way;
+        let position = &mut self.position;
         self.work += level.cell_count() + 8 * self.boxes.len();
         self.all.clear();
         self.all.extend(self.boxes.iter().chain(frozen));

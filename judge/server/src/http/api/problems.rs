@@ -27,7 +27,8 @@ pub(super) async fn list(State(app): Shared, _: Caller) -> Answer {
 
 pub(super) async fn show(State(app): Shared, _: Caller, Path(id): Path<String>) -> Answer {
     let ready = app.problem(&id)?;
-    let (mut document, brief) = (outline(&ready), &ready.brief);
+    let mut document = outline(&ready);
+    let brief = &ready.brief;
     document["statement"] = json!(brief.statement);
     document["samples"] = brief.samples.iter().map(sample).collect();
     ok(document)

@@ -46,7 +46,8 @@ pub(in crate::http) async fn rejudge(
     teacher: &Caller,
     target: Target,
 ) -> Result<Rejudged, Fault> {
-    let (app, teacher) = (Arc::clone(app), teacher.clone());
+    let app = Arc::clone(app);
+    let teacher = teacher.clone();
     blocking(move || {
         let (submission, problem, verdict) = match target {
             Target::Problem(problem, verdict) => (None, problem, verdict),

@@ -26,7 +26,8 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answ
 }
 
 pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
-    let (problem, fields) = (form.text("problem"), Arc::clone(&form));
+    let problem = form.text("problem");
+    let fields = Arc::clone(&form);
     let texts = move || {
         let [input, output, answer] = ["input", "output", "answer"].map(|name| fields.file_or_text(name));
         // Nobody pastes the line end that an input's last line has.
@@ -54,8 +55,8 @@ fn show(
     form: &Form,
     outcome: Option<Result<Check, Fault>>,
 ) -> Response {
-    let (problems, fault) =
-        (app.library.shelf.all(), outcome.as_ref().and_then(|outcome| outcome.as_ref().err()));
+    let problems = app.library.shelf.all();
+    let fault = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
     let ids = problems.iter().map(|ready| ready.id()).map(|id| (id, id));
     let field = |name: &str, label: &str, rows: usize| {
         let file = form.files(name).next();

@@ -112,7 +112,8 @@ async fn parts(bytes: Vec<u8>, boundary: String) -> multer::Result<Vec<(String, 
         multer::Multipart::new(futures_util::stream::iter([Ok::<_, Infallible>(bytes)]), boundary);
     let mut fields = Vec::new();
     while let Some(part) = parts.next_field().await?.filter(|_| fields.len() <= FILES + MOST_FIELDS) {
-        let (name, file) = (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned));
+        let name = part.name().unwrap_or_default().to_owned();
+        let file = part.file_name().map(str::to_owned);
         fields.push((name, file, part.bytes().await?.into()));
     }
     Ok(fields)

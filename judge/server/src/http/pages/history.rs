@@ -20,8 +20,9 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answ
     let entries = app.work(&visitor.caller, Lane::Quick, move |app, caller| {
         Ok(app.database.submissions(caller, &filter, size + 1)?)
     });
-    let (mut entries, problems, is_teacher) =
-        (entries.await?, app.library.shelf.all(), visitor.caller.is_teacher());
+    let mut entries = entries.await?;
+    let problems = app.library.shelf.all();
+    let is_teacher = visitor.caller.is_teacher();
     let next = listing.next(&mut entries, size);
     let ids = problems.iter().map(|ready| ready.id());
     let headings = [">id", "time", "user", "problem", "language", "verdict", ">points"];
@@ -46,7 +47,8 @@ fn any<'o>(values: impl IntoIterator<Item = &'o str>) -> impl Iterator<Item = (&
 }
 
 fn row(entry: &Entry, names_user: bool) -> Vec<Markup> {
-    let (address, (score, max)) = (format!("/submissions/{}", entry.id), entry.points());
+    let address = format!("/submissions/{}", entry.id);
+    let (score, max) = entry.points();
     let mut cells = vec![html! { a href=(address) { (entry.id) } }, time(entry.created)];
     cells.extend(
         names_user.then(|| html! { a href={ "/submissions?user=" (escaped(&entry.user)) } { (entry.user) } }),

@@ -7,7 +7,8 @@ pub(super) fn statement(text: &str) -> Markup {
     if ["\\problemname", "\\section"].iter().any(|command| text.contains(command)) {
         return html! { pre.latex { (text) } };
     }
-    let (mut page, mut links) = (String::new(), Vec::new());
+    let mut page = String::new();
+    let mut links = Vec::new();
     let events =
         Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(|event| {
             Some(match event {

@@ -23,7 +23,8 @@ use crate::shelf::Ready;
 pub(super) async fn list(State(app): Shared, visitor: Visitor) -> Answer {
     let rows = app.work(&visitor.caller, Lane::Quick, |app, caller| {
         let row = |ready: Arc<Ready>| {
-            let (problem, limits) = (ready.station.problem(), ready.station.limits());
+            let problem = ready.station.problem();
+            let limits = ready.station.limits();
             let best = app.database.best(&ready.station, i64::MAX, Some(caller.id))?;
             Ok(vec![
                 html! { a href={ "/problems/" (escaped(problem.id())) } { (one_line(problem.id())) } },
@@ -61,7 +62,8 @@ pub(super) async fn submit(
     Path(id): Path<String>,
     Posted(visitor, form): Posted,
 ) -> Answer {
-    let (problem, fields) = (id.clone(), Arc::clone(&form));
+    let problem = id.clone();
+    let fields = Arc::clone(&form);
     match submitting::submit(&app, &visitor.caller, move |app| offer(app, problem, &fields)).await {
         Ok((submission, _)) => Ok(Redirect::to(&format!("/submissions/{submission}")).into_response()),
         Err(fault) => page(&app, &visitor, &id, &form, Some(&fault)).await,
@@ -69,7 +71,8 @@ pub(super) async fn submit(
 }
 
 fn offer(app: &App, problem: String, form: &Form) -> Result<Offer, Fault> {
-    let (languages, mut hand_in) = (app.problem(&problem)?.station.languages(), HandIn::default());
+    let languages = app.problem(&problem)?.station.languages();
+    let mut hand_in = HandIn::default();
     (hand_in.language, hand_in.entry) = (form.given("language"), form.given("entry"));
     for (name, bytes) in form.files("files") {
         hand_in.add_bytes(name, bytes, &languages)?;
@@ -96,8 +99,9 @@ fn offer(app: &App, problem: String, form: &Form) -> Result<Offer, Fault> {
 
 async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: Option<&Fault>) -> Answer {
     let ready = app.problem(id)?;
-    let (shown, problem, languages) =
-        (Arc::clone(&ready), ready.station.problem(), ready.station.languages());
+    let shown = Arc::clone(&ready);
+    let problem = ready.station.problem();
+    let languages = ready.station.languages();
     let statement = app.work(&visitor.caller, Lane::Quick, move |_, _| Ok(statement(&shown))).await?;
     let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
     let options = [("", "by the files' names")].into_iter().chain(options);
@@ -136,7 +140,8 @@ async fn page(app: &Arc<App>, visitor: &Visitor, id: &str, form: &Form, fault: O
 }
 
 fn statement(Ready { station, brief, .. }: &Ready) -> Markup {
-    let (problem, limits) = (station.problem(), station.limits());
+    let problem = station.problem();
+    let limits = station.limits();
     let has_own_samples = ["# Sample", "# Example"].iter().any(|heading| brief.statement.contains(heading));
     html! {
         @if !brief.statement.trim_start().starts_with("# ") { h1 { (one_line(problem.title())) } }

@@ -30,8 +30,10 @@ pub(super) async fn sign_in(
     Unsigned(fields): Unsigned,
 ) -> Answer {
     let Destination { next } = query::parse(&uri)?;
-    let (token, cookie) = (fields.given("token").unwrap_or_default(), random::<32>()?);
-    let (header, shown) = (set_cookie(Some(&cookie), &headers), token.clone());
+    let token = fields.given("token").unwrap_or_default();
+    let cookie = random::<32>()?;
+    let header = set_cookie(Some(&cookie), &headers);
+    let shown = token.clone();
     let Some(caller) = app.ask(move |database| database.bearer(&shown)).await? else {
         info!("sign-in refused");
         return Ok(form(Some(&Fault::forbidden(unknown_token().message))));

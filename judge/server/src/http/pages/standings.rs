@@ -14,7 +14,8 @@ use crate::store::Best;
 
 pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
     let mut standings = app.work(&visitor.caller, Lane::Quick, |app, _| app.standings(None, None)).await?;
-    let (caller, is_teacher) = (&visitor.caller, visitor.caller.is_teacher());
+    let caller = &visitor.caller;
+    let is_teacher = visitor.caller.is_teacher();
     let shows_names = is_teacher || app.service.names_in_standings;
     if !shows_names {
         // The order of those who are level would tell their names' initials.

@@ -24,10 +24,12 @@ use crate::store::Entry;
 const SHOWN_CHARACTERS: usize = 100_000;
 
 pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> Answer {
-    let (id, caller) = (submission_id(&id)?, visitor.caller.clone());
+    let id = submission_id(&id)?;
+    let caller = visitor.caller.clone();
     app.work(&caller, Lane::Quick, move |app, caller| {
         let (entry, record) = app.submission(caller, id, true)?;
-        let (ready, hand_in) = (app.library.shelf.get(&entry.problem), app.database.hand_in(id)?.unwrap_or_default());
+        let ready = app.library.shelf.get(&entry.problem);
+        let hand_in = app.database.hand_in(id)?.unwrap_or_default();
         let problem = ready.as_ref().map(|ready| ready.station.problem());
         let (head, report) = match record.as_ref().map(read_record) {
             None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&entry)),
