@@ -7,7 +7,7 @@ use super::*;
 #[test]
 fn the_walk_through_works() {
     let desk = Desk::with_system_python();
-    let page = std::fs::read_to_string(checkout().join("docs/setting.md")).unwrap();
+    let page = std::fs::read_to_string(checkout().join("docs/guides/setter.md")).unwrap();
     let mut commands = 0;
     for block in page.split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap();
