@@ -69,7 +69,7 @@ pub use judge_sandbox::{Cancel, Isolation, Limits, serve_if_supervisor};
 pub use judgement::{Compilation, Excerpt, GroupResult, Judgement, SpooledJudgement, TestResult};
 pub use jury::{Check, Jury, Solution, check, solve};
 pub use parallel::Seats;
-pub use plugin::{Builtins, Fault, Generator, Solver, Validation, Validator};
+pub use plugin::{Builtins, Fault, Generator, Replay, Solver, Validation, Validator};
 pub use problem::{Catalog, GroupSummary, Member, Problem, ProblemSet, Standings};
 pub use station::{LanguageSummary, Station};
 pub use stress::{Counterexample, Stress, StressRequest};

@@ -30,6 +30,20 @@ pub trait Validator: Send + Sync {
     fn split(&self, _collection: &[u8]) -> Result<Vec<Vec<u8>>, Fault> {
         Ok(Vec::new())
     }
+
+    /// What shows an output move by move on a feedback page, if the puzzle has that.
+    fn replay(&self) -> Option<Replay> {
+        None
+    }
+}
+
+/// The files that animate a puzzle on a feedback page. They are trusted, and go into the page as they are.
+#[derive(Debug, Clone, Copy)]
+pub struct Replay {
+    /// A JavaScript module that imports `./player.js` on one line, and calls its function `replay`.
+    pub script: &'static str,
+    /// The style sheet for what the script draws.
+    pub style: &'static str,
 }
 
 /// Makes inputs. The same seed and arguments must give the same bytes.

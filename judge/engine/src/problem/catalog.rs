@@ -61,6 +61,11 @@ impl Catalog {
         ids
     }
 
+    /// The replay of the built-in validator with this name, if it has one.
+    pub fn replay(&self, validator: &str) -> Option<crate::Replay> {
+        self.builtins.validators.get(validator)?.replay()
+    }
+
     /// The folders that hold problems, in the order in which they are searched.
     fn shelves(&self, base: &Location) -> [Location; 3] {
         [base.join(PROBLEMS), base.clone(), Location::bundled(self.bundle).join(PROBLEMS)]

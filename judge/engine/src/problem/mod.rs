@@ -229,6 +229,11 @@ impl Problem {
         if let Checker::Puzzle(name, _) = &self.checker { name } else { "" }
     }
 
+    /// Its validator's replay, if it has one.
+    pub fn replay(&self) -> Option<crate::Replay> {
+        self.puzzle()?.replay()
+    }
+
     /// The limits of one test, for a language that has none of its own. See also [`Self::infers_time_limit`].
     pub fn limits(&self, config: &Config) -> Limits {
         self.limits.applied_to(config.limits)
