@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
+use judge_marks::internal::{LateRule, UnknownLateness};
 
 use crate::download::{Download, Student, sorted};
 use crate::grader::Grader;
@@ -217,22 +218,25 @@ impl Request {
         Ok(rows)
     }
 
+    pub(crate) fn late_rule(&self) -> LateRule {
+        LateRule { due: self.due, percent: self.late_penalty }
+    }
+
     fn mark_late(&self, download: &mut Download) -> Result<(), Error> {
-        let Some(due) = self.due else { return Ok(()) };
         for hand_in in &mut download.hand_ins {
-            let Some(time) = hand_in.time else {
-                let Student { id, name, .. } = &hand_in.student;
-                return Err(Error::Request(format!(
-                    "--due: the download does not say when {name} ({id}) handed in"
-                )));
-            };
-            if time.has_zone() && !due.has_zone() {
-                let advice = "give the deadline's too, as in \"2026-03-02 23:59 +01:00\"";
-                return Err(Error::Request(format!(
-                    "--due: the download's times have a time zone, so {advice}"
-                )));
-            }
-            hand_in.late |= time.is_after(due);
+            let Student { id, name, .. } = &hand_in.student;
+            hand_in.late |= self.late_rule().is_late(hand_in.time).map_err(|unknown| {
+                Error::Request(match unknown {
+                    UnknownLateness::NoTime => {
+                        format!("--due: the download does not say when {name} ({id}) handed in")
+                    }
+                    UnknownLateness::NoZone => {
+                        "--due: the download's times have a time zone, so give the deadline's \
+                        too, as in \"2026-03-02 23:59 +01:00\""
+                            .to_owned()
+                    }
+                })
+            })?;
         }
         Ok(())
     }

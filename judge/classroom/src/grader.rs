@@ -46,7 +46,7 @@ impl Grader<'_, '_> {
             match self.download.submission(hand_in, self.sieve, &entries, self.examiner, &mut mark.notes) {
                 Ok(submission) => {
                     let key = self.examiner.key(&submission)?;
-                    mark.penalty = self.request.late_penalty.filter(|&off| mark.late && off > 0.0);
+                    mark.penalty = self.request.late_rule().penalty(mark.late);
                     mark.fingerprint = Some(submission.fingerprint());
                     mark.transcript = Some(key.clone());
                     if self.is_current(&mut mark, earlier.as_ref()) {

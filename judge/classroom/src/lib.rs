@@ -16,7 +16,7 @@ mod download;
 mod grade;
 mod grader;
 mod mark;
-mod moment;
+
 mod names;
 mod publish;
 mod set;
@@ -26,10 +26,10 @@ mod summary;
 
 pub use self::download::Platform;
 pub use self::grade::{Request, grade, with_kept_marks};
-pub use self::moment::Moment;
 pub use self::set::{SetSummary, grade_set};
 pub use self::sheet::Roster;
 pub use self::summary::{FilledSheet, Graded, Summary, Work};
+pub use judge_marks::Moment;
 
 /// The first few `items`, and how many more there are.
 fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {

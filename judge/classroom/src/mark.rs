@@ -1,6 +1,7 @@
 //! One student's result, as it is stored between runs.
 
 use judge_engine::{Error, Examiner, SpooledJudgement, Verdict};
+use judge_marks::internal::after_penalty;
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
@@ -49,8 +50,7 @@ impl Mark {
     pub(crate) fn record(&mut self, spooled: &SpooledJudgement) -> Result<(), Error> {
         let judgement = spooled.summary();
         self.verdict = Some(judgement.verdict);
-        self.score =
-            Some(self.penalty.map_or(judgement.score, |off| judgement.score * (100.0 - off) / 100.0));
+        self.score = Some(after_penalty(judgement.score, self.penalty));
         (self.max_score, self.full_score) = (judgement.max_score, judgement.full_score());
         self.groups = judgement.groups.iter().map(|group| (group.name.clone(), group.score)).collect();
         let tests = spooled.tests().map(|test| test.map(|test| (test.name, test.verdict, test.score)));
@@ -67,8 +67,11 @@ impl Mark {
         }
     }
 
-    pub(crate) fn has_credit(&self) -> bool {
-        matches!(self.verdict, Some(Verdict::Accepted | Verdict::PartlyAccepted))
+    /// The score on each test that was passed. None counts unless the whole hand-in was accepted at least in part.
+    pub(crate) fn test_scores(&self) -> Vec<Option<f64>> {
+        let has_credit = matches!(self.verdict, Some(Verdict::Accepted | Verdict::PartlyAccepted));
+        let counts = |verdict: Verdict| has_credit && verdict == Verdict::Accepted;
+        self.tests.iter().map(|&(_, verdict, score)| counts(verdict).then_some(score)).collect()
     }
 
     /// For a sheet's feedback cell. Platforms read that as HTML, so it has only the judge's own words.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use judge_engine::{Error, Problem};
+use judge_marks::internal::share_of_full;
 use judge_report::html::{ClassPage, Row};
 use judge_report::text::{inert, points};
 
@@ -177,9 +178,12 @@ fn fill(
         let enter = |row: usize| {
             let full =
                 mark.full_score.ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
-            // Beating the reference earns no more than full marks, and does not undo a penalty.
-            let most = 1.0 - mark.penalty.unwrap_or(0.0) / 100.0;
-            sheet.enter(row, (score / full).min(most), mark.max_score.unwrap_or(100.0), &mark.feedback())
+            sheet.enter(
+                row,
+                share_of_full(score, full, mark.penalty),
+                mark.max_score.unwrap_or(100.0),
+                &mark.feedback(),
+            )
         };
         for outcome in rows
             .map_or_else(|cause| vec![Err(cause.to_string())], |rows| rows.into_iter().map(enter).collect())

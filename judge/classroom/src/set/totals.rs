@@ -1,6 +1,9 @@
 //! Turns each student's marks in the problems of a set into a total and a rank.
 
-use judge_engine::{Member, ProblemSet, Standings, Verdict, relative_score};
+use judge_engine::{Member, ProblemSet, Standings, Verdict};
+use judge_marks::internal::{
+    ClassScores, ScoresByTest, contest_minutes, most_share, ranks, share_of_full, total,
+};
 use judge_report::html::{Placing, Share};
 
 use super::files::NOTHING;
@@ -27,57 +30,29 @@ pub(super) fn placings(set: &ProblemSet, start: Option<Moment>, records: &[Recor
         }
     }
     for placing in &mut placings {
-        let parts = || placing.parts.iter().flatten();
-        placing.total =
-            parts().map(|part| part.points).sum::<Option<f64>>().filter(|_| parts().next().is_some());
+        placing.total = total(placing.parts.iter().flatten().map(|part| part.points));
     }
-    // Totals that differ only by rounding are level.
-    let key = |placing: &Placing| Some((-(placing.total? * 1e6).round() as i128, placing.minutes));
-    let mut keys: Vec<_> = placings.iter().filter_map(key).collect();
-    keys.sort_unstable();
-    for placing in &mut placings {
-        placing.rank = key(placing).map(|own| keys.partition_point(|other| *other < own) + 1);
-    }
+    let ranks = ranks(placings.iter().map(|placing| (placing.total, placing.minutes)));
+    placings.iter_mut().zip(ranks).for_each(|(placing, rank)| placing.rank = rank);
     placings
 }
 
 /// The part of the problem's weight that each mark earns.
 fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec<Option<f64>> {
     let judged = marks.iter().flatten().filter(|mark| mark.score.is_some());
-    let minimizes = member.problem.minimizes();
-    let score_on = |mark: &Mark, test: usize| {
-        let (_, verdict, score) = mark.tests.get(test)?;
-        // A failed gate voids the tests that were passed.
-        (*verdict == Verdict::Accepted && mark.has_credit()).then_some(*score)
-    };
-    let mut extremes: Vec<Vec<f64>> = Vec::new();
-    for test in 0..judged.clone().map(|mark| mark.tests.len()).max().unwrap_or(0) {
-        let scores = judged.clone().filter_map(|mark| score_on(mark, test));
-        extremes
-            .push([f64::min, f64::max].into_iter().filter_map(|pick| scores.clone().reduce(pick)).collect());
-    }
-    // Tests that give nobody anything, such as samples, do not count.
-    let counts =
-        |extremes: &[f64]| extremes.iter().any(|&score| score != 0.0) || (minimizes && !extremes.is_empty());
-    let counted: Vec<usize> = (0..extremes.len()).filter(|&test| counts(&extremes[test])).collect();
-    let relative = |mark: &Mark| {
-        let share =
-            |&test: &usize| relative_score(score_on(mark, test), extremes[test].iter().copied(), minimizes);
-        counted.iter().map(share).sum::<f64>() / counted.len().max(1) as f64
-    };
+    let by_test = Vec::from_iter(judged.clone().map(|mark| mark.test_scores()));
+    let by_test = ScoresByTest::new(&by_test, member.problem.minimizes());
+    let by_score = ClassScores::new(judged.filter_map(|mark| mark.score), false);
     let share = |mark: &Mark| {
         let score = mark.score?;
-        let kept = 1.0 - mark.penalty.unwrap_or(0.0) / 100.0;
+        let most = most_share(mark.penalty);
         Some(match (standings, mark.full_score) {
-            (Standings::Icpc, _) => kept * f64::from(mark.verdict == Some(Verdict::Accepted)),
-            // Points are handed out by groups, which the scores of tests need not add up to.
-            (Standings::Relative, _) if mark.max_score.is_none() => kept * relative(mark),
-            (Standings::Relative, _) if score <= 0.0 => 0.0,
-            (Standings::Relative, _) => {
-                relative_score(Some(score), judged.clone().flat_map(|mark| mark.score), false)
-            }
-            (_, Some(full)) => (score / full).min(kept),
-            (_, None) => kept * relative(mark),
+            (Standings::Icpc, _) => most * f64::from(mark.verdict == Some(Verdict::Accepted)),
+            // A problem with a maximum gives its points by groups, which the scores of tests need not add up to.
+            (Standings::Relative, _) if mark.max_score.is_some() && score <= 0.0 => 0.0,
+            (Standings::Relative, _) if mark.max_score.is_some() => by_score.share(Some(score)),
+            (Standings::Relative, _) | (_, None) => most * by_test.share(&mark.test_scores()),
+            (_, Some(full)) => share_of_full(score, full, mark.penalty),
         })
     };
     marks.iter().map(|mark| share((*mark)?)).collect()
@@ -107,8 +82,7 @@ impl Record {
         }
         let accepted = self.marks.iter().flatten().filter(|mark| mark.verdict == Some(Verdict::Accepted));
         let start = start.filter(|_| set.standings == Standings::Icpc);
-        placing.minutes =
-            start.and_then(|start| accepted.map(|mark| Some(mark.time?.minutes_since(start))).sum());
+        placing.minutes = start.and_then(|start| contest_minutes(start, accepted.map(|mark| mark.time)));
         placing.note =
             notes.iter().map(|(names, note)| format!("{names}: {note}")).collect::<Vec<_>>().join("; ");
         placing

@@ -1,9 +1,8 @@
 //! What an address says: a submission's id, a filter for a list, and a problem and a deadline for the standings.
 
-use std::time::UNIX_EPOCH;
-
 use axum::http::Uri;
 use judge_engine::Verdict;
+use judge_marks::internal::parse_deadline;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -106,59 +105,7 @@ impl Scope {
 
     /// As a time of the database.
     pub(super) fn until(&self) -> Result<Option<i64>, Fault> {
-        value(
-            "until",
-            self.until.as_deref(),
-            "a time with its zone, like 2026-03-02T23:59:59+01:00",
-            milliseconds,
-        )
-    }
-}
-
-/// A `+` that was not escaped in the query has become a space.
-fn milliseconds(time: &str) -> Option<i64> {
-    let (clock, ahead) = match time.strip_suffix('Z') {
-        Some(clock) => (clock, 0),
-        None => {
-            let (clock, zone) = time.split_at_checked(time.len().checked_sub(6)?)?;
-            let (hours, minutes) = zone.get(1..)?.split_once(':')?;
-            let minutes = 60 * i64::from(hours.parse::<u8>().ok()?) + i64::from(minutes.parse::<u8>().ok()?);
-            (
-                clock,
-                zone.strip_prefix(['+', ' '])
-                    .map(|_| minutes)
-                    .or(zone.strip_prefix('-').map(|_| -minutes))?,
-            )
-        }
-    };
-    let since = humantime::parse_rfc3339(&format!("{clock}Z")).ok()?.duration_since(UNIX_EPOCH).ok()?;
-    // A deadline lasts to the end of its second.
-    Some(since.as_millis() as i64 - 60_000 * ahead + if clock.contains('.') { 0 } else { 999 })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::milliseconds;
-
-    #[test]
-    fn a_deadline_needs_its_zone() {
-        for time in [
-            "1970-01-02T00:00:00Z",
-            "1970-01-02T01:30:00+01:30",
-            "1970-01-02T01:00:00 01:00",
-            "1970-01-01T16:00:00.999-08:00",
-        ] {
-            assert_eq!(milliseconds(time), Some(86_400_999), "{time}");
-        }
-        for time in [
-            "",
-            "1970-01-02",
-            "1970-01-02T00:00:00",
-            "1970-01-02T00:00:00é1:00",
-            "1970-02-30T00:00:00Z",
-            "éééé",
-        ] {
-            assert_eq!(milliseconds(time), None, "{time}");
-        }
+        let form = "a time with its zone, like 2026-03-02T23:59:59+01:00";
+        value("until", self.until.as_deref(), form, parse_deadline)
     }
 }

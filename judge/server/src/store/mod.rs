@@ -12,6 +12,7 @@ mod workers;
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
+pub(crate) use judge_marks::internal::timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -39,10 +40,4 @@ pub(crate) fn packed(value: &impl Serialize) -> Vec<u8> {
 fn unpacked<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Lost> {
     let unpack = || Ok(serde_json::from_str(&std::io::read_to_string(ZlibDecoder::new(bytes))?)?);
     unpack().map_err(|error: std::io::Error| Lost(format!("a stored document is damaged: {error}")))
-}
-
-/// A time of the database, in RFC 3339.
-pub(crate) fn timestamp(milliseconds: i64) -> String {
-    let time = std::time::UNIX_EPOCH + std::time::Duration::from_millis(milliseconds.max(0) as u64);
-    humantime::format_rfc3339_millis(time).to_string()
 }

@@ -9,9 +9,9 @@ row! {
     pub(crate) struct Best {
         pub(crate) user: String,
         pub(crate) full_name: String,
-        /// The submissions that wait for their first result, or that the judge failed on.
+        /// How many submissions wait for their first result, or met a failure of the judge.
         pub(crate) unmarked: i64,
-        /// Those that have a mark, and wait to be judged again.
+        /// How many have a mark, and wait to be judged again.
         pub(crate) waiting: i64,
         pub(crate) submission: Option<i64>,
         pub(crate) verdict: Option<String>,
@@ -24,15 +24,15 @@ row! {
     }
 }
 
-/// The best first. Marks of two revisions are compared by their share of full marks, and where there are no full
-/// marks, the current one is the better. Of equal ones a current one counts, and then the first.
+/// Sorts the best submission first. Marks of two revisions are compared by their share of full marks. If that is
+/// equal or there are no full marks, a current mark wins, then the higher merit, and then the earlier submission.
 /// `$4` is the problem's current terms, and `$5` the merit of a submission that earned nothing.
 const ORDER: &str = "merit > $5 DESC,
     CASE WHEN merit > $5 AND full_score > 0 THEN merit / full_score ELSE 0 END DESC,
     terms = $4 DESC, merit DESC, id";
 
 impl Database {
-    /// For one account or else every student, of the submissions up to the time `until`.
+    /// The best submission up to the time `until`, of one account or else of every student.
     pub(crate) fn best(
         &self,
         station: &Station,
@@ -44,13 +44,14 @@ impl Database {
             format!("(SELECT id {own} AND merit IS NOT NULL AND terms {terms} ORDER BY {order} LIMIT 1)")
         };
         // The index gives the best current mark at once. It finds the older ones only as two ranges.
-        let rivals = [first("= $4", "merit DESC, id"), first("< $4", ORDER), first("> $4", ORDER)].join(", ");
+        let candidates =
+            [first("= $4", "merit DESC, id"), first("< $4", ORDER), first("> $4", ORDER)].join(", ");
         let sql = format!(
             "SELECT name, full_name, (SELECT count(*) {own} AND merit IS NULL), COALESCE(queued.number, 0),
                  best.id, verdict, score, max_score, full_score, merit, COALESCE(terms <> $4, false)
              FROM accounts
              LEFT JOIN submissions AS best
-                 ON best.id = (SELECT id FROM submissions WHERE id IN ({rivals}) ORDER BY {ORDER} LIMIT 1)
+                 ON best.id = (SELECT id FROM submissions WHERE id IN ({candidates}) ORDER BY {ORDER} LIMIT 1)
              LEFT JOIN (SELECT account, count(*) AS number FROM queue CROSS JOIN submissions
                         WHERE id = submission AND queue.problem = $1 AND created <= $2 AND merit IS NOT NULL
                         GROUP BY account) AS queued ON queued.account = accounts.id

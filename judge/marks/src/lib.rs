@@ -1,0 +1,19 @@
+//! The arithmetic of marks: times, lateness, penalties, shares of full marks, totals and ranks.
+//!
+//! `judge grade` and the service both compute with it, so they agree. It reads no file and no clock.
+
+mod late;
+mod share;
+mod time;
+mod total;
+
+pub use self::time::Moment;
+
+/// What the judge's other crates use. It is no interface, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::late::{LateRule, UnknownLateness, after_penalty};
+    pub use crate::share::{ClassScores, ScoresByTest, most_share, share_of_full};
+    pub use crate::time::{parse_deadline, timestamp};
+    pub use crate::total::{contest_minutes, ranks, total};
+}
