@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 
-use crate::{Cancel, Error};
+use judge_sandbox::Cancel;
+
+use crate::error::Error;
 
 const UNPOISONED: &str = "no work is done under the lock";
 
@@ -17,24 +19,24 @@ pub(crate) fn cores() -> NonZeroUsize {
 /// The cores that submissions share. One that is alone runs its tests on all, and gives them up one by one as
 /// others come. The default is not to share.
 #[derive(Debug, Clone, Default)]
-pub struct Seats(Option<Arc<AtomicIsize>>);
+pub struct CorePool(Option<Arc<AtomicIsize>>);
 
-/// One of the [`Seats`], until it is dropped.
-pub(crate) struct Seat<'a>(&'a AtomicIsize);
+/// One of the [`CorePool`], until it is dropped.
+pub(crate) struct Core<'a>(&'a AtomicIsize);
 
-impl Seats {
+impl CorePool {
     /// The caller sees to it that no more submissions than this are judged at once.
     pub fn new(count: NonZeroUsize) -> Self {
         Self(Some(Arc::new(AtomicIsize::new(count.get() as isize))))
     }
 
     /// It does not wait: if none is free, another submission's thread leaves when its test has ended.
-    pub(crate) fn take(&self) -> Option<Seat<'_>> {
-        self.0.as_deref().inspect(|idle| _ = idle.fetch_sub(1, Ordering::Relaxed)).map(Seat)
+    pub(crate) fn take(&self) -> Option<Core<'_>> {
+        self.0.as_deref().inspect(|idle| _ = idle.fetch_sub(1, Ordering::Relaxed)).map(Core)
     }
 }
 
-impl Drop for Seat<'_> {
+impl Drop for Core<'_> {
     fn drop(&mut self) {
         self.0.fetch_add(1, Ordering::Relaxed);
     }
@@ -53,7 +55,7 @@ impl<'a> Workers<'a> {
         Self { idle: Arc::new(AtomicIsize::new(count.unwrap_or_else(cores).get() as isize - 1)), cancel }
     }
 
-    pub(crate) fn sharing(self, seats: &Seats) -> Self {
+    pub(crate) fn sharing(self, seats: &CorePool) -> Self {
         Self { idle: seats.0.clone().unwrap_or(self.idle), ..self }
     }
 
@@ -92,8 +94,8 @@ impl<'a> Workers<'a> {
                 Err(error) => drop(errors.lock().expect(UNPOISONED).insert(index, error)),
             }
         };
-        let crew = Crew { idle: &self.idle, busy: 1.into(), take: &take, step: &step };
-        std::thread::scope(|scope| crew.work(scope));
+        let threads = Threads { idle: &self.idle, busy: 1.into(), take: &take, step: &step };
+        std::thread::scope(|scope| threads.work(scope));
         if self.cancel.is_set() {
             return Err(Error::Interrupted);
         }
@@ -112,7 +114,7 @@ impl<'a> Workers<'a> {
 }
 
 /// The threads that work on one list.
-struct Crew<'a> {
+struct Threads<'a> {
     idle: &'a AtomicIsize,
     busy: AtomicUsize,
     /// Gives the next item's index, and the number of items after it.
@@ -120,7 +122,7 @@ struct Crew<'a> {
     step: &'a (dyn Fn(usize) + Sync),
 }
 
-impl Crew<'_> {
+impl Threads<'_> {
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
         let any = Ordering::Relaxed;
         let claim = || self.idle.fetch_update(any, any, |idle| (idle > 0).then(|| idle - 1));
@@ -165,7 +167,7 @@ mod tests {
     #[test]
     fn a_list_gives_up_a_shared_seat_to_a_newcomer() {
         let cancel = Cancel::default();
-        let seats = Seats::new(NonZeroUsize::new(2).unwrap());
+        let seats = CorePool::new(NonZeroUsize::new(2).unwrap());
         let workers = Workers::new(None, &cancel).sharing(&seats);
         let own = seats.take();
         let both_run = std::sync::Barrier::new(2);

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Decides whether an output is right. All bytes are UTF-8 with `\n` line ends, unless they are not text at all.
 pub trait Validator: Send + Sync {

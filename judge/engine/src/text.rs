@@ -9,7 +9,8 @@ use std::path::Path;
 use bytesize::ByteSize;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::{Error, show_size};
+use crate::error::Error;
+use crate::units::show_size;
 
 /// The most that is read of an input, an answer or an output to check.
 pub(crate) const DATA_LIMIT: ByteSize = ByteSize::mib(256);

@@ -6,8 +6,8 @@ use judge_sandbox::Ending;
 
 use super::header::Header;
 use super::{Build, Compiler, Inputs, messages};
-use crate::Error;
-use crate::language::Conventions;
+use crate::config::Conventions;
+use crate::error::Error;
 use crate::submission::Layout;
 
 impl<'a> Compiler<'a> {

@@ -4,9 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use super::header::Header;
+use super::toolchain::expand;
 use super::workspace::Workspace;
 use super::{Compiler, Inputs};
-use crate::toolchain::expand;
 
 /// What a runtime such as Java's needs beside its heap.
 const RUNTIME_MIB: u64 = 40;

@@ -10,12 +10,13 @@ use tempfile::TempDir;
 
 use super::workspace::{Workspace, write_file};
 use super::{Compiler, Inputs};
-use crate::Error;
-use crate::problem::{Constants, Location, read_tree};
-use crate::settings::Pattern;
+use crate::config::Pattern;
+use crate::error::Error;
+use crate::location::Location;
+use crate::problem::{Constants, read_tree};
+use crate::scoring::Measurements;
 use crate::submission::Layout;
 use crate::text::shorten;
-use crate::verdict::Symptoms;
 
 /// Java puts an exception first and Python last, so this much is kept of each end.
 const STDERR_BYTES: usize = 1024;
@@ -25,9 +26,9 @@ pub(crate) struct Executable {
     environment: Vec<(OsString, OsString)>,
     out_of_memory: Option<Pattern>,
     layout: Layout,
-    home: Home,
+    home: WorkingFolder,
     /// The sandboxes of a validator that is shown this program's files, while no thread is using them.
-    pub(crate) annexes: Mutex<Vec<Annex>>,
+    pub(crate) exchanges: Mutex<Vec<Exchange>>,
     sandbox: Sandbox<'static>,
     workspace: Workspace,
     access: Access,
@@ -36,7 +37,7 @@ pub(crate) struct Executable {
 
 /// The folder in which a program starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Home {
+pub(crate) enum WorkingFolder {
     Empty,
     /// That of its own files, which it cannot change.
     ReadOnly,
@@ -45,16 +46,16 @@ pub(crate) enum Home {
 }
 
 /// A sandbox of the program's that has two more folders, which the judge can reach from outside.
-pub(crate) struct Annex {
+pub(crate) struct Exchange {
     pub(crate) sandbox: Sandbox<'static>,
     folder: TempDir,
 }
 
 /// All that one run needs but its input and limits.
-pub(crate) struct Stage<'e> {
+pub(crate) struct Command<'e> {
     executable: &'e Executable,
     command: Vec<OsString>,
-    annex: Option<Annex>,
+    exchange: Option<Exchange>,
     folder: Option<PathBuf>,
 }
 
@@ -69,8 +70,8 @@ impl Executable {
             environment: compiler.environment(inputs, &workspace),
             out_of_memory: language.out_of_memory.clone(),
             layout: layout.clone(),
-            home: if layout.has_data { Home::ReadOnly } else { Home::Empty },
-            annexes: Mutex::default(),
+            home: if layout.has_data { WorkingFolder::ReadOnly } else { WorkingFolder::Empty },
+            exchanges: Mutex::default(),
             sandbox: compiler.runner.sandbox(&access).into_owned(),
             workspace,
             access,
@@ -79,9 +80,13 @@ impl Executable {
     }
 
     /// A program of one file has nothing to find in a copy, and is spared making it.
-    pub(crate) fn starting_in(mut self, home: Home) -> Self {
-        self.home = if home == Home::Copy && self.layout.files.tree.len() == 1 { Home::Empty } else { home };
-        if self.home == Home::Copy {
+    pub(crate) fn starting_in(mut self, home: WorkingFolder) -> Self {
+        self.home = if home == WorkingFolder::Copy && self.layout.files.tree.len() == 1 {
+            WorkingFolder::Empty
+        } else {
+            home
+        };
+        if self.home == WorkingFolder::Copy {
             let mut access = self.access.clone();
             access.contents = Some(self.workspace.sources());
             self.sandbox = self.runner.sandbox(&access).into_owned();
@@ -95,35 +100,35 @@ impl Executable {
     }
 
     /// A run with these arguments, which finds the `files` of a folder in its own.
-    pub(crate) fn stage(
+    pub(crate) fn command(
         &self,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         files: Option<&Location>,
-    ) -> Result<Stage<'_>, Error> {
+    ) -> Result<Command<'_>, Error> {
         let command = self.command.iter().cloned().chain(arguments.into_iter().map(Into::into)).collect();
         let own_folder = self.workspace.sources().join(&self.layout.steps.working_folder);
         let Some(files) = files else {
-            let folder = (self.home == Home::ReadOnly).then_some(own_folder);
-            return Ok(Stage { executable: self, command, annex: None, folder });
+            let folder = (self.home == WorkingFolder::ReadOnly).then_some(own_folder);
+            return Ok(Command { executable: self, command, exchange: None, folder });
         };
         let files = read_tree(files, &Constants::default())?;
         // It is used once, since a submission could leave a message there for its next run.
-        let annex = self.annex(None)?;
+        let exchange = self.exchange(None)?;
         let furnish = || {
-            files.iter().try_for_each(|(name, bytes)| write_file(&annex.given().join(name), bytes))?;
-            [annex.given(), own_folder].iter().try_for_each(|from| link_all(from, &annex.open()))
+            files.iter().try_for_each(|(name, bytes)| write_file(&exchange.given().join(name), bytes))?;
+            [exchange.given(), own_folder].iter().try_for_each(|from| link_all(from, &exchange.open()))
         };
         furnish().map_err(Error::temporary)?;
-        Ok(Stage { executable: self, command, folder: Some(annex.open()), annex: Some(annex) })
+        Ok(Command { executable: self, command, folder: Some(exchange.open()), exchange: Some(exchange) })
     }
 
     /// With a `submission`, the program starts in a copy of the files that it was built from.
-    pub(crate) fn annex(&self, submission: Option<&Self>) -> Result<Annex, Error> {
+    pub(crate) fn exchange(&self, submission: Option<&Self>) -> Result<Exchange, Error> {
         let folder = tempfile::Builder::new().prefix("annex-").tempdir_in(self.runner.scratch());
         let folder = folder.map_err(Error::temporary)?;
         let mut access = self.access.clone();
-        let given = folder.path().join(Annex::GIVEN);
-        let open = folder.path().join(Annex::OPEN);
+        let given = folder.path().join(Exchange::GIVEN);
+        let open = folder.path().join(Exchange::OPEN);
         fs::create_dir(&given).and_then(|()| fs::create_dir(&open)).map_err(Error::temporary)?;
         if let Some(submission) = submission {
             let copy = folder.path().join("submission");
@@ -136,25 +141,25 @@ impl Executable {
         }
         access.readable.push(given);
         access.writable.push(open);
-        Ok(Annex { sandbox: self.runner.sandbox(&access).into_owned(), folder })
+        Ok(Exchange { sandbox: self.runner.sandbox(&access).into_owned(), folder })
     }
 
     /// The ends of what it wrote to standard error.
-    pub(crate) fn last_words(&self, outcome: &Outcome) -> String {
+    pub(crate) fn stderr_excerpt(&self, outcome: &Outcome) -> String {
         self.workspace.unveil(&shorten(&outcome.stderr, STDERR_BYTES, STDERR_BYTES))
     }
 
     /// A runtime that keeps its own limit dies without having passed ours, and only its last words tell.
-    pub(crate) fn symptoms(&self, outcome: &Outcome) -> Symptoms {
+    pub(crate) fn measurements(&self, outcome: &Outcome) -> Measurements {
         let end = &outcome.stderr[outcome.stderr.len().saturating_sub(16 * STDERR_BYTES)..];
         let complains = |pattern: &Pattern| pattern.0.is_match(&String::from_utf8_lossy(end));
         let complained_of_memory =
             outcome.ending != Ending::Exited(0) && self.out_of_memory.as_ref().is_some_and(complains);
-        Symptoms { complained_of_memory, ..outcome.into() }
+        Measurements { complained_of_memory, ..outcome.into() }
     }
 }
 
-impl Annex {
+impl Exchange {
     const GIVEN: &str = "given";
     const OPEN: &str = "open";
 
@@ -169,16 +174,16 @@ impl Annex {
     }
 }
 
-impl Stage<'_> {
+impl Command<'_> {
     pub(crate) fn sandbox(&self) -> &Sandbox<'static> {
-        self.annex.as_ref().map_or(&self.executable.sandbox, |annex| &annex.sandbox)
+        self.exchange.as_ref().map_or(&self.executable.sandbox, |exchange| &exchange.sandbox)
     }
 
     pub(crate) fn job<'s>(&'s self, input: &'s [u8], limits: Limits) -> Job<'s> {
         let mut job = Job::new(&self.command, limits);
         (job.environment, job.input, job.folder) =
             (&self.executable.environment, input, self.folder.as_deref());
-        job.subfolder = (self.executable.home == Home::Copy)
+        job.subfolder = (self.executable.home == WorkingFolder::Copy)
             .then(|| Path::new(&self.executable.layout.steps.working_folder));
         job
     }

@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use judge_sandbox::Ending;
 
+use super::cache::Cache;
 use super::workspace::{Workspace, write_file};
 use super::{Compiler, Inputs};
-use crate::cache::{Cache, Key};
+use crate::error::Error;
+use crate::hash::Key;
+use crate::results::Event;
 use crate::submission::Layout;
-use crate::{Error, Event};
 
 /// GCC 12 makes about 120 MiB of its standard library. A smaller cache would lose the header at once.
 const SMALLEST_CACHE: ByteSize = ByteSize::mib(256);

@@ -1,11 +1,15 @@
 //! Compiles a submission once, confined, into a program that can be run.
 
 mod attempts;
+mod builder;
+mod cache;
 mod command;
 mod executable;
 mod header;
 mod messages;
-mod program;
+mod programs;
+mod runnable;
+mod toolchain;
 mod workspace;
 
 use std::path::PathBuf;
@@ -13,16 +17,22 @@ use std::time::Instant;
 
 use judge_sandbox::{Access, Ending, Isolation, Job, Limit, Limits, Runner};
 
-pub(crate) use self::executable::{Annex, Executable, Home, Stage};
+pub(crate) use self::builder::Builder;
+pub(crate) use self::cache::Cache;
+pub(crate) use self::executable::{Command, Exchange, Executable};
 use self::header::Header;
-pub(crate) use self::program::Program;
+pub(crate) use self::programs::BuiltProgram;
+pub(crate) use self::runnable::Runnable;
+pub(crate) use self::toolchain::Toolchain;
 use self::workspace::Workspace;
-use crate::cache::{Cache, Key};
-use crate::language::placeholders;
+use crate::config::placeholders;
+use crate::error::Error;
+use crate::hash::Key;
+use crate::results::{Compilation, Listener};
+use crate::scoring::failure;
 use crate::submission::Layout;
 use crate::text::shorten;
-use crate::toolchain::Toolchain;
-use crate::{Compilation, Error, Listener, show_size, verdict};
+use crate::units::show_size;
 
 /// The first errors are the ones that matter.
 const LOG_BYTES: usize = 16 * 1024;
@@ -121,10 +131,11 @@ impl Compiler<'_> {
         let Some(layout) = self.probe() else { return Ok(()) };
         let (compilation, program) = self.compile_unchecked(&[layout])?;
         let program = program.ok_or_else(|| self.broken("its compiler fails on", &compilation.log))?;
-        let outcome = program.stage([""; 0], None)?.run(&[], self.limits)?;
-        match verdict::failure(&(&outcome).into(), &self.limits) {
+        let outcome = program.command([""; 0], None)?.run(&[], self.limits)?;
+        match failure(&(&outcome).into(), &self.limits) {
             Some((_, cause)) => {
-                Err(self.broken("it cannot run", &format!("it {cause}\n{}", program.last_words(&outcome))))
+                Err(self
+                    .broken("it cannot run", &format!("it {cause}\n{}", program.stderr_excerpt(&outcome))))
             }
             None => Ok(()),
         }
@@ -217,7 +228,7 @@ impl Compiler<'_> {
             let made_too_much =
                 ["File size limit exceeded", "File too large"].iter().any(|words| log.contains(words));
             build.ending = outcome.ending;
-            build.log = match (outcome.ending, verdict::failure(&(&outcome).into(), &limits)) {
+            build.log = match (outcome.ending, failure(&(&outcome).into(), &limits)) {
                 (Ending::Exceeded(Limit::Waiting), Some((_, cause))) => {
                     return Err(Error::Failed(format!("the compiler {cause}")));
                 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Location, Problem, Tree, read_tree};
-use crate::Error;
-use crate::cache::Key;
-use crate::language::Language;
-use crate::settings::SETTINGS_LIMIT;
+use super::model::Problem;
+use super::program::read_tree;
+use crate::config::{Language, SETTINGS_LIMIT};
+use crate::error::Error;
+use crate::hash::{Key, Tree};
+use crate::location::Location;
 
-pub(super) struct Additions {
+pub(crate) struct Additions {
     /// By language.
     harnesses: BTreeMap<String, String>,
     /// By the name of their folder: a language, or `default`.

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{Location, Sources};
-use crate::{Error, Verdict};
+use super::program::Sources;
+use crate::error::Error;
+use crate::location::Location;
+use crate::results::Verdict;
 
 /// The names of the folders whose examples must get exactly this verdict.
 const BY_VERDICT: [Verdict; 8] = [
@@ -22,19 +24,19 @@ pub(crate) struct Example {
     pub(crate) name: String,
     pub(crate) sources: Sources,
     /// All must hold. Without any, it is not run.
-    pub(crate) demands: Vec<Demand>,
+    pub(crate) demands: Vec<Expectation>,
     /// Its demands concern even the tests that judging it would skip.
     pub(crate) runs_all: bool,
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Demand {
+pub(crate) struct Expectation {
     /// A glob for the tests and groups that it concerns; by default all.
     pub(crate) tests: Option<String>,
     /// Every test ends in one of these ways.
-    pub(crate) permitted: Endings,
+    pub(crate) permitted: VerdictSet,
     /// Some test does.
-    pub(crate) required: Endings,
+    pub(crate) required: VerdictSet,
     pub(crate) verdict: Option<Verdict>,
     /// It earns points, but not all.
     pub(crate) is_partial: bool,
@@ -47,9 +49,9 @@ pub(crate) struct Demand {
 
 /// A set of the four verdicts that packages know. By default it has them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Endings(u8);
+pub(crate) struct VerdictSet(u8);
 
-impl Endings {
+impl VerdictSet {
     const CODES: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
     pub(crate) const TOO_SLOW: Self = Self(0b0100);
     pub(crate) const IN_TIME: Self = Self(0b1011);
@@ -76,20 +78,20 @@ impl Endings {
     }
 }
 
-impl Default for Endings {
+impl Default for VerdictSet {
     fn default() -> Self {
         Self(0b1111)
     }
 }
 
-impl fmt::Display for Endings {
+impl fmt::Display for VerdictSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let codes = Self::CODES.iter().zip(0..).filter(|(_, place)| self.0 >> place & 1 == 1);
         f.write_str(&codes.map(|(code, _)| *code).collect::<Vec<_>>().join(" or "))
     }
 }
 
-impl Demand {
+impl Expectation {
     /// What a folder of this name asks of its examples. The legacy format lets more go wrong beside the main fault.
     pub(crate) fn of_folder(name: &str, is_legacy: bool) -> Option<Self> {
         const ANY: &str = "AC WA TLE RTE";
@@ -108,7 +110,8 @@ impl Demand {
                 return Some(Self { verdict: Some(verdict), ..Self::default() });
             }
         };
-        let [permitted, required] = [permitted, required].map(|codes| Endings::parse(codes.split(' ')).ok());
+        let [permitted, required] =
+            [permitted, required].map(|codes| VerdictSet::parse(codes.split(' ')).ok());
         let is_untimed = is_legacy && name == "wrong_answer";
         Some(Self { permitted: permitted?, required: required?, is_untimed, ..Self::default() })
     }
@@ -126,7 +129,8 @@ impl Demand {
 
     /// The time limit must be well below what one of them takes.
     pub(crate) fn is_upper_bound(&self) -> bool {
-        !self.is_untimed && (self.required == Endings::TOO_SLOW || self.verdict == Some(Verdict::TimeLimit))
+        !self.is_untimed
+            && (self.required == VerdictSet::TOO_SLOW || self.verdict == Some(Verdict::TimeLimit))
     }
 }
 
@@ -138,7 +142,7 @@ impl Example {
             examples.extend(folder.entries()?.into_iter().map(|entry| Self {
                 name: format!("{}/{}", folder.name(), entry.name()),
                 sources: entry.into(),
-                demands: Demand::of_folder(&folder.name(), is_legacy).into_iter().collect(),
+                demands: Expectation::of_folder(&folder.name(), is_legacy).into_iter().collect(),
                 runs_all: false,
             }));
         }

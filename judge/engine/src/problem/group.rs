@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Location, Problem};
-use crate::Seeds;
-use crate::case::Case;
-use crate::scheme::{Aggregate, Node};
-use crate::score::Worth;
+use super::model::Problem;
+use super::test::TestSettings;
+use crate::location::Location;
+use crate::scoring::{Aggregate, Node, Worth};
+use crate::units::Seeds;
 
 pub(crate) struct Group {
     pub(crate) name: String,
@@ -17,7 +17,7 @@ pub(crate) struct Group {
     pub(crate) gate: bool,
     pub(crate) requires: Vec<String>,
     pub(crate) hidden: Option<bool>,
-    pub(crate) case: Case,
+    pub(crate) case: TestSettings,
     /// Without any, the group's tests are the files in its folder.
     pub(crate) recipes: Vec<Recipe>,
 }
@@ -41,14 +41,14 @@ pub(crate) struct Recipe {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Origin {
-    Seed(u64, Variety),
+    Seed(u64, GeneratorCall),
     /// An input, and perhaps its answer.
     Text(String, Option<String>),
 }
 
 /// A kind of generated input.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Variety {
+pub(crate) struct GeneratorCall {
     /// Empty for the usual one.
     pub(crate) generator: Arc<str>,
     pub(crate) arguments: Arc<[String]>,
@@ -99,12 +99,12 @@ impl Recipe {
     }
 
     /// It is named by the seed padded to four digits.
-    pub(crate) fn for_seed(seed: u64, variety: &Variety) -> Self {
+    pub(crate) fn for_seed(seed: u64, variety: &GeneratorCall) -> Self {
         Self { name: format!("{seed:04}"), origin: Origin::Seed(seed, variety.clone()) }
     }
 
     pub(crate) fn for_seeds(seeds: &Seeds, generator: &str, arguments: &[String]) -> Vec<Self> {
-        let variety = Variety { generator: generator.into(), arguments: arguments.into() };
+        let variety = GeneratorCall { generator: generator.into(), arguments: arguments.into() };
         seeds.0.clone().map(|seed| Self::for_seed(seed, &variety)).collect()
     }
 }

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::layout::Layout;
-use super::paths::{ancestors, base_name, below, folder_of, stem};
+use super::paths::{ancestors, below, folder_of, stem};
 use super::project::{Project, Unit};
 use super::{conventions, layouts, purpose};
-use crate::language::Language;
-use crate::{Error, Problem};
+use crate::config::Language;
+use crate::error::Error;
+use crate::ignored::base_name;
+use crate::problem::Problem;
 
 /// The most that are tried on the samples.
 pub(crate) const MOST_TRIED: usize = 10;

@@ -11,10 +11,12 @@ use bytesize::ByteSize;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::{litter, paths};
-use crate::problem::Tree;
+use super::paths;
+use crate::error::Error;
+use crate::hash::Tree;
+use crate::ignored;
 use crate::text::{read_up_to, too_large};
-use crate::{Error, show_size};
+use crate::units::show_size;
 
 const SOURCE_LIMIT: ByteSize = ByteSize::mib(8);
 const MOST_SOURCES: usize = 1000;
@@ -128,7 +130,7 @@ impl Collector<'_> {
         let name_of = |path: &Path| plain_name(path.strip_prefix(&top).unwrap_or(path));
         let is_entered = |entry: &walkdir::DirEntry| {
             !entry.file_type().is_dir()
-                || !litter::is_tools_folder(&name_of(entry.path()), &|path| top.join(path).exists())
+                || !ignored::is_tools_folder(&name_of(entry.path()), &|path| top.join(path).exists())
         };
         let mut entries = Vec::new();
         for entry in
@@ -184,15 +186,15 @@ impl Collector<'_> {
     ) -> Result<Files, Error> {
         let is_crowded = entries.len() > MOST_LISTED;
         let names: BTreeSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
-        entries.retain(|entry| !litter::is_tool_made(&entry.name, &|path| names.contains(path)));
+        entries.retain(|entry| !ignored::is_tool_made(&entry.name, &|path| names.contains(path)));
         if is_crowded
-            || entries.iter().filter(|entry| !litter::is_installed(&entry.name)).count() > MOST_ENTRIES
+            || entries.iter().filter(|entry| !ignored::is_installed(&entry.name)).count() > MOST_ENTRIES
         {
             return Err(self.error(format!("it has more than the limit of {MOST_ENTRIES} entries")));
         }
         let (sources, mut others): (Vec<_>, Vec<_>) = entries
             .into_iter()
-            .partition(|entry| litter::may_be_source(&entry.name) && (self.is_source)(&entry.name));
+            .partition(|entry| ignored::may_be_source(&entry.name) && (self.is_source)(&entry.name));
         let mut read = |entry: &Entry<T>, limit: ByteSize| {
             read(&entry.handle, limit).map_err(|error| self.error(format!("{}: {error}", entry.name)))
         };
@@ -221,7 +223,7 @@ impl Collector<'_> {
 
         others.retain(|entry| entry.fault.is_none());
         others
-            .sort_by_cached_key(|entry| (litter::is_installed(&entry.name), entry.size, entry.name.clone()));
+            .sort_by_cached_key(|entry| (ignored::is_installed(&entry.name), entry.size, entry.name.clone()));
         let mut room = self.room.bytes;
         for entry in &others {
             let fits = entry.size <= room

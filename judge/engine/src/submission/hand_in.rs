@@ -5,7 +5,10 @@ use std::path::Path;
 
 use super::files::{self, Collector, Found, Room};
 use super::{Submission, languages, paths};
-use crate::{Config, Error, LanguageSummary, Options, Problem};
+use crate::config::{Config, LanguageSummary, Options};
+use crate::error::Error;
+use crate::ignored::base_name;
+use crate::problem::Problem;
 
 /// What fits into one request to a service, beside the sources.
 const ROOM: Room = Room { bytes: 2 << 20, files: 200 };
@@ -62,7 +65,7 @@ impl HandIn {
                 self.left_out.extend(files.left_out);
                 // A Python package goes by the name of its folder.
                 let is_package = files.tree.contains_key("__init__.py");
-                let folder = if is_package { paths::base_name(&files.wrapper) } else { "" };
+                let folder = if is_package { base_name(&files.wrapper) } else { "" };
                 for (name, bytes) in files.tree {
                     match paths::inside(folder, &name) {
                         name if name.len() > LONGEST_NAME && !is_source(&name, languages) => {

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::conventions::java_outline::Outline;
+use super::conventions::JavaOutline;
 use super::paths::{Links, stem};
-use crate::cache::Key;
-use crate::language::Language;
-use crate::problem::Tree;
+use crate::config::Language;
+use crate::hash::{Key, Tree};
 
 /// The folder for what the judge adds. No submission has a hidden folder of its own.
 pub(super) const OWN_FOLDER: &str = ".judge";
@@ -102,7 +101,7 @@ impl Layout {
         let mut stem = "probe".to_owned();
         let mut class = stem.clone();
         if language.has_java_classes() {
-            let outline = Outline::of(&super::project::code_only(text));
+            let outline = JavaOutline::of(&super::project::code_only(text));
             stem = outline.public.unwrap_or(stem);
             class = outline.main.unwrap_or(class);
         }

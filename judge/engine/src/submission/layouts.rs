@@ -4,8 +4,10 @@ use super::conventions::{self, Start};
 use super::layout::Layout;
 use super::paths::{ancestors, below, inside, is_within};
 use super::project::{Project, Unit, belongs_to};
-use crate::language::{Conventions, Language};
-use crate::{Error, Problem, text};
+use crate::config::{Conventions, Language};
+use crate::error::Error;
+use crate::problem::Problem;
+use crate::text;
 
 /// A program's language, and the layouts to try in order.
 type Ways<'a> = (&'a Language, Vec<Layout>);

@@ -9,7 +9,6 @@ mod files;
 mod hand_in;
 mod layout;
 mod layouts;
-pub(crate) mod litter;
 mod paths;
 mod project;
 mod purpose;
@@ -24,10 +23,13 @@ pub use self::hand_in::HandIn;
 use self::layout::HashedTree;
 pub(crate) use self::layout::Layout;
 use self::project::{Project, belongs_to, language_of};
-use crate::cache::Key;
-use crate::language::{Conventions, Language};
-use crate::problem::{self, Tree};
-use crate::{Config, Error, Options, Problem, text};
+use crate::config::{Config, Conventions, Language, Options};
+use crate::error::Error;
+use crate::hash::{Key, Tree};
+use crate::ignored::{self, base_name};
+use crate::problem::{Problem, Sources};
+use crate::text;
+use crate::units::show_size;
 
 const FEW_EXAMPLES: usize = 8;
 
@@ -76,7 +78,7 @@ impl<'a> Submission<'a> {
 
     /// One of a problem's own programs. If it is a submission to that problem, that is `problem`.
     pub(crate) fn of_tree(
-        origin: &problem::Sources,
+        origin: &Sources,
         mut tree: Tree,
         config: &'a Config,
         problem: Option<&'a Problem>,
@@ -210,7 +212,7 @@ pub const TIE_ADVICE: &str = "; hand in one, or choose it with --entry";
 /// The one of the problem's `included` files that starts the program, if any does.
 fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<Starts<'p, 'a>> {
     let starts = |unit: &&project::Unit| {
-        unit.has_main || unit.language.entry_names().iter().any(|name| name == paths::base_name(&unit.name))
+        unit.has_main || unit.language.entry_names().iter().any(|name| name == base_name(&unit.name))
     };
     let driver = project.units.iter().filter(|unit| included.contains_key(&unit.name)).find(starts)?;
     Some(Starts { units: vec![driver], reason: None })
@@ -219,7 +221,7 @@ fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<Start
 /// Gives each source the ending and the line ends that compilers know, and drops packages that no source can use.
 fn prepared(tree: Tree, languages: &[&Language]) -> Tree {
     let is_node = |name: &String| {
-        litter::may_be_source(name)
+        ignored::may_be_source(name)
             && language_of(languages, name)
                 .is_some_and(|language| language.conventions() == Some(Conventions::Node))
     };
@@ -227,7 +229,7 @@ fn prepared(tree: Tree, languages: &[&Language]) -> Tree {
     let prepare = |(name, bytes): (String, Vec<u8>)| {
         let language = language_of(languages, &name)
             .or_else(|| languages.iter().copied().find(|language| belongs_to(language, &name)));
-        match language.filter(|_| litter::may_be_source(&name)) {
+        match language.filter(|_| ignored::may_be_source(&name)) {
             Some(language) => (
                 project::with_known_ending(&name, language),
                 conventions::prepared(language, text::clean(bytes)),
@@ -235,7 +237,7 @@ fn prepared(tree: Tree, languages: &[&Language]) -> Tree {
             None => (name, bytes),
         }
     };
-    tree.into_iter().filter(|(name, _)| has_node || !litter::is_installed(name)).map(prepare).collect()
+    tree.into_iter().filter(|(name, _)| has_node || !ignored::is_installed(name)).map(prepare).collect()
 }
 
 fn fingerprint<'c, 'a: 'c>(candidates: impl IntoIterator<Item = &'c Candidate<'a>>) -> String {
@@ -261,9 +263,7 @@ fn check_rules(problem: &Problem, candidate: &Candidate) -> Result<(), String> {
     }
     let size = || candidate.layouts[0].reached_texts().map(|text| text.len() as u64).sum::<u64>();
     match problem.code_limit.filter(|limit| size() > limit.as_u64()) {
-        Some(limit) => {
-            Err(format!("its sources are past this problem's limit of {}", crate::show_size(limit)))
-        }
+        Some(limit) => Err(format!("its sources are past this problem's limit of {}", show_size(limit))),
         None => Ok(()),
     }
 }

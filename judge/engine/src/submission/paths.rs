@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::problem::Tree;
+use crate::hash::Tree;
+use crate::ignored::base_name;
 
 /// Symbolic links to add to a submission, and their targets.
 pub(crate) type Links = BTreeMap<String, String>;
@@ -103,10 +104,6 @@ pub(super) fn below<'p>(folder: &str, path: &'p str) -> &'p str {
 pub(super) fn distance(from: &str, to: &str) -> (usize, usize) {
     let shared = shared_folder([from, to].into_iter());
     (below(shared, from).matches('/').count(), below(shared, to).matches('/').count())
-}
-
-pub(super) fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 pub(super) fn stem(path: &str) -> &str {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::conventions::Indexes;
 use super::layout::HashedTree;
-use super::litter;
 use super::paths::{self, Finder, ending, has_ending};
-use crate::Problem;
-use crate::language::{Conventions, Language};
-use crate::problem::Tree;
+use crate::config::{Conventions, Language};
+use crate::hash::Tree;
+use crate::ignored::{self, base_name};
+use crate::problem::Problem;
 
 pub(super) struct Project<'p, 'a> {
     pub(super) files: &'p Arc<HashedTree>,
@@ -41,7 +41,7 @@ impl<'p, 'a> Project<'p, 'a> {
         problem: Option<&Problem>,
     ) -> Self {
         let unit = |(name, bytes): (&String, &Vec<u8>)| {
-            let language = language_of(languages, name).filter(|_| litter::may_be_source(name))?;
+            let language = language_of(languages, name).filter(|_| ignored::may_be_source(name))?;
             let mut unit = Unit::new(name, language, String::from_utf8_lossy(bytes).into_owned());
             unit.has_main = language.entry.as_ref().is_some_and(|entry| entry.0.is_match(unit.code()));
             let harness = problem.and_then(|problem| problem.harness(&language.id));
@@ -72,13 +72,13 @@ impl<'p, 'a> Project<'p, 'a> {
     /// The files with this name, in whichever folder.
     pub(super) fn files_called(&self, name: &str) -> impl Iterator<Item = &'p str> {
         let all = self.tree().keys().map(String::as_str);
-        all.filter(move |path| paths::base_name(path) == name && !litter::is_installed(path))
+        all.filter(move |path| base_name(path) == name && !ignored::is_installed(path))
     }
 
     /// The deepest folder that holds all the sources and headers in `language`.
     pub(super) fn source_folder(&self, language: &Language) -> &'p str {
         let names = self.tree().keys().map(String::as_str);
-        paths::shared_folder(names.filter(|name| litter::may_be_source(name) && belongs_to(language, name)))
+        paths::shared_folder(names.filter(|name| ignored::may_be_source(name) && belongs_to(language, name)))
     }
 }
 

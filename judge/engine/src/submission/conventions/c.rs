@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::c_outline::{Outline, includes};
 use super::{Start, header_folders};
-use crate::language::{Conventions, Language};
+use crate::config::{Conventions, Language};
+use crate::ignored::base_name;
 use crate::submission::layout::{Layout, OWN_FOLDER};
-use crate::submission::paths::{self, Links, base_name, folder_of, stem};
+use crate::submission::paths::{self, Links, folder_of, stem};
 use crate::submission::project::{Project, Unit, code_only};
 use crate::submission::purpose;
 

@@ -11,6 +11,7 @@ use crate::submission::layout::{Layout, Library};
 use crate::submission::paths::{self, ancestors, folder_of, inside, is_within};
 use crate::submission::project::{Project, Unit};
 use crate::submission::purpose;
+use crate::text;
 
 const MANIFEST: &str = "Cargo.toml";
 const MOST_LIBRARIES: usize = 20;
@@ -147,7 +148,7 @@ impl<'p> Package<'p> {
 
 fn read(project: &Project, folder: &str) -> Option<Manifest> {
     let bytes = project.tree().get(&inside(folder, MANIFEST))?;
-    toml::from_str(&crate::text::decode(bytes)).ok()
+    toml::from_str(&text::decode(bytes)).ok()
 }
 
 fn crate_name(name: &str) -> String {

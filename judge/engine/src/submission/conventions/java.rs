@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::java_outline::Outline;
+use super::java_outline::JavaOutline;
 use super::{Declared, Start};
-use crate::language::Conventions;
+use crate::config::Conventions;
 use crate::submission::layout::Layout;
 use crate::submission::paths::{self, ending, folder_of, inside, stem};
 use crate::submission::project::{Project, Unit};
@@ -15,7 +15,7 @@ const PROJECT_FILES: [&str; 6] =
 const MOST_JARS: usize = 100;
 
 pub(super) struct Index {
-    outlines: BTreeMap<String, Outline>,
+    outlines: BTreeMap<String, JavaOutline>,
     /// The files that declare each top-level class, by its full name.
     declarers: BTreeMap<String, Vec<String>>,
 }
@@ -25,7 +25,7 @@ impl Index {
         project.indexes.java.get_or_init(|| {
             let mut index = Self { outlines: BTreeMap::new(), declarers: BTreeMap::new() };
             for unit in project.units.iter().filter(|unit| unit.follows(Conventions::Java)) {
-                let outline = Outline::of(unit.code());
+                let outline = JavaOutline::of(unit.code());
                 for class in &outline.classes {
                     index
                         .declarers
@@ -40,11 +40,12 @@ impl Index {
     }
 
     /// The files of the classes that these outlines name, and those that they name in turn.
-    fn reach<'i>(&'i self, entry: &'i str, harness: Option<&'i Outline>) -> BTreeSet<&'i str> {
-        let full_names =
-            |outline: &'i Outline| outline.classes.iter().map(|class| format!("{}{class}", outline.package));
+    fn reach<'i>(&'i self, entry: &'i str, harness: Option<&'i JavaOutline>) -> BTreeSet<&'i str> {
+        let full_names = |outline: &'i JavaOutline| {
+            outline.classes.iter().map(|class| format!("{}{class}", outline.package))
+        };
         let mut files = BTreeSet::from([entry]);
-        let mut unread: Vec<&Outline> = harness.into_iter().chain([&self.outlines[entry]]).collect();
+        let mut unread: Vec<&JavaOutline> = harness.into_iter().chain([&self.outlines[entry]]).collect();
         let mut known: BTreeSet<String> = unread.iter().copied().flat_map(full_names).collect();
         while let Some(outline) = unread.pop() {
             let imported = outline.names.iter().filter_map(|name| name.strip_suffix('*'));
@@ -79,7 +80,7 @@ impl Index {
 /// A program that loads classes by name is first tried with all sources but the tests.
 pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
     let index = Index::of(project);
-    let harness = start.harness.map(|harness| Outline::of(harness.code()));
+    let harness = start.harness.map(|harness| JavaOutline::of(harness.code()));
     let reached = index.reach(&start.unit.name, harness.as_ref());
     let mut needed = layout(project, start, harness.as_ref(), &reached);
     needed.is_reported = true;
@@ -94,7 +95,7 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
     vec![layout(project, start, harness.as_ref(), &all.chain(reached).collect()), needed]
 }
 
-fn layout(project: &Project, start: Start, harness: Option<&Outline>, files: &BTreeSet<&str>) -> Layout {
+fn layout(project: &Project, start: Start, harness: Option<&JavaOutline>, files: &BTreeSet<&str>) -> Layout {
     let index = Index::of(project);
     let mut layout = start.layout(project);
     layout.reached = files.iter().map(|&name| name.to_owned()).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::submission::project::{is_name, tokens};
 
 #[derive(Debug, Default)]
-pub(in crate::submission) struct Outline {
+pub(in crate::submission) struct JavaOutline {
     /// With a dot at its end, unless it is empty.
     pub(super) package: String,
     /// The top-level classes.
@@ -19,7 +19,7 @@ pub(in crate::submission) struct Outline {
     pub(super) names: BTreeSet<String>,
 }
 
-impl Outline {
+impl JavaOutline {
     /// `code` has no comments and literals.
     pub(in crate::submission) fn of(code: &str) -> Self {
         let all: Vec<&str> = tokens(code).collect();
@@ -116,7 +116,7 @@ mod tests {
             ("public record Point(int x) {}\nvoid main() { IO.println(1); }".to_owned(), None, None),
         ];
         for (text, public, main) in table {
-            let outline = Outline::of(&code_only(&text));
+            let outline = JavaOutline::of(&code_only(&text));
             assert_eq!((outline.public.as_deref(), outline.main.as_deref()), (public, main), "{text}");
         }
     }

@@ -11,11 +11,13 @@ mod python;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(in crate::submission) use self::java_outline::JavaOutline;
 use super::layout::Layout;
-use super::paths::{base_name, folder_of, has_ending, stem};
+use super::paths::{folder_of, has_ending, stem};
 use super::project::{Project, Unit};
 use super::purpose;
-use crate::language::{Conventions, Language};
+use crate::config::{Conventions, Language};
+use crate::ignored::base_name;
 
 /// Where a program starts.
 #[derive(Clone, Copy)]

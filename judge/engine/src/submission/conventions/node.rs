@@ -8,6 +8,7 @@ use super::{Declared, Start, import_paths};
 use crate::submission::layout::Layout;
 use crate::submission::paths::{Links, folder_of};
 use crate::submission::project::{Project, Unit};
+use crate::text;
 
 const MANIFEST: &str = "package.json";
 /// What Node adds to a path that names no file.
@@ -41,7 +42,7 @@ fn resolve<'p>(project: &Project<'p, '_>, folder: &str, path: &str, links: &mut 
 /// The file of the script `start`, or else the only `bin`, or else `main` unless that is another file's library.
 pub(super) fn declared(project: &Project) -> Declared {
     let entry = |file: &str| {
-        let manifest: Value = serde_json::from_str(&crate::text::decode(&project.tree()[file])).ok()?;
+        let manifest: Value = serde_json::from_str(&text::decode(&project.tree()[file])).ok()?;
         let source = |path: &str| {
             resolve(project, folder_of(file), path, &mut Links::new())
                 .filter(|name| project.unit(name).is_some())

@@ -1,0 +1,14 @@
+//! authoring.
+
+mod compare;
+mod doctor;
+mod generate;
+mod stamps;
+mod stress;
+mod verify;
+
+pub use self::compare::{Comparison, Contestant, Duel, SizeBand, relative_score};
+pub use self::doctor::{CacheDiagnosis, Diagnosis, LanguageDiagnosis, Obstacle, TierDiagnosis, diagnose};
+pub use self::generate::{Generation, check_test_data, generate_seeds, rebuild_test_data, stale_data};
+pub use self::stress::{Counterexample, Stress, StressRequest};
+pub use self::verify::{ExampleResult, Finding, Verification};

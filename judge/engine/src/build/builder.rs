@@ -1,0 +1,130 @@
+//! What the submissions of one run share: the confinement, the cache, and each language's toolchain.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use judge_sandbox::{Limits, Runner};
+
+use super::Compiler;
+use super::cache::Cache;
+use super::toolchain::Toolchain;
+use crate::config::{Config, Language, Options, Selection, strongest_runner};
+use crate::error::Error;
+use crate::hash::Key;
+use crate::problem::Problem;
+use crate::results::Listener;
+
+/// A toolchain, and its part of the cache's keys if there is a cache.
+type Found<'a> = Result<(Toolchain<'a>, Option<Key>), Error>;
+
+pub(crate) struct Builder<'a> {
+    config: &'a Config,
+    options: &'a Options,
+    pub(crate) runner: Runner,
+    pub(crate) compile_limits: Limits,
+    pub(crate) cache: Option<Cache>,
+    private: Vec<PathBuf>,
+    /// In the order of the config's languages. Each is looked for when it is first needed.
+    toolchains: Vec<OnceLock<Found<'a>>>,
+    scripts: OnceLock<Found<'a>>,
+}
+
+impl<'a> Builder<'a> {
+    /// No submission can read the `private` paths, even where they lie among the system's files.
+    pub(crate) fn new(
+        config: &'a Config,
+        problem: &Problem,
+        options: &'a Options,
+        private: &[PathBuf],
+    ) -> Result<Self, Error> {
+        let runner = strongest_runner(options.isolation.or(config.isolation), &options.cancel)?;
+        let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
+        let usual = config.compile_limits;
+        let owed = problem.compile_limits.applied_to(config.compile_limits);
+        Ok(Self {
+            config,
+            options,
+            runner,
+            compile_limits: Limits::new(usual.cpu.max(owed.cpu), usual.memory.max(owed.memory), usual.output),
+            private: private_paths(problem, private, options, cache.as_ref()),
+            cache,
+            toolchains: config.languages.iter().map(|_| OnceLock::new()).collect(),
+            scripts: OnceLock::new(),
+        })
+    }
+
+    /// The compiler of programs that will run under `run_limits`.
+    pub(crate) fn compiler<'w>(
+        &'w self,
+        language: &Language,
+        run_limits: Limits,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>, Error> {
+        self.compiler_of(self.found(language), run_limits, listener)
+    }
+
+    /// The same for a folder that builds itself, which may count on C, C++ and Python.
+    pub(crate) fn script_compiler<'w>(
+        &'w self,
+        run_limits: Limits,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>, Error> {
+        let find = || {
+            let languages = ["python", "c", "cpp"].into_iter().flat_map(|id| self.config.language(id));
+            let others = languages.flat_map(|language| self.found(language)).map(|(toolchain, _)| toolchain);
+            self.find(Language::of_scripts(), &others.collect::<Vec<_>>())
+        };
+        self.compiler_of(self.scripts.get_or_init(find), run_limits, listener)
+    }
+
+    fn compiler_of<'w>(
+        &'w self,
+        found: &'w Found<'a>,
+        run_limits: Limits,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>, Error> {
+        let (toolchain, identity) = found.as_ref().map_err(Error::clone)?;
+        Ok(Compiler {
+            runner: &self.runner,
+            toolchain,
+            cache: self.cache.as_ref().zip(identity.clone()),
+            hidden: self.private.clone(),
+            limits: self.compile_limits,
+            run_limits,
+            listener,
+        })
+    }
+
+    fn found(&self, language: &Language) -> &Found<'a> {
+        let mut known = self.config.languages.iter().zip(&self.toolchains);
+        let (language, found) =
+            known.find(|(known, _)| known.id == language.id).expect("the language is one of the config's");
+        found.get_or_init(|| self.find(language, &[]))
+    }
+
+    fn find(&self, language: &'a Language, others: &[&Toolchain<'a>]) -> Found<'a> {
+        let limits = self.compile_limits;
+        let isolation = self.runner.isolation();
+        let toolchain =
+            Toolchain::find(language, isolation, limits, &self.options.cancel)?.with(others, isolation);
+        let identity = self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;
+        Ok((toolchain, identity))
+    }
+}
+
+/// Where the answers, the other submissions and the user's own files are.
+fn private_paths(
+    problem: &Problem,
+    named: &[PathBuf],
+    options: &Options,
+    cache: Option<&Cache>,
+) -> Vec<PathBuf> {
+    let data = match &options.tests {
+        Selection::Folder(folder) => Some(folder.as_path()),
+        _ => None,
+    };
+    let own_data = (!problem.data.is_bundled()).then(|| problem.data.path());
+    let usual = [Some(Path::new(".")), problem.folder(), own_data, data, cache.map(Cache::folder)];
+    let named = named.iter().flat_map(|path| [Some(path.as_path()), path.parent()]);
+    named.chain(usual).flatten().map(PathBuf::from).chain(std::env::home_dir()).collect()
+}

@@ -1,0 +1,116 @@
+//! `config.toml`: confinement, default limits, the cache and languages.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use judge_sandbox::{Isolation, Limits};
+use serde::Deserialize;
+
+use super::language::Language;
+use super::settings::{Format, LimitChanges, SETTINGS_LIMIT, Text};
+use crate::error::Error;
+use crate::text::Document;
+
+const DEFAULTS: &str = include_str!("../../../../config.toml");
+
+/// The built-in settings, with the user's changes.
+#[derive(Debug)]
+pub struct Config {
+    /// By default the strongest that works.
+    pub(crate) isolation: Option<Isolation>,
+    pub(crate) cache: CacheSettings,
+    pub(crate) limits: Limits,
+    pub(crate) compile_limits: Limits,
+    pub(crate) languages: Vec<Language>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    #[serde(default, rename = "format")]
+    _format: Format,
+    isolation: Option<Isolation>,
+    #[serde(default)]
+    cache: CacheSettings,
+    #[serde(default)]
+    limits: LimitChanges,
+    #[serde(default)]
+    compile_limits: LimitChanges,
+    #[serde(default)]
+    languages: BTreeMap<String, Language>,
+}
+
+/// The `[cache]` table.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CacheSettings {
+    pub(crate) folder: Option<PathBuf>,
+    #[serde(default, deserialize_with = "super::settings::size_or_zero")]
+    pub(crate) size: Option<ByteSize>,
+}
+
+impl CacheSettings {
+    pub(crate) fn over(self, base: Self) -> Self {
+        Self { folder: self.folder.or(base.folder), size: self.size.or(base.size) }
+    }
+}
+
+impl Config {
+    /// The defaults, changed by the file at `path` if one is given.
+    pub fn load(path: Option<&Path>) -> Result<Self, Error> {
+        let nothing = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
+        let mut config = Self {
+            isolation: None,
+            cache: CacheSettings::default(),
+            limits: nothing,
+            compile_limits: nothing,
+            languages: Vec::new(),
+        };
+        config.apply("the built-in config.toml", DEFAULTS)?;
+        if let Some(path) = path {
+            config.apply(
+                &path.display().to_string(),
+                &Document::open_up_to(path, SETTINGS_LIMIT)?.into_string()?,
+            )?;
+        }
+        Ok(config)
+    }
+
+    pub(crate) fn built_in() -> &'static Self {
+        static BUILT_IN: LazyLock<Config> =
+            LazyLock::new(|| Config::load(None).expect("the defaults are valid"));
+        &BUILT_IN
+    }
+
+    fn apply(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let file: ConfigFile = Text::new(name, text.to_owned()).toml()?;
+        self.isolation = file.isolation.or(self.isolation);
+        self.cache = file.cache.over(std::mem::take(&mut self.cache));
+        self.limits = file.limits.applied_to(self.limits);
+        self.compile_limits = file.compile_limits.applied_to(self.compile_limits);
+        for (id, changes) in file.languages {
+            let known = self.languages.iter().position(|language| language.id == id);
+            let language =
+                changes.over(id, known.map(|index| self.languages.remove(index)).unwrap_or_default());
+            language
+                .check()
+                .map_err(|cause| Error::file(name, format!("[languages.{}] {cause}", language.id)))?;
+            // A new language goes first, so that it wins an extension that a built-in one has too.
+            self.languages.insert(known.unwrap_or(0), language);
+        }
+        Ok(())
+    }
+
+    /// The language with this id, name or alias, in any case.
+    pub(crate) fn language(&self, name: &str) -> Result<&Language, Error> {
+        let by_id = self.languages.iter().find(|language| language.id == name);
+        by_id.or_else(|| self.languages.iter().find(|language| language.is_called(name))).ok_or_else(|| {
+            let mut ids: Vec<&str> = self.languages.iter().map(|language| language.id.as_str()).collect();
+            ids.sort_unstable();
+            Error::unknown("language", name, &ids)
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! A problem in a zip: unpacked into a private temporary folder, or packed for another machine.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Component, Path, PathBuf};
+
+use bytesize::ByteSize;
+use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use crate::error::Error;
+use crate::ignored::is_ignored;
+use crate::location::Location;
+use crate::problem::{Kind, Problem};
+use crate::units::show_size;
+
+const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
+const MOST_ENTRIES: usize = 300_000;
+const LONGEST_LINK: u64 = 4096;
+const CONTEST_FILES: [&str; 4] = ["contest.yaml", "contest.yml", "problems.yaml", "problemset.yaml"];
+
+pub(super) fn is_archive(place: &Location) -> bool {
+    ["zip", "kpp"].contains(&&*place.ending().to_lowercase()) && place.is_file()
+}
+
+/// The problem's folder, which lasts as long as the other.
+pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir), Error> {
+    let private = Permissions::from_mode(0o700);
+    let folder = tempfile::Builder::new().prefix("judge-problem-").permissions(private).tempdir();
+    let folder = folder.map_err(Error::temporary)?;
+    let file = File::open(zip).map_err(|error| Error::io(zip.display(), &error))?;
+    extract(file, folder.path()).map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull => Error::temporary(error),
+        _ => Error::file(zip.display(), format!("cannot unpack it: {error}")),
+    })?;
+    let mut top = Location::unpacked(folder.path(), zip);
+    while let [only] = &top.entries()?[..]
+        && only.path().symlink_metadata().is_ok_and(|about| about.is_dir())
+    {
+        top = only.clone();
+    }
+    check_links(&top, None)?;
+    Ok((top, folder))
+}
+
+fn extract(file: File, top: &Path) -> io::Result<()> {
+    let mut archive = ZipArchive::new(BufReader::new(file))?;
+    if archive.len() > MOST_ENTRIES || archive.decompressed_size() > Some(UNPACKED_LIMIT.as_u64().into()) {
+        return Err(too_large());
+    }
+    let mut links = Vec::new();
+    let mut room = UNPACKED_LIMIT.as_u64();
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index)?;
+        // Some Windows tools write backslashes, which the format forbids.
+        let name = entry.name()?.replace('\\', "/");
+        if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            return Err(io::Error::other(format!("the entry {name} leads out of the zip")));
+        } else if name.ends_with('/') || name.starts_with("__MACOSX/") {
+            continue;
+        }
+        let path = top.join(&name);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if entry.is_symlink() {
+            links.push((io::read_to_string(entry.take(LONGEST_LINK))?, path));
+        } else {
+            let size = io::copy(&mut (&mut entry).take(room + 1), &mut File::create(path)?)?;
+            room = room.checked_sub(size).ok_or_else(too_large)?;
+        }
+    }
+    // Every folder is there by now, so nothing is written through a link.
+    links.into_iter().try_for_each(|(target, path): (String, PathBuf)| symlink(target, path))
+}
+
+/// The folder of the contest that the package at this real path belongs to, as one of the contest's own files shows.
+pub(super) fn contest_folder(package: &Path) -> Option<&Path> {
+    let is_contest = |folder: &&Path| CONTEST_FILES.iter().any(|name| folder.join(name).is_file());
+    let holds_home = |folder: &Path| std::env::home_dir().is_some_and(|home| home.starts_with(folder));
+    package.ancestors().skip(1).take(3).find(is_contest).filter(|folder| !holds_home(folder))
+}
+
+/// A package from elsewhere must not make the user's own files into its tests. Its links may lead to what the
+/// problems of its `contest` share.
+pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<(), Error> {
+    let is_shared = |real: &Path| {
+        let inside = contest.and_then(|contest| real.strip_prefix(contest).ok());
+        inside.is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+    };
+    let leads_out = match contest {
+        Some(_) => "is a link that leads out of the package and its contest",
+        None => {
+            "is a link that leads out of the package; a folder around it counts as its contest if it has a contest.yaml"
+        }
+    };
+    let real_top = Path::new(".").join(top.path()).canonicalize().map_err(|error| Error::io(top, &error))?;
+    for (count, entry) in walk(&real_top).enumerate() {
+        let (link, cause) = match &entry {
+            _ if count > MOST_ENTRIES => (real_top.as_path(), "it has too many files"),
+            Ok(entry)
+                if entry.path_is_symlink()
+                    && entry
+                        .path()
+                        .canonicalize()
+                        .is_ok_and(|real| !real.starts_with(&real_top) && !is_shared(&real)) =>
+            {
+                (entry.path(), leads_out)
+            }
+            Err(error) if error.loop_ancestor().is_some() => {
+                (error.path().unwrap_or(&real_top), "is a link to a folder that it is in")
+            }
+            _ => continue,
+        };
+        return Err(Error::file(top.join(link.strip_prefix(&real_top).unwrap_or(link)), cause));
+    }
+    Ok(())
+}
+
+/// All that a problem may read in its folder.
+fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let is_read = |entry: &DirEntry| {
+        let name = entry.file_name();
+        !name.as_encoded_bytes().starts_with(b".") && (entry.depth() > 1 || !is_ignored(name.as_ref()))
+    };
+    WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
+}
+
+impl Problem {
+    /// Tests that lie outside its folder come to lie inside.
+    pub(crate) fn pack(&self, file: &mut File) -> Result<(), Error> {
+        let folder = Path::new(".").join(self.folder.path());
+        let data = Path::new(".").join(self.data.path());
+        let has_data_outside = self.kind == Kind::Manifest && !data.starts_with(&folder) && data.is_dir();
+        let pack = || -> io::Result<()> {
+            let mut zip = ZipWriter::new(file);
+            let mut room = UNPACKED_LIMIT.as_u64();
+            for (top, place) in
+                [(&folder, "")].into_iter().chain(has_data_outside.then_some((&data, "testdata")))
+            {
+                for entry in walk(top) {
+                    let entry = entry?;
+                    if entry.file_type().is_file() {
+                        room = room.checked_sub(entry.metadata()?.len()).ok_or_else(too_large)?;
+                        let name =
+                            Path::new(place).join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
+                        zip.start_file_from_path(
+                            name,
+                            SimpleFileOptions::default().compression_level(Some(1)),
+                        )?;
+                        io::copy(&mut File::open(entry.path())?, &mut zip)?;
+                    }
+                }
+            }
+            Ok(zip.finish().map(drop)?)
+        };
+        pack().map_err(|error| Error::file(&self.folder, format!("cannot pack it: {error}")))
+    }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!(
+        "it is past the limit of {} in {MOST_ENTRIES} entries",
+        show_size(UNPACKED_LIMIT)
+    ))
+}

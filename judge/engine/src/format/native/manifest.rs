@@ -1,0 +1,184 @@
+//! `problem.toml` as it is written.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::config::{Format, LimitChanges, Pattern};
+
+use crate::problem::{Aggregation, GeneratorCall, Origin, Protocol, Recipe};
+use crate::units::Seeds;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    #[serde(default, rename = "format")]
+    _format: Format,
+    pub(super) title: String,
+    #[serde(default)]
+    pub(super) scoring: Scoring,
+    pub(super) objective: Option<Spanned<Objective>>,
+    #[serde(default)]
+    pub(super) languages: Vec<Spanned<String>>,
+    pub(super) passes: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub(super) limits: LimitChanges,
+    #[serde(default)]
+    pub(super) language_limits: BTreeMap<Spanned<String>, LimitChanges>,
+    #[serde(default)]
+    pub(super) margins: Margins,
+    pub(super) validator: Option<Spanned<ProgramTable>>,
+    pub(super) interactor: Option<Spanned<ProgramTable>>,
+    pub(super) generator: Option<Spanned<ProgramTable>>,
+    #[serde(default)]
+    pub(super) generators: BTreeMap<String, Spanned<ProgramTable>>,
+    #[serde(default)]
+    pub(super) input_validators: Vec<Spanned<ProgramTable>>,
+    pub(super) reference: Option<Spanned<ProgramTable>>,
+    #[serde(default)]
+    pub(super) harness: BTreeMap<String, Harness>,
+    pub(super) whole_programs: Option<Spanned<bool>>,
+    pub(super) reveal_answers: Option<bool>,
+    pub(super) groups: Spanned<Vec<GroupTable>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Scoring {
+    /// A test is passed or failed.
+    #[default]
+    Points,
+    /// The validator scores each test.
+    Sum,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Objective {
+    Max,
+    Min,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Margins {
+    pub(super) accepted: Option<Spanned<f64>>,
+    pub(super) too_slow: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ProgramTable {
+    pub(super) builtin: Option<Spanned<String>>,
+    pub(super) program: Option<Spanned<String>>,
+    pub(super) language: Option<Spanned<String>>,
+    pub(super) entry: Option<Spanned<String>>,
+    pub(super) args: Option<Spanned<Vec<String>>>,
+    pub(super) limits: Option<Spanned<LimitChanges>>,
+    pub(super) protocol: Option<Spanned<Protocol>>,
+    pub(super) needs_answer: Option<Spanned<bool>>,
+    pub(super) ignore_case: Option<Spanned<bool>>,
+    pub(super) tolerance: Option<Spanned<f64>>,
+    pub(super) absolute_tolerance: Option<Spanned<f64>>,
+    pub(super) relative_tolerance: Option<Spanned<f64>>,
+}
+
+impl ProgramTable {
+    /// The keys that it has, and where in the file.
+    pub(super) fn keys(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        macro_rules! given {
+            ($($key:ident),*) => { [$(self.$key.as_ref().map(|value| (stringify!($key), value.span().start))),*] };
+        }
+        let basic = given!(builtin, program, language, entry, args, limits, protocol, needs_answer);
+        basic
+            .into_iter()
+            .chain(given!(ignore_case, tolerance, absolute_tolerance, relative_tolerance))
+            .flatten()
+    }
+}
+
+/// The rest of the program, for submissions that are only a function.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Harness {
+    pub(crate) file: Spanned<String>,
+    /// Finds the function's definition.
+    pub(crate) function: Pattern,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GroupTable {
+    pub(super) name: Spanned<String>,
+    pub(super) points: Option<Spanned<f64>>,
+    pub(super) aggregate: Option<Spanned<Aggregation>>,
+    #[serde(default)]
+    pub(super) gate: bool,
+    #[serde(default)]
+    pub(super) requires: Vec<Spanned<String>>,
+    pub(super) hidden: Option<bool>,
+    pub(super) validator_args: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub(super) input_args: Vec<String>,
+    #[serde(default)]
+    pub(super) tests: Vec<Spanned<Tests>>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "TestsTable")]
+pub(super) enum Tests {
+    One(Recipe),
+    /// With their generator and its arguments. They are listed only once their total is known to be within the limit.
+    Seeds(Seeds, String, Vec<String>),
+}
+
+impl Tests {
+    pub(super) fn count(&self) -> usize {
+        if let Self::Seeds(seeds, ..) = self { seeds.0.clone().count() } else { 1 }
+    }
+
+    pub(super) fn recipes(&self) -> Vec<Recipe> {
+        match self {
+            Self::One(recipe) => vec![recipe.clone()],
+            Self::Seeds(seeds, generator, arguments) => Recipe::for_seeds(seeds, generator, arguments),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TestsTable {
+    name: Option<String>,
+    seed: Option<u64>,
+    #[serde(default)]
+    seeds: Option<Seeds>,
+    #[serde(default)]
+    generator: String,
+    #[serde(default)]
+    args: Vec<String>,
+    input: Option<String>,
+    answer: Option<String>,
+}
+
+impl TryFrom<TestsTable> for Tests {
+    type Error = &'static str;
+
+    fn try_from(table: TestsTable) -> Result<Self, Self::Error> {
+        let TestsTable { name, seed, seeds, generator, args, input, answer } = table;
+        Ok(match (name, seed, seeds, input, answer) {
+            (None, None, Some(seeds), None, None) => Self::Seeds(seeds, generator, args),
+            (Some(name), Some(seed), None, None, None) => {
+                let variety = GeneratorCall { generator: generator.into(), arguments: args.into() };
+                Self::One(Recipe { name, origin: Origin::Seed(seed, variety) })
+            }
+            (Some(name), None, None, Some(text), answer) if args.is_empty() && generator.is_empty() => {
+                Self::One(Recipe { name, origin: Origin::Text(text, answer) })
+            }
+            _ => {
+                return Err("a test has `seeds`, or `name` and `seed`, or `name` and `input`; \
+                            `args` and `generator` go with seeds, and `answer` with `input`");
+            }
+        })
+    }
+}

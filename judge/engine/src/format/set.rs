@@ -1,0 +1,134 @@
+//! A file that lists several problems with their weights.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Catalog;
+use super::native::{MANIFEST, check_name};
+use crate::config::{Format, SETTINGS_LIMIT, Text};
+use crate::error::Error;
+use crate::location::Location;
+use crate::problem::Problem;
+
+const MOST_PROBLEMS: usize = 200;
+
+/// Several problems that are verified and graded together.
+#[non_exhaustive]
+pub struct ProblemSet {
+    /// The name of its file, without the ending.
+    pub id: String,
+    /// Its name for people.
+    pub title: String,
+    /// How students are ranked.
+    pub standings: Standings,
+    /// When the contest began, as it is written, and the file and line that say so.
+    pub start: Option<(String, String)>,
+    /// In the file's order.
+    pub members: Vec<Member>,
+}
+
+/// One problem of a set.
+#[non_exhaustive]
+pub struct Member {
+    /// What the set calls it.
+    pub name: String,
+    /// What full marks in it add to the total.
+    pub weight: f64,
+    /// The problem.
+    pub problem: Problem,
+}
+
+/// What counts towards a set's total.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Standings {
+    /// The share of each problem's full marks.
+    #[default]
+    Points,
+    /// The problems that are accepted, and then the time.
+    Icpc,
+    /// Each test's score beside the best of the class.
+    Relative,
+}
+
+impl Standings {
+    /// As the file writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Points => "points",
+            Self::Icpc => "icpc",
+            Self::Relative => "relative",
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SetFile {
+    #[serde(default, rename = "format")]
+    _format: Format,
+    title: Option<String>,
+    #[serde(default)]
+    standings: Standings,
+    start: Option<Spanned<String>>,
+    problems: Spanned<Vec<MemberTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MemberTable {
+    problem: Spanned<String>,
+    name: Option<Spanned<String>>,
+    weight: Option<Spanned<f64>>,
+}
+
+impl Catalog {
+    /// Loads the set in this file; `None` unless it is a `.toml` file with another name than `problem.toml`.
+    pub fn find_set(&self, path: &Path) -> Result<Option<ProblemSet>, Error> {
+        let file = Location::on_disk(path);
+        if !file.has_ending(&["toml"]) || file.name() == MANIFEST || file.is_dir() {
+            return Ok(None);
+        }
+        let text = Text::new(&file, file.read(SETTINGS_LIMIT)?.into_string()?);
+        let SetFile { title, standings, start, problems, .. } = text.toml()?;
+        if !(1..=MOST_PROBLEMS).contains(&problems.get_ref().len()) {
+            return Err(text.error(&problems, format!("`problems` must list from 1 to {MOST_PROBLEMS}")));
+        }
+        let mut members: Vec<Member> = Vec::new();
+        for table in problems.get_ref() {
+            let problem =
+                self.find_from(&file.parent(), Path::new(table.problem.get_ref())).map_err(|error| {
+                    match error {
+                        Error::Request(cause) => text.error(&table.problem, cause),
+                        other => other,
+                    }
+                })?;
+            let name = table.name.as_ref().map_or(problem.id(), |name| name.get_ref()).to_owned();
+            let key = table.name.as_ref().unwrap_or(&table.problem);
+            check_name("problem", &name).map_err(|cause| text.error(key, cause))?;
+            if members.iter().any(|member| member.name.eq_ignore_ascii_case(&name)) {
+                return Err(
+                    text.error(key, format!("the name `{name}` is used twice; give one a `name` of its own"))
+                );
+            }
+            let weight = match &table.weight {
+                Some(weight) if (0.0..=1e15).contains(weight.get_ref()) => *weight.get_ref(),
+                Some(weight) => return Err(text.error(weight, "`weight` must be a number from 0 to 1e15")),
+                None if standings == Standings::Icpc => 1.0,
+                None => 100.0,
+            };
+            members.push(Member { name, weight, problem });
+        }
+        let start = start.map(|start| (start.get_ref().clone(), text.place(start.span().start)));
+        Ok(Some(ProblemSet {
+            id: file.stem(),
+            title: title.unwrap_or_else(|| file.stem()),
+            standings,
+            start,
+            members,
+        }))
+    }
+}

@@ -1,0 +1,70 @@
+//! What systems, editors and build tools leave among a student's files.
+
+use std::path::{Component, Path};
+
+/// Folders that only tools make.
+const TOOLS_FOLDERS: [&str; 4] = ["__MACOSX", "__pycache__", "CMakeFiles", "site-packages"];
+/// Folders that tools usually make, but whose names a person or a package may have too.
+const USUAL_FOLDERS: [&str; 3] = ["node_modules", "target", "venv"];
+/// The starts of the names of files that systems and editors leave.
+const TOOLS_FILES: [&str; 6] = ["Thumbs.db", "desktop.ini", "tempCodeRunnerFile.", ".DS_Store", "._", ".#"];
+/// The folders of a Python environment, which may have been made in the project's own folder.
+const ENVIRONMENTS_FOLDERS: [&str; 6] = ["bin", "Scripts", "include", "Include", "share", "etc"];
+/// No tool's folder lies deeper, and looking further would let a long path cost much time.
+const DEEPEST: usize = 32;
+
+/// Whether this path within a problem is hidden or one that a tool made, and is never read.
+pub fn is_ignored(path: &Path) -> bool {
+    let is_ignored = |part: &str| {
+        part.starts_with('.')
+            || USUAL_FOLDERS.contains(&part)
+            || is_tools_name(part, true)
+            || is_tools_name(part, false)
+    };
+    path.components()
+        .any(|part| matches!(part, Component::Normal(name) if is_ignored(&name.to_string_lossy())))
+}
+
+/// Whether a file or folder of this name is a tool's, wherever it lies.
+pub fn is_tools_name(name: &str, is_folder: bool) -> bool {
+    if is_folder {
+        name.starts_with('.') || TOOLS_FOLDERS.contains(&name)
+    } else {
+        // A compiler would take an old precompiled header in place of the header itself.
+        TOOLS_FILES.iter().any(|start| name.starts_with(start)) || name.ends_with(".gch")
+    }
+}
+
+/// Whether the file at `path` is no part of the submission. `exists` tells which other files there are.
+pub fn is_tool_made(path: &str, exists: &dyn Fn(&str) -> bool) -> bool {
+    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]).take(DEEPEST);
+    is_tools_name(base_name(path), false) || folders.any(|folder| is_tools_folder(folder, exists))
+}
+
+/// The same for a folder.
+pub fn is_tools_folder(folder: &str, exists: &dyn Fn(&str) -> bool) -> bool {
+    let name = base_name(folder);
+    let parent = &folder[..folder.len() - name.len()];
+    let has = |file: &str| exists(&format!("{folder}/{file}"));
+    let lies_beside = |file: &str| exists(&format!("{parent}{file}"));
+    is_tools_name(name, true)
+        || (ENVIRONMENTS_FOLDERS.contains(&name) && lies_beside("pyvenv.cfg"))
+        || (name == "target" && (lies_beside("Cargo.toml") || lies_beside("pom.xml")))
+        || has("conda-meta/history")
+        || (has("CACHEDIR.TAG") && !has("pyvenv.cfg"))
+        || (has("CMakeCache.txt") && !has("CMakeLists.txt"))
+}
+
+/// Whether the file belongs to a package that the student has installed.
+pub fn is_installed(path: &str) -> bool {
+    path.split('/').any(|part| part == "node_modules")
+}
+
+/// Whether the file could be one of the student's own sources, if it has the ending of one.
+pub fn may_be_source(path: &str) -> bool {
+    !is_installed(path) && !base_name(path).starts_with('.')
+}
+
+pub(crate) fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}

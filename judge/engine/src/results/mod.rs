@@ -1,0 +1,10 @@
+//! results.
+
+mod event;
+mod judgement;
+mod verdict;
+
+pub use self::event::{Event, Listener};
+pub(crate) use self::judgement::Tests;
+pub use self::judgement::{Compilation, Excerpt, GroupResult, Judgement, SpooledJudgement, TestResult};
+pub use self::verdict::Verdict;

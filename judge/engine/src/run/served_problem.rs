@@ -1,0 +1,240 @@
+//! A problem that stays ready for as long as a service runs.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+use judge_sandbox::{Cancel, Limits};
+use self_cell::self_cell;
+
+use super::check::Check;
+use super::prepared_problem::PreparedProblem;
+use crate::config::{Config, LanguageSummary, LimitChanges, Options};
+use crate::error::Error;
+use crate::hash::Key;
+use crate::problem::{Kind, Problem, Role};
+use crate::results::{Event, Excerpt, Listener, SpooledJudgement, Verdict};
+use crate::submission::{HandIn, Submission};
+use crate::text::{self, Document};
+
+const MOST_SAMPLES: usize = 3;
+const SAMPLE_BYTES: usize = 4096;
+const PDF_LIMIT: ByteSize = ByteSize::mib(16);
+
+type Parts = (Arc<Config>, Problem, Options);
+
+self_cell!(
+    struct Owned {
+        owner: Parts,
+        #[not_covariant]
+        dependent: PreparedProblem,
+    }
+);
+
+/// A problem whose tests are checked and copied, and whose validator is built. It judges by the files as they
+/// were when it was opened, on any threads.
+pub struct ServedProblem {
+    owned: Owned,
+    revision: String,
+    /// A file among its temporary ones that is never used, so a clean-up by age removes it no later than any other.
+    marker: PathBuf,
+}
+
+impl ServedProblem {
+    /// `limits` are those of another machine's station, to hold here whatever the config and the speed of this
+    /// one. No submission can read the `private` paths. The program's `main` must have called
+    /// [`crate::serve_if_supervisor`].
+    pub fn open(
+        config: Arc<Config>,
+        mut problem: Problem,
+        options: &Options,
+        limits: Option<Limits>,
+        private: &[&Path],
+    ) -> Result<Self, Error> {
+        let mut options = Options { keep_data: true, copies_tests: true, ..options.clone() };
+        if let Some(Limits { cpu, memory, output, .. }) = limits {
+            problem.limits = LimitChanges { time: Some(cpu), memory: Some(memory), output: Some(output) };
+            options.time_limit = problem.infers_time_limit().then_some(cpu);
+        }
+        let owned = Owned::try_new((config, problem, options), |(config, problem, options)| {
+            PreparedProblem::new(config, problem, options, private, &|_| {})
+        })?;
+        let marker = owned.with_dependent(|_, examiner| {
+            Ok::<_, Error>(examiner.jury.builder()?.runner.scratch().join("marker"))
+        })?;
+        File::create(&marker).map_err(Error::temporary)?;
+        let mut station = Self { owned, revision: String::new(), marker };
+        station.revision = station.hash()?;
+        Ok(station)
+    }
+
+    /// Its problem.
+    pub fn problem(&self) -> &Problem {
+        &self.owned.borrow_owner().1
+    }
+
+    /// A hash that is the same on two machines only if they judge by the same tests, points, limits, validator,
+    /// harness and release.
+    pub fn revision(&self) -> &str {
+        &self.revision
+    }
+
+    /// The terms on which marks are given: a hash like [`Self::revision`], which a new release does not change.
+    #[doc(hidden)]
+    pub fn terms(&self) -> &str {
+        self.owned.with_dependent(|_, examiner| examiner.revision())
+    }
+
+    /// The limits of one test, for a language that has none of its own.
+    pub fn limits(&self) -> Limits {
+        self.owned.with_dependent(|(config, problem, options), examiner| {
+            let time = options.time_limit.or(examiner.jury.inferred.get().copied());
+            LimitChanges { time, ..LimitChanges::default() }.applied_to(problem.limits(config))
+        })
+    }
+
+    /// Whether it can still start a run. It cannot once its helper process or its temporary folder is gone.
+    pub fn is_sound(&self) -> bool {
+        self.has_its_files()
+            && self.owned.with_dependent(|_, examiner| {
+                examiner.jury.builder().is_ok_and(|builder| builder.runner.probe().is_ok())
+            })
+    }
+
+    /// Whether the temporary folder has been left alone. If not, no result that it has just given can be trusted.
+    #[doc(hidden)]
+    pub fn has_its_files(&self) -> bool {
+        self.marker.exists()
+    }
+
+    /// The languages that it takes.
+    pub fn languages(&self) -> Vec<LanguageSummary> {
+        let (config, problem, _) = self.owned.borrow_owner();
+        let all = config.languages.iter();
+        all.filter(|language| problem.takes(language))
+            .map(|language| LanguageSummary {
+                id: language.id.clone(),
+                name: language.name().to_owned(),
+                endings: [language.extensions(), language.headers()].concat(),
+            })
+            .collect()
+    }
+
+    /// The input and answer of the first few tests that are not hidden.
+    pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>, Error> {
+        self.owned.with_dependent(|(_, problem, _), PreparedProblem { jury, suite, .. }| {
+            let sample = |place: usize| {
+                let (test, prepared) = suite.test(place)?;
+                let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, SAMPLE_BYTES);
+                // A package may have an output to show beside an answer that only its validator understands.
+                let shown = test
+                    .file()
+                    .filter(|_| problem.kind == Kind::Package)
+                    .map(|input| input.with_extension("out"));
+                let answer = match shown.and_then(|file| file.text()) {
+                    Some(output) => Some(output),
+                    None => test.answer(&prepared, &suite.spool)?.map(text::clean),
+                };
+                let answer = answer.map(excerpt);
+                Ok((excerpt(test.input(jury, &prepared, &suite.spool)?), answer))
+            };
+            // The files of an interactive test are not what the submission reads and writes.
+            suite
+                .samples(if problem.has_outputs() { MOST_SAMPLES } else { 0 })
+                .into_iter()
+                .map(sample)
+                .collect()
+        })
+    }
+
+    /// Its statement, if that is a PDF.
+    pub fn pdf(&self) -> Result<Option<Vec<u8>>, Error> {
+        let statement = &self.problem().statement;
+        statement.has_ending(&["pdf"]).then(|| statement.bytes(PDF_LIMIT)).transpose()
+    }
+
+    /// Writes the problem as a zip that [`crate::Catalog::find`] loads.
+    pub fn pack(&self, zip: &mut File) -> Result<(), Error> {
+        self.problem().pack(zip)
+    }
+
+    /// The id of the language that `hand_in` is in, or why it cannot be judged.
+    pub fn admit(&self, hand_in: &HandIn) -> Result<String, Error> {
+        let (config, problem, _) = self.owned.borrow_owner();
+        Ok(Submission::of_hand_in(hand_in, config, problem)?.language().id.clone())
+    }
+
+    /// Whether any of the programs in `hand_in` is in the language with this id.
+    #[doc(hidden)]
+    pub fn finds_language(&self, hand_in: &HandIn, id: &str) -> bool {
+        let (config, problem, _) = self.owned.borrow_owner();
+        let submission = Submission::of_hand_in(hand_in, config, problem);
+        submission.is_ok_and(|found| found.candidates.iter().any(|candidate| candidate.language.id == id))
+    }
+
+    /// Judges `hand_in`. With `abandon` set, no further test is begun.
+    pub fn judge(
+        &self,
+        hand_in: &HandIn,
+        listener: Listener,
+        abandon: &Cancel,
+    ) -> Result<SpooledJudgement, Error> {
+        self.owned.with_dependent(|(config, problem, options), PreparedProblem { jury, suite, .. }| {
+            let _seat = options.seats.take();
+            let submission = Submission::of_hand_in(hand_in, config, problem)?;
+            let entrant = jury.enter_with(&submission, Some(suite), listener)?;
+            listener(Event::Running(suite.tests.len()));
+            jury.round(suite, entrant.language, options.all_tests, listener).run_until(&entrant, abandon)
+        })
+    }
+
+    /// [`crate::Jury::check`]. A student is told nothing that the problem's programs wrote for the staff.
+    pub fn check(
+        &self,
+        input: &Document,
+        output: &Document,
+        answer: Option<&Document>,
+        is_for_student: bool,
+    ) -> Result<Check, Error> {
+        let check = self.owned.with_dependent(|_, examiner| examiner.jury.check(input, output, answer));
+        if !is_for_student || !self.problem().has_programs() {
+            return check;
+        }
+        let is_given =
+            |name: &str| name == input.name() || answer.is_some_and(|answer| name == answer.name());
+        match check {
+            Ok(mut check) => {
+                if check.verdict == Verdict::JudgeError {
+                    check.validation.for_student = Some(Verdict::JudgeError.words().to_owned());
+                }
+                // The message would quote the answer that the reference has just worked out.
+                if answer.is_none() && self.problem().needs_answers && !self.problem().reveals_answers {
+                    check.validation.for_student =
+                        Some(check.verdict.conceal(check.validation.message.clone()));
+                }
+                check.reference.iter_mut().chain([&mut check.validation]).for_each(|said| said.conceal());
+                Ok(check)
+            }
+            // What a program printed follows the first line.
+            Err(Error::File { name, cause }) if is_given(&name) => {
+                Err(Error::file(name, cause.lines().next().unwrap_or_default()))
+            }
+            Err(error @ (Error::Request(_) | Error::Interrupted)) => Err(error),
+            Err(_) => Err(Error::Failed("one of the problem's programs failed on this input".to_owned())),
+        }
+    }
+
+    fn hash(&self) -> Result<String, Error> {
+        self.owned.with_dependent(|(_, problem, _), examiner| {
+            for grader in problem.programs_in(Role::Grader) {
+                examiner.jury.tool(grader)?;
+            }
+            Ok(Key::default()
+                .add(env!("CARGO_PKG_VERSION"))
+                .add(problem.id())
+                .add(examiner.revision())
+                .name())
+        })
+    }
+}

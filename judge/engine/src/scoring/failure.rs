@@ -1,0 +1,139 @@
+//! The one function that turns the measurements of a run into a verdict.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use judge_sandbox::{Ending, Limit, Limits, Outcome};
+
+use crate::results::Verdict;
+use crate::units::{show_size, show_time};
+
+const CRASHED: &str = "crashed with";
+
+/// What a verdict depends on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Measurements {
+    pub(crate) ending: Ending,
+    pub(crate) cpu: Duration,
+    pub(crate) refused_memory: Option<ByteSize>,
+    pub(crate) was_refused_process: bool,
+    /// Its last words were its language's complaint about memory.
+    pub(crate) complained_of_memory: bool,
+}
+
+impl From<&Outcome> for Measurements {
+    fn from(&Outcome { ending, cpu, refused_memory, was_refused_process, .. }: &Outcome) -> Self {
+        Self { ending, cpu, refused_memory, was_refused_process, complained_of_memory: false }
+    }
+}
+
+/// The verdict of a run that failed, and why; `None` if its output decides.
+pub(crate) fn failure(run: &Measurements, limits: &Limits) -> Option<(Verdict, String)> {
+    let time = || show_time(limits.cpu);
+    let wall = || show_time(limits.wall);
+    let memory = || show_size(limits.memory);
+    let (verdict, message) = match (run.ending, run.refused_memory) {
+        (Ending::Exited(0), _) => return None,
+        (Ending::Exceeded(Limit::Memory), _) => {
+            (Verdict::MemoryLimit, format!("used more than the {} of memory allowed", memory()))
+        }
+        (Ending::Exceeded(Limit::Output), _) => (
+            Verdict::OutputLimit,
+            format!("wrote more than the {} of output allowed", show_size(limits.output)),
+        ),
+        (Ending::Exceeded(Limit::Space), _) => (
+            Verdict::OutputLimit,
+            format!("filled its folder, which holds {} in at most 10,000 files", show_size(limits.space())),
+        ),
+        (Ending::Exceeded(Limit::Waiting), _) => {
+            (Verdict::JudgeError, "could not be timed: the machine is too busy to give it a core".to_owned())
+        }
+        (Ending::Exceeded(Limit::Wall), _) => {
+            let share = if run.cpu < limits.wall / 4 { "mostly" } else { "partly" };
+            let cause = "it sleeps, or waits for input that never comes";
+            (Verdict::TimeLimit, format!("stopped after {}, {share} idle: {cause}", wall()))
+        }
+        (Ending::Exceeded(_), _) => {
+            (Verdict::TimeLimit, format!("used more than the {} of CPU time allowed", time()))
+        }
+        (_, Some(size)) => (
+            Verdict::MemoryLimit,
+            format!("was refused an allocation of {}, with {} of memory allowed", show_size(size), memory()),
+        ),
+        _ if run.complained_of_memory => (
+            Verdict::MemoryLimit,
+            format!("ran out of memory: it asked for more than the {} allowed", memory()),
+        ),
+        (Ending::Exited(status), _) => (
+            Verdict::RunTimeError,
+            format!("exited with status {status}: an uncaught error, or `main` does not `return 0`"),
+        ),
+        (Ending::Signalled(signal), _) => (Verdict::RunTimeError, crash(signal)),
+    };
+    let note =
+        if run.was_refused_process { "; it tried to have more than 64 processes or 256 threads" } else { "" };
+    Some((verdict, message + note))
+}
+
+fn crash(signal: i32) -> String {
+    let cause = match signal {
+        libc::SIGSEGV => "a segmentation fault (SIGSEGV): a bad pointer, or an index out of range",
+        libc::SIGBUS => "a bus error (SIGBUS): a bad memory access",
+        libc::SIGFPE => "an arithmetic error (SIGFPE): usually a division by zero",
+        libc::SIGABRT => "an abort (SIGABRT): a failed assertion, an uncaught exception or a damaged heap",
+        libc::SIGILL => {
+            "an illegal instruction (SIGILL): often a function that ends without returning its value"
+        }
+        libc::SIGTRAP => "a trap (SIGTRAP)",
+        libc::SIGSYS => "a forbidden system call (SIGSYS)",
+        libc::SIGPIPE => "a write to a closed pipe (SIGPIPE)",
+        libc::SIGKILL => return "was killed by a signal (SIGKILL) that the judge did not send".to_owned(),
+        libc::SIGTERM => return "was ended by a signal (SIGTERM) that the judge did not send".to_owned(),
+        _ => return format!("was ended by signal {signal}"),
+    };
+    format!("{CRASHED} {cause}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn measurements_become_verdicts() {
+        let limits = Limits::new(Duration::from_secs(1), ByteSize::mib(256), ByteSize::mib(4));
+        let table = [
+            (Ending::Exceeded(Limit::Cpu), 1010, false, "TLE", "1 s of CPU time"),
+            (Ending::Exceeded(Limit::Wall), 2, false, "TLE", "after 3 s, mostly idle"),
+            (Ending::Exceeded(Limit::Wall), 900, false, "TLE", "after 3 s, partly idle"),
+            (Ending::Exceeded(Limit::Waiting), 900, false, "JE", "too busy"),
+            (Ending::Exceeded(Limit::Space), 5, false, "OLE", "32 MiB"),
+            (Ending::Exceeded(Limit::Memory), 5, false, "MLE", "256 MiB"),
+            (Ending::Exceeded(Limit::Output), 5, true, "OLE", "4 MiB"),
+            (Ending::Exited(1), 5, true, "MLE", "ran out of memory"),
+            (Ending::Exited(137), 5, false, "RE", "status 137"),
+            (Ending::Signalled(libc::SIGKILL), 5, false, "RE", "did not send"),
+            (Ending::Signalled(libc::SIGFPE), 5, false, "RE", "division by zero"),
+        ];
+        let fine = Measurements {
+            ending: Ending::Exited(0),
+            cpu: Duration::ZERO,
+            refused_memory: None,
+            was_refused_process: false,
+            complained_of_memory: false,
+        };
+        for (ending, cpu_ms, complained_of_memory, code, words) in table {
+            let run =
+                Measurements { ending, cpu: Duration::from_millis(cpu_ms), complained_of_memory, ..fine };
+            let (verdict, message) = failure(&run, &limits).unwrap();
+            assert!(verdict.code() == code && message.contains(words), "{ending:?}: {verdict} {message}");
+        }
+        let refused =
+            Measurements { refused_memory: Some(ByteSize::tib(1)), was_refused_process: true, ..fine };
+        assert_eq!(failure(&refused, &limits), None);
+        let (verdict, message) =
+            failure(&Measurements { ending: Ending::Signalled(libc::SIGSEGV), ..refused }, &limits).unwrap();
+        assert!(
+            verdict == Verdict::MemoryLimit && message.contains("1 TiB") && message.contains("64 processes")
+        );
+    }
+}

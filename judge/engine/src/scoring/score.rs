@@ -1,0 +1,101 @@
+//! What a test earns, and the verdicts of groups and of the submission.
+
+use super::scheme::{Aggregate, Grade, Node};
+use crate::plugin::Validation;
+use crate::results::Verdict;
+
+/// What one test earns.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Worth {
+    /// It only has to be passed.
+    #[default]
+    Nothing,
+    /// These points, spread evenly over so many tests.
+    Points(f64, usize),
+    /// If accepted, this or else the validator's score; if not, the other.
+    Score { accepted: Option<f64>, rejected: f64 },
+}
+
+impl Worth {
+    pub(crate) const VALIDATORS: Self = Self::Score { accepted: None, rejected: 0.0 };
+
+    pub(crate) fn maximum(self) -> Option<f64> {
+        match self {
+            Self::Nothing => Some(0.0),
+            Self::Points(points, among) => Some(points / among as f64),
+            Self::Score { accepted, .. } => accepted,
+        }
+    }
+
+    /// What the test's group aggregates: its share of the points if it has those, and otherwise its score.
+    pub(crate) fn units(self, output: &Validation) -> f64 {
+        match self {
+            Self::Score { accepted, .. } if output.accepted => accepted.unwrap_or(output.score),
+            Self::Score { rejected, .. } => rejected,
+            Self::Points(..) if output.accepted => output.share.unwrap_or(1.0),
+            Self::Points(..) | Self::Nothing => 0.0,
+        }
+    }
+
+    pub(crate) fn earned(self, output: &Validation) -> f64 {
+        match self {
+            Self::Points(points, among) => points * self.units(output) / among as f64,
+            _ => self.units(output),
+        }
+    }
+}
+
+/// The verdict of `tests`, in order, that earned points or passed a gate if `has_credit`.
+pub(crate) fn combined(tests: &[Verdict], has_credit: bool) -> Verdict {
+    match tests.iter().find(|&&verdict| verdict != Verdict::Accepted) {
+        None => Verdict::Accepted,
+        Some(_) if tests.contains(&Verdict::JudgeError) => Verdict::JudgeError,
+        Some(_) if has_credit => Verdict::PartlyAccepted,
+        Some(&first) => first,
+    }
+}
+
+/// The submission's verdict and score. Failing the `root`, as by a gate, voids whatever was earned.
+pub(crate) fn overall(root: &Node, standing: Grade, tests: &[Verdict]) -> (Verdict, f64) {
+    let has_credit = standing.score > 0.0 || root.groups().any(|group| group.gate);
+    match combined(tests, has_credit && standing.has_passed()) {
+        // A package may let a submission pass in spite of a failed test.
+        Verdict::PartlyAccepted if root.aggregate == Aggregate::All => (Verdict::Accepted, standing.score),
+        verdict => (verdict, if standing.has_passed() { standing.score } else { 0.0 }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Verdict::*;
+    use super::*;
+
+    #[test]
+    fn verdicts_of_submissions() {
+        let table = [
+            (false, Accepted, 2.0, vec![Accepted, Accepted], Accepted, 2.0),
+            (false, Accepted, 0.0, vec![Accepted], Accepted, 0.0),
+            (false, Accepted, 1.0, vec![WrongAnswer, Accepted], PartlyAccepted, 1.0),
+            (false, Accepted, 0.0, vec![Accepted, TimeLimit, WrongAnswer], TimeLimit, 0.0),
+            (false, Accepted, 1.0, vec![Accepted, WrongAnswer, JudgeError], JudgeError, 1.0),
+            (true, Accepted, 0.0, vec![Accepted, TimeLimit], PartlyAccepted, 0.0),
+            (true, RunTimeError, 0.0, vec![Accepted, RunTimeError, Skipped], RunTimeError, 0.0),
+            (true, WrongAnswer, 5.0, vec![Accepted, Accepted, WrongAnswer], WrongAnswer, 0.0),
+        ];
+        for (gate, of_root, earned, tests, verdict, score) in table {
+            let root = Node::of_groups("", vec![Node { gate, ..Node::default() }]);
+            let standing = Grade { verdict: of_root, score: earned };
+            assert_eq!(overall(&root, standing, &tests), (verdict, score), "{tests:?}");
+        }
+    }
+
+    #[test]
+    fn a_test_earns_its_share_of_the_points_or_a_score() {
+        let right = Validation { accepted: true, score: 7.0, ..Validation::default() };
+        let outputs = [&right, &Validation { share: Some(0.25), ..right.clone() }, &Validation::default()];
+        let fixed = Worth::Score { accepted: Some(3.0), rejected: -1.0 };
+        assert_eq!(outputs.map(|output| Worth::Points(80.0, 40).earned(output)), [2.0, 0.5, 0.0]);
+        assert_eq!(outputs.map(|output| Worth::VALIDATORS.earned(output)), [7.0, 7.0, 0.0]);
+        assert_eq!(outputs.map(|output| fixed.earned(output)), [3.0, 3.0, -1.0]);
+    }
+}
