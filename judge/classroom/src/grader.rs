@@ -6,12 +6,13 @@ use judge_report::View;
 use judge_report::html::FeedbackPage;
 use judge_report::text::{choices, points};
 
-use crate::download::{Download, HandIn};
+use crate::download::Download;
+use crate::download::hand_in::HandIn;
 use crate::mark::Mark;
 use crate::names::hash;
-use crate::set::Sieve;
-use crate::store::Store;
-use crate::{Request, Work};
+use crate::request::Request;
+use crate::store::{Store, page_file};
+use crate::summary::Work;
 
 /// A note may quote a hand-in's file names, which can be of any length.
 const NOTE_CHARACTERS: usize = 500;
@@ -19,8 +20,7 @@ const NOTE_CHARACTERS: usize = 500;
 pub(crate) struct Grader<'a, 'e> {
     pub(crate) problem: &'a Problem,
     pub(crate) request: &'a Request,
-    pub(crate) download: &'a Download,
-    pub(crate) sieve: Option<&'a Sieve>,
+    pub(crate) download: &'a Download<'a>,
     pub(crate) examiner: &'a Examiner<'e>,
     pub(crate) store: &'a Store,
 }
@@ -28,126 +28,107 @@ pub(crate) struct Grader<'a, 'e> {
 impl Grader<'_, '_> {
     /// It fails only if the run cannot go on: it is interrupted, or the results cannot be stored.
     pub(crate) fn grade(&self, hand_in: &HandIn) -> Result<Work, Error> {
-        let earlier = self.store.mark(&hand_in.student.id);
-        let HandIn { student, late, time, .. } = hand_in;
-        let mut mark = Mark {
-            student: student.clone(),
-            page: student.page(),
-            late: *late,
-            time: *time,
-            is_draft: hand_in.is_draft,
-            revision: Some(self.examiner.revision().to_owned()),
-            ..Mark::default()
-        };
-
+        let HandIn { ref student, late, time, is_draft, .. } = *hand_in;
+        let page = page_file(student);
+        let revision = Some(self.examiner.revision().to_owned());
+        let mut mark =
+            Mark { student: student.clone(), page, late, time, is_draft, revision, ..Mark::default() };
         let entries = self.request.entries.iter().filter(|(id, _)| *id == student.id);
         let entries: Vec<&str> = entries.map(|(_, file)| file.as_str()).collect();
-        let (page, work) =
-            match self.download.submission(hand_in, self.sieve, &entries, self.examiner, &mut mark.notes) {
-                Ok(submission) => {
-                    let key = self.examiner.key(&submission)?;
-                    mark.penalty = self.request.late_rule().penalty(mark.late);
-                    mark.fingerprint = Some(submission.fingerprint());
-                    mark.transcript = Some(key.clone());
-                    if self.is_current(&mut mark, earlier.as_ref()) {
-                        return Ok(if earlier.is_some_and(|earlier| earlier.verdict.is_some()) {
-                            Work::Unchanged
-                        } else {
-                            Work::Refused
-                        });
-                    }
-                    match self.judge(&submission, &key) {
-                        Ok((judgement, ran)) => {
-                            (self.judged(&mut mark, &judgement)?, ran.map_or(Work::Reused, Work::Judged))
-                        }
-                        Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
-                            let advice =
-                                format!("; the teacher can choose with --entry-for {}=FILE", student.id);
-                            let tie = shortened(cause.trim_end_matches(TIE_ADVICE));
-                            mark.notes.insert(0, format!("not judged: {tie}{advice}"));
-                            (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
-                        }
-                        Err(error) => self.failed(&mut mark, error)?,
-                    }
-                }
-                Err(Error::File { name, cause }) => {
-                    let cause = format!("{name}: {cause}");
-                    mark.notes.insert(
-                        0,
-                        format!("not judged: {}", shortened(cause.trim_start_matches([':', ' ']))),
-                    );
-                    if self.is_current(&mut mark, earlier.as_ref()) {
-                        return Ok(Work::Refused);
-                    }
-                    (self.page(&mark, &mark.notes).unjudged(), Work::Refused)
-                }
-                Err(error) => self.failed(&mut mark, error)?,
-            };
-
-        if matches!(work, Work::Failed(_)) && earlier.as_ref().is_some_and(|earlier| earlier.score.is_some())
-        {
-            return Ok(work);
+        match self.download.submission(hand_in, &entries, self.examiner, &mut mark.notes) {
+            Ok(submission) => self.grade_submission(mark, &submission),
+            Err(Error::File { name, cause }) => self.refuse(mark, &format!("{name}: {cause}")),
+            Err(error) => self.fail(mark, error),
         }
-        self.store.put_page(&mark, &page)?;
-        self.store.put_mark(&mark)?;
-        earlier
-            .iter()
-            .filter(|earlier| earlier.page != mark.page)
-            .for_each(|earlier| self.store.remove_page(earlier));
-        Ok(work)
     }
 
-    /// Stamps a mark that has all but its result, and tells whether the earlier one and its page are the same.
-    fn is_current(&self, mark: &mut Mark, earlier: Option<&Mark>) -> bool {
+    fn grade_submission(&self, mut mark: Mark, submission: &Submission) -> Result<Work, Error> {
+        let key = self.examiner.key(submission)?;
+        mark.penalty = self.request.late_rule().penalty(mark.late);
+        mark.fingerprint = Some(submission.fingerprint());
+        mark.transcript = Some(key.clone());
+        mark.stamp = self.stamp(&mark);
+        if let Some(earlier) = self.store.current_mark(&mark) {
+            return Ok(earlier.verdict.map_or(Work::Refused, |_| Work::Unchanged));
+        }
+        match self.judge(submission, &key) {
+            Ok((judgement, work)) => self.record(mark, &judgement).map(|()| work),
+            Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
+                self.refuse_tie(mark, cause.trim_end_matches(TIE_ADVICE))
+            }
+            Err(error) => self.fail(mark, error),
+        }
+    }
+
+    /// Hashes all that the result and the page depend on. The mark must be complete but for its result.
+    fn stamp(&self, mark: &Mark) -> String {
         let release = env!("CARGO_PKG_VERSION");
         let suite = self.examiner.suite_key();
         let forced = self.store.times_forced();
         let shows_hidden = self.request.show_hidden;
-        mark.stamp = hash(format!("{release} {suite} {forced} {shows_hidden} {mark:?}"));
-        earlier.is_some_and(|earlier| earlier.stamp == mark.stamp && self.store.has_page(earlier))
+        hash(format!("{release} {suite} {forced} {shows_hidden} {mark:?}"))
     }
 
-    /// One `JE` makes the whole of it an error, though the other tests are kept for the next run.
-    fn judge(&self, submission: &Submission, key: &str) -> Result<(SpooledJudgement, Option<usize>), Error> {
-        let (judgement, ran) = self.store.with_transcript(key, |transcript| {
-            self.examiner
-                .judge(submission, transcript)
-                .map(|(judgement, ran)| ((judgement, ran), ran.is_some()))
-        })?;
+    /// One `JE` makes the whole judgement an error, though the other tests' results are kept for the next run.
+    fn judge(&self, submission: &Submission, key: &str) -> Result<(SpooledJudgement, Work), Error> {
+        let (judgement, ran) =
+            self.store.with_transcript(key, |transcript| self.examiner.judge(submission, transcript))?;
         for test in judgement.tests().filter(|_| judgement.summary().verdict == Verdict::JudgeError) {
             let test = test?;
             if test.verdict == Verdict::JudgeError {
                 return Err(Error::Failed(format!("test {}: {}", test.name, test.validation.message)));
             }
         }
-        Ok((judgement, ran))
+        Ok((judgement, ran.map_or(Work::Reused, Work::Judged)))
     }
 
-    fn judged(&self, mark: &mut Mark, judgement: &SpooledJudgement) -> Result<String, Error> {
+    fn record(&self, mut mark: Mark, judgement: &SpooledJudgement) -> Result<(), Error> {
         mark.record(judgement)?;
         let earned = points(judgement.summary().score);
         mark.notes.extend(mark.penalty.map(|off| format!("late: {off}% is taken off {earned} points")));
-        let page = self.page(mark, &mark.notes).judged(View::new(judgement, self.request.show_hidden));
-        // The page has these already.
+        let page = self.page(&mark, &mark.notes).judged(View::new(judgement, self.request.show_hidden))?;
+        // The page shows these choices by itself, so they become notes only after it is made.
         let choices = choices(&judgement.summary().compilation);
         mark.notes.extend(choices.iter().map(|choice| shortened(choice.trim_end_matches('.'))));
-        page
+        self.store.replace(&mark, &page)
     }
 
-    /// The cause may hold test data, so it is for the teacher alone.
-    fn failed(&self, mark: &mut Mark, error: Error) -> Result<(String, Work), Error> {
+    /// Records that the hand-in holds no program. The `cause` starts with a colon if it names no file.
+    fn refuse(&self, mut mark: Mark, cause: &str) -> Result<Work, Error> {
+        mark.note_refusal(&shortened(cause.trim_start_matches([':', ' '])));
+        mark.stamp = self.stamp(&mark);
+        if self.store.current_mark(&mark).is_none() {
+            self.store.replace(&mark, &self.page(&mark, &mark.notes).unjudged())?;
+        }
+        Ok(Work::Refused)
+    }
+
+    /// Records that the hand-in holds several programs, among which the samples do not decide.
+    fn refuse_tie(&self, mut mark: Mark, cause: &str) -> Result<Work, Error> {
+        let advice = format!("the teacher can choose with --entry-for {}=FILE", mark.student.id);
+        mark.note_refusal(&format!("{}; {advice}", shortened(cause)));
+        self.store.replace(&mark, &self.page(&mark, &mark.notes).unjudged()).map(|()| Work::Refused)
+    }
+
+    /// Records a failure of the judge, unless an earlier score can stay. Only the teacher gets the cause, since it
+    /// may hold test data.
+    fn fail(&self, mark: Mark, error: Error) -> Result<Work, Error> {
         if let Error::Interrupted = error {
             return Err(error);
         }
-        (mark.verdict, mark.stamp) = (Some(Verdict::JudgeError), String::new());
-        let page =
-            self.page(mark, &["The judge failed, through no fault of this hand-in.".to_owned()]).unjudged();
-        Ok((page, Work::Failed(shortened(&error.to_string()))))
+        if self.store.mark(&mark.student.id).is_none_or(|earlier| earlier.score.is_none()) {
+            let mark = Mark { verdict: Some(Verdict::JudgeError), stamp: String::new(), ..mark };
+            let notes = ["The judge failed, through no fault of this hand-in.".to_owned()];
+            self.store.replace(&mark, &self.page(&mark, &notes).unjudged())?;
+        }
+        Ok(Work::Failed(shortened(&error.to_string())))
     }
 
     fn page<'p>(&'p self, mark: &'p Mark, notes: &'p [String]) -> FeedbackPage<'p> {
         let mut page = FeedbackPage::new(self.problem);
-        (page.student, page.score, page.notes) = (Some(&*mark.student.name), mark.score, notes);
+        page.student = Some(&mark.student.name);
+        page.score = mark.score;
+        page.notes = notes;
         page
     }
 }

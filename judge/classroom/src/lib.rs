@@ -15,27 +15,22 @@ macro_rules! regex {
 mod download;
 mod grade;
 mod grader;
+mod json;
 mod mark;
-
 mod names;
 mod publish;
+mod request;
 mod set;
 mod sheet;
 mod store;
+mod student;
 mod summary;
 
-pub use self::download::Platform;
-pub use self::grade::{Request, grade, with_kept_marks};
-pub use self::set::{SetSummary, grade_set};
-pub use self::sheet::Roster;
-pub use self::summary::{FilledSheet, Graded, Summary, Work};
 pub use judge_marks::Moment;
 
-/// The first few `items`, and how many more there are.
-fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
-    let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
-    match items.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
-}
+pub use self::download::platform::Platform;
+pub use self::grade::{grade, with_kept_marks};
+pub use self::request::Request;
+pub use self::set::grade_set;
+pub use self::sheet::roster::Roster;
+pub use self::summary::{FilledSheet, Graded, SetSummary, Summary, Work};

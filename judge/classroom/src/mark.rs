@@ -1,18 +1,31 @@
 //! One student's result, as it is stored between runs.
 
 use judge_engine::{Error, Examiner, SpooledJudgement, Verdict};
+use judge_marks::Moment;
 use judge_marks::internal::after_penalty;
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
-use crate::Moment;
-use crate::download::Student;
+use crate::student::Student;
 
-/// Keys may be added with a default. Any other change needs a new format of the store.
+/// The cause of a refusal that only means that a hand-in has no files for this problem of a set.
+pub(crate) const LEFT_OUT: &str = "nothing is named after this problem";
+const REFUSED: &str = "not judged: ";
+
+/// How a hand-in came to have no files for one problem of a set.
+#[derive(PartialEq)]
+pub(crate) enum LeftOut {
+    Skipped,
+    /// It has sources that are named after no problem, and that may be meant for this one.
+    PerhapsMisnamed,
+}
+
+/// Keys may be added with a default. Any other change needs a new format of the store. The stamp is a hash of what
+/// `Debug` writes, so a change to that makes every stored mark out of date.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub(crate) student: Student,
-    /// The feedback page, from the top of the folder.
+    /// The path of the feedback page within the folder of results.
     pub(crate) page: String,
     /// A hash of all that the mark and the page were made from.
     pub(crate) stamp: String,
@@ -26,16 +39,16 @@ pub(crate) struct Mark {
     /// The percentage that was taken off.
     pub(crate) penalty: Option<f64>,
     pub(crate) notes: Vec<String>,
-    /// `None` for a hand-in that was refused.
+    /// It is `None` for a hand-in that was refused.
     pub(crate) verdict: Option<Verdict>,
-    /// After the penalty. `None` for a hand-in that could not be judged.
+    /// The score after the penalty, or `None` for a hand-in that could not be judged.
     pub(crate) score: Option<f64>,
     pub(crate) max_score: Option<f64>,
     /// What counts as full marks.
     pub(crate) full_score: Option<f64>,
     pub(crate) groups: Vec<(String, f64)>,
     pub(crate) tests: Vec<(String, Verdict, f64)>,
-    /// It is that of a set, whose problems are its groups and its tests.
+    /// It is the total of a set, and has the set's problems as its groups and as its tests.
     #[serde(default)]
     pub(crate) is_total: bool,
     /// A hash of the tests, points, limits and validator that gave it.
@@ -51,15 +64,25 @@ impl Mark {
         let judgement = spooled.summary();
         self.verdict = Some(judgement.verdict);
         self.score = Some(after_penalty(judgement.score, self.penalty));
-        (self.max_score, self.full_score) = (judgement.max_score, judgement.full_score());
+        self.max_score = judgement.max_score;
+        self.full_score = judgement.full_score();
         self.groups = judgement.groups.iter().map(|group| (group.name.clone(), group.score)).collect();
         let tests = spooled.tests().map(|test| test.map(|test| (test.name, test.verdict, test.score)));
         self.tests = tests.collect::<Result<_, _>>()?;
         Ok(())
     }
 
-    /// Whether it was given by the problem as that is now. Of a mark without a revision, only the names of the
-    /// tests are known.
+    pub(crate) fn note_refusal(&mut self, cause: &str) {
+        self.notes.insert(0, format!("{REFUSED}{cause}"));
+    }
+
+    /// A stored mark has no key for this, only its first note. So the start of that note is part of the store's format.
+    pub(crate) fn left_out(&self) -> Option<LeftOut> {
+        let rest = self.notes.first()?.strip_prefix(REFUSED)?.strip_prefix(LEFT_OUT)?;
+        Some(if rest.is_empty() { LeftOut::Skipped } else { LeftOut::PerhapsMisnamed })
+    }
+
+    /// Whether the problem is unchanged since the mark was given. Without a revision, only the tests' names can tell.
     pub(crate) fn fits_revision_of(&self, examiner: &Examiner) -> bool {
         match &self.revision {
             Some(revision) => revision == examiner.revision(),
@@ -74,14 +97,12 @@ impl Mark {
         self.tests.iter().map(|&(_, verdict, score)| counts(verdict).then_some(score)).collect()
     }
 
-    /// For a sheet's feedback cell. Platforms read that as HTML, so it has only the judge's own words.
+    /// The text for a sheet's feedback cell. Platforms read that as HTML, so it has only the judge's own words.
     pub(crate) fn feedback(&self) -> String {
         let passed = self.tests.iter().filter(|(_, verdict, _)| *verdict == Verdict::Accepted).count();
         let late = self.penalty.map_or(String::new(), |off| format!(" Late: {off}% off."));
         let verdict = self.verdict.map_or("", Verdict::words);
-        format!(
-            "{verdict}, {passed} of {} passed.{late}",
-            count(self.tests.len(), if self.is_total { "problem" } else { "test" })
-        )
+        let all = count(self.tests.len(), if self.is_total { "problem" } else { "test" });
+        format!("{verdict}, {passed} of {all} passed.{late}")
     }
 }

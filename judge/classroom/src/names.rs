@@ -1,4 +1,4 @@
-//! Names of people and files: decoded, compared, and made fit for a path.
+//! Decodes, compares and lists the names of people and files, and makes them fit for a path.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Reads the names in one archive or folder, which need not say what their encoding is.
 pub(crate) struct Decoder {
-    /// Of those that are not UTF-8. `None` is the DOS code page that Windows uses in the West.
+    /// The encoding of the names that are not UTF-8. `None` stands for the DOS code page that Windows uses in the West.
     legacy: Option<&'static Encoding>,
 }
 
@@ -16,7 +16,7 @@ impl Decoder {
     pub(crate) fn fitting<'n>(names: impl Iterator<Item = &'n [u8]>) -> Self {
         let sample: Vec<&[u8]> = names.filter(|name| str::from_utf8(name).is_err()).take(2000).collect();
         let sample = sample.join(&b' ');
-        // In Latin script an accent stands among plain letters, and DOS keeps its own mostly in this range.
+        // In Latin script, few accented letters follow each other. DOS has most of them in the ranges below.
         let runs: Vec<&[u8]> = sample.split(u8::is_ascii).filter(|run| !run.is_empty()).collect();
         let is_dos = |run: &[u8]| match run {
             [0xb5..=0xb7 | 0xc6] => true,
@@ -31,7 +31,7 @@ impl Decoder {
         Self { legacy }
     }
 
-    /// In composed Unicode, which macOS does not write.
+    /// The result is in composed Unicode, since macOS writes accents apart from their letters.
     pub(crate) fn decode(&self, name: &[u8]) -> String {
         match (str::from_utf8(name), self.legacy) {
             (Ok(name), _) if name.is_ascii() => name.to_owned(),
@@ -51,22 +51,12 @@ pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Deny)
 }
 
-/// Its words, without case and accents.
+/// The words of a text, in lower case and without accents.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let folded: String =
         text.nfd().filter(|&mark| !is_combining_mark(mark)).flat_map(char::to_lowercase).collect();
     let words = folded.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(|word| word.nfc().collect()).collect()
-}
-
-/// With each accent joined to its letter.
-pub(crate) fn composed(text: &str) -> String {
-    text.nfc().collect()
-}
-
-/// A sheet's heading without case, and with single spaces between its words.
-pub(crate) fn heading(text: &str) -> String {
-    text.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Whether one name has all the words of the other, as `Okafor, Lina` and `lokafor Lina Okafor` do.
@@ -80,14 +70,14 @@ pub(crate) fn may_be_one_person(one: &str, other: &str) -> bool {
     has_all(&one, &other) || has_all(&other, &one)
 }
 
-/// The same for `Okafor, Lina` and `lina_okafor`.
-pub(crate) fn person(name: &str) -> String {
+/// A key that is the same for `Okafor, Lina` and `lina_okafor`.
+pub(crate) fn person_key(name: &str) -> String {
     let mut words = words(name);
     words.sort_unstable();
     words.join(" ")
 }
 
-/// Letters, digits and hyphens, at most 100 bytes.
+/// Reduces a text to at most 100 bytes of letters, digits and hyphens.
 pub(crate) fn slug(text: &str) -> String {
     let mut slug = words(text).join("-");
     while slug.len() > 100 {
@@ -101,6 +91,15 @@ pub(crate) fn unique_slug(id: &str) -> String {
     match slug(id) {
         slug if slug == id => slug,
         slug => format!("{slug}.{}", &hash(id)[..10]).trim_start_matches('.').to_owned(),
+    }
+}
+
+/// Lists the first few `items`, and says how many more there are.
+pub(crate) fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
+    let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

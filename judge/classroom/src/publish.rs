@@ -8,13 +8,12 @@ use judge_marks::internal::share_of_full;
 use judge_report::html::{ClassPage, Row};
 use judge_report::text::{inert, points};
 
+use crate::download::platform::Platform;
 use crate::mark::Mark;
-use crate::sheet::{Entered, Rows, Sheet};
-use crate::store::{PAGES, Store};
-use crate::{FilledSheet, Graded, Platform, Summary, Work};
-
-pub(crate) const GRADES: &str = "grades.csv";
-pub(crate) const CLASS_PAGE: &str = "index.html";
+use crate::sheet::matching::Rows;
+use crate::sheet::{Entered, Sheet};
+use crate::store::{CLASS_PAGE, GRADES, PAGES, Store};
+use crate::summary::{FilledSheet, Graded, Summary, Work};
 
 /// Writes the teacher's page about these students.
 type Page<'p> = &'p dyn Fn(&Store, &[Graded], &mut dyn Write) -> io::Result<()>;
@@ -30,58 +29,42 @@ pub(crate) struct Outcome {
 pub(crate) struct Publisher<'a> {
     pub(crate) id: &'a str,
     pub(crate) groups: Vec<&'a str>,
+    pub(crate) platform: Platform,
+    pub(crate) ignored: Vec<String>,
+    /// The sheet, the name of its filled copy, and each student's rows.
+    pub(crate) sheet: Option<(Sheet, String, Vec<Rows>)>,
     pub(crate) store: Store,
 }
 
 impl Publisher<'_> {
-    /// The sheet comes with the name of its filled copy, and the rows of each of the students.
-    pub(crate) fn publish(
-        self,
-        students: Vec<Outcome>,
-        sheet: Option<(Sheet, String, Vec<Rows>)>,
-        platform: Platform,
-        ignored: Vec<String>,
-        page: Page,
-    ) -> Result<Summary, Error> {
-        let Self { id, groups, mut store } = self;
-        let mut graded = Vec::with_capacity(students.len());
+    pub(crate) fn publish(self, outcomes: Vec<Outcome>, page: Page) -> Result<Summary, Error> {
+        let Self { id, groups, platform, ignored, sheet, mut store } = self;
+        let mut students = Vec::with_capacity(outcomes.len());
         let mut transcripts = BTreeSet::new();
-        for Outcome { id, work, is_stale } in students {
+        for Outcome { id, work, is_stale } in outcomes {
             let mark = stored(&store, &id).map_err(|error| Error::Failed(error.to_string()))?;
-            graded.push(Graded::new(&mark, work, is_stale, store.reported(&id)));
+            students.push(Graded::new(&mark, work, is_stale, store.reported(&id)));
             transcripts.extend(mark.transcript);
         }
 
         let mut kept =
-            Vec::from_iter(store.publish(GRADES, |store, out| grades(store, &graded, &groups, out))?);
-        kept.extend(store.publish(CLASS_PAGE, |store, out| page(store, &graded, out))?);
+            Vec::from_iter(store.publish(GRADES, |store, out| grades(store, &students, &groups, out))?);
+        kept.extend(store.publish(CLASS_PAGE, |store, out| page(store, &students, out))?);
         let mut filled = None;
         if let Some((mut sheet, name, rows)) = sheet {
-            filled = Some(fill(&mut sheet, &name, &store, &graded, rows)?);
+            filled = Some(fill(&mut sheet, &name, &store, &students, rows)?);
             kept.extend(store.publish(&name, |_, out| out.write_all(&sheet.save()))?);
         }
 
-        // What a failed run got through is worth keeping for the next.
-        if !graded.iter().any(|student| matches!(student.work, Work::Failed(_))) {
+        // After a failure all transcripts stay, so that the next run need not repeat the tests that were finished.
+        if !students.iter().any(|student| matches!(student.work, Work::Failed(_))) {
             store.keep_only_transcripts(&transcripts);
         }
-        let grades = store.path(GRADES);
-        let class_page = store.path(CLASS_PAGE);
-        let pages = store.path(PAGES);
-        store.finish(
-            graded.iter().map(|student| (student.id.clone(), (student.verdict, student.score))).collect(),
-        )?;
-        Ok(Summary {
-            problem: id.to_owned(),
-            platform,
-            students: graded,
-            pages,
-            grades,
-            class_page,
-            sheet: filled,
-            ignored,
-            kept,
-        })
+        let [grades, class_page, pages] = [GRADES, CLASS_PAGE, PAGES].map(|name| store.path(name));
+        let reported = students.iter().map(|student| (student.id.clone(), (student.verdict, student.score)));
+        store.finish(reported.collect())?;
+        let problem = id.to_owned();
+        Ok(Summary { problem, platform, students, pages, grades, class_page, sheet: filled, ignored, kept })
     }
 }
 
@@ -99,25 +82,26 @@ pub(crate) fn class_page(
         page.count(&row(student, &mark, tests));
         full_score = full_score.or(mark.full_score);
     }
-    page.write(
-        full_score,
-        students.iter().map(|student| Ok(row(student, &stored(store, &student.id)?, tests))),
-        out,
-    )
+    let rows = students.iter().map(|student| Ok(row(student, &stored(store, &student.id)?, tests)));
+    page.write(full_score, rows, out)
 }
 
 fn stored(store: &Store, id: &str) -> io::Result<Mark> {
     store.mark(id).ok_or_else(|| io::Error::other(format!("the mark of {id} was removed during the run")))
 }
 
-/// A mark from an earlier run may be of other tests.
+/// Tests are looked up by their names, since a mark from an earlier run may have other tests.
 fn row(student: &Graded, mark: &Mark, tests: &[&str]) -> Row {
     let own: BTreeMap<&str, _> =
         mark.tests.iter().map(|(name, verdict, score)| (&**name, (*verdict, *score))).collect();
     let mut row = Row::default();
-    (row.id, row.name, row.page) = (student.id.clone(), student.name.clone(), student.page.clone());
-    (row.verdict, row.score, row.late, row.note) =
-        (student.verdict, student.score, student.late, student.note.clone());
+    row.id = student.id.clone();
+    row.name = student.name.clone();
+    row.page = student.page.clone();
+    row.verdict = student.verdict;
+    row.score = student.score;
+    row.late = student.late;
+    row.note = student.note.clone();
     row.tests = tests.iter().map(|test| own.get(test).copied()).collect();
     row.fingerprint =
         mark.fingerprint.as_ref().and_then(|hash| u128::from_str_radix(hash.get(..32)?, 16).ok());
@@ -169,26 +153,20 @@ fn fill(
     for (index, (student, rows)) in students.iter().zip(rows).enumerate() {
         let Some(score) = student.score else { continue };
         if student.stale {
-            filled
-                .left_out
-                .push((index, "the mark is from an earlier run, and may be out of date".to_owned()));
+            let cause = "the mark is from an earlier run, and may be out of date";
+            filled.left_out.push((index, cause.to_owned()));
             continue;
         }
         let mark = stored(store, &student.id).map_err(|error| Error::Failed(error.to_string()))?;
         let enter = |row: usize| {
             let full =
                 mark.full_score.ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
-            sheet.enter(
-                row,
-                share_of_full(score, full, mark.penalty),
-                mark.max_score.unwrap_or(100.0),
-                &mark.feedback(),
-            )
+            let share = share_of_full(score, full, mark.penalty);
+            sheet.enter(row, share, mark.max_score.unwrap_or(100.0), &mark.feedback())
         };
-        for outcome in rows
-            .map_or_else(|cause| vec![Err(cause.to_string())], |rows| rows.into_iter().map(enter).collect())
-        {
-            match outcome {
+        let results = rows.map(|rows| rows.into_iter().map(enter).collect());
+        for result in results.unwrap_or_else(|cause| vec![Err(cause.to_string())]) {
+            match result {
                 Ok(Entered { maximum, grade, replaced }) => {
                     filled.max_points = Some(maximum);
                     filled.entered += 1;

@@ -20,8 +20,11 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::mark::Mark;
-use crate::names::{hex, unique_slug};
+use crate::names::{hex, slug, unique_slug};
+use crate::student::Student;
 
+pub(crate) const GRADES: &str = "grades.csv";
+pub(crate) const CLASS_PAGE: &str = "index.html";
 pub(crate) const OWN: &str = ".judge";
 pub(crate) const PAGES: &str = "feedback";
 const FORMAT: u32 = 1;
@@ -36,7 +39,7 @@ pub(crate) struct Store {
     _lock: File,
 }
 
-/// A verdict and a score.
+/// The verdict and score that a run reported for one student.
 pub(crate) type Reported = (Option<Verdict>, Option<f64>);
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,26 +51,23 @@ struct State {
     times_forced: u64,
     /// The hashes that each published file may have if nobody else has changed it.
     written: BTreeMap<String, Vec<String>>,
-    /// By the student's id.
+    /// What the last complete run reported, by the student's id.
     reported: BTreeMap<String, Reported>,
 }
 
 impl Store {
-    /// The folder may hold the marks of a problem with this id, or with these `rules`.
-    pub(crate) fn open(top: &Path, id: &str, rules: &str) -> Result<Self, Error> {
+    /// Locks the folder. Any marks in it must be those of a problem with this id or with this validator.
+    pub(crate) fn open(top: &Path, id: &str, validator: &str) -> Result<Self, Error> {
         let fail = |error: io::Error| Error::io(top.display(), &error);
         if top.exists() && !top.is_dir() {
             return Err(Error::file(top.display(), "is not a folder"));
         }
-        let lock = fs::create_dir_all(top.join(OWN))
-            .and_then(|()| File::create(top.join(OWN).join("lock")))
-            .map_err(fail)?;
+        fs::create_dir_all(top.join(OWN)).map_err(fail)?;
+        let lock = File::create(top.join(OWN).join("lock")).map_err(fail)?;
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::file(top.display(), "another `judge grade` is writing there"));
         }
-        let id = id.to_owned();
-        let validator = rules.to_owned();
-        let state = match read::<State>(&top.join(STATE)) {
+        let earlier = match read::<State>(&top.join(STATE)) {
             Some(State { format, .. }) if format > FORMAT => {
                 let cause =
                     format!("it is of format {format}, and this release of judge reads format {FORMAT}");
@@ -75,19 +75,18 @@ impl Store {
             }
             // A renamed copy of the problem, or one with another validator, is still a regrade.
             Some(state) if state.problem != id && state.validator != validator => {
-                return Err(Error::file(
-                    top.display(),
-                    format!("it holds the marks for {}; give another --out", state.problem),
-                ));
+                let cause = format!("it holds the marks for {}; give another --out", state.problem);
+                return Err(Error::file(top.display(), cause));
             }
-            state => State { format: FORMAT, problem: id, validator, ..state.unwrap_or_default() },
+            state => state.unwrap_or_default(),
         };
+        let state =
+            State { format: FORMAT, problem: id.to_owned(), validator: validator.to_owned(), ..earlier };
         let store = Self { top: top.to_owned(), state, _lock: lock };
         let _ = fs::remove_dir_all(top.join(UNFINISHED));
-        [MARKS, TRANSCRIPTS, UNFINISHED, PAGES]
-            .iter()
-            .try_for_each(|name| fs::create_dir_all(top.join(name)))
-            .map_err(fail)?;
+        for name in [MARKS, TRANSCRIPTS, UNFINISHED, PAGES] {
+            fs::create_dir_all(top.join(name)).map_err(fail)?;
+        }
         if !top.join(STATE).exists() {
             store.put_json(STATE, &store.state)?;
         }
@@ -102,8 +101,21 @@ impl Store {
         read(&self.path(&mark_file(id)))
     }
 
-    pub(crate) fn put_mark(&self, mark: &Mark) -> Result<(), Error> {
+    /// The stored mark of the same student, if it has the same stamp and its page is in place.
+    pub(crate) fn current_mark(&self, mark: &Mark) -> Option<Mark> {
+        self.mark(&mark.student.id).filter(|earlier| earlier.stamp == mark.stamp && self.has_page(earlier))
+    }
+
+    /// Stores a mark and its page. The page ends with the stamp, which tells it from one that is out of date.
+    pub(crate) fn put(&self, mark: &Mark, page: &str) -> Result<(), Error> {
+        self.persist(self.write(&mark.page, |out| write!(out, "{page}{}", stamp_line(mark)))?, &mark.page)?;
         self.put_json(&mark_file(&mark.student.id), mark)
+    }
+
+    /// Like [`Self::put`], and removes the earlier page if the student's name has changed.
+    pub(crate) fn replace(&self, mark: &Mark, page: &str) -> Result<(), Error> {
+        let renamed = self.mark(&mark.student.id).filter(|earlier| earlier.page != mark.page);
+        self.put(mark, page).map(|()| renamed.iter().for_each(|earlier| self.remove_page(earlier)))
     }
 
     pub(crate) fn remove_mark(&self, mark: &Mark) {
@@ -111,12 +123,12 @@ impl Store {
         let _ = fs::remove_file(self.path(&mark_file(&mark.student.id)));
     }
 
-    /// The marks in the folder `top` of all students but those with these ids.
-    pub(crate) fn other_marks<'i>(
+    /// Reads the marks in the folder `top`, except those of these students.
+    pub(crate) fn marks_except<'s>(
         top: &Path,
-        ids: impl Iterator<Item = &'i str>,
+        students: impl IntoIterator<Item = &'s Student>,
     ) -> impl Iterator<Item = Mark> {
-        let known: BTreeSet<PathBuf> = ids.map(|id| top.join(mark_file(id))).collect();
+        let known = BTreeSet::from_iter(students.into_iter().map(|student| top.join(mark_file(&student.id))));
         files(&top.join(MARKS)).filter(move |path| !known.contains(path)).filter_map(|path| read(&path))
     }
 
@@ -131,54 +143,45 @@ impl Store {
         self.state.times_forced
     }
 
-    /// Lets `work` add to a transcript, and keeps it if `work` says that it has. Identical hand-ins wait for
-    /// each other here, so they are run once and get the same result.
+    /// Lets `judge` add to a transcript, which is stored if `judge` gives a number of tests that it ran. Identical
+    /// hand-ins wait for each other here, so they are run once and get the same result.
     pub(crate) fn with_transcript<T>(
         &self,
         key: &str,
-        work: impl FnOnce(&mut Transcript) -> Result<(T, bool), Error>,
-    ) -> Result<T, Error> {
-        let name = transcript_file(key);
-        let lock = self.path(UNFINISHED).join(key);
-        let _lock = File::create(&lock)
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|error| Error::io(lock.display(), &error))?;
+        judge: impl FnOnce(&mut Transcript) -> Result<(T, Option<usize>), Error>,
+    ) -> Result<(T, Option<usize>), Error> {
+        let name = format!("{TRANSCRIPTS}/{key}.json");
+        let path = self.path(UNFINISHED).join(key);
+        let lock = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        let _lock = lock.map_err(|error| Error::io(path.display(), &error))?;
         let mut transcript = read(&self.path(&name)).unwrap_or_default();
-        let (result, has_changed) = work(&mut transcript)?;
-        if has_changed {
+        let (result, ran) = judge(&mut transcript)?;
+        if ran.is_some() {
             self.put_json(&name, &transcript)?;
         }
-        Ok(result)
+        Ok((result, ran))
     }
 
     pub(crate) fn keep_only_transcripts(&self, keys: &BTreeSet<String>) {
         let is_used =
             |path: &PathBuf| path.file_stem().is_some_and(|key| keys.contains(&*key.to_string_lossy()));
-        files(&self.path(TRANSCRIPTS))
-            .filter(|path| !is_used(path))
-            .for_each(|path| drop(fs::remove_file(path)));
-    }
-
-    /// The page ends with its mark's stamp, which tells a current one from one that is missing or left over.
-    pub(crate) fn put_page(&self, mark: &Mark, page: &str) -> Result<(), Error> {
-        let file = self.draft(&mark.page, |out| write!(out, "{page}{}", seal(mark)))?;
-        self.name(file, &mark.page)
+        for path in files(&self.path(TRANSCRIPTS)).filter(|path| !is_used(path)) {
+            let _ = fs::remove_file(path);
+        }
     }
 
     /// A page that somebody has changed stays.
-    pub(crate) fn remove_page(&self, mark: &Mark) {
+    fn remove_page(&self, mark: &Mark) {
         if self.has_page(mark) {
             let _ = fs::remove_file(self.path(&mark.page));
         }
     }
 
-    pub(crate) fn has_page(&self, mark: &Mark) -> bool {
-        let seal = seal(mark);
-        let mut end = String::new();
-        let read = File::open(self.path(&mark.page)).and_then(|mut file| {
-            file.seek(SeekFrom::End(-(seal.len() as i64))).and_then(|_| file.read_to_string(&mut end))
-        });
-        read.is_ok() && end == seal
+    fn has_page(&self, mark: &Mark) -> bool {
+        let line = stamp_line(mark);
+        let Ok(mut file) = File::open(self.path(&mark.page)) else { return false };
+        let end = file.seek(SeekFrom::End(-(line.len() as i64))).and_then(|_| io::read_to_string(file));
+        end.is_ok_and(|end| end == line)
     }
 
     /// Writes a file that teachers open and may edit. One that the judge did not write is first moved aside,
@@ -189,7 +192,7 @@ impl Store {
         write: impl FnOnce(&Self, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Option<PathBuf>, Error> {
         let path = self.path(name);
-        let file = self.draft(name, |out| write(self, out))?;
+        let file = self.write(name, |out| write(self, out))?;
         let fail = |error: io::Error| Error::io(path.display(), &error);
         let new = hash_of(file.path()).map_err(fail)?;
         let old = hash_of(&path).ok();
@@ -197,23 +200,18 @@ impl Store {
         if old.as_ref() == Some(&new) && is_known(&new) {
             return Ok(None);
         }
-        let is_own = |old: &String| *old == new || is_known(old);
-        let aside = old.as_ref().filter(|old| !is_own(old)).and_then(|_| {
-            let ending = path.extension().unwrap_or_default().to_string_lossy();
-            (1..)
-                .map(|number| path.with_extension(format!("kept-{number}.{ending}")))
-                .find(|path| !path.exists())
-        });
+        let is_edited = old.as_ref().is_some_and(|old| *old != new && !is_known(old));
+        let ending = path.extension().unwrap_or_default().to_string_lossy();
+        let mut places = (1..).map(|number| path.with_extension(format!("kept-{number}.{ending}")));
+        let aside = if is_edited { places.find(|place| !place.exists()) } else { None };
         aside.iter().try_for_each(|aside| fs::rename(&path, aside)).map_err(fail)?;
-        self.state
-            .written
-            .insert(name.to_owned(), old.filter(|_| aside.is_none()).into_iter().chain([new]).collect());
+        // The old hash stays known, in case the run is killed before the new file has its name.
+        let known = old.filter(|_| !is_edited).into_iter().chain([new]);
+        self.state.written.insert(name.to_owned(), known.collect());
         self.put_json(STATE, &self.state)?;
-        file.as_file()
-            .sync_data()
-            .and_then(|()| path.parent().map_or(Ok(()), fs::create_dir_all))
-            .map_err(fail)?;
-        self.name(file, name).map(|()| aside)
+        file.as_file().sync_data().map_err(fail)?;
+        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(fail)?;
+        self.persist(file, name).map(|()| aside)
     }
 
     /// What the last complete run said of a student.
@@ -230,29 +228,26 @@ impl Store {
     }
 
     fn put_json(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
-        self.name(self.draft(name, |out| Ok(serde_json::to_writer(out, value)?))?, name)
+        self.persist(self.write(name, |out| Ok(serde_json::to_writer(out, value)?))?, name)
     }
 
-    fn draft(
+    /// Writes a temporary file, which [`Self::persist`] then gives its `name`.
+    fn write(
         &self,
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<NamedTempFile, Error> {
-        let draft = || {
-            let usual = fs::Permissions::from_mode(0o666);
-            let mut out = BufWriter::new(
-                tempfile::Builder::new().permissions(usual).tempfile_in(self.path(UNFINISHED))?,
-            );
-            write(&mut out)?;
-            out.into_inner().map_err(io::IntoInnerError::into_error)
-        };
-        draft().map_err(|error| Error::io(self.path(name).display(), &error))
+        let fail = |error: io::Error| Error::io(self.path(name).display(), &error);
+        let usual = fs::Permissions::from_mode(0o666);
+        let file = tempfile::Builder::new().permissions(usual).tempfile_in(self.path(UNFINISHED));
+        let mut out = BufWriter::new(file.map_err(fail)?);
+        write(&mut out).map_err(fail)?;
+        out.into_inner().map_err(|error| fail(error.into_error()))
     }
 
-    fn name(&self, file: NamedTempFile, name: &str) -> Result<(), Error> {
-        file.persist(self.path(name))
-            .map(drop)
-            .map_err(|failure| Error::io(self.path(name).display(), &failure.error))
+    fn persist(&self, file: NamedTempFile, name: &str) -> Result<(), Error> {
+        let path = self.path(name);
+        file.persist(&path).map(drop).map_err(|failure| Error::io(path.display(), &failure.error))
     }
 }
 
@@ -260,15 +255,19 @@ fn mark_file(id: &str) -> String {
     format!("{MARKS}/{}.json", unique_slug(id))
 }
 
-fn transcript_file(key: &str) -> String {
-    format!("{TRANSCRIPTS}/{key}.json")
+/// The path of a student's page within the folder of results.
+pub(crate) fn page_file(student: &Student) -> String {
+    match (slug(&student.name), unique_slug(&student.id)) {
+        (name, id) if student.name != student.id && !name.is_empty() => format!("{PAGES}/{name}_{id}.html"),
+        (_, id) => format!("{PAGES}/{id}.html"),
+    }
 }
 
-fn seal(mark: &Mark) -> String {
+fn stamp_line(mark: &Mark) -> String {
     format!("<!-- {} -->\n", mark.stamp)
 }
 
-/// What a loss of power has damaged counts as missing, and is made again.
+/// A file that a loss of power has damaged counts as missing, and is made again.
 fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

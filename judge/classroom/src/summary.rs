@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use judge_engine::Verdict;
-use judge_report::json::score as number;
-use serde_json::{Value, json};
+use judge_report::html::Placing;
 
-use crate::Platform;
+use crate::download::platform::Platform;
 use crate::mark::Mark;
 use crate::store::Reported;
 
@@ -34,6 +33,16 @@ pub struct Summary {
     pub kept: Vec<PathBuf>,
 }
 
+/// The result of grading a class in a set of problems.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SetSummary {
+    /// The totals, as if the set were one problem.
+    pub totals: Summary,
+    /// The best student comes first, and those without a total come last.
+    pub standings: Vec<Placing>,
+}
+
 /// One student's mark.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -44,7 +53,7 @@ pub struct Graded {
     pub name: String,
     /// `None` for a hand-in that was refused.
     pub verdict: Option<Verdict>,
-    /// After any penalty. `None` for a hand-in that could not be judged.
+    /// The score after any penalty, or `None` for a hand-in that could not be judged.
     pub score: Option<f64>,
     /// `None` where there is no maximum or no score.
     pub max_score: Option<f64>,
@@ -56,11 +65,11 @@ pub struct Graded {
     pub stale: bool,
     /// Why there is no score, and what was chosen on the student's behalf.
     pub note: String,
-    /// The feedback page, from the folder of the results.
+    /// The path of the feedback page within the folder of results.
     pub page: String,
     /// What this run did for it.
     pub work: Work,
-    /// The verdict and score of the last complete run, if either has moved.
+    /// The verdict and score of the last complete run, if either has changed.
     pub before: Option<(Option<Verdict>, Option<f64>)>,
 }
 
@@ -108,16 +117,14 @@ impl Graded {
     pub(crate) fn new(mark: &Mark, work: Work, is_stale: bool, reported: Option<Reported>) -> Self {
         let Mark { verdict, score, max_score, late, is_draft: draft, .. } = *mark;
         let stale = is_stale && score.is_some();
+        let absent = "not in this download, so the earlier result stays";
         let news = match &work {
             Work::Failed(cause) if score.is_some() => {
                 Some(format!("not graded, so the earlier mark stays: {cause}"))
             }
             Work::Failed(cause) => Some(format!("not graded: {cause}")),
-            Work::Absent if stale => Some(
-                "not in this download, so the earlier result stays, though the problem has changed"
-                    .to_owned(),
-            ),
-            Work::Absent => Some("not in this download, so the earlier result stays".to_owned()),
+            Work::Absent if stale => Some(format!("{absent}, though the problem has changed")),
+            Work::Absent => Some(absent.to_owned()),
             _ => None,
         };
         let note = news.iter().chain(&mark.notes).map(String::as_str).collect::<Vec<_>>().join("; ");
@@ -126,69 +133,5 @@ impl Graded {
         let page = mark.page.clone();
         let before = reported.filter(|&reported| reported != (verdict, score));
         Self { id, name, verdict, score, max_score, late, draft, stale, note, page, work, before }
-    }
-
-    fn json(&self) -> Value {
-        let (work, tests_run) = match self.work {
-            Work::Judged(tests) => ("judged", tests),
-            Work::Reused => ("reused", 0),
-            Work::Unchanged => ("unchanged", 0),
-            Work::Refused => ("refused", 0),
-            Work::Failed(_) => ("failed", 0),
-            Work::Absent => ("absent", 0),
-        };
-        json!({
-            "id": self.id,
-            "name": self.name,
-            "verdict": self.verdict.map(Verdict::code),
-            "score": self.score.map(number),
-            "max_score": self.max_score.map(number),
-            "late": self.late,
-            "draft": self.draft,
-            "stale": self.stale,
-            "note": self.note,
-            "page": self.page,
-            "work": work,
-            "tests_run": tests_run,
-            "before": self.before.map(|(verdict, score)| json!({
-                "verdict": verdict.map(Verdict::code),
-                "score": score.map(number),
-            })),
-        })
-    }
-}
-
-impl Summary {
-    /// The document of `judge grade`, as `docs/json.md` describes it.
-    pub fn json(&self) -> String {
-        format!("{:#}\n", self.document())
-    }
-
-    pub(crate) fn document(&self) -> Value {
-        let sheet = |sheet: &FilledSheet| {
-            let replacement = |(student, before, after): &(usize, String, String)| json!({ "id": self.students[*student].id, "before": before, "after": after });
-            let left_out = |(student, cause): &(usize, String)| json!({ "id": self.students[*student].id, "cause": cause });
-            json!({
-                "path": sheet.path.to_string_lossy(),
-                "platform": sheet.platform.id(),
-                "column": sheet.column,
-                "max_points": sheet.max_points.map(number),
-                "entered": sheet.entered,
-                "replaced": sheet.replaced,
-                "replacements": sheet.replacements.iter().map(replacement).collect::<Value>(),
-                "left_out": sheet.left_out.iter().map(left_out).collect::<Value>(),
-            })
-        };
-        json!({
-            "format": 1,
-            "problem": self.problem,
-            "platform": self.platform.id(),
-            "grades": self.grades.to_string_lossy(),
-            "class_page": self.class_page.to_string_lossy(),
-            "sheet": self.sheet.as_ref().map(sheet),
-            "ignored": self.ignored,
-            "kept": self.kept.iter().map(|path| path.to_string_lossy()).collect::<Value>(),
-            "students": self.students.iter().map(Graded::json).collect::<Value>(),
-        })
     }
 }

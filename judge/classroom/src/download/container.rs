@@ -1,4 +1,4 @@
-//! A folder or a zip as a list of entries. Nothing is ever unpacked to disk under a name that it states.
+//! Reads a folder or a zip as a list of entries. Nothing is ever unpacked to disk under a name that it states.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -15,28 +15,24 @@ use zip::ZipArchive;
 use crate::names::Decoder;
 
 const MOST_ENTRIES: usize = 1_000_000;
-/// Of the packages that students have installed, which count towards no other limit. Any more are not listed.
+/// The files of packages that students have installed count towards no other limit. Any past this one are not listed.
 const MOST_INSTALLED: usize = 300_000;
-pub(super) const UNREADABLE: &str = "cannot be read";
-pub(super) const CLIMBS: &str = "leads out of its folder";
-pub(super) const LINK: &str = "is a link";
-pub(super) const SPECIAL: &str = "is not an ordinary file";
 
-pub(super) trait Source: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Source for T {}
+pub(crate) trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
 
-pub(super) enum Container {
+pub(crate) enum Container {
     /// The path of each entry.
     Folder(Vec<PathBuf>),
-    Zip(Mutex<ZipArchive<BufReader<Box<dyn Source>>>>),
+    Zip(Mutex<ZipArchive<BufReader<Box<dyn Seekable>>>>),
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Entry {
-    /// With `/` between its parts.
+pub(crate) struct Entry {
+    /// It has `/` between its parts.
     pub(super) path: String,
     pub(super) kind: Kind,
-    /// As stated, which may be a lie.
+    /// The size that an archive states, which may be false.
     pub(super) size: u64,
     pub(super) index: usize,
 }
@@ -45,19 +41,30 @@ pub(super) struct Entry {
 pub(super) enum Kind {
     File,
     Folder,
-    /// With the words that follow its name.
-    Refused(&'static str),
+    Refused(Flaw),
+}
+
+/// Why an entry is not read. Each text follows the entry's name in a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Flaw {
+    #[error("cannot be read")]
+    Unreadable,
+    #[error("leads out of its folder")]
+    Escapes,
+    #[error("is a link")]
+    Link,
+    #[error("is not an ordinary file")]
+    Special,
+    #[error("is encrypted")]
+    Encrypted,
 }
 
 impl Entry {
-    /// Litter becomes the folder that it lies in, so that a hand-in of nothing else is still seen.
+    /// A file that a tool has left becomes the folder that it lies in, so that a hand-in of nothing else is still seen.
     pub(super) fn new(stated: &str, kind: Kind, size: u64, index: usize) -> Option<Self> {
         let parts = stated.split('/').filter(|part| !["", "."].contains(part));
-        if stated.starts_with('/')
-            || regex!("^[A-Za-z]:/").is_match(stated)
-            || parts.clone().any(|part| part == "..")
-        {
-            return Some(Self { path: stated.to_owned(), kind: Kind::Refused(CLIMBS), size, index });
+        if regex!("^(?:[A-Za-z]:)?/").is_match(stated) || parts.clone().any(|part| part == "..") {
+            return Some(Self { path: stated.to_owned(), kind: Kind::Refused(Flaw::Escapes), size, index });
         }
         let count = parts.clone().count();
         let is_own =
@@ -66,31 +73,34 @@ impl Entry {
         let (kind, size) = if kept.len() < count { (Kind::Folder, 0) } else { (kind, size) };
         (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index })
     }
+
+    pub(super) fn escapes(&self) -> bool {
+        self.kind == Kind::Refused(Flaw::Escapes)
+    }
+
+    /// The path without a start that leads out of the folder, such as `../` or `C:/`.
+    pub(super) fn inner_path(&self) -> &str {
+        &self.path[regex!(r"^(?:[A-Za-z]:)?(?:\.{0,2}/)+").find(&self.path).map_or(0, |start| start.end())..]
+    }
 }
 
 impl Container {
-    /// The `skipped` paths are real ones that may lie in the folder, and are no part of it.
+    /// The `skipped` paths are canonical. They may lie in the folder, and are not listed.
     pub(super) fn open(path: &Path, skipped: &[PathBuf]) -> Result<(Self, Vec<Entry>), Error> {
-        let real = path.canonicalize().map_err(|error| Error::io(path.display(), &error))?;
+        let unreadable = |error: io::Error| Error::io(path.display(), &error);
+        let fail = |cause: String| Error::file(path.display(), cause);
+        let real = path.canonicalize().map_err(unreadable)?;
         let (container, entries) = if real.is_dir() {
-            std::fs::read_dir(&real).map_err(|error| Error::io(path.display(), &error))?;
+            std::fs::read_dir(&real).map_err(unreadable)?;
             Self::folder(&real, skipped)
-        } else if !real.is_file() {
-            return Err(Error::file(path.display(), "is neither a zip nor a folder"));
+        } else if real.is_file() {
+            Self::zip(Box::new(File::open(path).map_err(unreadable)?))
+                .map_err(|error| fail(format!("is neither a folder nor a zip that can be read: {error}")))?
         } else {
-            let file = File::open(path).map_err(|error| Error::io(path.display(), &error))?;
-            Self::zip(Box::new(file)).map_err(|error| {
-                Error::file(
-                    path.display(),
-                    format!("is neither a folder nor a zip that can be read: {error}"),
-                )
-            })?
+            return Err(fail("is neither a zip nor a folder".to_owned()));
         };
         if entries.iter().filter(|entry| !is_installed(&entry.path)).count() > MOST_ENTRIES {
-            return Err(Error::file(
-                path.display(),
-                format!("it has more than the limit of {MOST_ENTRIES} entries"),
-            ));
+            return Err(fail(format!("it has more than the limit of {MOST_ENTRIES} entries")));
         }
         Ok((container, entries))
     }
@@ -114,9 +124,9 @@ impl Container {
                 (entry.into_path(), (Kind::File, size))
             }
             Ok(entry) if entry.file_type().is_dir() => (entry.into_path(), (Kind::Folder, 0)),
-            Ok(entry) if entry.path_is_symlink() => (entry.into_path(), (Kind::Refused(LINK), 0)),
-            Ok(entry) => (entry.into_path(), (Kind::Refused(SPECIAL), 0)),
-            Err(error) => (error.path().unwrap_or(top).to_owned(), (Kind::Refused(UNREADABLE), 0)),
+            Ok(entry) if entry.path_is_symlink() => (entry.into_path(), (Kind::Refused(Flaw::Link), 0)),
+            Ok(entry) => (entry.into_path(), (Kind::Refused(Flaw::Special), 0)),
+            Err(error) => (error.path().unwrap_or(top).to_owned(), (Kind::Refused(Flaw::Unreadable), 0)),
         };
         let (paths, about): (Vec<PathBuf>, Vec<(Kind, u64)>) =
             walk.take(MOST_ENTRIES + MOST_INSTALLED + 1).map(describe).unzip();
@@ -128,7 +138,7 @@ impl Container {
         (Self::Folder(paths), entries)
     }
 
-    pub(super) fn zip(source: Box<dyn Source>) -> zip::result::ZipResult<(Self, Vec<Entry>)> {
+    pub(super) fn zip(source: Box<dyn Seekable>) -> zip::result::ZipResult<(Self, Vec<Entry>)> {
         let archive = ZipArchive::new(BufReader::new(source))?;
         let decoder = Decoder::fitting(archive.file_names_raw());
         let mut entries = Vec::new();
@@ -137,15 +147,15 @@ impl Container {
             // Some Windows tools write backslashes, which the format forbids.
             let name = decoder.decode(entry.name_raw()).replace('\\', "/");
             let kind = match () {
-                () if entry.is_symlink() => Kind::Refused(LINK),
+                () if entry.is_symlink() => Kind::Refused(Flaw::Link),
                 () if name.ends_with('/') => Kind::Folder,
-                () if entry.encrypted() => Kind::Refused("is encrypted"),
+                () if entry.encrypted() => Kind::Refused(Flaw::Encrypted),
                 () => Kind::File,
             };
             entries.extend(Entry::new(&name, kind, entry.size(), index));
         }
         let paths: BTreeSet<String> = entries.iter().map(|entry: &Entry| entry.path.clone()).collect();
-        for entry in entries.iter_mut().filter(|entry| entry.kind != Kind::Refused(CLIMBS)) {
+        for entry in entries.iter_mut().filter(|entry| !entry.escapes()) {
             if is_tool_made(&entry.path, &|path| paths.contains(path)) {
                 entry.kind = Kind::Folder;
             }

@@ -1,9 +1,10 @@
-//! Finds the platform of a download, and the folder in it that holds the hand-ins.
+//! Finds the platform of a download, the folder in it that holds the hand-ins, and whose each entry is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Platform;
-use super::container::{CLIMBS, Entry, Kind};
+use super::container::{Container, Entry, Kind};
+use super::platform::Platform;
+use super::platform::format::Listing;
 
 /// The names in one folder, each with whether it is a folder's.
 type Tops<'e> = BTreeMap<&'e str, bool>;
@@ -11,43 +12,66 @@ type Tops<'e> = BTreeMap<&'e str, bool>;
 /// How many folders a download may be wrapped in.
 const DEEPEST: usize = 8;
 
-/// The platform, unless it is `given`, and the start of the paths that are hand-ins. `title` is the name of
-/// the zip without its ending. No student has a name that `is_problem`.
+/// Finds the platform, unless it is `given`, and the path of the folder that holds the hand-ins. `title` is the name
+/// of the zip without its ending. A name that `is_problem` accepts is not taken for a student's.
 pub(super) fn recognise(
     entries: &[Entry],
     title: Option<&str>,
     given: Option<Platform>,
     is_problem: &dyn Fn(&str) -> bool,
 ) -> (Platform, String) {
+    let is_wanted =
+        |platform: &&Platform| **platform != Platform::Plain && given.is_none_or(|given| given == **platform);
     let mut levels = vec![(String::new(), tops(entries, ""))];
     while levels.len() <= DEEPEST {
         let (prefix, names) = &levels[levels.len() - 1];
-        let is_wanted = |platform: &&Platform| given.is_none_or(|given| given == **platform);
-        let mut platforms =
-            Platform::ALL.iter().filter(|&&platform| platform != Platform::Plain).filter(is_wanted);
+        let mut platforms = Platform::ALL.iter().filter(is_wanted);
         if let Some(&platform) = platforms.find(|platform| platform.fits(names)) {
             return (platform, prefix.clone());
         }
         let mut own =
-            names.iter().filter(|&(name, &is_folder)| Platform::Plain.claim(name, is_folder).is_some());
+            names.iter().filter(|&(name, &is_folder)| Platform::Plain.read_name(name, is_folder).is_some());
         let (Some((folder, true)), None) = (own.next(), own.next()) else { break };
         let inner = format!("{prefix}{folder}/");
         levels.push((inner.clone(), tops(entries, &inner)));
     }
     // A lone folder is either the whole class, or the hand-in of a class of one.
     let is_zipped_folder = levels.len() > 2 && title.is_some_and(|title| levels[1].0 == format!("{title}/"));
-    let level = if is_class(&levels[levels.len() - 1].1, is_problem) {
-        levels.len() - 1
-    } else {
-        usize::from(is_zipped_folder)
-    };
+    let deepest = levels.len() - 1;
+    let level =
+        if is_class(&levels[deepest].1, is_problem) { deepest } else { usize::from(is_zipped_folder) };
     (given.unwrap_or(Platform::Plain), levels.swap_remove(level).0)
+}
+
+/// Finds the student of each entry in the folder `prefix`.
+pub(super) fn list(container: Container, entries: Vec<Entry>, platform: Platform, prefix: String) -> Listing {
+    let mut uploads = Vec::with_capacity(entries.len());
+    let mut others = Vec::new();
+    let mut ignored = BTreeSet::new();
+    for entry in entries {
+        let Some((top, rest)) = split(entry.inner_path(), &prefix) else {
+            let is_hidden = entry.path.split('/').any(is_tools) && !entry.escapes();
+            ignored.extend((entry.kind != Kind::Folder && !is_hidden).then_some(entry.path));
+            continue;
+        };
+        if is_tools(top) && !entry.escapes() {
+            continue;
+        }
+        if let Some(mut upload) = platform.read_name(top, !rest.is_empty() || entry.kind == Kind::Folder) {
+            upload.file = format!("{}/{rest}", upload.file).trim_matches('/').to_owned();
+            uploads.push((upload, entry));
+        } else {
+            ignored.insert(if entry.escapes() { entry.path.clone() } else { format!("{prefix}{top}") });
+            others.push(entry);
+        }
+    }
+    Listing { container, prefix, uploads, others, ignored }
 }
 
 fn tops<'e>(entries: &'e [Entry], prefix: &str) -> Tops<'e> {
     let mut tops = Tops::new();
-    for entry in entries.iter().filter(|entry| entry.kind != Kind::Refused(CLIMBS)) {
-        if let Some((top, rest)) = split(&entry.path, prefix).filter(|(top, _)| !is_nobodys(top)) {
+    for entry in entries.iter().filter(|entry| !entry.escapes()) {
+        if let Some((top, rest)) = split(&entry.path, prefix).filter(|(top, _)| !is_tools(top)) {
             *tops.entry(top).or_default() |= !rest.is_empty() || entry.kind == Kind::Folder;
         }
     }
@@ -55,12 +79,12 @@ fn tops<'e>(entries: &'e [Entry], prefix: &str) -> Tops<'e> {
 }
 
 /// Whether a name beside those of the students is that of a tool's file or folder.
-pub(super) fn is_nobodys(top: &str) -> bool {
+fn is_tools(top: &str) -> bool {
     top.starts_with('.') || judge_engine::internal::is_installed(top)
 }
 
-/// The first name after `prefix`, and the rest.
-pub(super) fn split<'p>(path: &'p str, prefix: &str) -> Option<(&'p str, &'p str)> {
+/// Splits what follows `prefix` into the first name and the rest.
+fn split<'p>(path: &'p str, prefix: &str) -> Option<(&'p str, &'p str)> {
     let inner = path.strip_prefix(prefix)?;
     Some(inner.split_once('/').unwrap_or((inner, "")))
 }
@@ -69,8 +93,8 @@ pub(super) fn split<'p>(path: &'p str, prefix: &str) -> Option<(&'p str, &'p str
 fn is_class(tops: &Tops, is_problem: &dyn Fn(&str) -> bool) -> bool {
     let of_program = regex!(r"(?i)^(?:src|(?:_*main_*|solve|solution)(?:[ .-].*)?|.*\.(?:h|hpp))$");
     let usual = tops.iter().filter(|(top, _)| !judge_engine::is_litter(top.as_ref()));
-    let claims = usual.filter_map(|(top, &is_folder)| Platform::Plain.claim(top, is_folder));
-    let students: BTreeSet<String> = claims.map(|claim| claim.student.id).collect();
+    let uploads = usual.filter_map(|(top, &is_folder)| Platform::Plain.read_name(top, is_folder));
+    let students: BTreeSet<String> = uploads.map(|upload| upload.student.id).collect();
     students.len() > 1
         && 2 * students.iter().filter(|id| is_problem(id)).count() < students.len()
         && 4 * tops.keys().filter(|top| of_program.is_match(top)).count() < tops.len()

@@ -7,50 +7,30 @@ use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
 use judge_engine::{ByteSize, Error, show_size};
 use tempfile::SpooledTempFile;
 
-use super::container::{CLIMBS, Container, Entry, Kind, LINK, SPECIAL, UNREADABLE};
+use super::container::{Container, Entry, Flaw, Kind};
+use super::file::{File, archive_stem, no_source, refusal};
 use super::versions;
-use crate::names::Decoder;
-use crate::some_of;
+use crate::names::{Decoder, some_of};
 
-/// Of all that one student has in archives, whether it is read or not.
+/// It limits all that one student has in archives, whether that is read or not.
 const EXPANDED_LIMIT: ByteSize = ByteSize::mib(256);
-/// As the files are stored. The engine's limit is on their text.
+/// It limits the sources as they are stored. The engine has a limit of its own on their decoded text.
 const SOURCE_LIMIT: ByteSize = ByteSize::mib(16);
 const MOST_SOURCES: usize = 2000;
 const MOST_ENTRIES: usize = 20_000;
-/// With the litter, which takes memory as soon as a zip is opened.
+/// This limit also counts the files that tools have left, since each takes memory as soon as a zip is opened.
 const MOST_ZIP_ENTRIES: usize = 200_000;
 const DEEPEST: usize = 4;
-/// What a tar may have between the contents of two files. Its reader keeps all of that in memory.
+/// How much a tar may have between the contents of two files. The `tar` crate keeps all of that in memory.
 const TAR_HEADER_BYTES: u64 = 64 * 1024;
 
-pub(crate) struct Source {
-    pub(crate) path: String,
-    pub(crate) bytes: Vec<u8>,
-    /// It is a source or a header, and not data.
-    pub(crate) is_code: bool,
-    /// Greater for a later upload; 0 where that is not known.
-    pub(super) order: u64,
-}
-
-impl Source {
-    pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
-        encoding_rs::UTF_8.decode(&self.bytes).0
-    }
-}
-
-/// What is wrong with a hand-in, as opposed to the judge.
-pub(super) fn refusal(cause: impl std::fmt::Display) -> Error {
-    Error::file("", cause)
-}
-
-/// The hand-in's files, of which at least one is a source that `wants` takes.
+/// Reads a hand-in's files. It is refused unless at least one is a source that `wants` accepts.
 pub(super) fn files(
     container: &Container,
     entries: &[(Entry, u64)],
     wants: &dyn Fn(&str) -> bool,
     notes: &mut Vec<String>,
-) -> Result<Vec<Source>, Error> {
+) -> Result<Vec<File>, Error> {
     let mut unpacker = Unpacker {
         wants,
         found: Vec::new(),
@@ -75,9 +55,9 @@ pub(super) fn files(
         }
     }
     if found.iter().any(|file| file.is_code) {
-        notes.extend(
-            (!left_out.is_empty()).then(|| format!("there was no room for {}", some_of(&left_out, 3))),
-        );
+        if !left_out.is_empty() {
+            notes.push(format!("there was no room for {}", some_of(&left_out, 3)));
+        }
         return Ok(found);
     }
     let names: Vec<&String> = found.iter().map(|file| &file.path).chain(&left_out).collect();
@@ -91,25 +71,16 @@ pub(super) fn files(
     })
 }
 
-pub(crate) fn no_source(others: &[impl AsRef<str>]) -> Error {
-    refusal(format!("no source file in a known language, only {}", some_of(others, 3)))
-}
-
-/// Where the name of an archive's contents ends.
-pub(super) fn archive_stem(path: &str) -> Option<&str> {
-    Some(&path[..regex!(r"(?i)\.(?:zip|tar|tar\.gz|tgz)$").find(path)?.start()])
-}
-
 struct Unpacker<'a> {
     wants: &'a dyn Fn(&str) -> bool,
-    found: Vec<Source>,
+    found: Vec<File>,
     /// The names of the files for which there was no room.
     left_out: Vec<String>,
     /// What was wrong with the first entry that is no source and that could not be taken.
     passed_over: Option<String>,
     entries: usize,
     expanded: u64,
-    /// The room that is left for each.
+    /// The room that is left for sources, and for other files.
     sources: Room,
     data: Room,
 }
@@ -141,7 +112,7 @@ impl Unpacker<'_> {
     ) -> Result<(), Error> {
         let mut entries: Vec<(&Entry, u64)> =
             entries.filter(|(entry, _)| entry.kind != Kind::Folder).collect();
-        entries.iter().try_for_each(|(entry, _)| self.admit(entry, container.is_archive()))?;
+        entries.iter().try_for_each(|(entry, _)| self.check(entry, container.is_archive()))?;
         entries.retain(|(entry, _)| entry.kind == Kind::File);
         entries.sort_by_cached_key(|(entry, _)| {
             (archive_stem(&entry.path).is_some(), is_installed(&entry.path), entry.size, entry.path.clone())
@@ -151,24 +122,25 @@ impl Unpacker<'_> {
         })
     }
 
-    fn admit(&mut self, entry: &Entry, is_packed: bool) -> Result<(), Error> {
+    /// Counts an entry against the limits. A flaw refuses the hand-in only if the entry could be part of the program.
+    fn check(&mut self, entry: &Entry, is_packed: bool) -> Result<(), Error> {
         // Of installed packages, only what there is room for is expanded.
         if !is_installed(&entry.path) {
             self.entries += usize::from(entry.kind != Kind::Folder);
             self.expanded = self.expanded.saturating_add(if is_packed { entry.size } else { 0 });
         }
         match entry.kind {
-            Kind::Refused(UNREADABLE) => Err(Error::Failed(format!("{} {UNREADABLE}", entry.path))),
-            Kind::Refused(cause)
-                if cause == CLIMBS || self.is_code(&entry.path) || is_archive(&entry.path) =>
+            Kind::Refused(flaw @ Flaw::Unreadable) => Err(Error::Failed(format!("{} {flaw}", entry.path))),
+            Kind::Refused(flaw)
+                if entry.escapes() || self.is_code(&entry.path) || is_archive(&entry.path) =>
             {
-                Err(refusal(format!("{} {cause}", entry.path)))
-            }
-            Kind::Refused(cause) if self.entries <= MOST_ENTRIES => {
-                self.passed_over.get_or_insert(format!("{} {cause}", entry.path));
-                Ok(())
+                Err(refusal(format!("{} {flaw}", entry.path)))
             }
             _ if self.entries > MOST_ENTRIES => Err(too_many(MOST_ENTRIES)),
+            Kind::Refused(flaw) => {
+                self.passed_over.get_or_insert(format!("{} {flaw}", entry.path));
+                Ok(())
+            }
             _ if self.expanded > EXPANDED_LIMIT.as_u64() => Err(too_large()),
             _ => Ok(()),
         }
@@ -187,7 +159,7 @@ impl Unpacker<'_> {
         contents: Contents,
     ) -> Result<(), Error> {
         let path = format!("{folder}{}", entry.path);
-        // The system's errors are the host's, apart from the one that a bad offset in an archive leads to.
+        // An error of the operating system is not the student's fault, unless a bad offset in an archive caused it.
         let damaged = |error: io::Error| match error.raw_os_error() {
             Some(_) if error.kind() != io::ErrorKind::InvalidInput => {
                 Error::Failed(format!("cannot read {path}: {error}"))
@@ -208,10 +180,8 @@ impl Unpacker<'_> {
                 return Err(too_many(MOST_ZIP_ENTRIES));
             }
             // An archive often lies beside the folder that it was made from.
-            let is_taken = self
-                .found
-                .iter()
-                .any(|other| other.path == stem || other.path.starts_with(&format!("{stem}/")));
+            let is_within = |other: &File| format!("{}/", other.path).starts_with(&format!("{stem}/"));
+            let is_taken = self.found.iter().any(is_within);
             let folder = format!("{}/", if is_taken { &path } else { stem });
             return self.archive(file, &path, &folder, order, depth + 1, &damaged);
         }
@@ -223,13 +193,11 @@ impl Unpacker<'_> {
             contents(&mut |reader| reader.take(entry.size + 1).read_to_end(&mut bytes).map(drop))
                 .map_err(damaged)?;
             if bytes.len() as u64 > entry.size {
-                return Err(refusal(format!(
-                    "{} is damaged: it is longer than it is said to be",
-                    entry.path
-                )));
+                let cause = "it is longer than it is said to be";
+                return Err(refusal(format!("{} is damaged: {cause}", entry.path)));
             }
             *room = Room { bytes: room.bytes - bytes.len() as u64, files: room.files - 1 };
-            self.found.push(Source { path, bytes, is_code, order });
+            self.found.push(File { path, bytes, is_code, order });
         } else if is_code {
             let limit = show_size(SOURCE_LIMIT);
             return Err(refusal(format!(
@@ -252,10 +220,9 @@ impl Unpacker<'_> {
         damaged: &dyn Fn(io::Error) -> Error,
     ) -> Result<(), Error> {
         let mut magic = [0; 2];
-        file.rewind()
-            .and_then(|()| file.read_exact(&mut magic))
-            .and_then(|()| file.rewind())
-            .map_err(damaged)?;
+        file.rewind().map_err(damaged)?;
+        file.read_exact(&mut magic).map_err(damaged)?;
+        file.rewind().map_err(damaged)?;
         let stream: Box<dyn Read> = match &magic {
             b"\x1f\x8b" => Box::new(flate2::read::GzDecoder::new(file)),
             _ if magic == *b"PK" || path.to_lowercase().ends_with(".zip") => {
@@ -274,16 +241,16 @@ impl Unpacker<'_> {
             let kind = match member.header().entry_type() {
                 tar::EntryType::Regular => Kind::File,
                 tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Kind::Folder,
-                tar::EntryType::Symlink | tar::EntryType::Link => Kind::Refused(LINK),
-                _ => Kind::Refused(SPECIAL),
+                tar::EntryType::Symlink | tar::EntryType::Link => Kind::Refused(Flaw::Link),
+                _ => Kind::Refused(Flaw::Special),
             };
             let name = member.path_bytes();
             let name = Decoder::fitting([&*name].into_iter()).decode(&name);
-            // Litter counts here, since it has to be expanded to be passed over.
+            // Even a tool's files count here, since a tar has to be expanded to get past them.
             let blank = Entry { path: String::new(), kind: Kind::Folder, size: 0, index: 0 };
             let entry =
                 Entry { size: member.size().max(512), ..Entry::new(&name, kind, 0, 0).unwrap_or(blank) };
-            self.admit(&entry, true)?;
+            self.check(&entry, true)?;
             if entry.kind == Kind::File {
                 self.take(&entry, folder, order, depth, &mut |read| read(&mut member))?;
             }
@@ -292,7 +259,7 @@ impl Unpacker<'_> {
     }
 }
 
-/// An archive among installed packages is one of their files.
+/// An archive among installed packages is not unpacked, since it is one of their files.
 fn is_archive(path: &str) -> bool {
     archive_stem(path).is_some() && may_be_source(path)
 }

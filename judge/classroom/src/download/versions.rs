@@ -1,9 +1,9 @@
-//! Files that a platform or a browser has renamed: `solve-1.c`, `solve (2).c`, `solve-<uuid>.c`.
+//! Deals with files that a platform or a browser has renamed: `solve-1.c`, `solve (2).c`, `solve-<uuid>.c`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::container::{Entry, Kind};
-use super::unpack::{Source, archive_stem};
+use super::file::{File, archive_stem};
 
 /// A file's place among those that may be versions of one.
 struct Version {
@@ -13,36 +13,28 @@ struct Version {
     suffix: String,
 }
 
-/// The path as it may have been before, and what was added to it.
+/// Gives the path as it may have been before it was renamed, and the suffix that was added to it.
 fn original(path: &str) -> (String, &str) {
     let pattern = regex!(r"(?s)^(.*?[^/])(-\d{1,3}|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\))((?:\.[\w+]+)+)$");
-    match pattern
-        .captures(path)
-        .and_then(|parts| Some((format!("{}{}", &parts[1], &parts[3]), parts.get(2)?)))
-    {
-        Some((original, suffix)) => (original, suffix.as_str()),
-        None => (path.to_owned(), ""),
-    }
+    let Some(parts) = pattern.captures(path) else { return (path.to_owned(), "") };
+    (format!("{}{}", &parts[1], &parts[3]), parts.get(2).map_or("", |suffix| suffix.as_str()))
 }
 
-/// The sets of two or more files with one original name, each with the latest last. `part-1.c` and `part-2.c`
-/// may well be two parts, so such a set is there only if `is_eager`.
+/// Finds the sets of two or more files with one original name, and sorts the latest of each last. `part-1.c` and
+/// `part-2.c` may well be two parts of a program, so they count as a set only if `is_eager`.
 fn sets<'p>(files: impl Iterator<Item = (&'p str, u64)>, is_eager: bool) -> BTreeMap<String, Vec<Version>> {
     let mut sets: BTreeMap<String, Vec<Version>> = BTreeMap::new();
     for (index, (path, order)) in files.enumerate() {
         let (name, suffix) = original(path);
         let number = suffix.trim_matches(['-', ' ', '(', ')']).parse().unwrap_or(1000 * suffix.len() as u64);
-        sets.entry(name).or_default().push(Version {
-            index,
-            rank: (order, number),
-            suffix: suffix.to_owned(),
-        });
+        let version = Version { index, rank: (order, number), suffix: suffix.to_owned() };
+        sets.entry(name).or_default().push(version);
     }
     sets.retain(|_, set| {
         set.sort_by_key(|version| version.rank);
         let has = |suffix: &str| set.iter().any(|version| version.suffix == suffix);
-        let is_telling = |version: &Version| version.suffix.ends_with(')') || version.suffix.len() > 4;
-        let is_renamed = (has("") && (has("-1") || set[0].rank.0 > 0)) || set.iter().any(is_telling);
+        let is_clear = |version: &Version| version.suffix.ends_with(')') || version.suffix.len() > 4;
+        let is_renamed = (has("") && (has("-1") || set[0].rank.0 > 0)) || set.iter().any(is_clear);
         set.len() > 1 && set[set.len() - 1].rank > set[set.len() - 2].rank && (is_eager || is_renamed)
     });
     sets
@@ -53,7 +45,7 @@ fn note(path: &str, versions: usize) -> String {
 }
 
 /// Drops all but the latest version of each file, which gets the original name.
-pub(super) fn keep_latest(files: &mut Vec<Source>, is_eager: bool, notes: &mut Vec<String>) {
+pub(super) fn keep_latest(files: &mut Vec<File>, is_eager: bool, notes: &mut Vec<String>) {
     let used = used_as_they_are(files);
     for (name, set) in sets(files.iter().map(|file| (file.path.as_str(), file.order)), is_eager) {
         // Numbered data files, such as levels, are rarely versions of one.
@@ -67,16 +59,15 @@ pub(super) fn keep_latest(files: &mut Vec<Source>, is_eager: bool, notes: &mut V
     files.retain(|file| !file.path.is_empty());
 }
 
-/// The same for a hand-in's archives, before they are opened.
+/// Drops all but the latest version of each archive, before any is opened.
 pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut Vec<String>) {
     let is_archive = |entry: &Entry| entry.kind == Kind::File && archive_stem(&entry.path).is_some();
     let archives: Vec<&(Entry, u64)> =
         entries.iter().copied().filter(|(entry, _)| is_archive(entry)).collect();
     let is_ordered = archives.iter().all(|&&(_, order)| order > 0);
     let mut dropped = BTreeSet::new();
-    for set in
-        sets(archives.iter().map(|(entry, order)| (entry.path.as_str(), *order)), is_ordered).into_values()
-    {
+    let paths = archives.iter().map(|(entry, order)| (entry.path.as_str(), *order));
+    for set in sets(paths, is_ordered).into_values() {
         let Some((latest, earlier)) = set.split_last() else { continue };
         notes.push(note(&archives[latest.index].0.path, set.len()));
         dropped.extend(earlier.iter().map(|version| archives[version.index].0.index));
@@ -84,9 +75,9 @@ pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut
     entries.retain(|(entry, _)| !dropped.contains(&entry.index));
 }
 
-/// Gives `level-1.h` its name back, if the sources speak of `level` and never of `level-1.h`. A data file must be
-/// named with its ending.
-pub(super) fn restore_names(files: &mut [Source]) {
+/// Renames `level-1.h` to `level.h` if the sources mention `level` and never `level-1.h`. For a data file, they must
+/// mention its name with the ending.
+pub(super) fn restore_names(files: &mut [File]) {
     let used = used_as_they_are(files);
     let names = Vec::from_iter(files.iter().map(|file| original(&file.path).0));
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
@@ -107,21 +98,24 @@ pub(super) fn restore_names(files: &mut [Source]) {
 }
 
 /// The files whose numbered names are in the code, as in `#include "part-1.h"` and `require('./part-1')`.
-fn used_as_they_are(files: &[Source]) -> BTreeSet<usize> {
+fn used_as_they_are(files: &[File]) -> BTreeSet<usize> {
     let numbered = files.iter().zip(0..).filter(|(file, _)| !original(&file.path).1.is_empty());
     let names =
         numbered.flat_map(|(file, index)| [(base_name(&file.path), index), (stem(&file.path), index)]);
     mentioned(files, names.collect(), |letter| "\"'/".contains(letter))
 }
 
-/// The numbers of those `names` that stand between two `marks` in any of the files.
-fn mentioned(files: &[Source], names: BTreeMap<&str, usize>, marks: fn(char) -> bool) -> BTreeSet<usize> {
-    let texts = files.iter().filter(|file| file.is_code && !names.is_empty()).map(Source::text);
-    texts
-        .flat_map(|text| {
-            text.split(marks).filter_map(|piece| names.get(piece).copied()).collect::<BTreeSet<_>>()
-        })
-        .collect()
+/// The indices of those `names` that stand between two separators in any source.
+fn mentioned(
+    files: &[File],
+    names: BTreeMap<&str, usize>,
+    is_separator: fn(char) -> bool,
+) -> BTreeSet<usize> {
+    let mut found = BTreeSet::new();
+    for file in files.iter().filter(|file| file.is_code && !names.is_empty()) {
+        found.extend(file.text().split(is_separator).filter_map(|piece| names.get(piece).copied()));
+    }
+    found
 }
 
 fn base_name(path: &str) -> &str {

@@ -1,48 +1,19 @@
-//! Finds a sheet's platform, its row of headings, and what each column is for.
+//! Finds a sheet's row of headings, and what each column is for.
 
 use std::ops::Range;
 
-use super::moodle::{self, Worksheet};
-use super::number;
+use super::headings::{FULL_NAMES, Headings, IDS, MAXIMA, NAME_PARTS, normalised};
+use super::moodle::Worksheet;
 use super::table::Table;
-use crate::names::heading;
-use crate::{Platform, some_of};
-
-/// Headings as [`heading`] writes them.
-const IDS: [&str; 20] = [
-    "id",
-    "identifier",
-    "username",
-    "user name",
-    "user id",
-    "login",
-    "sid",
-    "student id",
-    "student number",
-    "id number",
-    "sis user id",
-    "sis login id",
-    "integration id",
-    "orgdefinedid",
-    "org defined id",
-    "email",
-    "email address",
-    "submission id",
-    "github username",
-    "student repository name",
-];
-pub(super) const FULL_NAMES: [&str; 4] = ["student", "name", "full name", "student name"];
-pub(super) const NAME_PARTS: [&str; 6] =
-    ["first name", "firstname", "given name", "last name", "lastname", "surname"];
-const GRADES: [&str; 6] = ["grade", "score", "mark", "points", "total score", "points awarded"];
-const MAXIMA: [&str; 5] = ["maximum grade", "max points", "max score", "maximum", "points available"];
-const FEEDBACK: [&str; 4] = ["feedback", "feedback comments", "comment", "comments"];
+use super::{number, platform};
+use crate::download::platform::Platform;
+use crate::names::some_of;
 
 pub(super) struct Columns {
     pub(super) platform: Platform,
     /// The rows below the headings.
     pub(super) rows: Range<usize>,
-    pub(super) headings: Vec<String>,
+    pub(super) headings: Headings,
     /// Every column that identifies a student.
     pub(super) ids: Vec<usize>,
     /// Those of them that hold the ids of this platform's downloads.
@@ -57,37 +28,18 @@ pub(super) struct Columns {
 }
 
 pub(super) enum Maximum {
-    /// As it is written.
+    /// The same maximum for all rows, as the sheet writes it.
     Stated(String),
     Column(usize),
 }
 
-/// The row of headings and its platform. A title above it may hold a word such as `Name`, so a platform's own
-/// headings count before any others.
+/// Finds the row of headings and its platform. A title above it may hold a word such as `Name`, so a platform's
+/// own headings count before any others.
 pub(super) fn find_headings(table: &Table) -> Option<(usize, Platform)> {
     let rows = (0..table.height()).filter(|&row| table.width(row) > 1);
-    let found = rows.filter_map(|row| Some((row, platform(table, row)?)));
+    let found = rows.filter_map(|row| Some((row, platform::recognise(table, row)?)));
     found.min_by_key(|&(row, platform)| {
         (platform == Platform::Plain, std::cmp::Reverse(table.width(row)), row)
-    })
-}
-
-fn platform(table: &Table, row: usize) -> Option<Platform> {
-    let headings: Vec<String> = table.row(row).iter().map(|text| heading(text)).collect();
-    let has = |names: &[&str]| headings.iter().any(|heading| names.contains(&heading.as_str()));
-    let has_like = |pattern: &regex_lite::Regex| headings.iter().any(|heading| pattern.is_match(heading));
-    let is_translated = moodle::has_translated_headings(table, row) && !has(&GRADES) && !has(&FULL_NAMES);
-    Some(match () {
-        () if has_like(regex!(r"\| ?\d+$")) && has(&IDS) => Platform::Blackboard,
-        () if has_like(regex!(r"points grade\b|^end of line indicator$")) => Platform::D2l,
-        () if has(&["id"]) && (has(&["sis user id", "sis login id"]) || has_like(regex!(r"\(\d+\)$"))) => {
-            Platform::Canvas
-        }
-        () if has(&["id"]) && has(&["student"]) && has(&["section"]) => Platform::Canvas,
-        () if has(&["total score"]) && has(&["max points"]) && has(&IDS) => Platform::Gradescope,
-        () if has(&["identifier"]) || is_translated => Platform::Moodle,
-        () if has(&IDS) || has(&FULL_NAMES) || has(&NAME_PARTS) => Platform::Plain,
-        () => return None,
     })
 }
 
@@ -99,154 +51,96 @@ impl Columns {
         platform: Platform,
         wanted: Option<&str>,
     ) -> Result<Self, String> {
-        let headings = table.row(top);
+        let headings = Headings::new(table, top);
         let rows = top + 1..table.height();
         let worksheet = match platform {
-            Platform::Moodle => Worksheet::new(table, &headings, rows.clone()),
+            Platform::Moodle => Worksheet::new(table, &headings, rows.clone())?,
             _ => Worksheet::default(),
         };
-        if let Some(scale) = worksheet.scale {
-            return Err(format!(
-                "the assignment is graded on a scale (\"{}\"), and Moodle takes no numbers for that; grade it in \
-                 points, or leave out --sheet and use grades.csv",
-                headings[scale]
-            ));
-        }
-        let mut columns = Self {
-            platform,
-            rows,
-            headings,
-            ids: Vec::new(),
-            own_ids: Vec::new(),
-            names: Vec::new(),
-            grade: 0,
-            maximum: None,
-            feedback: None,
-            worksheet,
-        };
-        columns.ids = columns.all(&IDS);
-        columns.names =
-            columns.first(&FULL_NAMES).map_or_else(|| columns.all(&NAME_PARTS), |name| vec![name]);
-        // Moodle's second column has the names, unless marking is anonymous.
-        if platform == Platform::Moodle && columns.first(&["identifier"]).is_none() {
-            columns.names =
-                [1].into_iter().filter(|&second| columns.worksheet.status != Some(second)).collect();
-        }
-        columns.own_ids = match platform {
-            Platform::Canvas => columns.all(&["id"]),
-            Platform::Moodle => vec![columns.first(&["identifier"]).unwrap_or(0)],
-            _ => columns.ids.clone(),
-        };
+        let ids = headings.all(&IDS);
+        let own_ids = platform::own_id_columns(platform, &headings);
+        let names = worksheet.names.clone().or(headings.first(&FULL_NAMES).map(|name| vec![name]));
+        let names = names.unwrap_or_else(|| headings.all(&NAME_PARTS));
 
-        // Canvas has the maxima in a row near the top that is no student's.
-        let is_points = |&row: &usize| {
-            let has_maximum = |(column, heading): (usize, &String)| {
-                heading.ends_with(')') && number::parse(&table.cell(row, column)).is_ok()
-            };
-            columns.ids.iter().all(|&column| table.cell(row, column).is_empty())
-                && columns.headings.iter().enumerate().any(has_maximum)
-        };
-        let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| heading(cell) == "points possible");
-        let unlabelled =
-            || columns.rows.clone().take(3).find(is_points).filter(|_| platform == Platform::Canvas);
-        let points_row = columns.rows.clone().find(is_labelled).or_else(unlabelled);
+        let points_row = points_row(table, platform, &headings, rows.clone());
         let points = |column: usize| points_row.map(|row| table.cell(row, column)).unwrap_or_default();
-        let maxima = columns.first(&MAXIMA).or(columns.worksheet.maximum);
-        let is_candidate = |(column, text): &(usize, String)| match platform {
-            Platform::Canvas if heading(&points(*column)).contains("read only") => false,
-            Platform::Canvas => regex!(r"\(\d+\)$").is_match(text) || number::parse(&points(*column)).is_ok(),
-            Platform::Blackboard => regex!(r"\| ?\d+$").is_match(text) && !text.contains(": up to "),
-            Platform::D2l => regex!(r"points grade\b").is_match(text),
-            Platform::Moodle if columns.first(&GRADES).is_none() => maxima == Some(column + 1),
-            _ => GRADES.contains(&text.as_str()),
-        };
-        let candidates = columns.headings.iter().map(|text| heading(text)).enumerate().filter(is_candidate);
-        columns.grade = columns.choose(&candidates.map(|(column, _)| column).collect::<Vec<_>>(), wanted)?;
+        let maxima = headings.first(&MAXIMA).or(worksheet.maximum);
+        let takes_grades =
+            |&column: &usize| platform::takes_grades(platform, &headings, column, &points(column), maxima);
+        let is_free = |column: &usize| [&ids, &own_ids, &names].iter().all(|taken| !taken.contains(column));
+        let candidates: Vec<usize> = (0..table.width(top)).filter(takes_grades).collect();
+        let free: Vec<usize> = (0..table.width(top)).filter(is_free).collect();
+        let grade = choose(&headings, &candidates, &free, wanted)?;
 
-        let title = &columns.headings[columns.grade];
-        if platform == Platform::D2l && regex!(r"grade symbol\b").is_match(&heading(title)) {
+        let title = &headings.written[grade];
+        if platform == Platform::D2l && regex!(r"grade symbol\b").is_match(&headings.normalised[grade]) {
             return Err(format!(
                 "\"{title}\" takes the symbols of a scheme, and no numbers; choose a column of points"
             ));
         }
         let stated = regex!(r"(?i)(?:max ?points|\[[^\]:]*): ?(\d(?:[\d.,]*\d)?)").captures(title);
-        let stated = stated.map(|found| found[1].to_owned()).or(Some(points(columns.grade)));
-        columns.maximum =
-            stated.filter(|text| !text.is_empty()).map(Maximum::Stated).or(maxima.map(Maximum::Column));
-        columns.feedback = columns.feedback();
-        Ok(columns)
+        let stated = stated.map_or_else(|| points(grade), |found| found[1].to_owned());
+        let maximum =
+            if stated.is_empty() { maxima.map(Maximum::Column) } else { Some(Maximum::Stated(stated)) };
+        let feedback =
+            platform::feedback_column(platform, &headings, grade).filter(|&column| column != grade);
+        Ok(Self { platform, rows, headings, ids, own_ids, names, grade, maximum, feedback, worksheet })
     }
 
-    pub(super) fn first(&self, names: &[&str]) -> Option<usize> {
-        self.all(names).first().copied()
+    /// The name of the student in a row.
+    pub(super) fn name(&self, table: &Table, row: usize) -> String {
+        self.names.iter().map(|&column| table.cell(row, column)).collect::<Vec<_>>().join(" ")
     }
+}
 
-    pub(super) fn all(&self, names: &[&str]) -> Vec<usize> {
-        (0..self.headings.len())
-            .filter(|&column| names.contains(&heading(&self.headings[column]).as_str()))
-            .collect()
-    }
+/// The row that has each column's maximum. If Canvas has translated its label, it is a row near the top without an id.
+fn points_row(table: &Table, platform: Platform, headings: &Headings, rows: Range<usize>) -> Option<usize> {
+    let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| normalised(cell) == "points possible");
+    let has_maxima = |&row: &usize| {
+        let is_maximum =
+            |(heading, cell): (&String, String)| heading.ends_with(')') && number::parse(&cell).is_ok();
+        headings.all(&IDS).iter().all(|&column| table.cell(row, column).is_empty())
+            && headings.written.iter().zip(table.row(row)).any(is_maximum)
+    };
+    let labelled = rows.clone().find(is_labelled);
+    labelled.or_else(|| rows.take(3).find(has_maxima).filter(|_| platform == Platform::Canvas))
+}
 
-    pub(super) fn first_like(&self, pattern: &regex_lite::Regex) -> Option<usize> {
-        self.headings.iter().position(|text| pattern.is_match(&heading(text)))
-    }
-
-    fn choose(&self, candidates: &[usize], wanted: Option<&str>) -> Result<usize, String> {
-        let listed = |columns: &[usize]| {
-            some_of(
-                &columns.iter().map(|&column| format!("\"{}\"", self.headings[column])).collect::<Vec<_>>(),
-                30,
-            )
-        };
-        let free: Vec<usize> = (0..self.headings.len())
-            .filter(|column| {
-                !self.ids.contains(column) && !self.own_ids.contains(column) && !self.names.contains(column)
-            })
-            .collect();
-        let called = |wanted: &str| {
-            let wanted = heading(wanted);
-            let title = regex!(r"^(.*?)(?: ?\((\d+)\)| ?(?:\[.*\])? ?\| ?(\d+)| points grade\b.*)$");
-            let is_called = |column: &usize| {
-                let text = heading(&self.headings[*column]);
-                let parts = title.captures(&text);
-                text == wanted
-                    || parts.is_some_and(|parts| parts.iter().flatten().any(|part| part.as_str() == wanted))
-            };
-            free.iter().copied().filter(is_called).collect::<Vec<_>>()
-        };
-        match (&wanted.map_or_else(|| candidates.to_vec(), called)[..], wanted) {
-            ([only], _) => Ok(*only),
-            ([], Some(wanted)) => {
-                let others = if candidates.is_empty() { &free } else { candidates };
-                Err(format!("it has no column for grades called \"{wanted}\", only {}", listed(others)))
-            }
-            ([], None) if free.is_empty() => Err("it has no column for grades".to_owned()),
-            ([], None) => Err(format!(
-                "cannot tell which column is for the grades; name one with --column: {}",
-                listed(&free)
-            )),
-            (several, _) => Err(format!(
-                "{} columns could take the grades; choose one with --column: {}",
-                several.len(),
-                listed(several)
-            )),
+/// Chooses the column for the grades: the one among the `free` that is `wanted`, or else the only candidate.
+fn choose(
+    headings: &Headings,
+    candidates: &[usize],
+    free: &[usize],
+    wanted: Option<&str>,
+) -> Result<usize, String> {
+    let listed = |columns: &[usize]| {
+        some_of(&Vec::from_iter(columns.iter().map(|&at| format!("\"{}\"", headings.written[at]))), 30)
+    };
+    let is_called = |column: usize, wanted: &str| {
+        let text = &headings.normalised[column];
+        let parts =
+            regex!(r"^(.*?)(?: ?\((\d+)\)| ?(?:\[.*\])? ?\| ?(\d+)| points grade\b.*)$").captures(text);
+        text == wanted
+            || parts.is_some_and(|parts| parts.iter().flatten().any(|part| part.as_str() == wanted))
+    };
+    let found = match wanted.map(normalised) {
+        Some(wanted) => free.iter().copied().filter(|&column| is_called(column, &wanted)).collect(),
+        None => candidates.to_vec(),
+    };
+    Err(match (&found[..], wanted) {
+        ([only], _) => return Ok(*only),
+        ([], Some(wanted)) => {
+            let others = if candidates.is_empty() { free } else { candidates };
+            format!("it has no column for grades called \"{wanted}\", only {}", listed(others))
         }
-    }
-
-    /// Blackboard has one after each column of grades.
-    fn feedback(&self) -> Option<usize> {
-        match self.platform {
-            Platform::Blackboard => {
-                let is_grade = |column: &usize| self.headings[*column].contains('|');
-                let next = (self.grade + 1..self.headings.len()).find(is_grade).unwrap_or(usize::MAX);
-                let all = self.all(&["feedback to learner", "feedback to user"]);
-                let is_only = (0..self.headings.len()).filter(is_grade).count() == 1;
-                all.into_iter().find(|&column| is_only || (self.grade..next).contains(&column))
-            }
-            Platform::Moodle => moodle::feedback_column(&self.headings),
-            Platform::Plain => self.first(&FEEDBACK),
-            _ => None,
+        ([], None) if free.is_empty() => "it has no column for grades".to_owned(),
+        ([], None) => {
+            format!("cannot tell which column is for the grades; name one with --column: {}", listed(free))
         }
-        .filter(|&column| column != self.grade)
-    }
+        _ => format!(
+            "{} columns could take the grades; choose one with --column: {}",
+            found.len(),
+            listed(&found)
+        ),
+    })
 }

@@ -1,28 +1,26 @@
-//! A platform's own export of its gradebook, filled in for the upload.
+//! Fills in a platform's own export of its gradebook, for the upload.
 
 mod columns;
-mod matching;
+mod headings;
+pub(crate) mod matching;
 mod moodle;
 mod number;
-mod roster;
+mod platform;
+pub(crate) mod roster;
 mod table;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use judge_engine::{ByteSize, Error, show_size};
+use judge_engine::Error;
 
 use self::columns::{Columns, Maximum};
-pub(crate) use self::matching::{Mismatch, Rows};
+use self::matching::{Finder, Rows};
 use self::moodle::Status;
-pub use self::roster::Roster;
-use self::table::{SEPARATORS, Table, Text};
-use crate::Platform;
+use self::platform::{is_excused, is_ungraded, lateness_column};
+use self::table::{Table, Text, read_file};
+use crate::download::platform::Platform;
+use crate::student::Student;
 
-const SHEET_LIMIT: ByteSize = ByteSize::mib(16);
-/// The headings are within this many rows of the top.
-const TOP_ROWS: usize = 50;
 /// Starts the judge's part of a feedback cell, which is replaced while the teacher's part stays.
 const SIGNATURE: &str = "Autograder:";
 
@@ -30,30 +28,16 @@ pub(crate) struct Sheet {
     table: Table,
     columns: Columns,
     decimal_mark: char,
-    /// Instead of the sheet's own.
+    /// The maximum that the teacher has given in place of the sheet's own.
     max_points: Option<f64>,
 }
 
-/// A grade that is now in the sheet.
+/// A grade that has been entered in the sheet.
 pub(crate) struct Entered {
     pub(crate) maximum: f64,
     pub(crate) grade: String,
     /// The other grade that was in its cell.
     pub(crate) replaced: Option<String>,
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(SHEET_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::io(path.display(), &error))?;
-    if bytes.len() as u64 > SHEET_LIMIT.as_u64() {
-        return Err(Error::file(
-            path.display(),
-            format!("it is larger than the limit of {}", show_size(SHEET_LIMIT)),
-        ));
-    }
-    Ok(bytes)
 }
 
 impl Sheet {
@@ -63,7 +47,7 @@ impl Sheet {
 
     fn parse(bytes: Vec<u8>, column: Option<&str>, max_points: Option<f64>) -> Result<Self, String> {
         let text = Text::new(bytes)?;
-        let starts = SEPARATORS.map(|separator| text.table(separator, TOP_ROWS));
+        let starts = text.starts();
         let found = starts.iter().flatten().filter_map(|start| Some((start, columns::find_headings(start)?)));
         let best = found.min_by_key(|&(start, (top, platform))| {
             (platform == Platform::Plain, usize::MAX - start.width(top))
@@ -92,11 +76,21 @@ impl Sheet {
 
     /// The heading of the grades.
     pub(crate) fn column(&self) -> &str {
-        &self.columns.headings[self.columns.grade]
+        &self.columns.headings.written[self.columns.grade]
     }
 
     pub(crate) fn name(&self, row: usize) -> String {
-        self.columns.names.iter().map(|&column| self.table.cell(row, column)).collect::<Vec<_>>().join(" ")
+        self.columns.name(&self.table, row)
+    }
+
+    /// The rows of each student in a download from `platform`. `told` pairs a student's id with any id in their row.
+    pub(crate) fn find(
+        &self,
+        students: &[&Student],
+        platform: Platform,
+        told: &[(String, String)],
+    ) -> Vec<Rows> {
+        Finder::new(&self.table, &self.columns, platform, students).find_all(students, told)
     }
 
     /// What Moodle's status or Gradescope's lateness says.
@@ -104,9 +98,8 @@ impl Sheet {
         if let Some(column) = self.columns.worksheet.status {
             return Status::read(&self.table.cell(row, column));
         }
-        let lateness = self.columns.first_like(regex!("^lateness"));
-        let is_late = self.columns.platform == Platform::Gradescope
-            && lateness.is_some_and(|column| regex!("[1-9]").is_match(&self.table.cell(row, column)));
+        let lateness = lateness_column(self.columns.platform, &self.columns.headings);
+        let is_late = lateness.is_some_and(|column| regex!("[1-9]").is_match(&self.table.cell(row, column)));
         Status { is_late, is_draft: false }
     }
 
@@ -115,22 +108,17 @@ impl Sheet {
         self.columns.platform == Platform::Moodle && self.columns.worksheet.status.is_none()
     }
 
-    /// `None` for a sheet of the teacher's own that states none.
+    /// The maximum of a row. Only a sheet of the teacher's own may have none.
     fn maximum(&self, row: usize) -> Result<Option<f64>, String> {
+        let advice = |cause: String| format!("{cause}; give one with --max-points");
         let text = match &self.columns.maximum {
             _ if self.max_points.is_some() => return Ok(self.max_points),
             Some(Maximum::Stated(text)) => text.clone(),
             Some(Maximum::Column(column)) => self.table.cell(row, *column),
             None if self.columns.platform == Platform::Plain => return Ok(None),
-            None => {
-                return Err(format!(
-                    "it states no maximum for \"{}\"; give one with --max-points",
-                    self.column()
-                ));
-            }
+            None => return Err(advice(format!("it states no maximum for \"{}\"", self.column()))),
         };
-        let advice = |cause| format!("the maximum \"{text}\" {cause}; give one with --max-points");
-        number::parse(&text).map(Some).map_err(advice)
+        number::parse(&text).map(Some).map_err(|cause| advice(format!("the maximum \"{text}\" {cause}")))
     }
 
     /// Enters this `share` of the row's maximum, or of `usual` if it has none.
@@ -146,7 +134,7 @@ impl Sheet {
         let value =
             |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite());
         let is_empty = is_ungraded(&before, self.columns.platform);
-        if self.table.row(row).iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
+        if self.table.row(row).iter().skip(headings.written.len()).any(|cell| !cell.is_empty()) {
             return Err(format!("row {} has more cells than there are headings", row + 1));
         } else if worksheet.is_locked(&self.table, row) {
             return Err(format!("the grade in row {} is locked, and stays as it is", row + 1));
@@ -162,12 +150,8 @@ impl Sheet {
             let before = self.table.cell(row, column);
             let own =
                 regex!(&format!(r"{SIGNATURE} [^.]* (?:test|problem)s? passed\.(?: Late: [\d.]+% off\.)?"));
-            let kept = own.replace_all(&before, "");
-            self.table.set(
-                row,
-                column,
-                format!("{} {SIGNATURE} {feedback}", kept.trim()).trim_start().to_owned(),
-            );
+            let text = format!("{} {SIGNATURE} {feedback}", own.replace_all(&before, "").trim());
+            self.table.set(row, column, text.trim_start().to_owned());
         }
         Ok(Entered { maximum, grade: entered, replaced })
     }
@@ -177,22 +161,8 @@ impl Sheet {
     }
 }
 
-/// Whether a grade cell holds nothing that a teacher has put there.
-fn is_ungraded(cell: &str, platform: Platform) -> bool {
-    // Blackboard writes words such as "Needs Grading" in the teacher's language. A typed letter grade is shorter.
-    let is_blackboards = platform == Platform::Blackboard
-        && regex!(r"^[^\d=]{7,}(?:\([\d.,]+\))?$").is_match(cell)
-        && !is_excused(cell);
-    is_blackboards || regex!(r"(?i)^(?:[-–—]*|needs (?:grading|marking)|not graded|ungraded)$").is_match(cell)
-}
-
-fn is_excused(cell: &str) -> bool {
-    regex!(r"(?i)^(?:ex$|excus|exempt|exent|dispens|entschuldigt|befreit|vrijgesteld|esonerat|isent)")
-        .is_match(cell)
-}
-
-/// That of the maximum, or else of the grades, or else of any other number. Without one, semicolons between the
-/// cells are the sign of a decimal comma.
+/// Takes the decimal mark from the maximum, or else from the grades, or else from any other number. If there is none,
+/// semicolons between the cells are the sign of a decimal comma.
 fn decimal_mark(table: &Table, columns: &Columns) -> char {
     let (stated, maxima) = match &columns.maximum {
         Some(Maximum::Stated(text)) => (Some(text.clone()), None),

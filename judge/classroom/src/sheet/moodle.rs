@@ -7,8 +7,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
+use super::headings::{Headings, normalised};
 use super::table::Table;
-use crate::names::heading;
 
 const STATUS: &str = "status statut stato estado estat egoera durum būsena stav tila állapot статус κατάσταση \
                       الحالة מצב ステータス 상태 状态 狀態";
@@ -25,7 +27,8 @@ pub(super) struct Worksheet {
     pub(super) status: Option<usize>,
     /// Only a team assignment has it.
     pub(super) group: Option<usize>,
-    pub(super) scale: Option<usize>,
+    /// The columns of the name, if the headings are translated.
+    pub(super) names: Option<Vec<usize>>,
     pub(super) maximum: Option<usize>,
     /// The column "Grade can be changed", and its word for yes if the judge does not know the language.
     lock: Option<(usize, Option<String>)>,
@@ -40,36 +43,41 @@ pub(crate) struct Status {
 
 impl Worksheet {
     /// Finds the columns of a worksheet whose students are in these `rows`.
-    pub(super) fn new(table: &Table, headings: &[String], rows: Range<usize>) -> Self {
+    pub(super) fn new(table: &Table, headings: &Headings, rows: Range<usize>) -> Result<Self, String> {
+        let mut later_columns = 2..headings.written.len();
         let rows: Vec<usize> = rows.filter(|&row| !table.cell(row, 0).is_empty()).collect();
         let cells = |column: usize| rows.iter().map(move |&row| table.cell(row, column));
-        let headed = |words: &str| headings.iter().position(|text| is_among(words, text));
+        let headed = |words: &str| headings.written.iter().position(|text| is_among(words, text));
         let is_constant_number = |&column: &usize| {
             let first = cells(column).next().unwrap_or_default();
             regex!(r"^\d+(?:[.,]\d+)?$").is_match(&first) && cells(column).all(|cell| cell == first)
         };
+        let has_decimals = |&column: &usize| cells(column).all(|cell| has_two_decimals(&cell));
 
-        let known_lock = (2..headings.len()).find(|&column| cells(column).all(|cell| is_yes_or_no(&cell)));
+        let known_lock = later_columns.clone().find(|&column| cells(column).all(|cell| is_yes_or_no(&cell)));
         let maximum = match known_lock {
-            // The state of the marking workflow may stand between the two.
+            // The state of the marking workflow may stand between the maximum and the lock.
             Some(lock) => [lock - 1, lock - 2].into_iter().find(is_constant_number),
-            None => (2..headings.len())
-                .filter(|&column| cells(column).all(|cell| has_two_decimals(&cell)))
-                .rfind(is_constant_number),
+            None => later_columns.clone().filter(has_decimals).rfind(is_constant_number),
         };
-        let lock = match (known_lock, maximum) {
-            (Some(lock), _) => Some((lock, None)),
-            (None, Some(maximum))
-                if !is_english(headings) && cells(maximum + 1).all(|cell| is_word(&cell)) =>
-            {
-                Some((maximum + 1, commonest(cells(maximum + 1))))
-            }
-            _ => None,
-        };
+        // In an unknown language, a column of single words after the maximum is taken for the lock.
+        let has_words = |&column: &usize| !is_english(headings) && cells(column).all(|cell| is_word(&cell));
+        let guessed =
+            || maximum.map(|column| column + 1).filter(has_words).map(|at| (at, commonest(cells(at))));
+        let lock = known_lock.map(|column| (column, None)).or_else(guessed);
         let lists_items = |&column: &usize| cells(column).all(|cell| cell.contains('\n'));
-        let scale =
-            headed(SCALE).or_else(|| (2..headings.len()).find(lists_items).filter(|_| maximum.is_none()));
-        Self { status: headed(STATUS), group: headed(GROUP), scale, maximum, lock }
+        let scale = headed(SCALE).or_else(|| later_columns.find(lists_items).filter(|_| maximum.is_none()));
+        if let Some(scale) = scale {
+            return Err(format!(
+                "the assignment is graded on a scale (\"{}\"), and Moodle takes no numbers for that; grade it in \
+                 points, or leave out --sheet and use grades.csv",
+                headings.written[scale]
+            ));
+        }
+        let status = headed(STATUS);
+        // The second column has the names, unless marking is anonymous.
+        let names = (!is_english(headings)).then(|| if status == Some(1) { Vec::new() } else { vec![1] });
+        Ok(Self { status, group: headed(GROUP), names, maximum, lock })
     }
 
     /// In an unknown language, the rarer word is taken for "no", so that a doubtful grade is left out and listed.
@@ -108,26 +116,25 @@ pub(super) fn has_translated_headings(table: &Table, row: usize) -> bool {
 }
 
 /// The column for the feedback. In a translation, it is the one after "Last modified (grade)".
-pub(super) fn feedback_column(headings: &[String]) -> Option<usize> {
-    let named = headings.iter().position(|text| regex!("feedback|retroalimenta").is_match(&heading(text)));
-    let last_time =
-        headings.iter().rposition(|text| text.ends_with([')', '）'])).filter(|_| !is_english(headings));
-    named.or(last_time.map(|column| column + 1).filter(|&column| column < headings.len()))
+pub(super) fn feedback_column(headings: &Headings) -> Option<usize> {
+    let last_time = headings.written.iter().rposition(|text| text.ends_with([')', '）']));
+    let next = last_time.map(|column| column + 1).filter(|&column| column < headings.written.len());
+    headings.first_like(regex!("feedback|retroalimenta")).or(next.filter(|_| !is_english(headings)))
 }
 
-fn is_english(headings: &[String]) -> bool {
-    headings.iter().any(|text| heading(text) == "identifier")
+fn is_english(headings: &Headings) -> bool {
+    headings.first(&["identifier"]).is_some()
 }
 
 /// A group's name as Moodle writes it into the name of a folder.
 pub(super) fn group_key(name: &str) -> String {
     let plain = name.replace("&amp;", "").replace("amp;", "").replace('_', " ");
     let plain = plain.replace(|character: char| "&<>\"`|':\\/".contains(character), "");
-    crate::names::composed(&plain).split_whitespace().collect::<Vec<_>>().join(" ")
+    plain.nfc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn is_among(words: &str, text: &str) -> bool {
-    let text = heading(text);
+    let text = normalised(text);
     words.split_whitespace().any(|word| word == text)
 }
 

@@ -3,7 +3,7 @@
 use judge_report::text::points;
 use unicode_normalization::UnicodeNormalization;
 
-/// A maximum such as `10`, `10,00` or `1,000.00`.
+/// Reads a maximum such as `10`, `10,00` or `1,000.00`.
 pub(super) fn parse(text: &str) -> Result<f64, &'static str> {
     let text = text.nfkc().collect::<String>().replace([' ', '\''], "");
     if regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(&text) {
@@ -34,7 +34,7 @@ pub(super) fn decimal_mark(text: &str) -> Option<char> {
     regex!(r"^[\d.,]*\d([.,])(?:\d\d?|\d{4,})$").captures(text)?[1].chars().next()
 }
 
-/// With at most two decimals, and no separator of thousands.
+/// Writes a number with at most two decimals, and no separator of thousands.
 pub(super) fn write(number: f64, decimal_mark: char) -> String {
     points(number).replace('.', &decimal_mark.to_string())
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use judge_engine::Error;
 
-use super::columns::{FULL_NAMES, NAME_PARTS};
-use super::table::{SEPARATORS, Table, Text};
-use super::{TOP_ROWS, number, read_file};
-use crate::names::{heading, may_be_one_person, words};
+use super::headings::{FULL_NAMES, Headings, NAME_PARTS, normalised};
+use super::number;
+use super::table::{TOP_ROWS, Table, Text, read_file};
+use crate::names::{may_be_one_person, words};
 
-/// Headings of what a person is known by, the most telling first.
+/// The headings of columns that can serve as logins, the most suitable first.
 const LOGINS: [&str; 21] = [
     "username",
     "user name",
@@ -35,13 +35,13 @@ const LOGINS: [&str; 21] = [
     "identifier",
 ];
 
-/// The same in other languages, and other spellings. They count only where no column has one of the [`LOGINS`].
+/// Translations and other spellings. They count only where no column has one of the [`LOGINS`].
 const OTHER_LOGINS: &str = "benutzername,anmeldename,identifiant,usuario,gebruikersnaam,e mail adresse,courriel,\
     adresse de courriel,correo,correo electrónico,e mailadres,mail,matriculation,matriculation number,matrikelnummer,\
     matricola,matrícula,numéro étudiant,studentnummer,student no,roll number,学号,學號,学籍番号,학번";
 const OTHER_NAME_PARTS: &str = "vorname,prénom,nombre,nome,voornaam,nachname,nom,nom de famille,apellido,apellidos,cognome,achternaam,姓名,氏名,이름";
 
-/// Each person's login and full name, in the order of the file. The second may be empty.
+/// Each person's login and full name, in the order of the file. The name may be empty.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Roster {
@@ -71,8 +71,8 @@ impl Roster {
         parse(bytes).map_err(|cause| Error::file(name, cause))
     }
 
-    /// The people who have none of these accounts, which are logins and full names. It is an error if a login is
-    /// already that of somebody else.
+    /// The people who have no account yet. Each of the `accounts` is a login and a full name. It is an error if a
+    /// person's login is already that of somebody else.
     #[doc(hidden)]
     pub fn newcomers(&self, accounts: &[(String, String)]) -> Result<Vec<(String, String)>, Error> {
         let accounts: BTreeMap<String, &String> =
@@ -89,9 +89,8 @@ impl Roster {
             };
             match accounts.get(&login.to_lowercase()) {
                 Some(known) if !shares_a_word(known, name) => {
-                    return Err(Error::Request(format!(
-                        "\"{login}\" is the account of {known}, not of {name}"
-                    )));
+                    let cause = format!("\"{login}\" is the account of {known}, not of {name}");
+                    return Err(Error::Request(cause));
                 }
                 None if !other_ids.iter().any(is_theirs) => newcomers.push((login.clone(), name.clone())),
                 _ => {}
@@ -108,7 +107,7 @@ fn shares_a_word(one: &str, other: &str) -> bool {
 
 fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
     let text = Text::new(bytes)?;
-    let starts = SEPARATORS.map(|separator| text.table(separator, TOP_ROWS));
+    let starts = text.starts();
     // The right separator shows headings, or else divides the most rows.
     let fitness = |start: &&Table| {
         let divided = (0..start.height()).filter(|&row| start.width(row) > 1).count();
@@ -136,9 +135,9 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
         // D2L puts `#` before ids.
         let mut ids = filled(&layout.logins).into_iter().map(|id| id.trim_start_matches('#').to_owned());
         let is_heading =
-            || layout.logins.iter().any(|&column| LOGINS.contains(&&*heading(&table.cell(row, column))));
+            || layout.logins.iter().any(|&column| LOGINS.contains(&&*normalised(&table.cell(row, column))));
         let login = match ids.next() {
-            _ if heading(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
+            _ if normalised(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
             // Without headings, a title or a column of names would pass for logins.
             Some(login) if layout.first_row == 0 && width > 1 && !regex!(r"^[^\s=:`]+$").is_match(&login) => {
                 let advice = "start each row with one, or add headings such as Username and Name";
@@ -184,7 +183,7 @@ fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
             || stands_out(column, |cell| regex!(r"\d{3}").is_match(cell))
     };
     let has_name_heading = table.row(first).iter().any(|cell| {
-        NAME_PARTS.into_iter().chain(OTHER_NAME_PARTS.split(',')).any(|known| known == heading(cell))
+        NAME_PARTS.into_iter().chain(OTHER_NAME_PARTS.split(',')).any(|known| known == normalised(cell))
     });
     let is_capitalised = others.len() > 1 && stands_out(0, |cell| !cell.chars().any(char::is_uppercase));
     if has_name_heading || is_capitalised || (!others.is_empty() && (0..width).any(lacks_id)) {
@@ -197,13 +196,11 @@ fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// A title above the headings may hold one of their words, so the row with the most counts.
+/// Finds the row of headings. A title above it may hold one of their words, so the row with the most of them is taken.
 fn headings(table: &Table) -> Option<Layout> {
     let layout = |row: usize| {
-        let headings: Vec<String> = table.row(row).iter().map(|text| heading(text)).collect();
-        let find = |names: &[&str]| -> Vec<usize> {
-            names.iter().filter_map(|name| headings.iter().position(|heading| heading == name)).collect()
-        };
+        let headings = Headings::new(table, row);
+        let find = |names: &[&str]| Vec::from_iter(names.iter().filter_map(|name| headings.first(&[name])));
         let or_other = |names: &[&str], other: &str| {
             let found = find(names);
             if found.is_empty() { find(&other.split(',').collect::<Vec<_>>()) } else { found }
@@ -211,14 +208,9 @@ fn headings(table: &Table) -> Option<Layout> {
         let logins = or_other(&LOGINS, OTHER_LOGINS);
         let whole = find(&FULL_NAMES);
         let names = whole.first().map_or_else(|| or_other(&NAME_PARTS, OTHER_NAME_PARTS), |&name| vec![name]);
-        let first_row = row + 1;
-        match (logins.is_empty(), whole.is_empty()) {
-            (false, _) => Some(Layout { first_row, logins, names, has_only_names: false }),
-            (true, false) => {
-                Some(Layout { first_row, logins: whole, names: Vec::new(), has_only_names: true })
-            }
-            (true, true) => None,
-        }
+        let has_only_names = logins.is_empty();
+        let (logins, names) = if has_only_names { (whole, Vec::new()) } else { (logins, names) };
+        (!logins.is_empty()).then_some(Layout { first_row: row + 1, logins, names, has_only_names })
     };
     let found = (0..table.height().min(TOP_ROWS)).rev().filter_map(layout);
     found.max_by_key(|layout| layout.logins.len() + layout.names.len())

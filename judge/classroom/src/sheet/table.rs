@@ -3,17 +3,24 @@
 //! The `csv` crate does not tell where a field lies, and its writer would quote the others its own way.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use judge_engine::{ByteSize, Error, show_size};
 
 use crate::names::legacy_encoding;
 
 const MOST_ROWS: usize = 100_000;
 const MOST_COLUMNS: usize = 2000;
-pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
+const FILE_LIMIT: ByteSize = ByteSize::mib(16);
+/// The headings are within this many rows of the top.
+pub(super) const TOP_ROWS: usize = 50;
+const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// A file's contents with ASCII as single bytes: as they are, or as UTF-8 if they were UTF-16.
+/// A file's contents. UTF-16 is held as UTF-8, so that separators and quotes are single bytes in every encoding.
 pub(super) struct Text {
     bytes: Vec<u8>,
     saved_as: &'static Encoding,
@@ -25,6 +32,18 @@ pub(super) struct Table {
     /// Where each cell is, with its quotes.
     rows: Vec<Vec<Range<u32>>>,
     changes: BTreeMap<(usize, usize), String>,
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(FILE_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(path.display(), &error))?;
+    if bytes.len() as u64 > FILE_LIMIT.as_u64() {
+        let cause = format!("it is larger than the limit of {}", show_size(FILE_LIMIT));
+        return Err(Error::file(path.display(), cause));
+    }
+    Ok(bytes)
 }
 
 impl Text {
@@ -43,16 +62,16 @@ impl Text {
             return Ok(Self { bytes, saved_as });
         }
         let text = saved_as.decode_without_bom_handling_and_without_replacement(&bytes);
-        Ok(Self {
-            bytes: text
-                .ok_or("it is damaged: it starts as UTF-16 and does not go on so")?
-                .into_owned()
-                .into(),
-            saved_as,
-        })
+        let text = text.ok_or("it is damaged: it starts as UTF-16 and does not go on so")?;
+        Ok(Self { bytes: text.into_owned().into(), saved_as })
     }
 
-    /// The first `most` rows.
+    /// The top rows, as each of the usual separators would divide them.
+    pub(super) fn starts(&self) -> [Result<Table, String>; 4] {
+        SEPARATORS.map(|separator| self.table(separator, TOP_ROWS))
+    }
+
+    /// Divides the first `most` rows into cells.
     pub(super) fn table(&self, separator: u8, most: usize) -> Result<Table, String> {
         let bytes = &self.bytes;
         let mut rows = Vec::new();
@@ -80,7 +99,7 @@ impl Text {
     }
 }
 
-/// Where the cell that starts at `start` ends; `None` if it is quoted without end.
+/// Finds the end of the cell that begins at `start`. There is none if its quotation mark is never closed.
 fn cell_end(bytes: &[u8], start: usize, separator: u8) -> Option<usize> {
     let mut at = start + bytes[start..].iter().take_while(|&&byte| byte == b' ').count();
     // A doubled quote closes the text and opens it again.
@@ -99,7 +118,7 @@ impl Table {
         self.rows[row].len()
     }
 
-    /// Without its quotes and the white space around it. It is empty past the end of a row.
+    /// A cell's text, without its quotes and the white space around it. It is empty past the end of a row.
     pub(super) fn cell(&self, row: usize, column: usize) -> String {
         let text = self.text.saved_as.output_encoding().decode_without_bom_handling(self.raw(row, column)).0;
         match text.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"')) {

@@ -1,4 +1,4 @@
-//! Gradescope's `submission_metadata.yml`, which alone says whose each folder is.
+//! Gradescope, which numbers its folders and says in `submission_metadata.yml` whose each one is.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
@@ -6,11 +6,13 @@ use std::io::{self, Read};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::container::{Container, Entry};
-use super::{Part, Student};
+use super::format::{Format, Listing, Upload};
+use crate::download::container::Kind;
+use crate::student::Student;
 
-pub(super) const METADATA: &str = "submission_metadata.yml";
-/// It holds every earlier result of every student, which are passed over as they are read.
+pub(super) const FORMAT: Format =
+    Format { id: "gradescope", name: "Gradescope", read_name, read_extras, has_private_ids: false };
+/// The metadata is large because it holds every earlier result of every student. Those are not kept in memory.
 const METADATA_BYTES: usize = 1 << 30;
 
 #[derive(Deserialize)]
@@ -32,13 +34,19 @@ struct Submitter {
     email: Option<String>,
 }
 
-/// Gives each part its student. A group's parts are repeated for each member.
-pub(super) fn read_metadata(
-    container: &Container,
-    metadata: &Entry,
-    parts: Vec<Part>,
-) -> io::Result<Vec<Part>> {
-    let submissions = container.read(metadata, parse)?;
+fn read_name(top: &str, is_folder: bool) -> Option<Upload> {
+    let id = regex!(r"^submission_(\d+)$").captures(top).filter(|_| is_folder)?;
+    Some(Upload::new(&id[1], top, ""))
+}
+
+/// Gives each upload its student. A group's uploads are repeated for each member.
+fn read_extras(Listing { container, prefix, uploads, others, ignored }: &mut Listing) -> Result<(), String> {
+    let path = format!("{prefix}submission_metadata.yml");
+    let Some(metadata) = others.iter().find(|entry| entry.path == path && entry.kind == Kind::File) else {
+        return Ok(());
+    };
+    let submissions = container.read(metadata, parse).map_err(|error| format!("{path}: {error}"))?;
+    ignored.remove(&path);
     let given = |text: &Option<String>| {
         text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(String::from)
     };
@@ -48,30 +56,29 @@ pub(super) fn read_metadata(
         owners.entry(given(&submitter.sid).unwrap_or_default()).or_default().insert(given(&submitter.email));
     }
 
-    let mut owned = Vec::new();
-    for part in parts {
-        let Student { id: number, name: folder, .. } = &part.claim.student;
+    for (upload, entry) in std::mem::take(uploads) {
+        let Student { id: number, name: folder, .. } = &upload.student;
         let Some(submission) = submissions.get(folder).filter(|found| !found.submitters.is_empty()) else {
-            owned.push(part);
+            uploads.push((upload, entry));
             continue;
         };
         let time = submission.created_at.as_str().or(submission.created_at["utc"].as_str());
+        let time = time.and_then(|time| time.parse().ok());
         for (place, submitter) in submission.submitters.iter().enumerate() {
             let sid = given(&submitter.sid).filter(|sid| owners[sid].len() == 1);
             let fallback = if place == 0 { number.clone() } else { format!("{number}-{}", place + 1) };
             let id = sid.or(given(&submitter.email)).unwrap_or(fallback);
             let name = given(&submitter.name).unwrap_or(id.clone());
-            let mut own = part.clone();
-            own.claim.student = Student::new(&id, &name);
-            own.claim.student.aliases.extend(given(&submitter.email));
-            (own.claim.attempt, own.claim.time) = (folder.clone(), time.and_then(|time| time.parse().ok()));
-            owned.push(own);
+            let student =
+                Student { aliases: Vec::from_iter(given(&submitter.email)), ..Student::new(&id, &name) };
+            uploads
+                .push((Upload { student, attempt: folder.clone(), time, ..upload.clone() }, entry.clone()));
         }
     }
-    Ok(owned)
+    Ok(())
 }
 
-/// Some exports are several documents.
+/// Some exports consist of several YAML documents.
 fn parse(mut reader: &mut dyn Read) -> io::Result<BTreeMap<String, Submission>> {
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {

@@ -1,9 +1,14 @@
-//! The dates in D2L's file names, which follow the teacher's language.
+//! D2L Brightspace, whose file names have dates in the teacher's language.
 //!
 //! The names of months and the orders of the parts are those of D2L's own library for dates, `BrightspaceUI/intl`.
 
-use crate::Moment;
+use judge_marks::Moment;
+
+use super::format::{Format, Listing, Upload};
 use crate::names::words;
+
+pub(super) const FORMAT: Format =
+    Format { id: "d2l", name: "D2L Brightspace", read_name, read_extras, has_private_ids: true };
 
 /// How each month's name starts, without accents, in the languages of D2L that use the Latin script.
 const MONTHS: [&str; 12] = [
@@ -23,9 +28,34 @@ const MONTHS: [&str; 12] = [
 const MORNING: [&str; 6] = ["am", "fm", "oo", "上午", "午前", "오전"];
 const AFTERNOON: [&str; 6] = ["pm", "em", "os", "下午", "午後", "오후"];
 
+/// Reads `52114-880231 - Lina Okafor - Mar 2, 2026 912 AM`, as a folder or before ` - solve.c`. Some sites put a
+/// student number before the name, and leave out the date.
+fn read_name(top: &str, _is_folder: bool) -> Option<Upload> {
+    let parts = regex!(r"(?s)^(\d+)-\d+(?:(?: - |[ _-])([A-Za-z]{0,2}\d+))? - (.+)$").captures(top)?;
+    let rest: Vec<&str> = parts[3].split(" - ").collect();
+    let is_date =
+        |part: &&str| moment(part).is_some() || regex!(r"\b20\d\d\b.* \d\d?[:_]?\d\d\D{0,6}$").is_match(part);
+    let mut upload = match rest.iter().skip(1).position(is_date).map(|at| at + 1) {
+        Some(date) => Upload {
+            attempt: rest[date].to_owned(),
+            time: moment(rest[date]),
+            ..Upload::new(&parts[1], &rest[..date].join(" - "), &rest[date + 1..].join(" - "))
+        },
+        None => Upload::new(&parts[1], rest[0], &rest[1..].join(" - ")),
+    };
+    upload.student.aliases.extend(parts.get(2).map(|number| number.as_str().to_owned()));
+    Some(upload)
+}
+
+/// D2L adds a table of contents, which the teacher need not be told of.
+fn read_extras(listing: &mut Listing) -> Result<(), String> {
+    listing.ignored.remove(&format!("{}index.html", listing.prefix));
+    Ok(())
+}
+
 /// Reads `Mar 2, 2026 912 AM`, `2 de marzo de 2026 21_12` or `2026年3月2日 下午 912`. There is no result for a
 /// date such as `02-03-2026`, whose order is not known.
-pub(super) fn moment(text: &str) -> Option<Moment> {
+fn moment(text: &str) -> Option<Moment> {
     let text = words(text).join(" ").replace("a m", "am").replace("p m", "pm");
     let names: Vec<&str> = text.split(|letter: char| !letter.is_alphabetic()).collect();
     let numbers: Vec<&str> = regex!(r"\d+").find_iter(&text).map(|number| number.as_str()).collect();

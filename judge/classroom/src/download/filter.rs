@@ -1,25 +1,22 @@
-//! Which problem of a set each file of a hand-in is for, by the names of the file and its folders.
+//! Tells which problem of a set each file of a hand-in is for, by the names of the file and its folders.
 
 use std::collections::BTreeSet;
 
 use judge_engine::{Error, ProblemSet};
 
-use crate::download::{Source, no_source};
-use crate::names::slug;
-use crate::some_of;
-
-/// Starts the cause of a refusal that only means that the student has left the problem out.
-pub(super) const NOTHING: &str = "nothing is named after this problem";
+use super::file::{File, no_source, refusal};
+use crate::mark::LEFT_OUT;
+use crate::names::{slug, some_of};
 
 /// Takes one problem's files out of a hand-in.
-pub(crate) struct Sieve {
-    /// What each problem is called, as slugs.
+pub(crate) struct ProblemFilter {
+    /// For each problem, the slugs of its name in the set and of its id.
     names: Vec<[String; 2]>,
     wanted: usize,
 }
 
-impl Sieve {
-    pub(super) fn new(set: &ProblemSet, wanted: usize) -> Self {
+impl ProblemFilter {
+    pub(crate) fn new(set: &ProblemSet, wanted: usize) -> Self {
         let names = set.members.iter().map(|member| [slug(&member.name), slug(member.problem.id())]);
         Self { names: names.collect(), wanted }
     }
@@ -34,33 +31,29 @@ impl Sieve {
     }
 
     /// Whether the file is named after the wanted problem.
-    pub(crate) fn is_wanted(&self, path: &str) -> bool {
+    pub(super) fn is_wanted(&self, path: &str) -> bool {
         self.owner(path) == Some(self.wanted)
     }
 
-    /// Keeps its files and those of no problem. Another problem's stay only if its sources name them, so that a
-    /// change to one problem does not judge the others again.
-    pub(crate) fn sift(&self, files: &mut Vec<Source>) -> Result<(), Error> {
-        let (code, data): (Vec<&Source>, Vec<&Source>) =
+    /// Keeps the wanted problem's files and those of no problem. Another problem's files stay only if the wanted
+    /// sources name them, so that a change to one problem does not have the others judged again.
+    pub(super) fn apply(&self, files: &mut Vec<File>) -> Result<(), Error> {
+        let (code, data): (Vec<&File>, Vec<&File>) =
             files.iter().filter(|file| self.is_wanted(&file.path)).partition(|file| file.is_code);
         if code.is_empty() && !data.is_empty() {
-            return Err(no_source(&data.iter().map(|file| &file.path).collect::<Vec<_>>()));
+            return Err(no_source(&Vec::from_iter(data.iter().map(|file| &file.path))));
         } else if code.is_empty() {
             let loose = files.iter().filter(|file| file.is_code && self.owner(&file.path).is_none());
             let names: Vec<&str> = loose.map(|file| file.path.as_str()).collect();
-            let rest = if names.is_empty() {
-                String::new()
-            } else {
-                format!(", and {} after none", some_of(&names, 3))
-            };
-            return Err(Error::file("", format!("{NOTHING}{rest}")));
+            return Err(match names[..] {
+                [] => refusal(LEFT_OUT),
+                _ => refusal(format!("{LEFT_OUT}, and {} after none", some_of(&names, 3))),
+            });
         }
+        let is_separator = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
         let mut words = BTreeSet::new();
-        for text in code.iter().map(|file| file.text()) {
-            words.extend(
-                text.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
-                    .map(str::to_owned),
-            );
+        for file in code {
+            words.extend(file.text().split(is_separator).map(str::to_owned));
         }
         files.retain(|file| {
             self.owner(&file.path).is_none_or(|owner| owner == self.wanted)
@@ -69,7 +62,7 @@ impl Sieve {
         Ok(())
     }
 
-    /// A folder or file with exactly a problem's name decides, and otherwise the last that has it as a word.
+    /// The first part of the path that is exactly a problem's name decides, or else the last that has one as a word.
     fn owner(&self, path: &str) -> Option<usize> {
         let within = |part: &str| {
             let words = format!("-{}-", slug(part));
@@ -84,7 +77,7 @@ impl Sieve {
     }
 }
 
-/// The names of its folders, and its own without the ending.
+/// The names of a file's folders, and its own name without the ending.
 fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/')
 }
@@ -96,7 +89,7 @@ mod tests {
     #[test]
     fn the_most_telling_name_decides() {
         let names = [["a", "sliding-tree"], ["b", "tree"]].map(|names| names.map(str::to_owned));
-        let sieve = Sieve { names: names.into(), wanted: 0 };
+        let filter = ProblemFilter { names: names.into(), wanted: 0 };
         let table = [
             ("A.py", Some(0)),
             ("SlidingTree.java", Some(0)),
@@ -107,7 +100,7 @@ mod tests {
             ("street.c", None),
         ];
         for (path, owner) in table {
-            assert_eq!(sieve.owner(path), owner, "{path}");
+            assert_eq!(filter.owner(path), owner, "{path}");
         }
     }
 }

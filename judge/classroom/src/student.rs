@@ -1,0 +1,40 @@
+//! Who a hand-in is from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::names::slug;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Student {
+    /// The platform's id, which no other student has.
+    pub(crate) id: String,
+    pub(crate) name: String,
+    /// Other ids that a sheet may know the student by.
+    pub(crate) aliases: Vec<String>,
+    /// The id was made up for anonymous grading, so it means nothing in a sheet.
+    #[serde(default)]
+    pub(crate) is_anonymous: bool,
+    /// The id by another reading of the file's name. Only a sheet can tell which is meant.
+    #[serde(default)]
+    pub(crate) other_id: Option<String>,
+}
+
+impl Student {
+    pub(crate) fn new(id: &str, name: &str) -> Self {
+        Self { id: id.to_owned(), name: name.to_owned(), ..Self::default() }
+    }
+}
+
+/// Sorts items by their students' names as people do, with `2` before `10`.
+pub(crate) fn sorted<T>(items: impl IntoIterator<Item = T>, student: fn(&T) -> &Student) -> Vec<T> {
+    let mut keyed: Vec<(String, T)> =
+        items.into_iter().map(|item| (slug(&student(&item).name), item)).collect();
+    keyed.sort_unstable_by(|(name, item), (other_name, other)| {
+        let id = &student(item).id;
+        let other_id = &student(other).id;
+        natord::compare(name, other_name)
+            .then_with(|| natord::compare(id, other_id))
+            .then_with(|| id.cmp(other_id))
+    });
+    keyed.into_iter().map(|(_, item)| item).collect()
+}
