@@ -44,7 +44,8 @@ impl Solver for Word {
 fn grade_with(top: &Path, word: &'static str) -> Summary {
     let catalog = Catalog::new(&[], Builtins::default().with_puzzle("word", Word(word)));
     let mut request = Request::default();
-    (request.hand_ins, request.out) = (top.join("in"), top.join("out"));
+    request.hand_ins = top.join("in");
+    request.out = top.join("out");
     let config = Config::load(Some(&top.join("config.toml"))).unwrap();
     grade(&config, &catalog.find(&top.join("word")).unwrap(), &Options::default(), &request, &|_| {}).unwrap()
 }

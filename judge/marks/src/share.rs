@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_score_is_measured_against_the_best() {
-        let table: [(Option<f64>, &[f64], bool, f64, bool); 9] = [
+        let table: [(_, &[f64], _, _, _); 9] = [
             (Some(5.0), &[5.0, 20.0], false, 0.25, true),
             (Some(20.0), &[5.0, 20.0], true, 0.25, true),
             (Some(30.0), &[5.0, 20.0], false, 1.0, true),

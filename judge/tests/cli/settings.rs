@@ -83,8 +83,9 @@ fn the_keys_of_format_1_for_confinement_are_kept() {
     assert_eq!(run()["compile"]["cached"], false);
     assert_kept(&old("run"), &run(), "run");
 
-    let (mut doctor, mut expected) = (desk.command(&["doctor", "--json"]), old("doctor"));
+    let mut doctor = desk.command(&["doctor", "--json"]);
     doctor.env("PATH", "/nowhere");
+    let mut expected = old("doctor");
     expected["cache"]["folder"] = json!(desk.path("kept/builds-1").canonicalize().unwrap());
     assert_kept(&expected, &desk.reply(doctor, "").json(), "doctor");
 }

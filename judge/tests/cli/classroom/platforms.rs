@@ -143,7 +143,7 @@ const GRADESCOPE: Platform = Platform {
                 "submission_{}:\n  :submitters:\n  - :name: {name}\n    :sid: '{number:07}'\n    :email: s{number}@example.edu\n  \
                  :created_at: 2026-03-0{day} 17:12:44.120000000 Z\n  :results:\n    output: |+\n      text\n\n{}",
                 9000 - 2 * number + usize::from(is_earlier),
-                if number % 50 == 0 { "...\n" } else { "" },
+                if number.is_multiple_of(50) { "...\n" } else { "" },
             )
         };
         let entries = class.iter().map(|student| entry(student, false) + &entry(student, true));
@@ -233,7 +233,8 @@ fn gets_the_known_marks(platform: &Platform, mut class: Vec<Student>) {
         reply.json()
     };
     assert_eq!(grade("download.zip")["ignored"], serde_json::json!([]));
-    let [filled, expected] = [std::fs::read(desk.path("out/export.csv")).unwrap(), sheet(true)];
+    let filled = std::fs::read(desk.path("out/export.csv")).unwrap();
+    let expected = sheet(true);
     assert!(filled == expected, "{}", String::from_utf8_lossy(&filled));
 
     class.truncate(200);

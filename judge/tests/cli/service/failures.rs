@@ -77,7 +77,8 @@ fn a_database_that_is_lost_or_frozen_is_a_503_until_it_is_back() {
     let running = teacher.submit(&format!("sleep 0.5; {RIGHT}"));
     teacher.wait_until(running, "running");
     // A process may end between being listed and getting its signal.
-    let (top, rest) = ("$(head -n 1 data/postmaster.pid)", "$(cat /proc/$top/task/$top/children)");
+    let top = "$(head -n 1 data/postmaster.pid)";
+    let rest = "$(cat /proc/$top/task/$top/children)";
     let freeze = format!("top={top}; kill -STOP $top; kill -STOP {rest}; true");
     let thaw = format!("kill -CONT {rest}; kill -CONT $top");
     for (away, back) in [("pg_ctl stop -m fast", "start"), (&freeze, &thaw)] {
