@@ -1,83 +1,14 @@
-//! The command line. Each command's own arguments are in its file under `commands`.
+//! The arguments that several commands share. Each command's own arguments are in its file under `commands`.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
 use judge_engine::{ByteSize, Config, Error, Isolation, Options, Seeds, Selection, parse_size, parse_time};
 
-use crate::commands::{
-    check, compare, completions, doctor, generate, grade, new, run, serve, show, solve, stress, submit,
-    token, verify, worker,
-};
-
-const AFTER_HELP: &str = "\
-Examples:
-  judge list                             the problems
-  judge show cube                        one statement
-  judge run cube solve.c                 judge a submission
-  judge grade cube class.zip --out lab3  grade a class
-  judge check sokoban map.txt moves.txt  validate one output
-  judge new lab4                         start a problem of your own
-  judge serve                            an online judge for a class
-  judge doctor                           what works on this machine
-
-Exit status:
-  0  accepted, or the command did its job
-  1  not accepted, or a check found a fault
-  2  the caller's mistake: arguments, a missing or malformed file, a broken problem
-  3  the judge's own failure";
-
-/// Compiles a program, runs it under limits, validates its output and compares it with a reference solver
-#[derive(Parser)]
-#[command(name = "judge", version, after_help = AFTER_HELP, max_term_width = 110)]
-pub(crate) struct Arguments {
-    #[command(subcommand)]
-    pub(crate) command: Command,
-    #[command(flatten)]
-    pub(crate) global: Global,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Command {
-    /// Judge a submission: compile it once, run every test, validate and score
-    Run(run::Arguments),
-    /// Grade a class: from the platform's download to the sheet to upload, with a page for each student
-    Grade(grade::Arguments),
-    /// Validate one output
-    Check(check::Arguments),
-    /// Print the reference solver's answer
-    Solve(solve::Arguments),
-    /// Make a problem's test data, or check that it is current
-    Gen(generate::Arguments),
-    /// Make a problem of your own, ready to edit
-    New(new::Arguments),
-    /// Check a problem: its inputs, answers, validator, example submissions and time limit
-    Verify(verify::Arguments),
-    /// Search generated inputs for one that a submission fails on
-    Stress(stress::Arguments),
-    /// Compare submissions on the same tests, and tell a difference from noise
-    Compare(compare::Arguments),
-    /// Run an online judge, with pages and an HTTP API
-    Serve(serve::Arguments),
-    /// Judge a server's submissions on this machine too
-    Worker(worker::Arguments),
-    /// Give out, list and revoke the tokens of a server's accounts
-    Token(token::Arguments),
-    /// Send a submission to a server, and wait for its result
-    Submit(submit::Arguments),
-    /// List the problems
-    #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
-    List,
-    /// Print a problem's statement, in Markdown
-    Show(show::Arguments),
-    /// Check the toolchains and the confinement on this machine
-    Doctor(doctor::Arguments),
-    /// Print a completion script for a shell
-    Completions(completions::Arguments),
-}
+use crate::terminal;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -92,9 +23,13 @@ pub(crate) struct Global {
 
 impl Global {
     pub(crate) fn config(&self) -> Result<Config, Error> {
-        Config::load(
-            self.config.as_deref().or_else(|| Some(Path::new("config.toml")).filter(|file| file.exists())),
-        )
+        let usual = Some(Path::new("config.toml")).filter(|file| file.exists());
+        Config::load(self.config.as_deref().or(usual))
+    }
+
+    /// Prints a command's result in the form that was asked for.
+    pub(crate) fn print(&self, json: impl Fn() -> String, text: impl Fn() -> String) -> Result<(), Error> {
+        terminal::print(&if self.json { json() } else { text() })
     }
 }
 
@@ -128,11 +63,12 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    /// Ctrl-C is put off until there has been time to clean up only if the command `runs_programs`.
+    /// If the command `runs_programs`, Ctrl-C is caught from now on, so that there is time to clean up after them.
     pub(crate) fn options(&self, runs_programs: bool) -> Result<Options, Error> {
         let mut options = Options::default();
-        (options.jobs, options.isolation, options.skip_cache) =
-            (self.jobs, self.tier.isolation, self.no_cache);
+        options.jobs = self.jobs;
+        options.isolation = self.tier.isolation;
+        options.skip_cache = self.no_cache;
         if runs_programs {
             options.cancel = crate::interrupt::catch()?;
         }
@@ -152,7 +88,8 @@ pub(crate) struct Limiting {
 
 impl Limiting {
     pub(crate) fn apply(&self, options: &mut Options) {
-        (options.time_limit, options.memory_limit) = (self.time_limit, self.memory_limit);
+        options.time_limit = self.time_limit;
+        options.memory_limit = self.memory_limit;
     }
 }
 
@@ -168,7 +105,8 @@ pub(crate) struct Building {
 
 impl Building {
     pub(crate) fn apply(&self, options: &mut Options) {
-        (options.language, options.entry) = (self.language.clone(), self.entry.clone());
+        options.language = self.language.clone();
+        options.entry = self.entry.clone();
     }
 }
 
@@ -206,7 +144,8 @@ impl Judging {
             (None, Some(seeds)) => Selection::Seeds(seeds, self.arguments),
             (None, None) => Selection::Own,
         };
-        (options.skip_reference, options.all_tests) = (self.no_reference, self.all_tests);
+        options.skip_reference = self.no_reference;
+        options.all_tests = self.all_tests;
         self.limiting.apply(&mut options);
         self.building.apply(&mut options);
         Ok(options)
@@ -246,12 +185,10 @@ pub(crate) struct ProblemName {
 impl ProblemName {
     pub(crate) fn load(&self) -> Result<judge_engine::Problem, Error> {
         let catalog = crate::puzzles::catalog();
-        match catalog.find_set(&self.problem)? {
-            Some(_) => Err(Error::file(
-                self.problem.display(),
-                "is a set of problems, which only `verify` and `grade` take",
-            )),
-            None => catalog.find(&self.problem),
+        if catalog.find_set(&self.problem)?.is_some() {
+            let cause = "is a set of problems, which only `verify` and `grade` take";
+            return Err(Error::file(self.problem.display(), cause));
         }
+        catalog.find(&self.problem)
     }
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin: end the runs, remove the temporary files, and only then die.
+//! Catches Ctrl-C and similar signals, so that the judge ends its runs and removes its temporary files before it exits.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -9,7 +9,7 @@ use signal_hook::flag;
 
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// A flag that the first signal sets. A second one kills at once; the supervisors still end their runs.
+/// Returns a flag that the first signal sets. A second signal kills at once, and the supervisors then end their runs.
 pub(crate) fn catch() -> Result<Cancel, Error> {
     let is_set = Arc::new(AtomicBool::new(false));
     for signal in [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)) {

@@ -1,13 +1,11 @@
-//! `judge check`.
-
 use std::path::PathBuf;
 
 use judge_engine::Error;
 use judge_report::json;
 
-use super::{is_standard_input, read, with_jury};
+use super::{Status, is_standard_input, read, with_jury};
 use crate::arguments::{Global, Machine, ProblemName};
-use crate::{Status, puzzles, terminal};
+use crate::{puzzles, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,6 +45,6 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     let answer = arguments.answer.as_deref().map(read).transpose()?;
     let check =
         with_jury(&problem, &arguments.machine, global, |jury| jury.check(&input, &output, answer.as_ref()))?;
-    terminal::print(&if global.json { json::check(&check) } else { terminal::check(&check) })?;
+    global.print(|| json::check(&check), || terminal::check(&check))?;
     Ok(check.verdict.into())
 }

@@ -1,12 +1,9 @@
-//! `judge compare`.
-
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Error, Jury, Verdict};
 use judge_report::{html, json};
 
-use super::reports;
-use crate::Status;
+use super::{Status, reports};
 use crate::arguments::{Global, Judging, ProblemName};
 use crate::terminal::{self, Progress};
 
@@ -42,11 +39,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
         Jury::new(Some(&config), &problem, &options, listener).hiding(&paths).compare(&paths)
     })?;
     reports::write(arguments.html.as_deref(), || Ok(html::comparison_page(&problem, &comparison)))?;
-    terminal::print(&if global.json {
-        json::comparison(problem.id(), &comparison)
-    } else {
-        terminal::comparison(&comparison)
-    })?;
+    global.print(|| json::comparison(problem.id(), &comparison), || terminal::comparison(&comparison))?;
 
     let has = |verdict: &Verdict| comparison.contestants.iter().any(|one| one.judgement.verdict == *verdict);
     Ok([Verdict::JudgeError, Verdict::CompileError].into_iter().find(has).map_or(Status::Done, Status::from))

@@ -1,11 +1,10 @@
-//! `judge completions`.
-
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::Shell;
 use judge_engine::Error;
 
-use crate::{Status, puzzles, terminal};
+use super::Status;
+use crate::{puzzles, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,9 +19,8 @@ pub(crate) struct Arguments {
     shell: Shell,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<Status, Error> {
-    let mut command = crate::arguments::Arguments::command();
-    // Only the zsh script tells positions apart. Bash's would offer the ids in place of a submission's name too.
+pub(crate) fn run(arguments: &Arguments, mut command: Command) -> Result<Status, Error> {
+    // Only the zsh script tells positional arguments apart. Bash would offer problem ids for a submission too.
     if arguments.shell == Shell::Zsh {
         let ids = PossibleValuesParser::new(puzzles::bundled_ids());
         let offer_ids = |argument: Arg| {

@@ -1,10 +1,9 @@
-//! `judge doctor`.
-
 use judge_engine::Error;
 use judge_report::json;
 
+use super::Status;
 use crate::arguments::{Global, Tier};
-use crate::{Status, interrupt, terminal};
+use crate::{interrupt, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,10 +22,6 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
     let diagnosis =
         judge_engine::diagnose(&global.config()?, arguments.tier.isolation, &interrupt::catch()?)?;
-    terminal::print(&if global.json {
-        json::diagnosis(&diagnosis)
-    } else {
-        terminal::diagnosis(&diagnosis)
-    })?;
+    global.print(|| json::diagnosis(&diagnosis), || terminal::diagnosis(&diagnosis))?;
     Ok(if diagnosis.is_healthy() { Status::Done } else { Status::Rejected })
 }

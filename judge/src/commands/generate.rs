@@ -1,13 +1,11 @@
-//! `judge gen`.
-
 use std::path::PathBuf;
 
 use judge_engine::{Error, Generation, Seeds};
 use judge_report::json;
 
-use crate::Status;
+use super::Status;
 use crate::arguments::{Global, Machine, ProblemName};
-use crate::terminal::{self, count, plain};
+use crate::terminal::{count, plain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,21 +49,14 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
             None => jury.rebuild_test_data(),
         }
     })?;
-    terminal::print(&if global.json {
-        json::generation(&generation)
-    } else {
-        plain(&summary(&generation, arguments.check))
-    })?;
+    global.print(|| json::generation(&generation), || plain(&summary(&generation, arguments.check)))?;
     let is_current = generation.outdated.is_empty() && generation.stray.is_empty();
     Ok(if is_current || !arguments.check { Status::Done } else { Status::Rejected })
 }
 
 fn summary(generation: &Generation, is_check: bool) -> String {
-    let mut lines: Vec<String> = generation
-        .stray
-        .iter()
-        .map(|file| format!("{file} is not in problem.toml; list it there or remove it\n"))
-        .collect();
+    let stray = |file| format!("{file} is not in problem.toml; list it there or remove it\n");
+    let mut lines: String = generation.stray.iter().map(stray).collect();
     let files = count(generation.outdated.len(), "file");
     let state = match (generation.outdated.is_empty(), is_check) {
         (true, _) => "all current".to_owned(),
@@ -75,5 +66,5 @@ fn summary(generation: &Generation, is_check: bool) -> String {
             format!("{files} out of date; `judge gen` without --check rewrites them")
         }
     };
-    format!("{}{}: {}, {state}\n", lines.concat(), generation.folder, count(generation.tests, "test"))
+    format!("{lines}{}: {}, {state}\n", generation.folder, count(generation.tests, "test"))
 }

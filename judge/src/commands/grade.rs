@@ -1,13 +1,12 @@
-//! `judge grade`.
-
 use std::path::PathBuf;
 
 use judge_classroom::{Moment, Platform, Request, Work};
 use judge_engine::Error;
 
+use super::Status;
 use crate::arguments::{Global, Judging, ProblemName, one_of, parse_points};
+use crate::puzzles;
 use crate::terminal::{self, Progress};
-use crate::{Status, puzzles};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -84,13 +83,14 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let kept = |error: Error| judge_classroom::with_kept_marks(error, &request.out);
     let config = global.config()?;
     let options = arguments.judging.options()?;
-    let (text, summary) = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
+    let summary = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
         Some(set) => {
             set.members.iter().for_each(|member| super::warn_of_stale_data(&member.problem, &options));
             let all = Progress::during(|listener| {
                 judge_classroom::grade_set(&config, &set, &options, &request, listener)
             })?;
-            (if global.json { all.json(&set) } else { terminal::standings(&set, &all, &request) }, all.totals)
+            global.print(|| all.json(&set), || terminal::standings(&set, &all, &request))?;
+            all.totals
         }
         None => {
             let problem = arguments.problem.load().map_err(kept)?;
@@ -98,10 +98,10 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
             let summary = Progress::during(|listener| {
                 judge_classroom::grade(&config, &problem, &options, &request, listener)
             })?;
-            (if global.json { summary.json() } else { terminal::class(&summary, &request) }, summary)
+            global.print(|| summary.json(), || terminal::class(&summary, &request))?;
+            summary
         }
     };
-    terminal::print(&text)?;
     Ok(if summary.students.iter().any(|student| matches!(student.work, Work::Failed(_))) {
         Status::JudgesFailure
     } else if summary.sheet.is_some_and(|sheet| !sheet.left_out.is_empty()) {
@@ -112,15 +112,13 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
 }
 
 fn parse_match(text: &str) -> Result<(String, String), &'static str> {
-    let (id, row) =
-        text.rsplit_once('=').ok_or("write the hand-in's id, `=`, and an id in the student's row")?;
-    Ok((id.to_owned(), row.to_owned()))
+    let pair = text.rsplit_once('=').map(|(id, row)| (id.to_owned(), row.to_owned()));
+    pair.ok_or("write the hand-in's id, `=`, and an id in the student's row")
 }
 
 fn parse_entry(text: &str) -> Result<(String, String), &'static str> {
-    let (id, file) =
-        text.split_once('=').ok_or("write the hand-in's id, `=`, and the name of one of its files")?;
-    Ok((id.to_owned(), file.to_owned()))
+    let pair = text.split_once('=').map(|(id, file)| (id.to_owned(), file.to_owned()));
+    pair.ok_or("write the hand-in's id, `=`, and the name of one of its files")
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {

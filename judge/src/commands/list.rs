@@ -1,24 +1,20 @@
-//! `judge list`.
-
 use std::path::Path;
 
 use judge_engine::{Config, Error, Problem, show_size, show_time};
 use judge_report::json;
 
+use super::Status;
 use crate::arguments::Global;
+use crate::puzzles;
 use crate::terminal::{self, Table, one_line, points};
-use crate::{Status, puzzles};
 
 pub(crate) fn run(global: &Global) -> Result<Status, Error> {
     let config = global.config()?;
     let catalog = puzzles::catalog();
     let problems: Vec<Problem> =
         catalog.ids().iter().map(|id| catalog.find(Path::new(id))).collect::<Result<_, _>>()?;
-    terminal::print(&if global.json {
-        json::problems(&problems, &config)?
-    } else {
-        table(&problems, &config)?
-    })?;
+    let describe = if global.json { json::problems } else { table };
+    terminal::print(&describe(&problems, &config)?)?;
     Ok(Status::Done)
 }
 
@@ -27,18 +23,15 @@ fn table(problems: &[Problem], config: &Config) -> Result<String, Error> {
     for problem in problems {
         let groups = problem.summary()?;
         let limits = problem.limits(config);
-        table.add(
-            [
-                one_line(problem.id()),
-                one_line(problem.title()),
-                groups.iter().map(|group| group.tests).sum::<usize>().to_string(),
-                problem.max_score()?.map_or("sum".to_owned(), points),
-                if problem.infers_time_limit() { "inferred".to_owned() } else { show_time(limits.cpu) },
-                show_size(limits.memory),
-                problem.folder().map_or("bundled".to_owned(), |folder| one_line(&folder.to_string_lossy())),
-            ]
-            .map(Into::into),
-        );
+        table.add([
+            one_line(problem.id()),
+            one_line(problem.title()),
+            groups.iter().map(|group| group.tests).sum::<usize>().to_string(),
+            problem.max_score()?.map_or("sum".to_owned(), points),
+            if problem.infers_time_limit() { "inferred".to_owned() } else { show_time(limits.cpu) },
+            show_size(limits.memory),
+            problem.folder().map_or("bundled".to_owned(), |folder| one_line(&folder.to_string_lossy())),
+        ]);
     }
     Ok(table.finish())
 }

@@ -1,4 +1,4 @@
-//! A file for each command.
+//! Each command has a file with its arguments and its `run`. This file has what several of them use.
 
 pub(crate) mod check;
 pub(crate) mod compare;
@@ -6,7 +6,7 @@ pub(crate) mod completions;
 pub(crate) mod doctor;
 pub(crate) mod generate;
 pub(crate) mod grade;
-mod list;
+pub(crate) mod list;
 pub(crate) mod new;
 mod reports;
 pub(crate) mod run;
@@ -19,33 +19,32 @@ pub(crate) mod token;
 pub(crate) mod verify;
 pub(crate) mod worker;
 
+use std::fs;
 use std::path::Path;
 
-use judge_engine::{Document, Error, Jury, Problem};
+use judge_engine::{Document, Error, Jury, Options, Problem, Selection, Verdict};
 
-use crate::Status;
-use crate::arguments::{Arguments, Command, Global, Machine};
-use crate::terminal::Progress;
+use crate::arguments::{Global, Machine};
+use crate::terminal::{self, Progress};
 
-pub(crate) fn run(Arguments { command, global }: Arguments) -> Result<Status, Error> {
-    match command {
-        Command::Run(arguments) => run::run(arguments, &global),
-        Command::Grade(arguments) => grade::run(arguments, &global),
-        Command::Check(arguments) => check::run(&arguments, &global),
-        Command::Solve(arguments) => solve::run(&arguments, &global),
-        Command::Gen(arguments) => generate::run(&arguments, &global),
-        Command::New(arguments) => new::run(&arguments, &global),
-        Command::Verify(arguments) => verify::run(&arguments, &global),
-        Command::Stress(arguments) => stress::run(&arguments, &global),
-        Command::Compare(arguments) => compare::run(arguments, &global),
-        Command::Serve(arguments) => serve::run(arguments, &global),
-        Command::Worker(arguments) => worker::run(&arguments, &global),
-        Command::Token(arguments) => token::run(&arguments, &global),
-        Command::Submit(arguments) => submit::run(arguments, &global),
-        Command::List => list::run(&global),
-        Command::Show(arguments) => show::run(&arguments, &global),
-        Command::Doctor(arguments) => doctor::run(&arguments, &global),
-        Command::Completions(arguments) => completions::run(&arguments),
+/// The exit statuses, which are the same for every command.
+#[derive(Clone, Copy)]
+pub(crate) enum Status {
+    /// The submission was accepted, or the command did its job.
+    Done = 0,
+    /// The submission was judged and not accepted, or a check found a fault.
+    Rejected = 1,
+    CallersMistake = 2,
+    JudgesFailure = 3,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Done,
+            Verdict::JudgeError => Self::JudgesFailure,
+            _ => Self::Rejected,
+        }
     }
 }
 
@@ -74,11 +73,17 @@ fn read(path: &Path) -> Result<Document, Error> {
     }
 }
 
+/// Writes a file, and makes its folder if that is missing.
+fn write(file: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, bytes));
+    written.map_err(|error| Error::io(file.display(), &error))
+}
+
 /// Tells the user if the problem's own tests are about to be run, and are not what `judge gen` would make now.
-fn warn_of_stale_data(problem: &judge_engine::Problem, options: &judge_engine::Options) {
-    if let judge_engine::Selection::Own = options.tests
+fn warn_of_stale_data(problem: &Problem, options: &Options) {
+    if let Selection::Own = options.tests
         && let Some(warning) = judge_engine::internal::stale_data(problem)
     {
-        crate::terminal::remark(&format!("warning: {warning}"));
+        terminal::remark(&format!("warning: {warning}"));
     }
 }

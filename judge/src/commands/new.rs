@@ -1,16 +1,15 @@
-//! `judge new`.
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Error;
 use judge_report::json;
 
+use super::Status;
 use crate::arguments::{Global, Machine};
-use crate::terminal::{self, count, one_line};
-use crate::{Status, puzzles};
+use crate::puzzles;
+use crate::terminal::{count, one_line};
 
-/// The files `KIND/PATH` of each kind, and `common/PATH` of all.
+/// The files of a new problem. Those under `common/` go into every kind, and those under a kind's name into that kind.
 static TEMPLATES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
 
 const EXAMPLES: &str = "\
@@ -47,28 +46,21 @@ enum Kind {
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
     let folder = &arguments.folder;
-    let name = folder
-        .file_name()
-        .ok_or_else(|| Error::file(folder.display(), "give the problem's folder a name"))?;
-    if folder.symlink_metadata().is_ok()
-        && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
-    {
-        return Err(Error::file(folder.display(), "it is there already; give another name"));
+    let refusal = |cause: &str| Error::file(folder.display(), cause);
+    let name = folder.file_name().ok_or_else(|| refusal("give the problem's folder a name"))?;
+    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    if folder.symlink_metadata().is_ok() && !is_empty {
+        return Err(refusal("it is there already; give another name"));
     }
     let title = one_line(&name.to_string_lossy());
+    let escaped_title = title.replace('\\', "\\\\").replace('"', "\\\"");
     let kind = format!("{:?}/", arguments.kind).to_lowercase();
     let mut files = String::new();
     for (path, bytes) in TEMPLATES {
         let Some(path) = path.strip_prefix(&kind).or_else(|| path.strip_prefix("common/")) else { continue };
-        let title = if path.ends_with(".toml") {
-            title.replace('\\', "\\\\").replace('"', "\\\"")
-        } else {
-            title.clone()
-        };
-        let file = folder.join(path);
-        let text = String::from_utf8_lossy(bytes).replace("{{title}}", &title);
-        let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&file, text));
-        written.map_err(|error| Error::io(file.display(), &error))?;
+        let title = if path.ends_with(".toml") { &escaped_title } else { &title };
+        let text = String::from_utf8_lossy(bytes).replace("{{title}}", title);
+        super::write(&folder.join(path), text.as_bytes())?;
         files += &format!("  {path}\n");
     }
 
@@ -78,11 +70,10 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     let tests = count(generation.tests, "test");
     let path = Path::new(if shown.starts_with('-') { "." } else { "" }).join(&shown).display().to_string();
     let path = shlex::try_quote(&path).unwrap_or_default();
-    terminal::print(&match global.json {
-        true => json::generation(&generation),
-        false => format!(
-            "Made {shown}, with {tests}:\n{files}\nEdit these, and then run:\n  judge gen {path}\n  judge verify {path}\n"
-        ),
-    })?;
+    let steps = format!("Edit these, and then run:\n  judge gen {path}\n  judge verify {path}\n");
+    global.print(
+        || json::generation(&generation),
+        || format!("Made {shown}, with {tests}:\n{files}\n{steps}"),
+    )?;
     Ok(Status::Done)
 }

@@ -37,10 +37,10 @@ impl Reports {
         self.files().next().is_some()
     }
 
-    /// Finds a path that will not do before the tests are run, and not after.
+    /// Checks the paths, so that the user learns of a bad one before the tests are run.
     pub(crate) fn check(&self, submission: &Path) -> Result<(), Error> {
         self.files().try_for_each(|file| check_path(file, &[submission]))?;
-        // Gradescope reads whatever is there when its time runs out.
+        // Gradescope reads the file even if it had to stop the judge, so a failure stands there until the result does.
         write(self.gradescope.as_deref(), || Ok(gradescope::failure()))
     }
 
@@ -69,10 +69,8 @@ impl Reports {
 
 /// Refuses a path that a report cannot or must not be written to, and makes its folder.
 pub(super) fn check_path(file: &Path, submissions: &[&Path]) -> Result<(), Error> {
-    if file
-        .canonicalize()
-        .is_ok_and(|real| submissions.iter().flat_map(|path| path.canonicalize()).any(|own| own == real))
-    {
+    let mut real_submissions = submissions.iter().flat_map(|path| path.canonicalize());
+    if file.canonicalize().is_ok_and(|real| real_submissions.any(|submission| submission == real)) {
         return Err(unwritable(file, "it is the submission"));
     } else if file.is_dir() {
         return Err(unwritable(file, "it is a folder"));

@@ -1,12 +1,9 @@
-//! `judge run`.
-
 use std::path::PathBuf;
 
 use judge_engine::Error;
 use judge_report::json;
 
-use super::reports::Reports;
-use crate::Status;
+use super::{Status, reports::Reports};
 use crate::arguments::{Global, Judging, ProblemName};
 use crate::terminal::{self, Output, Progress};
 
@@ -50,13 +47,12 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let (problem, judgement) =
         judge().or_else(|error| reports.write_error(&error, &submission).and(Err(error)))?;
     reports.write(&problem, &judgement)?;
-
-    let mut output = Output::new();
     if global.json {
+        let mut output = Output::default();
         json::spooled_judgement(&judgement).try_for_each(|piece| output.write(&piece?))?;
+        output.finish()?;
     } else {
-        terminal::judgement(&judgement, &mut output)?;
+        terminal::print_judgement(&judgement)?;
     }
-    output.finish()?;
     Ok(judgement.summary().verdict.into())
 }

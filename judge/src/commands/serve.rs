@@ -1,5 +1,3 @@
-//! `judge serve`.
-
 use std::io::IsTerminal;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -7,9 +5,9 @@ use std::path::PathBuf;
 use judge_engine::Error;
 use judge_server::{Database, Role, Service};
 
-use super::worker::Running;
+use super::{Status, worker::Running};
 use crate::arguments::Global;
-use crate::{Status, terminal};
+use crate::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,8 +41,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
     let mut service = Service::default();
-    (service.listen, service.problems, service.rate) = (arguments.listen, arguments.problems, arguments.rate);
-    (service.has_worker, service.names_in_standings) = (!arguments.no_worker, arguments.names_in_standings);
+    service.listen = arguments.listen;
+    service.problems = arguments.problems;
+    service.rate = arguments.rate;
+    service.has_worker = !arguments.no_worker;
+    service.names_in_standings = arguments.names_in_standings;
     arguments.running.run(global, true, |machine, database| {
         judge_server::serve(machine, &service, |address| {
             let url = format!("http://{address}");

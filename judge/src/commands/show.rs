@@ -1,9 +1,7 @@
-//! `judge show`.
-
 use judge_engine::{Error, show_size, show_time};
 use judge_report::json;
 
-use crate::Status;
+use super::Status;
 use crate::arguments::{Global, ProblemName};
 use crate::terminal::{self, plain};
 

@@ -1,13 +1,12 @@
-//! `judge solve`.
-
 use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_engine::{Error, parse_time};
 use judge_report::json;
 
+use super::Status;
 use crate::arguments::{Global, Machine, ProblemName};
-use crate::{Status, terminal};
+use crate::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,10 +37,9 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     let solution = super::with_jury(&problem, &arguments.machine, global, |jury| {
         jury.solve(&input, arguments.time_limit)
     })?;
-    terminal::print(&if global.json {
-        json::solution(&solution)
-    } else {
-        terminal::plain(&String::from_utf8_lossy(&solution.answer))
-    })?;
+    global.print(
+        || json::solution(&solution),
+        || terminal::plain(&String::from_utf8_lossy(&solution.answer)),
+    )?;
     Ok(Status::Done)
 }

@@ -1,5 +1,3 @@
-//! `judge stress`.
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,7 +5,7 @@ use std::time::Duration;
 use judge_engine::{Counterexample, Error, Jury, Options, Seeds, StressRequest, parse_time};
 use judge_report::json;
 
-use crate::Status;
+use super::Status;
 use crate::arguments::{Building, Global, Limiting, Machine, ProblemName};
 use crate::terminal::{self, Progress, one_line};
 
@@ -63,8 +61,9 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     arguments.generator.iter().for_each(|path| problem.set_generator(path));
     arguments.reference.iter().for_each(|path| problem.set_reference(path));
     let mut request = StressRequest::default();
-    (request.time, request.seeds, request.arguments) =
-        (arguments.time, arguments.seeds.clone(), arguments.arguments.clone());
+    request.time = arguments.time;
+    request.seeds = arguments.seeds.clone();
+    request.arguments = arguments.arguments.clone();
     let stress = Progress::during(|listener| {
         let jury = Jury::new(Some(&config), &problem, &options, listener).hiding(&[&arguments.submission]);
         jury.stress(&arguments.submission, &request)
@@ -78,11 +77,7 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     };
     let saved = stress.counterexample.as_ref().map(save).transpose()?;
     let saved = saved.as_ref().map(|(input, command)| (input.as_path(), command.as_str()));
-    terminal::print(&if global.json {
-        json::stress(problem.id(), &stress, saved)
-    } else {
-        terminal::stress(&stress, saved)
-    })?;
+    global.print(|| json::stress(problem.id(), &stress, saved), || terminal::stress(&stress, saved))?;
     Ok(stress.verdict.into())
 }
 
@@ -93,13 +88,11 @@ impl Arguments {
             let text = path.to_string_lossy();
             if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
         };
+        let kibibytes = options.memory_limit.map(|size| size.as_u64().div_ceil(1024));
         let flags = [
             ("--data", Some(text(input))),
             ("--time-limit", options.time_limit.map(|time| format!("{}ms", time.as_millis()))),
-            (
-                "--memory-limit",
-                options.memory_limit.map(|size| format!("{}KiB", size.as_u64().div_ceil(1024))),
-            ),
+            ("--memory-limit", kibibytes.map(|size| format!("{size}KiB"))),
             ("--language", options.language.clone()),
             ("--entry", options.entry.as_deref().map(Path::new).map(text)),
             ("--isolation", options.isolation.map(|tier| tier.name().to_owned())),
@@ -108,7 +101,7 @@ impl Arguments {
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
         let words: Vec<String> =
             [text(&self.problem.problem), text(&self.submission)].into_iter().chain(flags).collect();
-        // No argument of a process can hold the one character that cannot be quoted.
+        // Quoting fails only on a NUL character, which no argument of a process can hold.
         format!("judge run {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
     }
 }
@@ -125,14 +118,13 @@ fn save(found: &Counterexample, input: &Path, command: &str) -> Result<(), Error
     ];
     files.into_iter().try_for_each(|(ending, bytes)| {
         let file = input.with_extension(ending);
-        let written = match bytes {
-            Some(bytes) => {
-                file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&file, bytes))
+        match bytes {
+            Some(bytes) => super::write(&file, bytes),
+            // A file that an earlier search has left would belong to another input.
+            None if file.exists() => {
+                fs::remove_file(&file).map_err(|error| Error::io(file.display(), &error))
             }
-            // It would be that of another input.
-            None if file.exists() => fs::remove_file(&file),
             None => Ok(()),
-        };
-        written.map_err(|error| Error::io(file.display(), &error))
+        }
     })
 }

@@ -1,5 +1,3 @@
-//! `judge submit`.
-
 use std::path::PathBuf;
 
 use judge_engine::internal::TIE_ADVICE;
@@ -7,9 +5,9 @@ use judge_engine::{Error, HandIn};
 use judge_report::json::read_record;
 use judge_server::{Client, Service};
 
-use crate::Status;
+use super::Status;
 use crate::arguments::{Building, Global};
-use crate::terminal::{self, Output, Progress};
+use crate::terminal::{self, Progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,25 +41,24 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
     let client = Client::new(&arguments.server, &arguments.token)?;
     let mut hand_in = HandIn::default();
-    (hand_in.language, hand_in.entry) = (arguments.building.language, arguments.building.entry);
+    hand_in.language = arguments.building.language;
+    hand_in.entry = arguments.building.entry;
     let id = client.submit(&arguments.problem, &arguments.submission, hand_in)?;
     if arguments.no_wait {
         let receipt = serde_json::json!({ "format": 1, "id": id, "page": client.page(id) });
         terminal::print(&if global.json { format!("{receipt:#}\n") } else { client.page(id) + "\n" })?;
         return Ok(Status::Done);
     }
-    terminal::aside(&format!("submitted: {}", client.page(id)));
+    terminal::remark_if_terminal(&format!("submitted: {}", client.page(id)));
     let result = Progress::during(|listener| client.follow(id, listener))?;
     if let Some(tie) = result["error"].as_str().filter(|cause| cause.ends_with(TIE_ADVICE)) {
         return Err(Error::file(arguments.submission.display(), tie));
     }
     let judgement = read_record(&result)?;
-    let mut output = Output::new();
     if global.json {
-        output.write(&format!("{result:#}\n"))?;
+        terminal::print(&format!("{result:#}\n"))?;
     } else {
-        terminal::judgement(&judgement, &mut output)?;
+        terminal::print_judgement(&judgement)?;
     }
-    output.finish()?;
     Ok(judgement.summary().verdict.into())
 }

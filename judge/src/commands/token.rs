@@ -1,5 +1,3 @@
-//! `judge token`.
-
 use std::path::PathBuf;
 
 use clap::Subcommand;
@@ -8,7 +6,7 @@ use judge_engine::Error;
 use judge_server::{Account, Role, token_sheet};
 use serde_json::{Value, json};
 
-use crate::Status;
+use super::Status;
 use crate::arguments::{Global, Storing, one_of};
 use crate::terminal::{self, Table, count, one_line};
 
@@ -100,10 +98,7 @@ fn list(accounts: &[Account]) -> (String, Value) {
     for account @ Account { name, full_name, role, tokens, .. } in accounts {
         let role = role.name();
         let created = account.created();
-        table.add(
-            [one_line(name), one_line(full_name), role.into(), tokens.to_string(), created[..10].into()]
-                .map(Into::into),
-        );
+        table.add([&*one_line(name), &one_line(full_name), role, &tokens.to_string(), &created[..10]]);
         documents.push(json!({
             "name": name, "full_name": full_name, "role": role, "tokens": tokens, "created": created
         }));

@@ -1,13 +1,12 @@
-//! `judge verify`.
-
 use std::path::PathBuf;
 
 use judge_engine::{Error, Jury, Problem};
 use judge_report::json;
 
+use super::Status;
 use crate::arguments::{Global, Limiting, Machine};
+use crate::puzzles;
 use crate::terminal::{self, Progress};
-use crate::{Status, puzzles};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,8 +5,9 @@ use std::io::IsTerminal;
 use judge_engine::Error;
 use judge_server::Database;
 
+use super::Status;
 use crate::arguments::{Global, Machine, Storing};
-use crate::{Status, puzzles};
+use crate::puzzles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +42,7 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
 }
 
 impl Running {
-    /// A signal ends `work`, which has then done its job.
+    /// Sets up the log and the database, and does `work`. A signal is the normal way to end it, and so no error.
     pub(crate) fn run(
         &self,
         global: &Global,

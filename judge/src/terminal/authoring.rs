@@ -10,20 +10,16 @@ use judge_engine::{
 use super::results::{badge, failure, indented, verdict_cell};
 use super::{BAD, BOLD, DIM, GOOD, Table, WARNING, count, one_line, plain, points};
 
-/// Of the findings of one check. One broken program can fail on every test.
+/// Only so many findings of one check are shown, since one broken program can fail on every test.
 const MOST_FINDINGS: usize = 10;
-/// A failing input is shown if it is no larger, in bytes and in lines.
-const SHOWN_INPUT: (usize, usize) = (1000, 25);
+const MOST_SHOWN_BYTES: usize = 1000;
+const MOST_SHOWN_LINES: usize = 25;
 
 pub(crate) fn verification(verification: &Verification) -> String {
     let Verification { problem, tests, faults, warnings, examples, .. } = verification;
-    let limit = verification.time_limit.map_or(String::new(), |limit| {
-        format!(
-            ", time limit {}{}",
-            show_time(limit),
-            if verification.is_inferred { " (inferred)" } else { "" }
-        )
-    });
+    let inferred = if verification.is_inferred { " (inferred)" } else { "" };
+    let limit = verification.time_limit.map(show_time);
+    let limit = limit.map_or(String::new(), |limit| format!(", time limit {limit}{inferred}"));
     let mut text = format!("{BOLD}{}{BOLD:#}: {}{limit}\n", one_line(problem), count(*tests, "test"));
     if !examples.is_empty() {
         let mut table = Table::new(&["example", "", ">points", ">slowest", ""]);
@@ -59,11 +55,8 @@ fn findings(label: &str, findings: &[Finding]) -> String {
             let (first, rest) = finding.message.split_once('\n').unwrap_or((&finding.message, ""));
             text += &format!("{label} {}\n{}", one_line(first), indented(rest));
         }
-        if alike.len() > MOST_FINDINGS {
-            text += &format!(
-                "{DIM}and {} more of this kind, which --json lists{DIM:#}\n",
-                alike.len() - MOST_FINDINGS
-            );
+        if let more @ 1.. = alike.len().saturating_sub(MOST_FINDINGS) {
+            text += &format!("{DIM}and {more} more of this kind, which --json lists{DIM:#}\n");
         }
     }
     text
@@ -85,21 +78,16 @@ pub(crate) fn stress(stress: &Stress, saved: Option<(&Path, &str)>) -> String {
         format!("{BOLD}The smallest failure on {tried}{BOLD:#}: {}, {size}\n", one_line(&origin(found)));
     text += &failure(&found.result);
     let input = String::from_utf8_lossy(&found.input);
-    if input.len() <= SHOWN_INPUT.0 && input.lines().count() <= SHOWN_INPUT.1 {
+    if input.len() <= MOST_SHOWN_BYTES && input.lines().count() <= MOST_SHOWN_LINES {
         text += &format!("\n{DIM}The input:{DIM:#}\n{}", indented(&input));
     }
-    text + &format!(
-        "\nIt is saved as {}. To repeat it:\n  {}\n",
-        one_line(&file.to_string_lossy()),
-        one_line(command)
-    )
+    let file = one_line(&file.to_string_lossy());
+    format!("{text}\nIt is saved as {file}. To repeat it:\n  {}\n", one_line(command))
 }
 
-/// `seed 7 (boxes=2)`.
+/// Says how the input was generated, as in `seed 7 (boxes=2)`.
 pub(crate) fn origin(found: &Counterexample) -> String {
-    let words: Vec<&str> =
-        [&found.generator].into_iter().chain(&found.arguments).map(String::as_str).collect();
-    match words.join(" ").trim() {
+    match format!("{} {}", found.generator, found.arguments.join(" ")).trim() {
         "" => format!("seed {}", found.seed),
         words => format!("seed {} ({words})", found.seed),
     }
@@ -118,8 +106,8 @@ pub(crate) fn comparison(comparison: &Comparison) -> String {
         }
     }
     let tables = judge_report::comparison::tables(comparison).into_iter().map(|one| {
-        let mut table = Table::new(&one.headings.iter().map(String::as_str).collect::<Vec<_>>());
-        one.rows.into_iter().for_each(|row| table.add(row.into_iter().map(Cell::new)));
+        let mut table = Table::new(&one.headings);
+        one.rows.into_iter().for_each(|row| table.add(row));
         format!("{BOLD}{}{BOLD:#}\n{}", one.title, table.finish())
     });
     text + &tables.collect::<Vec<_>>().join("\n")

@@ -1,4 +1,4 @@
-//! The result of `judge grade`. What needs the teacher's attention comes last, where the eye ends.
+//! The result of `judge grade`. What needs the teacher's attention comes last, so that it stays on the screen.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,27 +8,21 @@ use judge_engine::{ProblemSet, Verdict};
 
 use super::{BOLD, DIM, Table, count, one_line, points};
 
-/// The top of the standings, and then the totals as for one problem.
+/// Shows the top of the standings, and then the totals as if the set were one problem.
 pub(crate) fn standings(set: &ProblemSet, summary: &SetSummary, request: &Request) -> String {
     const SHOWN: usize = 20;
     let has_times = summary.standings.iter().any(|placing| placing.minutes.is_some());
-    let names: Vec<String> = set.members.iter().map(|member| format!(">{}", member.name)).collect();
-    let headings = [">rank", "name", ">total"].into_iter().chain(has_times.then_some(">minutes"));
-    let mut table = Table::new(&headings.chain(names.iter().map(String::as_str)).collect::<Vec<_>>());
+    let mut headings = [">rank", "name", ">total"].map(str::to_owned).to_vec();
+    headings.extend(has_times.then(|| ">minutes".to_owned()));
+    headings.extend(set.members.iter().map(|member| format!(">{}", member.name)));
+    let mut table = Table::new(&headings);
     for placing in summary.standings.iter().take(SHOWN) {
-        let mut cells = vec![
-            placing.rank.map(|rank| rank.to_string()),
-            Some(one_line(&placing.name)),
-            placing.total.map(points),
-        ];
+        let rank = placing.rank.map(|rank| rank.to_string());
+        let mut cells = vec![rank, Some(one_line(&placing.name)), placing.total.map(points)];
         cells.extend(has_times.then(|| placing.minutes.map(|minutes| minutes.to_string())));
-        cells.extend(
-            placing
-                .parts
-                .iter()
-                .map(|part| part.as_ref().map(|part| part.points.map_or("?".to_owned(), points))),
-        );
-        table.add(cells.into_iter().map(|cell| cell.unwrap_or("-".to_owned()).into()));
+        let earned =
+            placing.parts.iter().map(|part| Some(part.as_ref()?.points.map_or("?".to_owned(), points)));
+        table.add(cells.into_iter().chain(earned).map(|cell| cell.unwrap_or("-".to_owned())));
     }
     let more = match summary.standings.len().saturating_sub(SHOWN) {
         0 => String::new(),
@@ -39,14 +33,10 @@ pub(crate) fn standings(set: &ProblemSet, summary: &SetSummary, request: &Reques
 
 pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     let students = &summary.students;
-    let mut text = format!(
-        "{BOLD}{}{BOLD:#}: {} ({})\n{}\n{}\n\n",
-        one_line(&summary.problem),
-        count(students.len(), "hand-in"),
-        summary.platform.name(),
-        verdicts(students),
-        work(students),
-    );
+    let problem = one_line(&summary.problem);
+    let hand_ins = count(students.len(), "hand-in");
+    let mut text = format!("{BOLD}{problem}{BOLD:#}: {hand_ins} ({})\n", summary.platform.name());
+    text += &format!("{}\n{}\n\n", verdicts(students), work(students));
     text += &format!("marks     {}\n", path(&summary.grades));
     text += &format!("class     {}\n", path(&summary.class_page));
     text += &format!("students  {}/\n", path(&summary.pages));
@@ -72,6 +62,8 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
         students.iter().filter(move |student| is_listed(student)).map(|student| line(student, &student.note))
     };
     let left_out = summary.sheet.iter().flat_map(|sheet| &sheet.left_out);
+    let left_out = left_out.map(|(student, cause)| line(&students[*student], cause));
+    let failed = noted(|student| matches!(student.work, Work::Failed(_)));
     let replacements = summary.sheet.iter().flat_map(|sheet| &sheet.replacements);
     let replaced = replacements
         .map(|(student, before, after)| line(&students[*student], &format!("{before} -> {after}")));
@@ -82,13 +74,9 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     text += &list("Ignored, as no student's", summary.ignored.iter().map(|name| one_line(name)));
     text +=
         &list("No longer in the download; --prune drops them", noted(|student| student.work == Work::Absent));
-    text +=
-        &list("Not entered in the sheet", left_out.map(|(student, cause)| line(&students[*student], cause)));
+    text += &list("Not entered in the sheet", left_out);
     text += &list("Without a mark", noted(|student| student.work == Work::Refused));
-    text + &list(
-        "Not graded, because the judge failed",
-        noted(|student| matches!(student.work, Work::Failed(_))),
-    )
+    text + &list("Not graded, because the judge failed", failed)
 }
 
 fn verdicts(students: &[Graded]) -> String {
@@ -107,19 +95,13 @@ fn verdicts(students: &[Graded]) -> String {
 }
 
 fn work(students: &[Graded]) -> String {
-    let mut judged = 0;
-    let mut tests = 0;
-    let mut reused = 0;
-    let mut unchanged = 0;
-    for student in students {
-        match student.work {
-            Work::Judged(ran) => (judged, tests) = (judged + 1, tests + ran),
-            Work::Reused => reused += 1,
-            Work::Unchanged => unchanged += 1,
-            _ => {}
-        }
-    }
-    let mut text = format!("{judged} judged ({} run)", count(tests, "test"));
+    let times = |work: Work| students.iter().filter(|student| student.work == work).count();
+    let tests_run =
+        |student: &Graded| if let Work::Judged(tests) = student.work { Some(tests) } else { None };
+    let judged: Vec<usize> = students.iter().filter_map(tests_run).collect();
+    let reused = times(Work::Reused);
+    let unchanged = times(Work::Unchanged);
+    let mut text = format!("{} judged ({} run)", judged.len(), count(judged.iter().sum(), "test"));
     if reused > 0 {
         text += &format!(", {reused} marked from the results of the same code");
     }

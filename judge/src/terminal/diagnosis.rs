@@ -31,14 +31,11 @@ fn about(language: &LanguageDiagnosis) -> String {
     let program =
         language.program.as_ref().map(|path| format!("{DIM}{}{DIM:#}", one_line(&path.to_string_lossy())));
     let untried = (!language.was_tried).then(|| "(not run: it has no `probe`)".to_owned());
-    [language.version.as_deref().map(one_line), program, untried]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("  ")
+    let parts = [language.version.as_deref().map(one_line), program, untried];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
 }
 
-/// A name and its state, and beside them `lines` or else what is wrong.
+/// Lays out a name and its state. Beside them stands the obstacle if there is one, and otherwise the `lines`.
 fn entry(name: &str, state: &str, mut lines: Vec<String>, obstacle: Option<&Obstacle>) -> String {
     let (style, state) = if obstacle.is_some() { (BAD, "fails") } else { (GOOD, state) };
     if let Some(Obstacle { cause, fix, .. }) = obstacle {

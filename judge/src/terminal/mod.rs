@@ -1,10 +1,10 @@
 //! Output for people. Text is always styled here; the streams drop the styles where there is no terminal.
 
+mod authoring;
 mod class;
 mod diagnosis;
 mod progress;
 mod results;
-mod setting;
 mod table;
 
 use std::io::{ErrorKind, IsTerminal, Write};
@@ -12,11 +12,11 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use judge_engine::Error;
 
+pub(crate) use self::authoring::{comparison, origin, stress, verification};
 pub(crate) use self::class::{class, standings};
 pub(crate) use self::diagnosis::diagnosis;
 pub(crate) use self::progress::Progress;
-pub(crate) use self::results::{check, judgement};
-pub(crate) use self::setting::{comparison, origin, stress, verification};
+pub(crate) use self::results::{check, print_judgement};
 pub(crate) use self::table::Table;
 pub(crate) use judge_report::text::{count, one_line, out_of, plain, points};
 
@@ -27,14 +27,11 @@ const WARNING: Style = AnsiColor::Yellow.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// Standard output, for a result that is written in pieces.
+#[derive(Default)]
 pub(crate) struct Output(String);
 
 impl Output {
     const BUFFER_BYTES: usize = 32 * 1024;
-
-    pub(crate) fn new() -> Self {
-        Self(String::new())
-    }
 
     pub(crate) fn write(&mut self, text: &str) -> Result<(), Error> {
         self.0 += text;
@@ -46,7 +43,7 @@ impl Output {
     }
 }
 
-/// Writes a result to standard output. A reader that has gone, as `head` does, is no error.
+/// Writes a result to standard output. It is no error if the reader has closed the pipe, as `head` does.
 pub(crate) fn print(text: &str) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
@@ -57,19 +54,18 @@ pub(crate) fn print(text: &str) -> Result<(), Error> {
     }
 }
 
-/// Tells of something that is no part of the result.
+/// Writes a message that is no part of the result to standard error.
 pub(crate) fn remark(message: &str) {
     let _ = writeln!(anstream::stderr(), "{DIM}{}{DIM:#}", one_line(message));
 }
 
-/// The same, but only to someone at a terminal.
-pub(crate) fn aside(message: &str) {
+pub(crate) fn remark_if_terminal(message: &str) {
     if std::io::stderr().is_terminal() {
         remark(message);
     }
 }
 
-pub(crate) fn complain(message: &str) {
-    // With standard error gone there is nobody to tell, and the exit status still says it.
+pub(crate) fn print_error(message: &str) {
+    // If standard error is closed, the exit status still reports the failure.
     let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", plain(message));
 }

@@ -8,12 +8,12 @@ use judge_engine::{
 
 use super::{BOLD, DIM, Output, Table, count, one_line, out_of, plain, points};
 
-/// Notes in the table are cut to this; the first failure's is given whole below it.
+/// Notes in the table are cut to this width. The first failure's note is given in full below the table.
 const NOTE_WIDTH: usize = 44;
 /// A table is laid out in memory, so after this many rows a new one begins.
 const TABLE_ROWS: usize = 200;
 
-/// What is told of the tests beside their rows.
+/// The figures and the failure that are printed below the table of tests.
 #[derive(Default)]
 struct Overview {
     tests: usize,
@@ -24,8 +24,9 @@ struct Overview {
     failed: Option<TestResult>,
 }
 
-/// A heading, a row for each test, the first failure explained, and the verdict last, where the eye ends.
-pub(crate) fn judgement(spooled: &SpooledJudgement, output: &mut Output) -> Result<(), Error> {
+/// Prints a heading, a row for each test and the first failure. The verdict comes last, so that it stays on the screen.
+pub(crate) fn print_judgement(spooled: &SpooledJudgement) -> Result<(), Error> {
+    let mut output = Output::default();
     let judgement = spooled.summary();
     let overview = overview(spooled)?;
     output.write(&heading(judgement))?;
@@ -48,14 +49,12 @@ pub(crate) fn judgement(spooled: &SpooledJudgement, output: &mut Output) -> Resu
             output.write(&format!("{DIM}{} {}{DIM:#}\n", count(*tests, "test"), one_line(reason)))?;
         }
         if let Some(test) = &overview.failed {
-            output.write(&format!(
-                "\n{BOLD}First failure: {}{BOLD:#}\n{}",
-                one_line(&test.name),
-                failure(test)
-            ))?;
+            let name = one_line(&test.name);
+            output.write(&format!("\n{BOLD}First failure: {name}{BOLD:#}\n{}", failure(test)))?;
         }
     }
-    output.write(&format!("\n{}", totals(judgement, &overview)))
+    output.write(&format!("\n{}", totals(judgement, &overview)))?;
+    output.finish()
 }
 
 fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
@@ -87,10 +86,11 @@ pub(crate) fn check(check: &Check) -> String {
     if let Some(reference) = &check.reference {
         text += &format!("reference: {}\n", result(reference));
     }
-    if let Some(explanation) = &check.validation.explanation {
-        text += &format!("\n{}", indented(explanation));
-    }
-    text
+    text + &explanation(&check.validation)
+}
+
+fn explanation(validation: &Validation) -> String {
+    validation.explanation.as_ref().map_or(String::new(), |text| format!("\n{}", indented(text)))
 }
 
 fn heading(judgement: &Judgement) -> String {
@@ -136,9 +136,7 @@ fn note(validation: &Validation) -> String {
 
 pub(super) fn failure(test: &TestResult) -> String {
     let mut text = format!("{}: {}\n", badge(test.verdict), one_line(&test.validation.message));
-    if let Some(explanation) = &test.validation.explanation {
-        text += &format!("\n{}", indented(explanation));
-    }
+    text += &explanation(&test.validation);
     if !test.stderr.trim().is_empty() {
         text += &format!("\n{DIM}It wrote to standard error:{DIM:#}\n{}", indented(&test.stderr));
     }
@@ -146,11 +144,12 @@ pub(super) fn failure(test: &TestResult) -> String {
 }
 
 fn totals(judgement: &Judgement, overview: &Overview) -> String {
-    let mut text = String::new();
+    let badge = badge(judgement.verdict);
+    let passed = format!("{} of {} passed", overview.passed, count(overview.tests, "test"));
     if judgement.verdict == Verdict::JudgeError {
-        let passed = format!("{} of {} passed", overview.passed, count(overview.tests, "test"));
-        return format!("{}: {BOLD}no mark{BOLD:#}, {passed}\n", badge(judgement.verdict));
+        return format!("{badge}: {BOLD}no mark{BOLD:#}, {passed}\n");
     }
+    let mut text = String::new();
     if judgement.groups.len() > 1 && judgement.verdict != Verdict::CompileError {
         let groups = judgement.groups.iter().map(|group| match group.max_score {
             Some(0.0) => format!("{} {}", group.name, group.verdict),
@@ -158,19 +157,15 @@ fn totals(judgement: &Judgement, overview: &Overview) -> String {
         });
         text += &format!("{DIM}groups: {}{DIM:#}\n", one_line(&groups.collect::<Vec<_>>().join(", ")));
     }
-    text += &format!(
-        "{}: {BOLD}{} points{BOLD:#}",
-        badge(judgement.verdict),
-        out_of(judgement.score, judgement.max_score)
-    );
-    text += &match (judgement.reference_score, judgement.max_score) {
+    let score = out_of(judgement.score, judgement.max_score);
+    let reference = match (judgement.reference_score, judgement.max_score) {
         (Some(reference), None) if reference > 0.0 => {
             format!(", {:.1}% of the reference's {}", 100.0 * judgement.score / reference, points(reference))
         }
         (Some(reference), _) => format!(" (reference: {})", points(reference)),
         (None, _) => String::new(),
     };
-    text + &format!(", {} of {} passed\n", overview.passed, count(overview.tests, "test"))
+    format!("{text}{badge}: {BOLD}{score} points{BOLD:#}{reference}, {passed}\n")
 }
 
 pub(super) fn verdict_cell(verdict: Verdict) -> Cell {
@@ -182,7 +177,7 @@ pub(super) fn badge(verdict: Verdict) -> String {
     format!("{style}{verdict} {}{style:#}", verdict.words())
 }
 
-/// The same colour for text and for tables.
+/// Gives a verdict's colour in the type for text and in the type for tables.
 fn colours(verdict: Verdict) -> (AnsiColor, Color) {
     match verdict {
         Verdict::Accepted => (AnsiColor::Green, Color::DarkGreen),
@@ -192,7 +187,7 @@ fn colours(verdict: Verdict) -> (AnsiColor, Color) {
     }
 }
 
-/// Someone else's lines, set in so that none can pass for the judge's.
+/// Indents a program's lines, so that none of them can be mistaken for the judge's own.
 pub(super) fn indented(text: &str) -> String {
     plain(text).lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }
