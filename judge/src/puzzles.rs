@@ -8,12 +8,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use judge_engine::{
-    Builtins, Catalog, Document, Error, Fault, Generator, Problem, Solver, Validation, Validator,
+    Builtins, Catalog, Document, Error, Fault, Generator, Problem, Replay, Solver, Validation, Validator,
 };
 use judge_problems::{BadInput, Review, cube, sliding_tree, sokoban};
 use judge_reference::{self as reference, Budget, Unsolved};
 
 static BUNDLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
+
+/// Embeds the script and the style sheet with this name in `problems/replays`.
+macro_rules! replay {
+    ($name:literal) => {
+        Replay {
+            script: include_str!(concat!("../../problems/replays/", $name, ".js")),
+            style: include_str!(concat!("../../problems/replays/", $name, ".css")),
+        }
+    };
+}
 
 /// The ids of the bundled problems.
 pub(crate) fn bundled_ids() -> impl Iterator<Item = &'static str> {
@@ -28,6 +38,7 @@ pub(crate) fn catalog() -> Catalog {
         validate: cube::validate,
         generate: cube::generate,
         solve: |input, _| Ok(reference::cube::solve(input)),
+        replay: replay!("cube"),
     };
     let sliding_tree = Puzzle {
         known: Mutex::default(),
@@ -36,6 +47,7 @@ pub(crate) fn catalog() -> Catalog {
         validate: sliding_tree::validate,
         generate: sliding_tree::generate,
         solve: |board, budget| Ok(reference::sliding_tree::solve(board, budget)),
+        replay: replay!("sliding-tree"),
     };
     let sokoban = Puzzle {
         known: Mutex::default(),
@@ -44,6 +56,7 @@ pub(crate) fn catalog() -> Catalog {
         validate: sokoban::validate,
         generate: |seed, arguments| sokoban::generate_rated(seed, arguments, reference::sokoban::rate),
         solve: reference::sokoban::solve,
+        replay: replay!("sokoban"),
     };
     let builtins = Builtins::default()
         .with_puzzle("cube", cube)
@@ -73,7 +86,8 @@ struct Puzzle<I> {
     validate: fn(&I, &[u8]) -> Review,
     generate: fn(u64, &[String]) -> Result<I, BadInput>,
     solve: fn(&I, Budget) -> Result<String, Unsolved>,
-    /// Some recent small inputs. Parsing a cube solves it, which a class would repeat for every student.
+    replay: Replay,
+    /// Recent small inputs are kept, because parsing a cube solves it, which a class would repeat for every student.
     known: Mutex<HashMap<Vec<u8>, Arc<I>>>,
 }
 
@@ -116,6 +130,10 @@ impl<I: Display + Send + Sync> Validator for Puzzle<I> {
 
     fn revision(&self) -> &str {
         env!("RULES_REVISION")
+    }
+
+    fn replay(&self) -> Option<Replay> {
+        Some(self.replay)
     }
 
     fn collection_endings(&self) -> &[&str] {

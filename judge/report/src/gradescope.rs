@@ -1,11 +1,44 @@
 //! Gradescope's `results.json`. Every text is marked as `text`, since the default would render HTML.
 
-use judge_engine::{Error, Verdict};
-use serde_json::{Value, json};
+use judge_engine::{Error, TestResult, Verdict};
+use serde_json::Number;
 
-use crate::View;
+use crate::json::document::indented;
 use crate::text::{choices, out_of, plain};
-use crate::view::{account, verdict_line};
+use crate::view::{View, describe, verdict_line};
+
+crate::documents! {
+    struct Results from (output: &str) {
+        output: String = output.to_owned(),
+        output_format: &'static str = "text",
+        test_output_format: &'static str = "text",
+        test_name_format: &'static str = "text",
+        visibility: &'static str = "visible",
+        stdout_visibility: &'static str = "hidden",
+        /// This overrides the sum of the tests' scores, which does not count after a failed gate.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<Number> = None,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tests: Option<Vec<Test>> = None,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        leaderboard: Option<[Column; 1]> = None,
+    }
+
+    struct Test from (test: &TestResult, scaled: impl Fn(f64) -> f64) {
+        name: String = plain(&test.name),
+        status: &'static str = if test.verdict == Verdict::Accepted { "passed" } else { "failed" },
+        score: f64 = scaled(test.score),
+        output: String = describe(test),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        max_score: Option<f64> = test.max_score.or(test.reference_score).map(scaled),
+    }
+
+    struct Column from (score: f64, minimizes: bool) {
+        name: &'static str = "Score",
+        value: f64 = score,
+        order: &'static str = if minimizes { "asc" } else { "desc" },
+    }
+}
 
 /// The results of a judgement, scaled to `max_points` if that is given.
 pub fn results(view: View, max_points: Option<f64>) -> Result<String, Error> {
@@ -22,55 +55,31 @@ pub fn results(view: View, max_points: Option<f64>) -> Result<String, Error> {
         }
     };
     let scaled = |score: f64| (score * factor * 1e4).round() / 1e4;
-    let mut tests = Vec::new();
-    for test in view.tests().filter(|_| judgement.verdict != Verdict::CompileError) {
-        let test = test?;
-        let mut entry = json!({
-            "name": plain(&test.name),
-            "status": if test.verdict == Verdict::Accepted { "passed" } else { "failed" },
-            "score": scaled(test.score),
-            "output": account(&test),
-        });
-        if let Some(max) = test.max_score.or(test.reference_score) {
-            entry["max_score"] = scaled(max).into();
-        }
-        tests.push(entry);
-    }
+    let tests = view.tests().filter(|_| judgement.verdict != Verdict::CompileError);
     let total = out_of(judgement.score, judgement.max_score);
     let log = plain(&judgement.compilation.log);
     let choices: String = choices(&judgement.compilation).iter().map(|choice| plain(choice) + "\n").collect();
     let output = format!("{}: {total} points\n{choices}\n{log}", verdict_line(judgement.verdict));
-    let mut document = document(output.trim_end());
-    // It overrides the tests' sum, which a failed gate voids.
-    document["score"] = scaled(judgement.score).min(max_points.unwrap_or(f64::MAX)).into();
-    document["tests"] = tests.into();
-    if judgement.max_score.is_none() {
-        let order = if judgement.minimizes { "asc" } else { "desc" };
-        document["leaderboard"] = json!([{ "name": "Score", "value": judgement.score, "order": order }]);
-    }
-    Ok(format!("{document:#}\n"))
+    let results = Results {
+        score: Number::from_f64(scaled(judgement.score).min(max_points.unwrap_or(f64::MAX))),
+        tests: Some(tests.map(|test| Ok(Test::new(&test?, scaled))).collect::<Result<_, Error>>()?),
+        leaderboard: judgement
+            .max_score
+            .is_none()
+            .then(|| [Column::new(judgement.score, judgement.minimizes)]),
+        ..Results::new(output.trim_end())
+    };
+    Ok(indented(results) + "\n")
 }
 
 /// The results of a submission that cannot be judged for this `cause`, which its author can mend.
 pub fn refusal(cause: &str) -> String {
-    let mut document = document(&format!("This submission cannot be judged: {}", plain(cause)));
-    document["score"] = 0.into();
-    format!("{document:#}\n")
+    let output = format!("This submission cannot be judged: {}", plain(cause));
+    indented(Results { score: Some(0.into()), ..Results::new(&output) }) + "\n"
 }
 
 /// The results when the judge has failed. They have no score, so that the failure is not recorded as a mark.
 pub fn failure() -> String {
     let output = "The judge failed, so this submission has no mark yet. Please tell your teacher.";
-    format!("{:#}\n", document(output))
-}
-
-fn document(output: &str) -> Value {
-    json!({
-        "output": output,
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "visibility": "visible",
-        "stdout_visibility": "hidden",
-    })
+    indented(Results::new(output)) + "\n"
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use judge_engine::{Error, Verdict};
 
-use crate::View;
 use crate::text::{one_line, out_of, plain};
-use crate::view::account;
+use crate::view::View;
+use crate::view::describe;
 
 /// The cases of one suite, and their counts.
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub fn report(view: View) -> Result<String, Error> {
         let name = format!("{problem}.{}", group.name);
         let mut suite = Suite::default();
         for (_, test) in tests {
-            suite.add(&name, &test.name, test.verdict, &test.validation.message, &account(&test), test.wall);
+            suite.add(&name, &test.name, test.verdict, &test.validation.message, &describe(&test), test.wall);
         }
         suites.push((name, Some(out_of(group.score, group.max_score)), suite));
     }

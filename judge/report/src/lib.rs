@@ -10,3 +10,13 @@ pub mod text;
 mod view;
 
 pub use view::View;
+
+/// What the judge's crates offer each other. It is no interface, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::html::parts::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
+    pub use crate::json::commands::{CheckDocument, Outline};
+    pub use crate::json::document::{Score, VerdictCode, Versioned, compact, print};
+    pub use crate::json::record::Record;
+    pub use crate::json::run::TestDocument;
+}

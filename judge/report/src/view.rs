@@ -72,7 +72,7 @@ pub(crate) fn verdict_line(verdict: Verdict) -> String {
 }
 
 /// All that is known of a test, as plain text.
-pub(crate) fn account(test: &TestResult) -> String {
+pub(crate) fn describe(test: &TestResult) -> String {
     let mut text = format!("{}: {}\n", verdict_line(test.verdict), one_line(&test.validation.message));
     if let Some(reference) = &test.reference {
         text += &format!("reference: {}\n", one_line(&reference.message));

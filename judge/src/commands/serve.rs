@@ -3,6 +3,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use judge_engine::Error;
+use judge_report::internal::{Versioned, compact};
 use judge_server::{Database, Role, Service};
 
 use super::{Status, worker::Running};
@@ -39,6 +40,11 @@ pub(crate) struct Arguments {
     running: Running,
 }
 
+#[derive(serde::Serialize)]
+struct Serving {
+    url: String,
+}
+
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
     let mut service = Service::default();
     service.listen = arguments.listen;
@@ -50,7 +56,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
         judge_server::serve(machine, &service, |address| {
             let url = format!("http://{address}");
             terminal::print(&match global.json {
-                true => format!("{}\n", serde_json::json!({ "format": 1, "url": url })),
+                true => compact(Versioned::new(Serving { url })) + "\n",
                 false => format!("judge is serving at {url}\n{}", first_steps(database)?),
             })
         })

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Error, HandIn};
+use judge_report::internal::print;
 use judge_report::json::read_record;
 use judge_server::{Client, Service};
 
@@ -38,6 +39,12 @@ pub(crate) struct Arguments {
     building: Building,
 }
 
+#[derive(serde::Serialize)]
+struct Receipt {
+    id: i64,
+    page: String,
+}
+
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
     let client = Client::new(&arguments.server, &arguments.token)?;
     let mut hand_in = HandIn::default();
@@ -45,8 +52,8 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     hand_in.entry = arguments.building.entry;
     let id = client.submit(&arguments.problem, &arguments.submission, hand_in)?;
     if arguments.no_wait {
-        let receipt = serde_json::json!({ "format": 1, "id": id, "page": client.page(id) });
-        terminal::print(&if global.json { format!("{receipt:#}\n") } else { client.page(id) + "\n" })?;
+        let page = client.page(id);
+        terminal::print(&if global.json { print(Receipt { id, page }) } else { page + "\n" })?;
         return Ok(Status::Done);
     }
     terminal::remark_if_terminal(&format!("submitted: {}", client.page(id)));

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use judge_classroom::Roster;
 use judge_engine::Error;
+use judge_report::internal::print;
 use judge_server::{Account, Role, token_sheet};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Status;
 use crate::arguments::{Global, Storing, one_of};
@@ -54,11 +55,36 @@ enum Action {
     },
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Document {
+    Add { name: String, token: String },
+    Import { added: Vec<AddedAccount>, existing: usize },
+    List { accounts: Vec<ListedAccount> },
+    Revoke { name: String, revoked: usize },
+}
+
+judge_report::documents! {
+    struct AddedAccount from (cells: &[String; 3]) {
+        name: String = cells[0].clone(),
+        full_name: String = cells[1].clone(),
+        token: String = cells[2].clone(),
+    }
+
+    struct ListedAccount from (account: &Account) {
+        name: String = account.name.clone(),
+        full_name: String = account.full_name.clone(),
+        role: &'static str = account.role.name(),
+        tokens: i64 = account.tokens,
+        created: String = account.created(),
+    }
+}
+
 pub(crate) fn run(Arguments { action, storing }: &Arguments, global: &Global) -> Result<Status, Error> {
     let (text, document) = match action {
         Action::Add { name, role } => {
             let token = storing.open(true)?.add_token(name, *role)?;
-            (format!("{token}\n"), json!({ "format": 1, "name": name, "token": token }))
+            (format!("{token}\n"), Document::Add { name: name.clone(), token })
         }
         Action::Import { roster, role } => {
             let class = Roster::open(roster)?;
@@ -66,42 +92,29 @@ pub(crate) fn run(Arguments { action, storing }: &Arguments, global: &Global) ->
                 Error::Request(cause) => Error::file(roster.display(), cause),
                 other => other,
             })?;
-            let known = class.people.len() - added.len();
-            if known > 0 && !global.json {
-                terminal::remark(&format!("left as they were: {}", count(known, "existing account")));
+            let existing = class.people.len() - added.len();
+            if existing > 0 && !global.json {
+                terminal::remark(&format!("left as they were: {}", count(existing, "existing account")));
             }
-            (
-                token_sheet(&added),
-                json!({ "format": 1, "added": added.iter().map(person).collect::<Value>(), "existing": known }),
-            )
+            let sheet = token_sheet(&added);
+            (sheet, Document::Import { added: added.iter().map(AddedAccount::new).collect(), existing })
         }
         Action::List => list(&storing.open(false)?.accounts()?),
         Action::Revoke { name } => {
             let revoked = storing.open(false)?.revoke(name)?;
-            (
-                format!("revoked {} of {name}\n", count(revoked, "token")),
-                json!({ "format": 1, "name": name, "revoked": revoked }),
-            )
+            let text = format!("revoked {} of {name}\n", count(revoked, "token"));
+            (text, Document::Revoke { name: name.clone(), revoked })
         }
     };
-    terminal::print(&if global.json { format!("{document:#}\n") } else { text })?;
+    terminal::print(&if global.json { print(document) } else { text })?;
     Ok(Status::Done)
 }
 
-fn person([name, full_name, token]: &[String; 3]) -> Value {
-    json!({ "name": name, "full_name": full_name, "token": token })
-}
-
-fn list(accounts: &[Account]) -> (String, Value) {
+fn list(accounts: &[Account]) -> (String, Document) {
     let mut table = Table::new(&["account", "name", "role", ">tokens", "made"]);
-    let mut documents = Vec::new();
-    for account @ Account { name, full_name, role, tokens, .. } in accounts {
-        let role = role.name();
-        let created = account.created();
+    let accounts: Vec<_> = accounts.iter().map(ListedAccount::new).collect();
+    for ListedAccount { name, full_name, role, tokens, created } in &accounts {
         table.add([&*one_line(name), &one_line(full_name), role, &tokens.to_string(), &created[..10]]);
-        documents.push(json!({
-            "name": name, "full_name": full_name, "role": role, "tokens": tokens, "created": created
-        }));
     }
-    (table.finish(), json!({ "format": 1, "accounts": documents }))
+    (table.finish(), Document::List { accounts })
 }

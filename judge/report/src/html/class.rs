@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use judge_engine::{Problem, Verdict};
 use maud::{Markup, html};
 
-use super::{badge, figure, frame};
+use super::parts::{badge, figure, frame};
 use crate::text::{count, one_line};
 
 const STYLE: &str = include_str!("../../assets/class.css");

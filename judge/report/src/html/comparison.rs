@@ -3,8 +3,8 @@
 use judge_engine::{Comparison, Contestant, Problem, TestResult};
 use maud::{Markup, html};
 
+use super::parts::{SHEET_STYLE, frame, table};
 use super::plot::{Axis, COLOURS, Point, plot};
-use super::{SHEET_STYLE, frame, table};
 use crate::comparison::{short_names, tables};
 use crate::text::{count, one_line};
 

@@ -1,11 +1,12 @@
 //! The page about one submission.
 
-use judge_engine::{Error, Judgement, Problem, Verdict, show_size, show_time};
+use judge_engine::{Error, Judgement, Problem, Replay, Verdict, show_size, show_time};
 use maud::{Markup, html};
 
-use super::{FEEDBACK_STYLE as STYLE, PLAYER, badge, figure, frame, test};
-use crate::View;
+use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
+use super::test;
 use crate::text::{choices, count, one_line, plain};
+use crate::view::View;
 
 /// What a page says beside the judgement.
 #[non_exhaustive]
@@ -38,15 +39,18 @@ impl<'a> FeedbackPage<'a> {
 
     /// The page about a judgement.
     pub fn judged(&self, view: View) -> Result<String, Error> {
-        let replay = super::asset(&format!("{}.js", self.problem.validator_name()));
-        let scripts = replay.map(|script| vec![PLAYER, script]).unwrap_or_default();
-        let (start, end) = frame(&self.title(), STYLE, &scripts);
+        let (start, end) = match self.problem.replay() {
+            Some(Replay { script, style }) => {
+                frame(&self.title(), &[FEEDBACK_STYLE, style].concat(), &[PLAYER, script])
+            }
+            None => frame(&self.title(), FEEDBACK_STYLE, &[]),
+        };
         Ok(start + &self.heading().0 + &report(view, self.score, self.notes)? + &end)
     }
 
     /// The page about a hand-in that has no mark, which the notes explain.
     pub fn unjudged(&self) -> String {
-        let (start, end) = frame(&self.title(), STYLE, &[]);
+        let (start, end) = frame(&self.title(), FEEDBACK_STYLE, &[]);
         let body = html! {
             (self.heading())
             section.result.JE { p.verdict { "Not judged" } p { "This hand-in has no mark yet. That is not a zero." } }
@@ -67,8 +71,8 @@ impl<'a> FeedbackPage<'a> {
     }
 }
 
-/// All of a feedback page below its heading, for another page that loads the [`super::asset`]s `page.css` and
-/// `feedback.css`, and for replays the script with the name of the problem's validator.
+/// All of a feedback page below its heading. The page that shows it must load the [`asset`](super::asset)s
+/// `page.css` and `feedback.css`, and the problem's [`Replay`] if it has one.
 pub fn feedback_body(view: View) -> Result<String, Error> {
     report(view, None, &[])
 }

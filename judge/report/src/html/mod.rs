@@ -1,90 +1,20 @@
 //! Pages that are one file each, and load nothing.
 //!
-//! Other people's text is escaped by the templates. Should one ever fail to, the page's content security policy
+//! The templates escape other people's text. Should one ever fail to, the page's content security policy
 //! still runs only the page's own script.
 
 mod class;
 mod comparison;
+mod compat;
 mod feedback;
+pub(crate) mod parts;
 mod plot;
 mod standings;
 mod test;
 
-use base64::Engine;
-use judge_engine::Verdict;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sha2::{Digest, Sha256};
-
 pub use self::class::{ClassPage, Row};
 pub use self::comparison::comparison_page;
+pub use self::compat::asset;
 pub use self::feedback::{FeedbackPage, feedback_body};
+pub use self::parts::{badge, figure, table};
 pub use self::standings::{Placing, Share, standings_page, totals_page};
-use crate::text::one_line;
-
-const STYLE: &str = include_str!("../../assets/page.css");
-/// For pages that are tables and plots.
-const SHEET_STYLE: &str = include_str!("../../assets/sheet.css");
-const FEEDBACK_STYLE: &str = include_str!("../../assets/feedback.css");
-const PLAYER: &str = include_str!("../../assets/player.js");
-
-/// The style or script with this file name. A replay's script is named after the problem's validator.
-pub fn asset(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "page.css" => STYLE,
-        "feedback.css" => FEEDBACK_STYLE,
-        "player.js" => PLAYER,
-        "cube.js" => include_str!("../../assets/cube.js"),
-        "sliding-tree.js" => include_str!("../../assets/sliding-tree.js"),
-        "sokoban.js" => include_str!("../../assets/sokoban.js"),
-        _ => return None,
-    })
-}
-
-/// A page up to the start of its `main`, and from the end of that.
-fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
-    // The modules become one, so they need not import each other.
-    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    let script = lines.collect::<Vec<_>>().join("\n");
-    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&script));
-    let policy = format!(
-        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
-    );
-    let head = html! {
-        meta charset="utf-8";
-        meta http-equiv="Content-Security-Policy" content=(policy);
-        meta name="viewport" content="width=device-width, initial-scale=1";
-        title { (one_line(title)) }
-        style { (PreEscaped(STYLE)) (PreEscaped(style)) }
-    };
-    (
-        format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0),
-        format!("</main><script type=\"module\">{script}</script></body></html>\n"),
-    )
-}
-
-/// A verdict in its colour.
-pub fn badge(verdict: Verdict) -> Markup {
-    html! { abbr.badge.(verdict.code()) title=(verdict.words()) { (verdict.code()) } }
-}
-
-/// A table that scrolls sideways. A heading that starts with `>` is that of a column of numbers.
-pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
-    let headings = || headings.iter().map(|heading| (heading.as_ref().strip_prefix('>'), heading.as_ref()));
-    html! { div.scroll tabindex="0" { table {
-        thead { tr { @for (number, heading) in headings() { th.number[number.is_some()] scope="col" { (number.unwrap_or(heading)) } } } }
-        tbody { @for row in rows { tr {
-            @for (cell, (number, _)) in row.into_iter().zip(headings()) { td.number[number.is_some()] { (cell) } }
-        } } }
-    } } }
-}
-
-/// A score for reading: `37,049,950` or `12.5`.
-pub fn figure(score: f64) -> String {
-    let mut text = crate::text::points(score);
-    let mut end = text.find('.').unwrap_or(text.len());
-    while end > 3 && score >= 1e4 {
-        end -= 3;
-        text.insert(end, ',');
-    }
-    text
-}

@@ -2,6 +2,8 @@
 
 use maud::{Markup, html};
 
+use super::parts::figure;
+
 const SIZE: (f64, f64) = (520.0, 300.0);
 /// Left, right, top and bottom.
 const MARGINS: [f64; 4] = [58.0, 22.0, 10.0, 44.0];
@@ -67,9 +69,9 @@ pub(super) fn plot(title: &str, [x, y]: [&Axis; 2], series: &[Vec<Point>], is_li
     let down =
         |value: f64| ((height - bottom - y.place(value) * (height - top - bottom)) * 10.0).round() / 10.0;
     let label = |tick: f64| match tick {
-        1e6.. => format!("{}M", super::figure(tick / 1e6)),
-        1e4.. => format!("{}k", super::figure(tick / 1e3)),
-        _ => super::figure(tick),
+        1e6.. => format!("{}M", figure(tick / 1e6)),
+        1e4.. => format!("{}k", figure(tick / 1e3)),
+        _ => figure(tick),
     };
     html! { figure {
         figcaption { (title) }

@@ -3,7 +3,7 @@
 use judge_engine::{ProblemSet, Standings, Verdict};
 use maud::{Markup, html};
 
-use super::{SHEET_STYLE, badge, figure, frame, table};
+use super::parts::{SHEET_STYLE, badge, figure, frame, table};
 use crate::text::{count, one_line};
 
 /// One student in the standings.

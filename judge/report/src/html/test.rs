@@ -3,7 +3,7 @@
 use judge_engine::{Excerpt, GroupResult, TestResult, Verdict, show_size};
 use maud::{Markup, PreEscaped, html};
 
-use super::{badge, figure};
+use super::parts::{badge, figure};
 use crate::text::{one_line, plain};
 
 pub(super) fn group(group: &GroupResult, rows: String) -> Markup {

@@ -1,4 +1,4 @@
-//! A result as a service stores and sends it: the document of `judge run`, which is read back here.
+//! A result as the service stores and sends it, and the way back from that to a judgement.
 
 use std::time::Duration;
 
@@ -6,141 +6,170 @@ use judge_engine::{
     ByteSize, Error, Excerpt, GroupResult, Isolation, Judgement, Limits, SpooledJudgement, TestResult,
     Validation, Verdict,
 };
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, spooled_summary, test};
-use crate::View;
+use super::document::{Score, VerdictCode, Versioned};
+use super::run::{Choice, Data, Group, Run, TestDocument, Text, summary};
+use crate::view::View;
 
-/// The most test data in one record. Later tests have none.
+/// A record holds at most this much test data. The tests after that have none.
 const DATA_BYTES: usize = 2 << 20;
-const DATA_KEYS: [&str; 3] = ["input", "output", "answer"];
 
-/// The document of `judge run` as the reader of `view` may see it, with each test's data for a page.
-pub fn record(view: View) -> Result<Value, Error> {
-    let with_data = |result: TestResult| {
-        let mut document = test(&result);
-        for (key, excerpt) in DATA_KEYS.into_iter().zip([result.input, result.output, result.answer]) {
-            if let Some(Excerpt { text, left_out, .. }) = excerpt {
-                document[key] = json!({ "text": text, "left_out": left_out.as_u64() });
-            }
-        }
-        document
-    };
-    let mut document = spooled_summary(view.judgement);
-    document["tests"] =
-        view.tests_up_to(DATA_BYTES).map(|test| test.map(with_data)).collect::<Result<_, _>>()?;
-    Ok(document)
+/// The result of a submission.
+#[doc(hidden)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(rename = "Result")]
+pub enum Record {
+    /// The document of `judge run --json`.
+    Judged(Box<Versioned<Run>>),
+    /// The judge could run no test.
+    Failed(Box<Versioned<Failure>>),
+    /// A result from another release is passed on as it is, even if this one cannot read it.
+    #[schemars(skip)]
+    Unknown(serde_json::Value),
 }
 
-/// The record of a submission that the judge could not begin or end, for this reason.
-pub fn failure_record(problem: &str, language: &str, cause: &str) -> Value {
-    json!({
-        "format": FORMAT,
-        "problem": problem,
-        "language": language,
-        "isolation": null,
-        "verdict": Verdict::JudgeError.code(),
-        "score": 0,
-        "max_score": null,
-        "reference_score": null,
-        "compile": { "log": "" },
-        "groups": [],
-        "tests": [],
-        "error": cause,
-    })
-}
-
-/// A record without what only a page needs.
-pub fn without_data(mut record: Value) -> Value {
-    let tests = record["tests"].as_array_mut().into_iter().flatten();
-    for test in tests.filter_map(Value::as_object_mut) {
-        test.retain(|key, _| !DATA_KEYS.contains(&key.as_str()));
+crate::documents! {
+    #[derive(Deserialize, JsonSchema)]
+    pub struct Failure from (problem: &str, language: &str, cause: &str) {
+        problem: String = problem.to_owned(),
+        language: String = language.to_owned(),
+        isolation: Option<String> = None,
+        verdict: VerdictCode = VerdictCode(Verdict::JudgeError),
+        score: Score = Score(0.0),
+        max_score: Option<Score> = None,
+        reference_score: Option<Score> = None,
+        compile: CompileLog = CompileLog::new(""),
+        groups: Vec<Group> = Vec::new(),
+        tests: Vec<TestDocument> = Vec::new(),
+        /// Why the verdict is JE.
+        error: String = cause.to_owned(),
     }
-    record
+
+    #[derive(Deserialize, JsonSchema)]
+    pub struct CompileLog from (log: &str) {
+        log: String = log.to_owned(),
+    }
 }
 
-/// The judgement in a record, with or without its data. That of a failure is an error.
-pub fn read_record(record: &Value) -> Result<SpooledJudgement, Error> {
-    let cause = record["error"].as_str().unwrap_or("the result is not in a form that this release can read");
-    judgement(record).map(Into::into).ok_or_else(|| Error::Failed(cause.to_owned()))
+impl Record {
+    /// The judgement as the reader of `view` may see it, with each test's data for a page.
+    pub fn of(view: View) -> Result<Self, Error> {
+        let with_data = |test| TestDocument { data: Data::new(&test), ..TestDocument::new(&test) };
+        let tests = view.tests_up_to(DATA_BYTES).map(|test| test.map(with_data)).collect::<Result<_, _>>()?;
+        Ok(Self::Judged(Versioned::new(Run::new(summary(view.judgement), tests)).into()))
+    }
+
+    /// The record of a submission that could not be judged because of `cause`.
+    pub fn failure(problem: &str, language: &str, cause: &str) -> Self {
+        Self::Failed(Versioned::new(Failure::new(problem, language, cause)).into())
+    }
+
+    /// Lists its tests. A failure has none.
+    pub fn tests(&self) -> &[TestDocument] {
+        if let Self::Judged(run) = self { &run.body.tests } else { &[] }
+    }
+
+    /// Drops the tests' data, which only a page needs.
+    pub fn without_data(mut self) -> Self {
+        if let Self::Judged(run) = &mut self {
+            run.body.tests.iter_mut().for_each(|test| test.data = Data::default());
+        }
+        self
+    }
+
+    /// The judgement that it was made of. The record of a failure gives its cause as an error.
+    pub fn into_judgement(self) -> Result<SpooledJudgement, Error> {
+        let judgement = match self {
+            Self::Judged(run) => judgement(run.body),
+            Self::Failed(failure) => return Err(Error::Failed(failure.body.error)),
+            Self::Unknown(_) => None,
+        };
+        let unreadable = "the result is not in a form that this release can read";
+        judgement.map(Into::into).ok_or_else(|| Error::Failed(unreadable.to_owned()))
+    }
 }
 
-fn judgement(record: &Value) -> Option<Judgement> {
-    let limits = &record["limits"];
-    let compile = &record["compile"];
-    let isolation = Isolation::ALL.iter().find(|tier| record["isolation"] == tier.name())?;
-    let limits =
-        Limits::new(time(&limits["cpu_ms"])?, size(&limits["memory_kib"])?, size(&limits["output_kib"])?);
-    let mut judgement = Judgement::new(verdict(record)?, *isolation, limits);
-    (judgement.problem, judgement.language) = (text(&record["problem"])?, text(&record["language"])?);
-    [judgement.max_score, judgement.reference_score] = yardsticks(record);
-    (judgement.score, judgement.minimizes) = (record["score"].as_f64()?, record["minimizes"] == true);
+/// Reads the judgement in a result of the service. The result of a failure gives its cause as an error.
+pub fn read_record(record: &serde_json::Value) -> Result<SpooledJudgement, Error> {
+    Record::deserialize(record).map_err(|error| Error::Failed(error.to_string()))?.into_judgement()
+}
 
+fn judgement(Run { summary, tests }: Run) -> Option<Judgement> {
+    let isolation = Isolation::ALL.iter().find(|tier| tier.name() == summary.isolation)?;
+    let cpu = Duration::from_millis(summary.limits.cpu_ms?);
+    let limits = Limits::new(cpu, size(summary.limits.memory_kib), size(summary.limits.output_kib));
+    let mut judgement = Judgement::new(summary.verdict.0, *isolation, limits);
+    judgement.problem = summary.problem;
+    judgement.language = summary.language;
+    judgement.score = summary.score.0;
+    judgement.max_score = summary.max_score.map(|score| score.0);
+    judgement.reference_score = summary.reference_score.map(|score| score.0);
+    judgement.minimizes = summary.minimizes;
+
+    let Choice { reason, left_out } = summary.compile.choice.unwrap_or_default();
     let compilation = &mut judgement.compilation;
-    (compilation.log, compilation.entry) = (text(&compile["log"])?, text(&compile["entry"])?);
-    (compilation.language_name, compilation.wall) =
-        (text(&compile["language_name"])?, time(&compile["wall_ms"])?);
-    (compilation.harness, compilation.cached) = (compile["harness"] == true, compile["cached"] == true);
+    compilation.language_name = summary.compile.language_name;
+    compilation.log = summary.compile.log;
+    compilation.entry = summary.compile.entry;
+    compilation.reason = reason;
+    compilation.left_out = left_out;
+    compilation.harness = summary.compile.harness;
+    compilation.wall = time(summary.compile.wall_ms);
+    compilation.cached = summary.compile.cached;
 
-    compilation.reason = text(&compile["reason"]);
-    compilation.left_out = compile["left_out"].as_array().into_iter().flatten().filter_map(text).collect();
-
-    let mut tests = record["tests"].as_array()?.iter().map(test_result);
-    for document in record["groups"].as_array()? {
-        let mut group = GroupResult::new(text(&document["name"])?, verdict(document)?);
-        (group.gate, group.score) = (document["gate"] == true, document["score"].as_f64()?);
-        [group.max_score, group.reference_score] = yardsticks(document);
-        group.tests = tests.by_ref().take(document["tests"].as_u64()? as usize).collect::<Option<_>>()?;
+    let mut tests = tests.into_iter().map(test_result);
+    for document in summary.groups {
+        let mut group = GroupResult::new(document.name, document.verdict.0);
+        group.gate = document.gate;
+        group.score = document.score.0;
+        group.max_score = document.max_score.map(|score| score.0);
+        group.reference_score = document.reference_score.map(|score| score.0);
+        group.tests = tests.by_ref().take(document.tests).collect();
         judgement.groups.push(group);
     }
     Some(judgement)
 }
 
-fn test_result(document: &Value) -> Option<TestResult> {
-    let mut test = TestResult::unrun(document["name"].as_str()?, verdict(document)?, String::new());
-    [test.max_score, test.reference_score] = yardsticks(document);
-    (test.score, test.hidden) = (document["score"].as_f64()?, document["hidden"] == true);
-    (test.cpu, test.wall) = (time(&document["cpu_ms"])?, time(&document["wall_ms"])?);
-    (test.memory, test.attempts) = (size(&document["memory_kib"])?, document["attempts"].as_u64()? as u32);
-    (test.validation, test.reference) = (validation(document)?, validation(&document["reference"]));
+fn test_result(document: TestDocument) -> TestResult {
+    let mut test = TestResult::unrun(&document.name, document.verdict.0, document.message);
+    test.score = document.score.0;
+    test.max_score = document.max_score.map(|score| score.0);
+    test.reference_score = document.reference_score.map(|score| score.0);
+    test.hidden = document.hidden;
+    test.cpu = time(document.cpu_ms);
+    test.wall = time(document.wall_ms);
+    test.memory = size(document.memory_kib);
+    test.attempts = document.attempts;
     test.validation.accepted = test.verdict == Verdict::Accepted;
-    test.stderr = text(&document["stderr"])?;
-    [test.input, test.output, test.answer] = DATA_KEYS.map(|key| excerpt(&document[key]));
-    Some(test)
+    test.validation.explanation = document.explanation;
+    test.validation.details = document.details;
+    test.stderr = document.stderr;
+    test.reference = document.reference.map(|reference| {
+        let mut validation = Validation::default();
+        validation.message = reference.message;
+        validation.details = reference.details;
+        validation
+    });
+    test.input = document.data.input.map(excerpt);
+    test.output = document.data.output.map(excerpt);
+    test.answer = document.data.answer.map(excerpt);
+    test
 }
 
-fn validation(document: &Value) -> Option<Validation> {
-    let mut validation = Validation::default();
-    (validation.message, validation.explanation) =
-        (text(&document["message"])?, text(&document["explanation"]));
-    let details = document["details"].as_object()?.iter();
-    validation.details =
-        details.filter_map(|(name, figure)| Some((name.clone(), figure.as_u64()?))).collect();
-    Some(validation)
-}
-
-fn excerpt(document: &Value) -> Option<Excerpt> {
+fn excerpt(Text { text, left_out }: Text) -> Excerpt {
     let mut excerpt = Excerpt::default();
-    (excerpt.text, excerpt.left_out) = (text(&document["text"])?, ByteSize(document["left_out"].as_u64()?));
-    Some(excerpt)
+    excerpt.text = text;
+    excerpt.left_out = ByteSize(left_out);
+    excerpt
 }
 
-fn yardsticks(document: &Value) -> [Option<f64>; 2] {
-    ["max_score", "reference_score"].map(|key| document[key].as_f64())
+fn time(milliseconds: f64) -> Duration {
+    Duration::from_micros((milliseconds * 1e3).round() as u64)
 }
 
-fn verdict(document: &Value) -> Option<Verdict> {
-    Verdict::from_code(document["verdict"].as_str()?)
-}
-
-fn text(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned)
-}
-
-fn time(milliseconds: &Value) -> Option<Duration> {
-    Some(Duration::from_micros((milliseconds.as_f64()? * 1e3).round() as u64))
-}
-
-fn size(kib: &Value) -> Option<ByteSize> {
-    Some(ByteSize(kib.as_u64()?.checked_mul(1024)?))
+fn size(kib: u64) -> ByteSize {
+    ByteSize(kib.saturating_mul(1024))
 }

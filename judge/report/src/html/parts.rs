@@ -1,0 +1,65 @@
+//! The parts that all pages are made of.
+
+use base64::Engine;
+use judge_engine::Verdict;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
+
+use crate::text::one_line;
+
+/// The style sheet of every page.
+pub const PAGE_STYLE: &str = include_str!("../../assets/page.css");
+/// The style sheet that a feedback page adds.
+pub const FEEDBACK_STYLE: &str = include_str!("../../assets/feedback.css");
+/// The script that every replay imports.
+pub const PLAYER: &str = include_str!("../../assets/player.js");
+pub(super) const SHEET_STYLE: &str = include_str!("../../assets/sheet.css");
+
+/// Gives the text that comes before the contents of a page's `main` element, and the text that comes after them.
+pub(super) fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
+    // The modules become one, so they need not import each other.
+    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let script = lines.collect::<Vec<_>>().join("\n");
+    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&script));
+    let policy = format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
+    );
+    let head = html! {
+        meta charset="utf-8";
+        meta http-equiv="Content-Security-Policy" content=(policy);
+        meta name="viewport" content="width=device-width, initial-scale=1";
+        title { (one_line(title)) }
+        style { (PreEscaped(PAGE_STYLE)) (PreEscaped(style)) }
+    };
+    (
+        format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0),
+        format!("</main><script type=\"module\">{script}</script></body></html>\n"),
+    )
+}
+
+/// A verdict in its colour.
+pub fn badge(verdict: Verdict) -> Markup {
+    html! { abbr.badge.(verdict.code()) title=(verdict.words()) { (verdict.code()) } }
+}
+
+/// A table that scrolls sideways. A heading that starts with `>` is that of a column of numbers.
+pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
+    let headings = || headings.iter().map(|heading| (heading.as_ref().strip_prefix('>'), heading.as_ref()));
+    html! { div.scroll tabindex="0" { table {
+        thead { tr { @for (number, heading) in headings() { th.number[number.is_some()] scope="col" { (number.unwrap_or(heading)) } } } }
+        tbody { @for row in rows { tr {
+            @for (cell, (number, _)) in row.into_iter().zip(headings()) { td.number[number.is_some()] { (cell) } }
+        } } }
+    } } }
+}
+
+/// A score for reading: `37,049,950` or `12.5`.
+pub fn figure(score: f64) -> String {
+    let mut text = crate::text::points(score);
+    let mut end = text.find('.').unwrap_or(text.len());
+    while end > 3 && score >= 1e4 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}

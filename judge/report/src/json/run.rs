@@ -1,0 +1,148 @@
+//! The document of `judge run`.
+
+use std::collections::BTreeMap;
+
+use judge_engine::{
+    Compilation, Error, Excerpt, GroupResult, Judgement, Limits, SpooledJudgement, TestResult, Validation,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::document::{Score, VerdictCode, Versioned, indented, kib, milliseconds, print};
+
+crate::documents! {
+    /// The document of `judge run --json`.
+    #[derive(Deserialize, JsonSchema)]
+    pub struct Run from (summary: Summary, tests: Vec<TestDocument>) {
+        #[serde(flatten)]
+        summary: Summary = summary,
+        tests: Vec<TestDocument> = tests,
+    }
+
+    #[derive(Deserialize, JsonSchema)]
+    pub struct Summary from (judgement: &Judgement, groups: Vec<Group>) {
+        problem: String = judgement.problem.clone(),
+        language: String = judgement.language.clone(),
+        isolation: String = judgement.isolation.name().to_owned(),
+        verdict: VerdictCode = VerdictCode(judgement.verdict),
+        score: Score = Score(judgement.score),
+        max_score: Option<Score> = judgement.max_score.map(Score),
+        reference_score: Option<Score> = judgement.reference_score.map(Score),
+        minimizes: bool = judgement.minimizes,
+        limits: LimitsDocument = LimitsDocument::new(judgement.limits),
+        compile: Compile = Compile::new(&judgement.compilation),
+        groups: Vec<Group> = groups,
+    }
+
+    // The times are null only where `judge list` shows a problem that has yet to infer its time limit.
+    #[derive(Deserialize, JsonSchema)]
+    #[schemars(rename = "Limits")]
+    pub struct LimitsDocument from (limits: Limits) {
+        #[schemars(with = "u64")]
+        cpu_ms: Option<u64> = Some(limits.cpu.as_millis() as u64),
+        #[schemars(with = "u64")]
+        wall_ms: Option<u64> = Some(limits.wall.as_millis() as u64),
+        memory_kib: u64 = kib(limits.memory),
+        output_kib: u64 = kib(limits.output),
+    }
+
+    #[derive(Deserialize, JsonSchema)]
+    pub struct Compile from (compilation: &Compilation) {
+        language_name: String = compilation.language_name.clone(),
+        log: String = compilation.log.clone(),
+        entry: String = compilation.entry.clone(),
+        // The oldest stored results lack these keys, and are served without them.
+        #[serde(flatten)]
+        choice: Option<Choice> = Some(Choice::new(compilation)),
+        harness: bool = compilation.harness,
+        wall_ms: f64 = milliseconds(compilation.wall),
+        cached: bool = compilation.cached,
+    }
+
+    #[derive(Default, Deserialize, JsonSchema)]
+    pub struct Choice from (compilation: &Compilation) {
+        /// Why the entry was chosen, if there were others.
+        reason: Option<String> = compilation.reason.clone(),
+        left_out: Vec<String> = compilation.left_out.clone(),
+    }
+
+    #[derive(Deserialize, JsonSchema)]
+    pub struct Group from (group: &GroupResult, tests: usize) {
+        name: String = group.name.clone(),
+        gate: bool = group.gate,
+        verdict: VerdictCode = VerdictCode(group.verdict),
+        score: Score = Score(group.score),
+        max_score: Option<Score> = group.max_score.map(Score),
+        reference_score: Option<Score> = group.reference_score.map(Score),
+        tests: usize = tests,
+    }
+
+    #[derive(Deserialize, JsonSchema)]
+    #[schemars(rename = "Test")]
+    pub struct TestDocument from (test: &TestResult) {
+        name: String = test.name.clone(),
+        verdict: VerdictCode = VerdictCode(test.verdict),
+        score: Score = Score(test.score),
+        max_score: Option<Score> = test.max_score.map(Score),
+        reference_score: Option<Score> = test.reference_score.map(Score),
+        hidden: bool = test.hidden,
+        cpu_ms: f64 = milliseconds(test.cpu),
+        wall_ms: f64 = milliseconds(test.wall),
+        memory_kib: u64 = kib(test.memory),
+        attempts: u32 = test.attempts,
+        message: String = test.validation.message.clone(),
+        explanation: Option<String> = test.validation.explanation.clone(),
+        details: BTreeMap<String, u64> = test.validation.details.clone(),
+        stderr: String = test.stderr.clone(),
+        reference: Option<Reference> = test.reference.as_ref().map(Reference::new),
+        // Only a stored result has the test's data, for its page.
+        #[serde(flatten)]
+        #[schemars(skip)]
+        data: Data = Data::default(),
+    }
+
+    #[derive(Deserialize, JsonSchema)]
+    pub struct Reference from (validation: &Validation) {
+        message: String = validation.message.clone(),
+        details: BTreeMap<String, u64> = validation.details.clone(),
+    }
+
+    #[derive(Default, Deserialize)]
+    pub struct Data from (test: &TestResult) {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        input: Option<Text> = test.input.as_ref().map(Text::new),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        output: Option<Text> = test.output.as_ref().map(Text::new),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        answer: Option<Text> = test.answer.as_ref().map(Text::new),
+    }
+
+    #[derive(Deserialize)]
+    pub struct Text from (excerpt: &Excerpt) {
+        text: String = excerpt.text.clone(),
+        left_out: u64 = excerpt.left_out.as_u64(),
+    }
+}
+
+/// The document of `judge run`.
+pub fn judgement(judgement: &Judgement) -> String {
+    let groups = judgement.groups.iter().map(|group| Group::new(group, group.tests.len())).collect();
+    print(Run::new(Summary::new(judgement, groups), judgement.tests().map(TestDocument::new).collect()))
+}
+
+/// The same text as [`judgement`], in pieces, of which only one is in memory at a time.
+pub fn spooled_judgement(judgement: &SpooledJudgement) -> impl Iterator<Item = Result<String, Error>> {
+    let head = indented(Versioned::new(summary(judgement)));
+    let head = format!("{},\n  \"tests\": [", head.strip_suffix("\n}").unwrap_or(&head));
+    let tests = judgement.tests().enumerate().map(|(index, test)| {
+        let text = format!("{}\n{}", if index == 0 { "" } else { "," }, indented(TestDocument::new(&test?)));
+        // JSON escapes the line ends within strings, so this indents only the document's own lines.
+        Ok(text.replace('\n', "\n    "))
+    });
+    std::iter::once(Ok(head)).chain(tests).chain([Ok("\n  ]\n}\n".to_owned())])
+}
+
+pub(super) fn summary(judgement: &SpooledJudgement) -> Summary {
+    let groups = judgement.groups().map(|(group, tests)| Group::new(group, tests));
+    Summary::new(judgement.summary(), groups.collect())
+}
