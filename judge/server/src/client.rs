@@ -4,24 +4,28 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Error, Event, HandIn, LanguageSummary, Listener, TestResult, Verdict};
-use serde_json::{Value, json};
+use judge_engine::{Error, Event, HandIn, LanguageSummary, Listener, TestResult};
+use judge_report::internal::compact;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, from_value};
 use ureq::http::{Response, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
-use crate::file::File;
-use crate::http::escaped;
-use crate::limits::{FILES, UPLOAD};
+use crate::documents::{
+    ErrorDocument, Language, ProblemDocument, StateEvent, Stored, SubmitRequest, TestEvent, WithResult,
+    escaped,
+};
+use crate::limits::UPLOAD;
 use crate::secret::random;
 use crate::tls;
 
-/// How long a server may be away, as for a restart.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// The client waits this long for a server that is away, as for a restart.
+const TIMEOUT: Duration = Duration::from_secs(60);
 const SILENCE: Duration = Duration::from_secs(30);
 const MOST_BYTES: u64 = 256 << 20;
 
-/// One account's way to one server.
+/// Talks to one server with one account's token.
 pub struct Client {
     agent: Agent,
     base: String,
@@ -30,7 +34,7 @@ pub struct Client {
 
 enum Failure {
     /// Trying again may help.
-    Passing(String),
+    Temporary(String),
     Final(Error),
 }
 
@@ -69,38 +73,28 @@ impl Client {
 
     /// Adds the files of the file, folder or zip at `path` to `hand_in`, sends that, and gives the submission's id.
     pub fn submit(&self, problem: &str, path: &Path, mut hand_in: HandIn) -> Result<i64, Error> {
-        let about = self
-            .get(&format!("problems/{}", escaped(problem)))
-            .and_then(document)
-            .map_err(|failure| self.error(failure))?;
-        hand_in.add_path(path, &languages(&about))?;
+        let about = self.get(&format!("problems/{}", escaped(problem))).and_then(document);
+        let about: ProblemDocument = about.map_err(|failure| self.error(failure))?;
+        hand_in.add_path(path, &Vec::from_iter(about.languages.into_iter().map(summary)))?;
         let refused = |cause: &str| Error::file(path.display(), cause);
         if hand_in.contents().next().is_none() {
             return Err(refused("no source file in a language that this problem takes"));
         }
-        // With the key, it is stored once however often it is sent.
-        let body = json!({
-            "problem": problem,
-            "files": File::all_of(&hand_in),
-            "left_out": hand_in.left_out.iter().take(FILES).collect::<Vec<_>>(),
-            "language": hand_in.language,
-            "entry": hand_in.entry,
-            "idempotency_key": random::<16>()?,
-        })
-        .to_string();
+        // The random key ensures that it is stored only once, however often it is sent.
+        let body = compact(SubmitRequest::new(problem, &hand_in, random::<16>()?));
         let post = |_: &mut Instant| {
             let request =
                 self.agent.post(self.address("submissions")).header("authorization", &self.authorization);
             successful(request.content_type("application/json").send(&body)).and_then(document)
         };
-        let receipt = self.persist(post).map_err(|error| match error {
+        let stored: Stored = self.retry(post).map_err(|error| match error {
             Error::Request(cause) => {
                 let cause = cause.replace("`language`", "--language").replace("`entry`", "--entry");
                 refused(cause.strip_prefix("the submission: ").unwrap_or(&cause))
             }
             other => other,
         })?;
-        receipt["id"].as_i64().ok_or_else(|| self.error(foreign()))
+        Ok(stored.id)
     }
 
     /// The address of a submission's page.
@@ -114,31 +108,33 @@ impl Client {
             let stream = self.get(&format!("submissions/{id}/events"))?.into_body().into_reader();
             let mut name = String::new();
             for line in BufReader::new(stream.take(MOST_BYTES)).lines() {
-                let line = line.map_err(|error| Failure::Passing(error.to_string()))?;
+                let line = line.map_err(|error| Failure::Temporary(error.to_string()))?;
                 *heard = Instant::now();
                 match line.split_once(": ") {
                     Some(("event", event)) => name = event.to_owned(),
-                    Some(("data", data)) => match serde_json::from_str::<Value>(data)
-                        .map_err(|_| Failure::Passing("it was cut off".to_owned()))?
-                    {
-                        mut done if name == "done" => return Ok(done["result"].take()),
-                        data => tell(&name, &data, listener),
-                    },
+                    Some(("data", data)) => {
+                        let cut_off = |_| Failure::Temporary("it was cut off".to_owned());
+                        if let Some(result) =
+                            read_event(&name, serde_json::from_str(data).map_err(cut_off)?, listener)
+                        {
+                            return Ok(result);
+                        }
+                    }
                     _ => {}
                 }
             }
-            Err(Failure::Passing("it closed the connection".to_owned()))
+            Err(Failure::Temporary("it closed the connection".to_owned()))
         };
-        self.persist(follow)
+        self.retry(follow)
             .map_err(|error| Error::Failed(format!("{error}\nThe submission is stored: {}", self.page(id))))
     }
 
-    /// An attempt moves the time on when it hears from the server.
-    fn persist<T>(&self, attempt: impl Fn(&mut Instant) -> Result<T, Failure>) -> Result<T, Error> {
+    /// Tries until the server has been silent for too long. `attempt` updates the time whenever it hears from it.
+    fn retry<T>(&self, attempt: impl Fn(&mut Instant) -> Result<T, Failure>) -> Result<T, Error> {
         let mut heard = Instant::now();
         loop {
             match attempt(&mut heard) {
-                Err(Failure::Passing(_)) if heard.elapsed() < PATIENCE => {
+                Err(Failure::Temporary(_)) if heard.elapsed() < TIMEOUT => {
                     std::thread::sleep(Duration::from_millis(500))
                 }
                 outcome => return outcome.map_err(|failure| self.error(failure)),
@@ -156,57 +152,55 @@ impl Client {
 
     fn error(&self, failure: Failure) -> Error {
         match failure {
-            Failure::Passing(cause) => Error::Failed(format!("no answer from {}: {cause}", self.base)),
+            Failure::Temporary(cause) => Error::Failed(format!("no answer from {}: {cause}", self.base)),
             Failure::Final(error) => error,
         }
     }
 }
 
 fn successful(response: Result<Response<Body>, ureq::Error>) -> Result<Response<Body>, Failure> {
-    let response = response.map_err(|error| Failure::Passing(error.to_string()))?;
+    let response = response.map_err(|error| Failure::Temporary(error.to_string()))?;
     let status = response.status();
     if status.is_success() {
         return Ok(response);
     }
-    let said = document(response).ok().and_then(|document| Some(document["error"].as_str()?.to_owned()));
-    let message = said.unwrap_or_else(|| format!("the server answers {status}; is --server its address?"));
+    let said = document(response).map(|ErrorDocument { error, .. }| error);
+    let message = said.unwrap_or_else(|_| format!("the server answers {status}; is --server its address?"));
     Err(match status.as_u16() {
-        502..=504 => Failure::Passing(message),
+        502..=504 => Failure::Temporary(message),
         500.. => Failure::Final(Error::Failed(message)),
         _ => Failure::Final(Error::Request(message)),
     })
 }
 
-fn document(response: Response<Body>) -> Result<Value, Failure> {
+fn document<T: DeserializeOwned>(response: Response<Body>) -> Result<T, Failure> {
     let bytes = response.into_body().with_config().limit(MOST_BYTES).read_to_vec();
-    let bytes = bytes.map_err(|error| Failure::Passing(error.to_string()))?;
-    serde_json::from_slice(&bytes).ok().filter(Value::is_object).ok_or_else(foreign)
+    let bytes = bytes.map_err(|error| Failure::Temporary(error.to_string()))?;
+    let not_a_judge =
+        |_| Failure::Final(Error::Request("what answers at --server is not a judge".to_owned()));
+    serde_json::from_slice(&bytes).map_err(not_a_judge)
 }
 
-fn foreign() -> Failure {
-    Failure::Final(Error::Request("what answers at --server is not a judge".to_owned()))
+fn summary(language: Language) -> LanguageSummary {
+    let mut summary = LanguageSummary::default();
+    summary.endings = language.endings;
+    summary
 }
 
-fn languages(problem: &Value) -> Vec<LanguageSummary> {
-    let language = |document: &Value| {
-        let mut language = LanguageSummary::default();
-        language.endings = serde_json::from_value(document["endings"].clone()).unwrap_or_default();
-        language
-    };
-    problem["languages"].as_array().into_iter().flatten().map(language).collect()
-}
-
-fn tell(event: &str, data: &Value, listener: Listener) {
-    let verdict = data["verdict"].as_str().and_then(Verdict::from_code);
-    match (event, data["ahead"].as_u64(), data["tests"].as_u64(), verdict) {
-        ("state", Some(ahead), ..) => listener(Event::Queued(ahead as usize)),
-        ("state", _, Some(tests), _) => listener(Event::Running(tests as usize)),
-        ("state", ..) => listener(Event::Claimed),
-        ("test", .., Some(verdict)) => listener(Event::Tested(&TestResult::unrun(
-            data["name"].as_str().unwrap_or_default(),
-            verdict,
-            String::new(),
-        ))),
+/// Passes an event on to the listener, or gives the result if it is the last. An unknown event is ignored.
+fn read_event(name: &str, data: Value, listener: Listener) -> Option<Value> {
+    match name {
+        "state" => listener(match from_value(data).ok()? {
+            StateEvent { ahead: Some(ahead), .. } => Event::Queued(ahead as usize),
+            StateEvent { tests: Some(tests), .. } => Event::Running(tests),
+            _ => Event::Claimed,
+        }),
+        "test" => {
+            let test: TestEvent = from_value(data).ok()?;
+            listener(Event::Tested(&TestResult::unrun(&test.name, test.verdict.0, String::new())));
+        }
+        "done" => return from_value(data).ok().map(|done: WithResult<IgnoredAny, Value>| done.result),
         _ => {}
     }
+    None
 }

@@ -6,29 +6,25 @@
 
 mod client;
 mod db;
-mod file;
+mod documents;
 mod http;
 mod limits;
 mod log;
+mod problems;
 mod secret;
 mod service;
+mod settings;
 mod sheet;
-mod shelf;
 mod standings;
 mod store;
+mod threads;
 mod tls;
 mod worker;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::client::Client;
 pub use self::db::Database;
 pub use self::log::{Log, start_log};
-pub use self::service::{Machine, Service, serve, work};
+pub use self::service::{serve, work};
+pub use self::settings::{Machine, Service};
 pub use self::sheet::token_sheet;
 pub use self::store::{Account, Role};
-
-/// No lock here guards anything that a panic could leave half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -6,7 +6,7 @@ use judge_engine::ByteSize;
 
 pub(crate) const BODY: ByteSize = ByteSize::mib(4);
 /// Of a stranger, who may only sign in.
-pub(crate) const STRANGERS_BODY: ByteSize = ByteSize::kib(4);
+pub(crate) const ANONYMOUS_BODY: ByteSize = ByteSize::kib(4);
 /// All the bodies that one student has under way.
 pub(crate) const STUDENTS_BODIES: ByteSize = ByteSize::mib(16);
 pub(crate) const HEAD: ByteSize = ByteSize::kib(32);
@@ -20,6 +20,9 @@ pub(crate) const WAITING_SUBMISSIONS: i64 = 100;
 /// Checks and submissions, also those that are refused.
 pub(crate) const POSTS_A_MINUTE: u32 = 600;
 pub(crate) const STREAMS: usize = 100;
+
+/// A request waits this long for the database, which includes its wait for a thread.
+pub(crate) const DATABASE_WAIT: Duration = Duration::from_secs(12);
 
 pub(crate) const CONNECTIONS: u64 = 4000;
 /// For a request's head, and between two pieces of its body. An idle connection is closed after it too.

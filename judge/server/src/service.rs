@@ -1,91 +1,15 @@
 //! The two processes of the service: the server, which may have a worker in it, and the worker alone.
 
 use std::net::{SocketAddr, TcpListener};
-use std::num::{NonZeroU32, NonZeroUsize};
-use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options, Seats, Station};
-use tracing::{info, warn};
+use judge_engine::Error;
+use tracing::info;
 
-use crate::shelf::{Follower, Library, Shelf};
+use crate::http;
+use crate::problems::{Follower, Publisher, ServedProblems};
+use crate::settings::{Machine, Service};
 use crate::worker::Worker;
-use crate::{Database, http};
-
-/// What a server or a worker judges with.
-#[derive(Clone)]
-pub struct Machine {
-    pub(crate) database: Database,
-    pub(crate) catalog: Arc<Catalog>,
-    pub(crate) options: Options,
-    config: Arc<Config>,
-    jobs: NonZeroUsize,
-}
-
-/// How a server behaves.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Service {
-    /// A host and a port.
-    pub listen: String,
-    /// The only problems to serve, by id or path. If there are none, it serves all of the catalog.
-    pub problems: Vec<PathBuf>,
-    /// Whether it judges too.
-    pub has_worker: bool,
-    /// The submissions that a student may make in a minute.
-    pub rate: NonZeroU32,
-    /// Whether students see each other's names in the standings.
-    pub names_in_standings: bool,
-}
-
-impl Default for Service {
-    fn default() -> Self {
-        Self {
-            listen: "127.0.0.1:8080".to_owned(),
-            problems: Vec::new(),
-            has_worker: true,
-            rate: NonZeroU32::new(60).expect("it is not 0"),
-            names_in_standings: false,
-        }
-    }
-}
-
-impl Machine {
-    /// It judges as many submissions at once as `options` has jobs, until their `cancel` is set. Where it cannot
-    /// confine them as asked, that is an error. The program's `main` must have called
-    /// [`judge_engine::serve_if_supervisor`].
-    pub fn new(
-        database: Database,
-        config: Config,
-        catalog: Catalog,
-        mut options: Options,
-    ) -> Result<Self, Error> {
-        match judge_engine::confinement(&config, &options)? {
-            Isolation::None => {
-                warn!("submissions run unconfined, and can read the answers and change the database")
-            }
-            tier => info!(isolation = tier.name(), "submissions are confined"),
-        }
-        // With a handler, a write past the limit on file size fails like one to a full disk.
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())
-            .map_err(|error| Error::Failed(format!("cannot catch signals: {error}")))?;
-        let jobs = options.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        options.seats = Seats::new(jobs);
-        Ok(Self { database, catalog: Arc::new(catalog), options, config: Arc::new(config), jobs })
-    }
-
-    pub(crate) fn open(&self, problem: &Path, limits: Option<Limits>) -> Result<Station, Error> {
-        // A clean-up may have removed the temporary folder itself. If it cannot be made, the station says so.
-        let _ = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
-        let private = Vec::from_iter(self.database.file());
-        Station::open(Arc::clone(&self.config), self.catalog.find(problem)?, &self.options, limits, &private)
-    }
-
-    fn worker<'a>(&'a self, shelf: &'a Shelf) -> Result<Worker<'a>, Error> {
-        Worker::new(&self.database, shelf, self.jobs.get(), &self.options.cancel)
-    }
-}
 
 /// Serves until it is cancelled. `ready` is told the address once requests are answered there.
 pub fn serve(
@@ -98,14 +22,14 @@ pub fn serve(
         |error: std::io::Error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
     let listener = TcpListener::bind(&service.listen).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
-    let library = Arc::new(Library::open(machine.clone(), service.problems.clone())?);
-    let worker = service.has_worker.then(|| machine.worker(&library.shelf)).transpose()?;
-    let server = http::Server::new(listener, machine, Arc::clone(&library), service)?;
+    let publisher = Arc::new(Publisher::open(machine.clone(), service.problems.clone())?);
+    let worker = service.has_worker.then(|| Worker::new(machine, &publisher.problems)).transpose()?;
+    let server = http::Server::new(listener, machine, Arc::clone(&publisher), service)?;
     machine.database.listen(true);
     info!(%address, database = machine.database.name(), "listening");
     ready(address)?;
     std::thread::scope(|scope| {
-        scope.spawn(|| library.tend());
+        scope.spawn(|| publisher.reopen_broken());
         scope.spawn(|| worker.map(Worker::run));
         server.run();
     });
@@ -115,11 +39,11 @@ pub fn serve(
 
 /// Judges what a server takes in, until it is cancelled.
 pub fn work(machine: &Machine) -> Result<(), Error> {
-    let shelf = Shelf::default();
-    let worker = machine.worker(&shelf)?;
+    let problems = ServedProblems::default();
+    let worker = Worker::new(machine, &problems)?;
     machine.database.listen(false);
     std::thread::scope(|scope| {
-        scope.spawn(|| Follower::new(machine, &shelf).run());
+        scope.spawn(|| Follower::new(machine, &problems).run());
         worker.run();
     });
     Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use judge_engine::{Station, Verdict};
 use judge_marks::internal::{ClassScores, ranks, share_of_full, total};
 
-use crate::db::{Database, Lost};
+use crate::db::{Database, DbResult};
 use crate::store::Best;
 
 /// What each problem is worth in the total.
@@ -31,7 +31,7 @@ pub(crate) struct Placing {
 
 impl Standings {
     /// Counts the submissions up to the time `until`.
-    pub(crate) fn of(database: &Database, stations: &[&Station], until: i64) -> Result<Self, Lost> {
+    pub(crate) fn of(database: &Database, stations: &[&Station], until: i64) -> DbResult<Self> {
         let mut students: BTreeMap<String, Vec<(Best, Option<f64>)>> = BTreeMap::new();
         for station in stations {
             let all = database.best(station, until, None)?;

@@ -4,25 +4,38 @@ use std::time::{Duration, Instant};
 
 use judge_engine::Error;
 
-use super::{Database, Lost, Mode, PATIENCE, Session, values};
+use super::database::{Database, Session};
+use super::driver::{DbError, DbResult, Mode, TIMEOUT};
+use super::value::values;
 
 /// The step to each version. One that is released is never edited.
 const STEPS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
-const LEDGER: &str =
+const VERSIONS_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";
 
+impl Database {
+    /// Opens `sqlite://PATH` or `postgres://…` and brings its tables up to date. A file that is missing is made
+    /// only if `may_create`.
+    pub fn open(address: &str, may_create: bool) -> Result<Self, Error> {
+        let database = Self::new(address, may_create)?;
+        migrate(&database).map(|()| database)
+    }
+}
+
 /// All steps are one transaction, so a failure leaves the database as it was.
-pub(super) fn run(database: &Database) -> Result<(), Error> {
-    let failed = |lost: Lost| Error::Failed(format!("cannot open the database {}: {lost}", database.name()));
+fn migrate(database: &Database) -> Result<(), Error> {
+    let failed =
+        |error: DbError| Error::Failed(format!("cannot open the database {}: {error}", database.name()));
     let refused = |cause: String| Error::file(database.name(), cause);
     let found = database.with(Mode::Read, version).map_err(failed)?.map_err(refused)?;
     if database.file().is_some() {
         // SQLite does not wait for the lock that this needs, which a process that starts too may have.
-        let switch = || database.with(Mode::Note, |session| session.link.script("PRAGMA journal_mode = WAL"));
+        let switch =
+            || database.with(Mode::Autocommit, |session| session.driver.script("PRAGMA journal_mode = WAL"));
         let started = Instant::now();
-        while let Err(lost) = switch() {
-            if started.elapsed() > PATIENCE {
-                return Err(failed(lost));
+        while let Err(error) = switch() {
+            if started.elapsed() > TIMEOUT {
+                return Err(failed(error));
             }
             std::thread::sleep(Duration::from_millis(10));
         }
@@ -30,29 +43,29 @@ pub(super) fn run(database: &Database) -> Result<(), Error> {
     if found == STEPS.len() {
         return Ok(());
     }
-    let migrate = |session: &mut Session| {
+    let run_steps = |session: &mut Session| {
         // Another process may have been here meanwhile.
         let found = version(session)?;
         for (step, version) in STEPS.iter().zip(1..).skip(*found.as_ref().unwrap_or(&usize::MAX)) {
-            session.link.script(LEDGER)?;
-            session.link.script(step)?;
+            session.driver.script(VERSIONS_TABLE)?;
+            session.driver.script(step)?;
             session.run("INSERT INTO judge_migrations VALUES ($1, {now})", values![version as i64])?;
         }
         Ok(found)
     };
-    database.with(Mode::Overhaul, migrate).map_err(failed)?.map(drop).map_err(refused)
+    database.with(Mode::LongTransaction, run_steps).map_err(failed)?.map(drop).map_err(refused)
 }
 
 /// 0 for an empty database. The inner error is why this one must be left alone.
-fn version(session: &mut Session) -> Result<Result<usize, String>, Lost> {
-    let list = match session.is_shared {
+fn version(session: &mut Session) -> DbResult<Result<usize, String>> {
+    let list = match session.is_postgres {
         true => "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = current_schema()",
         false => "SELECT name FROM sqlite_schema WHERE type = 'table'",
     };
     let tables: Vec<String> = session.all(list, &[])?;
     if !tables.iter().any(|name| name == "judge_migrations") {
         // PostgreSQL's extensions bring tables of their own, and a clash of names there fails the step.
-        let other = tables.first().filter(|_| !session.is_shared);
+        let other = tables.first().filter(|_| !session.is_postgres);
         return Ok(other.map_or(Ok(0), |name| Err(format!("it is another program's, with the table {name}"))));
     }
     let found = session.one::<i64>("SELECT COALESCE(max(version), 0) FROM judge_migrations", &[])? as usize;

@@ -2,20 +2,20 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::{Link, Lost, PATIENCE};
-use crate::lock;
+use super::driver::{DbError, DbResult, Driver, TIMEOUT};
+use crate::threads::lock;
 
 pub(super) struct Pool {
     /// A place for each connection that is not lent, which may be empty. The last is lent first.
-    places: Mutex<Vec<Option<Box<dyn Link>>>>,
+    places: Mutex<Vec<Option<Box<dyn Driver>>>>,
     returned: Condvar,
 }
 
 /// Unless it is given back, its connection is closed and only its place returns.
-pub(super) struct Loan<'a> {
+pub(super) struct Borrowed<'a> {
     pool: &'a Pool,
-    link: Option<Box<dyn Link>>,
-    is_sound: bool,
+    driver: Option<Box<dyn Driver>>,
+    is_reusable: bool,
 }
 
 impl Pool {
@@ -25,32 +25,32 @@ impl Pool {
 
     pub(super) fn borrow(
         &self,
-        connect: impl FnOnce() -> Result<Box<dyn Link>, Lost>,
-    ) -> Result<Loan<'_>, Lost> {
+        connect: impl FnOnce() -> DbResult<Box<dyn Driver>>,
+    ) -> DbResult<Borrowed<'_>> {
         let waited =
-            self.returned.wait_timeout_while(lock(&self.places), PATIENCE, |places| places.is_empty());
+            self.returned.wait_timeout_while(lock(&self.places), TIMEOUT, |places| places.is_empty());
         let place = waited.unwrap_or_else(PoisonError::into_inner).0.pop();
-        let link = place.ok_or_else(|| Lost("all connections are busy".to_owned()))?;
-        let mut loan = Loan { pool: self, link: None, is_sound: false };
-        loan.link = Some(link.filter(|link| link.is_open()).map_or_else(connect, Ok)?);
-        Ok(loan)
+        let driver = place.ok_or_else(|| DbError("all connections are busy".to_owned()))?;
+        let mut borrowed = Borrowed { pool: self, driver: None, is_reusable: false };
+        borrowed.driver = Some(driver.filter(|driver| driver.is_open()).map_or_else(connect, Ok)?);
+        Ok(borrowed)
     }
 }
 
-impl Loan<'_> {
-    pub(super) fn link(&mut self) -> &mut dyn Link {
-        self.link.as_deref_mut().expect("only a loan that has one leaves the pool")
+impl Borrowed<'_> {
+    pub(super) fn driver(&mut self) -> &mut dyn Driver {
+        self.driver.as_deref_mut().expect("only a loan that has one leaves the pool")
     }
 
     pub(super) fn give_back(mut self) {
-        self.is_sound = true;
+        self.is_reusable = true;
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for Borrowed<'_> {
     fn drop(&mut self) {
-        let link = self.link.take().filter(|_| self.is_sound);
-        lock(&self.pool.places).push(link);
+        let driver = self.driver.take().filter(|_| self.is_reusable);
+        lock(&self.pool.places).push(driver);
         self.pool.returned.notify_one();
     }
 }

@@ -12,12 +12,12 @@ use tokio::task::JoinHandle;
 use tokio_postgres::config::SslMode;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
+use tokio_postgres_rustls::MakeRustlsConnect;
 use tracing::warn;
 
-use super::address::Server;
-use super::{
-    Dialect, LONG_PATIENCE, Link, Lost, Mode, PATIENCE, Session, Signal, Signals, Value, translate, values,
-};
+use super::driver::{DbError, DbResult, Dialect, Driver, LONG_TIMEOUT, Mode, TIMEOUT, translate};
+use super::signals::{Signal, Signals};
+use super::value::{Value, values};
 
 const DIALECT: Dialect = [
     ("{now}", "CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)"),
@@ -41,30 +41,37 @@ const QUEUED: &str = "judge_queued";
 const CHANGED: &str = "judge_changed";
 
 /// It moves the bytes of all connections.
-static RUNTIME: LazyLock<Result<Runtime, Lost>> = LazyLock::new(|| {
+static RUNTIME: LazyLock<DbResult<Runtime>> = LazyLock::new(|| {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-    runtime.map_err(|error| Lost(error.to_string()))
+    runtime.map_err(|error| DbError(error.to_string()))
 });
+
+pub(super) struct Server {
+    pub(super) config: tokio_postgres::Config,
+    /// Each is tried if the server is there and the one before has failed.
+    pub(super) attempts: Vec<SslMode>,
+    pub(super) tls: MakeRustlsConnect,
+}
 
 struct Connection {
     client: Client,
-    driver: JoinHandle<()>,
+    task: JoinHandle<()>,
     statements: HashMap<String, Statement>,
-    patience: Duration,
+    timeout: Duration,
 }
 
-pub(super) fn connect(server: &Server) -> Result<Box<dyn Link>, Lost> {
+pub(super) fn connect(server: &Server) -> DbResult<Box<dyn Driver>> {
     let mut connection = Connection::open(server, None)?;
     connection.script(SETTINGS)?;
     Ok(Box::new(connection))
 }
 
-pub(super) fn notify(session: &mut Session, signal: Signal) -> Result<(), Lost> {
+pub(super) fn notify(driver: &mut dyn Driver, signal: Signal) -> DbResult<()> {
     let (channel, id) = match signal {
         Signal::Queued => (QUEUED, String::new()),
         Signal::Changed(id) => (CHANGED, id.to_string()),
     };
-    session.run("SELECT pg_notify($1, $2) IS NULL", values![channel, &id])
+    driver.query("SELECT pg_notify($1, $2) IS NULL", values![channel, &id]).map(drop)
 }
 
 /// What is missed while the connection is down is found by polling.
@@ -84,49 +91,49 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
 }
 
 impl Connection {
-    fn open(server: &Server, signals: Option<Arc<Signals>>) -> Result<Self, Lost> {
-        wait(PATIENCE, async {
+    fn open(server: &Server, signals: Option<Arc<Signals>>) -> DbResult<Self> {
+        wait(TIMEOUT, async {
             let (client, mut socket) = with_fallback(server, async |mode| {
                 server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await
             })
             .await?;
-            let driver = tokio::spawn(async move {
+            let task = tokio::spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                     if let (AsyncMessage::Notification(note), Some(signals)) = (message, &signals) {
                         signals.raise(note.payload().parse().map_or(Signal::Queued, Signal::Changed));
                     }
                 }
             });
-            Ok(Self { client, driver, statements: HashMap::new(), patience: PATIENCE })
+            Ok(Self { client, task, statements: HashMap::new(), timeout: TIMEOUT })
         })
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.driver.abort();
+        self.task.abort();
     }
 }
 
-impl Link for Connection {
-    fn begin(&mut self, mode: Mode) -> Result<(), Lost> {
-        self.patience = PATIENCE;
+impl Driver for Connection {
+    fn begin(&mut self, mode: Mode) -> DbResult<()> {
+        self.timeout = TIMEOUT;
         match mode {
-            Mode::Read | Mode::Note => Ok(()),
-            Mode::Commit => self.script(BEGIN),
-            Mode::Overhaul => {
+            Mode::Read | Mode::Autocommit => Ok(()),
+            Mode::Transaction => self.script(BEGIN),
+            Mode::LongTransaction => {
                 self.script(BEGIN)?;
                 self.script("SET LOCAL idle_in_transaction_session_timeout = '60s'")?;
-                self.patience = LONG_PATIENCE;
+                self.timeout = LONG_TIMEOUT;
                 // One at a time, on whichever machine. The number spells `judge`.
                 self.script("SELECT pg_advisory_xact_lock(457236047717)")
             }
         }
     }
 
-    fn query(&mut self, sql: &str, parameters: &[Value]) -> Result<Vec<Vec<Value<'static>>>, Lost> {
+    fn query(&mut self, sql: &str, parameters: &[Value]) -> DbResult<Vec<Vec<Value<'static>>>> {
         let (parameters, types): (Vec<_>, Vec<_>) = parameters.iter().map(typed).unzip();
-        wait(self.patience, async {
+        wait(self.timeout, async {
             if !self.statements.contains_key(sql) {
                 let statement = self.client.prepare_typed(&translate(sql, &DIALECT), &types).await?;
                 self.statements.insert(sql.to_owned(), statement);
@@ -135,8 +142,8 @@ impl Link for Connection {
         })
     }
 
-    fn script(&mut self, sql: &str) -> Result<(), Lost> {
-        wait(self.patience, self.client.batch_execute(&translate(sql, &DIALECT)))
+    fn script(&mut self, sql: &str) -> DbResult<()> {
+        wait(self.timeout, self.client.batch_execute(&translate(sql, &DIALECT)))
     }
 
     fn is_open(&self) -> bool {
@@ -144,13 +151,12 @@ impl Link for Connection {
     }
 }
 
-fn wait<T>(
-    patience: Duration,
-    work: impl Future<Output = Result<T, tokio_postgres::Error>>,
-) -> Result<T, Lost> {
-    let outcome =
-        RUNTIME.as_ref().map_err(Lost::clone)?.block_on(async { tokio::time::timeout(patience, work).await });
-    outcome.map_err(|_| Lost(format!("no answer within {} s", patience.as_secs())))?.map_err(lost)
+fn wait<T>(timeout: Duration, work: impl Future<Output = Result<T, tokio_postgres::Error>>) -> DbResult<T> {
+    let outcome = RUNTIME
+        .as_ref()
+        .map_err(DbError::clone)?
+        .block_on(async { tokio::time::timeout(timeout, work).await });
+    outcome.map_err(|_| DbError(format!("no answer within {} s", timeout.as_secs())))?.map_err(DbError::from)
 }
 
 /// Connects in the server's first mode, and in its second if TLS or the lack of it may be why that failed.
@@ -167,7 +173,7 @@ async fn with_fallback<T>(
     }
     // If both fail, the error of the attempt with TLS tells more.
     let Ok(plain) = connect(mode).await else { return Err(first_error) };
-    warn!(cause = lost(first_error).0, "TLS has failed, so the database is reached without it");
+    warn!(cause = DbError::from(first_error).0, "TLS has failed, so the database is reached without it");
     Ok(plain)
 }
 
@@ -206,10 +212,12 @@ fn columns(row: &Row) -> Result<Vec<Value<'static>>, tokio_postgres::Error> {
 }
 
 /// The crate's own message only names the kind of failure.
-pub(super) fn lost(error: tokio_postgres::Error) -> Lost {
-    Lost(match (error.as_db_error(), error.source()) {
-        (Some(refusal), _) => refusal.message().to_owned(),
-        (None, Some(cause)) => format!("{error}: {cause}"),
-        (None, None) => error.to_string(),
-    })
+impl From<tokio_postgres::Error> for DbError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        Self(match (error.as_db_error(), error.source()) {
+            (Some(refusal), _) => refusal.message().to_owned(),
+            (None, Some(cause)) => format!("{error}: {cause}"),
+            (None, None) => error.to_string(),
+        })
+    }
 }

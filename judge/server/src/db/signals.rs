@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use crate::lock;
+use crate::threads::lock;
 
 /// Submissions share these, so that nothing need be registered or removed.
 const CHANNELS: usize = 256;
@@ -20,14 +20,14 @@ pub(crate) enum Signal {
 
 pub(crate) struct Signals {
     has_work: Mutex<bool>,
-    bell: Condvar,
+    work_added: Condvar,
     changes: [watch::Sender<()>; CHANNELS],
 }
 
 impl Default for Signals {
     fn default() -> Self {
         let changes = std::array::from_fn(|_| watch::Sender::new(()));
-        Self { has_work: Mutex::new(false), bell: Condvar::new(), changes }
+        Self { has_work: Mutex::new(false), work_added: Condvar::new(), changes }
     }
 }
 
@@ -36,7 +36,7 @@ impl Signals {
         match signal {
             Signal::Queued => {
                 *lock(&self.has_work) = true;
-                self.bell.notify_one();
+                self.work_added.notify_one();
             }
             Signal::Changed(id) => self.changes[id as usize % CHANNELS].send_replace(()),
         }
@@ -44,7 +44,7 @@ impl Signals {
 
     /// Whether [`Signal::Queued`] was raised since the last call, or within `time`. It is for one thread.
     pub(crate) fn wait_for_work(&self, time: Duration) -> bool {
-        let waited = self.bell.wait_timeout_while(lock(&self.has_work), time, |has_work| !*has_work);
+        let waited = self.work_added.wait_timeout_while(lock(&self.has_work), time, |has_work| !*has_work);
         std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner).0)
     }
 

@@ -9,7 +9,8 @@ use judge_engine::Error;
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql, params_from_iter};
 
-use super::{Dialect, Link, Lost, Mode, PATIENCE, Value, translate};
+use super::driver::{DbError, DbResult, Dialect, Driver, Mode, TIMEOUT, translate};
+use super::value::Value;
 
 const DIALECT: Dialect = [
     ("{now}", "CAST(unixepoch('subsec') * 1000 AS INTEGER)"),
@@ -33,26 +34,26 @@ pub(super) fn check_file(path: &Path, may_create: bool) -> Result<(), Error> {
     }
 }
 
-pub(super) fn connect(path: &Path) -> Result<Box<dyn Link>, Lost> {
+pub(super) fn connect(path: &Path) -> DbResult<Box<dyn Driver>> {
     // With `./` before it, no name is taken for a URI.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(Path::new(".").join(path), flags)?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216")?;
     Ok(Box::new(connection))
 }
 
-impl Link for Connection {
-    fn begin(&mut self, mode: Mode) -> Result<(), Lost> {
+impl Driver for Connection {
+    fn begin(&mut self, mode: Mode) -> DbResult<()> {
         Ok(self.execute_batch(match mode {
             Mode::Read => return Ok(()),
-            Mode::Note => "PRAGMA synchronous = NORMAL",
-            Mode::Commit | Mode::Overhaul => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+            Mode::Autocommit => "PRAGMA synchronous = NORMAL",
+            Mode::Transaction | Mode::LongTransaction => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
         })?)
     }
 
-    fn query(&mut self, sql: &str, parameters: &[Value]) -> Result<Vec<Vec<Value<'static>>>, Lost> {
+    fn query(&mut self, sql: &str, parameters: &[Value]) -> DbResult<Vec<Vec<Value<'static>>>> {
         // SQLite would number `$2 … $1` in the order in which they stand.
         let mut statement = self.prepare_cached(&translate(sql, &DIALECT).replace('$', "?"))?;
         let width = statement.column_count();
@@ -62,7 +63,7 @@ impl Link for Connection {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    fn script(&mut self, sql: &str) -> Result<(), Lost> {
+    fn script(&mut self, sql: &str) -> DbResult<()> {
         Ok(self.execute_batch(&translate(sql, &DIALECT))?)
     }
 
@@ -93,7 +94,7 @@ impl ToSql for Value<'_> {
     }
 }
 
-impl From<rusqlite::Error> for Lost {
+impl From<rusqlite::Error> for DbError {
     fn from(error: rusqlite::Error) -> Self {
         Self(error.to_string())
     }

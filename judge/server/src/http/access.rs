@@ -7,7 +7,8 @@ use axum::http::header::{AUTHORIZATION, COOKIE, HOST, ORIGIN};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 
-use super::{App, Fault};
+use super::app::App;
+use super::error::{HttpError, HttpResult};
 use crate::secret::hash;
 use crate::store::{Caller, SESSION};
 
@@ -25,38 +26,39 @@ pub(super) struct Visitor {
 
 /// A browser sends its cookie whichever site has made the request, so here that only lets it read.
 impl FromRequestParts<Arc<App>> for Caller {
-    type Rejection = Fault;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Fault> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> HttpResult<Self> {
         let Some(header) = text(&parts.headers, AUTHORIZATION.as_str()) else {
             let cookie = cookie(&parts.headers).filter(|_| parts.method.is_safe());
             let visitor = visitor(app, cookie).await?.map(|visitor| visitor.caller);
-            return visitor.ok_or_else(|| stranger("send a token, as in `Authorization: Bearer TOKEN`"));
+            return visitor.ok_or_else(|| unauthorized("send a token, as in `Authorization: Bearer TOKEN`"));
         };
         let token = match header.split_once(' ') {
             Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim().to_owned(),
-            _ => return Err(stranger("send the token as `Authorization: Bearer TOKEN`")),
+            _ => return Err(unauthorized("send the token as `Authorization: Bearer TOKEN`")),
         };
-        app.ask(move |database| database.bearer(&token)).await?.ok_or_else(unknown_token)
+        app.query(move |database| database.bearer(&token)).await?.ok_or_else(unknown_token)
     }
 }
 
 impl FromRequestParts<Arc<App>> for Teacher {
-    type Rejection = Fault;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Fault> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> HttpResult<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         expect_teacher(&caller).map(|()| Self(caller))
     }
 }
 
 impl FromRequestParts<Arc<App>> for Visitor {
-    type Rejection = Fault;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Fault> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> HttpResult<Self> {
         let visitor = visitor(app, cookie(&parts.headers)).await?;
-        visitor
-            .ok_or_else(|| stranger("you are not signed in; sign in in another tab, go back and try again"))
+        visitor.ok_or_else(|| {
+            unauthorized("you are not signed in; sign in in another tab, go back and try again")
+        })
     }
 }
 
@@ -67,16 +69,16 @@ impl Visitor {
     }
 }
 
-pub(super) fn expect_teacher(caller: &Caller) -> Result<(), Fault> {
-    if caller.is_teacher() { Ok(()) } else { Err(Fault::forbidden("this is for teachers")) }
+pub(super) fn expect_teacher(caller: &Caller) -> HttpResult<()> {
+    if caller.is_teacher() { Ok(()) } else { Err(HttpError::forbidden("this is for teachers")) }
 }
 
-pub(super) fn unknown_token() -> Fault {
-    stranger("this token is not known, or has been revoked")
+pub(super) fn unknown_token() -> HttpError {
+    unauthorized("this token is not known, or has been revoked")
 }
 
 /// Refuses a form that a browser says another site has sent. This also guards signing in, which has no session yet.
-pub(super) fn expect_own_site(headers: &HeaderMap) -> Result<(), Fault> {
+pub(super) fn expect_own_site(headers: &HeaderMap) -> HttpResult<()> {
     let is_own = match (text(headers, "sec-fetch-site"), text(headers, ORIGIN.as_str())) {
         (Some(site), _) => ["same-origin", "none"].contains(&site),
         (None, Some(origin)) => {
@@ -84,7 +86,7 @@ pub(super) fn expect_own_site(headers: &HeaderMap) -> Result<(), Fault> {
         }
         (None, None) => true,
     };
-    if is_own { Ok(()) } else { Err(Fault::forbidden("this form was sent from another site")) }
+    if is_own { Ok(()) } else { Err(HttpError::forbidden("this form was sent from another site")) }
 }
 
 /// The value of `Set-Cookie`. Without a `cookie`, it removes the browser's.
@@ -100,9 +102,9 @@ pub(super) fn set_cookie(cookie: Option<&str>, request: &HeaderMap) -> String {
     )
 }
 
-async fn visitor(app: &App, cookie: Option<String>) -> Result<Option<Visitor>, Fault> {
+async fn visitor(app: &App, cookie: Option<String>) -> HttpResult<Option<Visitor>> {
     let Some(cookie) = cookie else { return Ok(None) };
-    app.ask(move |database| Ok(database.visitor(&cookie)?.map(|caller| Visitor { caller, cookie }))).await
+    app.query(move |database| Ok(database.visitor(&cookie)?.map(|caller| Visitor { caller, cookie }))).await
 }
 
 /// Other programs on the same host may have set cookies that are not ASCII.
@@ -118,6 +120,6 @@ fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-fn stranger(message: &str) -> Fault {
-    Fault::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
+fn unauthorized(message: &str) -> HttpError {
+    HttpError::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
 }

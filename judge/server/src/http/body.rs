@@ -7,15 +7,16 @@ use judge_engine::{show_size, show_time};
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
-use super::quota::Share;
-use super::{App, Fault};
-use crate::limits::{BODY, SILENCE, STRANGERS_BODY, UPLOAD};
+use super::app::App;
+use super::error::{HttpError, HttpResult};
+use super::quota::Permit;
+use crate::limits::{ANONYMOUS_BODY, BODY, SILENCE, UPLOAD};
 use crate::store::Caller;
 
 /// It counts against its sender's quota until it is dropped.
 pub(super) struct Body {
     pub(super) bytes: Vec<u8>,
-    pub(super) share: Share,
+    pub(super) permit: Permit,
 }
 
 impl Body {
@@ -23,14 +24,18 @@ impl Body {
         app: &App,
         caller: Option<&Caller>,
         source: axum::body::Body,
-    ) -> Result<Self, Fault> {
-        let limit = if caller.is_some() { BODY } else { STRANGERS_BODY };
+    ) -> HttpResult<Self> {
+        let limit = if caller.is_some() { BODY } else { ANONYMOUS_BODY };
         let too_large =
-            || Fault::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
+            || HttpError::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
         let too_slow = |_| {
             let limits =
                 format!("the limit is {} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD));
-            Fault::new(StatusCode::REQUEST_TIMEOUT, "too_slow", format!("the body came too slowly: {limits}"))
+            HttpError::new(
+                StatusCode::REQUEST_TIMEOUT,
+                "too_slow",
+                format!("the body came too slowly: {limits}"),
+            )
         };
         if source.size_hint().lower() > limit.as_u64() {
             return Err(too_large());
@@ -38,33 +43,33 @@ impl Body {
         caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
         let mut pieces = source.into_data_stream();
         let end = Instant::now() + UPLOAD;
-        let mut body = Self { bytes: Vec::new(), share: None };
+        let mut body = Self { bytes: Vec::new(), permit: None };
         while let Some(piece) =
             timeout_at(end.min(Instant::now() + SILENCE), pieces.next()).await.map_err(too_slow)?
         {
-            let piece = piece.map_err(|_| Fault::malformed("the body was cut off"))?;
+            let piece = piece.map_err(|_| HttpError::malformed("the body was cut off"))?;
             if (body.bytes.len() + piece.len()) as u64 > limit.as_u64() {
                 return Err(too_large());
             }
-            caller.map(|caller| app.quotas.hold_bytes(caller, piece.len(), &mut body.share)).transpose()?;
+            caller.map(|caller| app.quotas.hold_bytes(caller, piece.len(), &mut body.permit)).transpose()?;
             body.bytes.extend_from_slice(&piece);
         }
         Ok(body)
     }
 
     /// It may be in any encoding that a shell or an editor saves a file in. Its bytes are let go.
-    pub(super) fn json<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
+    pub(super) fn json<T: DeserializeOwned>(&mut self) -> HttpResult<T> {
         let bytes = std::mem::take(&mut self.bytes);
         let parsed = match bytes.first() {
             Some(b'{') if bytes.get(1) != Some(&0) => serde_json::from_slice(&bytes),
             _ => match judge_engine::Document::read("the body", &bytes[..])?.into_string()? {
                 text if text.trim_start().starts_with('{') => serde_json::from_str(&text),
-                _ => return Err(Fault::malformed("the body must be a JSON object")),
+                _ => return Err(HttpError::malformed("the body must be a JSON object")),
             },
         };
         parsed.map_err(|error| {
             let cause: String = error.to_string().chars().take(300).collect();
-            Fault::malformed(format!("the body is not the JSON that is expected: {cause}"))
+            HttpError::malformed(format!("the body is not the JSON that is expected: {cause}"))
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Checks one output, for the API or for a page.
 
-use std::sync::Arc;
+use judge_engine::{Check, Document, Error, Verdict};
 
-use judge_engine::{Check, Document, Error};
-
-use super::{App, Fault, Lane};
+use super::app::{App, blocking};
+use super::error::{HttpError, HttpResult};
+use super::quota::WorkKind;
+use crate::problems::ServedProblem;
 use crate::store::Caller;
 
 pub(super) struct Texts {
@@ -14,33 +15,40 @@ pub(super) struct Texts {
 }
 
 pub(super) async fn check(
-    app: &Arc<App>,
+    app: &App,
     caller: &Caller,
     problem: &str,
-    texts: impl FnOnce() -> Result<Texts, Fault> + Send + 'static,
-) -> Result<Check, Fault> {
-    let ready = app.problem(problem)?;
-    let lane = if ready.station.problem().has_programs() { Lane::Confined } else { Lane::Quick };
-    app.work(caller, lane, move |_, caller| {
-        let Texts { input, output, answer } = texts()?;
-        let read = |name: &str, bytes: Vec<u8>| Document::read(name, &bytes[..]);
-        let input = read("the input", input)?;
-        let output = read("the output", output)?;
-        let answer = answer.map(|answer| read("the answer", answer)).transpose()?;
-        let check = ready.station.check(&input, &output, answer.as_ref(), !caller.is_teacher());
-        if ready.is_broken() {
-            return Err(Fault::unavailable("the problem is being opened anew; try again"));
-        } else if check.as_ref().map_or_else(
-            |error| !error.is_callers_mistake(),
-            |check| check.verdict == judge_engine::Verdict::JudgeError,
-        ) {
-            ready.examine();
-        }
-        check.map_err(|error| match error {
-            // It has been made fit for this caller.
-            Error::Failed(cause) => Fault { message: cause.clone(), ..Fault::internal(cause) },
-            other => other.into(),
-        })
+    texts: impl FnOnce() -> HttpResult<Texts> + Send + 'static,
+) -> HttpResult<Check> {
+    let served = app.problem(problem)?;
+    let kind = if served.station.problem().has_programs() { WorkKind::Confined } else { WorkKind::Quick };
+    let turn = app.quotas.turn(caller, kind).await?;
+    let is_for_student = !caller.is_teacher();
+    blocking(move || {
+        let _turn = turn;
+        validate(&served, texts()?, is_for_student)
     })
     .await
+}
+
+fn validate(served: &ServedProblem, texts: Texts, is_for_student: bool) -> HttpResult<Check> {
+    let read = |name: &str, bytes: Vec<u8>| Document::read(name, &bytes[..]);
+    let input = read("the input", texts.input)?;
+    let output = read("the output", texts.output)?;
+    let answer = texts.answer.map(|answer| read("the answer", answer)).transpose()?;
+    let check = served.station.check(&input, &output, answer.as_ref(), is_for_student);
+    if served.is_broken() {
+        return Err(HttpError::unavailable("the problem is being opened anew; try again"));
+    }
+    if check
+        .as_ref()
+        .map_or_else(|error| !error.is_callers_mistake(), |check| check.verdict == Verdict::JudgeError)
+    {
+        served.check_health();
+    }
+    check.map_err(|error| match error {
+        // The engine has already removed from this message what the caller may not see.
+        Error::Failed(cause) => HttpError { message: cause.clone(), ..HttpError::internal(cause) },
+        other => other.into(),
+    })
 }

@@ -20,10 +20,14 @@ use tokio::time::{interval, sleep, timeout};
 use tower_service::Service as _;
 use tracing::warn;
 
-use super::{App, Intake, Metrics, Quotas, router};
+use super::app::App;
+use super::batch::BatchWriter;
+use super::metrics::Metrics;
+use super::middleware::router;
+use super::quota::Quotas;
 use crate::limits::{CONNECTIONS, HEAD, SILENCE};
-use crate::shelf::Library;
-use crate::{Machine, Service};
+use crate::problems::Publisher;
+use crate::settings::{Machine, Service};
 
 /// For the requests that are under way when the server stops.
 const GRACE: Duration = Duration::from_secs(5);
@@ -45,7 +49,7 @@ impl Server {
     pub(crate) fn new(
         listener: std::net::TcpListener,
         machine: &Machine,
-        library: Arc<Library>,
+        publisher: Arc<Publisher>,
         service: &Service,
     ) -> Result<Self, Error> {
         let start = || -> std::io::Result<Self> {
@@ -56,9 +60,11 @@ impl Server {
             let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
             let app = App {
                 database: machine.database.clone(),
-                library,
+                catalog: Arc::clone(&machine.catalog),
+                problems: Arc::clone(&publisher.problems),
+                publisher,
                 service: service.clone(),
-                intake: Intake::start(machine.database.clone(), service.rate),
+                writer: BatchWriter::start(machine.database.clone(), service.rate),
                 quotas: Quotas::new(),
                 metrics: Metrics::new().map_err(std::io::Error::other)?,
                 stopping: watch::Sender::new(false),
@@ -98,11 +104,11 @@ async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet
                     }
                     let heard = Arc::new(AtomicU64::new(CLOCK.fetch_add(1, Ordering::Relaxed)));
                     let stopping = app.stopping.subscribe();
-                    let task = tasks.spawn(converse(stream, router.clone(), Arc::clone(&heard), stopping));
+                    let task = tasks.spawn(serve_connection(stream, router.clone(), Arc::clone(&heard), stopping));
                     open.insert(task.id(), (heard, task));
                 }
-                Err(fault) => {
-                    warn!(cause = fault.to_string(), "cannot accept a connection");
+                Err(error) => {
+                    warn!(cause = error.to_string(), "cannot accept a connection");
                     sleep(Duration::from_millis(50)).await;
                 }
             },
@@ -115,7 +121,7 @@ async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet
     tasks
 }
 
-async fn converse(
+async fn serve_connection(
     mut stream: TcpStream,
     router: Router,
     heard: Arc<AtomicU64>,

@@ -2,18 +2,12 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::IntoResponse;
-use prometheus::core::Collector;
 use prometheus::{
     Gauge, GaugeVec, HistogramOpts, HistogramVec, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
 };
 
-use super::access::Teacher;
-use super::{Answer, Fault, Shared};
-use crate::db::Database;
+use crate::log::dropped_lines;
 use crate::store::Overview;
 
 const BUCKETS: [f64; 9] = [0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0];
@@ -27,11 +21,9 @@ pub(super) struct Metrics {
 impl Metrics {
     pub(super) fn new() -> prometheus::Result<Self> {
         let times = HistogramOpts::new("judge_request_seconds", "Time until the head of the response");
+        let requests = Opts::new("judge_requests_total", "Requests answered");
         Ok(Self {
-            requests: IntCounterVec::new(
-                Opts::new("judge_requests_total", "Requests answered"),
-                &["route", "status"],
-            )?,
+            requests: IntCounterVec::new(requests, &["route", "status"])?,
             times: HistogramVec::new(times.buckets(BUCKETS.into()), &["route"])?,
             connections: IntGauge::new("judge_connections", "Open connections")?,
         })
@@ -42,48 +34,29 @@ impl Metrics {
         self.times.with_label_values(&[route]).observe(time.as_secs_f64());
     }
 
-    fn text(&self, (backlog, workers, verdicts): Overview) -> prometheus::Result<String> {
-        let mut all: Vec<Box<dyn Collector>> = vec![
-            Box::new(self.requests.clone()),
-            Box::new(self.times.clone()),
-            Box::new(self.connections.clone()),
-        ];
-        let gauges = [
-            (
-                "judge_dropped_log_lines",
-                "Lines that the log's reader was too slow for",
-                crate::log::dropped_lines() as f64,
-            ),
-            ("judge_queued", "Submissions that wait for a worker", backlog.queued as f64),
-            ("judge_running", "Submissions that are being judged", backlog.running as f64),
-            (
-                "judge_oldest_seconds",
-                "Age of the oldest submission without a result",
-                backlog.oldest_ms as f64 / 1e3,
-            ),
-            ("judge_workers", "Workers that are alive", workers.len() as f64),
-            (
-                "judge_jobs",
-                "Submissions that they can judge at once",
-                workers.iter().map(|worker| worker.jobs).sum::<i64>() as f64,
-            ),
-        ];
-        let judged = GaugeVec::new(
-            Opts::new("judge_submissions", "Stored submissions that have a result"),
-            &["verdict"],
-        )?;
-        verdicts.iter().for_each(|(verdict, count)| judged.with_label_values(&[verdict]).set(*count as f64));
-        all.push(Box::new(judged));
-        for (name, help, value) in gauges {
-            all.push(Box::new(Gauge::new(name, help).inspect(|gauge| gauge.set(value))?));
-        }
+    pub(super) fn text(&self, (backlog, workers, verdicts): Overview) -> prometheus::Result<String> {
         let registry = Registry::new();
-        all.into_iter().try_for_each(|collector| registry.register(collector))?;
+        registry.register(Box::new(self.requests.clone()))?;
+        registry.register(Box::new(self.times.clone()))?;
+        registry.register(Box::new(self.connections.clone()))?;
+
+        let gauge = |name: &str, help: &str, value: f64| {
+            registry.register(Box::new(Gauge::new(name, help).inspect(|gauge| gauge.set(value))?))
+        };
+        let dropped = dropped_lines() as f64;
+        let oldest = backlog.oldest_ms as f64 / 1e3;
+        let jobs: i64 = workers.iter().map(|worker| worker.jobs).sum();
+        gauge("judge_dropped_log_lines", "Lines that the log's reader was too slow for", dropped)?;
+        gauge("judge_queued", "Submissions that wait for a worker", backlog.queued as f64)?;
+        gauge("judge_running", "Submissions that are being judged", backlog.running as f64)?;
+        gauge("judge_oldest_seconds", "Age of the oldest submission without a result", oldest)?;
+        gauge("judge_workers", "Workers that are alive", workers.len() as f64)?;
+        gauge("judge_jobs", "Submissions that they can judge at once", jobs as f64)?;
+
+        let judged = Opts::new("judge_submissions", "Stored submissions that have a result");
+        let judged = GaugeVec::new(judged, &["verdict"])?;
+        verdicts.iter().for_each(|(verdict, count)| judged.with_label_values(&[verdict]).set(*count as f64));
+        registry.register(Box::new(judged))?;
         TextEncoder::new().encode_to_string(&registry.gather())
     }
-}
-
-pub(super) async fn metrics(State(app): Shared, _: Teacher) -> Answer {
-    let text = app.metrics.text(app.ask(Database::overview).await?).map_err(Fault::internal)?;
-    Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

@@ -3,54 +3,66 @@
 use axum::http::Uri;
 use judge_engine::Verdict;
 use judge_marks::internal::parse_deadline;
+use judge_report::internal::VerdictCode;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, start_of};
+use super::error::{HttpError, HttpResult, start_of};
 use crate::limits::PAGE_SIZE;
-use crate::store::{Entry, Filter, State};
+use crate::store::{Filter, State, Submission};
 
 const USUAL_PAGE_SIZE: i64 = 50;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// The values stay text until they are checked, so that an error can say what each must be.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Listing {
     pub(super) user: Option<String>,
     pub(super) problem: Option<String>,
+    #[schemars(with = "VerdictCode")]
     pub(super) verdict: Option<String>,
+    #[schemars(with = "State")]
     state: Option<String>,
+    /// More than 500 counts as 500.
+    #[schemars(with = "i64", range(min = 1), extend("default" = USUAL_PAGE_SIZE))]
     limit: Option<String>,
+    /// Only lower ids are listed.
+    #[schemars(with = "i64", range(min = 1))]
     before: Option<String>,
 }
 
-/// A misspelt deadline must not be passed over.
-#[derive(Deserialize)]
+/// An unknown key is refused, so that a misspelt deadline is not ignored.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Scope {
+    /// Only this problem counts.
     pub(super) problem: Option<String>,
+    /// Later submissions do not count.
+    #[schemars(extend("format" = "date-time"))]
     until: Option<String>,
 }
 
 /// A key with an empty value, as a form sends it, is as good as missing.
-pub(super) fn parse<T: DeserializeOwned>(uri: &Uri) -> Result<T, Fault> {
+pub(super) fn parse<T: DeserializeOwned>(uri: &Uri) -> HttpResult<T> {
     let pairs: Vec<&str> =
         uri.query().unwrap_or_default().split('&').filter(|pair| !pair.ends_with('=')).collect();
     if pairs.iter().any(|pair| pair.contains("%00")) {
-        return Err(Fault::malformed("the query holds a null character"));
+        return Err(HttpError::malformed("the query holds a null character"));
     }
     serde_urlencoded::from_str(&pairs.join("&"))
-        .map_err(|error| Fault::malformed(format!("the query is wrong: {error}")))
+        .map_err(|error| HttpError::malformed(format!("the query is wrong: {error}")))
 }
 
-pub(super) fn submission_id(text: &str) -> Result<i64, Fault> {
+pub(super) fn submission_id(text: &str) -> HttpResult<i64> {
     text.parse().map_err(|_| no_submission(text))
 }
 
 /// The same for one that is another student's.
-pub(super) fn no_submission(id: impl ToString) -> Fault {
-    Fault::not_found(format!("you have no submission {}", start_of(&id.to_string())))
+pub(super) fn no_submission(id: impl ToString) -> HttpError {
+    HttpError::not_found(format!("you have no submission {}", start_of(&id.to_string())))
 }
 
-pub(super) fn verdict(code: Option<&str>) -> Result<Option<Verdict>, Fault> {
+pub(super) fn verdict(code: Option<&str>) -> HttpResult<Option<Verdict>> {
     value("verdict", code, "AC, PA, WA, TLE, MLE, OLE, RE, CE or JE", |code| {
         Verdict::from_code(&code.to_uppercase())
     })
@@ -61,14 +73,15 @@ fn value<T>(
     text: Option<&str>,
     form: &str,
     parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, Fault> {
-    let wrong = |text: &str| Fault::malformed(format!("`{key}` must be {form}, not `{}`", start_of(text)));
+) -> HttpResult<Option<T>> {
+    let wrong =
+        |text: &str| HttpError::malformed(format!("`{key}` must be {form}, not `{}`", start_of(text)));
     text.map(|text| parse(text).ok_or_else(|| wrong(text))).transpose()
 }
 
 impl Listing {
     /// With the size of a page.
-    pub(super) fn filter(&self) -> Result<(Filter, i64), Fault> {
+    pub(super) fn filter(&self) -> HttpResult<(Filter, i64)> {
         let number = |key: &str, text: &Option<String>| {
             value(key, text.as_deref(), "a number from 1 up", |text| {
                 text.parse().ok().filter(|&number: &i64| number > 0)
@@ -85,10 +98,10 @@ impl Listing {
     }
 
     /// Cuts `entries` to a page of that `size`, and gives the query of the next page if there is one.
-    pub(super) fn next(&self, entries: &mut Vec<Entry>, size: i64) -> Option<String> {
-        let has_more = entries.len() as i64 > size;
-        entries.truncate(size as usize);
-        let before = Some(entries.last().filter(|_| has_more)?.id.to_string());
+    pub(super) fn next(&self, submissions: &mut Vec<Submission>, size: i64) -> Option<String> {
+        let has_more = submissions.len() as i64 > size;
+        submissions.truncate(size as usize);
+        let before = Some(submissions.last().filter(|_| has_more)?.id.to_string());
         serde_urlencoded::to_string(Self { before, ..self.clone() }).ok()
     }
 }
@@ -104,7 +117,7 @@ impl Scope {
     }
 
     /// As a time of the database.
-    pub(super) fn until(&self) -> Result<Option<i64>, Fault> {
+    pub(super) fn until(&self) -> HttpResult<Option<i64>> {
         let form = "a time with its zone, like 2026-03-02T23:59:59+01:00";
         value("until", self.until.as_deref(), form, parse_deadline)
     }

@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 use judge_engine::show_size;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::Fault;
+use super::error::{HttpError, HttpResult};
 use crate::limits::{POSTS_A_MINUTE, STREAMS, STUDENTS_BODIES};
-use crate::lock;
 use crate::store::Caller;
+use crate::threads::lock;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 /// Work that waits for nothing but work of its own kind.
 #[derive(Clone, Copy)]
-pub(super) enum Lane {
+pub(super) enum WorkKind {
     Quick,
     /// It runs a problem's own programs, which may take a minute.
     Confined,
@@ -26,7 +26,7 @@ pub(super) enum Lane {
 pub(super) struct Quotas {
     /// By account.
     students: Mutex<HashMap<i64, Arc<Quota>>>,
-    lanes: [Arc<Semaphore>; 2],
+    threads: [Arc<Semaphore>; 2],
 }
 
 struct Quota {
@@ -38,7 +38,7 @@ struct Quota {
 }
 
 /// Part of a quota, until it is dropped.
-pub(super) type Share = Option<OwnedSemaphorePermit>;
+pub(super) type Permit = Option<OwnedSemaphorePermit>;
 
 fn semaphore(permits: usize) -> Arc<Semaphore> {
     Arc::new(Semaphore::new(permits))
@@ -47,10 +47,10 @@ fn semaphore(permits: usize) -> Arc<Semaphore> {
 impl Quotas {
     pub(super) fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(8);
-        Self { students: Mutex::default(), lanes: [2 * cores + 2, cores.max(2)].map(semaphore) }
+        Self { students: Mutex::default(), threads: [2 * cores + 2, cores.max(2)].map(semaphore) }
     }
 
-    pub(super) fn count_post(&self, caller: &Caller) -> Result<(), Fault> {
+    pub(super) fn count_post(&self, caller: &Caller) -> HttpResult<()> {
         let Some(quota) = self.of(caller) else { return Ok(()) };
         let (began, posts) = &mut *lock(&quota.posts);
         if began.elapsed() >= MINUTE {
@@ -58,46 +58,47 @@ impl Quotas {
         } else if *posts >= POSTS_A_MINUTE {
             let seconds = MINUTE.saturating_sub(began.elapsed()).as_secs() + 1;
             let limit = format!("past the rate limit of {POSTS_A_MINUTE} checks and submissions a minute");
-            return Err(Fault::too_many(format!("{limit}; try again in {seconds} s"), seconds));
+            return Err(HttpError::too_many(format!("{limit}; try again in {seconds} s"), seconds));
         }
         *posts += 1;
         Ok(())
     }
 
     /// Adds to the `share` of a body that is coming in.
-    pub(super) fn hold_bytes(&self, caller: &Caller, bytes: usize, share: &mut Share) -> Result<(), Fault> {
+    pub(super) fn hold_bytes(&self, caller: &Caller, bytes: usize, permit: &mut Permit) -> HttpResult<()> {
         let Some(quota) = self.of(caller) else { return Ok(()) };
         let more = Arc::clone(&quota.bytes).try_acquire_many_owned(bytes as u32).map_err(|_| {
-            Fault::too_many(
+            HttpError::too_many(
                 format!("your requests are past the limit of {} at once", show_size(STUDENTS_BODIES)),
                 1,
             )
         })?;
-        match share {
+        match permit {
             Some(held) => held.merge(more),
-            None => *share = Some(more),
+            None => *permit = Some(more),
         }
         Ok(())
     }
 
-    pub(super) fn hold_stream(&self, caller: &Caller) -> Result<Share, Fault> {
-        let share = self.of(caller).map(|quota| Arc::clone(&quota.streams).try_acquire_owned()).transpose();
-        share
-            .map_err(|_| Fault::too_many(format!("past the limit of {STREAMS} streams of events at once"), 5))
+    pub(super) fn hold_stream(&self, caller: &Caller) -> HttpResult<Permit> {
+        let permit = self.of(caller).map(|quota| Arc::clone(&quota.streams).try_acquire_owned()).transpose();
+        permit.map_err(|_| {
+            HttpError::too_many(format!("past the limit of {STREAMS} streams of events at once"), 5)
+        })
     }
 
     /// Those who wait for a lane get it in order, and a student waits for it with one request at a time.
-    pub(super) async fn turn(&self, caller: &Caller, lane: Lane) -> Result<[Share; 2], Fault> {
+    pub(super) async fn turn(&self, caller: &Caller, kind: WorkKind) -> HttpResult<[Permit; 2]> {
         let wait = async {
             let own = match self.of(caller) {
-                Some(quota) => Arc::clone(&quota.turns[lane as usize]).acquire_owned().await.ok(),
+                Some(quota) => Arc::clone(&quota.turns[kind as usize]).acquire_owned().await.ok(),
                 None => None,
             };
-            [own, Arc::clone(&self.lanes[lane as usize]).acquire_owned().await.ok()]
+            [own, Arc::clone(&self.threads[kind as usize]).acquire_owned().await.ok()]
         };
         tokio::time::timeout(LONGEST_WAIT, wait)
             .await
-            .map_err(|_| Fault::unavailable("the server is too busy; try again"))
+            .map_err(|_| HttpError::unavailable("the server is too busy; try again"))
     }
 
     fn of(&self, caller: &Caller) -> Option<Arc<Quota>> {

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use judge_classroom::Roster;
 use judge_engine::Error;
+use judge_marks::internal::timestamp;
 use judge_report::text::one_line;
 
-use super::timestamp;
-use super::tokens::{Issue, Token};
-use crate::db::{Database, FromRow, Lost, Mode, Session, Value, row, values};
+use super::tokens::{Token, TokenRequest};
+use crate::db::{Database, DbResult, FromRow, Mode, Session, Value, row, values};
 use crate::limits::NAME_BYTES;
 use crate::secret::hash;
 
@@ -100,10 +100,10 @@ impl Database {
         &self,
         name: &str,
         role: Option<Role>,
-        issue: Option<Issue>,
+        request: Option<TokenRequest>,
     ) -> Result<String, Error> {
         check_name(name)?;
-        let token = Token::new(issue)?;
+        let token = Token::new(request)?;
         let add = |session: &mut Session| {
             create(session, name, "", role.unwrap_or(Role::Student))?;
             let sql = "SELECT id, role, EXISTS (SELECT 1 FROM tokens WHERE account = accounts.id)
@@ -119,7 +119,7 @@ impl Database {
             }
             token.grant(session, id).map(Ok)
         };
-        self.with(Mode::Commit, add)?.map(|()| token.text)
+        self.with(Mode::Transaction, add)?.map(|()| token.text)
     }
 
     /// Makes an account for each name and full name, and gives those with a token. Whoever has an account is left
@@ -142,11 +142,11 @@ impl Database {
         &self,
         people: &[(String, String)],
         role: Role,
-        issue: Option<Issue>,
+        request: Option<TokenRequest>,
     ) -> Result<Vec<[String; 3]>, Error> {
-        let with_token = |(name, _): &(String, String)| check_name(name).and_then(|()| Token::new(issue));
+        let with_token = |(name, _): &(String, String)| check_name(name).and_then(|()| Token::new(request));
         let tokens: Vec<Token> = people.iter().map(with_token).collect::<Result<_, _>>()?;
-        Ok(self.with(Mode::Commit, |session| {
+        Ok(self.with(Mode::Transaction, |session| {
             let mut added = Vec::new();
             for ((name, full_name), token) in people.iter().zip(tokens) {
                 let full_name: String = one_line(full_name).chars().take(NAME_BYTES).collect();
@@ -172,7 +172,7 @@ impl Database {
     /// Ends all tokens and sessions of an account, and gives the number of the first. Its submissions stay.
     pub fn revoke(&self, name: &str) -> Result<usize, Error> {
         check_name(name)?;
-        let revoked = self.with(Mode::Commit, |session| {
+        let revoked = self.with(Mode::Transaction, |session| {
             let account: Option<i64> =
                 session.first("SELECT id FROM accounts WHERE name = $1", values![name])?;
             let delete = |id: i64| {
@@ -185,21 +185,21 @@ impl Database {
             .ok_or_else(|| Error::Request(format!("there is no account called {name}")))
     }
 
-    pub(crate) fn bearer(&self, token: &str) -> Result<Option<Caller>, Lost> {
+    pub(crate) fn bearer(&self, token: &str) -> DbResult<Option<Caller>> {
         let sql = "SELECT id, name, role FROM tokens JOIN accounts ON id = account WHERE hash = $1";
         Ok(self.read(sql, values![&hash(token)])?.pop())
     }
 
-    pub(crate) fn visitor(&self, cookie: &str) -> Result<Option<Caller>, Lost> {
+    pub(crate) fn visitor(&self, cookie: &str) -> DbResult<Option<Caller>> {
         let sql = "SELECT id, name, role FROM sessions JOIN tokens ON tokens.hash = token JOIN accounts ON id = account
                    WHERE sessions.hash = $1 AND expires > {now}";
         Ok(self.read(sql, values![&hash(cookie)])?.pop())
     }
 
-    pub(crate) fn sign_in(&self, token: &str, cookie: &str) -> Result<(), Lost> {
+    pub(crate) fn sign_in(&self, token: &str, cookie: &str) -> DbResult<()> {
         let token = hash(token);
         let time = SESSION.as_millis() as i64;
-        self.with(Mode::Commit, |session| {
+        self.with(Mode::Transaction, |session| {
             let forget = "DELETE FROM sessions WHERE token = $1 AND hash NOT IN
                           (SELECT hash FROM sessions WHERE token = $1 AND expires > {now}
                               ORDER BY expires DESC LIMIT $2)";
@@ -210,15 +210,15 @@ impl Database {
         })
     }
 
-    pub(crate) fn sign_out(&self, cookie: &str) -> Result<(), Lost> {
-        self.with(Mode::Commit, |session| {
+    pub(crate) fn sign_out(&self, cookie: &str) -> DbResult<()> {
+        self.with(Mode::Transaction, |session| {
             session.run("DELETE FROM sessions WHERE hash = $1", values![&hash(cookie)])
         })
     }
 }
 
 /// `None` if the name is taken.
-fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> Result<Option<i64>, Lost> {
+fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> DbResult<Option<i64>> {
     let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now})
                ON CONFLICT DO NOTHING RETURNING id";
     session.first(sql, values![name, full_name, role.name()])

@@ -4,9 +4,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use judge_engine::HandIn;
 use serde::{Deserialize, Serialize};
 
+use super::accounts::Caller;
+use super::encoding::unpacked;
 use super::queue::NEXT_TURN;
-use super::{Caller, unpacked};
-use crate::db::{Database, Lost, Mode, Session, Signal, values};
+use crate::db::{Database, DbError, DbResult, Mode, Session, Signal, values};
 use crate::limits::WAITING_SUBMISSIONS;
 
 const MINUTE_MS: i64 = 60_000;
@@ -24,7 +25,7 @@ pub(crate) struct Sources {
     left_out: Vec<String>,
 }
 
-pub(crate) struct Arrival {
+pub(crate) struct NewSubmission {
     pub(crate) caller: Caller,
     pub(crate) problem: String,
     pub(crate) language: String,
@@ -55,17 +56,18 @@ impl From<HandIn> for Sources {
 }
 
 impl TryFrom<Sources> for HandIn {
-    type Error = Lost;
+    type Error = DbError;
 
-    fn try_from(sources: Sources) -> Result<Self, Lost> {
+    fn try_from(sources: Sources) -> DbResult<Self> {
         let mut hand_in = Self::default();
         hand_in.files = sources.files;
         hand_in.language = sources.language;
         hand_in.entry = sources.entry;
         hand_in.left_out = sources.left_out;
         for (name, text) in sources.binary_files {
-            let bytes =
-                BASE64_STANDARD.decode(text).map_err(|error| Lost(format!("{name} is damaged: {error}")))?;
+            let bytes = BASE64_STANDARD
+                .decode(text)
+                .map_err(|error| DbError(format!("{name} is damaged: {error}")))?;
             hand_in.binary_files.push((name, bytes));
         }
         Ok(hand_in)
@@ -74,24 +76,24 @@ impl TryFrom<Sources> for HandIn {
 
 impl Database {
     /// Stores them all in one commit. A student may have made `rate` submissions in the last minute.
-    pub(crate) fn take_in(&self, arrivals: &[Arrival], rate: u32) -> Result<Vec<Receipt>, Lost> {
-        self.with(Mode::Commit, |session| {
+    pub(crate) fn add_submissions(&self, submissions: &[NewSubmission], rate: u32) -> DbResult<Vec<Receipt>> {
+        self.with(Mode::Transaction, |session| {
             session.signal(Signal::Queued)?;
-            arrivals.iter().map(|arrival| take_in(session, arrival, rate)).collect()
+            submissions.iter().map(|submission| add_submission(session, submission, rate)).collect()
         })
     }
 
     /// The inner error is that of damaged sources, which no retry mends.
-    pub(crate) fn hand_in(&self, id: i64) -> Result<Result<HandIn, Lost>, Lost> {
+    pub(crate) fn hand_in(&self, id: i64) -> DbResult<DbResult<HandIn>> {
         let bytes: Option<Vec<u8>> =
             self.read("SELECT hand_in FROM sources WHERE submission = $1", values![id])?.pop();
         Ok(unpacked::<Sources>(&bytes.unwrap_or_default()).and_then(HandIn::try_from))
     }
 }
 
-fn take_in(session: &mut Session, arrival: &Arrival, rate: u32) -> Result<Receipt, Lost> {
-    let Arrival { caller, problem, language, key, digest, sources } = arrival;
-    if let Some(receipt) = earlier(session, arrival)? {
+fn add_submission(session: &mut Session, submission: &NewSubmission, rate: u32) -> DbResult<Receipt> {
+    let NewSubmission { caller, problem, language, key, digest, sources } = submission;
+    if let Some(receipt) = earlier(session, submission)? {
         return Ok(receipt);
     } else if !caller.is_teacher() {
         let sql =
@@ -108,7 +110,7 @@ fn take_in(session: &mut Session, arrival: &Arrival, rate: u32) -> Result<Receip
                VALUES ($1, $2, $3, {now}, $4, $5) ON CONFLICT DO NOTHING RETURNING id";
     let Some(id) = session.first(add, values![caller.id, problem, language, key.as_deref(), digest])? else {
         // Another server has just stored it.
-        return Ok(earlier(session, arrival)?.unwrap_or(Receipt::KeyTaken));
+        return Ok(earlier(session, submission)?.unwrap_or(Receipt::KeyTaken));
     };
     session.run("INSERT INTO sources (submission, hand_in) VALUES ($1, $2)", values![id, &sources[..]])?;
     let enqueue =
@@ -117,10 +119,11 @@ fn take_in(session: &mut Session, arrival: &Arrival, rate: u32) -> Result<Receip
     Ok(Receipt::Stored(id))
 }
 
-fn earlier(session: &mut Session, arrival: &Arrival) -> Result<Option<Receipt>, Lost> {
-    let Some(key) = &arrival.key else { return Ok(None) };
+fn earlier(session: &mut Session, submission: &NewSubmission) -> DbResult<Option<Receipt>> {
+    let Some(key) = &submission.key else { return Ok(None) };
     let sql = "SELECT id, digest FROM submissions WHERE account = $1 AND idempotency_key = $2";
-    let found: Option<(i64, String)> = session.first(sql, values![arrival.caller.id, key])?;
-    Ok(found
-        .map(|(id, digest)| if digest == arrival.digest { Receipt::Repeated(id) } else { Receipt::KeyTaken }))
+    let found: Option<(i64, String)> = session.first(sql, values![submission.caller.id, key])?;
+    Ok(found.map(
+        |(id, digest)| if digest == submission.digest { Receipt::Repeated(id) } else { Receipt::KeyTaken },
+    ))
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use judge_engine::{ByteSize, Limits, Station};
 
-use crate::db::{Database, Lost, Mode, Signal, row, values};
+use crate::db::{Database, DbError, DbResult, Mode, Signal, row, values};
 
 const PIECE_BYTES: u64 = 1 << 20;
 
 row! {
     /// One revision of a problem.
-    pub(crate) struct Edition {
+    pub(crate) struct PublishedProblem {
         pub(crate) id: String,
         pub(crate) revision: String,
         cpu_us: i64,
@@ -21,7 +21,7 @@ row! {
     }
 }
 
-impl Edition {
+impl PublishedProblem {
     pub(crate) fn limits(&self) -> Limits {
         let [memory, output] = [self.memory_bytes, self.output_bytes].map(|bytes| ByteSize(bytes as u64));
         Limits::new(Duration::from_micros(self.cpu_us as u64), memory, output)
@@ -29,13 +29,13 @@ impl Edition {
 }
 
 impl Database {
-    pub(crate) fn editions(&self) -> Result<Vec<Edition>, Lost> {
+    pub(crate) fn published_problems(&self) -> DbResult<Vec<PublishedProblem>> {
         self.read("SELECT id, revision, cpu_us, memory_bytes, output_bytes FROM problems ORDER BY id", &[])
     }
 
     /// From now on these are the problems, and no others. Each comes with its maximum score.
-    pub(crate) fn publish(&self, stations: &[(&Station, Option<f64>)]) -> Result<(), Lost> {
-        self.with(Mode::Overhaul, |session| {
+    pub(crate) fn publish(&self, stations: &[(&Station, Option<f64>)]) -> DbResult<()> {
+        self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM problems", &[])?;
             for (station, max_score) in stations {
                 let Limits { cpu, memory, output, .. } = station.limits();
@@ -60,18 +60,21 @@ impl Database {
         })
     }
 
-    pub(crate) fn has_parcel(&self, revision: &str) -> Result<bool, Lost> {
+    pub(crate) fn has_archive(&self, revision: &str) -> DbResult<bool> {
         Ok(!self
             .read::<i64>("SELECT piece FROM parcels WHERE revision = $1 AND piece = 0", values![revision])?
             .is_empty())
     }
 
-    pub(crate) fn put_parcel(&self, revision: &str, zip: &mut File) -> Result<(), Lost> {
-        self.with(Mode::Overhaul, |session| {
+    pub(crate) fn put_archive(&self, revision: &str, zip: &mut File) -> DbResult<()> {
+        self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM parcels WHERE revision = $1", values![revision])?;
             for piece in 0i64.. {
                 let mut bytes = Vec::new();
-                if zip.take(PIECE_BYTES).read_to_end(&mut bytes).map_err(|error| Lost(error.to_string()))?
+                if zip
+                    .take(PIECE_BYTES)
+                    .read_to_end(&mut bytes)
+                    .map_err(|error| DbError(error.to_string()))?
                     == 0
                 {
                     break;
@@ -84,12 +87,12 @@ impl Database {
     }
 
     /// Writes nothing if there is no such parcel.
-    pub(crate) fn get_parcel(&self, revision: &str, zip: &mut File) -> Result<(), Lost> {
+    pub(crate) fn get_archive(&self, revision: &str, zip: &mut File) -> DbResult<()> {
         for piece in 0i64.. {
             let sql = "SELECT bytes FROM parcels WHERE revision = $1 AND piece = $2";
             let Some(bytes) = self.read::<Vec<u8>>(sql, values![revision, piece])?.pop() else { break };
             zip.write_all(&bytes)
-                .map_err(|error| Lost(format!("cannot keep the problem's files: {error}")))?;
+                .map_err(|error| DbError(format!("cannot keep the problem's files: {error}")))?;
         }
         Ok(())
     }

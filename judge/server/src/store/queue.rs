@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use judge_engine::Verdict;
 
-use crate::db::{Database, Lost, Mode, Signal, row, values};
+use crate::db::{Database, DbResult, Mode, Signal, row, values};
 
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
 
@@ -68,7 +68,7 @@ pub(crate) struct Rejudging<'a> {
 
 impl Database {
     /// The next submission to a problem whose revision is among `revisions`, or that is no longer served.
-    pub(crate) fn claim(&self, worker: &str, lease: &str, revisions: &str) -> Result<Option<Claim>, Lost> {
+    pub(crate) fn claim(&self, worker: &str, lease: &str, revisions: &str) -> DbResult<Option<Claim>> {
         let sql = format!(
             "UPDATE queue SET lease = $2, worker = $1, expires = {{now}} + $4, attempts = attempts + 1,
                  avoided = 0, progress = ''
@@ -79,7 +79,7 @@ impl Database {
              RETURNING submission, lease, problem, (SELECT language FROM submissions WHERE id = submission), {REVISION},
                  attempts, failures"
         );
-        self.with(Mode::Note, |session| {
+        self.with(Mode::Autocommit, |session| {
             let claim: Option<Claim> =
                 session.first(&sql, values![worker, lease, revisions, LEASE.as_millis() as i64])?;
             claim.iter().try_for_each(|claim| session.signal(Signal::Changed(claim.id)))?;
@@ -88,12 +88,12 @@ impl Database {
     }
 
     /// Renews the lease and adds lines of progress; `false` if the lease is lost, or its problem has changed.
-    pub(crate) fn renew(&self, claim: &Claim, progress: &str) -> Result<bool, Lost> {
+    pub(crate) fn renew(&self, claim: &Claim, progress: &str) -> DbResult<bool> {
         let sql = format!(
             "UPDATE queue SET expires = {{now}} + $3, progress = progress || $4 WHERE submission = $1 AND lease = $2
              RETURNING {REVISION}"
         );
-        self.with(Mode::Note, |session| {
+        self.with(Mode::Autocommit, |session| {
             let revision: Option<String> =
                 session.first(&sql, values![claim.id, &claim.lease, LEASE.as_millis() as i64, progress])?;
             if !progress.is_empty() {
@@ -104,7 +104,7 @@ impl Database {
     }
 
     /// Returns it to its place in the queue. After a failure, another worker is preferred if there is one.
-    pub(crate) fn give_back(&self, claim: &Claim, has_failed: bool) -> Result<(), Lost> {
+    pub(crate) fn give_back(&self, claim: &Claim, has_failed: bool) -> DbResult<()> {
         let sql = "UPDATE queue SET lease = '', expires = 0, progress = '', attempts = attempts - 1,
                        failures = failures + $3,
                        avoided = {now} + $3 * CASE
@@ -114,7 +114,7 @@ impl Database {
                    WHERE submission = $1 AND lease = $2";
         let failures = i64::from(has_failed);
         let lease_time = LEASE.as_millis() as i64;
-        self.with(Mode::Note, |session| {
+        self.with(Mode::Autocommit, |session| {
             session.run(sql, values![claim.id, &claim.lease, failures, lease_time, &claim.revision])?;
             [Signal::Changed(claim.id), Signal::Queued]
                 .into_iter()
@@ -123,10 +123,10 @@ impl Database {
     }
 
     /// Stores the result; `false`, and nothing is stored, if the lease is lost or the problem has changed.
-    pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> Result<bool, Lost> {
+    pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> DbResult<bool> {
         let Claim { id, lease, revision, .. } = claim;
         let Outcome { verdict, mark, for_student, for_teacher } = outcome;
-        self.with(Mode::Commit, |session| {
+        self.with(Mode::Transaction, |session| {
             let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3
                                  RETURNING worker");
             let Some(worker) = session.first::<String>(&leave, values![*id, lease, revision])? else { return Ok(false) };
@@ -150,7 +150,7 @@ impl Database {
     }
 
     /// Queues those that are not queued already, in a lane of their own, and gives their number.
-    pub(crate) fn rejudge(&self, which: &Rejudging) -> Result<usize, Lost> {
+    pub(crate) fn rejudge(&self, which: &Rejudging) -> DbResult<usize> {
         let sql = "INSERT INTO queue (lane, submission, problem, turn)
                    SELECT $1, id, problem, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions
                    WHERE id BETWEEN $3 AND $4 AND problem = $5 AND verdict = COALESCE($6, verdict)
@@ -158,7 +158,7 @@ impl Database {
         let (first, last) = which.submission.map_or((0, i64::MAX), |id| (id, id));
         let problem = which.problem;
         let verdict = which.verdict.map(Verdict::code);
-        self.with(Mode::Overhaul, |session| {
+        self.with(Mode::LongTransaction, |session| {
             let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
             session.run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;
             let count = "SELECT count(*) FROM queue WHERE lane = $1 AND turn >= $2";

@@ -2,7 +2,7 @@
 
 use judge_engine::Station;
 
-use crate::db::{Database, Lost, row, values};
+use crate::db::{Database, DbResult, row, values};
 
 row! {
     /// All of the submission's fields are null for a student who has none with a mark.
@@ -33,12 +33,7 @@ const ORDER: &str = "merit > $5 DESC,
 
 impl Database {
     /// The best submission up to the time `until`, of one account or else of every student.
-    pub(crate) fn best(
-        &self,
-        station: &Station,
-        until: i64,
-        account: Option<i64>,
-    ) -> Result<Vec<Best>, Lost> {
+    pub(crate) fn best(&self, station: &Station, until: i64, account: Option<i64>) -> DbResult<Vec<Best>> {
         let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
         let first = |terms: &str, order: &str| {
             format!("(SELECT id {own} AND merit IS NOT NULL AND terms {terms} ORDER BY {order} LIMIT 1)")
@@ -61,7 +56,7 @@ impl Database {
     }
 
     /// The problems that students have submitted to, and that the server does not have.
-    pub(crate) fn missing_problems(&self) -> Result<Vec<String>, Lost> {
+    pub(crate) fn missing_problems(&self) -> DbResult<Vec<String>> {
         // This steps through the index from one problem to the next, where DISTINCT would read every submission.
         let sql = "WITH RECURSIVE used (problem) AS (
                        SELECT min(problem) FROM submissions

@@ -1,16 +1,21 @@
 //! Reads submissions. Whatever a caller may not see is not found.
 
 use judge_engine::Verdict;
+use judge_report::internal::Record;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Caller, unpacked};
-use crate::db::{Database, FromRow, Lost, Value, row, values};
+use super::accounts::Caller;
+use super::encoding::unpacked;
+use crate::db::{Database, DbResult, FromRow, Value, row, values};
 
 const STATE: &str =
     "CASE WHEN expires IS NULL THEN 'done' WHEN expires < {now} THEN 'queued' ELSE 'running' END";
 const TABLES: &str =
     "submissions JOIN accounts ON accounts.id = account LEFT JOIN queue ON queue.submission = submissions.id";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum State {
     Queued,
     Running,
@@ -19,7 +24,7 @@ pub(crate) enum State {
 
 row! {
     /// A submission as a list shows it.
-    pub(crate) struct Entry {
+    pub(crate) struct Submission {
         pub(crate) id: i64,
         pub(crate) user: String,
         pub(crate) problem: String,
@@ -73,7 +78,7 @@ impl FromRow for State {
     }
 }
 
-impl Entry {
+impl Submission {
     /// There is none while it is judged again.
     pub(crate) fn verdict(&self) -> Option<Verdict> {
         self.verdict.as_deref().and_then(Verdict::from_code).filter(|_| self.state == State::Done)
@@ -106,7 +111,7 @@ impl Database {
         caller: &Caller,
         id: i64,
         wants_record: bool,
-    ) -> Result<Option<(Entry, Option<serde_json::Value>)>, Lost> {
+    ) -> DbResult<Option<(Submission, Option<Record>)>> {
         let record = match wants_record {
             false => "NULL",
             true if caller.is_teacher() => "for_teacher",
@@ -117,9 +122,11 @@ impl Database {
              FROM {TABLES} WHERE submissions.id = $1 AND account = COALESCE($2, account)",
             columns()
         );
-        let found: Option<(Entry, Option<Vec<u8>>)> =
+        let found: Option<(Submission, Option<Vec<u8>>)> =
             self.read(&sql, values![id, own_account(caller)])?.pop();
-        found.map(|(entry, record)| Ok((entry, record.as_deref().map(unpacked).transpose()?))).transpose()
+        found
+            .map(|(submission, record)| Ok((submission, record.as_deref().map(unpacked).transpose()?)))
+            .transpose()
     }
 
     /// The newest first.
@@ -128,7 +135,7 @@ impl Database {
         caller: &Caller,
         filter: &Filter,
         most: i64,
-    ) -> Result<Vec<Entry>, Lost> {
+    ) -> DbResult<Vec<Submission>> {
         let Filter { user, problem, verdict, state, before } = filter;
         let text = |text: Option<&str>| text.map(|text| Value::Text(Some(text.to_owned().into())));
         let conditions = [
@@ -151,12 +158,12 @@ impl Database {
     }
 
     /// How many have each verdict.
-    pub(super) fn verdicts(&self) -> Result<Vec<(String, i64)>, Lost> {
+    pub(super) fn verdicts(&self) -> DbResult<Vec<(String, i64)>> {
         self.read("SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict", &[])
     }
 
     /// `None` once it has left the queue. Of what was written under `lease`, the first `known` characters are left out.
-    pub(crate) fn progress(&self, id: i64, lease: &str, known: usize) -> Result<Option<Progress>, Lost> {
+    pub(crate) fn progress(&self, id: i64, lease: &str, known: usize) -> DbResult<Option<Progress>> {
         let sql = format!(
             "SELECT {STATE}, lease, CASE WHEN lease = $2 THEN substr(progress, CAST($3 AS INTEGER)) ELSE progress END,
                  CASE WHEN expires < {{now}} THEN (SELECT count(*) FROM queue AS other

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use judge_engine::Error;
 
-use crate::db::{Database, Lost, Mode, Session, values};
+use crate::db::{Database, DbResult, Mode, Session, values};
 use crate::secret::{hash, random};
 
 pub(crate) const SHOWN_FOR: Duration = Duration::from_secs(3600);
@@ -15,7 +15,7 @@ const BYTES: usize = 20;
 
 /// A request for tokens from a page.
 #[derive(Clone, Copy)]
-pub(crate) struct Issue<'a> {
+pub(crate) struct TokenRequest<'a> {
     /// That of the teacher's session.
     pub(crate) cookie: &'a str,
     /// The key of the form.
@@ -29,10 +29,10 @@ pub(super) struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    pub(super) fn new(issue: Option<Issue<'a>>) -> Result<Self, Error> {
+    pub(super) fn new(request: Option<TokenRequest<'a>>) -> Result<Self, Error> {
         let digits = random::<BYTES>()?;
-        Ok(match issue {
-            Some(Issue { cookie, form }) => {
+        Ok(match request {
+            Some(TokenRequest { cookie, form }) => {
                 Self { text: derive(cookie, &digits), salt: Some(digits), form: Some(form) }
             }
             None => Self { text: format!("{PREFIX}{digits}"), salt: None, form: None },
@@ -40,7 +40,7 @@ impl<'a> Token<'a> {
     }
 
     /// It does nothing if the same form has given the account a token already.
-    pub(super) fn grant(&self, session: &mut Session, account: i64) -> Result<(), Lost> {
+    pub(super) fn grant(&self, session: &mut Session, account: i64) -> DbResult<()> {
         let sql = "INSERT INTO tokens (hash, account, created, salt, form) VALUES ($1, $2, {now}, $3, $4)
                    ON CONFLICT DO NOTHING";
         session.run(sql, values![&hash(&self.text), account, self.salt.as_deref(), self.form])
@@ -49,8 +49,8 @@ impl<'a> Token<'a> {
 
 impl Database {
     /// The name, full name and token of each that this session has made lately, with one `form` or with any.
-    pub(crate) fn issued(&self, cookie: &str, form: Option<&str>) -> Result<Vec<[String; 3]>, Lost> {
-        let rows: Vec<(String, String, String, String)> = self.with(Mode::Note, |session| {
+    pub(crate) fn issued(&self, cookie: &str, form: Option<&str>) -> DbResult<Vec<[String; 3]>> {
+        let rows: Vec<(String, String, String, String)> = self.with(Mode::Autocommit, |session| {
             let forget =
                 "UPDATE tokens SET salt = NULL, form = NULL WHERE form IS NOT NULL AND created < {now} - $1";
             session.run(forget, values![SHOWN_FOR.as_millis() as i64])?;

@@ -1,10 +1,10 @@
 //! Which workers are alive, and how much they have to do.
 
-use super::LEASE;
-use crate::db::{Database, Lost, Mode, row, values};
+use super::queue::LEASE;
+use crate::db::{Database, DbResult, Mode, row, values};
 
 row! {
-    pub(crate) struct Presence {
+    pub(crate) struct WorkerStatus {
         pub(crate) id: String,
         pub(crate) jobs: i64,
         /// Of the problems that it can judge, with spaces between them.
@@ -22,31 +22,34 @@ row! {
 }
 
 /// How the service is doing: the queue, the live workers, and how many submissions have each verdict.
-pub(crate) type Overview = (Backlog, Vec<Presence>, Vec<(String, i64)>);
+pub(crate) type Overview = (Backlog, Vec<WorkerStatus>, Vec<(String, i64)>);
 
 impl Database {
-    pub(crate) fn overview(&self) -> Result<Overview, Lost> {
+    pub(crate) fn overview(&self) -> DbResult<Overview> {
         Ok((self.backlog()?, self.workers()?, self.verdicts()?))
     }
 
-    pub(crate) fn report_in(&self, Presence { id, jobs, revisions }: &Presence) -> Result<(), Lost> {
+    pub(crate) fn register_worker(
+        &self,
+        WorkerStatus { id, jobs, revisions }: &WorkerStatus,
+    ) -> DbResult<()> {
         let sql = "INSERT INTO workers (id, jobs, revisions, seen) VALUES ($1, $2, $3, {now})
                    ON CONFLICT (id) DO UPDATE SET revisions = $3, seen = {now}";
-        self.with(Mode::Note, |session| session.run(sql, values![id, *jobs, revisions]))
+        self.with(Mode::Autocommit, |session| session.run(sql, values![id, *jobs, revisions]))
     }
 
     /// Also forgets the workers that died an hour ago.
-    pub(crate) fn report_out(&self, id: &str) -> Result<(), Lost> {
+    pub(crate) fn unregister_worker(&self, id: &str) -> DbResult<()> {
         let sql = "DELETE FROM workers WHERE id = $1 OR seen < {now} - 3600000";
-        self.with(Mode::Note, |session| session.run(sql, values![id]))
+        self.with(Mode::Autocommit, |session| session.run(sql, values![id]))
     }
 
-    pub(crate) fn workers(&self) -> Result<Vec<Presence>, Lost> {
+    pub(crate) fn workers(&self) -> DbResult<Vec<WorkerStatus>> {
         let sql = "SELECT id, jobs, revisions FROM workers WHERE seen > {now} - $1 ORDER BY id";
         self.read(sql, values![LEASE.as_millis() as i64])
     }
 
-    fn backlog(&self) -> Result<Backlog, Lost> {
+    fn backlog(&self) -> DbResult<Backlog> {
         let sql = "SELECT count(*) FILTER (WHERE expires < {now}), count(*) FILTER (WHERE expires >= {now}),
                        COALESCE({now} - (SELECT created FROM submissions
                            WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)

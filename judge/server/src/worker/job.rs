@@ -7,22 +7,23 @@ use std::time::{Duration, Instant};
 
 use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Cancel, Error, Event, SpooledJudgement, Station, Verdict};
-use judge_report::{View, json};
-use serde_json::json;
+use judge_report::View;
+use judge_report::internal::{Record, TestDocument, compact};
 use tracing::{error, info, warn};
 
-use crate::db::{Database, Lost, Signal};
-use crate::lock;
-use crate::shelf::{Shelf, pause};
+use crate::db::{Database, DbResult, Signal};
+use crate::documents::{ProgressLine, TestEvent};
+use crate::problems::ServedProblems;
 use crate::store::{Claim, Mark, Outcome, packed};
+use crate::threads::{lock, pause};
 
-/// After this many workers have died with it, it is judged alone.
+/// A submission is judged alone after this many workers have died while they judged it.
 const SUSPECT_AFTER: i64 = 2;
 const MOST_DEATHS: i64 = 5;
-/// Of the judge's own, such as a missing compiler, which another worker may have.
+/// The judge's own failures are retried, since another worker may have what this one lacks, such as a compiler.
 const MOST_FAILURES: i64 = 5;
 /// Later tests are shown only with the result.
-const MOST_NEWS: usize = 2000;
+const MOST_PROGRESS_LINES: usize = 2000;
 const RETRY: Duration = Duration::from_millis(250);
 
 pub(super) struct Job {
@@ -30,8 +31,8 @@ pub(super) struct Job {
     pub(super) is_judged: AtomicBool,
     pub(super) has_ended: AtomicBool,
     is_abandoned: Arc<AtomicBool>,
-    /// Lines of progress that are not yet in the database, and how many there have been.
-    news: Mutex<String>,
+    /// These lines of progress are not yet in the database.
+    progress: Mutex<String>,
     lines: AtomicUsize,
 }
 
@@ -49,7 +50,7 @@ impl Job {
             is_judged: false.into(),
             has_ended: false.into(),
             is_abandoned: Arc::default(),
-            news: Mutex::default(),
+            progress: Mutex::default(),
             lines: 0.into(),
         }
     }
@@ -58,48 +59,41 @@ impl Job {
         (SUSPECT_AFTER..MOST_DEATHS).contains(&(self.claim.attempts - 1))
     }
 
-    pub(super) fn has_news(&self) -> bool {
-        !lock(&self.news).is_empty()
+    pub(super) fn has_progress(&self) -> bool {
+        !lock(&self.progress).is_empty()
     }
 
-    pub(super) fn take_news(&self) -> String {
-        std::mem::take(&mut lock(&self.news))
+    pub(super) fn take_progress(&self) -> String {
+        std::mem::take(&mut lock(&self.progress))
     }
 
     pub(super) fn abandon(&self) {
         self.is_abandoned.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn run(&self, database: &Database, shelf: &Shelf, stop: &Cancel) {
+    pub(super) fn run(&self, database: &Database, problems: &ServedProblems, stop: &Cancel) {
         let Claim { id, problem, .. } = &self.claim;
         let started = Instant::now();
-        let ending = catch_unwind(AssertUnwindSafe(|| self.judge(database, shelf, stop)));
+        let ending = catch_unwind(AssertUnwindSafe(|| self.judge(database, problems, stop)));
         let ending =
             ending.unwrap_or_else(|_| self.failed(&Error::Failed("this is a bug in judge".to_owned())));
         self.is_judged.store(true, Ordering::Release);
         database.signals().raise(Signal::Queued);
-        let is_stored = match &ending {
-            Ending::Judged(outcome) => persist(stop, || database.finish(&self.claim, outcome)) == Some(true),
-            _ => false,
-        };
         match &ending {
-            Ending::Judged(Outcome { verdict, .. }) if is_stored => {
-                info!(
-                    submission = id,
-                    problem,
-                    verdict = verdict.code(),
-                    ms = started.elapsed().as_millis() as u64,
-                    "judged"
-                )
+            Ending::Judged(outcome)
+                if retry(stop, || database.finish(&self.claim, outcome)) == Some(true) =>
+            {
+                let ms = started.elapsed().as_millis() as u64;
+                info!(submission = id, problem, verdict = outcome.verdict.code(), ms, "judged");
             }
-            // If the lease is another's by now, this changes nothing.
-            _ => drop(persist(stop, || database.give_back(&self.claim, matches!(ending, Ending::Failed)))),
+            // If another worker has the lease by now, this changes nothing.
+            _ => drop(retry(stop, || database.give_back(&self.claim, matches!(ending, Ending::Failed)))),
         }
         self.has_ended.store(true, Ordering::Release);
         database.signals().raise(Signal::Queued);
     }
 
-    fn judge(&self, database: &Database, shelf: &Shelf, stop: &Cancel) -> Ending {
+    fn judge(&self, database: &Database, problems: &ServedProblems, stop: &Cancel) -> Ending {
         let Claim { id, problem, revision, attempts, failures, .. } = &self.claim;
         if revision.is_empty() {
             return self.given_up("the server no longer has this problem", None);
@@ -107,22 +101,23 @@ impl Job {
             return self
                 .given_up(&format!("{MOST_DEATHS} workers died while they judged this submission"), None);
         }
-        let Some(ready) = shelf.get(problem).filter(|ready| ready.station.revision() == revision) else {
+        let Some(served) = problems.get(problem).filter(|served| served.station.revision() == revision)
+        else {
             return Ending::Interrupted;
         };
-        let outcome = match persist(stop, || database.hand_in(*id)) {
-            Some(Ok(hand_in)) => self.outcome(&ready.station, &hand_in),
+        let outcome = match retry(stop, || database.hand_in(*id)) {
+            Some(Ok(hand_in)) => self.outcome(&served.station, &hand_in),
             Some(Err(damage)) => Err(damage.into()),
             None => Err(Error::Interrupted),
         };
         // The signal that stops the worker may have reached the submission too.
-        if stop.is_set() || matches!(outcome, Err(Error::Interrupted)) || !ready.station.has_its_files() {
+        if stop.is_set() || matches!(outcome, Err(Error::Interrupted)) || !served.station.has_its_files() {
             return Ending::Interrupted;
         } else if outcome.as_ref().map_or(true, |outcome| outcome.verdict == Verdict::JudgeError) {
-            ready.examine();
+            served.check_health();
         }
         match outcome {
-            // A test's JE is mostly the validator's doing, which would only happen again.
+            // A test's JE is tried only once more, since the validator mostly causes it and would do so again.
             Ok(outcome) if outcome.verdict == Verdict::JudgeError && *failures == 0 => {
                 warn!(submission = id, problem, "a test ended in JE; trying once more");
                 Ending::Failed
@@ -130,7 +125,7 @@ impl Job {
             Ok(outcome) => Ending::Judged(outcome),
             // Only the student can say which program is meant.
             Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
-                let record = packed(&json::failure_record(problem, &self.claim.language, &cause));
+                let record = packed(&Record::failure(problem, &self.claim.language, &cause));
                 Ending::Judged(Outcome::without_mark(record.clone(), record))
             }
             Err(error) => self.failed(&error),
@@ -138,33 +133,27 @@ impl Job {
     }
 
     fn outcome(&self, station: &Station, hand_in: &judge_engine::HandIn) -> Result<Outcome, Error> {
-        let judgement =
-            station.judge(hand_in, &|event| self.note(event), &Arc::clone(&self.is_abandoned).into())?;
+        let judgement = station.judge(
+            hand_in,
+            &|event| self.add_progress(event),
+            &Arc::clone(&self.is_abandoned).into(),
+        )?;
         let language = &judgement.summary().language;
         if *language != self.claim.language && !station.finds_language(hand_in, &self.claim.language) {
-            return Err(Error::Failed(format!(
-                "this worker's config takes {} for {language}",
-                self.claim.language
-            )));
+            let cause = format!("this worker's config takes {} for {language}", self.claim.language);
+            return Err(Error::Failed(cause));
         }
         stored(station, &judgement)
     }
 
-    /// Only what a student may know of any test.
-    fn note(&self, event: Event) {
+    fn add_progress(&self, event: Event) {
         let line = match event {
-            Event::Running(tests) => json!({ "tests": tests }),
-            Event::Tested(test) => json!({
-                "name": test.name,
-                "verdict": test.verdict.code(),
-                "score": json::score(test.score),
-                "cpu_ms": (test.cpu.as_micros() / 100) as f64 / 10.0,
-                "memory_kib": test.memory.as_u64() / 1024,
-            }),
+            Event::Running(tests) => ProgressLine::Compiled { tests },
+            Event::Tested(test) => ProgressLine::Tested(TestEvent::new(&TestDocument::new(test))),
             _ => return,
         };
-        if self.lines.fetch_add(1, Ordering::Relaxed) <= MOST_NEWS {
-            *lock(&self.news) += &format!("{line}\n");
+        if self.lines.fetch_add(1, Ordering::Relaxed) <= MOST_PROGRESS_LINES {
+            *lock(&self.progress) += &(compact(line) + "\n");
         }
     }
 
@@ -173,7 +162,7 @@ impl Job {
             warn!(submission = self.claim.id, cause = error.to_string(), "cannot judge; giving it back");
             return Ending::Failed;
         }
-        // Any other cause may quote a test or a validator.
+        // A student does not see the cause itself, which may quote a hidden test or a validator.
         let for_student = match error {
             Error::Toolchain(_) => "the judge has no working toolchain for this submission",
             _ => "the judge failed, through no fault of the submission",
@@ -186,7 +175,7 @@ impl Job {
         let cause = error.map_or(for_student.to_owned(), Error::to_string);
         error!(submission = id, cause, "giving up");
         let [for_student, for_teacher] =
-            [for_student, &cause].map(|cause| packed(&json::failure_record(problem, language, cause)));
+            [for_student, &cause].map(|cause| packed(&Record::failure(problem, language, cause)));
         Ending::Judged(Outcome::without_mark(for_student, for_teacher))
     }
 }
@@ -196,7 +185,7 @@ fn stored(station: &Station, judgement: &SpooledJudgement) -> Result<Outcome, Er
     let merit = match summary.verdict {
         Verdict::Accepted | Verdict::PartlyAccepted if summary.minimizes => -summary.score,
         Verdict::Accepted | Verdict::PartlyAccepted => summary.score,
-        // Its score of 0 must beat neither a cost nor a score below 0.
+        // A failed submission scores 0, but must rank below every accepted one, whose merit may be negative.
         _ => f64::MIN,
     };
     let mark = Mark {
@@ -210,13 +199,13 @@ fn stored(station: &Station, judgement: &SpooledJudgement) -> Result<Outcome, Er
     Ok(Outcome {
         verdict: summary.verdict,
         mark: Some(mark).filter(|_| summary.verdict != Verdict::JudgeError),
-        for_student: packed(&json::record(View::new(judgement, false))?),
-        for_teacher: packed(&json::record(View::new(judgement, true))?),
+        for_student: packed(&Record::of(View::new(judgement, false))?),
+        for_teacher: packed(&Record::of(View::new(judgement, true))?),
     })
 }
 
-/// Tries until the database answers; `None` if the worker stops first.
-fn persist<T>(stop: &Cancel, attempt: impl Fn() -> Result<T, Lost>) -> Option<T> {
+/// Tries until the database answers, and gives `None` if the worker stops first.
+fn retry<T>(stop: &Cancel, attempt: impl Fn() -> DbResult<T>) -> Option<T> {
     loop {
         match attempt() {
             Ok(outcome) => return Some(outcome),

@@ -1,74 +1,129 @@
-//! The routes under `/api/v1`, as `assets/openapi.yaml` describes them.
+//! The routes under `/api/v1`, with the documents that only the server needs.
 //!
-//! Documents are written out key by key. Keys may be added; none is ever renamed or removed.
+//! Keys may be added, but none is ever renamed or removed. Comments on them also appear in the OpenAPI document.
 
+mod events;
+mod openapi;
 mod problems;
+pub(super) mod reply;
 mod submissions;
-pub(super) mod teaching;
+mod teaching;
 
 use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use serde_json::{Map, Value, json};
+use axum::response::IntoResponse;
+use axum::routing::get;
+use judge_report::internal::CheckDocument;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
 
-pub(super) use self::submissions::submission_document;
-use super::{Answer, App, Fault, Shared, events, metrics};
+use self::openapi::Api;
+use self::problems::{CheckRequest, ProblemDetails, ProblemList};
+use self::reply::ok;
+use self::submissions::{JudgedSubmission, KeyHeader, SubmissionList, SubmittedFiles};
+use self::teaching::{Reloaded, Selection, StandingsDocument};
+use super::app::{App, Shared};
+use super::error::HttpResult;
+use super::query::{Listing, Scope};
+use super::rejudging::Rejudged;
+use crate::documents::{Stored, SubmitRequest};
 
-pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/api/v1/openapi.json", get(openapi))
-        .route("/api/v1/health", get(health))
-        .route("/api/v1/problems", get(problems::list))
-        .route("/api/v1/problems/{id}", get(problems::show))
-        .route("/api/v1/problems/{id}/check", post(problems::check))
-        .route("/api/v1/submissions", get(submissions::list).post(submissions::submit))
-        .route("/api/v1/submissions/{id}", get(submissions::show))
-        .route("/api/v1/submissions/{id}/files", get(submissions::files))
-        .route("/api/v1/submissions/{id}/events", get(events::events))
-        .route("/api/v1/submissions/{id}/rejudge", post(teaching::rejudge_submission))
-        .route("/api/v1/problems/{id}/rejudge", post(teaching::rejudge_problem))
-        .route("/api/v1/reload", post(teaching::reload))
-        .route("/api/v1/standings", get(teaching::standings))
-        .route("/api/v1/grades.csv", get(teaching::grades))
-        // Where monitors look by default.
-        .route("/healthz", get(health))
-        .route("/metrics", get(metrics::metrics))
+const EVENTS: &str = "`state` has `state`, `ahead` (in the queue) and `tests` (their number, once it has compiled). \
+    `test` has `name`, `verdict`, `score`, `cpu_ms` and `memory_kib`. `done` has the submission with its result, and \
+    ends the stream. Each connection starts from the first test, and so does each new attempt.";
+const QUEUED: &str = "The number that were queued. What is in the queue already does not count.";
+
+#[derive(Serialize, JsonSchema)]
+struct Health {
+    #[schemars(extend("const" = "ok"))]
+    status: &'static str,
+    workers: usize,
 }
 
-/// Whether programs, and not people, ask for this path.
-pub(super) fn has(path: &str) -> bool {
+pub(super) fn routes() -> Router<Arc<App>> {
+    // Monitors look at this path by default.
+    api().router.route("/healthz", get(health))
+}
+
+/// Tells whether this path is meant for programs, so that its errors must be JSON.
+pub(super) fn is_for_programs(path: &str) -> bool {
     path.starts_with("/api/") || ["/api", "/healthz", "/metrics"].contains(&path)
 }
 
-/// The keys of `value` come after `format`.
-pub(super) fn document(status: StatusCode, value: Value) -> Response {
-    let mut keys = Map::from_iter([("format".to_owned(), json!(1))]);
-    if let Value::Object(more) = value {
-        keys.extend(more);
-    }
-    let mut bytes = serde_json::to_vec(&keys).unwrap_or_default();
-    bytes.push(b'\n');
-    (status, [(CONTENT_TYPE, "application/json")], bytes).into_response()
+fn api() -> Api {
+    let mut api = Api::new();
+    api.get("/api/v1/problems", problems::list)
+        .named("listProblems", "The problems")
+        .gives::<ProblemList>(200, "In the order of their ids");
+    api.get("/api/v1/problems/{id}", problems::show)
+        .named("getProblem", "One problem, with its statement")
+        .gives::<ProblemDetails>(200, "The problem");
+    api.post("/api/v1/problems/{id}/check", problems::check)
+        .named("check", "Validate one output at once, as `judge check` does")
+        .takes::<CheckRequest>(json!({ "input": "#####\n#@$.#\n#####\n", "output": "R" }))
+        .gives::<CheckDocument>(200, "The verdict. A malformed input is an error, with status 422.");
+    api.get("/api/v1/submissions", submissions::list)
+        .named("listSubmissions", "Submissions, the newest first")
+        .parameters::<Listing>("query")
+        .gives::<SubmissionList>(200, "One page");
+    api.post("/api/v1/submissions", submissions::submit)
+        .named("submit", "Submit a program")
+        .parameters::<KeyHeader>("header")
+        .takes::<SubmitRequest>(
+            json!({ "problem": "sokoban", "files": [{ "name": "main.py", "content": "print('R')\n" }] }),
+        )
+        .gives::<Stored>(201, "It is stored on disk, and will get a result")
+        .gives::<Stored>(200, "It was stored before under this key");
+    api.get("/api/v1/submissions/{id}", submissions::show)
+        .named("getSubmission", "One submission, with its result")
+        .gives::<JudgedSubmission>(200, "The submission");
+    api.get("/api/v1/submissions/{id}/files", submissions::files)
+        .named("getFiles", "What was submitted")
+        .gives::<SubmittedFiles>(200, "As it was sent");
+    api.get("/api/v1/submissions/{id}/events", events::events)
+        .named("followSubmission", "Progress, as server-sent events")
+        .gives_text("text/event-stream", EVENTS);
+    api.post("/api/v1/submissions/{id}/rejudge", teaching::rejudge_submission)
+        .named("rejudgeSubmission", "Read its problem again, and judge it again (teachers)")
+        .gives::<Rejudged>(202, QUEUED);
+    api.post("/api/v1/problems/{id}/rejudge", teaching::rejudge_problem)
+        .named("rejudgeProblem", "Read the problem again, and judge its submissions again (teachers)")
+        .takes::<Selection>(json!({ "verdict": "JE" }))
+        .gives::<Rejudged>(202, QUEUED);
+    api.post("/api/v1/reload", teaching::reload)
+        .named("reload", "Read all problems again, and any new ones (teachers)")
+        .gives::<Reloaded>(200, "A problem with a fault stays as it was");
+    api.get("/api/v1/standings", teaching::standings)
+        .named("getStandings", "Each student's best submission to each problem (teachers)")
+        .parameters::<Scope>("query")
+        .gives::<StandingsDocument>(200, "The best first");
+    api.get("/api/v1/grades.csv", teaching::grades)
+        .named("getGrades", "The same as a sheet (teachers)")
+        .parameters::<Scope>("query")
+        .gives_text("text/csv", "A row for each student");
+    api.get("/api/v1/health", health)
+        .named("getHealth", "Whether the database answers. It is also at /healthz.")
+        .needs_no_token()
+        .gives::<Health>(200, "With the number of workers that are alive");
+    api.get("/metrics", teaching::metrics)
+        .named("getMetrics", "Figures for Prometheus (teachers)")
+        .gives_text("text/plain", "In its text format");
+    api.get("/api/v1/openapi.json", openapi)
+        .named("getOpenApi", "This document")
+        .needs_no_token()
+        .gives::<serde_json::Map<_, _>>(200, "OpenAPI 3.1");
+    api
 }
 
-fn ok(value: Value) -> Answer {
-    Ok(document(StatusCode::OK, value))
+async fn health(State(app): Shared) -> HttpResult {
+    ok(Health { status: "ok", workers: app.query(|database| database.workers()).await?.len() })
 }
 
-async fn health(State(app): Shared) -> Answer {
-    let workers = app.ask(|database| database.workers()).await?;
-    ok(json!({ "status": "ok", "workers": workers.len() }))
-}
-
-async fn openapi() -> Answer {
-    static DOCUMENT: LazyLock<Result<String, String>> = LazyLock::new(|| {
-        let document = serde_saphyr::from_str::<Value>(include_str!("../../../assets/openapi.yaml"));
-        document.map(|document| format!("{document:#}\n")).map_err(|error| error.to_string())
-    });
-    Ok(([(CONTENT_TYPE, "application/json")], DOCUMENT.as_deref().map_err(Fault::internal)?).into_response())
+async fn openapi() -> impl IntoResponse {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", api().into_document()));
+    ([(CONTENT_TYPE, "application/json")], DOCUMENT.as_str())
 }

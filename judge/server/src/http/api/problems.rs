@@ -1,63 +1,70 @@
 //! The problems, and the check of one output.
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use judge_engine::Excerpt;
-use judge_report::json;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use judge_report::internal::CheckDocument;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::ok;
+use super::reply::ok;
+use crate::documents::ProblemDocument;
+use crate::http::app::Shared;
 use crate::http::body::Body;
 use crate::http::checking::{self, Texts};
-use crate::http::{Answer, Fault, Shared};
-use crate::shelf::Ready;
+use crate::http::error::HttpResult;
+use crate::problems::ServedProblem;
 use crate::store::Caller;
 
-#[derive(Deserialize)]
-struct Checked {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct CheckRequest {
     input: String,
     output: String,
     answer: Option<String>,
 }
 
-pub(super) async fn list(State(app): Shared, _: Caller) -> Answer {
-    let problems: Value = app.library.shelf.all().iter().map(|ready| outline(ready)).collect();
-    ok(json!({ "problems": problems }))
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ProblemList {
+    problems: Vec<ProblemDocument>,
 }
 
-pub(super) async fn show(State(app): Shared, _: Caller, Path(id): Path<String>) -> Answer {
-    let ready = app.problem(&id)?;
-    let mut document = outline(&ready);
-    let brief = &ready.brief;
-    document["statement"] = json!(brief.statement);
-    document["samples"] = brief.samples.iter().map(sample).collect();
-    ok(document)
+judge_report::documents! {
+    #[derive(JsonSchema)]
+    pub(super) struct ProblemDetails from (served: &ServedProblem) {
+        #[serde(flatten)]
+        problem: ProblemDocument = ProblemDocument::new(served),
+        /// It is Markdown, but that of a package may be LaTeX.
+        statement: String = served.statement.clone(),
+        /// Up to three small tests that are not hidden.
+        samples: Vec<Sample> = served.samples.iter().map(|(input, answer)| Sample::new(input, answer)).collect(),
+    }
+
+    #[derive(JsonSchema)]
+    pub(super) struct Sample from (input: &Excerpt, answer: &Option<Excerpt>) {
+        input: String = input.text.clone(),
+        answer: Option<String> = answer.as_ref().map(|answer| answer.text.clone()),
+    }
+}
+
+pub(super) async fn list(State(app): Shared, _: Caller) -> HttpResult {
+    ok(ProblemList {
+        problems: app.problems.all().iter().map(|served| ProblemDocument::new(served)).collect(),
+    })
+}
+
+pub(super) async fn show(State(app): Shared, _: Caller, Path(id): Path<String>) -> HttpResult {
+    ok(ProblemDetails::new(&*app.problem(&id)?))
 }
 
 pub(super) async fn check(
     State(app): Shared,
     caller: Caller,
-    Path(id): Path<String>,
-    body: axum::body::Body,
-) -> Answer {
-    let mut body = Body::read(&app, Some(&caller), body).await?;
+    id: Path<String>,
+    request: Request,
+) -> HttpResult {
+    let mut body = Body::read(&app, Some(&caller), request.into_body()).await?;
     let texts = move || {
-        let Checked { input, output, answer } = body.json()?;
-        Ok::<_, Fault>(Texts { input: input.into(), output: output.into(), answer: answer.map(Into::into) })
+        let CheckRequest { input, output, answer } = body.json()?;
+        Ok(Texts { input: input.into(), output: output.into(), answer: answer.map(Into::into) })
     };
-    ok(json::check_value(&checking::check(&app, &caller, &id, texts).await?))
-}
-
-fn sample((input, answer): &(Excerpt, Option<Excerpt>)) -> Value {
-    json!({ "input": input.text, "answer": answer.as_ref().map(|answer| &answer.text) })
-}
-
-fn outline(Ready { station, brief, .. }: &Ready) -> Value {
-    let mut outline = brief.outline.clone();
-    let languages = station.languages().into_iter();
-    outline["languages"] = languages
-        .map(|language| json!({ "id": language.id, "name": language.name, "endings": language.endings }))
-        .collect();
-    outline["revision"] = station.revision().into();
-    outline
+    ok(CheckDocument::new(&checking::check(&app, &caller, &id, texts).await?))
 }

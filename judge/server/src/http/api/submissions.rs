@@ -2,108 +2,89 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use axum::http::header::LOCATION;
-use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
-use judge_engine::HandIn;
-use judge_report::json::{score, without_data};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use judge_report::internal::Record;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::{document, ok};
-use crate::file::File;
+use super::reply::{document, ok};
+use crate::documents::{Files, Stored, SubmissionDocument, SubmitRequest, WithResult};
+use crate::http::app::{App, Shared};
 use crate::http::body::Body;
-use crate::http::query::{self, Listing, submission_id};
-use crate::http::submitting::{self, Offer};
-use crate::http::{Answer, App, Fault, Lane, Shared};
-use crate::store::{Caller, Entry, timestamp};
+use crate::http::error::{HttpError, HttpResult};
+use crate::http::query::{self, submission_id};
+use crate::http::submitting::{self, Upload};
+use crate::limits::NAME_BYTES;
+use crate::store::Caller;
 
-#[derive(Deserialize)]
-struct Posted {
-    problem: String,
-    files: Vec<File>,
-    language: Option<String>,
-    entry: Option<String>,
-    #[serde(default)]
-    left_out: Vec<String>,
-    idempotency_key: Option<String>,
+pub(super) type JudgedSubmission = WithResult<SubmissionDocument, Option<Record>>;
+
+#[derive(JsonSchema)]
+pub(super) struct KeyHeader {
+    /// It is used instead of the body's key.
+    #[schemars(rename = "Idempotency-Key", length(min = 1, max = NAME_BYTES))]
+    _key: String,
 }
 
-pub(super) async fn submit(
-    State(app): Shared,
-    caller: Caller,
-    headers: HeaderMap,
-    body: axum::body::Body,
-) -> Answer {
-    let mut body = Body::read(&app, Some(&caller), body).await?;
-    let _share = body.share.take();
-    let offer = move |_: &App| {
-        let Posted { problem, files, language, entry, left_out, idempotency_key } = body.json()?;
-        let mut hand_in = HandIn::default();
-        files.into_iter().try_for_each(|file| file.add_to(&mut hand_in)).map_err(Fault::malformed)?;
-        hand_in.left_out = left_out;
-        (hand_in.language, hand_in.entry) = (language, entry);
-        let header = headers
-            .get("idempotency-key")
-            .map(|key| String::from_utf8_lossy(key.as_bytes()).trim_matches('"').to_owned());
-        Ok(Offer { problem, hand_in, key: header.or(idempotency_key) })
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SubmissionList {
+    submissions: Vec<SubmissionDocument>,
+    /// The path and query of the next page.
+    next: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SubmittedFiles {
+    files: Files,
+    language: Option<String>,
+    entry: Option<String>,
+}
+
+pub(super) async fn submit(State(app): Shared, caller: Caller, request: Request) -> HttpResult {
+    let header = request.headers().get("idempotency-key");
+    let key = header.map(|key| String::from_utf8_lossy(key.as_bytes()).trim_matches('"').to_owned());
+    let mut body = Body::read(&app, Some(&caller), request.into_body()).await?;
+    let _permit = body.permit.take();
+    let upload = move |_: &App| {
+        let request: SubmitRequest = body.json()?;
+        let mut hand_in = request.files.into_hand_in().map_err(HttpError::malformed)?;
+        hand_in.left_out = request.left_out;
+        hand_in.language = request.language;
+        hand_in.entry = request.entry;
+        Ok(Upload { problem: request.problem, hand_in, key: key.or(request.idempotency_key) })
     };
-    let (id, is_new) = submitting::submit(&app, &caller, offer).await?;
-    let reply = document(if is_new { StatusCode::CREATED } else { StatusCode::OK }, json!({ "id": id }));
+    let (id, is_new) = submitting::submit(&app, &caller, upload).await?;
+    let reply = document(if is_new { StatusCode::CREATED } else { StatusCode::OK }, Stored { id });
     Ok(([(LOCATION, format!("/api/v1/submissions/{id}"))], reply).into_response())
 }
 
-pub(super) async fn show(State(app): Shared, caller: Caller, Path(id): Path<String>) -> Answer {
-    ok(submission_document(&app, &caller, submission_id(&id)?).await?)
+pub(super) async fn show(State(app): Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
+    ok(with_result(&app, &caller, submission_id(&id)?).await?)
 }
 
-pub(in crate::http) async fn submission_document(
-    app: &Arc<App>,
-    caller: &Caller,
-    id: i64,
-) -> Result<Value, Fault> {
-    app.work(caller, Lane::Quick, move |app, caller| {
-        let (entry, record) = app.submission(caller, id, true)?;
-        let mut document = summary(&entry);
-        document["result"] = record.map(without_data).into();
-        Ok(document)
+pub(super) async fn with_result(app: &Arc<App>, caller: &Caller, id: i64) -> HttpResult<JudgedSubmission> {
+    let (submission, record) = app.work(caller, move |app, caller| app.submission(caller, id, true)).await?;
+    Ok(WithResult {
+        submission: SubmissionDocument::new(&submission),
+        result: record.map(Record::without_data),
     })
-    .await
 }
 
-pub(super) async fn files(State(app): Shared, caller: Caller, Path(id): Path<String>) -> Answer {
+pub(super) async fn files(State(app): Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
     let id = submission_id(&id)?;
-    app.work(&caller, Lane::Quick, move |app, caller| {
+    app.work(&caller, move |app, caller| {
         app.submission(caller, id, false)?;
-        let hand_in = app.database.hand_in(id)?.map_err(Fault::internal)?;
-        ok(json!({ "files": File::all_of(&hand_in), "language": hand_in.language, "entry": hand_in.entry }))
+        let hand_in = app.database.hand_in(id)?.map_err(HttpError::internal)?;
+        ok(SubmittedFiles { files: Files::of(&hand_in), language: hand_in.language, entry: hand_in.entry })
     })
     .await
 }
 
-pub(super) async fn list(State(app): Shared, caller: Caller, uri: Uri) -> Answer {
-    let listing: Listing = query::parse(&uri)?;
-    let (filter, size) = listing.filter()?;
-    app.work(&caller, Lane::Quick, move |app, caller| {
-        let mut entries = app.database.submissions(caller, &filter, size + 1)?;
-        let next = listing.next(&mut entries, size).map(|query| format!("/api/v1/submissions?{query}"));
-        ok(json!({ "submissions": entries.iter().map(summary).collect::<Value>(), "next": next }))
-    })
-    .await
-}
-
-fn summary(entry: &Entry) -> Value {
-    let (points, max) = entry.points();
-    json!({
-        "id": entry.id,
-        "user": entry.user,
-        "problem": entry.problem,
-        "language": entry.language,
-        "created": timestamp(entry.created),
-        "state": entry.state.name(),
-        "verdict": entry.verdict().map(|verdict| verdict.code()),
-        "score": points.map(score),
-        "max_score": max.map(score),
-    })
+pub(super) async fn list(State(app): Shared, caller: Caller, uri: Uri) -> HttpResult {
+    let (submissions, next) = app.submissions(&caller, &query::parse(&uri)?).await?;
+    let next = next.map(|query| format!("/api/v1/submissions?{query}"));
+    ok(SubmissionList { submissions: submissions.iter().map(SubmissionDocument::new).collect(), next })
 }

@@ -1,150 +1,121 @@
 //! What only teachers may do.
 
-use std::sync::Arc;
-
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
-use judge_engine::Verdict;
-use judge_report::json::score;
+use judge_report::internal::{Score, VerdictCode};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use tracing::info;
 
-use super::{document, ok};
+use super::reply::{document, ok};
+use crate::db::Database;
+use crate::documents::escaped;
 use crate::http::access::Teacher;
+use crate::http::app::Shared;
 use crate::http::body::Body;
+use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::{self, Scope, submission_id};
-use crate::http::{Answer, App, Fault, Lane, Shared, blocking, escaped};
+use crate::http::rejudging::{Target, rejudge, reload_all};
 use crate::sheet;
-use crate::standings::Placing;
-use crate::store::{Best, Caller, Rejudging};
+use crate::standings::{Placing, Standings};
+use crate::store::Best;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Selection {
+pub(super) struct Selection {
+    /// Only the submissions with this verdict are judged again.
+    #[schemars(with = "Option<VerdictCode>")]
     verdict: Option<String>,
 }
 
-pub(in crate::http) enum Target {
-    Submission(i64),
-    Problem(String, Option<Verdict>),
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Reloaded {
+    problems: Vec<String>,
+    faults: Vec<String>,
 }
 
-#[derive(Serialize)]
-pub(in crate::http) struct Rejudged {
-    pub(in crate::http) queued: usize,
-    /// It says that the problem's test data is stale.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<String>,
+judge_report::documents! {
+    #[derive(JsonSchema)]
+    pub(super) struct StandingsDocument from (all: &Standings) {
+        problems: Vec<String> = all.problems.clone(),
+        /// These have submissions, but are not served.
+        missing_problems: Vec<String> = all.missing.clone(),
+        standings: Vec<Row> = all.placings.iter().map(|placing| Row::new(placing, &all.problems)).collect(),
+    }
+
+    #[derive(JsonSchema)]
+    #[schemars(rename = "Placing")]
+    pub(super) struct Row from (placing: &Placing, ids: &[String]) {
+        rank: Option<usize> = placing.rank,
+        user: String = placing.user.clone(),
+        name: String = placing.full_name.clone(),
+        total: Option<Score> = placing.total.map(Score),
+        problems: Vec<BestSubmission> =
+            ids.iter().zip(&placing.parts).map(|(id, (best, points))| BestSubmission::new(id, best, *points)).collect(),
+    }
+
+    #[derive(JsonSchema)]
+    pub(super) struct BestSubmission from (problem: &str, best: &Best, points: Option<f64>) {
+        problem: String = problem.to_owned(),
+        submission: Option<i64> = best.submission,
+        #[schemars(with = "Option<VerdictCode>")]
+        verdict: Option<String> = best.verdict.clone(),
+        score: Option<Score> = best.score.map(Score),
+        max_score: Option<Score> = best.max_score.map(Score),
+        /// What it adds to the total, up to 100.
+        points: Option<Score> = points.map(Score),
+        /// The submissions that wait, or that the judge failed on.
+        unjudged: i64 = best.unmarked,
+        /// The submissions that have a mark, and wait to be judged again.
+        waiting: i64 = best.waiting,
+        /// The problem has changed since the mark was given.
+        outdated: bool = best.is_outdated,
+    }
 }
 
-/// The problem is read again first, since it is mostly what has been mended.
-pub(in crate::http) async fn rejudge(
-    app: &Arc<App>,
-    teacher: &Caller,
-    target: Target,
-) -> Result<Rejudged, Fault> {
-    let app = Arc::clone(app);
-    let teacher = teacher.clone();
-    blocking(move || {
-        let (submission, problem, verdict) = match target {
-            Target::Problem(problem, verdict) => (None, problem, verdict),
-            Target::Submission(id) => (Some(id), app.submission(&teacher, id, false)?.0.problem, None),
-        };
-        app.problem(&problem)?;
-        if let Some(fault) = app.library.reload(Some(&problem)).map_err(Fault::of_store)?.pop() {
-            return Err(Fault::refused(format!(
-                "nothing is rejudged, since the problem cannot be loaded: {fault}"
-            )));
-        }
-        let queued = app.database.rejudge(&Rejudging { submission, problem: &problem, verdict })?;
-        info!(user = teacher.name, problem, submission, queued, "rejudging");
-        Ok(Rejudged { queued, warning: app.problem(&problem)?.stale_data.clone() })
-    })
-    .await
-}
-
-/// Gives what is wrong with each problem that could not be loaded.
-pub(in crate::http) async fn reload_all(app: &Arc<App>) -> Result<Vec<String>, Fault> {
-    let app = Arc::clone(app);
-    blocking(move || {
-        Ok(app.library.reload(None).map_err(Fault::of_store)?.iter().map(ToString::to_string).collect())
-    })
-    .await
-}
-
-pub(super) async fn rejudge_submission(
-    State(app): Shared,
-    Teacher(teacher): Teacher,
-    Path(id): Path<String>,
-) -> Answer {
-    let rejudged = rejudge(&app, &teacher, Target::Submission(submission_id(&id)?)).await?;
-    Ok(document(StatusCode::ACCEPTED, json!(rejudged)))
+pub(super) async fn rejudge_submission(State(app): Shared, teacher: Teacher, id: Path<String>) -> HttpResult {
+    Ok(document(
+        StatusCode::ACCEPTED,
+        rejudge(app, teacher.0, Target::Submission(submission_id(&id)?)).await?,
+    ))
 }
 
 pub(super) async fn rejudge_problem(
     State(app): Shared,
     Teacher(teacher): Teacher,
     Path(id): Path<String>,
-    body: axum::body::Body,
-) -> Answer {
-    let mut body = Body::read(&app, Some(&teacher), body).await?;
+    request: Request,
+) -> HttpResult {
+    let mut body = Body::read(&app, Some(&teacher), request.into_body()).await?;
     let selection = if body.bytes.is_empty() { Selection::default() } else { body.json()? };
     let target = Target::Problem(id, query::verdict(selection.verdict.as_deref())?);
-    Ok(document(StatusCode::ACCEPTED, json!(rejudge(&app, &teacher, target).await?)))
+    Ok(document(StatusCode::ACCEPTED, rejudge(app, teacher, target).await?))
 }
 
-pub(super) async fn reload(State(app): Shared, _: Teacher) -> Answer {
-    let faults = reload_all(&app).await?;
-    let problems: Value = app.library.shelf.all().iter().map(|ready| ready.id()).collect();
-    ok(json!({ "problems": problems, "faults": faults }))
+pub(super) async fn reload(State(app): Shared, _: Teacher) -> HttpResult {
+    let faults = reload_all(app.clone()).await?;
+    ok(Reloaded { problems: app.problems.ids(), faults })
 }
 
-pub(super) async fn standings(State(app): Shared, Teacher(teacher): Teacher, uri: Uri) -> Answer {
+pub(super) async fn standings(State(app): Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
     let scope: Scope = query::parse(&uri)?;
-    app.work(&teacher, Lane::Quick, move |app, _| {
-        let standings = app.standings(scope.problem.as_deref(), scope.until()?)?;
-        let part = |(problem, (best, points)): (&String, &(Best, Option<f64>))| {
-            json!({
-                "problem": problem,
-                "submission": best.submission,
-                "verdict": best.verdict,
-                "score": best.score.map(score),
-                "max_score": best.max_score.map(score),
-                "points": points.map(score),
-                "unjudged": best.unmarked,
-                "waiting": best.waiting,
-                "outdated": best.is_outdated,
-            })
-        };
-        let placing = |placing: &Placing| {
-            json!({
-                "rank": placing.rank,
-                "user": placing.user,
-                "name": placing.full_name,
-                "total": placing.total.map(score),
-                "problems": standings.problems.iter().zip(&placing.parts).map(part).collect::<Value>(),
-            })
-        };
-        let placings: Value = standings.placings.iter().map(placing).collect();
-        ok(json!({ "problems": standings.problems, "missing_problems": standings.missing, "standings": placings }))
-    })
-    .await
+    app.work(&teacher, move |app, _| ok(StandingsDocument::new(&app.standings(&scope)?))).await
 }
 
-pub(super) async fn grades(State(app): Shared, Teacher(teacher): Teacher, uri: Uri) -> Answer {
+pub(super) async fn grades(State(app): Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
     let scope: Scope = query::parse(&uri)?;
-    app.work(&teacher, Lane::Quick, move |app, _| {
-        let text =
-            sheet::grades(&app.standings(scope.problem.as_deref(), scope.until()?)?, scope.problem.is_some());
-        let name = escaped(&scope.file_name());
-        let headers = [
-            (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
-            (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}")),
-        ];
-        Ok((headers, text).into_response())
-    })
-    .await
+    let name = escaped(&scope.file_name());
+    let headers = [
+        (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}")),
+    ];
+    let text =
+        app.work(&teacher, move |app, _| Ok(sheet::grades(&app.standings(&scope)?, scope.problem.is_some())));
+    Ok((headers, text.await?).into_response())
+}
+
+pub(super) async fn metrics(State(app): Shared, _: Teacher) -> HttpResult {
+    let text = app.metrics.text(app.query(Database::overview).await?).map_err(HttpError::internal)?;
+    Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

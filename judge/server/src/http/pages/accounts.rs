@@ -14,18 +14,22 @@ use serde::Deserialize;
 use tracing::info;
 
 use super::form::{Form, Posted};
-use super::frame::{Page, alarm, buttons, choice, csrf, escaped, form_key, text_area};
+use super::frame::{Page, alert, buttons, choice, csrf, form_key, text_area};
+use crate::db::Database;
+use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
-use crate::http::{Answer, App, Fault, Lane, Shared, query};
+use crate::http::app::{App, Shared};
+use crate::http::error::{HttpError, HttpResult};
+use crate::http::query;
 use crate::secret::{hash, random};
-use crate::store::{Issue, SHOWN_FOR};
-use crate::{Account, Database, Role, token_sheet};
+use crate::sheet::token_sheet;
+use crate::store::{Account, Role, SHOWN_FOR, TokenRequest};
 
 /// The value of `made` for the tokens of all forms.
 const ALL: &str = "all";
 
 #[derive(Default, Deserialize)]
-struct News {
+struct ActionResult {
     /// The key of the form whose tokens are shown.
     made: Option<String>,
     /// How many people were on its list.
@@ -33,63 +37,64 @@ struct News {
     revoked: Option<String>,
 }
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     show(&app, &visitor, query::parse(&uri)?, &Form::default(), None).await
 }
 
-pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
+pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     let fields = Arc::clone(&form);
     let cookie = visitor.cookie.clone();
-    let news = app.work(&visitor.caller, Lane::Quick, move |app, teacher| {
-        let news = change(&app.database, &fields, &cookie).map_err(Fault::of_store)?;
+    let result = app.work(&visitor.caller, move |app, teacher| {
+        let result = change(&app.database, &fields, &cookie).map_err(HttpError::of_store)?;
         info!(
             user = teacher.name,
             action = fields.text("action"),
             subject = fields.text("subject"),
             "accounts changed"
         );
-        Ok(news)
+        Ok(result)
     });
-    match news.await {
-        Ok(news) => Ok(Redirect::to(&format!("/accounts?{news}")).into_response()),
-        Err(fault) => show(&app, &visitor, News::default(), &form, Some(&fault)).await,
+    match result.await {
+        Ok(result) => Ok(Redirect::to(&format!("/accounts?{result}")).into_response()),
+        Err(error) => show(&app, &visitor, ActionResult::default(), &form, Some(&error)).await,
     }
 }
 
-/// Gives the query of the [`News`].
+/// Gives the query of the [`ActionResult`].
 fn change(database: &Database, form: &Form, cookie: &str) -> Result<String, Error> {
     let name = form.text("subject");
     let list = form.file_or_text("roster");
     // A second click sends the same key, while a form that was edited and sent again does not.
     let key = hash(format!("{} {name} {}", form.given("key").map_or_else(random::<16>, Ok)?, hash(&list)));
-    let issue = Some(Issue { cookie, form: &key });
+    let request = Some(TokenRequest { cookie, form: &key });
     match form.text("action").as_str() {
         "enrol" => {
             let roster = Roster::read("the list", list)?;
             let role = Role::called(&form.text("role")).unwrap_or(Role::Student);
-            database.issue_accounts(&database.newcomers(&roster)?, role, issue)?;
+            database.issue_accounts(&database.newcomers(&roster)?, role, request)?;
             Ok(format!("made={key}&listed={}", roster.people.len()))
         }
-        "add" => database.issue_token(&name, None, issue).map(|_| format!("made={key}")),
+        "add" => database.issue_token(&name, None, request).map(|_| format!("made={key}")),
         "revoke" => database.revoke(&name).map(|_| format!("revoked={}", escaped(&name))),
         _ => Err(Error::Request("the form names no action".to_owned())),
     }
 }
 
-fn outcome(news: &News, issued: &[[String; 3]], accounts: &[Account]) -> Markup {
-    let is_revoked = |account: &&Account| Some(&account.name) == news.revoked.as_ref() && account.tokens == 0;
+fn outcome(result: &ActionResult, issued: &[[String; 3]], accounts: &[Account]) -> Markup {
+    let is_revoked =
+        |account: &&Account| Some(&account.name) == result.revoked.as_ref() && account.tokens == 0;
     let minutes = SHOWN_FOR.as_secs() / 60;
     html! {
         @if let Some(account) = accounts.iter().find(is_revoked) {
             p.note role="status" { "All tokens of " (account.name) " are revoked." }
         }
-        @if let Some(listed) = news.listed {
+        @if let Some(listed) = result.listed {
             p { (count(issued.len(), "account")) " made, and " (listed.saturating_sub(issued.len())) " left as they were." }
         }
-        @match (&news.made, issued) {
-            (Some(_), []) if news.listed.is_none() => p.note { "These tokens can no longer be shown." },
+        @match (&result.made, issued) {
+            (Some(_), []) if result.listed.is_none() => p.note { "These tokens can no longer be shown." },
             (_, []) => {},
             (Some(_), _) => section.result.PA {
                 p { "Keep these now. They can be shown again only in this browser, and only for " (minutes) " minutes." }
@@ -102,15 +107,21 @@ fn outcome(news: &News, issued: &[[String; 3]], accounts: &[Account]) -> Markup 
     }
 }
 
-async fn show(app: &Arc<App>, visitor: &Visitor, news: News, form: &Form, fault: Option<&Fault>) -> Answer {
+async fn show(
+    app: &Arc<App>,
+    visitor: &Visitor,
+    result: ActionResult,
+    form: &Form,
+    error: Option<&HttpError>,
+) -> HttpResult {
     let cookie = visitor.cookie.clone();
-    let made = news.made.clone().filter(|made| made != ALL);
-    let read = app.work(&visitor.caller, Lane::Quick, move |app, _| {
-        let accounts = app.database.accounts().map_err(Fault::of_store)?;
+    let made = result.made.clone().filter(|made| made != ALL);
+    let read = app.work(&visitor.caller, move |app, _| {
+        let accounts = app.database.accounts().map_err(HttpError::of_store)?;
         Ok((accounts, app.database.issued(&cookie, made.as_deref())?))
     });
     // A list that was refused comes back even if the database cannot be read now.
-    let (accounts, issued) = if fault.is_some() { read.await.unwrap_or_default() } else { read.await? };
+    let (accounts, issued) = if error.is_some() { read.await.unwrap_or_default() } else { read.await? };
     let row = |Account { name, full_name, role, tokens, .. }: &Account| {
         let actions =
             [("add", "New token", None), ("revoke", "Revoke", Some(format!("Revoke all tokens of {name}?")))];
@@ -124,10 +135,10 @@ async fn show(app: &Arc<App>, visitor: &Visitor, news: News, form: &Form, fault:
             buttons(visitor, name, &actions[..1 + usize::from(may_revoke)]),
         ]
     };
-    Ok(Page::new("Accounts", Some(visitor)).after(fault).with(html! {
+    Ok(Page::new("Accounts", Some(visitor)).after(error).with(html! {
         h1 { "Accounts" }
-        (alarm(fault))
-        (outcome(&news, &issued, &accounts))
+        (alert(error))
+        (outcome(&result, &issued, &accounts))
         form method="post" enctype="multipart/form-data" {
             (csrf(visitor)) (form_key())
             label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }

@@ -11,21 +11,22 @@ use judge_report::text::{one_line, plain};
 use maud::html;
 
 use super::form::{Form, Posted};
-use super::frame::{Page, alarm, choice, csrf, text_area};
+use super::frame::{Page, alert, choice, csrf, text_area};
 use crate::http::access::Visitor;
+use crate::http::app::{App, Shared};
 use crate::http::checking::{self, Texts};
+use crate::http::error::HttpResult;
 use crate::http::query::{self, Scope};
-use crate::http::{Answer, App, Fault, Shared};
 use crate::limits::BODY;
 
 const SHOWN_BYTES: usize = 256 << 10;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     let Scope { problem, .. } = query::parse(&uri)?;
     Ok(show(&app, &visitor, problem.as_deref(), &Form::default(), None))
 }
 
-pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
+pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> HttpResult {
     let problem = form.text("problem");
     let fields = Arc::clone(&form);
     let texts = move || {
@@ -53,11 +54,11 @@ fn show(
     visitor: &Visitor,
     problem: Option<&str>,
     form: &Form,
-    outcome: Option<Result<Check, Fault>>,
+    outcome: Option<HttpResult<Check>>,
 ) -> Response {
-    let problems = app.library.shelf.all();
-    let fault = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
-    let ids = problems.iter().map(|ready| ready.id()).map(|id| (id, id));
+    let problems = app.problems.all();
+    let error = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
+    let ids = problems.iter().map(|served| served.id()).map(|id| (id, id));
     let field = |name: &str, label: &str, rows: usize| {
         let file = form.files(name).next();
         let text = file.map_or_else(|| Some(form.text(name)), |(_, bytes)| editable(bytes));
@@ -71,9 +72,9 @@ fn show(
             input name=(name) type="file" aria-label={ "A file instead: " (name) } data-limit=(BODY.as_u64());
         } }
     };
-    Page::new("Check an output", Some(visitor)).after(fault).with(html! {
+    Page::new("Check an output", Some(visitor)).after(error).with(html! {
         h1 { "Check an output" }
-        (alarm(fault))
+        (alert(error))
         @if let Some(Ok(Check { verdict, validation, reference, .. })) = &outcome {
             section.checked.result.(verdict.code()) role="status" {
                 p.verdict { (badge(*verdict)) " " (verdict.words()) }

@@ -8,9 +8,10 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
 
 use crate::http::access::{Visitor, expect_own_site};
+use crate::http::app::App;
 use crate::http::body::Body;
-use crate::http::quota::Share;
-use crate::http::{App, Fault};
+use crate::http::error::{HttpError, HttpResult};
+use crate::http::quota::Permit;
 use crate::limits::FILES;
 use crate::secret::hash;
 use crate::store::Caller;
@@ -22,7 +23,7 @@ const MOST_FIELDS: usize = 20;
 pub(super) struct Form {
     /// Each has a name, a file's name if it is one, and contents.
     fields: Vec<(String, Option<String>, Vec<u8>)>,
-    _share: Share,
+    _permit: Permit,
 }
 
 /// A form from someone who is signed in.
@@ -32,15 +33,15 @@ pub(super) struct Posted(pub(super) Visitor, pub(super) Arc<Form>);
 pub(super) struct Unsigned(pub(super) Form);
 
 impl FromRequest<Arc<App>> for Posted {
-    type Rejection = Fault;
+    type Rejection = HttpError;
 
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Fault> {
+    async fn from_request(request: Request, app: &Arc<App>) -> HttpResult<Self> {
         let (mut parts, body) = request.into_parts();
         let visitor = Visitor::from_request_parts(&mut parts, app).await?;
         let form = Form::read(app, Some(&visitor.caller), &parts, body).await?;
         // The time that it takes to compare hashes tells nothing of the secret.
         if hash(form.text("csrf")) != hash(visitor.csrf()) {
-            return Err(Fault::forbidden(
+            return Err(HttpError::forbidden(
                 "this form is from another session or another site; open its page again",
             ));
         }
@@ -49,9 +50,9 @@ impl FromRequest<Arc<App>> for Posted {
 }
 
 impl FromRequest<Arc<App>> for Unsigned {
-    type Rejection = Fault;
+    type Rejection = HttpError;
 
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Fault> {
+    async fn from_request(request: Request, app: &Arc<App>) -> HttpResult<Self> {
         let (parts, body) = request.into_parts();
         Form::read(app, None, &parts, body).await.map(Self)
     }
@@ -63,23 +64,23 @@ impl Form {
         caller: Option<&Caller>,
         head: &Parts,
         body: axum::body::Body,
-    ) -> Result<Self, Fault> {
+    ) -> HttpResult<Self> {
         expect_own_site(&head.headers)?;
-        let Body { bytes, share } = Body::read(app, caller, body).await?;
+        let Body { bytes, permit } = Body::read(app, caller, body).await?;
         let kind = head.headers.get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
         let fields = match multer::parse_boundary(kind) {
             Ok(boundary) => parts(bytes, boundary)
                 .await
-                .map_err(|error| Fault::malformed(format!("the form is damaged: {error}")))?,
+                .map_err(|error| HttpError::malformed(format!("the form is damaged: {error}")))?,
             Err(_) => {
                 let pairs = form_urlencoded::parse(&bytes).take(MOST_FIELDS);
                 pairs.map(|(name, text)| (name.into_owned(), None, text.into_owned().into())).collect()
             }
         };
         if fields.len() > FILES + MOST_FIELDS {
-            return Err(Fault::too_large(format!("the form has more than the limit of {FILES} files")));
+            return Err(HttpError::too_large(format!("the form has more than the limit of {FILES} files")));
         }
-        Ok(Self { fields, _share: share })
+        Ok(Self { fields, _permit: permit })
     }
 
     /// Empty if there is no such field. A browser sends each line end that was typed as CRLF, which is undone.

@@ -2,14 +2,13 @@
 
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
+use judge_marks::internal::timestamp;
 use judge_report::text::{one_line, plain};
 use maud::{DOCTYPE, Markup, html};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::http::Fault;
 use crate::http::access::Visitor;
+use crate::http::error::HttpError;
 use crate::secret::random;
-use crate::store::timestamp;
 
 const MENU: [(&str, &str); 4] = [
     ("/", "Problems"),
@@ -33,8 +32,8 @@ impl<'a> Page<'a> {
     }
 
     /// A page that shows a form again has the status of what was wrong with it.
-    pub(super) fn after(self, fault: Option<&Fault>) -> Self {
-        Self { status: fault.map_or(self.status, |fault| fault.status), ..self }
+    pub(super) fn after(self, error: Option<&HttpError>) -> Self {
+        Self { status: error.map_or(self.status, |error| error.status), ..self }
     }
 
     pub(super) fn with(self, body: Markup) -> Response {
@@ -91,8 +90,8 @@ pub(super) fn buttons(visitor: &Visitor, subject: &str, actions: &[(&str, &str, 
     } }
 }
 
-pub(super) fn alarm(fault: Option<&Fault>) -> Markup {
-    html! { @if let Some(fault) = fault { p.note.alarm role="alert" { (plain(&fault.message)) } } }
+pub(super) fn alert(error: Option<&HttpError>) -> Markup {
+    html! { @if let Some(error) = error { p.note.alarm role="alert" { (plain(&error.message)) } } }
 }
 
 /// A parser drops the line end that directly follows the tag, so the text's own first one stays.
@@ -117,10 +116,4 @@ pub(super) fn choice<'o>(
 pub(super) fn time(milliseconds: i64) -> Markup {
     let time = timestamp(milliseconds);
     html! { time datetime=(time) { (time[..19].replace('T', " ")) " UTC" } }
-}
-
-/// As one part of a path or a query.
-pub(crate) fn escaped(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-    utf8_percent_encode(text, RESERVED).to_string()
 }

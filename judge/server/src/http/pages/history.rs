@@ -6,25 +6,22 @@ use judge_report::html::{badge, figure, table};
 use judge_report::text::one_line;
 use maud::{Markup, html};
 
-use super::frame::{Page, choice, escaped, time};
+use super::frame::{Page, choice, time};
+use crate::documents::escaped;
 use crate::http::access::Visitor;
+use crate::http::app::Shared;
+use crate::http::error::HttpResult;
 use crate::http::query::{self, Listing};
-use crate::http::{Answer, Lane, Shared};
-use crate::store::Entry;
+use crate::store::Submission;
 
 const VERDICTS: [&str; 9] = ["AC", "PA", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"];
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     let listing: Listing = query::parse(&uri)?;
-    let (filter, size) = listing.filter()?;
-    let entries = app.work(&visitor.caller, Lane::Quick, move |app, caller| {
-        Ok(app.database.submissions(caller, &filter, size + 1)?)
-    });
-    let mut entries = entries.await?;
-    let problems = app.library.shelf.all();
+    let (submissions, next) = app.submissions(&visitor.caller, &listing).await?;
+    let problems = app.problems.all();
     let is_teacher = visitor.caller.is_teacher();
-    let next = listing.next(&mut entries, size);
-    let ids = problems.iter().map(|ready| ready.id());
+    let ids = problems.iter().map(|served| served.id());
     let headings = [">id", "time", "user", "problem", "language", "verdict", ">points"];
     let headings: Vec<&str> =
         headings.into_iter().filter(|&heading| is_teacher || heading != "user").collect();
@@ -36,8 +33,8 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answ
             @if is_teacher { div { label for="user" { "User" } input #user name="user" value=[&listing.user]; } }
             button { "Show" }
         }
-        @if entries.is_empty() { p.dim { "There are none." } }
-        @else { (table(&headings, entries.iter().map(|entry| row(entry, is_teacher)))) }
+        @if submissions.is_empty() { p.dim { "There are none." } }
+        @else { (table(&headings, submissions.iter().map(|submission| row(submission, is_teacher)))) }
         @if let Some(query) = next { p { a href={ "/submissions?" (query) } { "Older" } } }
     }))
 }
@@ -46,18 +43,18 @@ fn any<'o>(values: impl IntoIterator<Item = &'o str>) -> impl Iterator<Item = (&
     [("", "any")].into_iter().chain(values.into_iter().map(|value| (value, value)))
 }
 
-fn row(entry: &Entry, names_user: bool) -> Vec<Markup> {
-    let address = format!("/submissions/{}", entry.id);
-    let (score, max) = entry.points();
-    let mut cells = vec![html! { a href=(address) { (entry.id) } }, time(entry.created)];
-    cells.extend(
-        names_user.then(|| html! { a href={ "/submissions?user=" (escaped(&entry.user)) } { (entry.user) } }),
-    );
+fn row(submission: &Submission, names_user: bool) -> Vec<Markup> {
+    let address = format!("/submissions/{}", submission.id);
+    let (score, max) = submission.points();
+    let mut cells = vec![html! { a href=(address) { (submission.id) } }, time(submission.created)];
+    cells.extend(names_user.then(
+        || html! { a href={ "/submissions?user=" (escaped(&submission.user)) } { (submission.user) } },
+    ));
     cells.extend([
-        html! { (one_line(&entry.problem)) },
-        html! { (one_line(&entry.language)) },
+        html! { (one_line(&submission.problem)) },
+        html! { (one_line(&submission.language)) },
         html! { a.bare href=(address) {
-            @match entry.verdict() { Some(verdict) => (badge(verdict)), None => (entry.state.name()) }
+            @match submission.verdict() { Some(verdict) => (badge(verdict)), None => (submission.state.name()) }
         } },
         html! { (score.map(figure).unwrap_or_default()) @if let Some(max) = max { span.dim { " / " (figure(max)) } } },
     ]);

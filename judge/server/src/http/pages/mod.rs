@@ -18,17 +18,19 @@ mod teacher;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
+use judge_report::internal::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
 use judge_report::text::plain;
 use maud::html;
 
 use self::frame::Page;
-pub(crate) use self::frame::escaped;
-use super::{Answer, App, Fault};
+use super::app::{App, Shared};
+use super::error::{HttpError, HttpResult};
+use crate::documents::escaped;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -62,16 +64,23 @@ pub(super) fn error(status: StatusCode, message: &str, method: &Method, uri: &Ur
     Page { status, ..Page::new(title, None) }.with(body)
 }
 
-async fn asset(Path(name): Path<String>) -> Answer {
-    let text = match name.as_str() {
-        "site.css" => include_str!("../../../assets/site.css"),
-        "site.js" => include_str!("../../../assets/site.js"),
-        "icon.svg" => include_str!("../../../assets/icon.svg"),
-        _ => judge_report::html::asset(&name).ok_or_else(|| Fault::not_found("there is no such file"))?,
+/// Serves the site's own files, those of a report, and a puzzle's replay under the name of its validator.
+async fn asset(State(app): Shared, Path(name): Path<String>) -> HttpResult {
+    let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
+    let text = match (stem, ending, app.catalog.replay(stem)) {
+        ("site", "css", _) => include_str!("../../../assets/site.css"),
+        ("site", "js", _) => include_str!("../../../assets/site.js"),
+        ("icon", "svg", _) => include_str!("../../../assets/icon.svg"),
+        ("page", "css", _) => PAGE_STYLE,
+        ("feedback", "css", _) => FEEDBACK_STYLE,
+        ("player", "js", _) => PLAYER,
+        (_, "css", Some(replay)) => replay.style,
+        (_, "js", Some(replay)) => replay.script,
+        _ => return Err(HttpError::not_found("there is no such file")),
     };
-    let kind = match name.rsplit('.').next() {
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
+    let kind = match ending {
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
         _ => "image/svg+xml",
     };
     Ok(([(CONTENT_TYPE, kind)], text).into_response())

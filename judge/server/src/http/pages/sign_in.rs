@@ -9,9 +9,11 @@ use serde::Deserialize;
 use tracing::info;
 
 use super::form::{Posted, Unsigned};
-use super::frame::{Page, alarm};
+use super::frame::{Page, alert};
 use crate::http::access::{set_cookie, unknown_token};
-use crate::http::{Answer, Fault, Shared, query};
+use crate::http::app::Shared;
+use crate::http::error::{HttpError, HttpResult};
+use crate::http::query;
 use crate::secret::random;
 
 #[derive(Deserialize)]
@@ -28,18 +30,18 @@ pub(super) async fn sign_in(
     uri: Uri,
     headers: HeaderMap,
     Unsigned(fields): Unsigned,
-) -> Answer {
+) -> HttpResult {
     let Destination { next } = query::parse(&uri)?;
     let token = fields.given("token").unwrap_or_default();
     let cookie = random::<32>()?;
     let header = set_cookie(Some(&cookie), &headers);
     let shown = token.clone();
-    let Some(caller) = app.ask(move |database| database.bearer(&shown)).await? else {
+    let Some(caller) = app.query(move |database| database.bearer(&shown)).await? else {
         info!("sign-in refused");
-        return Ok(form(Some(&Fault::forbidden(unknown_token().message))));
+        return Ok(form(Some(&HttpError::forbidden(unknown_token().message))));
     };
     app.quotas.count_post(&caller)?;
-    app.ask(move |database| database.sign_in(&token, &cookie)).await?;
+    app.query(move |database| database.sign_in(&token, &cookie)).await?;
     info!(user = caller.name, "signed in");
     Ok((
         [(SET_COOKIE, header)],
@@ -48,8 +50,12 @@ pub(super) async fn sign_in(
         .into_response())
 }
 
-pub(super) async fn sign_out(State(app): Shared, headers: HeaderMap, Posted(visitor, _): Posted) -> Answer {
-    app.ask(move |database| database.sign_out(&visitor.cookie)).await?;
+pub(super) async fn sign_out(
+    State(app): Shared,
+    headers: HeaderMap,
+    Posted(visitor, _): Posted,
+) -> HttpResult {
+    app.query(move |database| database.sign_out(&visitor.cookie)).await?;
     Ok(([(SET_COOKIE, set_cookie(None, &headers))], Redirect::to("/sign-in")).into_response())
 }
 
@@ -60,10 +66,10 @@ fn is_own_page(address: &str) -> bool {
         && address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
 }
 
-fn form(fault: Option<&Fault>) -> Response {
-    Page::new("Sign in", None).after(fault).with(html! { form.narrow method="post" {
+fn form(error: Option<&HttpError>) -> Response {
+    Page::new("Sign in", None).after(error).with(html! { form.narrow method="post" {
         h1 { "Sign in" }
-        (alarm(fault))
+        (alert(error))
         // Password managers save nothing without a name.
         input hidden name="username" autocomplete="username" value="judge";
         label for="token" { "Your token" }

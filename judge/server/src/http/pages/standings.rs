@@ -8,12 +8,14 @@ use maud::{Markup, html};
 
 use super::frame::Page;
 use crate::http::access::Visitor;
-use crate::http::{Answer, Lane, Shared};
+use crate::http::app::Shared;
+use crate::http::error::HttpResult;
+use crate::http::query::Scope;
 use crate::standings::{FULL_MARKS, Placing, caveat};
 use crate::store::Best;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor) -> Answer {
-    let mut standings = app.work(&visitor.caller, Lane::Quick, |app, _| app.standings(None, None)).await?;
+pub(super) async fn page(State(app): Shared, visitor: Visitor) -> HttpResult {
+    let mut standings = app.work(&visitor.caller, |app, _| app.standings(&Scope::default())).await?;
     let caller = &visitor.caller;
     let is_teacher = visitor.caller.is_teacher();
     let shows_names = is_teacher || app.service.names_in_standings;

@@ -7,52 +7,55 @@ use axum::response::{IntoResponse, Redirect};
 use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Document, HandIn, Verdict};
 use judge_report::View;
-use judge_report::html::{asset, badge, feedback_body};
-use judge_report::json::read_record;
+use judge_report::html::{badge, feedback_body};
+use judge_report::internal::Record;
 use judge_report::text::{count, one_line, plain};
 use maud::{Markup, PreEscaped, html};
 
 use super::form::Posted;
-use super::frame::{Page, buttons, escaped, time};
+use super::frame::{Page, buttons, time};
+use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
-use crate::http::api::teaching::{self, Target};
+use crate::http::app::Shared;
+use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::submission_id;
-use crate::http::{Answer, Fault, Lane, Shared};
-use crate::store::Entry;
+use crate::http::rejudging::{self, Target};
+use crate::store::Submission;
 
 /// Of each source. The API has the whole.
 const SHOWN_CHARACTERS: usize = 100_000;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> Answer {
+pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
     let id = submission_id(&id)?;
     let caller = visitor.caller.clone();
-    app.work(&caller, Lane::Quick, move |app, caller| {
-        let (entry, record) = app.submission(caller, id, true)?;
-        let ready = app.library.shelf.get(&entry.problem);
+    app.work(&caller, move |app, caller| {
+        let (submission, record) = app.submission(caller, id, true)?;
+        let served = app.problems.get(&submission.problem);
         let hand_in = app.database.hand_in(id)?.unwrap_or_default();
-        let problem = ready.as_ref().map(|ready| ready.station.problem());
-        let (head, report) = match record.as_ref().map(read_record) {
-            None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&entry)),
+        let problem = served.as_ref().map(|served| served.station.problem());
+        let may_rejudge = caller.is_teacher() && record.is_some();
+        let (head, report) = match record.map(Record::into_judgement) {
+            None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&submission)),
             Some(Err(cause)) => (html! {}, failure(&cause.to_string())),
             Some(Ok(judgement)) => {
-                let replay = problem.map(|problem| format!("{}.js", problem.validator_name()));
-                let head = html! { @if let Some(name) = replay.filter(|name| asset(name).is_some()) {
-                    script type="module" src={ "/assets/" (name) } {}
+                let head = html! { @if let Some(problem) = problem.filter(|problem| problem.replay().is_some()) {
+                    link rel="stylesheet" href={ "/assets/" (problem.validator_name()) ".css" };
+                    script type="module" src={ "/assets/" (problem.validator_name()) ".js" } {}
                 } };
                 let report = feedback_body(View::new(&judgement, caller.is_teacher()));
-                (head, PreEscaped(report.map_err(Fault::internal)?))
+                (head, PreEscaped(report.map_err(HttpError::internal)?))
             }
         };
-        let title = problem.map_or(&*entry.problem, |problem| problem.title());
+        let title = problem.map_or(&*submission.problem, |problem| problem.title());
         Ok(Page { head, ..Page::new(&format!("Submission {id}"), Some(&visitor)) }.with(html! {
-            p.student { "Submission " (id) " by " (entry.user) ", " (time(entry.created)) }
-            h1 { a href={ "/problems/" (escaped(&entry.problem)) } { (one_line(title)) } }
-            @if let Some(warning) = ready.as_ref().and_then(|ready| ready.stale_data.as_ref()).filter(|_| caller.is_teacher()) {
+            p.student { "Submission " (id) " by " (submission.user) ", " (time(submission.created)) }
+            h1 { a href={ "/problems/" (escaped(&submission.problem)) } { (one_line(title)) } }
+            @if let Some(warning) = served.as_ref().and_then(|served| served.stale_data.as_ref()).filter(|_| caller.is_teacher()) {
                 p.note.alarm { (plain(warning)) }
             }
             (report)
             (sources(&hand_in))
-            @if caller.is_teacher() && record.is_some() { (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }
+            @if may_rejudge { (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }
         }))
     })
     .await
@@ -62,17 +65,17 @@ pub(super) async fn rejudge(
     State(app): Shared,
     Path(id): Path<String>,
     Posted(visitor, _): Posted,
-) -> Answer {
+) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     let id = submission_id(&id)?;
-    teaching::rejudge(&app, &visitor.caller, Target::Submission(id)).await?;
+    rejudging::rejudge(app, visitor.caller, Target::Submission(id)).await?;
     Ok(Redirect::to(&format!("/submissions/{id}")).into_response())
 }
 
 /// The page's script fills this in.
-fn progress(entry: &Entry) -> Markup {
-    html! { section #live data-events={ "/api/v1/submissions/" (entry.id) "/events" } {
-        div.result.SKIP { p.verdict role="status" { (entry.state.name()) } progress aria-label="Tests run" {} }
+fn progress(submission: &Submission) -> Markup {
+    html! { section #live data-events={ "/api/v1/submissions/" (submission.id) "/events" } {
+        div.result.SKIP { p.verdict role="status" { (submission.state.name()) } progress aria-label="Tests run" {} }
         div.arrivals {}
     } }
 }

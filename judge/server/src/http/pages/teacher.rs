@@ -13,78 +13,84 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::form::Posted;
-use super::frame::{Page, alarm, buttons, escaped};
+use super::frame::{Page, alert, buttons};
 use super::standings::missing_problems;
 use crate::db::Database;
+use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
-use crate::http::api::teaching::{Target, rejudge, reload_all};
-use crate::http::{Answer, App, Fault, Shared, query};
-use crate::shelf::Ready;
-use crate::store::Presence;
+use crate::http::app::{App, Shared};
+use crate::http::error::{Cause, HttpError, HttpResult};
+use crate::http::query;
+use crate::http::rejudging::{Target, rejudge, reload_all};
+use crate::problems::ServedProblem;
+use crate::store::WorkerStatus;
 
 /// What an action has done. It leads to an address that only shows this.
 #[derive(Default, Deserialize)]
-struct News {
+struct ActionResult {
     /// The number of problems that could not be read again.
     kept: Option<usize>,
     queued: Option<usize>,
 }
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Answer {
+pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     show(&app, &visitor, query::parse(&uri)?, None).await
 }
 
-pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> Answer {
+pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> HttpResult {
     expect_teacher(&visitor.caller)?;
-    let news = match form.text("action").as_str() {
-        "reload" => reload_all(&app).await.map(|faults| format!("kept={}", faults.len())),
+    let result = match form.text("action").as_str() {
+        "reload" => reload_all(app.clone()).await.map(|failures| format!("kept={}", failures.len())),
         action @ ("rejudge" | "retry") => {
             let target =
                 Target::Problem(form.text("subject"), (action == "retry").then_some(Verdict::JudgeError));
-            rejudge(&app, &visitor.caller, target).await.map(|rejudged| format!("queued={}", rejudged.queued))
+            let rejudged = rejudge(app.clone(), visitor.caller.clone(), target).await;
+            rejudged.map(|rejudged| format!("queued={}", rejudged.queued))
         }
-        _ => Err(Fault::malformed("the form names no action")),
+        _ => Err(HttpError::malformed("the form names no action")),
     };
-    match news {
-        Ok(news) => Ok(Redirect::to(&format!("/teacher?{news}")).into_response()),
-        Err(fault) => show(&app, &visitor, News::default(), Some(&fault)).await,
+    match result {
+        Ok(result) => Ok(Redirect::to(&format!("/teacher?{result}")).into_response()),
+        Err(error) => show(&app, &visitor, ActionResult::default(), Some(&error)).await,
     }
 }
 
-async fn show(app: &App, visitor: &Visitor, news: News, fault: Option<&Fault>) -> Answer {
-    let (backlog, workers, verdicts) = app.ask(Database::overview).await?;
-    let missing = app.ask(Database::missing_problems).await?;
-    let problems = app.library.shelf.all();
-    let unloaded = app.library.faults();
+async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<&HttpError>) -> HttpResult {
+    let (backlog, workers, verdicts) = app.query(Database::overview).await?;
+    let missing = app.query(Database::missing_problems).await?;
+    let problems = app.problems.all();
+    let mut unloaded = app.publisher.failures();
+    if let Some(HttpError { cause: Some(Cause::ProblemNotLoaded(path)), .. }) = error {
+        // The alert at the top already tells of this one.
+        unloaded.remove(path);
+    }
     let errors: i64 = verdicts
         .iter()
         .filter(|(verdict, _)| verdict == Verdict::JudgeError.code())
         .map(|(_, count)| count)
         .sum();
-    let worker = |worker: &Presence| {
-        let lacking = problems.iter().filter(|ready| !worker.revisions.contains(ready.station.revision()));
-        let lacking: Vec<&str> = lacking.map(|ready| ready.id()).collect();
+    let worker = |worker: &WorkerStatus| {
+        let lacking = problems.iter().filter(|served| !worker.revisions.contains(served.station.revision()));
+        let lacking: Vec<&str> = lacking.map(|served| served.id()).collect();
         vec![
             html! { (one_line(&worker.id)) },
             html! { (worker.jobs) },
             html! { (one_line(&lacking.join(", "))) },
         ]
     };
-    Ok(Page::new("Class", Some(visitor)).after(fault).with(html! {
+    Ok(Page::new("Class", Some(visitor)).after(error).with(html! {
         h1 { "Class" }
-        (alarm(fault))
-        @if let Some(queued) = news.queued { p.note role="status" { (count(queued, "submission")) " queued again." } }
-        @match news.kept {
+        (alert(error))
+        @if let Some(queued) = result.queued { p.note role="status" { (count(queued, "submission")) " queued again." } }
+        @match result.kept {
             Some(0) => p.note role="status" { "The problems have been read again." },
             Some(_) => p.note role="status" { "Those that cannot be loaded stay as they were." },
             None => {},
         }
         (missing_problems(&missing))
-        @for cause in unloaded.iter().filter(|cause| fault.is_none_or(|fault| !fault.message.contains(*cause))) {
-            p.note.alarm { "A problem cannot be loaded: " (plain(cause)) }
-        }
-        @for warning in problems.iter().flat_map(|ready| &ready.stale_data) { p.note.alarm { "Warning: " (plain(warning)) } }
+        @for cause in unloaded.values() { p.note.alarm { "A problem cannot be loaded: " (plain(cause)) } }
+        @for warning in problems.iter().flat_map(|served| &served.stale_data) { p.note.alarm { "Warning: " (plain(warning)) } }
         p {
             (count(verdicts.iter().map(|(_, count)| *count as usize).sum(), "submission")) " judged, "
             a href="/submissions?state=running" { (backlog.running) " running" } " and "
@@ -101,7 +107,7 @@ async fn show(app: &App, visitor: &Visitor, news: News, fault: Option<&Fault>) -
             button.main { "Download grades.csv" }
         }
         h2 { "Problems" }
-        (table(&["problem", "revision", "", ""], problems.iter().map(|ready| problem(visitor, ready))))
+        (table(&["problem", "revision", "", ""], problems.iter().map(|served| problem(visitor, served))))
         (buttons(visitor, "", &[("reload", "Read the problems again", None)]))
         h2 { "Workers" }
         @if workers.is_empty() { p.note.alarm { "No worker is running, so nothing is judged." } }
@@ -109,12 +115,12 @@ async fn show(app: &App, visitor: &Visitor, news: News, fault: Option<&Fault>) -
     }))
 }
 
-fn problem(visitor: &Visitor, ready: &Arc<Ready>) -> Vec<Markup> {
-    let id = ready.id();
+fn problem(visitor: &Visitor, served: &Arc<ServedProblem>) -> Vec<Markup> {
+    let id = served.id();
     let question = format!("Judge every submission to {} again?", one_line(id));
     vec![
         html! { a href={ "/submissions?problem=" (escaped(id)) } { (one_line(id)) } },
-        html! { code { (ready.station.revision()[..12]) } },
+        html! { code { (served.station.revision()[..12]) } },
         html! { a.grades href={ "/api/v1/grades.csv?problem=" (escaped(id)) } { "its grades" } },
         buttons(visitor, id, &[("rejudge", "Rejudge all", Some(question)), ("retry", "Rejudge JE", None)]),
     ]

@@ -1,28 +1,40 @@
 //! Why a request has no result.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use judge_engine::Error;
+use judge_engine::internal::TIE_ADVICE;
 use tracing::error;
 
-use crate::db::Lost;
+use crate::db::DbError;
 
-/// The envelope writes it as JSON or as a page.
+pub(super) type HttpResult<T = Response> = Result<T, HttpError>;
+
+/// The middleware writes it as JSON or as a page.
 #[derive(Debug, Clone)]
-pub(super) struct Fault {
+pub(super) struct HttpError {
     pub(super) status: StatusCode,
-    /// For programs. A code is never renamed.
+    /// Programs rely on the code, so it is never renamed.
     pub(super) code: &'static str,
     pub(super) message: String,
-    /// In seconds.
-    pub(super) retry_after: Option<u64>,
+    pub(super) retry_seconds: Option<u64>,
+    pub(super) cause: Option<Cause>,
 }
 
-impl Fault {
+/// The causes that a page treats specially.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Cause {
+    /// The submission needs an entry, or another one than it names.
+    Entry,
+    ProblemNotLoaded(PathBuf),
+}
+
+impl HttpError {
     pub(super) fn new(status: StatusCode, code: &'static str, message: impl Display) -> Self {
-        Self { status, code, message: message.to_string(), retry_after: None }
+        Self { status, code, message: message.to_string(), retry_seconds: None, cause: None }
     }
 
     pub(super) fn malformed(message: impl Display) -> Self {
@@ -47,11 +59,11 @@ impl Fault {
     }
 
     pub(super) fn too_many(message: impl Display, seconds: u64) -> Self {
-        Self { retry_after: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, "too_many", message) }
+        Self { retry_seconds: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, "too_many", message) }
     }
 
     pub(super) fn unavailable(message: impl Display) -> Self {
-        Self { retry_after: Some(2), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message) }
+        Self { retry_seconds: Some(2), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message) }
     }
 
     /// The cause is for the log alone.
@@ -62,34 +74,34 @@ impl Fault {
 
     /// For an error of work on the database, where that is the only failure of the judge's own.
     pub(super) fn of_store(error: Error) -> Self {
-        if error.is_callers_mistake() { error.into() } else { Lost(error.to_string()).into() }
+        if error.is_callers_mistake() { error.into() } else { DbError(error.to_string()).into() }
     }
 }
 
-impl From<Lost> for Fault {
-    fn from(Lost(cause): Lost) -> Self {
+impl From<DbError> for HttpError {
+    fn from(DbError(cause): DbError) -> Self {
         error!(cause, "the database failed");
         Self::unavailable("the database cannot be reached, or its disk is full; try again")
     }
 }
 
-/// The engine names its options as the command line does.
-impl From<Error> for Fault {
+impl From<Error> for HttpError {
     fn from(error: Error) -> Self {
+        // The engine's messages name the command line's flags, where the API has keys.
+        let with_key = |text: String, key| text.replace(&format!("--{key}"), &format!("`{key}`"));
+        let message = ["language", "entry", "answer"].into_iter().fold(error.to_string(), with_key);
         match error {
             Error::Interrupted => Self::unavailable("the server is stopping; try again"),
-            _ if !error.is_callers_mistake() => Self::internal(error),
-            _ => {
-                let flags = ["language", "entry", "answer"].into_iter();
-                Self::refused(flags.fold(error.to_string(), |text, key| {
-                    text.replace(&format!("--{key}"), &format!("`{key}`"))
-                }))
+            Error::File { cause, .. } if cause.ends_with(TIE_ADVICE) => {
+                Self { cause: Some(Cause::Entry), ..Self::refused(message) }
             }
+            _ if error.is_callers_mistake() => Self::refused(message),
+            _ => Self::internal(error),
         }
     }
 }
 
-impl IntoResponse for Fault {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response = self.status.into_response();
         response.extensions_mut().insert(self);

@@ -1,0 +1,122 @@
+//! Runs statements on pooled connections, in transactions where they are asked for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use judge_engine::Error;
+
+use super::address::Address;
+use super::driver::{DbError, DbResult, Driver, Mode};
+use super::pool::Pool;
+use super::signals::{Signal, Signals};
+use super::value::{FromRow, Value};
+use super::{postgres, sqlite};
+
+const READERS: usize = 6;
+
+/// The store of a service: accounts, submissions, results and the queue. Clones share their connections.
+#[derive(Clone)]
+pub struct Database(Arc<Inner>);
+
+struct Inner {
+    address: Address,
+    readers: Pool,
+    /// SQLite has one writer at a time, and waiting for it here is fairer than its own retries.
+    writers: Pool,
+    signals: Arc<Signals>,
+}
+
+/// A connection, for the length of one piece of work.
+pub(crate) struct Session<'a> {
+    pub(super) driver: &'a mut dyn Driver,
+    pub(super) is_postgres: bool,
+    signals: Vec<Signal>,
+}
+
+impl Database {
+    /// Prepares the pools for `address`, without looking at its tables.
+    pub(super) fn new(address: &str, may_create: bool) -> Result<Self, Error> {
+        let address = Address::parse(address)?;
+        if let Address::Sqlite(path) = &address {
+            sqlite::check_file(path, may_create)?;
+        }
+        let writers = Pool::new(if matches!(address, Address::Sqlite(_)) { 1 } else { 4 });
+        Ok(Self(Arc::new(Inner { address, readers: Pool::new(READERS), writers, signals: Arc::default() })))
+    }
+
+    /// Its file, if it is one.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        if let Address::Sqlite(path) = &self.0.address { Some(path) } else { None }
+    }
+
+    /// Its address, without a password.
+    pub(crate) fn name(&self) -> String {
+        self.0.address.to_string()
+    }
+
+    pub(crate) fn signals(&self) -> &Arc<Signals> {
+        &self.0.signals
+    }
+
+    /// From now on, other machines' signals are raised here too. A worker has no use for those of `changes`.
+    pub(crate) fn listen(&self, changes: bool) {
+        if let Address::Postgres(server) = &self.0.address {
+            postgres::listen(server.clone(), Arc::clone(&self.0.signals), changes);
+        }
+    }
+
+    pub(crate) fn with<T>(&self, mode: Mode, work: impl FnOnce(&mut Session) -> DbResult<T>) -> DbResult<T> {
+        let Inner { address, readers, writers, signals } = &*self.0;
+        let mut borrowed = if mode == Mode::Read { readers } else { writers }.borrow(|| match address {
+            Address::Sqlite(path) => sqlite::connect(path),
+            Address::Postgres(server) => postgres::connect(server),
+        })?;
+        // A connection that has failed is closed, which also undoes its transaction.
+        let mut session =
+            Session { driver: borrowed.driver(), is_postgres: self.file().is_none(), signals: Vec::new() };
+        session.driver.begin(mode)?;
+        let outcome = work(&mut session)?;
+        if matches!(mode, Mode::Transaction | Mode::LongTransaction) {
+            session.driver.script("COMMIT")?;
+        }
+        session.signals.into_iter().for_each(|signal| signals.raise(signal));
+        borrowed.give_back();
+        Ok(outcome)
+    }
+
+    /// The rows of one query.
+    pub(crate) fn read<R: FromRow>(&self, sql: &str, parameters: &[Value]) -> DbResult<Vec<R>> {
+        self.with(Mode::Read, |session| session.all(sql, parameters))
+    }
+}
+
+impl Session<'_> {
+    pub(crate) fn all<R: FromRow>(&mut self, sql: &str, parameters: &[Value]) -> DbResult<Vec<R>> {
+        let typed = |row: Vec<Value<'static>>| {
+            R::from_row(&mut row.into_iter()).ok_or_else(|| DbError(format!("a row is damaged, in: {sql}")))
+        };
+        self.driver.query(sql, parameters)?.into_iter().map(typed).collect()
+    }
+
+    pub(crate) fn first<R: FromRow>(&mut self, sql: &str, parameters: &[Value]) -> DbResult<Option<R>> {
+        Ok(self.all(sql, parameters)?.into_iter().next())
+    }
+
+    /// For a statement that always gives a row.
+    pub(crate) fn one<R: FromRow>(&mut self, sql: &str, parameters: &[Value]) -> DbResult<R> {
+        self.first(sql, parameters)?.ok_or_else(|| DbError(format!("a row is missing, in: {sql}")))
+    }
+
+    pub(crate) fn run(&mut self, sql: &str, parameters: &[Value]) -> DbResult<()> {
+        self.driver.query(sql, parameters).map(drop)
+    }
+
+    /// It is raised when the changes take effect.
+    pub(crate) fn signal(&mut self, signal: Signal) -> DbResult<()> {
+        if self.is_postgres {
+            return postgres::notify(self.driver, signal);
+        }
+        self.signals.push(signal);
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! What is done for every request: the form of an error, the headers that guard a browser, the log and the metrics.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::Router;
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::header::*;
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use tracing::{debug, info};
+
+use super::api::reply::document;
+use super::app::{App, Shared};
+use super::error::{HttpError, start_of};
+use super::{api, pages};
+use crate::documents::ErrorDocument;
+
+const SECURITY_HEADERS: [(HeaderName, &str); 5] = [
+    (
+        CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (X_FRAME_OPTIONS, "DENY"),
+    (REFERRER_POLICY, "same-origin"),
+    (CACHE_CONTROL, "no-store"),
+];
+
+/// Gives all routes, with this middleware around them.
+pub(super) fn router(app: &Arc<App>) -> Router {
+    let middleware = axum::middleware::from_fn_with_state(Arc::clone(app), around);
+    api::routes().merge(pages::routes()).layer(middleware).with_state(Arc::clone(app))
+}
+
+async fn around(State(app): Shared, request: Request, next: Next) -> Response {
+    let started = Instant::now();
+    let method = request.method().clone();
+    let uri = request.uri().clone();
+    let route = request.extensions().get::<MatchedPath>().cloned();
+    let mut response = next.run(request).await;
+
+    let error = response.extensions_mut().remove::<HttpError>().or_else(|| routing_error(&response));
+    if let Some(HttpError { status, code, message, retry_seconds, .. }) = &error {
+        response = match api::is_for_programs(uri.path()) {
+            true => document(*status, ErrorDocument { error: message.clone(), code: (*code).to_owned() }),
+            false => pages::error(*status, message, &method, &uri),
+        };
+        response.headers_mut().extend(retry_seconds.map(|seconds| (RETRY_AFTER, seconds.into())));
+        if response.status() == StatusCode::UNAUTHORIZED {
+            let challenge = HeaderValue::from_static("Bearer realm=\"judge\"");
+            response.headers_mut().insert(WWW_AUTHENTICATE, challenge);
+        }
+    }
+    for (name, value) in SECURITY_HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+
+    let status = response.status();
+    let time = started.elapsed();
+    app.metrics.count(route.as_ref().map_or("other", MatchedPath::as_str), status, time);
+    let status = status.as_u16();
+    let us = time.as_micros() as u64;
+    let path = start_of(uri.path());
+    match error {
+        Some(HttpError { code, .. }) => info!(%method, path, status, code, us, "request refused"),
+        None => debug!(%method, path, status, us, "request"),
+    }
+    response
+}
+
+/// Words the refusals of the router itself, which have only a status.
+fn routing_error(response: &Response) -> Option<HttpError> {
+    let status = response.status();
+    let content_type = response.headers().get(CONTENT_TYPE);
+    match status {
+        // A form that is shown again already says what was wrong with it.
+        _ if content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) => None,
+        StatusCode::NOT_FOUND => Some(HttpError::not_found("there is nothing at this address")),
+        StatusCode::METHOD_NOT_ALLOWED => {
+            Some(HttpError::new(status, "wrong_method", "this address takes another method"))
+        }
+        StatusCode::BAD_REQUEST => Some(HttpError::malformed("the address is not valid UTF-8")),
+        _ => None,
+    }
+}

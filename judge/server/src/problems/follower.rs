@@ -1,0 +1,95 @@
+//! Keeps a worker's problems the same as the server's.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use judge_engine::{Error, Station};
+use tracing::{error, info};
+
+use super::served::{RETRY_AFTER_FAILURE, ServedProblem, ServedProblems};
+use crate::db::Signal;
+use crate::settings::Machine;
+use crate::store::PublishedProblem;
+use crate::threads::pause;
+
+const POLL: Duration = Duration::from_millis(500);
+
+pub(crate) struct Follower<'a> {
+    machine: &'a Machine,
+    problems: &'a ServedProblems,
+    /// This holds the time at which each revision last failed to open.
+    failures: BTreeMap<String, Instant>,
+}
+
+impl<'a> Follower<'a> {
+    pub(crate) fn new(machine: &'a Machine, problems: &'a ServedProblems) -> Self {
+        Self { machine, problems, failures: BTreeMap::new() }
+    }
+
+    /// Runs until the worker stops. While the database cannot be reached, the problems stay as they are.
+    pub(crate) fn run(mut self) {
+        loop {
+            if let Ok(wanted) = self.machine.database.published_problems() {
+                self.catch_up(&wanted);
+            }
+            if !pause(POLL, &self.machine.options.cancel) {
+                return;
+            }
+        }
+    }
+
+    fn catch_up(&mut self, wanted: &[PublishedProblem]) {
+        let mut all = self.problems.by_id();
+        let is_wanted = |revision: &str| wanted.iter().any(|published| published.revision == revision);
+        all.retain(|_, served| is_wanted(served.station.revision()) && !served.is_broken());
+        self.problems.replace(all.clone());
+        self.failures.retain(|_, time| time.elapsed() < RETRY_AFTER_FAILURE);
+        for published @ PublishedProblem { id, revision, .. } in wanted {
+            if all.contains_key(id) || self.failures.contains_key(revision) {
+                continue;
+            }
+            let station =
+                self.open(Path::new(id), published).or_else(|own| self.fetch(published)?.ok_or(own));
+            match station.and_then(ServedProblem::new) {
+                Ok(served) => {
+                    info!(problem = id, revision = &revision[..12], "problem ready");
+                    all.insert(id.clone(), served);
+                    self.problems.replace(all.clone());
+                    self.machine.database.signals().raise(Signal::Queued);
+                }
+                Err(Error::Interrupted) => return,
+                Err(error) => {
+                    error!(problem = id, cause = error.to_string(), "problem is left to other workers");
+                    self.failures.insert(revision.clone(), Instant::now());
+                }
+            }
+        }
+    }
+
+    /// Opens the copy that the server has stored in the database, if there is one.
+    fn fetch(&self, published: &PublishedProblem) -> Result<Option<Station>, Error> {
+        let database = &self.machine.database;
+        if !database.has_archive(&published.revision)? || published.id.contains('/') {
+            return Ok(None);
+        }
+        let temporary = |error: std::io::Error| Error::io("a temporary file", &error);
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix("judge-parcel-").permissions(private).tempdir();
+        let folder = folder.map_err(temporary)?;
+        let zip = folder.path().join(format!("{}.zip", published.id));
+        database.get_archive(&published.revision, &mut File::create(&zip).map_err(temporary)?)?;
+        self.open(&zip, published).map(Some)
+    }
+
+    fn open(&self, name: &Path, published: &PublishedProblem) -> Result<Station, Error> {
+        let station = self.machine.open(name, Some(published.limits()))?;
+        if station.revision() == published.revision {
+            return Ok(station);
+        }
+        let cause = "it is not the same here as on the server: run the same release of judge on both, and let \
+                     `judge gen` store every answer";
+        Err(Error::Failed(cause.to_owned()))
+    }
+}

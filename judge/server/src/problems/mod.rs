@@ -1,0 +1,9 @@
+//! The problems that one process has open. The server publishes their revisions, and workers open the same ones.
+
+mod follower;
+mod publisher;
+mod served;
+
+pub(crate) use self::follower::Follower;
+pub(crate) use self::publisher::Publisher;
+pub(crate) use self::served::{ServedProblem, ServedProblems};

@@ -1,0 +1,140 @@
+//! A server's problems: loaded from its folder, and published to the workers.
+
+use std::collections::BTreeMap;
+use std::io::Seek;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use judge_engine::{Error, Station};
+use tracing::{error, info, warn};
+
+use super::served::{RETRY_AFTER_FAILURE, ServedProblem, ServedProblems};
+use crate::db::Signal;
+use crate::settings::Machine;
+use crate::threads::{lock, pause};
+
+pub(crate) struct Publisher {
+    pub(crate) problems: Arc<ServedProblems>,
+    machine: Machine,
+    /// If any problems are named here, only those are served.
+    named: Vec<PathBuf>,
+    /// This maps each problem's id to the path that it was loaded from. Its lock lets one load run at a time.
+    origins: Mutex<BTreeMap<String, PathBuf>>,
+    failures: Mutex<BTreeMap<PathBuf, String>>,
+}
+
+impl Publisher {
+    /// A broken problem is left out, unless it is named or no other works either.
+    pub(crate) fn open(machine: Machine, named: Vec<PathBuf>) -> Result<Self, Error> {
+        let publisher = Self {
+            problems: Arc::default(),
+            machine,
+            named,
+            origins: Mutex::default(),
+            failures: Mutex::default(),
+        };
+        publisher.load(None, true)?;
+        Ok(publisher)
+    }
+
+    /// Reads one problem again, or all and any new ones. Those that fail stay as they were, and are returned.
+    pub(crate) fn reload(&self, only: Option<&str>) -> Result<Vec<(PathBuf, Error)>, Error> {
+        self.load(only, false)
+    }
+
+    /// Tells what was wrong with each path whose last load failed.
+    pub(crate) fn failures(&self) -> BTreeMap<PathBuf, String> {
+        lock(&self.failures).clone()
+    }
+
+    /// Until the service stops, this opens each problem again that can no longer run anything.
+    pub(crate) fn reopen_broken(&self) {
+        let mut rest = Duration::ZERO;
+        while pause(rest + Duration::from_millis(200), &self.machine.options.cancel) {
+            let broken = self.problems.by_id().into_iter().filter(|(_, served)| served.is_broken());
+            let failed =
+                broken.filter(|(id, _)| !self.reload(Some(id)).is_ok_and(|failures| failures.is_empty()));
+            rest = if failed.count() > 0 { RETRY_AFTER_FAILURE } else { Duration::ZERO };
+        }
+    }
+
+    fn load(&self, only: Option<&str>, is_first: bool) -> Result<Vec<(PathBuf, Error)>, Error> {
+        let mut origins = lock(&self.origins);
+        let earlier = self.problems.by_id();
+        let mut failures = Vec::new();
+        let (names, mut all) = match only {
+            Some(id) => (Vec::from_iter(origins.get(id).cloned()), earlier.clone()),
+            None if self.named.is_empty() => {
+                (self.machine.catalog.ids().into_iter().map(Into::into).collect(), BTreeMap::new())
+            }
+            None => (self.named.clone(), BTreeMap::new()),
+        };
+        for name in names.iter().cloned() {
+            match self.machine.open(&name, None).and_then(ServedProblem::new) {
+                Ok(served) => {
+                    let station = &served.station;
+                    let id = station.problem().id().to_owned();
+                    if origins.insert(id.clone(), name).is_some() && is_first {
+                        return Err(Error::Request(format!("two of the problems are called {id}")));
+                    }
+                    self.send_files(station)?;
+                    info!(problem = id, revision = &station.revision()[..12], "problem ready");
+                    if let Some(cause) = &served.stale_data {
+                        warn!(problem = id, cause, "test data is stale");
+                    }
+                    all.insert(id, served);
+                }
+                Err(error) if matches!(error, Error::Interrupted) || (is_first && !self.named.is_empty()) => {
+                    return Err(error);
+                }
+                Err(error) => {
+                    let kept = earlier.iter().filter(|(id, _)| origins.get(*id) == Some(&name));
+                    all.extend(kept.map(|(id, served)| (id.clone(), Arc::clone(served))));
+                    failures.push((name, error));
+                }
+            }
+        }
+        if all.is_empty() && !failures.is_empty() {
+            return Err(failures.swap_remove(0).1);
+        }
+        for (name, error) in &failures {
+            error!(problem = ?name, cause = error.to_string(), "problem cannot be loaded");
+        }
+        let mut known = lock(&self.failures);
+        known.retain(|name, _| only.is_some() && !names.contains(name));
+        known.extend(failures.iter().map(|(name, error)| (name.clone(), error.to_string())));
+        drop(known);
+
+        let database = &self.machine.database;
+        let stations: Vec<_> = all.values().map(|served| (&served.station, served.max_score())).collect();
+        database.publish(&stations)?;
+        self.problems.replace(all);
+        database.signals().raise(Signal::Queued);
+        Ok(failures)
+    }
+
+    /// Stores the problem's files in the database, unless workers have them anyway.
+    fn send_files(&self, station: &Station) -> Result<(), Error> {
+        let database = &self.machine.database;
+        let problem = station.problem();
+        // Every worker has the bundled problems, and one that shares an SQLite file also has the server's folders.
+        let workers_have_it = problem.folder().is_none() || database.file().is_some();
+        if workers_have_it || database.has_archive(station.revision())? {
+            return Ok(());
+        }
+        let pack = || {
+            let temporary = |error: std::io::Error| Error::io("a temporary file", &error);
+            let mut zip = tempfile::tempfile().map_err(temporary)?;
+            station.pack(&mut zip)?;
+            zip.rewind().map(|()| zip).map_err(temporary)
+        };
+        match pack() {
+            Ok(mut zip) => database.put_archive(station.revision(), &mut zip)?,
+            Err(error) => {
+                warn!(problem = problem.id(), cause = error.to_string(), "workers need their own copy")
+            }
+        }
+        Ok(())
+    }
+}

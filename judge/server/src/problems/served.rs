@@ -1,0 +1,95 @@
+//! A problem that is ready to be judged and shown, and the set of all such problems.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use judge_engine::{Error, Excerpt, Station};
+use judge_report::internal::Outline;
+
+use crate::threads::lock;
+
+/// A problem that failed to open is left alone for this long.
+pub(super) const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(crate) struct ServedProblems(Mutex<BTreeMap<String, Arc<ServedProblem>>>);
+
+/// All that students are shown is read when the problem is opened, so that it is of the revision that judges them.
+pub(crate) struct ServedProblem {
+    pub(crate) station: Station,
+    pub(crate) outline: Outline,
+    pub(crate) statement: String,
+    pub(crate) has_pdf: bool,
+    pub(crate) samples: Vec<(Excerpt, Option<Excerpt>)>,
+    /// This warns the teacher if the test data was made by another generator or reference.
+    pub(crate) stale_data: Option<String>,
+    is_broken: AtomicBool,
+}
+
+impl ServedProblems {
+    pub(crate) fn get(&self, id: &str) -> Option<Arc<ServedProblem>> {
+        lock(&self.0).get(id).cloned()
+    }
+
+    /// Lists them in the order of their ids.
+    pub(crate) fn all(&self) -> Vec<Arc<ServedProblem>> {
+        lock(&self.0).values().cloned().collect()
+    }
+
+    pub(crate) fn ids(&self) -> Vec<String> {
+        lock(&self.0).keys().cloned().collect()
+    }
+
+    /// Lists the revisions that can be judged here, with a space after each.
+    pub(crate) fn revisions(&self) -> String {
+        let working = self.all().into_iter().filter(|served| !served.is_broken());
+        working.map(|served| served.station.revision().to_owned() + " ").collect()
+    }
+
+    /// A submission that is being judged keeps the problem that it started with.
+    pub(super) fn replace(&self, all: BTreeMap<String, Arc<ServedProblem>>) {
+        // Closing a problem takes time, so the earlier ones are dropped after the lock is released.
+        let _earlier = std::mem::replace(&mut *lock(&self.0), all);
+    }
+
+    pub(super) fn by_id(&self) -> BTreeMap<String, Arc<ServedProblem>> {
+        lock(&self.0).clone()
+    }
+}
+
+impl ServedProblem {
+    pub(super) fn new(station: Station) -> Result<Arc<Self>, Error> {
+        let problem = station.problem();
+        let has_pdf = station.pdf()?.is_some();
+        let outline = Outline { folder: None, ..Outline::of(problem, station.limits())? };
+        let is_whole = |text: &Excerpt| text.left_out.as_u64() == 0;
+        let mut samples = station.samples()?;
+        samples.retain(|(input, answer)| is_whole(input) && answer.iter().all(is_whole));
+        let statement = if has_pdf { format!("# {}\n", problem.title()) } else { problem.statement()? };
+        let stale_data = judge_engine::internal::stale_data(problem);
+        let is_broken = AtomicBool::new(false);
+        Ok(Arc::new(Self { station, outline, statement, has_pdf, samples, stale_data, is_broken }))
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        &self.outline.id
+    }
+
+    /// There is no maximum where the tests' scores are summed.
+    pub(crate) fn max_score(&self) -> Option<f64> {
+        self.outline.max_score.map(|score| score.0)
+    }
+
+    /// Call this after a failure. If the problem cannot run anything any more, it is marked to be opened again.
+    pub(crate) fn check_health(&self) {
+        if !self.station.is_sound() {
+            self.is_broken.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        self.is_broken.load(Ordering::Relaxed) || !self.station.has_its_files()
+    }
+}
