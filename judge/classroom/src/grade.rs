@@ -6,9 +6,9 @@ use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
 
 use crate::download::Download;
 use crate::download::filter::ProblemFilter;
-use crate::download::platform::Platform;
 use crate::grader::Grader;
 use crate::names::some_of;
+use crate::platform::Platform;
 use crate::publish::{Outcome, Publisher, class_page};
 use crate::request::Request;
 use crate::sheet::Sheet;

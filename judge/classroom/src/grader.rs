@@ -2,6 +2,7 @@
 
 use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Error, Examiner, Problem, SpooledJudgement, Submission, Verdict};
+use judge_marks::internal::penalty;
 use judge_report::View;
 use judge_report::html::FeedbackPage;
 use judge_report::text::{choices, points};
@@ -44,7 +45,7 @@ impl Grader<'_, '_> {
 
     fn grade_submission(&self, mut mark: Mark, submission: &Submission) -> Result<Work, Error> {
         let key = self.examiner.key(submission)?;
-        mark.penalty = self.request.late_rule().penalty(mark.late);
+        mark.penalty = penalty(self.request.late_penalty, mark.late);
         mark.fingerprint = Some(submission.fingerprint());
         mark.transcript = Some(key.clone());
         mark.stamp = self.stamp(&mark);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::student::Student;
 
-/// The cause of a refusal that only means that a hand-in has no files for this problem of a set.
+/// A hand-in that has no files for one problem of a set is refused with this cause.
 pub(crate) const LEFT_OUT: &str = "nothing is named after this problem";
 const REFUSED: &str = "not judged: ";
 
@@ -20,8 +20,8 @@ pub(crate) enum LeftOut {
     PerhapsMisnamed,
 }
 
-/// Keys may be added with a default. Any other change needs a new format of the store. The stamp is a hash of what
-/// `Debug` writes, so a change to that makes every stored mark out of date.
+/// A key may be added if it is optional or has a default. Any other change needs a new format of the store.
+/// The stamp is a hash of what `Debug` writes, so a change to that makes every stored mark out of date.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub(crate) student: Student,
@@ -34,7 +34,6 @@ pub(crate) struct Mark {
     pub(crate) fingerprint: Option<String>,
     pub(crate) late: bool,
     /// When it was handed in, if the download says.
-    #[serde(default)]
     pub(crate) time: Option<Moment>,
     /// The percentage that was taken off.
     pub(crate) penalty: Option<f64>,
@@ -52,7 +51,6 @@ pub(crate) struct Mark {
     #[serde(default)]
     pub(crate) is_total: bool,
     /// A hash of the tests, points, limits and validator that gave it.
-    #[serde(default)]
     pub(crate) revision: Option<String>,
     #[serde(default)]
     pub(crate) is_draft: bool,

@@ -8,8 +8,8 @@ use judge_marks::internal::share_of_full;
 use judge_report::html::{ClassPage, Row};
 use judge_report::text::{inert, points};
 
-use crate::download::platform::Platform;
 use crate::mark::Mark;
+use crate::platform::Platform;
 use crate::sheet::matching::Rows;
 use crate::sheet::{Entered, Sheet};
 use crate::store::{CLASS_PAGE, GRADES, PAGES, Store};

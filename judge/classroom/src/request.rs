@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::Error;
 use judge_marks::Moment;
-use judge_marks::internal::{LateRule, UnknownLateness};
+use judge_marks::internal::{UnknownLateness, is_late};
 
 use crate::download::hand_in::HandIn;
-use crate::download::platform::Platform;
+use crate::platform::Platform;
 use crate::sheet::Sheet;
-use crate::sheet::matching::{Mismatch, Rows};
+use crate::sheet::matching::{Finder, Mismatch, Rows};
 use crate::store::{CLASS_PAGE, GRADES, OWN, PAGES};
 use crate::student::Student;
 
@@ -88,9 +88,8 @@ impl Request {
         platform: Platform,
         students: &[&Student],
     ) -> Result<Vec<Rows>, Error> {
-        if let Some((id, _)) =
-            self.matches.iter().find(|(id, _)| students.iter().all(|student| student.id != *id))
-        {
+        let is_unknown = |id: &String| students.iter().all(|student| student.id != *id);
+        if let Some((id, _)) = self.matches.iter().find(|(id, _)| is_unknown(id)) {
             return Err(Error::Request(format!("--match: no hand-in has the id {id}")));
         }
         let file = self.sheet.as_deref().unwrap_or(&self.out).display();
@@ -99,7 +98,7 @@ impl Request {
                          in English, or leave out --late-penalty";
             return Err(Error::file(file, cause));
         }
-        let rows = sheet.find(students, platform, &self.matches);
+        let rows = Finder::new(sheet, platform, students).find_all(students, &self.matches);
         if rows.iter().all(|rows| *rows == Err(Mismatch::NoRow)) {
             let Student { id, name, .. } = students[0];
             let advice = match platform {
@@ -114,21 +113,14 @@ impl Request {
         Ok(rows)
     }
 
-    pub(crate) fn late_rule(&self) -> LateRule {
-        LateRule { due: self.due, percent: self.late_penalty }
-    }
-
     /// Whether the time of the hand-in is past `--due`.
     pub(crate) fn is_late(&self, HandIn { student, time, .. }: &HandIn) -> Result<bool, Error> {
         let Student { id, name, .. } = student;
-        let cause = match self.late_rule().is_late(*time) {
+        let advice = "give the deadline's too, as in \"2026-03-02 23:59 +01:00\"";
+        let cause = match is_late(*time, self.due) {
             Ok(is_late) => return Ok(is_late),
-            Err(UnknownLateness::NoTime) => {
-                &format!("the download does not say when {name} ({id}) handed in")
-            }
-            Err(UnknownLateness::NoZone) => {
-                "the download's times have a time zone, so give the deadline's too, as in \"2026-03-02 23:59 +01:00\""
-            }
+            Err(UnknownLateness::NoTime) => format!("the download does not say when {name} ({id}) handed in"),
+            Err(UnknownLateness::NoZone) => format!("the download's times have a time zone, so {advice}"),
         };
         Err(Error::Request(format!("--due: {cause}")))
     }

@@ -14,8 +14,7 @@ pub(crate) struct Student {
     /// The id was made up for anonymous grading, so it means nothing in a sheet.
     #[serde(default)]
     pub(crate) is_anonymous: bool,
-    /// The id by another reading of the file's name. Only a sheet can tell which is meant.
-    #[serde(default)]
+    /// A file's name may be read as giving this id instead. Only a sheet can tell which of the two is meant.
     pub(crate) other_id: Option<String>,
 }
 

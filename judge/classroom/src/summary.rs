@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use judge_engine::Verdict;
 use judge_report::html::Placing;
 
-use crate::download::platform::Platform;
 use crate::mark::Mark;
+use crate::platform::Platform;
 use crate::store::Reported;
 
 /// The result of grading a class.

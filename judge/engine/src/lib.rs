@@ -10,6 +10,8 @@
 //! `build`, `submission`, `format`, `problem`, `scoring` and `config`. Any layer may import the other modules.
 
 /// A regular expression that is compiled once.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! regex {
     ($pattern:expr) => {{
         static REGEX: std::sync::LazyLock<regex_lite::Regex> =

@@ -2,15 +2,6 @@
 
 use crate::time::Moment;
 
-/// A teacher's rule for late hand-ins.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct LateRule {
-    /// The deadline. Without one, only a course platform can say that a hand-in is late.
-    pub due: Option<Moment>,
-    /// The penalty for being late.
-    pub percent: Option<f64>,
-}
-
 /// Why a hand-in cannot be compared with the deadline.
 #[derive(Debug, PartialEq, Eq)]
 pub enum UnknownLateness {
@@ -20,23 +11,17 @@ pub enum UnknownLateness {
     NoZone,
 }
 
-impl LateRule {
-    /// Whether a hand-in that came at this `time` missed the deadline.
-    pub fn is_late(self, time: Option<Moment>) -> Result<bool, UnknownLateness> {
-        match (self.due, time) {
-            (None, _) => Ok(false),
-            (_, None) => Err(UnknownLateness::NoTime),
-            (Some(due), Some(time)) if time.offset.is_some() && due.offset.is_none() => {
-                Err(UnknownLateness::NoZone)
-            }
-            (Some(due), Some(time)) => Ok(time.is_after(due)),
-        }
-    }
+/// Whether a hand-in that came at this `time` missed the deadline, if there is one.
+pub fn is_late(time: Option<Moment>, due: Option<Moment>) -> Result<bool, UnknownLateness> {
+    let Some(due) = due else { return Ok(false) };
+    let time = time.ok_or(UnknownLateness::NoTime)?;
+    let lacks_zone = time.offset.is_some() && due.offset.is_none();
+    if lacks_zone { Err(UnknownLateness::NoZone) } else { Ok(time.is_after(due)) }
+}
 
-    /// The penalty of a hand-in, if it loses anything.
-    pub fn penalty(self, is_late: bool) -> Option<f64> {
-        self.percent.filter(|&percent| is_late && percent > 0.0)
-    }
+/// The penalty of a hand-in, if it loses anything. `percent` is what the teacher takes off for being late.
+pub fn penalty(percent: Option<f64>, is_late: bool) -> Option<f64> {
+    percent.filter(|&percent| is_late && percent > 0.0)
 }
 
 /// What is left of a score after a penalty.
@@ -61,8 +46,7 @@ mod tests {
             ("2026-03-02 +01:00", "2026-03-02 23:30 Z", Ok(true)),
         ];
         for (due, time, expected) in table {
-            let rule = LateRule { due: due.parse().ok(), percent: None };
-            assert_eq!(rule.is_late(time.parse().ok()), expected, "{due}, {time}");
+            assert_eq!(is_late(time.parse().ok(), due.parse().ok()), expected, "{due}, {time}");
         }
     }
 
@@ -75,9 +59,9 @@ mod tests {
             (Some(0.0), true, None, 40.0),
             (None, true, None, 40.0),
         ];
-        for (percent, is_late, penalty, left) in table {
-            assert_eq!(LateRule { due: None, percent }.penalty(is_late), penalty);
-            assert_eq!(after_penalty(40.0, penalty), left);
+        for (percent, is_late, expected, left) in table {
+            assert_eq!(penalty(percent, is_late), expected);
+            assert_eq!(after_penalty(40.0, expected), left);
         }
     }
 }

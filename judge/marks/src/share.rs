@@ -11,7 +11,7 @@ pub fn share_of_full(score: f64, full: f64, penalty: Option<f64>) -> f64 {
     (score / full).min(most_share(penalty))
 }
 
-/// The scores of a class on one test or problem. They are the measure where there is no full score.
+/// The scores of a class on one test or problem. Where there is no full score, each is measured against the best.
 pub struct ClassScores {
     least: f64,
     most: f64,

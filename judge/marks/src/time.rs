@@ -14,7 +14,8 @@ static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"^{clock} ?(?:(Z|UTC)|([+-])(\d\d):?(\d\d))?$")).expect("it is valid")
 });
 
-/// A space stands for a `+` that was not escaped in an address. Of two zones, as in `Z+01:00`, the last counts.
+/// A space stands for a `+` that was not escaped in an address. A first zone before the last, as in `Z+01:00`, is
+/// accepted and ignored, because released versions accept it.
 static DEADLINE: LazyLock<Regex> = LazyLock::new(|| {
     let clock = r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d*)(?:\+[[:ascii:]]{4})?|Z[[:ascii:]]{0,4})?";
     Regex::new(&format!(r"^{clock}(?:Z|([+ -])([+\d:]{{5}}))$")).expect("it is valid")

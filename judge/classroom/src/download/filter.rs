@@ -24,10 +24,8 @@ impl ProblemFilter {
     /// The problem that has exactly this name. The set's own names come before the problems' ids.
     pub(crate) fn called(&self, name: &str) -> Option<usize> {
         let name = slug(name).replace('-', "");
-        let joined = |slug: &str| slug.replace('-', "");
-        [0, 1].into_iter().find_map(|kind| {
-            self.names.iter().position(|names| !name.is_empty() && joined(&names[kind]) == name)
-        })
+        let is_it = |own: &String| !name.is_empty() && own.replace('-', "") == name;
+        [0, 1].into_iter().find_map(|kind| self.names.iter().position(|names| is_it(&names[kind])))
     }
 
     /// Whether the file is named after the wanted problem.
@@ -66,12 +64,10 @@ impl ProblemFilter {
     fn owner(&self, path: &str) -> Option<usize> {
         let within = |part: &str| {
             let words = format!("-{}-", slug(part));
-            let named = self.names.iter().zip(0..);
-            let found = named.flat_map(|(names, problem)| names.iter().map(move |name| (name, problem)));
-            found
-                .filter(|(name, _)| words.contains(&format!("-{name}-")))
-                .max_by_key(|(name, _)| name.len())
-                .map(|(_, problem)| problem)
+            let problems = self.names.iter().zip(0..);
+            let names = problems.flat_map(|(names, problem)| names.iter().map(move |name| (name, problem)));
+            let found = names.filter(|(name, _)| words.contains(&format!("-{name}-")));
+            found.max_by_key(|(name, _)| name.len()).map(|(_, problem)| problem)
         };
         parts(path).find_map(|part| self.called(part)).or_else(|| parts(path).rev().find_map(within))
     }

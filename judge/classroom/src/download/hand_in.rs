@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use judge_marks::Moment;
 
-use super::container::Entry;
-use super::platform::format::Upload;
+use crate::container::Entry;
 use crate::names::some_of;
+use crate::platform::upload::Upload;
 use crate::student::Student;
 
 pub(crate) struct HandIn {
@@ -16,8 +16,8 @@ pub(crate) struct HandIn {
     pub(crate) is_draft: bool,
     pub(crate) time: Option<Moment>,
     pub(super) attempts: usize,
-    /// The entries, each with its path within the hand-in and its [`Upload::order`], or why they are not known.
-    pub(super) entries: Result<Vec<(Entry, u64)>, String>,
+    /// The entries, each with its path within the hand-in, or why they are not known.
+    pub(super) entries: Result<Vec<Entry>, String>,
 }
 
 impl HandIn {
@@ -26,21 +26,18 @@ impl HandIn {
         let attempts: BTreeMap<&str, Option<Moment>> =
             uploads.iter().map(|(upload, _)| (upload.attempt.as_str(), upload.time)).collect();
         let is_later = |a: &Upload, b: &Upload| a.time.zip(b.time).is_some_and(|(a, b)| a.is_after(b));
-        let first = &uploads[0].0;
-        let latest = uploads
-            .iter()
-            .fold(first, |latest, (next, _)| if is_later(next, latest) { next } else { latest });
+        let all = uploads.iter().map(|(upload, _)| upload);
+        let latest =
+            all.fold(&uploads[0].0, |latest, next| if is_later(next, latest) { next } else { latest });
         let own = uploads.iter().filter(|(upload, _)| upload.attempt == latest.attempt);
         let late = own.clone().any(|(upload, _)| upload.late);
         let renamed = |(upload, entry): &(Upload, Entry)| {
             let path = if upload.file.is_empty() || entry.escapes() { &entry.path } else { &upload.file };
-            (Entry { path: path.clone(), ..*entry }, upload.order)
+            Entry { path: path.clone(), order: upload.order, ..*entry }
         };
         let entries = if attempts.len() > 1 && attempts.values().any(Option::is_none) {
-            Err(format!(
-                "cannot tell which attempt is the latest: {}",
-                some_of(&Vec::from_iter(attempts.keys()), 5)
-            ))
+            let listed = some_of(&Vec::from_iter(attempts.keys()), 5);
+            Err(format!("cannot tell which attempt is the latest: {listed}"))
         } else {
             Ok(own.map(renamed).collect())
         };

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::container::{Container, Entry, Kind};
-use super::platform::Platform;
-use super::platform::format::Listing;
+use crate::container::{Container, Entry, Kind};
+use crate::platform::Platform;
+use crate::platform::upload::Listing;
 
 /// The names in one folder, each with whether it is a folder's.
 type Tops<'e> = BTreeMap<&'e str, bool>;

@@ -1,11 +1,9 @@
 //! Reads a download as a list of students, each with the entries of their latest attempt.
 
-mod container;
 mod file;
 pub(crate) mod filter;
 pub(crate) mod hand_in;
 mod layout;
-pub(crate) mod platform;
 mod unpack;
 mod versions;
 
@@ -13,13 +11,13 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::{Error, Examiner, Submission};
 
-use self::container::Container;
 use self::file::{File, refusal};
 use self::filter::ProblemFilter;
 use self::hand_in::HandIn;
-use self::platform::Platform;
-use self::platform::format::Listing;
+use crate::container::Container;
 use crate::names::some_of;
+use crate::platform::Platform;
+use crate::platform::upload::Listing;
 use crate::student::sorted;
 
 pub(crate) struct Download<'a> {
@@ -47,14 +45,14 @@ impl<'a> Download<'a> {
         let is_problem = |name: &str| filter.is_some_and(|filter| filter.called(name).is_some());
         let (platform, prefix) = layout::recognise(&entries, title, given, &is_problem);
         let mut listing = layout::list(container, entries, platform, prefix);
-        (platform.format().read_extras)(&mut listing).map_err(fail)?;
+        platform.read_extras(&mut listing).map_err(fail)?;
 
         let Listing { container, mut uploads, ignored, .. } = listing;
         let mut ignored = Vec::from_iter(ignored);
         let mut hand_ins = Vec::new();
         uploads.sort_unstable_by(|(a, _), (b, _)| (&a.student.id, &a.file).cmp(&(&b.student.id, &b.file)));
         for own in uploads.chunk_by(|(a, _), (b, _)| a.student.id == b.student.id) {
-            // `../evil.c` names no student, though `../ann/evil.c` spoils the hand-in of one that exists.
+            // A path like `../ann/evil.c` gets Ann's hand-in refused if she has one, but never makes a new student.
             if platform == Platform::Plain && own.iter().all(|(_, entry)| entry.inner_path() != entry.path) {
                 ignored.extend(own.iter().map(|(_, entry)| entry.path.clone()));
             } else {
@@ -71,13 +69,8 @@ impl<'a> Download<'a> {
             let advice = "give a folder that holds a folder or zip for each, and nothing else";
             return Err(fail(format!("it is laid out by problem; {advice}")));
         }
-        Ok(Self {
-            platform,
-            hand_ins: sorted(hand_ins, |hand_in| &hand_in.student),
-            ignored,
-            container,
-            filter,
-        })
+        let hand_ins = sorted(hand_ins, |hand_in| &hand_in.student);
+        Ok(Self { platform, hand_ins, ignored, container, filter })
     }
 
     /// Reads the program in a hand-in. `entry_points` are the files that the teacher has named for this student.
@@ -106,7 +99,7 @@ impl<'a> Download<'a> {
         versions::keep_latest(&mut files, false, notes);
         versions::restore_names(&mut files);
         let submission = read(&files)?;
-        // Canvas numbers the files that are uploaded again, so rival programs may be versions of one.
+        // Canvas numbers the files that are uploaded again, so several programs may be versions of one.
         if self.platform == Platform::Canvas && submission.is_undecided() {
             versions::keep_latest(&mut files, true, notes);
             return read(&files);

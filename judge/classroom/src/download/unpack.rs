@@ -7,9 +7,9 @@ use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
 use judge_engine::{ByteSize, Error, show_size};
 use tempfile::SpooledTempFile;
 
-use super::container::{Container, Entry, Flaw, Kind};
 use super::file::{File, archive_stem, no_source, refusal};
 use super::versions;
+use crate::container::{Container, Entry, Flaw, Kind};
 use crate::names::{Decoder, some_of};
 
 /// It limits all that one student has in archives, whether that is read or not.
@@ -27,7 +27,7 @@ const TAR_HEADER_BYTES: u64 = 64 * 1024;
 /// Reads a hand-in's files. It is refused unless at least one is a source that `wants` accepts.
 pub(super) fn files(
     container: &Container,
-    entries: &[(Entry, u64)],
+    entries: &[Entry],
     wants: &dyn Fn(&str) -> bool,
     notes: &mut Vec<String>,
 ) -> Result<Vec<File>, Error> {
@@ -38,13 +38,14 @@ pub(super) fn files(
         passed_over: None,
         entries: 0,
         expanded: 0,
+        depth: 0,
         sources: Room { bytes: SOURCE_LIMIT.as_u64(), files: MOST_SOURCES },
         data: Room::USUAL,
     };
-    let mut entries: Vec<&(Entry, u64)> = entries.iter().collect();
-    entries.retain(|(entry, _)| entry.kind != Kind::File || !is_tool_made(&entry.path, &|_| false));
+    let mut entries = entries.to_vec();
+    entries.retain(|entry| entry.kind != Kind::File || !is_tool_made(&entry.path, &|_| false));
     versions::keep_latest_archives(&mut entries, notes);
-    unpacker.list(container, entries.into_iter().map(|(entry, order)| (entry, *order)), "", 0)?;
+    unpacker.list(container, entries, "")?;
 
     let Unpacker { mut found, left_out, passed_over, .. } = unpacker;
     if !found.iter().any(|file| file.is_code) {
@@ -80,6 +81,8 @@ struct Unpacker<'a> {
     passed_over: Option<String>,
     entries: usize,
     expanded: u64,
+    /// How many archives are open within each other.
+    depth: usize,
     /// The room that is left for sources, and for other files.
     sources: Room,
     data: Room,
@@ -103,39 +106,27 @@ type Contents<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut dyn Read) -> io::Resul
 
 impl Unpacker<'_> {
     /// All entries are checked before one is read. Archives come last, and small files get their room first.
-    fn list<'e>(
-        &mut self,
-        container: &Container,
-        entries: impl Iterator<Item = (&'e Entry, u64)>,
-        folder: &str,
-        depth: usize,
-    ) -> Result<(), Error> {
-        let mut entries: Vec<(&Entry, u64)> =
-            entries.filter(|(entry, _)| entry.kind != Kind::Folder).collect();
-        entries.iter().try_for_each(|(entry, _)| self.check(entry, container.is_archive()))?;
-        entries.retain(|(entry, _)| entry.kind == Kind::File);
-        entries.sort_by_cached_key(|(entry, _)| {
+    fn list(&mut self, container: &Container, mut entries: Vec<Entry>, folder: &str) -> Result<(), Error> {
+        entries.retain(|entry| entry.kind != Kind::Folder);
+        entries.iter().try_for_each(|entry| self.check(entry, container.is_archive()))?;
+        entries.retain(|entry| entry.kind == Kind::File);
+        entries.sort_by_cached_key(|entry| {
             (archive_stem(&entry.path).is_some(), is_installed(&entry.path), entry.size, entry.path.clone())
         });
-        entries.into_iter().try_for_each(|(entry, order)| {
-            self.take(entry, folder, order, depth, &mut |read| container.read(entry, read))
-        })
+        entries.iter().try_for_each(|entry| self.take(entry, folder, &mut |read| container.read(entry, read)))
     }
 
     /// Counts an entry against the limits. A flaw refuses the hand-in only if the entry could be part of the program.
     fn check(&mut self, entry: &Entry, is_packed: bool) -> Result<(), Error> {
-        // Of installed packages, only what there is room for is expanded.
+        // Installed packages are not counted, since their files are expanded only as far as there is room.
         if !is_installed(&entry.path) {
             self.entries += usize::from(entry.kind != Kind::Folder);
             self.expanded = self.expanded.saturating_add(if is_packed { entry.size } else { 0 });
         }
+        let is_needed = || entry.escapes() || self.is_code(&entry.path) || is_archive(&entry.path);
         match entry.kind {
             Kind::Refused(flaw @ Flaw::Unreadable) => Err(Error::Failed(format!("{} {flaw}", entry.path))),
-            Kind::Refused(flaw)
-                if entry.escapes() || self.is_code(&entry.path) || is_archive(&entry.path) =>
-            {
-                Err(refusal(format!("{} {flaw}", entry.path)))
-            }
+            Kind::Refused(flaw) if is_needed() => Err(refusal(format!("{} {flaw}", entry.path))),
             _ if self.entries > MOST_ENTRIES => Err(too_many(MOST_ENTRIES)),
             Kind::Refused(flaw) => {
                 self.passed_over.get_or_insert(format!("{} {flaw}", entry.path));
@@ -150,14 +141,7 @@ impl Unpacker<'_> {
         may_be_source(path) && (self.wants)(path)
     }
 
-    fn take(
-        &mut self,
-        entry: &Entry,
-        folder: &str,
-        order: u64,
-        depth: usize,
-        contents: Contents,
-    ) -> Result<(), Error> {
+    fn take(&mut self, entry: &Entry, folder: &str, contents: Contents) -> Result<(), Error> {
         let path = format!("{folder}{}", entry.path);
         // An error of the operating system is not the student's fault, unless a bad offset in an archive caused it.
         let damaged = |error: io::Error| match error.raw_os_error() {
@@ -167,7 +151,7 @@ impl Unpacker<'_> {
             _ => refusal(format!("{} is damaged or cannot be read: {error}", entry.path)),
         };
         if let Some(stem) = archive_stem(&path).filter(|_| is_archive(&path)) {
-            if depth == DEEPEST {
+            if self.depth == DEEPEST {
                 return Err(refusal(format!("it has archives nested past the limit of {DEEPEST} deep")));
             } else if entry.size > EXPANDED_LIMIT.as_u64() {
                 return Err(too_large());
@@ -183,7 +167,10 @@ impl Unpacker<'_> {
             let is_within = |other: &File| format!("{}/", other.path).starts_with(&format!("{stem}/"));
             let is_taken = self.found.iter().any(is_within);
             let folder = format!("{}/", if is_taken { &path } else { stem });
-            return self.archive(file, &path, &folder, order, depth + 1, &damaged);
+            self.depth += 1;
+            self.archive(file, entry, &folder, &damaged)?;
+            self.depth -= 1;
+            return Ok(());
         }
 
         let is_code = self.is_code(&path);
@@ -197,26 +184,22 @@ impl Unpacker<'_> {
                 return Err(refusal(format!("{} is damaged: {cause}", entry.path)));
             }
             *room = Room { bytes: room.bytes - bytes.len() as u64, files: room.files - 1 };
-            self.found.push(File { path, bytes, is_code, order });
+            self.found.push(File { path, bytes, is_code, order: entry.order });
         } else if is_code {
-            let limit = show_size(SOURCE_LIMIT);
-            return Err(refusal(format!(
-                "its sources are past the limit of {limit} in {MOST_SOURCES} files"
-            )));
+            let limit = format!("{} in {MOST_SOURCES} files", show_size(SOURCE_LIMIT));
+            return Err(refusal(format!("its sources are past the limit of {limit}")));
         } else {
             self.left_out.push(path);
         }
         Ok(())
     }
 
-    /// Unpacks the archive called `path` as the `folder`.
+    /// Unpacks the `file` that holds the contents of `entry`, as if it were this `folder`.
     fn archive(
         &mut self,
         mut file: SpooledTempFile,
-        path: &str,
+        &Entry { ref path, order, .. }: &Entry,
         folder: &str,
-        order: u64,
-        depth: usize,
         damaged: &dyn Fn(io::Error) -> Error,
     ) -> Result<(), Error> {
         let mut magic = [0; 2];
@@ -228,7 +211,8 @@ impl Unpacker<'_> {
             _ if magic == *b"PK" || path.to_lowercase().ends_with(".zip") => {
                 let (container, entries) =
                     Container::zip(Box::new(file)).map_err(|error| damaged(error.into()))?;
-                return self.list(&container, entries.iter().map(|entry| (entry, order)), folder, depth);
+                let entries = entries.into_iter().map(|entry| Entry { order, ..entry }).collect();
+                return self.list(&container, entries, folder);
             }
             _ => Box::new(file),
         };
@@ -247,12 +231,11 @@ impl Unpacker<'_> {
             let name = member.path_bytes();
             let name = Decoder::fitting([&*name].into_iter()).decode(&name);
             // Even a tool's files count here, since a tar has to be expanded to get past them.
-            let blank = Entry { path: String::new(), kind: Kind::Folder, size: 0, index: 0 };
-            let entry =
-                Entry { size: member.size().max(512), ..Entry::new(&name, kind, 0, 0).unwrap_or(blank) };
+            let size = member.size().max(512);
+            let entry = Entry { size, order, ..Entry::new(&name, kind, 0, 0).unwrap_or_default() };
             self.check(&entry, true)?;
             if entry.kind == Kind::File {
-                self.take(&entry, folder, order, depth, &mut |read| read(&mut member))?;
+                self.take(&entry, folder, &mut |read| read(&mut member))?;
             }
         }
         Ok(())
@@ -264,7 +247,7 @@ fn is_archive(path: &str) -> bool {
     archive_stem(path).is_some() && may_be_source(path)
 }
 
-/// Copies an archive, and tells about how many entries it has if it is a zip.
+/// Copies an archive. If it is a zip, the result is an estimate of the number of its entries.
 fn copy(from: impl Read, to: &mut impl Write) -> io::Result<usize> {
     let mut from = BufReader::with_capacity(1 << 16, from);
     let mut headers = 0;

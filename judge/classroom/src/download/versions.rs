@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::container::{Entry, Kind};
 use super::file::{File, archive_stem};
+use crate::container::{Entry, Kind};
 
-/// A file's place among those that may be versions of one.
+/// One of several files that may be versions of the same file.
 struct Version {
     index: usize,
-    /// The upload's order, and then the number in its name.
+    /// Versions are sorted by the upload's order, and then by the number in their names.
     rank: (u64, u64),
     suffix: String,
 }
@@ -48,7 +48,7 @@ fn note(path: &str, versions: usize) -> String {
 pub(super) fn keep_latest(files: &mut Vec<File>, is_eager: bool, notes: &mut Vec<String>) {
     let used = used_as_they_are(files);
     for (name, set) in sets(files.iter().map(|file| (file.path.as_str(), file.order)), is_eager) {
-        // Numbered data files, such as levels, are rarely versions of one.
+        // Numbered data files, such as levels, are rarely versions of the same file.
         let is_used =
             set.iter().any(|version| used.contains(&version.index) || !files[version.index].is_code);
         if let Some((latest, earlier)) = set.split_last().filter(|_| !is_used) {
@@ -60,19 +60,18 @@ pub(super) fn keep_latest(files: &mut Vec<File>, is_eager: bool, notes: &mut Vec
 }
 
 /// Drops all but the latest version of each archive, before any is opened.
-pub(super) fn keep_latest_archives(entries: &mut Vec<&(Entry, u64)>, notes: &mut Vec<String>) {
-    let is_archive = |entry: &Entry| entry.kind == Kind::File && archive_stem(&entry.path).is_some();
-    let archives: Vec<&(Entry, u64)> =
-        entries.iter().copied().filter(|(entry, _)| is_archive(entry)).collect();
-    let is_ordered = archives.iter().all(|&&(_, order)| order > 0);
+pub(super) fn keep_latest_archives(entries: &mut Vec<Entry>, notes: &mut Vec<String>) {
+    let is_archive = |entry: &&Entry| entry.kind == Kind::File && archive_stem(&entry.path).is_some();
+    let archives: Vec<&Entry> = entries.iter().filter(is_archive).collect();
+    let is_ordered = archives.iter().all(|archive| archive.order > 0);
     let mut dropped = BTreeSet::new();
-    let paths = archives.iter().map(|(entry, order)| (entry.path.as_str(), *order));
+    let paths = archives.iter().map(|archive| (archive.path.as_str(), archive.order));
     for set in sets(paths, is_ordered).into_values() {
         let Some((latest, earlier)) = set.split_last() else { continue };
-        notes.push(note(&archives[latest.index].0.path, set.len()));
-        dropped.extend(earlier.iter().map(|version| archives[version.index].0.index));
+        notes.push(note(&archives[latest.index].path, set.len()));
+        dropped.extend(earlier.iter().map(|version| archives[version.index].index));
     }
-    entries.retain(|(entry, _)| !dropped.contains(&entry.index));
+    entries.retain(|entry| !dropped.contains(&entry.index));
 }
 
 /// Renames `level-1.h` to `level.h` if the sources mention `level` and never `level-1.h`. For a data file, they must

@@ -13,8 +13,8 @@ use judge_report::text::{inert, points};
 
 use self::totals::{PROBLEMS, StudentMarks, folder_of};
 use crate::download::filter::ProblemFilter;
-use crate::download::platform::Platform;
 use crate::grade::{InSet, grade_problem};
+use crate::platform::Platform;
 use crate::publish::{Outcome, Publisher};
 use crate::request::Request;
 use crate::store::{CLASS_PAGE, Store};

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::headings::{FULL_NAMES, Headings, IDS, MAXIMA, NAME_PARTS, normalised};
-use super::moodle::Worksheet;
-use super::table::Table;
-use super::{number, platform};
-use crate::download::platform::Platform;
 use crate::names::some_of;
+use crate::platform::Platform;
+use crate::platform::moodle::Worksheet;
+use crate::table::headings::{FULL_NAMES, Headings, IDS, MAXIMA, NAME_PARTS, normalised};
+use crate::table::{Table, number};
 
 pub(super) struct Columns {
     pub(super) platform: Platform,
@@ -16,28 +15,25 @@ pub(super) struct Columns {
     pub(super) headings: Headings,
     /// Every column that identifies a student.
     pub(super) ids: Vec<usize>,
-    /// Those of them that hold the ids of this platform's downloads.
+    /// The columns that hold the ids of this platform's downloads.
     pub(super) own_ids: Vec<usize>,
-    /// Together they are the student's name.
+    /// The columns that together hold the student's name.
     pub(super) names: Vec<usize>,
     pub(super) grade: usize,
-    pub(super) maximum: Option<Maximum>,
+    /// The maximum that the sheet states for all rows, as it is written.
+    pub(super) stated: Option<String>,
+    /// The column with each row's maximum. It is only used where no maximum is stated.
+    pub(super) maxima: Option<usize>,
     pub(super) feedback: Option<usize>,
     /// It has no columns unless the platform is Moodle.
     pub(super) worksheet: Worksheet,
-}
-
-pub(super) enum Maximum {
-    /// The same maximum for all rows, as the sheet writes it.
-    Stated(String),
-    Column(usize),
 }
 
 /// Finds the row of headings and its platform. A title above it may hold a word such as `Name`, so a platform's
 /// own headings count before any others.
 pub(super) fn find_headings(table: &Table) -> Option<(usize, Platform)> {
     let rows = (0..table.height()).filter(|&row| table.width(row) > 1);
-    let found = rows.filter_map(|row| Some((row, platform::recognise(table, row)?)));
+    let found = rows.filter_map(|row| Some((row, Platform::of_sheet(table, row)?)));
     found.min_by_key(|&(row, platform)| {
         (platform == Platform::Plain, std::cmp::Reverse(table.width(row)), row)
     })
@@ -58,7 +54,7 @@ impl Columns {
             _ => Worksheet::default(),
         };
         let ids = headings.all(&IDS);
-        let own_ids = platform::own_id_columns(platform, &headings);
+        let own_ids = platform.own_id_columns(&headings);
         let names = worksheet.names.clone().or(headings.first(&FULL_NAMES).map(|name| vec![name]));
         let names = names.unwrap_or_else(|| headings.all(&NAME_PARTS));
 
@@ -66,7 +62,7 @@ impl Columns {
         let points = |column: usize| points_row.map(|row| table.cell(row, column)).unwrap_or_default();
         let maxima = headings.first(&MAXIMA).or(worksheet.maximum);
         let takes_grades =
-            |&column: &usize| platform::takes_grades(platform, &headings, column, &points(column), maxima);
+            |&column: &usize| platform.takes_grades(&headings, column, &points(column), maxima);
         let is_free = |column: &usize| [&ids, &own_ids, &names].iter().all(|taken| !taken.contains(column));
         let candidates: Vec<usize> = (0..table.width(top)).filter(takes_grades).collect();
         let free: Vec<usize> = (0..table.width(top)).filter(is_free).collect();
@@ -74,26 +70,19 @@ impl Columns {
 
         let title = &headings.written[grade];
         if platform == Platform::D2l && regex!(r"grade symbol\b").is_match(&headings.normalised[grade]) {
-            return Err(format!(
-                "\"{title}\" takes the symbols of a scheme, and no numbers; choose a column of points"
-            ));
+            let advice = "choose a column of points";
+            return Err(format!("\"{title}\" takes the symbols of a scheme, and no numbers; {advice}"));
         }
         let stated = regex!(r"(?i)(?:max ?points|\[[^\]:]*): ?(\d(?:[\d.,]*\d)?)").captures(title);
         let stated = stated.map_or_else(|| points(grade), |found| found[1].to_owned());
-        let maximum =
-            if stated.is_empty() { maxima.map(Maximum::Column) } else { Some(Maximum::Stated(stated)) };
-        let feedback =
-            platform::feedback_column(platform, &headings, grade).filter(|&column| column != grade);
-        Ok(Self { platform, rows, headings, ids, own_ids, names, grade, maximum, feedback, worksheet })
-    }
-
-    /// The name of the student in a row.
-    pub(super) fn name(&self, table: &Table, row: usize) -> String {
-        self.names.iter().map(|&column| table.cell(row, column)).collect::<Vec<_>>().join(" ")
+        let stated = Some(stated).filter(|text| !text.is_empty());
+        let maxima = maxima.filter(|_| stated.is_none());
+        let feedback = platform.feedback_column(&headings, grade).filter(|&column| column != grade);
+        Ok(Self { platform, rows, headings, ids, own_ids, names, grade, stated, maxima, feedback, worksheet })
     }
 }
 
-/// The row that has each column's maximum. If Canvas has translated its label, it is a row near the top without an id.
+/// Finds the row with each column's maximum. If Canvas has translated its label, it is a row near the top without an id.
 fn points_row(table: &Table, platform: Platform, headings: &Headings, rows: Range<usize>) -> Option<usize> {
     let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| normalised(cell) == "points possible");
     let has_maxima = |&row: &usize| {

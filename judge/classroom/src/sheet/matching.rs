@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::columns::Columns;
-use super::moodle;
-use super::table::Table;
-use crate::download::platform::Platform;
+use super::Sheet;
 use crate::names::{may_be_one_person, person_key, words};
+use crate::platform::{Platform, moodle};
 use crate::student::Student;
 
 /// A student's row, or a group's rows, or why none was found.
@@ -25,7 +23,7 @@ pub(crate) enum Mismatch {
 /// What a student and a row have in common. The surest comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Basis {
-    /// The teacher has said so.
+    /// The teacher has paired them with `--match`.
     Told,
     Group,
     Id,
@@ -44,19 +42,19 @@ struct Index(BTreeSet<(u64, usize)>);
 type Found = (Basis, Vec<usize>);
 
 /// Finds the rows of the students of one download.
-pub(super) struct Finder<'a> {
-    table: &'a Table,
-    columns: &'a Columns,
+pub(crate) struct Finder<'a> {
+    sheet: &'a Sheet,
     /// The platform of the download, which need not be that of the sheet.
     platform: Platform,
     all: Index,
-    /// Only the columns with the download's own kind of id, if the sheet has such columns beside others.
+    /// This index has only the columns with the download's own kind of id, if the sheet has other ids too.
     own_ids: Option<Index>,
     trusts_ids: bool,
 }
 
 impl Index {
-    fn new(table: &Table, columns: &Columns, id_columns: &[usize]) -> Self {
+    fn new(sheet: &Sheet, id_columns: &[usize]) -> Self {
+        let Sheet { table, columns, .. } = sheet;
         let mut index = Self::default();
         for row in columns.rows.clone() {
             for &column in id_columns {
@@ -68,7 +66,7 @@ impl Index {
                 index.add(Basis::Mailbox, id.split_once('@').unwrap_or_default().0, row);
                 index.add(Basis::Id, &id, row);
             }
-            index.add(Basis::Name, &person_key(&columns.name(table, row)), row);
+            index.add(Basis::Name, &person_key(&sheet.name(row)), row);
             if let Some(column) = columns.worksheet.group {
                 index.add(Basis::Group, &moodle::group_key(&table.cell(row, column)), row);
             }
@@ -120,27 +118,23 @@ fn numbered(rows: &[usize]) -> String {
 }
 
 impl<'a> Finder<'a> {
-    pub(super) fn new(
-        table: &'a Table,
-        columns: &'a Columns,
-        platform: Platform,
-        students: &[&Student],
-    ) -> Self {
+    pub(crate) fn new(sheet: &'a Sheet, platform: Platform, students: &[&Student]) -> Self {
+        let columns = &sheet.columns;
         let is_own_sheet = columns.platform == platform;
-        let all = Index::new(table, columns, &[&columns.ids[..], &columns.own_ids].concat());
-        let own_ids = (is_own_sheet && columns.own_ids != columns.ids)
-            .then(|| Index::new(table, columns, &columns.own_ids));
+        let all = Index::new(sheet, &[&columns.ids[..], &columns.own_ids].concat());
+        let own_ids =
+            (is_own_sheet && columns.own_ids != columns.ids).then(|| Index::new(sheet, &columns.own_ids));
         // A platform's private ids mean nothing in another's sheet, and D2L's not even in its own. They could
         // equal another student's number by chance, though not for most of a class.
         let is_listed = |student: &&&Student| own_ids.as_ref().unwrap_or(&all).find_id(&student.id).is_some();
-        let trusts_ids = !platform.format().has_private_ids
+        let trusts_ids = !platform.has_private_ids()
             || (is_own_sheet && platform != Platform::D2l)
             || 2 * students.iter().filter(is_listed).count() > students.len();
-        Self { table, columns, platform, all, own_ids, trusts_ids }
+        Self { sheet, platform, all, own_ids, trusts_ids }
     }
 
     /// The rows of each student. `told` pairs a student's id with any id in their row.
-    pub(super) fn find_all(&self, students: &[&Student], told: &[(String, String)]) -> Vec<Rows> {
+    pub(crate) fn find_all(&self, students: &[&Student], told: &[(String, String)]) -> Vec<Rows> {
         let find = |student: &&Student| match told.iter().find(|(id, _)| *id == student.id) {
             Some((_, row_id)) => {
                 let row = self.all.find_id(row_id).map(|(_, rows)| (Basis::Told, rows));
@@ -180,9 +174,9 @@ impl<'a> Finder<'a> {
 
     /// Describes the first id that a spreadsheet has made useless by rounding it.
     fn rounded_id(&self) -> Option<String> {
-        let mut cells =
-            self.columns.rows.clone().flat_map(|row| self.columns.ids.iter().map(move |&at| (row, at)));
-        cells.find_map(|(row, column)| super::number::rounded_id(&self.table.cell(row, column), row))
+        let Sheet { table, columns, .. } = self.sheet;
+        let mut cells = columns.rows.clone().flat_map(|row| columns.ids.iter().map(move |&at| (row, at)));
+        cells.find_map(|(row, column)| crate::table::number::rounded_id(&table.cell(row, column), row))
     }
 
     fn find(&self, student: &Student) -> Result<Found, Mismatch> {
@@ -209,32 +203,31 @@ impl<'a> Finder<'a> {
             // In a team assignment the number is the group's, and may be any participant's too.
             Some((_, rows)) if self.is_moodles() && !self.has_name(rows[0], student) => {
                 let row = format!("row {}, which has this number,", rows[0] + 1);
-                let name = self.columns.name(self.table, rows[0]);
+                let name = self.sheet.name(rows[0]);
                 Err(uncertain(format!("no group is called so, and {row} is that of {name}"), student))
             }
             found => found.or_else(|| self.find_by_name(student)).ok_or(Mismatch::NoRow),
         }
     }
 
-    /// Where a platform's own sheet has its ids, a student who is not found by id is not in it, whatever their name.
+    /// Names are not tried in a sheet that has the download's own ids, since an equal name is then somebody else's.
     fn find_by_name(&self, student: &Student) -> Option<Found> {
-        let is_own_sheet = self.columns.platform == self.platform;
+        let is_own_sheet = self.sheet.platform() == self.platform;
         let has_ids = is_own_sheet && ![Platform::Plain, Platform::D2l].contains(&self.platform);
         self.all.find(Basis::Name, &person_key(&student.name)).filter(|_| !has_ids)
     }
 
     fn is_moodles(&self) -> bool {
-        self.platform == Platform::Moodle && self.columns.platform == Platform::Moodle
+        self.platform == Platform::Moodle && self.sheet.platform() == Platform::Moodle
     }
 
     /// The members of the Moodle group that has the hand-in's name.
     fn group(&self, student: &Student) -> Result<Option<Found>, Mismatch> {
-        let Some(column) = self.columns.worksheet.group.filter(|_| self.is_moodles()) else {
-            return Ok(None);
-        };
+        let Sheet { table, columns, .. } = self.sheet;
+        let Some(column) = columns.worksheet.group.filter(|_| self.is_moodles()) else { return Ok(None) };
         let found = self.all.find(Basis::Group, &moodle::group_key(&student.name));
         let names: BTreeSet<String> =
-            found.iter().flat_map(|(_, rows)| rows).map(|&row| self.table.cell(row, column)).collect();
+            found.iter().flat_map(|(_, rows)| rows).map(|&row| table.cell(row, column)).collect();
         if names.len() > 1 {
             let names = Vec::from_iter(names).join("\" and \"");
             let cause = format!("ambiguous: the groups \"{names}\" get one name in a download");
@@ -245,13 +238,14 @@ impl<'a> Finder<'a> {
 
     /// Whether the name in the download is that of the row, as far as the sheet has names.
     fn has_name(&self, row: usize, student: &Student) -> bool {
-        let name = self.columns.name(self.table, row);
+        let Sheet { table, columns, .. } = self.sheet;
+        let name = self.sheet.name(row);
         if self.platform == Platform::Canvas {
             return words(&name).concat() == words(&student.name).concat();
         }
         let fits = |name: &str| may_be_one_person(name, &student.name);
         // With anonymous marking, each folder is called "Participant", as each row is.
-        let is_participant = fits(&self.table.cell(row, self.columns.own_ids[0]).replace(&student.id, ""));
-        is_participant || if name.is_empty() { self.columns.worksheet.group.is_none() } else { fits(&name) }
+        let is_participant = fits(&table.cell(row, columns.own_ids[0]).replace(&student.id, ""));
+        is_participant || if name.is_empty() { columns.worksheet.group.is_none() } else { fits(&name) }
     }
 }

@@ -1,27 +1,18 @@
 //! Fills in a platform's own export of its gradebook, for the upload.
 
 mod columns;
-mod headings;
 pub(crate) mod matching;
-mod moodle;
-mod number;
-mod platform;
-pub(crate) mod roster;
-mod table;
 
 use std::path::Path;
 
 use judge_engine::Error;
 
-use self::columns::{Columns, Maximum};
-use self::matching::{Finder, Rows};
-use self::moodle::Status;
-use self::platform::{is_excused, is_ungraded, lateness_column};
-use self::table::{Table, Text, read_file};
-use crate::download::platform::Platform;
-use crate::student::Student;
+use self::columns::Columns;
+use crate::platform::moodle::Status;
+use crate::platform::{Platform, is_excused};
+use crate::table::{Table, Text, number, read_file};
 
-/// Starts the judge's part of a feedback cell, which is replaced while the teacher's part stays.
+/// The judge's part of a feedback cell starts with this. A regrade replaces that part, and the teacher's part stays.
 const SIGNATURE: &str = "Autograder:";
 
 pub(crate) struct Sheet {
@@ -80,17 +71,7 @@ impl Sheet {
     }
 
     pub(crate) fn name(&self, row: usize) -> String {
-        self.columns.name(&self.table, row)
-    }
-
-    /// The rows of each student in a download from `platform`. `told` pairs a student's id with any id in their row.
-    pub(crate) fn find(
-        &self,
-        students: &[&Student],
-        platform: Platform,
-        told: &[(String, String)],
-    ) -> Vec<Rows> {
-        Finder::new(&self.table, &self.columns, platform, students).find_all(students, told)
+        self.columns.names.iter().map(|&column| self.table.cell(row, column)).collect::<Vec<_>>().join(" ")
     }
 
     /// What Moodle's status or Gradescope's lateness says.
@@ -98,7 +79,7 @@ impl Sheet {
         if let Some(column) = self.columns.worksheet.status {
             return Status::read(&self.table.cell(row, column));
         }
-        let lateness = lateness_column(self.columns.platform, &self.columns.headings);
+        let lateness = self.platform().lateness_column(&self.columns.headings);
         let is_late = lateness.is_some_and(|column| regex!("[1-9]").is_match(&self.table.cell(row, column)));
         Status { is_late, is_draft: false }
     }
@@ -111,11 +92,11 @@ impl Sheet {
     /// The maximum of a row. Only a sheet of the teacher's own may have none.
     fn maximum(&self, row: usize) -> Result<Option<f64>, String> {
         let advice = |cause: String| format!("{cause}; give one with --max-points");
-        let text = match &self.columns.maximum {
+        let in_row = self.columns.maxima.map(|column| self.table.cell(row, column));
+        let text = match self.columns.stated.clone().or(in_row) {
             _ if self.max_points.is_some() => return Ok(self.max_points),
-            Some(Maximum::Stated(text)) => text.clone(),
-            Some(Maximum::Column(column)) => self.table.cell(row, *column),
-            None if self.columns.platform == Platform::Plain => return Ok(None),
+            Some(text) => text,
+            None if self.platform() == Platform::Plain => return Ok(None),
             None => return Err(advice(format!("it states no maximum for \"{}\"", self.column()))),
         };
         number::parse(&text).map(Some).map_err(|cause| advice(format!("the maximum \"{text}\" {cause}")))
@@ -133,7 +114,7 @@ impl Sheet {
         let before = self.table.cell(row, *grade);
         let value =
             |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite());
-        let is_empty = is_ungraded(&before, self.columns.platform);
+        let is_empty = self.platform().is_ungraded(&before);
         if self.table.row(row).iter().skip(headings.written.len()).any(|cell| !cell.is_empty()) {
             return Err(format!("row {} has more cells than there are headings", row + 1));
         } else if worksheet.is_locked(&self.table, row) {
@@ -164,16 +145,11 @@ impl Sheet {
 /// Takes the decimal mark from the maximum, or else from the grades, or else from any other number. If there is none,
 /// semicolons between the cells are the sign of a decimal comma.
 fn decimal_mark(table: &Table, columns: &Columns) -> char {
-    let (stated, maxima) = match &columns.maximum {
-        Some(Maximum::Stated(text)) => (Some(text.clone()), None),
-        Some(Maximum::Column(column)) => (None, Some(*column)),
-        None => (None, None),
-    };
-    let first = maxima.into_iter().chain([columns.grade]);
+    let first = columns.maxima.into_iter().chain([columns.grade]);
     let first = first.flat_map(|column| columns.rows.clone().map(move |row| (row, column)));
     let others = columns.rows.clone().flat_map(|row| (0..table.width(row)).map(move |column| (row, column)));
     let places = first.chain(others.filter(|(_, column)| !columns.ids.contains(column)));
     let cells = places.map(|(row, column)| table.cell(row, column));
-    let found = stated.into_iter().chain(cells).find_map(|text| number::decimal_mark(&text));
+    let found = columns.stated.clone().into_iter().chain(cells).find_map(|text| number::decimal_mark(&text));
     found.unwrap_or(if table.separator == b';' { ',' } else { '.' })
 }

@@ -1,31 +1,18 @@
-//! What each platform's module has to provide.
+//! What a platform's module finds out about a download.
 
 use std::collections::BTreeSet;
 
 use judge_marks::Moment;
 
-use crate::download::container::{Container, Entry};
+use crate::container::{Container, Entry};
 use crate::student::Student;
-
-/// How one platform lays out a download.
-pub(crate) struct Format {
-    /// The platform's name on the command line and in JSON.
-    pub(crate) id: &'static str,
-    pub(crate) name: &'static str,
-    /// Reads a name at the top of a download, given whether it is a folder's. It gives `None` if it is no student's.
-    pub(crate) read_name: fn(&str, bool) -> Option<Upload>,
-    /// Adds what the platform's own files in the download say.
-    pub(crate) read_extras: fn(&mut Listing) -> Result<(), String>,
-    /// The ids in its downloads are numbers that mean nothing on any other platform.
-    pub(crate) has_private_ids: bool,
-}
 
 /// What the name of a file or folder says about its upload.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Upload {
     pub(crate) student: Student,
     pub(crate) late: bool,
-    /// Any text that is the same for all files of one attempt.
+    /// This text is the same for all files of one attempt.
     pub(crate) attempt: String,
     pub(crate) time: Option<Moment>,
     /// It is greater for a later upload within an attempt, and 0 where that is not known.
@@ -34,7 +21,7 @@ pub(crate) struct Upload {
     pub(crate) file: String,
 }
 
-/// The entries of a download, sorted by whether they are a student's.
+/// The entries of a download, divided into those that are a student's and the others.
 pub(crate) struct Listing {
     pub(crate) container: Container,
     /// The path of the folder that holds the hand-ins, with its final `/`.

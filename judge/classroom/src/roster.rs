@@ -5,10 +5,9 @@ use std::path::Path;
 
 use judge_engine::Error;
 
-use super::headings::{FULL_NAMES, Headings, NAME_PARTS, normalised};
-use super::number;
-use super::table::{TOP_ROWS, Table, Text, read_file};
 use crate::names::{may_be_one_person, words};
+use crate::table::headings::{FULL_NAMES, Headings, NAME_PARTS, normalised};
+use crate::table::{TOP_ROWS, Table, Text, number, read_file};
 
 /// The headings of columns that can serve as logins, the most suitable first.
 const LOGINS: [&str; 21] = [
@@ -79,13 +78,12 @@ impl Roster {
             accounts.iter().map(|(login, name)| (login.to_lowercase(), name)).collect();
         let mut newcomers = Vec::new();
         for ((login, name), other_ids) in self.people.iter().zip(&self.other_ids) {
-            // An earlier roster may have had another column for the logins. An address is one person's, but a
-            // number can be anybody's.
+            // An earlier roster may have had another column for the logins. An email address identifies a person,
+            // but a number may be somebody else's login, so the names must fit too.
+            let has_name =
+                |known: &str| !known.is_empty() && !name.is_empty() && may_be_one_person(known, name);
             let is_theirs = |id: &String| {
-                accounts.get(&id.to_lowercase()).is_some_and(|known| {
-                    id.contains('@')
-                        || (!known.is_empty() && !name.is_empty() && may_be_one_person(known, name))
-                })
+                accounts.get(&id.to_lowercase()).is_some_and(|known| id.contains('@') || has_name(known))
             };
             match accounts.get(&login.to_lowercase()) {
                 Some(known) if !shares_a_word(known, name) => {
@@ -108,7 +106,7 @@ fn shares_a_word(one: &str, other: &str) -> bool {
 fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
     let text = Text::new(bytes)?;
     let starts = text.starts();
-    // The right separator shows headings, or else divides the most rows.
+    // The separator is the one with which known headings appear, or else the one that divides the most rows.
     let fitness = |start: &&Table| {
         let divided = (0..start.height()).filter(|&row| start.width(row) > 1).count();
         (headings(start).map(|layout| start.width(layout.first_row - 1)), divided)
@@ -182,9 +180,8 @@ fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
         stands_out(column, |cell| cell.contains('@'))
             || stands_out(column, |cell| regex!(r"\d{3}").is_match(cell))
     };
-    let has_name_heading = table.row(first).iter().any(|cell| {
-        NAME_PARTS.into_iter().chain(OTHER_NAME_PARTS.split(',')).any(|known| known == normalised(cell))
-    });
+    let name_parts = Vec::from_iter(NAME_PARTS.into_iter().chain(OTHER_NAME_PARTS.split(',')));
+    let has_name_heading = Headings::new(table, first).first(&name_parts).is_some();
     let is_capitalised = others.len() > 1 && stands_out(0, |cell| !cell.chars().any(char::is_uppercase));
     if has_name_heading || is_capitalised || (!others.is_empty() && (0..width).any(lacks_id)) {
         return Err(format!(

@@ -1,9 +1,9 @@
 //! A row of headings, and the headings that the judge knows.
 
-use super::table::Table;
+use super::Table;
 
 /// Headings are compared as [`normalised`] writes them.
-pub(super) const IDS: [&str; 20] = [
+pub(crate) const IDS: [&str; 20] = [
     "id",
     "identifier",
     "username",
@@ -25,41 +25,41 @@ pub(super) const IDS: [&str; 20] = [
     "github username",
     "student repository name",
 ];
-pub(super) const FULL_NAMES: [&str; 4] = ["student", "name", "full name", "student name"];
-pub(super) const NAME_PARTS: [&str; 6] =
+pub(crate) const FULL_NAMES: [&str; 4] = ["student", "name", "full name", "student name"];
+pub(crate) const NAME_PARTS: [&str; 6] =
     ["first name", "firstname", "given name", "last name", "lastname", "surname"];
-pub(super) const GRADES: [&str; 6] = ["grade", "score", "mark", "points", "total score", "points awarded"];
-pub(super) const MAXIMA: [&str; 5] =
+pub(crate) const GRADES: [&str; 6] = ["grade", "score", "mark", "points", "total score", "points awarded"];
+pub(crate) const MAXIMA: [&str; 5] =
     ["maximum grade", "max points", "max score", "maximum", "points available"];
-pub(super) const FEEDBACK: [&str; 4] = ["feedback", "feedback comments", "comment", "comments"];
+pub(crate) const FEEDBACK: [&str; 4] = ["feedback", "feedback comments", "comment", "comments"];
 
-pub(super) struct Headings {
-    /// As the sheet has them, for messages.
-    pub(super) written: Vec<String>,
-    pub(super) normalised: Vec<String>,
+pub(crate) struct Headings {
+    /// Messages quote the headings as the sheet has them.
+    pub(crate) written: Vec<String>,
+    pub(crate) normalised: Vec<String>,
 }
 
 impl Headings {
-    pub(super) fn new(table: &Table, row: usize) -> Self {
+    pub(crate) fn new(table: &Table, row: usize) -> Self {
         let written = table.row(row);
         Self { normalised: written.iter().map(|text| normalised(text)).collect(), written }
     }
 
     /// The columns that have any of these headings, from left to right.
-    pub(super) fn all(&self, names: &[&str]) -> Vec<usize> {
+    pub(crate) fn all(&self, names: &[&str]) -> Vec<usize> {
         (0..self.written.len()).filter(|&column| names.contains(&&*self.normalised[column])).collect()
     }
 
-    pub(super) fn first(&self, names: &[&str]) -> Option<usize> {
+    pub(crate) fn first(&self, names: &[&str]) -> Option<usize> {
         self.all(names).first().copied()
     }
 
-    pub(super) fn first_like(&self, pattern: &regex_lite::Regex) -> Option<usize> {
+    pub(crate) fn first_like(&self, pattern: &regex_lite::Regex) -> Option<usize> {
         self.normalised.iter().position(|text| pattern.is_match(text))
     }
 }
 
 /// A heading in lower case, and with single spaces between its words.
-pub(super) fn normalised(text: &str) -> String {
+pub(crate) fn normalised(text: &str) -> String {
     text.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }

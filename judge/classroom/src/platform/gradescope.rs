@@ -6,12 +6,10 @@ use std::io::{self, Read};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::format::{Format, Listing, Upload};
-use crate::download::container::Kind;
+use super::upload::{Listing, Upload};
+use crate::container::Kind;
 use crate::student::Student;
 
-pub(super) const FORMAT: Format =
-    Format { id: "gradescope", name: "Gradescope", read_name, read_extras, has_private_ids: false };
 /// The metadata is large because it holds every earlier result of every student. Those are not kept in memory.
 const METADATA_BYTES: usize = 1 << 30;
 
@@ -19,7 +17,7 @@ const METADATA_BYTES: usize = 1 << 30;
 struct Submission {
     #[serde(rename = ":submitters", default)]
     submitters: Vec<Submitter>,
-    /// A time, or Ruby's object that has one under `utc`.
+    /// It is either a time, or a Ruby object that has the time under `utc`.
     #[serde(rename = ":created_at", default)]
     created_at: Value,
 }
@@ -34,13 +32,14 @@ struct Submitter {
     email: Option<String>,
 }
 
-fn read_name(top: &str, is_folder: bool) -> Option<Upload> {
+pub(super) fn read_name(top: &str, is_folder: bool) -> Option<Upload> {
     let id = regex!(r"^submission_(\d+)$").captures(top).filter(|_| is_folder)?;
     Some(Upload::new(&id[1], top, ""))
 }
 
 /// Gives each upload its student. A group's uploads are repeated for each member.
-fn read_extras(Listing { container, prefix, uploads, others, ignored }: &mut Listing) -> Result<(), String> {
+pub(super) fn read_metadata(listing: &mut Listing) -> Result<(), String> {
+    let Listing { container, prefix, uploads, others, ignored } = listing;
     let path = format!("{prefix}submission_metadata.yml");
     let Some(metadata) = others.iter().find(|entry| entry.path == path && entry.kind == Kind::File) else {
         return Ok(());
@@ -69,10 +68,10 @@ fn read_extras(Listing { container, prefix, uploads, others, ignored }: &mut Lis
             let fallback = if place == 0 { number.clone() } else { format!("{number}-{}", place + 1) };
             let id = sid.or(given(&submitter.email)).unwrap_or(fallback);
             let name = given(&submitter.name).unwrap_or(id.clone());
-            let student =
-                Student { aliases: Vec::from_iter(given(&submitter.email)), ..Student::new(&id, &name) };
-            uploads
-                .push((Upload { student, attempt: folder.clone(), time, ..upload.clone() }, entry.clone()));
+            let mut student = Student::new(&id, &name);
+            student.aliases.extend(given(&submitter.email));
+            let own = Upload { student, attempt: folder.clone(), time, ..upload.clone() };
+            uploads.push((own, entry.clone()));
         }
     }
     Ok(())

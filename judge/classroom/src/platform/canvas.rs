@@ -1,12 +1,9 @@
 //! Canvas, which gives each uploaded file a name like `okaforlina_LATE_48213_9920417_solve.c`.
 
-use super::format::{Format, Upload};
-
-pub(super) const FORMAT: Format =
-    Format { id: "canvas", name: "Canvas", read_name, read_extras: |_| Ok(()), has_private_ids: true };
+use super::upload::Upload;
 
 /// The first number is the user's id, and the second is the file's.
-fn read_name(top: &str, _is_folder: bool) -> Option<Upload> {
+pub(super) fn read_name(top: &str) -> Option<Upload> {
     let parts = regex!(
         r"(?s)^(?:(.*?)_)??(?:(LATE|late)_)?(?:anon_([A-Za-z0-9]+)|(\d+))_(?:(\d+)_(.+)|((?:text|link)\.html))$"
     )

@@ -2,6 +2,9 @@
 //!
 //! The `csv` crate does not tell where a field lies, and its writer would quote the others its own way.
 
+pub(crate) mod headings;
+pub(crate) mod number;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
@@ -17,28 +20,27 @@ const MOST_ROWS: usize = 100_000;
 const MOST_COLUMNS: usize = 2000;
 const FILE_LIMIT: ByteSize = ByteSize::mib(16);
 /// The headings are within this many rows of the top.
-pub(super) const TOP_ROWS: usize = 50;
+pub(crate) const TOP_ROWS: usize = 50;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A file's contents. UTF-16 is held as UTF-8, so that separators and quotes are single bytes in every encoding.
-pub(super) struct Text {
+pub(crate) struct Text {
     bytes: Vec<u8>,
     saved_as: &'static Encoding,
 }
 
-pub(super) struct Table {
+pub(crate) struct Table {
     text: Text,
-    pub(super) separator: u8,
+    pub(crate) separator: u8,
     /// Where each cell is, with its quotes.
     rows: Vec<Vec<Range<u32>>>,
     changes: BTreeMap<(usize, usize), String>,
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(FILE_LIMIT.as_u64() + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::io(path.display(), &error))?;
+    let read = File::open(path).and_then(|file| file.take(FILE_LIMIT.as_u64() + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Error::io(path.display(), &error))?;
     if bytes.len() as u64 > FILE_LIMIT.as_u64() {
         let cause = format!("it is larger than the limit of {}", show_size(FILE_LIMIT));
         return Err(Error::file(path.display(), cause));
@@ -47,7 +49,7 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 impl Text {
-    pub(super) fn new(bytes: Vec<u8>) -> Result<Self, &'static str> {
+    pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, &'static str> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err("it is a workbook; export it from the platform, or save it, as CSV");
         }
@@ -67,12 +69,12 @@ impl Text {
     }
 
     /// The top rows, as each of the usual separators would divide them.
-    pub(super) fn starts(&self) -> [Result<Table, String>; 4] {
+    pub(crate) fn starts(&self) -> [Result<Table, String>; 4] {
         SEPARATORS.map(|separator| self.table(separator, TOP_ROWS))
     }
 
     /// Divides the first `most` rows into cells.
-    pub(super) fn table(&self, separator: u8, most: usize) -> Result<Table, String> {
+    pub(crate) fn table(&self, separator: u8, most: usize) -> Result<Table, String> {
         let bytes = &self.bytes;
         let mut rows = Vec::new();
         let mut at = if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
@@ -110,16 +112,16 @@ fn cell_end(bytes: &[u8], start: usize, separator: u8) -> Option<usize> {
 }
 
 impl Table {
-    pub(super) fn height(&self) -> usize {
+    pub(crate) fn height(&self) -> usize {
         self.rows.len()
     }
 
-    pub(super) fn width(&self, row: usize) -> usize {
+    pub(crate) fn width(&self, row: usize) -> usize {
         self.rows[row].len()
     }
 
     /// A cell's text, without its quotes and the white space around it. It is empty past the end of a row.
-    pub(super) fn cell(&self, row: usize, column: usize) -> String {
+    pub(crate) fn cell(&self, row: usize, column: usize) -> String {
         let text = self.text.saved_as.output_encoding().decode_without_bom_handling(self.raw(row, column)).0;
         match text.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
             Some(quoted) => quoted.replace("\"\"", "\"").trim().to_owned(),
@@ -127,19 +129,20 @@ impl Table {
         }
     }
 
-    pub(super) fn row(&self, row: usize) -> Vec<String> {
+    pub(crate) fn row(&self, row: usize) -> Vec<String> {
         (0..self.width(row)).map(|column| self.cell(row, column)).collect()
     }
 
-    pub(super) fn set(&mut self, row: usize, column: usize, text: String) {
+    pub(crate) fn set(&mut self, row: usize, column: usize, text: String) {
         self.changes.insert((row, column), text);
     }
 
     /// The file with its changes.
-    pub(super) fn save(&self) -> Vec<u8> {
+    pub(crate) fn save(&self) -> Vec<u8> {
         let Text { bytes, saved_as } = &self.text;
         let mut saved = Vec::with_capacity(bytes.len());
         let mut at = 0;
+        // The row and the column of the cell that was last added to a short row.
         let mut added = (0, 0);
         for (&(row, column), text) in &self.changes {
             let cells = &self.rows[row];
@@ -168,9 +171,8 @@ impl Table {
     }
 
     fn raw(&self, row: usize, column: usize) -> &[u8] {
-        self.rows[row]
-            .get(column)
-            .map_or(&[], |cell| &self.text.bytes[cell.start as usize..cell.end as usize])
+        let Some(cell) = self.rows[row].get(column) else { return &[] };
+        &self.text.bytes[cell.start as usize..cell.end as usize]
     }
 }
 

@@ -6,17 +6,15 @@ use std::io::{self, Read};
 use judge_engine::Document;
 use judge_marks::Moment;
 
-use super::format::{Format, Listing, Upload};
-use crate::download::container::Kind;
+use super::upload::{Listing, Upload};
+use crate::container::Kind;
 use crate::student::Student;
 
-pub(super) const FORMAT: Format =
-    Format { id: "blackboard", name: "Blackboard", read_name, read_extras, has_private_ids: false };
 const RECEIPT_BYTES: u64 = 1 << 20;
 
 /// Reads `Lab 3_lokafor_attempt_2026-03-02-09-12-44_solve.c`, or a receipt's name, which has `.txt` after the time.
-/// The id still starts with the assignment's name, which [`read_extras`] takes off.
-fn read_name(top: &str, _is_folder: bool) -> Option<Upload> {
+/// The id still starts with the assignment's name, which [`read_receipts`] takes off.
+pub(super) fn read_name(top: &str) -> Option<Upload> {
     let parts = regex!(r"(?s)^(.+?_.+?)_[^_]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").captures(top)?;
     let numbers: Vec<u32> = parts[2].split('-').flat_map(str::parse).collect();
     let upload = Upload::new(&parts[1], "", parts.get(3).map_or("", |file| file.as_str()));
@@ -25,11 +23,10 @@ fn read_name(top: &str, _is_folder: bool) -> Option<Upload> {
 
 /// Gives each upload its student and its original name. A receipt stays as an empty folder, so that an attempt
 /// without files is still seen.
-fn read_extras(Listing { container, uploads, .. }: &mut Listing) -> Result<(), String> {
+pub(super) fn read_receipts(Listing { container, uploads, .. }: &mut Listing) {
     let read = |reader: &mut dyn Read| {
-        Document::read("", reader.take(RECEIPT_BYTES))
-            .and_then(Document::into_string)
-            .map_err(io::Error::other)
+        let receipt = Document::read("", reader.take(RECEIPT_BYTES));
+        receipt.and_then(Document::into_string).map_err(io::Error::other)
     };
     let mut students = BTreeMap::new();
     let mut originals = BTreeMap::new();
@@ -56,21 +53,17 @@ fn read_extras(Listing { container, uploads, .. }: &mut Listing) -> Result<(), S
     for (upload, entry) in uploads {
         let head = std::mem::take(&mut upload.student.id);
         let id = head.strip_prefix(&prefix).unwrap_or(&head).to_owned();
-        let known = students.get(&head).cloned();
-        upload.student = known.unwrap_or(Student::new(&id, &id));
+        upload.student = students.get(&head).cloned().unwrap_or(Student::new(&id, &id));
         let top = entry.path.rsplit('/').next().unwrap_or_default();
         if let Some(original) = originals.get(&(head, top.to_owned())) {
             upload.file.clone_from(original);
         }
     }
-    Ok(())
 }
 
 /// Finds the assignment's name with the `_` after it. Both that name and a user's may have a `_` of their own.
 fn shared_prefix<'h>(heads: impl Iterator<Item = &'h str> + Clone) -> &'h str {
     let first = heads.clone().next().unwrap_or_default();
-    let mut prefixes = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    prefixes
-        .find(|prefix| heads.clone().all(|head| head.starts_with(prefix) && head != *prefix))
-        .unwrap_or_default()
+    let is_shared = |prefix: &&str| heads.clone().all(|head| head.starts_with(prefix) && head != *prefix);
+    first.rmatch_indices('_').map(|(at, _)| &first[..=at]).find(is_shared).unwrap_or_default()
 }

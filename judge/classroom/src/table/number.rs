@@ -4,7 +4,7 @@ use judge_report::text::points;
 use unicode_normalization::UnicodeNormalization;
 
 /// Reads a maximum such as `10`, `10,00` or `1,000.00`.
-pub(super) fn parse(text: &str) -> Result<f64, &'static str> {
+pub(crate) fn parse(text: &str) -> Result<f64, &'static str> {
     let text = text.nfkc().collect::<String>().replace([' ', '\''], "");
     if regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(&text) {
         return Err("can be read in two ways");
@@ -18,24 +18,21 @@ pub(super) fn parse(text: &str) -> Result<f64, &'static str> {
     if number > 0.0 && number < 1e15 { Ok(number) } else { Err("is no use as a maximum") }
 }
 
-/// Why an id such as `2.02312E+11` is of no use, if `text` is one.
-pub(super) fn rounded_id(text: &str, row: usize) -> Option<String> {
-    regex!(r"^\d(?:[.,]\d+)?[eE]\+\d+$").is_match(text).then(|| {
-        format!(
-            "row {} has the id \"{text}\", which a spreadsheet has rounded; export the file again, and do not \
-             save it from a spreadsheet",
-            row + 1
-        )
-    })
+/// Gives the message for an id that has become a number such as `2.02312E+11`, if `text` is one.
+pub(crate) fn rounded_id(text: &str, row: usize) -> Option<String> {
+    let advice = "export the file again, and do not save it from a spreadsheet";
+    let cause =
+        || format!("row {} has the id \"{text}\", which a spreadsheet has rounded; {advice}", row + 1);
+    regex!(r"^\d(?:[.,]\d+)?[eE]\+\d+$").is_match(text).then(cause)
 }
 
 /// The decimal mark in `text`, if it is a number that surely has one.
-pub(super) fn decimal_mark(text: &str) -> Option<char> {
+pub(crate) fn decimal_mark(text: &str) -> Option<char> {
     regex!(r"^[\d.,]*\d([.,])(?:\d\d?|\d{4,})$").captures(text)?[1].chars().next()
 }
 
 /// Writes a number with at most two decimals, and no separator of thousands.
-pub(super) fn write(number: f64, decimal_mark: char) -> String {
+pub(crate) fn write(number: f64, decimal_mark: char) -> String {
     points(number).replace('.', &decimal_mark.to_string())
 }
 

@@ -27,26 +27,29 @@ pub(crate) enum Container {
     Zip(Mutex<ZipArchive<BufReader<Box<dyn Seekable>>>>),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Entry {
-    /// It has `/` between its parts.
-    pub(super) path: String,
-    pub(super) kind: Kind,
+    /// The path has `/` between its parts.
+    pub(crate) path: String,
+    pub(crate) kind: Kind,
     /// The size that an archive states, which may be false.
-    pub(super) size: u64,
-    pub(super) index: usize,
+    pub(crate) size: u64,
+    pub(crate) index: usize,
+    /// It is greater for a later upload within an attempt, and 0 where that is not known.
+    pub(crate) order: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Kind {
     File,
+    #[default]
     Folder,
     Refused(Flaw),
 }
 
 /// Why an entry is not read. Each text follows the entry's name in a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Flaw {
+pub(crate) enum Flaw {
     #[error("cannot be read")]
     Unreadable,
     #[error("leads out of its folder")]
@@ -60,33 +63,34 @@ pub(super) enum Flaw {
 }
 
 impl Entry {
-    /// A file that a tool has left becomes the folder that it lies in, so that a hand-in of nothing else is still seen.
-    pub(super) fn new(stated: &str, kind: Kind, size: u64, index: usize) -> Option<Self> {
+    /// A file that a tool has left is replaced by its folder, so that a hand-in with only such files is still seen.
+    pub(crate) fn new(stated: &str, kind: Kind, size: u64, index: usize) -> Option<Self> {
         let parts = stated.split('/').filter(|part| !["", "."].contains(part));
         if regex!("^(?:[A-Za-z]:)?/").is_match(stated) || parts.clone().any(|part| part == "..") {
-            return Some(Self { path: stated.to_owned(), kind: Kind::Refused(Flaw::Escapes), size, index });
+            let kind = Kind::Refused(Flaw::Escapes);
+            return Some(Self { path: stated.to_owned(), kind, size, index, order: 0 });
         }
         let count = parts.clone().count();
         let is_own =
             |&(place, part): &(usize, &str)| !is_tools_name(part, place + 1 < count || kind == Kind::Folder);
         let kept: Vec<&str> = parts.enumerate().take_while(is_own).map(|(_, part)| part).collect();
         let (kind, size) = if kept.len() < count { (Kind::Folder, 0) } else { (kind, size) };
-        (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index })
+        (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index, order: 0 })
     }
 
-    pub(super) fn escapes(&self) -> bool {
+    pub(crate) fn escapes(&self) -> bool {
         self.kind == Kind::Refused(Flaw::Escapes)
     }
 
     /// The path without a start that leads out of the folder, such as `../` or `C:/`.
-    pub(super) fn inner_path(&self) -> &str {
+    pub(crate) fn inner_path(&self) -> &str {
         &self.path[regex!(r"^(?:[A-Za-z]:)?(?:\.{0,2}/)+").find(&self.path).map_or(0, |start| start.end())..]
     }
 }
 
 impl Container {
     /// The `skipped` paths are canonical. They may lie in the folder, and are not listed.
-    pub(super) fn open(path: &Path, skipped: &[PathBuf]) -> Result<(Self, Vec<Entry>), Error> {
+    pub(crate) fn open(path: &Path, skipped: &[PathBuf]) -> Result<(Self, Vec<Entry>), Error> {
         let unreadable = |error: io::Error| Error::io(path.display(), &error);
         let fail = |cause: String| Error::file(path.display(), cause);
         let real = path.canonicalize().map_err(unreadable)?;
@@ -110,7 +114,7 @@ impl Container {
         let is_listed = |entry: &walkdir::DirEntry| {
             let path = entry.path().strip_prefix(top).unwrap_or(entry.path());
             let folder = path.parent().map(Path::to_string_lossy).unwrap_or_default();
-            // A tool's folder is listed itself, so that a hand-in of nothing else is still seen.
+            // A tool's folder is listed itself, so that a hand-in that holds only this folder is still seen.
             let is_in_tools = !folder.is_empty() && is_tools_folder(&folder, &|path| top.join(path).exists());
             installed += usize::from(is_installed(&folder));
             !is_in_tools
@@ -138,7 +142,7 @@ impl Container {
         (Self::Folder(paths), entries)
     }
 
-    pub(super) fn zip(source: Box<dyn Seekable>) -> zip::result::ZipResult<(Self, Vec<Entry>)> {
+    pub(crate) fn zip(source: Box<dyn Seekable>) -> zip::result::ZipResult<(Self, Vec<Entry>)> {
         let archive = ZipArchive::new(BufReader::new(source))?;
         let decoder = Decoder::fitting(archive.file_names_raw());
         let mut entries = Vec::new();
@@ -163,12 +167,12 @@ impl Container {
         Ok((Self::Zip(Mutex::new(archive)), entries))
     }
 
-    pub(super) fn is_archive(&self) -> bool {
+    pub(crate) fn is_archive(&self) -> bool {
         matches!(self, Self::Zip(_))
     }
 
     /// Other threads wait while `read` reads from a zip.
-    pub(super) fn read<T>(
+    pub(crate) fn read<T>(
         &self,
         entry: &Entry,
         read: impl FnOnce(&mut dyn Read) -> io::Result<T>,

@@ -1,16 +1,17 @@
-//! Moodle's offline grading worksheet, in whichever language it was exported.
+//! Moodle's downloads, and its offline grading worksheet in whichever language it was exported.
 //!
 //! Moodle translates every heading and word, but keeps the order of the columns: the participant, the name, the
 //! status, the group, the grade, its maximum or scale, whether it can be changed, two times, and the feedback. The
-//! words below are those of its language packs. Where they do not help, that order does.
+//! words below are those of its language packs. In any other language, the columns are found by that order.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::headings::{Headings, normalised};
-use super::table::Table;
+use super::upload::Upload;
+use crate::table::Table;
+use crate::table::headings::{Headings, normalised};
 
 const STATUS: &str = "status statut stato estado estat egoera durum būsena stav tila állapot статус κατάσταση \
                       الحالة מצב ステータス 상태 状态 狀態";
@@ -23,27 +24,33 @@ const NO: &str = "no nein non não nu nee nej ne ez hayır нет ні όχι ل
 
 /// The columns that only a worksheet has.
 #[derive(Default)]
-pub(super) struct Worksheet {
-    pub(super) status: Option<usize>,
-    /// Only a team assignment has it.
-    pub(super) group: Option<usize>,
+pub(crate) struct Worksheet {
+    pub(crate) status: Option<usize>,
+    /// Only a team assignment has this column.
+    pub(crate) group: Option<usize>,
     /// The columns of the name, if the headings are translated.
-    pub(super) names: Option<Vec<usize>>,
-    pub(super) maximum: Option<usize>,
+    pub(crate) names: Option<Vec<usize>>,
+    pub(crate) maximum: Option<usize>,
     /// The column "Grade can be changed", and its word for yes if the judge does not know the language.
     lock: Option<(usize, Option<String>)>,
 }
 
 /// What the status of a row says.
-#[derive(Default)]
 pub(crate) struct Status {
     pub(crate) is_late: bool,
     pub(crate) is_draft: bool,
 }
 
+/// Reads `Lina Okafor_310577_assignsubmission_file`, as a folder's name or before `_solve.c`.
+pub(super) fn read_name(top: &str) -> Option<Upload> {
+    let parts = regex!(r"(?s)^(.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$").captures(top)?;
+    let part = |group: usize| parts.get(group).map(|part| part.as_str());
+    Some(Upload::new(part(2).or(part(1))?, &parts[1], part(3).unwrap_or_default()))
+}
+
 impl Worksheet {
     /// Finds the columns of a worksheet whose students are in these `rows`.
-    pub(super) fn new(table: &Table, headings: &Headings, rows: Range<usize>) -> Result<Self, String> {
+    pub(crate) fn new(table: &Table, headings: &Headings, rows: Range<usize>) -> Result<Self, String> {
         let mut later_columns = 2..headings.written.len();
         let rows: Vec<usize> = rows.filter(|&row| !table.cell(row, 0).is_empty()).collect();
         let cells = |column: usize| rows.iter().map(move |&row| table.cell(row, column));
@@ -81,7 +88,7 @@ impl Worksheet {
     }
 
     /// In an unknown language, the rarer word is taken for "no", so that a doubtful grade is left out and listed.
-    pub(super) fn is_locked(&self, table: &Table, row: usize) -> bool {
+    pub(crate) fn is_locked(&self, table: &Table, row: usize) -> bool {
         match &self.lock {
             Some((column, Some(yes))) => table.cell(row, *column) != *yes,
             Some((column, None)) => is_among(NO, &table.cell(row, *column)),
@@ -93,7 +100,7 @@ impl Worksheet {
 impl Status {
     /// Reads a cell such as `Draft (not submitted) - 2 hours late - Extension granted until: 2 March 2026`. In every
     /// language, only the state of a draft has parentheses, and only lateness has a number and no year.
-    pub(super) fn read(cell: &str) -> Self {
+    pub(crate) fn read(cell: &str) -> Self {
         let mut parts = cell.split(" - ");
         let is_draft = parts.next().is_some_and(|state| state.contains(['(', '（']));
         let is_lateness = |part: &str| {
@@ -104,7 +111,7 @@ impl Status {
 }
 
 /// Whether `row` holds translated headings, as the first participant below it shows.
-pub(super) fn has_translated_headings(table: &Table, row: usize) -> bool {
+pub(crate) fn has_translated_headings(table: &Table, row: usize) -> bool {
     let is_participant = |row: usize| regex!(r"^\D{2,} ?\d+$").is_match(&table.cell(row, 0));
     let Some(first) = (row + 1..table.height()).find(|&row| !table.cell(row, 0).is_empty()) else {
         return false;
@@ -116,7 +123,7 @@ pub(super) fn has_translated_headings(table: &Table, row: usize) -> bool {
 }
 
 /// The column for the feedback. In a translation, it is the one after "Last modified (grade)".
-pub(super) fn feedback_column(headings: &Headings) -> Option<usize> {
+pub(crate) fn feedback_column(headings: &Headings) -> Option<usize> {
     let last_time = headings.written.iter().rposition(|text| text.ends_with([')', '）']));
     let next = last_time.map(|column| column + 1).filter(|&column| column < headings.written.len());
     headings.first_like(regex!("feedback|retroalimenta")).or(next.filter(|_| !is_english(headings)))
@@ -127,7 +134,7 @@ fn is_english(headings: &Headings) -> bool {
 }
 
 /// A group's name as Moodle writes it into the name of a folder.
-pub(super) fn group_key(name: &str) -> String {
+pub(crate) fn group_key(name: &str) -> String {
     let plain = name.replace("&amp;", "").replace("amp;", "").replace('_', " ");
     let plain = plain.replace(|character: char| "&<>\"`|':\\/".contains(character), "");
     plain.nfc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")

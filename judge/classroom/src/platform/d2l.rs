@@ -4,11 +4,8 @@
 
 use judge_marks::Moment;
 
-use super::format::{Format, Listing, Upload};
+use super::upload::{Listing, Upload};
 use crate::names::words;
-
-pub(super) const FORMAT: Format =
-    Format { id: "d2l", name: "D2L Brightspace", read_name, read_extras, has_private_ids: true };
 
 /// How each month's name starts, without accents, in the languages of D2L that use the Latin script.
 const MONTHS: [&str; 12] = [
@@ -30,7 +27,7 @@ const AFTERNOON: [&str; 6] = ["pm", "em", "os", "下午", "午後", "오후"];
 
 /// Reads `52114-880231 - Lina Okafor - Mar 2, 2026 912 AM`, as a folder or before ` - solve.c`. Some sites put a
 /// student number before the name, and leave out the date.
-fn read_name(top: &str, _is_folder: bool) -> Option<Upload> {
+pub(super) fn read_name(top: &str) -> Option<Upload> {
     let parts = regex!(r"(?s)^(\d+)-\d+(?:(?: - |[ _-])([A-Za-z]{0,2}\d+))? - (.+)$").captures(top)?;
     let rest: Vec<&str> = parts[3].split(" - ").collect();
     let is_date =
@@ -48,9 +45,8 @@ fn read_name(top: &str, _is_folder: bool) -> Option<Upload> {
 }
 
 /// D2L adds a table of contents, which the teacher need not be told of.
-fn read_extras(listing: &mut Listing) -> Result<(), String> {
+pub(super) fn skip_contents(listing: &mut Listing) {
     listing.ignored.remove(&format!("{}index.html", listing.prefix));
-    Ok(())
 }
 
 /// Reads `Mar 2, 2026 912 AM`, `2 de marzo de 2026 21_12` or `2026年3月2日 下午 912`. There is no result for a
