@@ -27,7 +27,7 @@ pub(crate) struct Grader<'a, 'e> {
 }
 
 impl Grader<'_, '_> {
-    /// It fails only if the run cannot go on: it is interrupted, or the results cannot be stored.
+    /// An error means that the whole run must stop, because it was interrupted or the results cannot be stored.
     pub(crate) fn grade(&self, hand_in: &HandIn) -> Result<Work, Error> {
         let HandIn { ref student, late, time, is_draft, .. } = *hand_in;
         let page = page_file(student);

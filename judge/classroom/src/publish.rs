@@ -1,10 +1,9 @@
-//! Writes what covers the whole class, from the stored marks, which are read one at a time.
+//! Writes the files that cover the whole class. The stored marks are read one at a time, to save memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use judge_engine::{Error, Problem};
-use judge_marks::internal::share_of_full;
 use judge_report::html::{ClassPage, Row};
 use judge_report::text::{inert, points};
 
@@ -158,12 +157,7 @@ fn fill(
             continue;
         }
         let mark = stored(store, &student.id).map_err(|error| Error::Failed(error.to_string()))?;
-        let enter = |row: usize| {
-            let full =
-                mark.full_score.ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
-            let share = share_of_full(score, full, mark.penalty);
-            sheet.enter(row, share, mark.max_score.unwrap_or(100.0), &mark.feedback())
-        };
+        let enter = |row: usize| sheet.enter(row, score, &mark);
         let results = rows.map(|rows| rows.into_iter().map(enter).collect());
         for result in results.unwrap_or_else(|cause| vec![Err(cause.to_string())]) {
             match result {

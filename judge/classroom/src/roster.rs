@@ -6,33 +6,13 @@ use std::path::Path;
 use judge_engine::Error;
 
 use crate::names::{may_be_one_person, words};
-use crate::table::headings::{FULL_NAMES, Headings, NAME_PARTS, normalised};
+use crate::table::headings::{FULL_NAMES, Headings, NAME_PARTS, is_among, normalised};
 use crate::table::{TOP_ROWS, Table, Text, number, read_file};
 
 /// The headings of columns that can serve as logins, the most suitable first.
-const LOGINS: [&str; 21] = [
-    "username",
-    "user name",
-    "sis login id",
-    "login id",
-    "login",
-    "netid",
-    "github username",
-    "email",
-    "e mail",
-    "email address",
-    "e mail address",
-    "sid",
-    "student id",
-    "student number",
-    "sis user id",
-    "id number",
-    "orgdefinedid",
-    "org defined id",
-    "user id",
-    "id",
-    "identifier",
-];
+const LOGINS: &str = "username,user name,sis login id,login id,login,netid,github username,email,e mail,\
+    email address,e mail address,sid,student id,student number,sis user id,id number,orgdefinedid,\
+    org defined id,user id,id,identifier";
 
 /// Translations and other spellings. They count only where no column has one of the [`LOGINS`].
 const OTHER_LOGINS: &str = "benutzername,anmeldename,identifiant,usuario,gebruikersnaam,e mail adresse,courriel,\
@@ -132,8 +112,7 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
         let name = filled(&layout.names).join(" ");
         // D2L puts `#` before ids.
         let mut ids = filled(&layout.logins).into_iter().map(|id| id.trim_start_matches('#').to_owned());
-        let is_heading =
-            || layout.logins.iter().any(|&column| LOGINS.contains(&&*normalised(&table.cell(row, column))));
+        let is_heading = || layout.logins.iter().any(|&column| is_among(LOGINS, &table.cell(row, column)));
         let login = match ids.next() {
             _ if normalised(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
             // Without headings, a title or a column of names would pass for logins.
@@ -180,8 +159,8 @@ fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
         stands_out(column, |cell| cell.contains('@'))
             || stands_out(column, |cell| regex!(r"\d{3}").is_match(cell))
     };
-    let name_parts = Vec::from_iter(NAME_PARTS.into_iter().chain(OTHER_NAME_PARTS.split(',')));
-    let has_name_heading = Headings::new(table, first).first(&name_parts).is_some();
+    let is_name_heading = |cell: &String| is_among(NAME_PARTS, cell) || is_among(OTHER_NAME_PARTS, cell);
+    let has_name_heading = table.row(first).iter().any(is_name_heading);
     let is_capitalised = others.len() > 1 && stands_out(0, |cell| !cell.chars().any(char::is_uppercase));
     if has_name_heading || is_capitalised || (!others.is_empty() && (0..width).any(lacks_id)) {
         return Err(format!(
@@ -197,14 +176,11 @@ fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
 fn headings(table: &Table) -> Option<Layout> {
     let layout = |row: usize| {
         let headings = Headings::new(table, row);
-        let find = |names: &[&str]| Vec::from_iter(names.iter().filter_map(|name| headings.first(&[name])));
-        let or_other = |names: &[&str], other: &str| {
-            let found = find(names);
-            if found.is_empty() { find(&other.split(',').collect::<Vec<_>>()) } else { found }
-        };
-        let logins = or_other(&LOGINS, OTHER_LOGINS);
-        let whole = find(&FULL_NAMES);
-        let names = whole.first().map_or_else(|| or_other(&NAME_PARTS, OTHER_NAME_PARTS), |&name| vec![name]);
+        let find = |known: &str| Vec::from_iter(known.split(',').filter_map(|name| headings.first(name)));
+        let find_either = |usual, other| if find(usual).is_empty() { find(other) } else { find(usual) };
+        let logins = find_either(LOGINS, OTHER_LOGINS);
+        let whole = find(FULL_NAMES);
+        let names = whole.first().map_or_else(|| find_either(NAME_PARTS, OTHER_NAME_PARTS), |&at| vec![at]);
         let has_only_names = logins.is_empty();
         let (logins, names) = if has_only_names { (whole, Vec::new()) } else { (logins, names) };
         (!logins.is_empty()).then_some(Layout { first_row: row + 1, logins, names, has_only_names })

@@ -106,13 +106,13 @@ impl Store {
         self.mark(&mark.student.id).filter(|earlier| earlier.stamp == mark.stamp && self.has_page(earlier))
     }
 
-    /// Stores a mark and its page. The page ends with the stamp, which tells it from one that is out of date.
+    /// Stores a mark and its page. The page ends with the mark's stamp, by which a current page is recognised.
     pub(crate) fn put(&self, mark: &Mark, page: &str) -> Result<(), Error> {
         self.persist(self.write(&mark.page, |out| write!(out, "{page}{}", stamp_line(mark)))?, &mark.page)?;
         self.put_json(&mark_file(&mark.student.id), mark)
     }
 
-    /// Like [`Self::put`], and removes the earlier page if the student's name has changed.
+    /// Stores a mark and its page, and removes the earlier page if the student's name has changed.
     pub(crate) fn replace(&self, mark: &Mark, page: &str) -> Result<(), Error> {
         let renamed = self.mark(&mark.student.id).filter(|earlier| earlier.page != mark.page);
         self.put(mark, page).map(|()| renamed.iter().for_each(|earlier| self.remove_page(earlier)))
@@ -170,7 +170,7 @@ impl Store {
         }
     }
 
-    /// A page that somebody has changed stays.
+    /// Removes a mark's page, unless somebody has changed its end or replaced it.
     fn remove_page(&self, mark: &Mark) {
         if self.has_page(mark) {
             let _ = fs::remove_file(self.path(&mark.page));

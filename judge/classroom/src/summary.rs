@@ -1,4 +1,4 @@
-//! What a run did, for the teacher.
+//! What a run did, for the teacher, and the documents in which `judge grade --json` prints that.
 
 use std::path::PathBuf;
 

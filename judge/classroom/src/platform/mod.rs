@@ -11,7 +11,7 @@ pub(crate) mod upload;
 use std::collections::BTreeMap;
 
 use self::upload::{Listing, Upload};
-use crate::table::headings::{FEEDBACK, FULL_NAMES, GRADES, Headings, IDS, NAME_PARTS, normalised};
+use crate::table::headings::{FEEDBACK, FULL_NAMES, GRADES, Headings, IDS, NAME_PARTS, is_among, normalised};
 use crate::table::{Table, number};
 
 /// The way in which a download is laid out.
@@ -112,18 +112,18 @@ impl Platform {
     /// The platform whose headings are in this row, if it has any known headings.
     pub(crate) fn of_sheet(table: &Table, row: usize) -> Option<Self> {
         let headings = Headings::new(table, row);
-        let has = |names: &[&str]| headings.first(names).is_some();
+        let has = |known: &str| headings.first(known).is_some();
         let has_like = |pattern: &regex_lite::Regex| headings.first_like(pattern).is_some();
-        let is_translated = moodle::has_translated_headings(table, row) && !has(&GRADES) && !has(&FULL_NAMES);
+        let is_translated = moodle::has_translated_headings(table, row) && !has(GRADES) && !has(FULL_NAMES);
         Some(match () {
-            () if has_like(regex!(r"\| ?\d+$")) && has(&IDS) => Self::Blackboard,
+            () if has_like(regex!(r"\| ?\d+$")) && has(IDS) => Self::Blackboard,
             () if has_like(regex!(r"points grade\b|^end of line indicator$")) => Self::D2l,
-            () if has(&["id"]) && has(&["sis user id", "sis login id"]) => Self::Canvas,
-            () if has(&["id"]) && has_like(regex!(r"\(\d+\)$")) => Self::Canvas,
-            () if has(&["id"]) && has(&["student"]) && has(&["section"]) => Self::Canvas,
-            () if has(&["total score"]) && has(&["max points"]) && has(&IDS) => Self::Gradescope,
-            () if has(&["identifier"]) || is_translated => Self::Moodle,
-            () if has(&IDS) || has(&FULL_NAMES) || has(&NAME_PARTS) => Self::Plain,
+            () if has("id") && has("sis user id,sis login id") => Self::Canvas,
+            () if has("id") && has_like(regex!(r"\(\d+\)$")) => Self::Canvas,
+            () if has("id") && has("student") && has("section") => Self::Canvas,
+            () if has("total score") && has("max points") && has(IDS) => Self::Gradescope,
+            () if has("identifier") || is_translated => Self::Moodle,
+            () if has(IDS) || has(FULL_NAMES) || has(NAME_PARTS) => Self::Plain,
             () => return None,
         })
     }
@@ -131,9 +131,9 @@ impl Platform {
     /// The columns that have the ids of the platform's own downloads.
     pub(crate) fn own_id_columns(self, headings: &Headings) -> Vec<usize> {
         match self {
-            Self::Canvas => headings.all(&["id"]),
-            Self::Moodle => vec![headings.first(&["identifier"]).unwrap_or(0)],
-            _ => headings.all(&IDS),
+            Self::Canvas => headings.all("id"),
+            Self::Moodle => vec![headings.first("identifier").unwrap_or(0)],
+            _ => headings.all(IDS),
         }
     }
 
@@ -151,8 +151,8 @@ impl Platform {
             Self::Canvas => regex!(r"\(\d+\)$").is_match(text) || number::parse(points).is_ok(),
             Self::Blackboard => regex!(r"\| ?\d+$").is_match(text) && !text.contains(": up to "),
             Self::D2l => regex!(r"points grade\b").is_match(text),
-            Self::Moodle if headings.first(&GRADES).is_none() => maxima == Some(column + 1),
-            _ => GRADES.contains(&text.as_str()),
+            Self::Moodle if headings.first(GRADES).is_none() => maxima == Some(column + 1),
+            _ => is_among(GRADES, text),
         }
     }
 
@@ -165,11 +165,11 @@ impl Platform {
                     (0..headings.written.len()).filter(|&column| headings.written[column].contains('|'));
                 let next = grades.clone().find(|&column| column > grade).unwrap_or(usize::MAX);
                 let is_only = grades.count() == 1;
-                let all = headings.all(&["feedback to learner", "feedback to user"]);
+                let all = headings.all("feedback to learner,feedback to user");
                 all.into_iter().find(|column| is_only || (grade..next).contains(column))
             }
             Self::Moodle => moodle::feedback_column(headings),
-            Self::Plain => headings.first(&FEEDBACK),
+            Self::Plain => headings.first(FEEDBACK),
             _ => None,
         }
     }

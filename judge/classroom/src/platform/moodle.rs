@@ -11,16 +11,16 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::upload::Upload;
 use crate::table::Table;
-use crate::table::headings::{Headings, normalised};
+use crate::table::headings::{Headings, is_among};
 
-const STATUS: &str = "status statut stato estado estat egoera durum būsena stav tila állapot статус κατάσταση \
-                      الحالة מצב ステータス 상태 状态 狀態";
-const GROUP: &str = "group gruppe groupe grupo gruppo groep grup grupp grupa grupė taldea skupina ryhmä csoport \
-                     группы группа група ομάδα المجموعة グループ 그룹 모둠 小组 群組";
+const STATUS: &str = "status,statut,stato,estado,estat,egoera,durum,būsena,stav,tila,állapot,статус,κατάσταση,\
+                      الحالة,מצב,ステータス,상태,状态,狀態";
+const GROUP: &str = "group,gruppe,groupe,grupo,gruppo,groep,grup,grupp,grupa,grupė,taldea,skupina,ryhmä,csoport,\
+                     группы,группа,група,ομάδα,المجموعة,グループ,그룹,모둠,小组,群組";
 const SCALE: &str =
-    "scale skala escala scala scală eskala barème schaal skalė ölçek шкала κλίμακα المقياس 評価尺度 척도";
-const YES: &str = "yes ja oui sí sì si sim da bai taip evet да так ναι نعم 예 是";
-const NO: &str = "no nein non não nu nee nej ne ez hayır нет ні όχι لا 아니오 否";
+    "scale,skala,escala,scala,scală,eskala,barème,schaal,skalė,ölçek,шкала,κλίμακα,المقياس,評価尺度,척도";
+const YES: &str = "yes,ja,oui,sí,sì,si,sim,da,bai,taip,evet,да,так,ναι,نعم,예,是";
+const NO: &str = "no,nein,non,não,nu,nee,nej,ne,ez,hayır,нет,ні,όχι,لا,아니오,否";
 
 /// The columns that only a worksheet has.
 #[derive(Default)]
@@ -54,7 +54,6 @@ impl Worksheet {
         let mut later_columns = 2..headings.written.len();
         let rows: Vec<usize> = rows.filter(|&row| !table.cell(row, 0).is_empty()).collect();
         let cells = |column: usize| rows.iter().map(move |&row| table.cell(row, column));
-        let headed = |words: &str| headings.written.iter().position(|text| is_among(words, text));
         let is_constant_number = |&column: &usize| {
             let first = cells(column).next().unwrap_or_default();
             regex!(r"^\d+(?:[.,]\d+)?$").is_match(&first) && cells(column).all(|cell| cell == first)
@@ -73,7 +72,8 @@ impl Worksheet {
             || maximum.map(|column| column + 1).filter(has_words).map(|at| (at, commonest(cells(at))));
         let lock = known_lock.map(|column| (column, None)).or_else(guessed);
         let lists_items = |&column: &usize| cells(column).all(|cell| cell.contains('\n'));
-        let scale = headed(SCALE).or_else(|| later_columns.find(lists_items).filter(|_| maximum.is_none()));
+        let scale =
+            headings.first(SCALE).or_else(|| later_columns.find(lists_items).filter(|_| maximum.is_none()));
         if let Some(scale) = scale {
             return Err(format!(
                 "the assignment is graded on a scale (\"{}\"), and Moodle takes no numbers for that; grade it in \
@@ -81,10 +81,10 @@ impl Worksheet {
                 headings.written[scale]
             ));
         }
-        let status = headed(STATUS);
+        let status = headings.first(STATUS);
         // The second column has the names, unless marking is anonymous.
         let names = (!is_english(headings)).then(|| if status == Some(1) { Vec::new() } else { vec![1] });
-        Ok(Self { status, group: headed(GROUP), names, maximum, lock })
+        Ok(Self { status, group: headings.first(GROUP), names, maximum, lock })
     }
 
     /// In an unknown language, the rarer word is taken for "no", so that a doubtful grade is left out and listed.
@@ -113,9 +113,8 @@ impl Status {
 /// Whether `row` holds translated headings, as the first participant below it shows.
 pub(crate) fn has_translated_headings(table: &Table, row: usize) -> bool {
     let is_participant = |row: usize| regex!(r"^\D{2,} ?\d+$").is_match(&table.cell(row, 0));
-    let Some(first) = (row + 1..table.height()).find(|&row| !table.cell(row, 0).is_empty()) else {
-        return false;
-    };
+    let mut below = row + 1..table.height();
+    let Some(first) = below.find(|&row| !table.cell(row, 0).is_empty()) else { return false };
     table.width(row) > 6
         && !is_participant(row)
         && is_participant(first)
@@ -130,7 +129,7 @@ pub(crate) fn feedback_column(headings: &Headings) -> Option<usize> {
 }
 
 fn is_english(headings: &Headings) -> bool {
-    headings.first(&["identifier"]).is_some()
+    headings.first("identifier").is_some()
 }
 
 /// A group's name as Moodle writes it into the name of a folder.
@@ -138,11 +137,6 @@ pub(crate) fn group_key(name: &str) -> String {
     let plain = name.replace("&amp;", "").replace("amp;", "").replace('_', " ");
     let plain = plain.replace(|character: char| "&<>\"`|':\\/".contains(character), "");
     plain.nfc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn is_among(words: &str, text: &str) -> bool {
-    let text = normalised(text);
-    words.split_whitespace().any(|word| word == text)
 }
 
 fn is_yes_or_no(cell: &str) -> bool {

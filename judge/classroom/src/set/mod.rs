@@ -44,7 +44,7 @@ pub fn grade_set(
         let own = Request { out: request.out.join(folder_of(member)), ..request.clone() };
         let own = match &downloads {
             None => Some(own),
-            // The sheet is that of one assignment at most, so it says nothing about these downloads.
+            // Each download is an assignment of its own, so the set's sheet cannot say who was late in it.
             Some(downloads) => {
                 downloads[index].clone().map(|hand_ins| Request { hand_ins, sheet: None, ..own })
             }

@@ -53,14 +53,14 @@ impl Columns {
             Platform::Moodle => Worksheet::new(table, &headings, rows.clone())?,
             _ => Worksheet::default(),
         };
-        let ids = headings.all(&IDS);
+        let ids = headings.all(IDS);
         let own_ids = platform.own_id_columns(&headings);
-        let names = worksheet.names.clone().or(headings.first(&FULL_NAMES).map(|name| vec![name]));
-        let names = names.unwrap_or_else(|| headings.all(&NAME_PARTS));
+        let names = worksheet.names.clone().or(headings.first(FULL_NAMES).map(|name| vec![name]));
+        let names = names.unwrap_or_else(|| headings.all(NAME_PARTS));
 
         let points_row = points_row(table, platform, &headings, rows.clone());
         let points = |column: usize| points_row.map(|row| table.cell(row, column)).unwrap_or_default();
-        let maxima = headings.first(&MAXIMA).or(worksheet.maximum);
+        let maxima = headings.first(MAXIMA).or(worksheet.maximum);
         let takes_grades =
             |&column: &usize| platform.takes_grades(&headings, column, &points(column), maxima);
         let is_free = |column: &usize| [&ids, &own_ids, &names].iter().all(|taken| !taken.contains(column));
@@ -88,7 +88,7 @@ fn points_row(table: &Table, platform: Platform, headings: &Headings, rows: Rang
     let has_maxima = |&row: &usize| {
         let is_maximum =
             |(heading, cell): (&String, String)| heading.ends_with(')') && number::parse(&cell).is_ok();
-        headings.all(&IDS).iter().all(|&column| table.cell(row, column).is_empty())
+        headings.all(IDS).iter().all(|&column| table.cell(row, column).is_empty())
             && headings.written.iter().zip(table.row(row)).any(is_maximum)
     };
     let labelled = rows.clone().find(is_labelled);

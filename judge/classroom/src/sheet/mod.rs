@@ -6,8 +6,10 @@ pub(crate) mod matching;
 use std::path::Path;
 
 use judge_engine::Error;
+use judge_marks::internal::share_of_full;
 
 use self::columns::Columns;
+use crate::mark::Mark;
 use crate::platform::moodle::Status;
 use crate::platform::{Platform, is_excused};
 use crate::table::{Table, Text, number, read_file};
@@ -102,14 +104,10 @@ impl Sheet {
         number::parse(&text).map(Some).map_err(|cause| advice(format!("the maximum \"{text}\" {cause}")))
     }
 
-    /// Enters this `share` of the row's maximum, or of `usual` if it has none.
-    pub(crate) fn enter(
-        &mut self,
-        row: usize,
-        share: f64,
-        usual: f64,
-        feedback: &str,
-    ) -> Result<Entered, String> {
+    /// Enters a mark's `score`, scaled to the row's maximum. If the row has none, the mark's own maximum is used.
+    pub(crate) fn enter(&mut self, row: usize, score: f64, mark: &Mark) -> Result<Entered, String> {
+        let full =
+            mark.full_score.ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
         let Columns { grade, headings, worksheet, .. } = &self.columns;
         let before = self.table.cell(row, *grade);
         let value =
@@ -123,15 +121,15 @@ impl Sheet {
             let what = if is_excused(&before) { "excused".to_owned() } else { format!("\"{before}\"") };
             return Err(format!("the grade in row {} is {what}, and stays as it is", row + 1));
         }
-        let maximum = self.maximum(row)?.unwrap_or(usual);
-        let entered = number::write(share * maximum, self.decimal_mark);
+        let maximum = self.maximum(row)?.or(mark.max_score).unwrap_or(100.0);
+        let entered = number::write(share_of_full(score, full, mark.penalty) * maximum, self.decimal_mark);
         let replaced = (!is_empty && value(&before) != value(&entered)).then_some(before);
         self.table.set(row, *grade, entered.clone());
         if let Some(column) = self.columns.feedback {
             let before = self.table.cell(row, column);
             let own =
                 regex!(&format!(r"{SIGNATURE} [^.]* (?:test|problem)s? passed\.(?: Late: [\d.]+% off\.)?"));
-            let text = format!("{} {SIGNATURE} {feedback}", own.replace_all(&before, "").trim());
+            let text = format!("{} {SIGNATURE} {}", own.replace_all(&before, "").trim(), mark.feedback());
             self.table.set(row, column, text.trim_start().to_owned());
         }
         Ok(Entered { maximum, grade: entered, replaced })
