@@ -10,7 +10,6 @@ mod container;
 mod download;
 mod grade;
 mod grader;
-mod json;
 mod mark;
 mod names;
 mod platform;

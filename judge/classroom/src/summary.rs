@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use judge_engine::Verdict;
-use judge_report::html::Placing;
+use judge_engine::{Member, ProblemSet, Verdict};
+use judge_report::html::{Placing, Share};
+use judge_report::internal::{Score, print};
 
 use crate::mark::Mark;
 use crate::platform::Platform;
@@ -113,6 +114,20 @@ pub struct FilledSheet {
     pub left_out: Vec<(usize, String)>,
 }
 
+impl Summary {
+    /// The document of `judge grade --json`.
+    pub fn json(&self) -> String {
+        print(ClassDocument::new(self))
+    }
+}
+
+impl SetSummary {
+    /// The document of `judge grade --json`, with the keys that a set adds.
+    pub fn json(&self, set: &ProblemSet) -> String {
+        print(SetDocument::new(self, set))
+    }
+}
+
 impl Graded {
     pub(crate) fn new(mark: &Mark, work: Work, is_stale: bool, reported: Option<Reported>) -> Self {
         let Mark { verdict, score, max_score, late, is_draft: draft, .. } = *mark;
@@ -133,5 +148,98 @@ impl Graded {
         let page = mark.page.clone();
         let before = reported.filter(|&reported| reported != (verdict, score));
         Self { id, name, verdict, score, max_score, late, draft, stale, note, page, work, before }
+    }
+}
+
+judge_report::documents! {
+    struct ClassDocument from (summary: &Summary) {
+        problem: String = summary.problem.clone(),
+        platform: &'static str = summary.platform.id(),
+        grades: String = summary.grades.display().to_string(),
+        class_page: String = summary.class_page.display().to_string(),
+        sheet: Option<SheetEntry> = summary.sheet.as_ref().map(|sheet| SheetEntry::new(sheet, &summary.students)),
+        ignored: Vec<String> = summary.ignored.clone(),
+        kept: Vec<String> = summary.kept.iter().map(|path| path.display().to_string()).collect(),
+        students: Vec<StudentEntry> = summary.students.iter().map(StudentEntry::new).collect(),
+    }
+
+    struct SheetEntry from (sheet: &FilledSheet, students: &[Graded]) {
+        path: String = sheet.path.display().to_string(),
+        platform: &'static str = sheet.platform.id(),
+        column: String = sheet.column.clone(),
+        max_points: Option<Score> = sheet.max_points.map(Score),
+        entered: usize = sheet.entered,
+        replaced: usize = sheet.replaced,
+        replacements: Vec<Replaced> = sheet.replacements.iter().map(|one| Replaced::new(one, students)).collect(),
+        left_out: Vec<LeftOut> = sheet.left_out.iter().map(|one| LeftOut::new(one, students)).collect(),
+    }
+
+    struct Replaced from (replacement: &(usize, String, String), students: &[Graded]) {
+        id: String = students[replacement.0].id.clone(),
+        before: String = replacement.1.clone(),
+        after: String = replacement.2.clone(),
+    }
+
+    struct LeftOut from (left_out: &(usize, String), students: &[Graded]) {
+        id: String = students[left_out.0].id.clone(),
+        cause: String = left_out.1.clone(),
+    }
+
+    struct StudentEntry from (graded: &Graded) {
+        id: String = graded.id.clone(),
+        name: String = graded.name.clone(),
+        verdict: Option<&'static str> = graded.verdict.map(Verdict::code),
+        score: Option<Score> = graded.score.map(Score),
+        max_score: Option<Score> = graded.max_score.map(Score),
+        late: bool = graded.late,
+        draft: bool = graded.draft,
+        stale: bool = graded.stale,
+        note: String = graded.note.clone(),
+        page: String = graded.page.clone(),
+        work: &'static str = match graded.work {
+            Work::Judged(_) => "judged",
+            Work::Reused => "reused",
+            Work::Unchanged => "unchanged",
+            Work::Refused => "refused",
+            Work::Failed(_) => "failed",
+            Work::Absent => "absent",
+        },
+        tests_run: usize = if let Work::Judged(tests) = graded.work { tests } else { 0 },
+        before: Option<Before> = graded.before.map(|(verdict, score)| Before::new(verdict, score)),
+    }
+
+    struct Before from (verdict: Option<Verdict>, score: Option<f64>) {
+        verdict: Option<&'static str> = verdict.map(Verdict::code),
+        score: Option<Score> = score.map(Score),
+    }
+
+    struct SetDocument from (summary: &SetSummary, set: &ProblemSet) {
+        #[serde(flatten)]
+        totals: ClassDocument = ClassDocument::new(&summary.totals),
+        ranked_by: &'static str = set.standings.name(),
+        problems: Vec<ProblemEntry> = set.members.iter().map(ProblemEntry::new).collect(),
+        standings: Vec<PlacingEntry> = summary.standings.iter().map(|one| PlacingEntry::new(one, set)).collect(),
+    }
+
+    struct ProblemEntry from (member: &Member) {
+        name: String = member.name.clone(),
+        problem: String = member.problem.id().to_owned(),
+        weight: Score = Score(member.weight),
+    }
+
+    struct PlacingEntry from (placing: &Placing, set: &ProblemSet) {
+        rank: Option<usize> = placing.rank,
+        id: String = placing.id.clone(),
+        name: String = placing.name.clone(),
+        total: Option<Score> = placing.total.map(Score),
+        minutes: Option<u64> = placing.minutes,
+        problems: Vec<PartEntry> =
+            set.members.iter().zip(&placing.parts).map(|(member, part)| PartEntry::new(member, part)).collect(),
+    }
+
+    struct PartEntry from (member: &Member, part: &Option<Share>) {
+        name: String = member.name.clone(),
+        verdict: Option<&'static str> = part.as_ref().and_then(|part| part.verdict).map(Verdict::code),
+        score: Option<Score> = part.as_ref().map_or(Some(0.0), |part| part.points).map(Score),
     }
 }
