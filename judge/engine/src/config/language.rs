@@ -117,7 +117,11 @@ impl Language {
         self.conventions.or(self.has_java_classes().then_some(Conventions::Java))
     }
 
-    /// That of a folder with its own scripts `build` and `run`. A zip may have lost their permissions.
+    pub(crate) fn follows(&self, conventions: Conventions) -> bool {
+        self.conventions() == Some(conventions)
+    }
+
+    /// The language of a folder with its own scripts `build` and `run`. A zip may have lost their permissions.
     pub(crate) fn of_scripts() -> &'static Self {
         const BUILD: &str = "chmod -R u+x . && if [ -f build ]; then ./build; fi && chmod u+x run";
         static SCRIPTS: LazyLock<Language> = LazyLock::new(|| Language {

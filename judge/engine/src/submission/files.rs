@@ -20,9 +20,9 @@ use crate::units::show_size;
 
 const SOURCE_LIMIT: ByteSize = ByteSize::mib(8);
 const MOST_SOURCES: usize = 1000;
-/// Of any kind, apart from what tools have made.
+/// This limit counts files of any kind, apart from those that tools have made.
 const MOST_ENTRIES: usize = 20_000;
-/// With what tools have made.
+/// This limit also counts the files that tools have made.
 const MOST_LISTED: usize = 200_000;
 const LONGEST_NAME: usize = 200;
 const LONGEST_PATH: usize = 1000;
@@ -38,14 +38,14 @@ pub struct Room {
 }
 
 impl Room {
-    /// That of a submission on the judge's own machine.
+    /// The room of a submission that is read on the judge's own machine.
     pub const USUAL: Self = Self { bytes: 64 << 20, files: 5000 };
 }
 
 #[derive(Default)]
 pub(super) struct Files {
     pub(super) tree: Tree,
-    /// The folders that held everything, such as the one that a zip was made from. The tree's paths start below them.
+    /// The folder that held all the files, such as the one that a zip was made from. The tree's paths start below it.
     pub(super) wrapper: String,
     /// The files for which there was no room.
     pub(super) left_out: Vec<String>,
@@ -65,7 +65,7 @@ pub(super) struct Collector<'a> {
     pub(super) room: Room,
 }
 
-/// A file that has not been read yet. `handle` is what it is read by.
+/// A file that has not been read yet. Its `handle` is a path, an index in a zip, or the bytes themselves.
 struct Entry<T> {
     name: String,
     size: u64,
@@ -88,7 +88,7 @@ impl Collector<'_> {
             File::open(self.submission).map_err(|error| Error::io(self.submission.display(), &error))?;
         let size = file.metadata().map_or(0, |metadata| metadata.len());
         let mut start = [0; 4];
-        // A pipe cannot be read at a place, and is no zip.
+        // This fails on a pipe, which cannot be read as a zip anyway.
         let _ = file.read_exact_at(&mut start, 0);
         self.read_stream(BufReader::new(file), size, is_zip(self.submission, &start))
     }
@@ -108,20 +108,16 @@ impl Collector<'_> {
         Ok(Found::File(plain_name(Path::new(self.submission.file_name().unwrap_or_default())), bytes))
     }
 
-    /// The same for files that are in memory.
+    /// Like [`Self::read`], for files that are in memory.
     pub(super) fn collect<'f>(
         &self,
         files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
     ) -> Result<Files, Error> {
-        let entry = |(stated, bytes): (&str, &'f [u8])| {
-            Ok(Entry {
-                name: self.inner_name(stated, "submission")?,
-                size: bytes.len() as u64,
-                fault: None,
-                handle: bytes,
-            })
-        };
-        let entries = files.into_iter().map(entry).collect::<Result<_, Error>>()?;
+        let mut entries = Vec::new();
+        for (stated, bytes) in files {
+            let name = self.inner_name(stated, "submission")?;
+            entries.push(Entry { name, size: bytes.len() as u64, fault: None, handle: bytes });
+        }
         self.gather(entries, |bytes, limit| read_up_to(*bytes, bytes.len() as u64, limit))
     }
 
@@ -133,25 +129,22 @@ impl Collector<'_> {
                 || !ignored::is_tools_folder(&name_of(entry.path()), &|path| top.join(path).exists())
         };
         let mut entries = Vec::new();
-        for entry in
-            WalkDir::new(&top).min_depth(1).into_iter().filter_entry(is_entered).take(MOST_LISTED + 1)
-        {
+        let walk = WalkDir::new(&top).min_depth(1).into_iter().filter_entry(is_entered);
+        for entry in walk.take(MOST_LISTED + 1) {
             let entry = entry.map_err(|error| self.error(error))?;
             let name = name_of(entry.path());
             let real = match entry.path_is_symlink() {
                 true => entry.path().canonicalize().ok().filter(|real| real.starts_with(&top)),
                 false => Some(entry.into_path()),
             };
-            match real.map(|real| (real.metadata(), real)) {
-                None => {
-                    let fault = Some("is a link that does not lead to a file of the submission");
-                    entries.push(Entry { name, size: 0, fault, handle: top.clone() });
-                }
-                Some((Err(error), _)) => return Err(self.error(format!("{name}: {error}"))),
-                Some((Ok(about), real)) if about.is_file() => {
-                    entries.push(Entry { name, size: about.len(), fault: None, handle: real });
-                }
-                Some(_) => {}
+            let Some(real) = real else {
+                let fault = Some("is a link that does not lead to a file of the submission");
+                entries.push(Entry { name, size: 0, fault, handle: top.clone() });
+                continue;
+            };
+            let metadata = real.metadata().map_err(|error| self.error(format!("{name}: {error}")))?;
+            if metadata.is_file() {
+                entries.push(Entry { name, size: metadata.len(), fault: None, handle: real });
             }
         }
         let mut files = self.gather(entries, |path, limit| read_up_to(File::open(path)?, 0, limit))?;
@@ -184,17 +177,16 @@ impl Collector<'_> {
         mut entries: Vec<Entry<T>>,
         mut read: impl FnMut(&T, ByteSize) -> io::Result<Option<Vec<u8>>>,
     ) -> Result<Files, Error> {
-        let is_crowded = entries.len() > MOST_LISTED;
+        let listed = entries.len();
         let names: BTreeSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
         entries.retain(|entry| !ignored::is_tool_made(&entry.name, &|path| names.contains(path)));
-        if is_crowded
-            || entries.iter().filter(|entry| !ignored::is_installed(&entry.name)).count() > MOST_ENTRIES
-        {
+        let counted = entries.iter().filter(|entry| !ignored::is_installed(&entry.name)).count();
+        if listed > MOST_LISTED || counted > MOST_ENTRIES {
             return Err(self.error(format!("it has more than the limit of {MOST_ENTRIES} entries")));
         }
-        let (sources, mut others): (Vec<_>, Vec<_>) = entries
-            .into_iter()
-            .partition(|entry| ignored::may_be_source(&entry.name) && (self.is_source)(&entry.name));
+        let is_source =
+            |entry: &Entry<T>| ignored::may_be_source(&entry.name) && (self.is_source)(&entry.name);
+        let (sources, mut others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_source);
         let mut read = |entry: &Entry<T>, limit: ByteSize| {
             read(&entry.handle, limit).map_err(|error| self.error(format!("{}: {error}", entry.name)))
         };
@@ -202,11 +194,8 @@ impl Collector<'_> {
         let mut files = Files::default();
         let mut source_bytes = 0;
         for entry in &sources {
-            if let Some(cause) = entry
-                .fault
-                .map(|fault| format!("{} {fault}", entry.name))
-                .or(obstacle(&entry.name, &files.tree))
-            {
+            let fault = entry.fault.map(|fault| format!("{} {fault}", entry.name));
+            if let Some(cause) = fault.or(obstacle(&entry.name, &files.tree)) {
                 return Err(self.error(cause));
             }
             let name = format!("{}: {}", self.submission.display(), entry.name);
@@ -214,10 +203,8 @@ impl Collector<'_> {
             source_bytes += bytes.len() as u64;
             files.tree.insert(entry.name.clone(), bytes);
             if source_bytes > SOURCE_LIMIT.as_u64() || files.tree.len() > MOST_SOURCES {
-                let limit = show_size(SOURCE_LIMIT);
-                return Err(
-                    self.error(format!("its sources are past the limit of {limit} in {MOST_SOURCES} files"))
-                );
+                let limit = format!("{} in {MOST_SOURCES} files", show_size(SOURCE_LIMIT));
+                return Err(self.error(format!("its sources are past the limit of {limit}")));
             }
         }
 
@@ -237,7 +224,10 @@ impl Collector<'_> {
                 None => files.left_out.push(entry.name.clone()),
             }
         }
-        Ok(files.unwrapped())
+        let wrapper = paths::shared_folder(files.tree.keys().map(String::as_str)).to_owned();
+        let tree =
+            files.tree.into_iter().map(|(name, bytes)| (paths::below(&wrapper, &name).to_owned(), bytes));
+        Ok(Files { tree: tree.collect(), wrapper, left_out: files.left_out })
     }
 
     fn inner_name(&self, stated: &str, container: &str) -> Result<String, Error> {
@@ -254,19 +244,7 @@ impl Collector<'_> {
     }
 }
 
-impl Files {
-    fn unwrapped(self) -> Self {
-        let wrapper = paths::shared_folder(self.tree.keys().map(String::as_str)).to_owned();
-        let tree = self
-            .tree
-            .into_iter()
-            .map(|(name, bytes)| (paths::below(&wrapper, &name).to_owned(), bytes))
-            .collect();
-        Self { tree, wrapper, left_out: self.left_out }
-    }
-}
-
-/// Why a file of this name cannot be written beside those of `tree`, if it cannot.
+/// Says why a file of this name cannot be written beside the files of `tree`, if it cannot.
 fn obstacle(name: &str, tree: &Tree) -> Option<String> {
     let holds_others =
         tree.range(format!("{name}/")..).next().is_some_and(|(other, _)| paths::is_within(other, name));
@@ -279,7 +257,7 @@ fn obstacle(name: &str, tree: &Tree) -> Option<String> {
     }
 }
 
-/// A path that can stand between quotes in source code, and on one line of a message.
+/// Replaces the characters that could not stand between quotes in source code, or on one line of a message.
 fn plain_name(path: &Path) -> String {
     let parts: Vec<_> = path.iter().filter(|&part| part != ".").map(|part| part.to_string_lossy()).collect();
     parts.join("/").replace(|character: char| character.is_control() || "\"\\".contains(character), "_")

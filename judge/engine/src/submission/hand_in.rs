@@ -1,14 +1,13 @@
-//! A submission on its way to a service, which is only names and contents.
+//! A submission as it is sent to a service: only the names and the contents of its files.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use super::files::{self, Collector, Found, Room};
-use super::{Submission, languages, paths};
-use crate::config::{Config, LanguageSummary, Options};
+use super::paths;
+use crate::config::LanguageSummary;
 use crate::error::Error;
 use crate::ignored::base_name;
-use crate::problem::Problem;
 
 /// What fits into one request to a service, beside the sources.
 const ROOM: Room = Room { bytes: 2 << 20, files: 200 };
@@ -20,7 +19,7 @@ const LONGEST_NAME: usize = 200;
 pub struct HandIn {
     /// Paths with `/` between the parts, and their texts.
     pub files: Vec<(String, String)>,
-    /// The same for the files that are not text in UTF-8.
+    /// The paths and the contents of the files that are not text in UTF-8.
     pub binary_files: Vec<(String, Vec<u8>)>,
     /// The files that are no sources, and for which there was no room.
     pub left_out: Vec<String>,
@@ -38,7 +37,7 @@ impl HandIn {
         Ok(())
     }
 
-    /// The same for a file or a zip that is in memory.
+    /// Like [`Self::add_path`], for a file or a zip that is in memory.
     pub fn add_bytes(
         &mut self,
         name: &str,
@@ -67,11 +66,11 @@ impl HandIn {
                 let is_package = files.tree.contains_key("__init__.py");
                 let folder = if is_package { base_name(&files.wrapper) } else { "" };
                 for (name, bytes) in files.tree {
-                    match paths::inside(folder, &name) {
-                        name if name.len() > LONGEST_NAME && !is_source(&name, languages) => {
-                            self.left_out.push(name)
-                        }
-                        name => self.add_file(name, bytes),
+                    let name = paths::inside(folder, &name);
+                    if name.len() > LONGEST_NAME && !is_source(&name, languages) {
+                        self.left_out.push(name);
+                    } else {
+                        self.add_file(name, bytes);
                     }
                 }
             }
@@ -90,28 +89,4 @@ impl HandIn {
 
 fn is_source(name: &str, languages: &[LanguageSummary]) -> bool {
     languages.iter().any(|language| paths::has_ending(name, &language.endings))
-}
-
-impl<'a> Submission<'a> {
-    pub(crate) fn of_hand_in(
-        hand_in: &HandIn,
-        config: &'a Config,
-        problem: &'a Problem,
-    ) -> Result<Self, Error> {
-        let options = Options {
-            language: hand_in.language.clone(),
-            entry: hand_in.entry.clone(),
-            ..Options::default()
-        };
-        let chosen = hand_in.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let files: Vec<(&str, &[u8])> = hand_in.contents().collect();
-        let lone_name = match (&files[..], chosen) {
-            ([(name, _)], Some(language)) => super::name_in(language, &languages(config, &options), name),
-            _ => None,
-        };
-        let files = files.iter().map(|&(name, bytes)| (lone_name.as_deref().unwrap_or(name), bytes));
-        let mut submission = Self::of_files("the submission", files, config, Some(problem), &options)?;
-        submission.left_out.extend(hand_in.left_out.iter().cloned());
-        Ok(submission)
-    }
 }

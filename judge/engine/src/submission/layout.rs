@@ -1,14 +1,16 @@
 //! One way to build a program: which files are written, which of them are compiled, and how it is started.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::conventions::JavaOutline;
+use super::java_outline::JavaOutline;
 use super::paths::{Links, stem};
+use super::tokens::code_only;
 use crate::config::Language;
 use crate::hash::{Key, Tree};
 
-/// The folder for what the judge adds. No submission has a hidden folder of its own.
+/// The judge adds its own files here. The name is free, because a submission's hidden folders are not read.
 pub(super) const OWN_FOLDER: &str = ".judge";
 
 /// A submission's files, which all of its layouts share.
@@ -21,34 +23,34 @@ pub(crate) struct HashedTree {
 #[derive(Clone, Default)]
 pub(crate) struct Layout {
     pub(crate) files: Arc<HashedTree>,
-    /// More files, which take the place of any that have their names.
+    /// The files that the judge adds. Each replaces the submission's file of the same name.
     pub(crate) added: Tree,
     pub(crate) links: Links,
     /// The sources and headers that the entry point reaches.
     pub(crate) reached: Vec<String>,
     pub(crate) steps: Steps,
-    /// The entry as its author knows it.
+    /// The name of the student's entry file, as reports show it.
     pub(crate) own_entry: String,
-    /// The harness's file, and the student's that it calls.
+    /// The name of the harness's file, and the name of the student's file that it calls.
     pub(crate) harness: Option<(String, String)>,
-    /// If every layout fails, the messages shown are those of the last with this flag, or else of the first.
+    /// If every layout fails, the student sees the messages of the last one with this flag, or else of the first.
     pub(crate) is_reported: bool,
     /// The dependencies that Cargo would download.
     pub(crate) absent_crates: Vec<String>,
     /// It has files beside its sources, which it may want to read.
     pub(crate) has_data: bool,
-    /// Too few builds like it are to come for precompiling a header to pay.
+    /// So few similar builds will follow that precompiling a header would cost more time than it saves.
     pub(crate) is_one_of_few: bool,
 }
 
-/// What fills the placeholders of the language's commands. Paths are from the top of the submission.
+/// The values for the placeholders in the language's commands. Paths start at the top of the submission.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Steps {
     /// The files to name on the command line.
     pub(crate) compiled: Vec<String>,
-    /// More of those, which a compiler for C++ must take as C.
+    /// The files that a compiler for C++ must compile as C.
     pub(crate) compiled_as_c: Vec<String>,
-    /// The folders that the program's own includes count on.
+    /// The folders that the program's own includes rely on.
     pub(crate) include_folders: Vec<String>,
     pub(crate) header_folders: Vec<String>,
     /// The folders and jars in which classes and resources are looked for.
@@ -57,12 +59,12 @@ pub(crate) struct Steps {
     pub(crate) libraries: Vec<Library>,
     /// More words for the end of the command.
     pub(crate) flags: Vec<String>,
-    /// The one that the project states, instead of the newest that works.
+    /// The standard that a project file states. Without one, the newest that works is used.
     pub(crate) standard: Option<String>,
-    /// For the compiler and the program. `{folder}` stands for the top of the submission.
+    /// Environment variables for the compiler and the program. `{folder}` stands for the top of the submission.
     pub(crate) variables: BTreeMap<String, String>,
     pub(crate) entry: String,
-    /// The class to start, in a language that has them; otherwise the entry's name without its ending.
+    /// The class to start. In a language without classes, it is the entry's name without its ending.
     pub(crate) class: String,
     /// The module to start, if the entry cannot run as a plain script.
     pub(crate) module: Option<String>,
@@ -98,15 +100,11 @@ impl Layout {
 
     /// A program of one file.
     pub(crate) fn of_text(language: &Language, text: &str) -> Self {
-        let mut stem = "probe".to_owned();
-        let mut class = stem.clone();
-        if language.has_java_classes() {
-            let outline = JavaOutline::of(&super::project::code_only(text));
-            stem = outline.public.unwrap_or(stem);
-            class = outline.main.unwrap_or(class);
-        }
+        let has_classes = language.has_java_classes();
+        let outline = if has_classes { JavaOutline::of(&code_only(text)) } else { JavaOutline::default() };
+        let stem = outline.public.as_deref().unwrap_or("probe");
         let mut layout = Self::of_file(&format!("{stem}.{}", language.extensions()[0]), text);
-        layout.steps.class = class;
+        layout.steps.class = outline.main.unwrap_or("probe".to_owned());
         layout
     }
 
@@ -114,7 +112,7 @@ impl Layout {
         Self::of_entry(&HashedTree::new(Tree::from([(name.to_owned(), text.into())])), name)
     }
 
-    /// A folder that builds itself.
+    /// A program that brings its own scripts `build` and `run`.
     pub(crate) fn of_scripts(tree: Tree) -> Self {
         Self { files: HashedTree::new(tree), has_data: true, ..Self::default() }
     }
@@ -129,7 +127,7 @@ impl Layout {
     }
 
     /// The texts of the files that the entry point reaches.
-    pub(crate) fn reached_texts(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+    pub(crate) fn reached_texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.reached.iter().filter_map(|name| self.file(name)).map(String::from_utf8_lossy)
     }
 

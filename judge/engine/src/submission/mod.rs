@@ -1,45 +1,51 @@
-//! A student's files, and the programs in them.
+//! Reads a student's files, finds the programs in them, and works out how each could be built. It runs nothing.
 //!
-//! `files` reads the whole tree. `candidates` finds the files that could start a program, and `layouts` how each of
-//! those programs is built, by the `conventions` of its language.
+//! The result is a [`Submission`] with one or more [`Candidate`]s, each of which has [`Layout`]s for `build` to try.
+//! `files` reads a file, a folder or a zip, and `hand_in` packs the result for a service. `project` holds the sources
+//! as text, which `tokens`, `c_outline`, `java_outline` and `purpose` examine. `candidates` picks the files that could
+//! start the program. `planning` lists the layouts of each, by the `conventions` of its language.
 
+mod c_outline;
 mod candidates;
 mod conventions;
 mod files;
 mod hand_in;
+mod java_outline;
 mod layout;
-mod layouts;
 mod paths;
+mod planning;
 mod project;
 mod purpose;
+mod tokens;
 
 use std::path::Path;
 
-use self::candidates::Starts;
+use self::candidates::EntryFiles;
 pub(crate) use self::candidates::{Candidate, MOST_TRIED, Signs};
 pub use self::files::Room;
 use self::files::{Collector, Files, Found};
 pub use self::hand_in::HandIn;
 use self::layout::HashedTree;
 pub(crate) use self::layout::Layout;
-use self::project::{Project, belongs_to, language_of};
+use self::project::{Project, Source, belongs_to, language_of};
 use crate::config::{Config, Conventions, Language, Options};
 use crate::error::Error;
-use crate::hash::{Key, Tree};
+use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::problem::{Problem, Sources};
 use crate::text;
 use crate::units::show_size;
 
+/// Precompiling a header does not pay for a problem with this many example submissions or fewer.
 const FEW_EXAMPLES: usize = 8;
 
 /// A student's files, with the programs among them that may be the one to judge.
 pub struct Submission<'a> {
     /// What errors call it.
     pub(crate) title: String,
-    /// The likeliest first. There is at least one, and the samples decide among several.
+    /// There is at least one, and the likeliest comes first. The samples decide among several.
     pub(crate) candidates: Vec<Candidate<'a>>,
-    /// What has ruled other programs out, if there were any.
+    /// Why other programs were ruled out, if there were any.
     pub(crate) reason: Option<String>,
     /// The files for which there was no room.
     pub(crate) left_out: Vec<String>,
@@ -54,16 +60,12 @@ impl<'a> Submission<'a> {
         options: &Options,
     ) -> Result<Self, Error> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let languages = languages(config, options);
         let is_source = &|name: &str| Self::wants(config, options, name);
         let mut files = match (Collector { submission: path, is_source, room: Room::USUAL }).read()? {
             Found::File(name, bytes) => {
-                let name = chosen.and_then(|language| name_in(language, &languages, &name)).unwrap_or(name);
-                // It is the submission even if it is a hidden file.
-                Files {
-                    tree: Tree::from([(name.trim_start_matches('.').to_owned(), bytes)]),
-                    ..Files::default()
-                }
+                // A file that is handed in alone is the submission, even if it is hidden.
+                let name = with_ending_of(chosen, &name).trim_start_matches('.').to_owned();
+                Files { tree: Tree::from([(name, bytes)]), ..Files::default() }
             }
             Found::Tree(files) => files,
         };
@@ -73,10 +75,10 @@ impl<'a> Submission<'a> {
                 *bytes = problem.constants.applied(std::mem::take(bytes), path.display())?;
             }
         }
-        Self::detect(&path.display().to_string(), files, &languages, Some(problem), options)
+        Self::detect(&path.display().to_string(), files, config, Some(problem), options)
     }
 
-    /// One of a problem's own programs. If it is a submission to that problem, that is `problem`.
+    /// Takes one of a problem's own programs. `problem` is given for a reference or an example, which solves it.
     pub(crate) fn of_tree(
         origin: &Sources,
         mut tree: Tree,
@@ -93,13 +95,8 @@ impl<'a> Submission<'a> {
             }
         }
         let options = Options { language, entry: origin.entry.clone(), ..Options::default() };
-        let mut submission = Self::detect(
-            &name,
-            Files { tree, ..Files::default() },
-            &languages(config, &options),
-            problem,
-            &options,
-        )?;
+        let files = Files { tree, ..Files::default() };
+        let mut submission = Self::detect(&name, files, config, problem, &options)?;
         for layout in submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
             layout.is_one_of_few = problem.is_none_or(|problem| problem.examples.len() <= FEW_EXAMPLES);
         }
@@ -115,22 +112,39 @@ impl<'a> Submission<'a> {
     ) -> Result<Self, Error> {
         let is_source = &|name: &str| Self::wants(config, options, name);
         let files = Collector { submission: Path::new(name), is_source, room: Room::USUAL }.collect(files)?;
-        Self::detect(name, files, &languages(config, options), problem, options)
+        Self::detect(name, files, config, problem, options)
     }
 
+    pub(crate) fn of_hand_in(
+        hand_in: &HandIn,
+        config: &'a Config,
+        problem: &'a Problem,
+    ) -> Result<Self, Error> {
+        let HandIn { language, entry, left_out, .. } = hand_in;
+        let options = Options { language: language.clone(), entry: entry.clone(), ..Options::default() };
+        let chosen = language.as_deref().map(|name| config.language(name)).transpose()?;
+        let files: Vec<(&str, &[u8])> = hand_in.contents().collect();
+        let lone_name = (files.len() == 1).then(|| with_ending_of(chosen, files[0].0));
+        let files = files.iter().map(|&(name, bytes)| (lone_name.as_deref().unwrap_or(name), bytes));
+        let mut submission = Self::of_files("the submission", files, config, Some(problem), &options)?;
+        submission.left_out.extend_from_slice(left_out);
+        Ok(submission)
+    }
+
+    /// Whether a file of this name is a source or a header in a language that the `options` allow.
     pub(crate) fn wants(config: &Config, options: &Options, name: &str) -> bool {
         languages(config, options).iter().any(|language| belongs_to(language, name))
     }
 
     /// Whether a file of this name is a source in any language, and not only a header.
     pub(crate) fn is_source(config: &Config, name: &str) -> bool {
-        language_of(&languages(config, &Options::default()), name).is_some()
+        language_of(&Vec::from_iter(&config.languages), name).is_some()
     }
 
-    /// The same for two submissions whose sources differ only in their names and in white space at the ends
-    /// of lines.
+    /// A hash that is equal for two submissions whose sources differ only in their names, in blank lines and in
+    /// white space at the ends of lines.
     pub fn fingerprint(&self) -> String {
-        fingerprint(&self.candidates)
+        candidates::fingerprint(&self.candidates)
     }
 
     /// Whether it has several programs, among which only the samples can choose.
@@ -139,12 +153,12 @@ impl<'a> Submission<'a> {
         self.candidates.len() > 1
     }
 
-    /// That of its likeliest program.
+    /// The language of its likeliest program.
     pub(crate) fn language(&self) -> &'a Language {
         self.candidates[0].language
     }
 
-    /// The program that its files alone point to, where there are no samples to try.
+    /// Chooses a program by its files alone, for when there are no samples to try.
     pub(crate) fn likeliest(&self) -> Result<&Candidate<'a>, Error> {
         let best = self.candidates[0].signs;
         match &self.candidates.iter().filter(|candidate| candidate.signs == best).collect::<Vec<_>>()[..] {
@@ -165,97 +179,76 @@ impl<'a> Submission<'a> {
     fn detect(
         title: &str,
         files: Files,
-        languages: &[&'a Language],
+        config: &'a Config,
         problem: Option<&'a Problem>,
         options: &Options,
     ) -> Result<Self, Error> {
         let refusal = |cause: String| Error::file(title, cause);
-        let tree = HashedTree::new(prepared(files.tree, languages));
-        let project = Project::new(&tree, &files.wrapper, languages, problem);
-        if project.units.is_empty() {
-            return Err(refusal(no_sources(languages)));
+        let languages = languages(config, options);
+        let tree = HashedTree::new(prepared(files.tree, &languages));
+        let project = Project::new(&tree, &files.wrapper, &languages, problem);
+        if project.sources.is_empty() {
+            return Err(refusal(no_sources(&languages)));
         }
-        let find = |project: &Project<'_, 'a>| {
-            let starts = match &options.entry {
-                Some(name) => Starts::called(project, name).map_err(refusal)?,
-                None => Starts::find(project, &options.entries_among, problem),
+        let detect = |project: &Project<'_, 'a>, included: &Tree| {
+            let EntryFiles { sources, reason } = match (driver(project, included), &options.entry) {
+                (Some(driver), _) => EntryFiles { sources: vec![driver], reason: None },
+                (None, Some(name)) => EntryFiles::called(project, name).map_err(refusal)?,
+                (None, None) => EntryFiles::find(project, &options.entries_among),
             };
-            Ok::<_, Error>((starts.reason.clone(), starts.candidates(project, problem)?))
+            let candidates = candidates::ranked(project, sources)?;
+            Ok(Self { title: title.to_owned(), candidates, reason, left_out: files.left_out.clone() })
         };
-        let (mut reason, mut candidates) = find(&project)?;
-        if let Some(problem) = problem {
-            let language = candidates[0].language;
-            check_rules(problem, &candidates[0]).map_err(refusal)?;
-            let included = problem.included(language)?;
-            if !included.is_empty() {
-                let folder = project.source_folder(language);
-                let included: Tree =
-                    included.into_iter().map(|(name, bytes)| (paths::inside(folder, &name), bytes)).collect();
-                let merged = HashedTree::new(prepared(
-                    tree.tree.clone().into_iter().chain(included.clone()).collect(),
-                    languages,
-                ));
-                let project = Project::new(&merged, &files.wrapper, &[language], Some(problem));
-                (reason, candidates) = match driver(&project, &included) {
-                    Some(driver) => (None, driver.candidates(&project, Some(problem))?),
-                    None => find(&project)?,
-                };
-            }
+        let submission = detect(&project, &Tree::new())?;
+        let Some(problem) = problem else { return Ok(submission) };
+        check_rules(problem, &submission.candidates[0]).map_err(refusal)?;
+
+        // The problem may add files of its own in the submission's language, and one of them may start the program.
+        let language = submission.language();
+        let included = problem.included(language)?;
+        if included.is_empty() {
+            return Ok(submission);
         }
-        Ok(Self { title: title.to_owned(), candidates, reason, left_out: files.left_out })
+        let folder = project.source_folder(language);
+        let included: Tree =
+            included.into_iter().map(|(name, bytes)| (paths::inside(folder, &name), bytes)).collect();
+        let merged = tree.tree.clone().into_iter().chain(included.clone()).collect();
+        let merged = HashedTree::new(prepared(merged, &languages));
+        detect(&Project::new(&merged, &files.wrapper, &[language], Some(problem)), &included)
     }
 }
 
 /// Ends the message about a tie.
 pub const TIE_ADVICE: &str = "; hand in one, or choose it with --entry";
 
-/// The one of the problem's `included` files that starts the program, if any does.
-fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<Starts<'p, 'a>> {
-    let starts = |unit: &&project::Unit| {
-        unit.has_main || unit.language.entry_names().iter().any(|name| name == base_name(&unit.name))
-    };
-    let driver = project.units.iter().filter(|unit| included.contains_key(&unit.name)).find(starts)?;
-    Some(Starts { units: vec![driver], reason: None })
+/// Finds the source among the problem's `included` files that starts the program, if any does.
+fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<&'p Source<'a>> {
+    project.sources.iter().filter(|source| included.contains_key(&source.name)).find(|source| {
+        source.has_main || source.language.entry_names().iter().any(|name| name == base_name(&source.name))
+    })
 }
 
 /// Gives each source the ending and the line ends that compilers know, and drops packages that no source can use.
 fn prepared(tree: Tree, languages: &[&Language]) -> Tree {
-    let is_node = |name: &String| {
-        ignored::may_be_source(name)
-            && language_of(languages, name)
-                .is_some_and(|language| language.conventions() == Some(Conventions::Node))
-    };
-    let has_node = tree.keys().any(is_node);
+    let sources = tree.keys().filter(|name| ignored::may_be_source(name));
+    let mut used_languages = sources.filter_map(|name| language_of(languages, name));
+    let has_node = used_languages.any(|language| language.follows(Conventions::Node));
     let prepare = |(name, bytes): (String, Vec<u8>)| {
-        let language = language_of(languages, &name)
-            .or_else(|| languages.iter().copied().find(|language| belongs_to(language, &name)));
-        match language.filter(|_| ignored::may_be_source(&name)) {
-            Some(language) => (
-                project::with_known_ending(&name, language),
-                conventions::prepared(language, text::clean(bytes)),
-            ),
-            None => (name, bytes),
-        }
+        let of_header = || languages.iter().copied().find(|language| belongs_to(language, &name));
+        let language = language_of(languages, &name).or_else(of_header);
+        let Some(language) = language.filter(|_| ignored::may_be_source(&name)) else { return (name, bytes) };
+        (project::with_known_ending(&name, language), conventions::prepared(language, text::clean(bytes)))
     };
     tree.into_iter().filter(|(name, _)| has_node || !ignored::is_installed(name)).map(prepare).collect()
 }
 
-fn fingerprint<'c, 'a: 'c>(candidates: impl IntoIterator<Item = &'c Candidate<'a>>) -> String {
-    let layouts = candidates.into_iter().map(|candidate| &candidate.layouts[0]);
-    let trimmed = |text: &str| {
-        text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
-    };
-    let texts: std::collections::BTreeSet<String> =
-        layouts.flat_map(Layout::reached_texts).map(|text| trimmed(&text)).collect();
-    texts.iter().fold(&mut Key::default(), |key, text| key.add(text)).name()
+/// Adds the ending of the `chosen` language to the name of a lone file, unless the name has one already.
+fn with_ending_of(chosen: Option<&Language>, name: &str) -> String {
+    let missing = chosen.filter(|&language| language_of(&[language], name).is_none());
+    missing.map_or(name.to_owned(), |language| format!("{name}.{}", language.extensions()[0]))
 }
 
-/// What a lone file is called if it is said to be in `language`, and its own name does not show that.
-fn name_in(language: &Language, languages: &[&Language], name: &str) -> Option<String> {
-    language_of(languages, name).is_none().then(|| format!("{name}.{}", language.extensions()[0]))
-}
-
-/// What the problem asks of a program's language and size.
+/// Checks what the problem asks of a program's language and size.
 fn check_rules(problem: &Problem, candidate: &Candidate) -> Result<(), String> {
     if !problem.takes(candidate.language) {
         let allowed = problem.languages.join(", ");
@@ -268,7 +261,7 @@ fn check_rules(problem: &Problem, candidate: &Candidate) -> Result<(), String> {
     }
 }
 
-/// The one that `options` names, or else all.
+/// The language that the `options` name, or else all languages.
 fn languages<'a>(config: &'a Config, options: &Options) -> Vec<&'a Language> {
     match &options.language {
         Some(name) => config.language(name).into_iter().collect(),
@@ -277,11 +270,8 @@ fn languages<'a>(config: &'a Config, options: &Options) -> Vec<&'a Language> {
 }
 
 fn no_sources(languages: &[&Language]) -> String {
-    let mut endings: Vec<String> = languages
-        .iter()
-        .flat_map(|language| language.extensions())
-        .map(|ending| format!(".{ending}"))
-        .collect();
+    let extensions = languages.iter().flat_map(|language| language.extensions());
+    let mut endings: Vec<String> = extensions.map(|ending| format!(".{ending}")).collect();
     endings.sort_by_key(|ending| ending.to_lowercase());
     let advice = if languages.len() > 1 { "; for a file with another name, give --language" } else { "" };
     format!("no source file in a known language ({}){advice}", endings.join(" "))

@@ -12,14 +12,28 @@ pub(crate) type Links = BTreeMap<String, String>;
 pub(super) struct Finder<'t> {
     tree: &'t Tree,
     by_lower_case: BTreeMap<String, &'t str>,
+    /// The paths of the files, by their last part in lower case.
+    by_name: BTreeMap<String, Vec<&'t str>>,
 }
 
 impl<'t> Finder<'t> {
     pub(super) fn new(tree: &'t Tree) -> Self {
-        Self { tree, by_lower_case: tree.keys().map(|name| (name.to_lowercase(), name.as_str())).collect() }
+        let mut finder = Self { tree, by_lower_case: BTreeMap::new(), by_name: BTreeMap::new() };
+        for path in tree.keys() {
+            finder.by_lower_case.insert(path.to_lowercase(), path);
+            finder.by_name.entry(base_name(path).to_lowercase()).or_default().push(path);
+        }
+        finder
     }
 
-    /// The file that is `written` so in `folder`. `links` gets what it takes for Linux to find it too.
+    /// The files in any folder whose paths end with the `written` one.
+    pub(super) fn ending_with(&self, written: &str) -> impl Iterator<Item = &'t str> {
+        let suffix = format!("/{}", written.replace('\\', "/").to_lowercase());
+        let namesakes = self.by_name.get(base_name(&suffix)).into_iter().flatten().copied();
+        namesakes.filter(move |path| format!("/{}", path.to_lowercase()).ends_with(&suffix))
+    }
+
+    /// Finds the file at the path `written`, as seen from `folder`. Adds the `links` that make the path work on Linux.
     pub(super) fn find(&self, folder: &str, written: &str, links: &mut Links) -> Option<&'t str> {
         let path = join(folder, &written.replace('\\', "/"))?;
         let exact = self.tree.get_key_value(&path).map(|(name, _)| name.as_str());
@@ -37,19 +51,19 @@ impl<'t> Finder<'t> {
         Some(real)
     }
 
-    /// Whether the path of any file starts with what is `written` in `folder`.
+    /// Whether the path of any file, as seen from `folder`, starts with `written`.
     pub(super) fn has_start(&self, folder: &str, written: &str) -> bool {
-        let Some(start) = join(folder, &written.replace('\\', "/")).map(|path| path.to_lowercase()) else {
-            return false;
-        };
-        let next = self.by_lower_case.range(start.clone()..).next();
-        !start.is_empty()
-            && start != folder.to_lowercase()
-            && next.is_some_and(|(path, _)| path.starts_with(&start))
+        let start = join(folder, &written.replace('\\', "/")).unwrap_or_default().to_lowercase();
+        let is_found = self
+            .by_lower_case
+            .range(start.clone()..)
+            .next()
+            .is_some_and(|(path, _)| path.starts_with(&start));
+        is_found && !start.is_empty() && start != folder.to_lowercase()
     }
 }
 
-/// `relative` as seen from `folder`; `None` if it leads out of the submission.
+/// Follows the path `relative` from `folder`. Returns `None` if it leads out of the submission.
 pub(super) fn join(folder: &str, relative: &str) -> Option<String> {
     if relative.starts_with('/') {
         return None;
@@ -95,12 +109,12 @@ pub(super) fn is_within(path: &str, folder: &str) -> bool {
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// `path` as seen from a `folder` that it lies in.
+/// Removes `folder` from the start of `path`, if the path lies in it.
 pub(super) fn below<'p>(folder: &str, path: &'p str) -> &'p str {
     if is_within(path, folder) { path[folder.len()..].trim_start_matches('/') } else { path }
 }
 
-/// The steps up and then down from the folder of one file to that of another.
+/// Counts the steps up and the steps down that lead from the folder of one file to the folder of another.
 pub(super) fn distance(from: &str, to: &str) -> (usize, usize) {
     let shared = shared_folder([from, to].into_iter());
     (below(shared, from).matches('/').count(), below(shared, to).matches('/').count())

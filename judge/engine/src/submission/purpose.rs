@@ -1,10 +1,10 @@
 //! What a source file seems to be for, by its path and by a few telling words in it.
 
 use super::paths::{folder_of, stem};
-use super::project::Unit;
+use super::project::Source;
 
 /// Whether it is a test, an example, documentation or a build script, and so not the student's program.
-pub(super) fn is_auxiliary(unit: &Unit) -> bool {
+pub(super) fn is_auxiliary(source: &Source) -> bool {
     let folders = regex!(
         r"(?i)(?:^|/)(?:tests?|testing|__tests__|spec|examples?|benche?s?|benchmarks?|docs?|javadoc|apidocs|html|htmlcov|coverage|target|venv|vendor|third_party)(?:/|$)"
     );
@@ -14,12 +14,11 @@ pub(super) fn is_auxiliary(unit: &Unit) -> bool {
     let frameworks = regex!(
         r#"(?m)^\s*(?:import\s+(?:static\s+)?(?:org\.junit|junit\.|org\.testng)|#\s*include\s*["<](?:gtest/|catch2?[/.]|doctest|unity\.h|check\.h|CUnit/))"#
     );
-    folders.is_match(folder_of(&unit.name))
-        || stems.is_match(stem(&unit.name))
-        || (["junit", "test", "catch", "unity", "check.h", "CUnit"]
-            .iter()
-            .any(|word| unit.text.contains(word))
-            && frameworks.is_match(&unit.text))
+    // The plain search rules most files out at a fraction of the pattern's cost.
+    let words = ["junit", "test", "catch", "unity", "check.h", "CUnit"];
+    folders.is_match(folder_of(&source.name))
+        || stems.is_match(stem(&source.name))
+        || (words.iter().any(|word| source.text.contains(word)) && frameworks.is_match(&source.text))
 }
 
 /// Whether its path says that it is an earlier version, a copy or a trial.
@@ -28,26 +27,14 @@ pub(super) fn is_draft(name: &str) -> bool {
 }
 
 /// Whether it is still the greeting that an editor or `cargo new` writes into a new project.
-pub(super) fn is_template(unit: &Unit) -> bool {
-    unit.text.len() < 1000
-        && regex!(r"(?i)hello,? world|hello and welcome|print_hi").is_match(&unit.text)
-        && !reads_input(&unit.text)
+pub(super) fn is_template(source: &Source) -> bool {
+    source.text.len() < 1000
+        && regex!(r"(?i)hello,? world|hello and welcome|print_hi").is_match(&source.text)
+        && !reads_input(&source.text)
 }
 
 pub(super) fn reads_input(text: &str) -> bool {
-    let words = [
-        "stdin",
-        "scanf",
-        "cin",
-        "getchar",
-        "gets",
-        "System.in",
-        "input(",
-        "readln",
-        "readline",
-        "fileinput",
-        "(0",
-    ];
+    let words = ["stdin", "scanf", "cin", "getchar", "gets", "System.in", "input", "readl", "(0"];
     let reading = regex!(
         r"\b(?:stdin|scanf(?:_s)?|w?cin|getchar\w*|gets|System\.in|input\(|IO\.readln|readline|fileinput|(?:open|read|readFileSync)\(0)"
     );

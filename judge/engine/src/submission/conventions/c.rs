@@ -1,80 +1,61 @@
 //! C and C++: the files that a program includes, and those that define what it uses.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::c_outline::{Outline, includes};
-use super::{Start, header_folders};
 use crate::config::{Conventions, Language};
 use crate::ignored::base_name;
+use crate::submission::c_outline::{COutline, Definition, includes};
 use crate::submission::layout::{Layout, OWN_FOLDER};
 use crate::submission::paths::{self, Links, folder_of, stem};
-use crate::submission::project::{Project, Unit, code_only};
-use crate::submission::purpose;
-
-#[derive(Default)]
-pub(super) struct Index {
-    /// Of each file, when it is first needed.
-    outlines: BTreeMap<String, OnceCell<Outline>>,
-    /// The paths of the files, by their names in lower case.
-    by_name: BTreeMap<String, Vec<String>>,
-    /// The sources that share a definition of each name.
-    definers: OnceCell<BTreeMap<String, Vec<String>>>,
-}
+use crate::submission::project::{Index, Project, Source, Start};
+use crate::submission::purpose::{is_auxiliary, is_draft};
 
 /// The files that a program has been found to need so far.
 #[derive(Clone)]
-struct Reach<'r, 'a> {
-    project: &'r Project<'r, 'a>,
-    index: &'r Index,
-    start: Start<'r, 'a>,
+struct Dependencies<'p, 'a> {
+    project: &'p Project<'p, 'a>,
+    start: Start<'p, 'a>,
     /// The sources to compile beside the entry.
-    compiled: Vec<&'r Unit<'a>>,
-    /// Those, the entry, and all that they include.
-    files: BTreeSet<&'r str>,
+    compiled: Vec<&'p Source<'a>>,
+    /// The compiled sources, the entry, and all that they include.
+    files: BTreeSet<&'p str>,
     links: Links,
     include_folders: Vec<String>,
-    /// System headers as Windows finds them, such as `Math.h`.
+    /// The system headers that are spelt in a way that only Windows accepts, such as `Math.h`.
     misspelt: BTreeSet<String>,
 }
 
 /// The layouts have these sources, in this order:
 /// 1. What the entry needs, and the sources that include its headers, such as one that registers a class.
 /// 2. Only what the entry needs.
-/// 3. That, and the definitions of the functions that it calls without declaring them.
+/// 3. What the entry needs, and the definitions of the functions that it calls without declaring them.
 /// 4. Every source that is no other program.
 pub(super) fn layouts<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> (&'a Language, Vec<Layout>) {
-    let mut needed = Reach::new(project, start);
-    let is_free = |unit: &&Unit| !start.is_rival(unit);
-    if !project
-        .units
-        .iter()
-        .any(|unit| unit.follows(Conventions::C) && !needed.files.contains(unit.name.as_str()))
-    {
-        return (start.unit.language, vec![needed.layout(start.unit.language)]);
+    let own_language = start.source.language;
+    let mut needed = Dependencies::new(project, start);
+    let mut sources = project.sources.iter().filter(|source| source.language.follows(Conventions::C));
+    if sources.all(|source| needed.has(source)) {
+        return (own_language, vec![needed.layout(own_language)]);
     }
-    needed.close(false);
+    needed.add_definers(false);
     let mut with_calls = needed.clone();
-    with_calls.close(true);
-    let mut with_clients = needed.clone();
-    for unit in project.units_in(start.unit.language).filter(is_free) {
-        if with_clients.is_client(unit) {
-            with_clients.compile(unit);
-        }
-    }
-    with_clients.close(false);
+    with_calls.add_definers(true);
+    let mut with_includers = needed.clone();
     let mut all = needed.clone();
-    project.units_in(start.unit.language).filter(is_free).for_each(|unit| all.compile(unit));
+    for source in project.sources_in(own_language).filter(|source| !start.is_other_program(source)) {
+        if with_includers.is_extended_by(source) {
+            with_includers.compile(source);
+        }
+        all.compile(source);
+    }
+    with_includers.add_definers(false);
 
     // A program in C that calls C++ needs the compiler of C++.
-    let languages = needed.compiled.iter().map(|unit| unit.language);
-    let language = languages
-        .chain([start.unit.language])
-        .find(|language| !is_c(language))
-        .unwrap_or(start.unit.language);
-    let mut layouts = [with_clients, needed, with_calls, all].map(|reach| reach.layout(language));
+    let mut languages = needed.compiled.iter().map(|source| source.language);
+    let language = languages.find(|language| !is_c(language)).unwrap_or(own_language);
+    let mut layouts = [with_includers, needed, with_calls, all].map(|files| files.layout(language));
     layouts[1].is_reported = true;
-    // A source that is too broken to show what it defines has more to tell than the linker.
+    // If a source is too broken to show what it defines, its own errors help more than the linker's.
     layouts[2].is_reported = is_c(language);
     (language, layouts.into())
 }
@@ -85,10 +66,9 @@ pub(super) fn without_stray_backslashes(source: Vec<u8>) -> Vec<u8> {
     if str::from_utf8(&source).is_ok() {
         return source;
     }
+    let has_comment = |line: &[u8]| line.windows(2).any(|pair| pair == b"//");
     let mend = |line: &[u8]| match line {
-        [start @ .., 0x80..=0xff, b'\\', b'\n'] if start.windows(2).any(|pair| pair == b"//") => {
-            [start, b"\n"].concat()
-        }
+        [start @ .., 0x80..=0xff, b'\\', b'\n'] if has_comment(start) => [start, b"\n"].concat(),
         _ => line.to_vec(),
     };
     source.split_inclusive(|&byte| byte == b'\n').flat_map(mend).collect()
@@ -98,46 +78,19 @@ fn is_c(language: &Language) -> bool {
     language.extensions().iter().any(|ending| ending == "c")
 }
 
-impl Index {
-    fn new(project: &Project) -> Self {
-        let mut index = Self::default();
-        for path in project.tree().keys() {
-            index.outlines.insert(path.clone(), OnceCell::new());
-            index.by_name.entry(base_name(path).to_lowercase()).or_default().push(path.clone());
-        }
-        index
-    }
-
-    fn outline(&self, project: &Project, name: &str) -> &Outline {
-        self.outlines[name].get_or_init(|| match project.unit(name) {
-            Some(unit) => Outline::of(unit.code()),
-            None => Outline::of(&code_only(&project.text(name))),
-        })
-    }
-
-    /// A class stands for all its members.
-    fn definers(&self, project: &Project) -> &BTreeMap<String, Vec<String>> {
-        self.definers.get_or_init(|| {
-            let mut definers: BTreeMap<String, Vec<String>> = BTreeMap::new();
-            for unit in project.units.iter().filter(|unit| unit.follows(Conventions::C)) {
-                let shared =
-                    self.outline(project, &unit.name).definitions.iter().filter(|found| found.is_shared);
-                let names: BTreeSet<&String> =
-                    shared.flat_map(|found| found.owner.iter().chain([&found.name])).collect();
-                names
-                    .into_iter()
-                    .for_each(|name| definers.entry(name.clone()).or_default().push(unit.name.clone()));
-            }
-            definers
-        })
-    }
+/// Indexes the sources by the names that they define for other files. A member also counts under its class's name.
+fn index<'p>(project: &'p Project) -> &'p Index {
+    let names = |source: &Source| {
+        let shared = project.c_outline(&source.name).shared();
+        shared.flat_map(|found| found.owner.iter().chain([&found.name])).cloned().collect()
+    };
+    project.c_index.get_or_init(|| project.index(Conventions::C, names))
 }
 
-impl<'r, 'a> Reach<'r, 'a> {
-    fn new(project: &'r Project<'r, 'a>, start: Start<'r, 'a>) -> Self {
-        let mut reach = Self {
+impl<'p, 'a> Dependencies<'p, 'a> {
+    fn new(project: &'p Project<'p, 'a>, start: Start<'p, 'a>) -> Self {
+        let mut dependencies = Self {
             project,
-            index: project.indexes.c.get_or_init(|| Index::new(project)),
             start,
             compiled: Vec::new(),
             files: BTreeSet::new(),
@@ -145,26 +98,30 @@ impl<'r, 'a> Reach<'r, 'a> {
             include_folders: Vec::new(),
             misspelt: BTreeSet::new(),
         };
-        reach.follow(&start.unit.name);
-        reach
+        dependencies.follow(&start.source.name);
+        dependencies
     }
 
-    fn compile(&mut self, unit: &'r Unit<'a>) {
-        if !self.files.contains(unit.name.as_str()) {
-            self.compiled.push(unit);
-            self.follow(&unit.name);
+    fn has(&self, source: &Source) -> bool {
+        self.files.contains(source.name.as_str())
+    }
+
+    fn compile(&mut self, source: &'p Source<'a>) {
+        if !self.has(source) {
+            self.compiled.push(source);
+            self.follow(&source.name);
         }
     }
 
     /// Adds a file and all that it includes. A source that is included is not compiled by itself.
-    fn follow(&mut self, name: &'r str) {
+    fn follow(&mut self, name: &'p str) {
         let mut unread = vec![name];
         self.files.insert(name);
         while let Some(name) = unread.pop() {
             for (written, is_quoted) in includes(&self.project.text(name)) {
                 match self.resolve(name, written, is_quoted) {
                     Some(found) if self.files.insert(found) => unread.push(found),
-                    Some(found) => self.compiled.retain(|unit| unit.name != found || found == name),
+                    Some(found) => self.compiled.retain(|source| source.name != found || found == name),
                     None if written.contains(|letter: char| letter.is_uppercase() || letter == '\\') => {
                         self.misspelt.insert(written.to_owned());
                     }
@@ -174,26 +131,22 @@ impl<'r, 'a> Reach<'r, 'a> {
         }
     }
 
-    /// The file that `includer` means: the one beside it, or else the nearest whose path ends so.
-    fn resolve(&mut self, includer: &str, written: &str, is_quoted: bool) -> Option<&'r str> {
+    /// Finds an included file beside its `includer`, or else takes the nearest whose path ends as `written`.
+    fn resolve(&mut self, includer: &str, written: &str, is_quoted: bool) -> Option<&'p str> {
         let finder = &self.project.finder;
-        if let Some(found) =
-            is_quoted.then(|| finder.find(folder_of(includer), written, &mut self.links)).flatten()
-        {
+        if is_quoted && let Some(found) = finder.find(folder_of(includer), written, &mut self.links) {
             if written.contains('\\') {
                 self.note_include_folder(folder_of(found));
             }
             return Some(found);
         }
-        let suffix = format!("/{}", written.replace('\\', "/").to_lowercase());
-        // `<vector>` is the system's, even beside a built program of that name.
-        let namesakes =
-            self.index.by_name.get(base_name(&suffix)).filter(|_| is_quoted || written.contains('.'))?;
-        let fitting = namesakes.iter().filter(|path| format!("/{}", path.to_lowercase()).ends_with(&suffix));
-        let nearest = fitting.min_by_key(|path| {
-            (purpose::is_draft(path), paths::distance(includer, path), !path.ends_with(written))
-        })?;
-        let folder = paths::ancestors(nearest).nth(suffix.matches('/').count() - 1)?;
+        // `<vector>` is the system's header, even beside a built program of that name.
+        if !is_quoted && !written.contains('.') {
+            return None;
+        }
+        let rank = |path: &&str| (is_draft(path), paths::distance(includer, path), !path.ends_with(written));
+        let nearest = finder.ending_with(written).min_by_key(rank)?;
+        let folder = paths::ancestors(nearest).nth(written.matches(['/', '\\']).count())?;
         if is_quoted {
             self.note_include_folder(folder);
         }
@@ -206,118 +159,105 @@ impl<'r, 'a> Reach<'r, 'a> {
         }
     }
 
-    fn outlines(&self) -> impl Iterator<Item = &'r Outline> + use<'_, 'r, 'a> {
-        self.files.iter().map(|name| self.index.outline(self.project, name))
+    fn outlines(&self) -> impl Iterator<Item = &'p COutline> + use<'_, 'p, 'a> {
+        self.files.iter().map(|name| self.project.c_outline(name))
     }
 
-    /// Adds the likeliest definer of each thing that is declared and used. If it `is_lenient`, a call needs no
-    /// declaration, and a test or another program may be the definer.
-    fn close(&mut self, is_lenient: bool) {
-        let harness = self.start.harness.map(|harness| Outline::of(harness.code()));
+    /// Adds the likeliest source of each thing that is declared and used, until no definition is missing. If it
+    /// `is_lenient`, a call needs no declaration, and the definition may come from a test or another program.
+    fn add_definers(&mut self, is_lenient: bool) {
+        let harness = self.start.harness.map(|harness| COutline::of(harness.code()));
         loop {
-            let outlines: Vec<&Outline> = self.outlines().chain(&harness).collect();
-            let union = |part: fn(&Outline) -> &BTreeSet<String>| -> BTreeSet<&String> {
-                outlines.iter().flat_map(|outline| part(outline)).collect()
-            };
-            let mut wanted = &union(|outline| &outline.declared) & &union(|outline| &outline.used);
-            wanted.extend(union(|outline| &outline.called).into_iter().filter(|_| is_lenient));
-            let classes = union(|outline| &outline.classes);
-            let definitions = outlines.iter().flat_map(|outline| &outline.definitions);
-            let mut defined: BTreeSet<_> =
-                definitions.map(|found| (found.owner.as_ref(), &found.name)).collect();
-
-            let mut added = Vec::new();
-            for name in wanted.iter().chain(&classes) {
-                let definers = self.index.definers(self.project).get(*name).into_iter().flatten();
-                let mut definers: Vec<&Unit> = definers.filter_map(|path| self.project.unit(path)).collect();
-                definers.retain(|unit| !self.files.contains(unit.name.as_str()));
-                // A test may define the mocks that a header declares under `#ifdef UNIT_TESTING`, and is not needed.
-                definers.retain(|unit| is_lenient || !(unit.has_main || self.is_test(unit)));
-                definers.sort_by_cached_key(|unit| self.rank(unit));
-                for unit in definers {
-                    let own = &self.index.outline(self.project, &unit.name).definitions;
-                    let is_missing = own.iter().any(|found| {
-                        let owner = found.owner.as_ref();
-                        let is_wanted =
-                            if classes.contains(name) { owner == Some(name) } else { found.name == **name };
-                        is_wanted
-                            && !defined.contains(&(owner, &found.name))
-                            && (owner.is_none() || !defined.contains(&(None, name)))
-                    });
-                    if is_missing {
-                        defined.extend(
-                            own.iter()
-                                .filter(|found| found.is_shared)
-                                .map(|found| (found.owner.as_ref(), &found.name)),
-                        );
-                        added.push(unit);
-                    }
-                }
-            }
+            let outlines: Vec<&COutline> = self.outlines().chain(&harness).collect();
+            let added = self.missing_definers(&outlines, is_lenient);
             if added.is_empty() {
                 return;
             }
-            added.into_iter().for_each(|unit| self.compile(unit));
+            added.into_iter().for_each(|source| self.compile(source));
         }
     }
 
-    fn is_test(&self, unit: &Unit) -> bool {
-        purpose::is_auxiliary(unit) && !purpose::is_auxiliary(self.start.unit)
+    fn missing_definers(&self, outlines: &[&COutline], is_lenient: bool) -> Vec<&'p Source<'a>> {
+        let union = |part: fn(&COutline) -> &BTreeSet<String>| -> BTreeSet<&String> {
+            outlines.iter().flat_map(|outline| part(outline)).collect()
+        };
+        let mut wanted = &union(|outline| &outline.declared) & &union(|outline| &outline.used);
+        wanted.extend(union(|outline| &outline.called).into_iter().filter(|_| is_lenient));
+        let classes = union(|outline| &outline.classes);
+        let definitions = outlines.iter().flat_map(|outline| &outline.definitions);
+        let mut defined: BTreeSet<_> = definitions.map(Definition::full_name).collect();
+        // A test may define the mocks that a header declares under `#ifdef UNIT_TESTING`, and is not needed.
+        let is_test = |source: &Source| is_auxiliary(source) && !is_auxiliary(self.start.source);
+        let mut added = Vec::new();
+        for &name in wanted.iter().chain(&classes) {
+            let mut definers = self.project.definers(index(self.project), name);
+            definers
+                .retain(|source| !self.has(source) && (is_lenient || !(source.has_main || is_test(source))));
+            definers.sort_by_cached_key(|source| self.rank(source));
+            for source in definers {
+                let outline = self.project.c_outline(&source.name);
+                let is_missing =
+                    outline.definitions.iter().map(Definition::full_name).any(|(owner, own_name)| {
+                        let is_wanted =
+                            if classes.contains(name) { owner == Some(name) } else { own_name == name };
+                        is_wanted
+                            && !defined.contains(&(owner, own_name))
+                            && (owner.is_none() || !defined.contains(&(None, name)))
+                    });
+                if is_missing {
+                    defined.extend(outline.shared().map(Definition::full_name));
+                    added.push(source);
+                }
+            }
+        }
+        added
     }
 
-    /// Of several files that define one thing, the least is taken.
-    fn rank(&self, unit: &Unit) -> impl Ord + use<> {
-        let has_header = self.files.iter().any(|name| stem(name).eq_ignore_ascii_case(stem(&unit.name)));
-        let is_foreign = unit.language.id != self.start.unit.language.id;
-        let distance = paths::distance(&self.start.unit.name, &unit.name);
-        (
-            unit.has_main,
-            purpose::is_auxiliary(unit),
-            purpose::is_draft(&unit.name),
-            is_foreign,
-            !has_header,
-            distance,
-            unit.name.len(),
-        )
+    /// Orders the sources that define the same thing. The one with the lowest rank is taken.
+    fn rank(&self, source: &Source) -> impl Ord + use<> {
+        let name = &source.name;
+        let has_header = self.files.iter().any(|file| stem(file).eq_ignore_ascii_case(stem(name)));
+        let is_foreign = source.language.id != self.start.source.language.id;
+        let distance = paths::distance(&self.start.source.name, name);
+        (source.has_main, is_auxiliary(source), is_draft(name), is_foreign, !has_header, distance, name.len())
     }
 
-    /// Whether `unit` includes one of the program's headers, and is neither a test nor another version of a part.
-    fn is_client(&self, unit: &Unit) -> bool {
+    /// Whether `source` includes one of the program's headers, and is neither a test nor another version of a part.
+    fn is_extended_by(&self, source: &Source) -> bool {
         let names: BTreeSet<String> = self.files.iter().map(|name| base_name(name).to_lowercase()).collect();
-        let is_repeated = || {
+        let repeats_definition = || {
             let known =
-                self.outlines().flat_map(|outline| &outline.definitions).filter(|found| found.is_shared);
-            let known: BTreeSet<&String> = known.map(|found| &found.signature).collect();
-            self.index
-                .outline(self.project, &unit.name)
+                BTreeSet::from_iter(self.outlines().flat_map(COutline::shared).map(|found| &found.signature));
+            self.project
+                .c_outline(&source.name)
                 .definitions
                 .iter()
                 .any(|found| known.contains(&found.signature))
         };
-        includes(&unit.text).any(|(path, _)| names.contains(&base_name(path).to_lowercase()))
-            && !purpose::is_auxiliary(unit)
-            && !purpose::is_draft(&unit.name)
-            && !is_repeated()
+        includes(&source.text).any(|(path, _)| names.contains(&base_name(path).to_lowercase()))
+            && !is_auxiliary(source)
+            && !is_draft(&source.name)
+            && !repeats_definition()
     }
 
     fn layout(&self, language: &Language) -> Layout {
         let mut layout = self.start.layout(self.project);
         layout.reached = self.files.iter().map(|&name| name.to_owned()).collect();
         layout.links = self.links.clone();
-        // Without `extern "C"`, its author gave the files in C to the compiler of C++ too.
+        // Without `extern "C"`, the author must have compiled the files in C as C++ too.
         let has_linkage = || layout.reached_texts().any(|text| regex!(r#"extern\s*"C""#).is_match(&text));
-        let mut units: Vec<&Unit> = self.compiled.clone();
-        units.sort_by_key(|unit| &unit.name);
-        units.insert(0, self.start.entry());
-        let (as_c, others): (Vec<&Unit>, Vec<&Unit>) =
-            units.into_iter().partition(|unit| is_c(unit.language) && !is_c(language) && has_linkage());
-        layout.steps.compiled = others.into_iter().map(|unit| unit.name.clone()).collect();
-        layout.steps.compiled_as_c = as_c.into_iter().map(|unit| unit.name.clone()).collect();
+        let mut sources = self.compiled.clone();
+        sources.sort_by_key(|source| &source.name);
+        sources.insert(0, self.start.entry());
+        let (as_c, others): (Vec<&Source>, Vec<&Source>) =
+            sources.into_iter().partition(|source| is_c(source.language) && !is_c(language) && has_linkage());
+        layout.steps.compiled = others.into_iter().map(|source| source.name.clone()).collect();
+        layout.steps.compiled_as_c = as_c.into_iter().map(|source| source.name.clone()).collect();
         layout.steps.include_folders = self.include_folders.clone();
         layout.steps.header_folders =
-            self.include_folders.iter().cloned().chain(header_folders(self.project, language)).collect();
+            [self.include_folders.clone(), self.project.header_folders(language)].concat();
 
-        // This folder is searched last, so a header that does exist under such a name is not affected.
+        // A misspelt header gets a file that includes the real one. That folder is searched last, so it hides nothing.
         let folder = format!("{OWN_FOLDER}/include");
         for written in &self.misspelt {
             if let Some(path) = paths::join("", written).filter(|path| !path.is_empty() && path.len() < 200) {

@@ -6,10 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use toml::Value;
 
-use super::{Declared, Start};
 use crate::submission::layout::{Layout, Library};
 use crate::submission::paths::{self, ancestors, folder_of, inside, is_within};
-use crate::submission::project::{Project, Unit};
+use crate::submission::project::{Project, Source, Start};
 use crate::submission::purpose;
 use crate::text;
 
@@ -53,86 +52,70 @@ impl<'p> Package<'p> {
         Some(Self { project, folder: folder.to_owned(), manifest })
     }
 
-    /// The manifests that it may inherit from, the nearest first, with their folders.
-    fn workspaces(&self) -> Vec<(String, Workspace)> {
+    /// Searches the workspaces that the package may inherit from, the nearest first. `find` also gets their folders.
+    fn inherited(&self, find: impl Fn(&str, Workspace) -> Option<String>) -> Option<String> {
         let own = inside(&self.folder, MANIFEST);
-        ancestors(&own)
-            .filter_map(|folder| Some((folder.to_owned(), read(self.project, folder)?.workspace)))
-            .collect()
+        ancestors(&own).find_map(|folder| find(folder, read(self.project, folder)?.workspace))
     }
 
     fn key(&self, name: &str) -> Option<String> {
         match self.manifest.package.get(name)? {
             Value::String(text) => Some(text.clone()),
-            _ => self
-                .workspaces()
-                .iter()
-                .find_map(|(_, workspace)| Some(workspace.package.get(name)?.as_str()?.to_owned())),
+            _ => self.inherited(|_, workspace| Some(workspace.package.get(name)?.as_str()?.to_owned())),
         }
     }
 
     fn edition(&self) -> String {
-        self.key("edition")
-            .filter(|edition| edition.bytes().all(|byte| byte.is_ascii_digit()))
-            .unwrap_or("2015".to_owned())
+        let stated = self.key("edition").filter(|edition| edition.bytes().all(|byte| byte.is_ascii_digit()));
+        stated.unwrap_or("2015".to_owned())
     }
 
     fn file(&self, path: &str) -> Option<String> {
-        paths::join(&self.folder, path).filter(|path| self.project.unit(path).is_some())
+        paths::join(&self.folder, path).filter(|path| self.project.source(path).is_some())
     }
 
-    /// The binary that `cargo run` starts. Of several without a `default-run`, it is the package's own.
+    /// The binary that `cargo run` starts. If there are several and no `default-run`, it has the package's name.
     fn default_binary(&self) -> Option<String> {
         let only = if let [only] = &self.manifest.bin[..] { only.name.clone() } else { None };
+        let only = only.filter(|_| self.file("src/main.rs").is_none());
         let own = self.key("name");
-        let name =
-            self.key("default-run").or(only.filter(|_| self.file("src/main.rs").is_none())).or(own.clone())?;
-        let stated = self
-            .manifest
-            .bin
-            .iter()
-            .find(|target| target.name.as_ref() == Some(&name))
-            .and_then(|target| target.path.clone());
+        let name = self.key("default-run").or(only).or(own.clone())?;
+        let target = self.manifest.bin.iter().find(|target| target.name.as_ref() == Some(&name));
+        let stated = target.and_then(|target| target.path.clone());
         let usual = [format!("src/bin/{name}.rs"), format!("src/bin/{name}/main.rs")];
         let main = (own == Some(name)).then(|| "src/main.rs".to_owned());
         stated.into_iter().chain(main).chain(usual).find_map(|path| self.file(&path))
     }
 
-    /// The name and the root of its library, if it has one.
-    fn library(&self) -> Option<(String, String)> {
+    /// Its library, if it has one. The caller fills in the flags.
+    fn library(&self) -> Option<Library> {
         let Target { name, path } = &self.manifest.lib;
-        Some((
-            crate_name(&name.clone().or(self.key("name"))?),
-            self.file(path.as_deref().unwrap_or("src/lib.rs"))?,
-        ))
+        let name = crate_name(&name.clone().or(self.key("name"))?);
+        let entry = self.file(path.as_deref().unwrap_or("src/lib.rs"))?;
+        Some(Library { name, entry, standard: self.edition(), flags: Vec::new() })
     }
 
-    /// Adds the libraries that it depends on by a path to `built`, and gives the flags that its own crates need.
+    /// The package that the `dependency` called `name` leads to, if it is given by a path.
+    fn local_package(&self, name: &str, dependency: &Value) -> Option<Self> {
+        let path = |folder: &str, dependency: &Value| paths::join(folder, dependency.get("path")?.as_str()?);
+        let inherited =
+            || self.inherited(|folder, workspace| path(folder, workspace.dependencies.get(name)?));
+        Self::in_folder(self.project, &path(&self.folder, dependency).or_else(inherited)?)
+    }
+
+    /// Adds the libraries of its local dependencies to `built`, and returns the flags that its own crates need.
     fn prepare(&self, built: &mut Vec<Library>, seen: &mut BTreeSet<String>) -> Vec<String> {
         let mut flags = Vec::new();
         for (name, dependency) in &self.manifest.dependencies {
-            let path_in =
-                |folder: &str, dependency: &Value| paths::join(folder, dependency.get("path")?.as_str()?);
-            let inherited = || {
-                self.workspaces()
-                    .iter()
-                    .find_map(|(folder, workspace)| path_in(folder, workspace.dependencies.get(name)?))
-            };
-            let Some(package) = path_in(&self.folder, dependency)
-                .or_else(inherited)
-                .and_then(|folder| Self::in_folder(self.project, &folder))
-            else {
-                continue;
-            };
-            let Some((own_name, entry)) = package.library() else { continue };
-            if seen.len() < MOST_LIBRARIES && seen.insert(entry.clone()) {
-                let flags = package.prepare(built, seen);
-                built.push(Library { name: own_name.clone(), entry, standard: package.edition(), flags });
+            let Some(package) = self.local_package(name, dependency) else { continue };
+            let Some(mut library) = package.library() else { continue };
+            let is_renamed = dependency.get("package").is_some();
+            let used_name = if is_renamed { crate_name(name) } else { library.name.clone() };
+            flags.push(link(&used_name, &library.name));
+            if seen.len() < MOST_LIBRARIES && seen.insert(library.entry.clone()) {
+                library.flags = package.prepare(built, seen);
+                built.push(library);
             }
-            flags.push(link(
-                &if dependency.get("package").is_some() { crate_name(name) } else { own_name.clone() },
-                &own_name,
-            ));
         }
         let mut features = BTreeSet::new();
         let mut unread = vec!["default"];
@@ -159,16 +142,15 @@ fn link(name: &str, library: &str) -> String {
     format!("--extern={name}={{out}}/lib{library}.rlib")
 }
 
-/// With the package's own library, and then without it in case that is unfinished and unused.
+/// The program is first built with the package's own library, and then without, in case that is broken and unused.
 pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
-    let package = ancestors(&start.unit.name).find_map(|folder| Package::in_folder(project, folder));
-    let top = package.as_ref().map_or(folder_of(&start.unit.name), |package| &package.folder);
+    let package = ancestors(&start.source.name).find_map(|folder| Package::in_folder(project, folder));
+    let top = package.as_ref().map_or(folder_of(&start.source.name), |package| &package.folder);
     let is_module =
-        |unit: &&Unit| is_within(&unit.name, top) && !unit.has_main && !purpose::is_auxiliary(unit);
+        |source: &&Source| is_within(&source.name, top) && !source.has_main && !purpose::is_auxiliary(source);
     let mut alone = start.layout(project);
-    alone
-        .reached
-        .extend(project.units_in(start.unit.language).filter(is_module).map(|unit| unit.name.clone()));
+    let modules = project.sources_in(start.source.language).filter(is_module);
+    alone.reached.extend(modules.map(|source| source.name.clone()));
     let Some(package) = package else { return vec![alone] };
 
     let steps = &mut alone.steps;
@@ -181,30 +163,19 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
     }
     let is_linked =
         |name: &String| steps.flags.iter().any(|flag| flag.starts_with(&format!("--extern={name}=")));
-    alone.absent_crates = package
-        .manifest
-        .dependencies
-        .keys()
-        .map(|name| crate_name(name))
-        .filter(|name| !is_linked(name))
-        .collect();
-    let Some((name, entry)) = package.library().filter(|(_, entry)| *entry != start.unit.name) else {
+    let dependencies = package.manifest.dependencies.keys().map(|name| crate_name(name));
+    alone.absent_crates = dependencies.filter(|name| !is_linked(name)).collect();
+    let Some(library) = package.library().filter(|library| library.entry != start.source.name) else {
         return vec![alone];
     };
     let mut with_library = alone.clone();
-    let steps = &mut with_library.steps;
-    steps.libraries.push(Library {
-        name: name.clone(),
-        entry,
-        standard: package.edition(),
-        flags: steps.flags.clone(),
-    });
-    steps.flags.push(link(&name, &name));
+    with_library.steps.flags.push(link(&library.name, &library.name));
+    with_library.steps.libraries.push(Library { flags: alone.steps.flags.clone(), ..library });
     vec![with_library, alone]
 }
 
-pub(super) fn declared(project: &Project) -> Declared {
+pub(super) fn declared(project: &Project) -> Vec<(String, &'static str)> {
     let packages =
         project.files_called(MANIFEST).filter_map(|file| Package::in_folder(project, folder_of(file)));
-    packages.filter_map(|package| Some((package.default_binary()?, MANIFEST.to_owned()))).collect()
+    packages.filter_map(|package| Some((package.default_binary()?, MANIFEST))).collect()
 }

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::Start;
 use crate::submission::layout::{Layout, OWN_FOLDER};
 use crate::submission::paths::{self, ancestors, below, folder_of, inside, stem};
-use crate::submission::project::{Project, Unit};
+use crate::submission::project::{Project, Source, Start};
 
 const STARTUP: &str = include_str!("sitecustomize.py");
 
 /// One statement, or one module of `import a, b`.
 struct Import {
-    /// The dots before the module's name.
+    /// The number of dots before the module's name.
     level: usize,
-    /// As a path without an ending.
+    /// The module's name, with `/` in place of each dot.
     module: String,
     /// What follows `import` in `from a import b`, any of which may be a module too.
     names: Vec<String>,
@@ -29,19 +28,11 @@ fn imports(text: &str) -> Vec<Import> {
         let is_certain = !line.starts_with(char::is_whitespace);
         let names = parts[3].split(',').filter_map(|name| name.split_whitespace().next());
         let names: Vec<String> = names.map(|name| name.trim_end_matches(')').replace('.', "/")).collect();
-        match parts.get(1) {
-            Some(dots) => found.push(Import {
-                level: dots.len(),
-                module: parts[2].replace('.', "/"),
-                names,
-                is_certain,
-            }),
-            None => found.extend(names.into_iter().map(|module| Import {
-                level: 0,
-                module,
-                names: Vec::new(),
-                is_certain,
-            })),
+        if let Some(dots) = parts.get(1) {
+            found.push(Import { level: dots.len(), module: parts[2].replace('.', "/"), names, is_certain });
+        } else {
+            let plain = |module| Import { level: 0, module, names: Vec::new(), is_certain };
+            found.extend(names.into_iter().map(plain));
         }
     }
     found
@@ -53,59 +44,55 @@ fn roots(entry: &str) -> Vec<String> {
 }
 
 /// The files that `import` loads in `importer`, in a program that imports from `roots`.
-fn resolve<'u, 'a>(
-    project: &'u Project<'_, 'a>,
+fn resolve<'p>(
+    project: &'p Project,
     roots: &[String],
     importer: &str,
     import: &Import,
-) -> Vec<&'u Unit<'a>> {
-    let in_root = |root: &str, module: &str| -> Vec<&Unit> {
+) -> Vec<&'p Source<'p>> {
+    let in_root = |root: &str, module: &str| -> Vec<&Source> {
         let named = import.names.iter().map(|name| inside(module, name));
-        let modules = ancestors(module)
-            .filter(|package| !package.is_empty())
-            .map(str::to_owned)
-            .chain([module.to_owned()])
-            .chain(named);
+        let packages = ancestors(module).filter(|package| !package.is_empty());
+        let modules = packages.chain([module]).map(str::to_owned).chain(named);
         let files = modules.flat_map(|module| [format!("{module}.py"), inside(&module, "__init__.py")]);
-        files.filter_map(|file| project.unit(&inside(root, &file))).collect()
+        files.filter_map(|file| project.source(&inside(root, &file))).collect()
     };
     if import.level > 0 {
-        return ancestors(importer)
-            .nth(import.level - 1)
-            .map(|package| in_root(package, &import.module))
-            .unwrap_or_default();
+        let package = ancestors(importer).nth(import.level - 1);
+        return package.map(|package| in_root(package, &import.module)).unwrap_or_default();
     }
     let below_wrapper = wrapper_names(project).find(|name| paths::is_within(&import.module, name));
-    let found = roots.iter().map(|root| in_root(root, &import.module)).find(|units| !units.is_empty());
+    let found = roots.iter().map(|root| in_root(root, &import.module)).find(|sources| !sources.is_empty());
     found.or_else(|| Some(in_root("", below(below_wrapper?, &import.module)))).unwrap_or_default()
 }
 
-/// The names under which a program may import the folder that held everything: for `a/b`, both `a/b` and `b`.
+/// The names under which a program may import the folder that held its files. For `a/b` they are `a/b` and `b`.
 fn wrapper_names<'p>(project: &Project<'p, '_>) -> impl Iterator<Item = &'p str> {
     let wrapper = project.wrapper;
     let starts = [0].into_iter().chain(wrapper.match_indices('/').map(|(slash, _)| slash + 1));
     starts.map(move |start| &wrapper[start..]).filter(|name| !name.is_empty())
 }
 
-pub(super) fn imported_by<'u>(project: &'u Project, unit: &Unit) -> Vec<&'u str> {
-    let roots = roots(&unit.name);
+pub(super) fn imported_by<'u>(project: &'u Project, source: &Source) -> Vec<&'u str> {
+    let roots = roots(&source.name);
     let found =
-        imports(&unit.text).into_iter().flat_map(|import| resolve(project, &roots, &unit.name, &import));
-    found.map(|found| found.name.as_str()).filter(|&name| name != unit.name).collect()
+        imports(&source.text).into_iter().flat_map(|import| resolve(project, &roots, &source.name, &import));
+    found.map(|found| found.name.as_str()).filter(|&name| name != source.name).collect()
 }
 
-fn reach<'u, 'a>(
-    project: &'u Project<'_, 'a>,
-    start: &'u Unit<'a>,
-    is_followed: impl Fn(&Import, &Unit) -> bool,
-) -> Vec<&'u Unit<'a>> {
+/// The sources that `start` loads, directly or through others, by the imports that `is_followed` accepts.
+fn reach<'p>(
+    project: &'p Project,
+    start: &'p Source,
+    is_followed: impl Fn(&Import, &Source) -> bool,
+) -> Vec<&'p Source<'p>> {
     let roots = roots(&start.name);
     let mut seen = BTreeSet::from([&start.name]);
     let mut reached = vec![start];
     let mut next = 0;
-    while let Some(&unit) = reached.get(next) {
-        for import in imports(&unit.text) {
-            let found = resolve(project, &roots, &unit.name, &import).into_iter();
+    while let Some(&source) = reached.get(next) {
+        for import in imports(&source.text) {
+            let found = resolve(project, &roots, &source.name, &import).into_iter();
             reached.extend(found.filter(|found| is_followed(&import, found) && seen.insert(&found.name)));
         }
         next += 1;
@@ -113,29 +100,28 @@ fn reach<'u, 'a>(
     reached
 }
 
-/// All that it reaches is checked and compiled. If that fails, a broken module may yet be one that is never loaded.
+/// The first layout checks every module that the program could load. The second checks only those that it always
+/// loads, because a broken module does no harm if it is never imported.
 pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
-    let entry = &start.unit.name;
+    let entry = &start.source.name;
     let folder = folder_of(entry);
-    let reached = reach(project, start.unit, |_, _| true);
+    let reached = reach(project, start.source, |_, _| true);
     let mut all = start.layout(project);
-    all.reached = reached.iter().map(|unit| unit.name.clone()).collect();
+    all.reached = reached.iter().map(|source| source.name.clone()).collect();
 
     // The top folder is a package too if the program imports it by its name, or from above it.
-    let all_imports: Vec<Import> = reached.iter().flat_map(|unit| imports(&unit.text)).collect();
+    let all_imports: Vec<Import> = reached.iter().flat_map(|source| imports(&source.text)).collect();
     let is_named = |name: &&str| {
         all_imports.iter().any(|import| import.level == 0 && paths::is_within(&import.module, name))
     };
     let own_name =
-        wrapper_names(project).filter(|name| project.unit(&format!("{name}.py")).is_none()).find(is_named);
-    let levels =
-        imports(&start.unit.text).iter().map(|import| import.level).max().filter(|_| start.harness.is_none());
-    let is_package =
-        |folder: &&str| !folder.is_empty() && project.unit(&inside(folder, "__init__.py")).is_some();
+        wrapper_names(project).filter(|name| project.source(&format!("{name}.py")).is_none()).find(is_named);
     // A program with relative imports is run as a module, from the nearest folder above them that is no package.
-    let levels = levels.filter(|&levels| levels > 0);
-    let is_module = levels.is_some();
-    let root = levels.and_then(|levels| ancestors(entry).skip(levels).find(|folder| !is_package(folder)));
+    let levels = imports(&start.source.text).iter().map(|import| import.level).max().unwrap_or(0);
+    let is_module = levels > 0 && start.harness.is_none();
+    let is_package =
+        |folder: &str| !folder.is_empty() && project.source(&inside(folder, "__init__.py")).is_some();
+    let root = ancestors(entry).skip(levels).find(|folder| !is_package(folder));
     let top_package = own_name.unwrap_or("submission");
     let mut import_path = roots(entry);
     if own_name.is_some() || (is_module && root.is_none()) {
@@ -153,33 +139,25 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
     let has_pools =
         all.reached_texts().any(|text| text.contains("multiprocessing") || text.contains("concurrent"));
     let lies_elsewhere =
-        project.units_in(start.unit.language).any(|unit| !paths::is_within(&unit.name, folder));
-    if has_pools
-        || lies_elsewhere
-        || is_module
-        || !all.links.is_empty()
-        || reached.iter().any(|unit| folder_of(&unit.name) != folder)
-    {
-        // A script's own folder is searched anyway, and a module's must not be.
-        let folders = import_path
-            .iter()
-            .skip(1)
-            .filter(|root| !root.contains(':'))
-            .map(|root| format!("{{folder}}/{root}"));
+        project.sources_in(start.source.language).any(|source| !paths::is_within(&source.name, folder));
+    let imports_elsewhere = reached.iter().any(|source| folder_of(&source.name) != folder);
+    if has_pools || lies_elsewhere || imports_elsewhere || is_module || !all.links.is_empty() {
+        // The entry's own folder is left out. Python searches it anyway for a script, and must not for a module.
+        let others = import_path.iter().skip(1).filter(|root| !root.contains(':'));
+        let folders = others.map(|root| format!("{{folder}}/{root}"));
         all.added.insert(format!("{OWN_FOLDER}/python/sitecustomize.py"), STARTUP.into());
         all.steps.variables.insert("PYTHONPATH".to_owned(), format!("{{folder}}/{OWN_FOLDER}/python"));
         all.steps.variables.insert("JUDGE_IMPORT_PATH".to_owned(), folders.collect::<Vec<_>>().join(":"));
     }
 
-    let mut certain = all.clone();
-    certain.is_reported = true;
+    let mut certain = Layout { is_reported: true, ..all.clone() };
     // A file above the entry's folder does not hide a module of the standard library that has its name.
-    let is_certain = |import: &Import, found: &Unit| {
+    let is_certain = |import: &Import, found: &Source| {
         import.is_certain && (import.level > 0 || paths::is_within(&found.name, folder))
     };
-    for (layout, units) in [(&mut all, reached), (&mut certain, reach(project, start.unit, is_certain))] {
+    for (layout, sources) in [(&mut all, reached), (&mut certain, reach(project, start.source, is_certain))] {
         layout.steps.compiled =
-            start.harness.into_iter().chain(units).map(|unit| unit.name.clone()).collect();
+            start.harness.into_iter().chain(sources).map(|source| source.name.clone()).collect();
     }
     vec![all, certain]
 }

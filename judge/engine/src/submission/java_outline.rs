@@ -2,54 +2,47 @@
 
 use std::collections::BTreeSet;
 
-use crate::submission::project::{is_name, tokens};
+use super::tokens::{is_name, tokens};
 
 #[derive(Debug, Default)]
-pub(in crate::submission) struct JavaOutline {
-    /// With a dot at its end, unless it is empty.
+pub(super) struct JavaOutline {
+    /// It ends with a dot, unless it is empty.
     pub(super) package: String,
     /// The top-level classes.
     pub(super) classes: Vec<String>,
-    /// The public one, after which the file must be named.
-    pub(in crate::submission) public: Option<String>,
+    /// The public class, after which the file must be named.
+    pub(super) public: Option<String>,
     /// The full name of the class that has `main`, or else of the first class. There is none in a compact source
     /// file, whose `main` stands outside any class and whose class is named after the file.
-    pub(in crate::submission) main: Option<String>,
-    /// Every name in it, with the dotted names before it, as in `java.util.List` and `java.util.*`.
+    pub(super) main: Option<String>,
+    /// Every name in the file, with its qualifiers, as in `java.util.List` and `java.util.*`.
     pub(super) names: BTreeSet<String>,
 }
 
 impl JavaOutline {
-    /// `code` has no comments and literals.
-    pub(in crate::submission) fn of(code: &str) -> Self {
+    /// `code` must have no comments and literals.
+    pub(super) fn of(code: &str) -> Self {
         let all: Vec<&str> = tokens(code).collect();
         let mut outline = Self::default();
-        // For each open brace, the class whose body it opens.
+        // Each open brace has an item here, which is the name of a class if the brace opens its body.
         let mut open: Vec<Option<&str>> = Vec::new();
         let mut declared = None;
         let mut is_public = false;
         let mut main: Option<Vec<&str>> = None;
         let mut dotted = String::new();
-        for (place, &token) in all.iter().enumerate() {
-            let previous = if place == 0 { "" } else { all[place - 1] };
+        for (index, &token) in all.iter().enumerate() {
+            let previous = if index == 0 { "" } else { all[index - 1] };
             if is_name(token) || (token == "*" && previous == ".") {
-                dotted = if previous == "." && dotted.len() < 300 {
-                    format!("{dotted}.{token}")
-                } else {
-                    token.to_owned()
-                };
+                let is_qualified = previous == "." && dotted.len() < 300;
+                dotted = if is_qualified { format!("{dotted}.{token}") } else { token.to_owned() };
                 if !outline.names.contains(&dotted) {
                     outline.names.insert(dotted.clone());
                 }
             }
-            match all[place..] {
+            match all[index..] {
                 ["package", ..] if open.is_empty() && outline.package.is_empty() => {
-                    outline.package = all[place + 1..]
-                        .iter()
-                        .copied()
-                        .take_while(|&part| part != ";")
-                        .chain(["."])
-                        .collect();
+                    let parts = all[index + 1..].iter().copied().take_while(|&part| part != ";");
+                    outline.package = parts.chain(["."]).collect();
                 }
                 ["class" | "interface" | "enum" | "record", name, ..] if is_name(name) && previous != "." => {
                     declared = Some(name);
@@ -60,11 +53,9 @@ impl JavaOutline {
                 }
                 ["void", "main", "(", ..] if open.len() < 100 => {
                     let enclosing: Option<Vec<&str>> = open.iter().copied().collect();
-                    // Of several, the public class's own is the one that its author runs.
-                    if main.is_none()
-                        || open.is_empty()
-                        || enclosing == outline.public.as_deref().map(|name| vec![name])
-                    {
+                    // If there are several, the author runs the `main` of the public class.
+                    let is_in_public = enclosing == outline.public.as_deref().map(|name| vec![name]);
+                    if main.is_none() || open.is_empty() || is_in_public {
                         main = enclosing.or(main);
                     }
                 }
@@ -88,12 +79,17 @@ impl JavaOutline {
         outline.main = class.map(|name| format!("{}{name}", outline.package));
         outline
     }
+
+    /// The names of the top-level classes, with their package.
+    pub(super) fn full_names(&self) -> impl Iterator<Item = String> {
+        self.classes.iter().map(|class| format!("{}{class}", self.package))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::submission::project::code_only;
+    use crate::submission::tokens::code_only;
 
     #[test]
     fn names_come_from_the_code() {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use crate::submission::project::{is_name, tokens};
+use super::tokens::{is_name, tokens};
 
 #[derive(Debug, Default)]
-pub(super) struct Outline {
+pub(super) struct COutline {
     pub(super) definitions: Vec<Definition>,
     /// The functions and variables that it declares without defining them.
     pub(super) declared: BTreeSet<String>,
     pub(super) classes: BTreeSet<String>,
     /// The names in its bodies, initial values and macros.
     pub(super) used: BTreeSet<String>,
-    /// Those of them that are called.
+    /// The used names that are followed by `(`.
     pub(super) called: BTreeSet<String>,
 }
 
@@ -37,8 +37,14 @@ pub(super) fn includes(text: &str) -> impl Iterator<Item = (&str, bool)> {
     })
 }
 
-impl Outline {
-    /// `code` has no comments and literals.
+impl Definition {
+    pub(super) fn full_name(&self) -> (Option<&String>, &String) {
+        (self.owner.as_ref(), &self.name)
+    }
+}
+
+impl COutline {
+    /// `code` must have no comments and literals.
     pub(super) fn of(code: &str) -> Self {
         let mut outline = Self::default();
         let joined = code.replace("\\\n", " ");
@@ -74,9 +80,14 @@ impl Outline {
         outline
     }
 
+    /// The definitions that other files can use.
+    pub(super) fn shared(&self) -> impl Iterator<Item = &Definition> {
+        self.definitions.iter().filter(|found| found.is_shared)
+    }
+
     fn note_uses(&mut self, tokens: &[&str]) {
-        for (place, &token) in tokens.iter().enumerate().filter(|(_, token)| is_name(token)) {
-            if tokens.get(place + 1) == Some(&"(") && !self.called.contains(token) {
+        for (index, &token) in tokens.iter().enumerate().filter(|(_, token)| is_name(token)) {
+            if tokens.get(index + 1) == Some(&"(") && !self.called.contains(token) {
                 self.called.insert(token.to_owned());
             }
             if !self.used.contains(token) {
@@ -88,15 +99,12 @@ impl Outline {
     /// `head` is a statement outside any function, up to its `;` or its body.
     fn note_statement(&mut self, head: &[&str], has_body: bool) {
         let has = |word: &str| head.contains(&word);
-        let value =
-            head.iter().position(|&token| token == "=").filter(|_| !has("operator")).unwrap_or(head.len());
+        let equals_sign = head.iter().position(|&token| token == "=").filter(|_| !has("operator"));
+        let value = equals_sign.unwrap_or(head.len());
         let parameters = head[..value].iter().position(|&token| token == "(");
         self.note_uses(&head[parameters.filter(|_| has_body).unwrap_or(value)..]);
-        let class = head
-            .iter()
-            .rposition(|token| ["class", "struct"].contains(token))
-            .and_then(|key| head.get(key + 1));
-        let ends: Vec<usize> = match (parameters, class) {
+        let keyword = head.iter().rposition(|token| ["class", "struct"].contains(token));
+        let ends: Vec<usize> = match (parameters, keyword.and_then(|keyword| head.get(keyword + 1))) {
             _ if has("using") || (has("typedef") && !has_body) => return,
             (Some(open), _) => vec![open],
             (None, Some(class)) if has_body && value == head.len() => {
@@ -108,26 +116,18 @@ impl Outline {
         let is_definition = has_body || value < head.len() || (parameters.is_none() && !has("extern"));
         for end in ends {
             let before = &head[..end];
-            let start = before
-                .iter()
-                .rposition(|&token| token == "operator" || token == "~")
-                .unwrap_or(end.saturating_sub(1));
+            let special = before.iter().rposition(|&token| token == "operator" || token == "~");
+            let start = special.unwrap_or(end.saturating_sub(1));
             let name = before[start..].concat();
             let owner = match before[..start] {
                 [.., owner, ":", ":"] => Some(owner.to_owned()),
                 _ => None,
             };
             if is_definition {
-                let signature = format!(
-                    "{owner:?} {name} {}",
-                    if parameters.is_some() { head[end..].concat() } else { String::new() }
-                );
-                self.definitions.push(Definition {
-                    owner,
-                    name,
-                    signature,
-                    is_shared: !has("static") && !has("inline"),
-                });
+                let list = if parameters.is_some() { head[end..].concat() } else { String::new() };
+                let signature = format!("{owner:?} {name} {list}");
+                let is_shared = !has("static") && !has("inline");
+                self.definitions.push(Definition { owner, name, signature, is_shared });
             } else {
                 self.declared.insert(name);
             }
@@ -135,19 +135,15 @@ impl Outline {
     }
 }
 
-/// The place after each name in `int a = 1, b[2], c`.
+/// The index after the name of each variable in a declaration such as `int a = 1, b[2], c`.
 fn variable_ends(head: &[&str]) -> Vec<usize> {
     let mut ends = Vec::new();
     let mut is_after_name = false;
     let mut depth = 0;
-    for (place, &token) in head.iter().chain(&[","]).enumerate() {
-        if depth == 0
-            && !is_after_name
-            && ["=", "[", ","].contains(&token)
-            && place > 0
-            && is_name(head[place - 1])
-        {
-            ends.push(place);
+    for (index, &token) in head.iter().chain(&[","]).enumerate() {
+        let follows_name = index > 0 && is_name(head[index - 1]);
+        if depth == 0 && !is_after_name && follows_name && ["=", "[", ","].contains(&token) {
+            ends.push(index);
             is_after_name = true;
         }
         match token {
@@ -171,7 +167,7 @@ mod tests {
 
     #[test]
     fn definitions_are_told_from_declarations_and_uses() {
-        let outline = Outline::of(
+        let outline = COutline::of(
             "#define TWICE(x) \\\n add(x, x)\nextern int seen, table[3];\nint add(int, int);\nnamespace geo {\n\
              struct Point { int x; void move(); };\nvoid Point::move() { seen = step(x); }\n}\n\
              static int step(int x) { return x; }\nstd::map<int, int> first, second = make(1, 2);\nint primes[] = {2, 3};",
@@ -202,7 +198,7 @@ mod tests {
 
         #[test]
         fn any_text_has_an_outline(code in "(operator|struct|extern|#include|é|[a~:=,;(){}<>\\[\\]\" \n]){0,30}") {
-            prop_assert!(Outline::of(&code).definitions.len() + includes(&code).count() <= code.len());
+            prop_assert!(COutline::of(&code).definitions.len() + includes(&code).count() <= code.len());
         }
     }
 }
