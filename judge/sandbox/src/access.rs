@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use crate::process_tree::entries;
+use crate::procfs::entries;
 
-/// The system's programs and libraries. Not all of `/usr`, since people keep their work in `/usr/src`.
+/// The system's programs and libraries are here. The rest of `/usr` is left out, since people work in `/usr/src`.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_FOLDERS: [&str; 7] = ["bin", "include", "lib", "lib32", "lib64", "libexec", "share"];
-/// The settings that the loader and the runtimes fail without. A final `*` stands for any ending.
+/// The loader and the languages' runtimes fail without these settings. A final `*` stands for any ending.
 const SYSTEM_FILES: [&str; 14] = [
     "/etc/alternatives",
     "/etc/crypto-policies",
@@ -28,6 +28,9 @@ const SYSTEM_FILES: [&str; 14] = [
 /// The kernel's own limit on links in one path.
 const MOST_LINKS: u32 = 40;
 
+/// Symbolic links, each with its target.
+type Links = BTreeMap<PathBuf, PathBuf>;
+
 /// What a confined command can reach beside the system's programs and libraries. Paths are the same inside
 /// as outside. Those that do not exist are passed over.
 #[derive(Debug, Clone, Default)]
@@ -43,14 +46,14 @@ pub struct Access {
     pub contents: Option<PathBuf>,
 }
 
-/// An [`Access`] in terms that the kernel takes.
+/// An [`Access`] as mounts and Landlock need it: with links resolved and the hidden paths taken out.
 #[derive(Debug, Default)]
 pub(crate) struct View {
-    /// Paths without links, none inside another.
+    /// These paths hold no links, and none is inside another.
     pub(crate) readable: Vec<PathBuf>,
     pub(crate) writable: Vec<PathBuf>,
-    /// The links on the way to those paths, and their targets.
-    pub(crate) links: BTreeMap<PathBuf, PathBuf>,
+    /// These links lie on the way to those paths.
+    pub(crate) links: Links,
     pub(crate) contents: Option<PathBuf>,
 }
 
@@ -58,50 +61,39 @@ impl Access {
     pub(crate) fn view(&self, system: &[PathBuf]) -> View {
         let mut links = BTreeMap::new();
         let mut real = |path: &Path| resolve(&std::path::absolute(path).ok()?, &mut links, MOST_LINKS);
-        let writable = self.writable.iter().filter_map(|path| real(path)).collect();
+        let writable: Vec<PathBuf> = self.writable.iter().filter_map(|path| real(path)).collect();
         let shown: BTreeSet<PathBuf> =
             system.iter().chain(&self.readable).filter_map(|path| real(path)).collect();
         let hidden: Vec<PathBuf> = self.hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
 
         let mut parts = BTreeSet::new();
         for path in shown {
-            carve(path, &hidden, &mut parts, &mut links);
+            exclude_hidden(path, &hidden, &mut parts, &mut links);
         }
-        let mut view = View {
-            readable: parts.into_iter().collect(),
-            writable,
-            links: BTreeMap::new(),
-            contents: self.contents.clone(),
-        };
         // In sorted order, what is inside a folder comes right after it.
-        view.readable.dedup_by(|path, earlier| path.starts_with(earlier));
-        links.retain(|link, _| !view.holds(link));
-        View { links, ..view }
+        let mut readable: Vec<PathBuf> = parts.into_iter().collect();
+        readable.dedup_by(|path, earlier| path.starts_with(earlier));
+        // A link inside a shared folder is there already, and need not be made again.
+        links.retain(|link, _| !readable.iter().chain(&writable).any(|folder| link.starts_with(folder)));
+        View { readable, writable, links, contents: self.contents.clone() }
     }
 }
 
-impl View {
-    fn holds(&self, path: &Path) -> bool {
-        self.readable.iter().chain(&self.writable).any(|folder| path.starts_with(folder))
-    }
-}
-
-/// What every command can read.
+/// The paths that every command can read.
 pub(crate) fn system_paths() -> impl Iterator<Item = PathBuf> {
     let folders =
         SYSTEM_PREFIXES.iter().flat_map(|prefix| SYSTEM_FOLDERS.map(|name| Path::new(prefix).join(name)));
-    folders.chain(SYSTEM_FILES.iter().flat_map(|pattern| {
-        match pattern.strip_suffix('*') {
-            None => vec![PathBuf::from(pattern)],
-            Some(start) => entries(Path::new(start).parent().unwrap_or(Path::new("/")))
-                .filter(|path| path.as_os_str().as_encoded_bytes().starts_with(start.as_bytes()))
-                .collect(),
-        }
-    }))
+    folders.chain(SYSTEM_FILES.into_iter().flat_map(expand))
+}
+
+fn expand(pattern: &str) -> Vec<PathBuf> {
+    let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
+    let folder = Path::new(start).parent().unwrap_or(Path::new("/"));
+    entries(folder).filter(|path| path.as_os_str().as_encoded_bytes().starts_with(start.as_bytes())).collect()
 }
 
 /// Like `canonicalize`, but notes each link that it follows.
-fn resolve(path: &Path, links: &mut BTreeMap<PathBuf, PathBuf>, links_left: u32) -> Option<PathBuf> {
+fn resolve(path: &Path, links: &mut Links, links_left: u32) -> Option<PathBuf> {
     let mut real = PathBuf::new();
     for component in path.components() {
         if component == Component::ParentDir {
@@ -119,13 +111,8 @@ fn resolve(path: &Path, links: &mut BTreeMap<PathBuf, PathBuf>, links_left: u32)
     Some(real)
 }
 
-/// Landlock can only grant, so a folder with something hidden inside is replaced by its other entries.
-fn carve(
-    path: PathBuf,
-    hidden: &[PathBuf],
-    parts: &mut BTreeSet<PathBuf>,
-    links: &mut BTreeMap<PathBuf, PathBuf>,
-) {
+/// Landlock can only grant access, so a folder with something hidden inside is replaced by its other entries.
+fn exclude_hidden(path: PathBuf, hidden: &[PathBuf], parts: &mut BTreeSet<PathBuf>, links: &mut Links) {
     if !hidden.iter().any(|secret| secret.starts_with(&path) && *secret != path) {
         parts.insert(path);
         return;
@@ -133,7 +120,7 @@ fn carve(
     for entry in entries(&path).filter(|entry| !hidden.contains(entry)) {
         match entry.read_link() {
             Ok(target) => drop(links.insert(entry, target)),
-            Err(_) => carve(entry, hidden, parts, links),
+            Err(_) => exclude_hidden(entry, hidden, parts, links),
         }
     }
 }

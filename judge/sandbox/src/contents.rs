@@ -10,7 +10,7 @@ use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 /// A file in memory takes whole pages.
 const PAGE_BYTES: u64 = 4096;
 
-/// What a folder holds, with each folder before its entries.
+/// A list of all that a folder holds, in which each folder comes before its entries.
 pub(crate) struct Contents {
     top: PathBuf,
     entries: Vec<(PathBuf, fs::Metadata)>,
@@ -58,7 +58,7 @@ impl Contents {
         Ok(())
     }
 
-    /// A descriptor that can be read once anything in the copy in `folder` has been changed or opened for writing.
+    /// Returns a descriptor that becomes readable once anything in `folder` is changed or opened for writing.
     pub(crate) fn watch(&self, folder: &Path) -> io::Result<OwnedFd> {
         let changes =
             WatchFlags::ALL_EVENTS - WatchFlags::ACCESS - WatchFlags::OPEN - WatchFlags::CLOSE_NOWRITE;

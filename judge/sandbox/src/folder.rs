@@ -1,5 +1,5 @@
-//! Folders that a command has had its way with. They may be very deep, hold links and FIFOs, lack
-//! permissions, and change while they are read, so everything here goes by descriptor and follows no link.
+//! Measures and removes folders that a command has written to. They may be very deep, hold links and FIFOs, lack
+//! permissions, and change while they are read, so everything here uses descriptors and follows no link.
 
 use std::ffi::{CStr, CString};
 use std::io;
@@ -14,7 +14,7 @@ use rustix::path::Arg;
 use crate::job::MOST_FILES;
 use crate::system;
 
-/// The bytes in the files below `folder`; `None` if there are too many files to count.
+/// Returns the bytes in the files below `folder`, or `None` if there are too many files to count.
 pub(crate) fn size(folder: &Path) -> Option<u64> {
     let mut bytes = 0;
     let mut count = 0;

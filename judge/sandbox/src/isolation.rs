@@ -5,7 +5,7 @@
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Isolation {
-    /// Nothing: the command is limited and measured, but has all the caller's rights.
+    /// There is no confinement: the command is limited and measured, but has all the caller's rights.
     None,
     /// Landlock and seccomp, for hosts that forbid user namespaces.
     Landlock,

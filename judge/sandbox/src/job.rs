@@ -49,12 +49,11 @@ pub struct Job<'a> {
     pub command: &'a [OsString],
     /// What it may use.
     pub limits: Limits,
-    /// Its whole environment, apart from `TMPDIR`, which names a fresh folder. When it is confined, so does
-    /// `HOME`.
+    /// Its environment. `TMPDIR` is always set to the fresh folder, and so is `HOME` when it is confined.
     pub environment: &'a [(OsString, OsString)],
     /// Its standard input.
     pub input: &'a [u8],
-    /// Its working folder; by default the fresh one, which is removed afterwards.
+    /// Its working folder. The default is the fresh folder, which is removed afterwards.
     pub folder: Option<&'a Path>,
     /// Without a `folder`, the place within the fresh one where it starts.
     pub subfolder: Option<&'a Path>,
@@ -88,9 +87,9 @@ pub enum Limit {
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
-    /// Within its limits, with this exit status.
+    /// It stayed within its limits, and exited with this status.
     Exited(i32),
-    /// Within its limits, by this signal, which the supervisor did not send.
+    /// It stayed within its limits, and died of this signal, which the supervisor did not send.
     Signalled(i32),
     /// It went past a limit, whether it was stopped for that or ended first.
     Exceeded(Limit),
@@ -108,12 +107,12 @@ pub struct Outcome {
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
-    /// Memory that it asked for in vain, past its limit and without touching it.
+    /// The size of a request for memory that was past its limit and was refused.
     pub refused_memory: Option<ByteSize>,
     /// Whether it was refused one more process or thread.
     pub was_refused_process: bool,
-    /// Standard output; only its start if it is past the limit.
+    /// Standard output. If it is past the limit, only its start is kept.
     pub stdout: Vec<u8>,
-    /// Standard error; only its start if it is past the limit.
+    /// Standard error. If it is past the limit, only its start is kept.
     pub stderr: Vec<u8>,
 }

@@ -1,26 +1,31 @@
 //! Runs one command confined and under limits, and measures it. It knows nothing of verdicts.
 //!
 //! ```text
-//! caller ──► keeper ──► supervisor ──► command
+//! caller ──► fork server ──► supervisor ──► command
 //! ```
 //!
-//! The keeper is the caller's own executable started again, once for each [`Runner`], which is why `main`
+//! The fork server is the caller's own executable, started again once for each [`Runner`], which is why `main`
 //! must begin with [`serve_if_supervisor`]. It is small and has one thread, as setting up namespaces demands.
 //! When the caller's socket closes, for whatever reason, it ends every process and removes every file.
 //!
 //! A supervisor confines itself once and then runs one command after another, so a run costs little more than
-//! starting the command. It is replaced as soon as a run leaves a trace.
+//! starting the command. Its commands work in a temporary folder, called the *fresh folder*. As soon as a run
+//! changes that folder or leaves a process behind, the supervisor is replaced.
 
 mod access;
-mod beacon;
+mod activity;
+mod cancel;
+mod compat;
 mod confine;
 mod contents;
-mod dialogue;
+mod error;
 mod folder;
+mod fork_server;
+mod interaction;
 mod isolation;
 mod job;
-mod keeper;
 mod process_tree;
+mod procfs;
 mod protocol;
 mod runner;
 mod sandbox;
@@ -29,10 +34,13 @@ mod supervisor;
 mod system;
 
 pub use access::Access;
-pub use dialogue::{Dialogue, Parting};
+pub use cancel::Cancel;
+pub use compat::{Dialogue, Parting};
+pub use error::Error;
+pub use fork_server::serve_if_supervisor;
+pub use interaction::{Interaction, InteractionEnd};
 pub use isolation::Isolation;
 pub use job::{Ending, Job, Limit, Limits, Outcome};
-pub use keeper::serve_if_supervisor;
-pub use runner::{Cancel, Error, Runner};
+pub use runner::Runner;
 pub use sandbox::Sandbox;
 pub use system::names::keep_lookups_built_in;

@@ -1,12 +1,12 @@
 //! This process's descendants, found through `/proc`.
 
-use std::fs;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid};
 
+use crate::procfs::{entries, field, folder_of, read};
 use crate::system::{self, Exit, Reaped};
 
 /// A process in uninterruptible sleep cannot be killed, so the wait for it must end some time.
@@ -23,13 +23,15 @@ impl Process {
         Self { pid, threads: entries(&folder_of(pid).join("task")).collect() }
     }
 
+    /// A process whose first thread has ended shows its files only in the folders of the other threads.
+    pub(crate) fn live_thread(&self) -> Option<&PathBuf> {
+        self.threads.iter().find(|thread| thread.join("exe").read_link().is_ok())
+    }
+
     fn children(&self) -> Vec<Self> {
         let lists: String = self.threads.iter().map(|thread| read(&thread.join("children"))).collect();
-        lists
-            .split_ascii_whitespace()
-            .filter_map(|child| Pid::from_raw(child.parse().ok()?))
-            .map(Self::new)
-            .collect()
+        let pids = lists.split_ascii_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?));
+        pids.map(Self::new).collect()
     }
 }
 
@@ -54,7 +56,7 @@ pub(crate) fn descendants() -> Vec<Process> {
     found
 }
 
-/// Whether the process or thread `pid` is a descendant; `None` if there is no such thing.
+/// Whether the process or thread `pid` is a descendant, or `None` if it does not exist.
 pub(crate) fn is_descendant(pid: Pid) -> Option<bool> {
     let parent = |pid: Pid| field(&read(&folder_of(pid).join("status")), "PPid:");
     let mut ancestor = Pid::from_raw(parent(pid)? as i32);
@@ -78,24 +80,4 @@ pub(crate) fn end_all(mut on_exit: impl FnMut(Exit)) -> bool {
         }
     }
     false
-}
-
-pub(crate) fn folder_of(pid: Pid) -> PathBuf {
-    format!("/proc/{}", pid.as_raw_nonzero()).into()
-}
-
-pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-/// A process may end at any moment, and then reads as empty. Its name may be any bytes.
-pub(crate) fn read(file: &Path) -> String {
-    let mut bytes = Vec::with_capacity(4096);
-    let _ = fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-/// The number on the line that starts with `name`.
-pub(crate) fn field(text: &str, name: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.split_ascii_whitespace().next()?.parse().ok()
 }

@@ -9,34 +9,33 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::io::retry_on_intr;
-use rustix::net::{
-    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags,
-};
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::beacon::Side;
-use crate::{Ending, Isolation};
+use crate::activity::Side;
+use crate::isolation::Isolation;
+use crate::job::Ending;
 
-/// The first argument of a keeper.
-pub(crate) const MARKER: &str = "__supervise";
-/// A run that the machine keeps from a core is given up after this many times its wall limit.
+/// A helper process that takes longer than this to answer or to clean up is considered stuck.
+pub(crate) const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
+/// A run that is kept waiting for a core is given up after this many times its wall limit.
 pub(crate) const WAITING_FACTOR: u32 = 5;
 /// The bytes that are read at once.
 const CHUNK: usize = 20 * 1024;
 const ROOM_FOR_FILES: usize = rustix::cmsg_space!(ScmRights(4));
 
-/// Asks the keeper for a supervisor, whose socket travels with it. It has no answer, but the kernel never
-/// joins a message that carries a file to the next. Before the first, the keeper is sent the path in which to make
-/// the scratch folder, and answers with a `Result<OsString, String>`.
+/// Asks the fork server for a supervisor, whose socket is attached. This message alone needs no answer, because the
+/// kernel never joins a message that carries a file to the next one. Before the first of these, the fork server is
+/// sent the path in which to make the scratch folder, and answers with a `Result<OsString, String>`.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Order;
+pub(crate) struct NewSupervisor;
 
 /// A supervisor's first message, answered by a `Result<(), String>`. Paths are `OsString`s because serde refuses a
 /// `PathBuf` that is not UTF-8.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct Setup {
     pub(crate) isolation: Isolation,
     pub(crate) readable: Vec<OsString>,
     pub(crate) writable: Vec<OsString>,
@@ -45,11 +44,11 @@ pub(crate) struct Plan {
     pub(crate) work: OsString,
     /// The folder whose files are copied there.
     pub(crate) contents: Option<OsString>,
-    /// What a command may add to them.
+    /// The bytes that a command may add to those files.
     pub(crate) space_bytes: u64,
 }
 
-/// One run. The command's three standard streams travel with it, and in a dialogue the beacon.
+/// Asks for one run. The command's three standard streams are attached, and in an interaction the activity record.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     pub(crate) command: Vec<OsString>,
@@ -68,7 +67,7 @@ pub(crate) struct Report {
     pub(crate) ending: Ending,
     pub(crate) used: Usage,
     pub(crate) refusals: Refusals,
-    /// The run left no trace, so the supervisor will take another.
+    /// The run left no file or process behind, so the supervisor will take another.
     pub(crate) is_clean: bool,
 }
 
@@ -90,13 +89,13 @@ pub(crate) fn send(socket: &UnixStream, message: &impl Serialize, files: &[Borro
     let mut line = serde_json::to_vec(message)?;
     line.push(b'\n');
     let mut sent = 0;
+    // Only files need `sendmsg`, which the seccomp filter refuses to a supervisor.
     if !files.is_empty() {
         let mut room = [MaybeUninit::uninit(); ROOM_FOR_FILES];
         let mut control = SendAncillaryBuffer::new(&mut room);
         control.push(SendAncillaryMessage::ScmRights(files));
-        sent = retry_on_intr(|| {
-            net::sendmsg(socket, &[IoSlice::new(&line)], &mut control, SendFlags::NOSIGNAL)
-        })?;
+        let buffers = [IoSlice::new(&line)];
+        sent = retry_on_intr(|| net::sendmsg(socket, &buffers, &mut control, SendFlags::NOSIGNAL))?;
     }
     while sent < line.len() {
         sent += retry_on_intr(|| net::send(socket, &line[sent..], SendFlags::NOSIGNAL))?;

@@ -8,7 +8,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -16,21 +16,23 @@ use rustix::fs::{MemfdFlags, OFlags, SealFlags};
 use serde::de::DeserializeOwned;
 
 use crate::access::View;
-use crate::beacon::{Beacon, Side};
-use crate::protocol::{self, Plan, Reply, Request, Usage, WAITING_FACTOR};
-use crate::runner::GRACE;
-use crate::{Error, Job, Limits, Outcome, Runner, system};
+use crate::activity::{Activity, Side};
+use crate::error::Error;
+use crate::fork_server::ForkServer;
+use crate::job::{Job, Limits, Outcome};
+use crate::protocol::{self, HELPER_TIMEOUT, Reply, Request, Setup, Usage, WAITING_FACTOR};
+use crate::system;
 
-/// How often a waiting caller looks at its [`crate::Cancel`].
-pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
-/// What is kept of a stream that is past its limit.
+/// A waiting caller looks at its [`crate::Cancel`] this often.
+pub(crate) const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
+/// This much is kept of a stream that is past its limit.
 const HEAD_BYTES: u64 = 64 * 1024;
 
 /// Runs jobs with one [`crate::Access`], on as many threads as share it. The confinement is set up once for
 /// each thread, and again after a run that left anything behind.
 #[derive(Debug)]
 pub struct Sandbox<'a> {
-    runner: Cow<'a, Runner>,
+    server: Cow<'a, Arc<ForkServer>>,
     view: View,
     unused: Mutex<Vec<Supervisor>>,
 }
@@ -41,8 +43,8 @@ struct Supervisor {
     space: ByteSize,
 }
 
-/// A run that has been asked for.
-pub(crate) struct Begun<'a> {
+/// A run that a supervisor has been asked for, and whose report has not been read yet.
+pub(crate) struct Running<'a> {
     sandbox: &'a Sandbox<'a>,
     supervisor: Supervisor,
     stderr: File,
@@ -52,13 +54,13 @@ pub(crate) struct Begun<'a> {
 }
 
 impl<'a> Sandbox<'a> {
-    pub(crate) fn new(runner: &'a Runner, view: View) -> Self {
-        Self { runner: Cow::Borrowed(runner), view, unused: Mutex::default() }
+    pub(crate) fn new(server: &'a Arc<ForkServer>, view: View) -> Self {
+        Self { server: Cow::Borrowed(server), view, unused: Mutex::default() }
     }
 
-    /// The same, with a clone of its runner.
+    /// Turns this into a sandbox that does not borrow its runner.
     pub fn into_owned(self) -> Sandbox<'static> {
-        Sandbox { runner: Cow::Owned(self.runner.into_owned()), view: self.view, unused: self.unused }
+        Sandbox { server: Cow::Owned(self.server.into_owned()), view: self.view, unused: self.unused }
     }
 
     pub(crate) fn probe(&self) -> Result<(), Error> {
@@ -67,11 +69,11 @@ impl<'a> Sandbox<'a> {
 
     /// Runs `job` to its end. No process that it started is left when this returns.
     pub fn run(&self, job: &Job) -> Result<Outcome, Error> {
-        // Files instead of pipes: nothing has to be fed or drained, so neither side can block the other.
-        let stdin = sealed(job.input)?;
-        let stdout = stream()?;
+        // The streams are files and not pipes. Nothing has to be fed or drained, so neither side can block the other.
+        let stdin = input_file(job.input)?;
+        let stdout = output_file()?;
         let run = self.begin(job, stdin.as_fd(), stdout.as_fd(), None)?;
-        while !run.has_ended(None, PATIENCE)? {}
+        while !run.has_ended(None, CANCEL_INTERVAL)? {}
         let outcome = run.finish()?;
         Ok(Outcome { stdout: captured(&stdout, job.limits.output)?, ..outcome })
     }
@@ -81,29 +83,25 @@ impl<'a> Sandbox<'a> {
         job: &Job,
         stdin: BorrowedFd,
         stdout: BorrowedFd,
-        seat: Option<(Side, &Beacon)>,
-    ) -> Result<Begun<'_>, Error> {
+        interaction: Option<(Side, &Activity)>,
+    ) -> Result<Running<'_>, Error> {
         let limits @ Limits { cpu, wall, memory, output } = job.limits;
+        let folder = job.folder.map(std::path::absolute).transpose()?.or(job.subfolder.map(PathBuf::from));
         let request = Request {
             command: job.command.to_vec(),
             environment: job.environment.to_vec(),
-            folder: job
-                .folder
-                .map(std::path::absolute)
-                .transpose()?
-                .or(job.subfolder.map(PathBuf::from))
-                .map(Into::into),
+            folder: folder.map(Into::into),
             allowed: Usage { cpu, wall, memory_bytes: memory.as_u64(), output_bytes: output.as_u64() },
-            side: seat.map(|(side, _)| side),
+            side: interaction.map(|(side, _)| side),
         };
-        let stderr = stream()?;
+        let stderr = output_file()?;
         let mut files = vec![stdin, stdout, stderr.as_fd()];
-        files.extend(seat.map(|(_, beacon)| beacon.0.as_fd()));
+        files.extend(interaction.map(|(_, activity)| activity.0.as_fd()));
 
         let unused = self.unused().pop().filter(|supervisor| supervisor.space == limits.space());
         let supervisor = unused.map_or_else(|| self.start(limits.space()), Ok)?;
         protocol::send(&supervisor.socket, &request, &files)?;
-        Ok(Begun { sandbox: self, supervisor, stderr, limits, started: Instant::now(), is_killed: false })
+        Ok(Running { sandbox: self, supervisor, stderr, limits, started: Instant::now(), is_killed: false })
     }
 
     fn unused(&self) -> MutexGuard<'_, Vec<Supervisor>> {
@@ -111,10 +109,10 @@ impl<'a> Sandbox<'a> {
     }
 
     fn start(&self, space: ByteSize) -> Result<Supervisor, Error> {
-        let (socket, work) = self.runner.new_supervisor()?;
+        let (socket, work) = self.server.new_supervisor()?;
         let words = |paths: &[PathBuf]| paths.iter().map(Into::into).collect();
-        let plan = Plan {
-            isolation: self.runner.isolation(),
+        let setup = Setup {
+            isolation: self.server.isolation,
             readable: words(&self.view.readable),
             writable: words(&self.view.writable),
             links: self.view.links.iter().map(|(link, target)| (link.into(), target.into())).collect(),
@@ -122,14 +120,14 @@ impl<'a> Sandbox<'a> {
             contents: self.view.contents.clone().map(Into::into),
             space_bytes: space.as_u64(),
         };
-        protocol::send(&socket, &plan, &[])?;
-        let due = Instant::now() + GRACE;
-        while !self.has_answered(&socket, due, None, PATIENCE)? {}
+        protocol::send(&socket, &setup, &[])?;
+        let due = Instant::now() + HELPER_TIMEOUT;
+        while !self.has_answered(&socket, due, None, CANCEL_INTERVAL)? {}
         answer::<Result<(), String>>(&socket)?.map_err(Error::Confinement)?;
         Ok(Supervisor { socket, space })
     }
 
-    /// Waits up to `time` for a supervisor's answer, or for news on `other`.
+    /// Waits up to `time` for a supervisor's answer. It returns early when `other` becomes readable.
     fn has_answered(
         &self,
         socket: &UnixStream,
@@ -137,14 +135,14 @@ impl<'a> Sandbox<'a> {
         other: Option<BorrowedFd>,
         time: Duration,
     ) -> Result<bool, Error> {
-        // Read before the wait, so that an answer that came while this process was suspended counts.
+        // The clock is read before the wait, so that an answer still counts if this process was suspended.
         let is_late = Instant::now() > due;
         if system::ready([Some(socket.as_fd()), other], time)?[0] {
             Ok(true)
-        } else if self.runner.cancel.is_set() {
+        } else if self.server.cancel.is_set() {
             // The supervisor takes this as the order to stop, and answers once the processes are gone.
             socket.shutdown(Shutdown::Write)?;
-            system::ready([Some(socket.as_fd())], GRACE)?;
+            system::ready([Some(socket.as_fd())], HELPER_TIMEOUT)?;
             Err(Error::Cancelled)
         } else if is_late {
             Err(Error::Supervisor("the run's supervisor does not answer".to_owned()))
@@ -154,16 +152,16 @@ impl<'a> Sandbox<'a> {
     }
 }
 
-impl Begun<'_> {
-    /// It can be read once the run has ended.
-    pub(crate) fn signal(&self) -> Option<BorrowedFd<'_>> {
-        Some(self.supervisor.socket.as_fd())
+impl Running<'_> {
+    /// The socket becomes readable once the run has ended.
+    pub(crate) fn socket(&self) -> BorrowedFd<'_> {
+        self.supervisor.socket.as_fd()
     }
 
-    /// Waits up to `time` for its end, or for news on `other`.
+    /// Waits up to `time` for the run's end. It returns early when `other` becomes readable.
     pub(crate) fn has_ended(&self, other: Option<BorrowedFd>, time: Duration) -> Result<bool, Error> {
         const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-        let due = self.started + self.limits.wall.min(YEAR) * WAITING_FACTOR + GRACE;
+        let due = self.started + self.limits.wall.min(YEAR) * WAITING_FACTOR + HELPER_TIMEOUT;
         self.sandbox.has_answered(&self.supervisor.socket, due, other, time)
     }
 
@@ -197,8 +195,8 @@ fn answer<T: DeserializeOwned>(socket: &UnixStream) -> Result<T, Error> {
     protocol::receive(socket).map(|(answer, _)| answer).map_err(killed)
 }
 
-/// A copy that cannot be changed, and that does not tell where the input came from.
-fn sealed(input: &[u8]) -> io::Result<File> {
+/// The command gets a copy of its input, which it cannot change and which does not tell where the input came from.
+fn input_file(input: &[u8]) -> io::Result<File> {
     let file =
         File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
     (&file).write_all(input)?;
@@ -207,8 +205,8 @@ fn sealed(input: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-/// It appends, so that processes that write at the same moment do not overwrite each other.
-fn stream() -> io::Result<File> {
+/// Writes to this file are appended, so that processes that write at the same moment do not overwrite each other.
+fn output_file() -> io::Result<File> {
     let file = rustix::fs::memfd_create("output", MemfdFlags::CLOEXEC)?;
     rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
     Ok(file.into())

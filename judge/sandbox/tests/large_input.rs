@@ -1,5 +1,5 @@
 //! A large input, from a caller that is large itself. No bundled problem has such an input, so this drives the
-//! sandbox directly. It has its own `main` because the keeper is this program started again.
+//! sandbox directly. It has its own `main` because the fork server is this program started again.
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -18,7 +18,8 @@ fn main() {
             let command = words.map(OsString::from);
             let environment = [("PATH".into(), "/usr/bin:/bin".into())];
             let mut job = Job::new(&command, limits);
-            (job.input, job.environment) = (&input, &environment);
+            job.input = &input;
+            job.environment = &environment;
             let outcome = sandbox.run(&job).unwrap();
             assert_eq!(
                 (outcome.ending, &outcome.stdout[..]),

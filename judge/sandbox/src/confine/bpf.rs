@@ -33,7 +33,7 @@ pub(super) enum Test {
     AtLeast(Word, u32),
 }
 
-/// The action of the first case whose tests all hold, or else the last.
+/// A call gets the action of the first case whose tests all hold, or `otherwise` if there is none.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Rule {
     pub(super) cases: Vec<(Vec<Test>, Action)>,
@@ -56,7 +56,7 @@ pub(super) fn assemble(architecture: u32, rules: &BTreeMap<u32, Rule>, unknown: 
     program
 }
 
-/// A binary search, not a list: the kernel tries the filter on every number when it is loaded.
+/// This is a binary search and not a list, because the kernel tries the filter on every number when it loads it.
 fn search(ranges: &[(u32, &Rule)]) -> Vec<sock_filter> {
     if let [(_, rule)] = ranges {
         let cases = rule.cases.iter().flat_map(|(tests, action)| case(tests, *action));
@@ -71,7 +71,7 @@ fn search(ranges: &[(u32, &Rule)]) -> Vec<sock_filter> {
     [fork, below, search(high)].concat()
 }
 
-/// Built from its end, since a test that fails jumps over all the rest.
+/// The code is built from its end, since a test that fails has to know how far to jump over the rest.
 fn case(tests: &[Test], action: Action) -> Vec<sock_filter> {
     tests.iter().rfold(vec![finish(action)], |rest, test| {
         let past = rest.len() as u8;
@@ -96,7 +96,7 @@ fn finish(action: Action) -> sock_filter {
     statement(BPF_RET, value)
 }
 
-/// For little-endian processors, the only ones that have a policy.
+/// These offsets are those of little-endian processors, which are the only ones that have a policy.
 fn argument(word: Word) -> sock_filter {
     let offset = match word {
         Word::Low(index) => 8 * index,

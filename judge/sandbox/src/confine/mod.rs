@@ -2,6 +2,7 @@
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod bpf;
+mod during;
 mod landlock;
 mod namespaces;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -10,12 +11,11 @@ mod policy;
 /// There is no list of system calls for this processor, and the kernel refuses an empty filter.
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod policy {
-    pub(super) fn filter(_: crate::Isolation, _: u64, _: bool) -> Vec<libc::sock_filter> {
+    pub(super) fn filter(_: crate::isolation::Isolation, _: u64, _: bool) -> Vec<libc::sock_filter> {
         Vec::new()
     }
 }
 
-use std::fmt::Display;
 use std::io;
 use std::os::fd::OwnedFd;
 
@@ -23,10 +23,11 @@ use rustix::io::Errno;
 use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-use crate::Isolation;
+use self::during::During;
 use crate::contents::Contents;
+use crate::isolation::Isolation;
 use crate::job::MOST_THREADS;
-use crate::protocol::Plan;
+use crate::protocol::Setup;
 use crate::system::{self, Listener};
 
 pub(crate) struct Confinement {
@@ -38,36 +39,35 @@ pub(crate) struct Confinement {
     pub(crate) proc: OwnedFd,
     /// The size of the files that the fresh folder starts with.
     pub(crate) contents_bytes: u64,
-    /// It can be read once one of those has changed. A host may have no more such descriptors to give.
+    /// It becomes readable once one of those files has changed. It is `None` if the host has no more to give.
     pub(crate) watcher: Option<OwnedFd>,
 }
 
-/// Makes the fresh folder and sets up the plan's tier. In the `namespaces` tier it returns in a new process.
-pub(crate) fn enter(plan: &Plan) -> io::Result<Confinement> {
+/// Makes the fresh folder and sets up the setup's tier. In the `namespaces` tier it returns in a new process.
+pub(crate) fn enter(setup: &Setup) -> io::Result<Confinement> {
     let is_root = process::getuid().is_root();
-    // When the machine runs out of memory, a command is the one to go. Not every host lets us say so.
+    // When the machine runs out of memory, the kernel should kill a command first. Not every host allows this.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     process::setsid()?;
-    let contents = plan.contents.as_ref().map(|folder| Contents::of(folder.as_ref())).transpose();
+    let contents = setup.contents.as_ref().map(|folder| Contents::of(folder.as_ref())).transpose();
     let contents = contents.during("list the program's files")?;
     let contents_bytes = contents.as_ref().map_or(0, Contents::bytes);
-    let proc = if plan.isolation == Isolation::Namespaces {
-        namespaces::enter(plan, contents_bytes, contents.as_ref().map_or(0, Contents::count))?
+    let proc = if setup.isolation == Isolation::Namespaces {
+        namespaces::enter(setup, contents_bytes, contents.as_ref().map_or(0, Contents::count))?
     } else {
-        std::fs::create_dir(&plan.work).during("make a temporary folder")?;
+        std::fs::create_dir(&setup.work).during("make a temporary folder")?;
         std::fs::File::open("/proc")?.into()
     };
-    contents
-        .iter()
-        .try_for_each(|contents| contents.copy_to(plan.work.as_ref()))
-        .during("copy the program's files")?;
-    // Dated back, so that even a change within the same tick of the clock shows.
-    std::fs::File::open(&plan.work)?.set_modified(std::time::UNIX_EPOCH)?;
-    let watcher = contents.and_then(|contents| contents.watch(plan.work.as_ref()).ok());
+    if let Some(contents) = &contents {
+        contents.copy_to(setup.work.as_ref()).during("copy the program's files")?;
+    }
+    // The folder is dated back, so that even a change within the same tick of the clock shows.
+    std::fs::File::open(&setup.work)?.set_modified(std::time::UNIX_EPOCH)?;
+    let watcher = contents.and_then(|contents| contents.watch(setup.work.as_ref()).ok());
     let unconfined = Confinement { ruleset: None, listener: None, proc, contents_bytes, watcher };
-    let ruleset = match plan.isolation {
+    let ruleset = match setup.isolation {
         Isolation::None => return Ok(unconfined),
-        Isolation::Landlock => Some(landlock::ruleset(plan)?),
+        Isolation::Landlock => Some(landlock::ruleset(setup)?),
         Isolation::Namespaces => None,
     };
     std::fs::metadata("/proc/thread-self/children").during("list a process's children in /proc")?;
@@ -75,22 +75,19 @@ pub(crate) fn enter(plan: &Plan) -> io::Result<Confinement> {
 
     let password = system::new_password()?;
     let install =
-        |listens: bool| system::install_filter(&policy::filter(plan.isolation, password, listens), listens);
+        |listens: bool| system::install_filter(&policy::filter(setup.isolation, password, listens), listens);
     let listener = match install(true) {
         // A process can have only one listener, and some hosts have taken it. In a user namespace of its own
         // the kernel can count the threads instead, unless they are root's.
-        Err(Errno::BUSY) if plan.isolation == Isolation::Namespaces && !is_root => {
+        Err(Errno::BUSY) if setup.isolation == Isolation::Namespaces && !is_root => {
             let most = Some(MOST_THREADS + 1);
             process::setrlimit(Resource::Nproc, Rlimit { current: most, maximum: most })
                 .and_then(|()| install(false))
         }
         other => other,
     };
-    Ok(Confinement {
-        ruleset,
-        listener: listener.during("load a seccomp filter with a listener")?,
-        ..unconfined
-    })
+    let listener = listener.during("load a seccomp filter with a listener")?;
+    Ok(Confinement { ruleset, listener, ..unconfined })
 }
 
 /// Root stays the owner of its files, so that its toolchains work, but has no more rights than any owner.
@@ -100,15 +97,4 @@ fn drop_privileges() -> rustix::io::Result<()> {
     thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     // This closes the supervisor's memory and descriptors in `/proc` to the commands.
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
-}
-
-/// Names the step that failed.
-trait During<T> {
-    fn during(self, step: impl Display) -> io::Result<T>;
-}
-
-impl<T, E: Display> During<T> for Result<T, E> {
-    fn during(self, step: impl Display) -> io::Result<T> {
-        self.map_err(|error| io::Error::other(format!("cannot {step}: {error}")))
-    }
 }

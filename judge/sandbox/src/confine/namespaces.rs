@@ -1,4 +1,4 @@
-//! The `namespaces` tier: a small file system of its own, in which the supervisor is process 1.
+//! The `namespaces` tier. Commands see a small file system of their own, and the supervisor is their process 1.
 
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -13,15 +13,15 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, MoveMountFlags, Ope
 use rustix::process;
 use rustix::thread::UnshareFlags;
 
-use super::During;
+use super::during::During;
 use crate::job::MOST_FILES;
-use crate::protocol::Plan;
-use crate::system::{self, Side};
+use crate::protocol::Setup;
+use crate::system::{self, Forked};
 
 /// The user and the group that a command sees itself as.
 const INNER_ID: u32 = 1000;
 /// Any folder would do for building the new root in. Every host has this one.
-const STAGE: &str = "/dev";
+const NEW_ROOT: &str = "/dev";
 /// Where each device appears, and the host's device behind it. `/dev/full` reads as zeroes too, but cannot be
 /// mapped, which would give shared memory that is not counted.
 const DEVICES: [(&str, &str); 4] = [
@@ -37,38 +37,33 @@ const DEVICE_LINKS: [(&str, &str); 4] = [
     ("/dev/stderr", "/proc/self/fd/2"),
 ];
 
-/// Returns a private view of `/proc`, which unlike the commands' own can be written to. The fresh folder gets room for
-/// the bytes and the number of the files that it starts with.
-pub(super) fn enter(plan: &Plan, contents_bytes: u64, contents_count: u64) -> io::Result<OwnedFd> {
+/// Returns a private view of `/proc`, which unlike the commands' own can be written to. The fresh folder's quota is
+/// raised by the size and the number of the files that it starts with.
+pub(super) fn enter(setup: &Setup, contents_bytes: u64, contents_count: u64) -> io::Result<OwnedFd> {
     become_process_one()?;
     let everywhere = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", everywhere).during("change mounts in a user namespace")?;
-    let trees = copy_trees(plan)?;
+    let trees = copy_trees(setup)?;
     let proc = switch_root().during("make a private root folder")?;
 
     for (place, tree) in trees {
         attach(&tree, place).during(format_args!("mount {}", place.display()))?;
     }
-    let links = plan.links.iter().map(|(link, target)| (Path::new(link), Path::new(target)));
-    for (link, target) in links.chain(DEVICE_LINKS.map(|(link, target)| (Path::new(link), Path::new(target))))
-    {
-        make_parent(link)
-            .and_then(|()| symlink(target, link))
-            .during(format_args!("link {}", link.display()))?;
+    let links = setup.links.iter().map(|(link, target)| (Path::new(link), Path::new(target)));
+    let device_links = DEVICE_LINKS.map(|(link, target)| (Path::new(link), Path::new(target)));
+    for (link, target) in links.chain(device_links) {
+        let made = make_parent(link).and_then(|()| symlink(target, link));
+        made.during(format_args!("link {}", link.display()))?;
     }
-    // Programs look whether it is there. The supervisor keeps its files.
+    // Programs check that this folder exists. It stays empty, since the supervisor holds their shared files itself.
     fs::create_dir_all("/dev/shm")?;
     // The top folder takes one inode.
     let inodes = MOST_FILES + contents_count + 1;
-    let options = format!("mode=700,size={},nr_inodes={inodes}", plan.space_bytes + contents_bytes);
-    mount_new("tmpfs", Path::new(&plan.work), MountFlags::NOATIME, &options)
+    let options = format!("mode=700,size={},nr_inodes={inodes}", setup.space_bytes + contents_bytes);
+    mount_new("tmpfs", Path::new(&setup.work), MountFlags::NOATIME, &options)
         .during("mount a working folder")?;
-    mount::mount_remount(
-        "/",
-        MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV,
-        "",
-    )
-    .during("make the root folder read-only")?;
+    let read_only = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV;
+    mount::mount_remount("/", read_only, "").during("make the root folder read-only")?;
     Ok(proc)
 }
 
@@ -86,19 +81,19 @@ fn become_process_one() -> io::Result<()> {
         .and_then(|()| fs::write("/proc/self/uid_map", format!("{INNER_ID} {user} 1")))
         .and_then(|()| fs::write("/proc/self/gid_map", format!("{INNER_ID} {group} 1")))
         .during("map the user in a user namespace")?;
-    // Only a child is in the new PID namespace. The keeper adopts it.
+    // Only a child is in the new PID namespace. The fork server adopts it.
     match system::fork()? {
-        Side::Parent => std::process::exit(0),
-        Side::Child => Ok(()),
+        Forked::Parent => std::process::exit(0),
+        Forked::Child => Ok(()),
     }
 }
 
 /// Detached copies of the host's mounts, and where each is to appear.
-fn copy_trees(plan: &Plan) -> io::Result<Vec<(&Path, OwnedFd)>> {
+fn copy_trees(setup: &Setup) -> io::Result<Vec<(&Path, OwnedFd)>> {
     let devices = DEVICES
         .map(|(place, source)| (Path::new(place), Path::new(source), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC));
-    let readable = plan.readable.iter().map(|path| (path, MOUNT_ATTR_RDONLY));
-    let files = readable.chain(plan.writable.iter().map(|path| (path, 0)));
+    let readable = setup.readable.iter().map(|path| (path, MOUNT_ATTR_RDONLY));
+    let files = readable.chain(setup.writable.iter().map(|path| (path, 0)));
     let files = files.map(|(path, flags)| (Path::new(path), Path::new(path), flags | MOUNT_ATTR_NODEV));
 
     let mut trees = Vec::new();
@@ -114,11 +109,11 @@ fn copy_trees(plan: &Plan) -> io::Result<Vec<(&Path, OwnedFd)>> {
     Ok(trees)
 }
 
-/// Leaves the host's files behind, for an empty root with a `/proc` of its own.
+/// Replaces the host's root folder by an empty one with a `/proc` of its own.
 fn switch_root() -> io::Result<OwnedFd> {
-    mount_new("tmpfs", Path::new(STAGE), MountFlags::empty(), "mode=755")?;
-    process::chdir(STAGE)?;
-    // The kernel allows this only while the host's `/proc` is still in sight.
+    mount_new("tmpfs", Path::new(NEW_ROOT), MountFlags::empty(), "mode=755")?;
+    process::chdir(NEW_ROOT)?;
+    // The kernel allows this only while the host's `/proc` is still mounted.
     mount_new("proc", Path::new("proc"), MountFlags::NOEXEC, "subset=pid")?;
     let proc =
         mount::open_tree(CWD, "proc", OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::OPEN_TREE_CLOEXEC)?;

@@ -11,11 +11,11 @@ use super::bpf::Action::{self, Allow, Ask, Fail, Pretend};
 use super::bpf::Test::{self, AtLeast, Is, Masked};
 use super::bpf::Word::{High, Low};
 use super::bpf::{self, Rule};
-use crate::Isolation;
+use crate::isolation::Isolation;
 
 /// The kernel's `AUDIT_ARCH_X86_64` and `AUDIT_ARCH_AARCH64`.
 const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
-/// The supervisor hears of a request for this much memory, to learn whether the kernel refuses it.
+/// The supervisor is asked about a request for this much memory, so that it learns whether the kernel refuses it.
 const LARGE_REQUEST: u32 = 256 << 20;
 const F_SETOWN_EX: c_int = 15;
 const PR_GET_AUXV: c_int = 0x4155_5856;
@@ -48,12 +48,12 @@ const HARMLESS: &[c_long] = &[
     SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep, SYS_getitimer,
     SYS_setitimer, SYS_timer_create, SYS_timer_delete, SYS_timer_gettime, SYS_timer_settime,
     SYS_timer_getoverrun, SYS_times, SYS_getrusage,
-    // Questions.
+    // Facts about the process and the machine.
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getresuid,
     SYS_getgid, SYS_getegid, SYS_getresgid, SYS_getgroups, SYS_capget, SYS_getpriority, SYS_getcpu,
     SYS_getrandom, SYS_uname, SYS_sysinfo, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
     SYS_sched_get_priority_min, SYS_sched_get_priority_max,
-    // The supervisor's.
+    // Calls that the supervisor needs.
     SYS_kcmp, SYS_landlock_restrict_self,
 ];
 
@@ -79,7 +79,8 @@ const ATTRIBUTES: &[c_long] = &[
     SYS_lsetxattr, SYS_fsetxattr,
 ];
 
-/// Without a listener the tier is `namespaces`, whose commands see no other process.
+/// `listens` is false only in the `namespaces` tier. Its commands see no other process, so most of the calls that
+/// the supervisor would be asked about can be allowed.
 pub(super) fn filter(isolation: Isolation, password: u64, listens: bool) -> Vec<sock_filter> {
     let mut policy = Policy {
         rules: BTreeMap::new(),
@@ -162,29 +163,19 @@ impl Policy {
         self.always(&[SYS_socket], Fail(EACCES));
         self.rule(SYS_close_range, [(vec![flags(2, CLOSE_RANGE_UNSHARE as c_int, 0)], Allow)], Fail(EINVAL));
 
-        let requests = [
-            FIONREAD,
-            FIONBIO,
-            FIOCLEX,
-            FIONCLEX,
-            SECCOMP_IOCTL_NOTIF_RECV,
-            SECCOMP_IOCTL_NOTIF_SEND,
-            SECCOMP_IOCTL_NOTIF_ADDFD,
-        ];
-        self.rule(SYS_ioctl, one_of(1, requests.map(|request| request as u32), Allow), Fail(ENOTTY));
+        let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as u32);
+        let of_supervisor = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, SECCOMP_IOCTL_NOTIF_ADDFD];
+        let of_supervisor = one_of(1, of_supervisor.map(|request| request as u32), Allow);
+        self.rule(SYS_ioctl, one_of(1, harmless, Allow).chain(of_supervisor), Fail(ENOTTY));
 
         // A lock on a system file would hold up other runs, but tools that lock their own files must work.
-        let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
+        let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW].map(|command| command as u32);
         // These send signals, hold other openers up, or take more of the kernel's memory.
-        let refused = [F_SETOWN, F_SETOWN_EX, F_NOTIFY, F_SETLEASE, F_SETPIPE_SZ];
-        let cases = one_of(1, locks.map(|command| command as u32), Pretend).chain(one_of(
-            1,
-            refused.map(|command| command as u32),
-            Fail(EPERM),
-        ));
-        self.rule(SYS_fcntl, cases, Allow);
+        let refused =
+            [F_SETOWN, F_SETOWN_EX, F_NOTIFY, F_SETLEASE, F_SETPIPE_SZ].map(|command| command as u32);
+        self.rule(SYS_fcntl, one_of(1, locks, Pretend).chain(one_of(1, refused, Fail(EPERM))), Allow);
         self.always(&[SYS_flock, SYS_fadvise64], Pretend);
-        // It fills a disk faster than anyone can count, and past the limit on a file's size.
+        // This call can fill a disk between two samples, and can pass the limit on a file's size.
         self.always(&[SYS_fallocate], Fail(EOPNOTSUPP));
     }
 
@@ -201,9 +192,9 @@ impl Policy {
             [
                 (vec![flags(index, O_TRUNC | O_ACCMODE, O_TRUNC)], Fail(EACCES)),
                 (vec![flags(index, O_TRUNC | O_ACCMODE, O_TRUNC | O_ACCMODE)], Fail(EACCES)),
-                // It would take space without leaving a trace in the folder.
+                // A file without a name would take space without showing in the folder.
                 (vec![flags(index, O_TMPFILE, O_TMPFILE)], Fail(EOPNOTSUPP)),
-                // A sanitizer opens its own files in `/proc` so, and the supervisor hands those over.
+                // A sanitizer opens its own files in `/proc` with these flags, and the supervisor hands those over.
                 (vec![Is(Low(index), O_RDONLY as u32)], Ask),
             ]
         };
@@ -220,8 +211,8 @@ impl Policy {
         }
     }
 
-    /// The supervisor is asked about the calls with which C libraries and Python reach `/dev/shm`, in the forms that
-    /// they give them. It makes no call in those forms itself.
+    /// The supervisor is asked about calls with the flags that C libraries and Python use to reach `/dev/shm`. It
+    /// must never make such a call itself, since it would wait for its own answer.
     fn files_in_shared_memory(&mut self) {
         let open = |index: usize| {
             [

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit};
 
-use super::Supervisor;
-use crate::protocol::{Request, Usage};
+use crate::confine::Confinement;
+use crate::isolation::Isolation;
+use crate::process_tree;
+use crate::protocol::{Request, Setup, Usage};
 use crate::system::{Launch, Spawner};
-use crate::{Isolation, process_tree};
 
 /// Each descriptor can hold a buffer in the kernel, which is not counted as memory.
 const MOST_DESCRIPTORS: u64 = 256;
@@ -21,20 +22,21 @@ const LONGEST_BUSY: Duration = Duration::from_secs(2);
 
 pub(super) struct Command {
     pub(super) pid: Pid,
-    /// It can be read once the process has ended.
+    /// It becomes readable once the process has ended.
     pub(super) handle: OwnedFd,
     pub(super) started: Instant,
 }
 
 pub(super) fn start(
-    supervisor: &Supervisor,
+    setup: &Setup,
+    confinement: &Confinement,
     spawner: &mut Spawner,
     request: &Request,
     streams: &[OwnedFd; 3],
 ) -> io::Result<Command> {
     let name = request.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
-    let work = &supervisor.plan.work;
-    let is_confined = supervisor.plan.isolation != Isolation::None;
+    let work = &setup.work;
+    let is_confined = setup.isolation != Isolation::None;
     let own: &[&str] = if is_confined { &["TMPDIR", "HOME"] } else { &["TMPDIR"] };
     let given = request.environment.iter().filter(|(name, _)| !own.iter().any(|own| name == own));
     let variables = given
@@ -49,7 +51,7 @@ pub(super) fn start(
         folder: &c_string(Path::new(work).join(request.folder.as_ref().unwrap_or(work)))?,
         streams,
         limits: &kernel_limits(&request.allowed, is_confined),
-        ruleset: supervisor.confinement.ruleset.as_ref().map(AsFd::as_fd),
+        ruleset: confinement.ruleset.as_ref().map(AsFd::as_fd),
     };
 
     let first_try = Instant::now();
@@ -72,13 +74,13 @@ fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, Rlimit)> 
     let half_of_memory = (machine.totalram / 2).saturating_mul(machine.mem_unit.into());
     let mut limits = vec![
         fixed(Resource::Core, 0),
-        // More than the memory limit, so that an oversized local array is judged by what it touches. Each
+        // The stack is larger than the memory limit, so that a huge local array is judged by what it touches. Each
         // thread reserves this much too, and the kernel refuses a reservation that exceeds the machine's memory.
-        // Contest programs often ask for an unlimited stack. What they touch of it counts as memory anyway.
-        liftable(Resource::Stack, allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)),
-        // One byte more than allowed, so that a full file tells "too much" from "just enough".
+        // Contest programs often raise this limit, which is allowed: what they touch counts as memory anyway.
+        raisable(Resource::Stack, allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)),
+        // A file may be one byte larger than allowed, so that its size tells "too much" from "just enough".
         fixed(Resource::Fsize, allowed.output_bytes.saturating_add(1)),
-        // Only a backstop, for descendants that outlive a killed supervisor.
+        // The supervisor enforces the CPU limit itself. This one stops descendants that outlive a killed supervisor.
         fixed(Resource::Cpu, allowed.cpu.as_secs().saturating_add(5)),
     ];
     if is_confined {
@@ -88,28 +90,24 @@ fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, Rlimit)> 
     limits
 }
 
-/// `wanted`, or the host's maximum if that is lower. The command may raise it to that maximum.
-fn liftable(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
+/// The limit is `wanted`, or the host's maximum if that is lower. The command may raise it to that maximum.
+fn raisable(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
     let maximum = getrlimit(resource).maximum;
     (resource, Rlimit { current: Some(maximum.map_or(wanted, |highest| highest.min(wanted))), maximum })
 }
 
-/// The same, but it cannot be raised.
+/// This is like [`raisable`], but the command cannot raise it.
 fn fixed(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
-    let (_, Rlimit { current, .. }) = liftable(resource, wanted);
+    let (_, Rlimit { current, .. }) = raisable(resource, wanted);
     (resource, Rlimit { current, maximum: current })
 }
 
 /// A bare name is looked up in the request's `PATH`.
 fn find(name: &OsStr, request: &Request) -> PathBuf {
-    let search = request
-        .environment
-        .iter()
-        .find(|(variable, _)| variable == "PATH" && !name.as_bytes().contains(&b'/'));
-    let mut candidates = search.into_iter().flat_map(|(_, folders)| std::env::split_paths(folders));
-    candidates
-        .find_map(|folder| Some(folder.join(name)).filter(|path| path.is_file()))
-        .unwrap_or_else(|| Path::new(name).to_owned())
+    let is_bare = !name.as_bytes().contains(&b'/');
+    let search = request.environment.iter().find(|(variable, _)| is_bare && variable == "PATH");
+    let folders = search.into_iter().flat_map(|(_, folders)| std::env::split_paths(folders));
+    folders.map(|folder| folder.join(name)).find(|path| path.is_file()).unwrap_or_else(|| name.into())
 }
 
 fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {

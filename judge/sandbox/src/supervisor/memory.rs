@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::process_tree::{Process, field, read};
+use crate::process_tree::Process;
+use crate::procfs::{field, read};
 use crate::system;
 
 /// Counting shared pages exactly means walking page tables. It is not worth it for an error this small.
@@ -28,28 +29,23 @@ pub(super) fn peak(processes: &[Process], shared_bytes: u64, earlier: u64, limit
     let is_first_user = |&(index, process): &(usize, &Process)| {
         !processes[..index].iter().any(|other| system::share_memory(other.pid, process.pid))
     };
-    let residents: Vec<Resident> = processes
-        .iter()
-        .enumerate()
-        .filter(is_first_user)
-        .filter_map(|(_, process)| resident(process))
-        .collect();
-    // Mostly the same libraries in every process, so they count once.
-    let files = residents.iter().map(|resident| resident.files).max().unwrap_or(0);
-    let unmapped =
-        (shared_bytes / 1024).saturating_sub(residents.iter().map(|resident| resident.shared).sum());
-    let bytes = |own: u64| {
-        1024 * (own + files + unmapped + residents.iter().map(|resident| resident.page_tables).sum::<u64>())
-    };
+    let distinct = processes.iter().enumerate().filter(is_first_user);
+    let residents: Vec<Resident> = distinct.filter_map(|(_, process)| resident(process)).collect();
+    let total = |part: fn(&Resident) -> u64| residents.iter().map(part).sum::<u64>();
+    let largest = |part: fn(&Resident) -> u64| residents.iter().map(part).max().unwrap_or(0);
+    // The processes mostly map the same libraries, so only the largest set of files counts.
+    let files = largest(|resident| resident.files);
+    let unmapped = (shared_bytes / 1024).saturating_sub(total(|resident| resident.shared));
+    let bytes = |own: u64| 1024 * (own + files + unmapped + total(|resident| resident.page_tables));
 
-    let own: u64 = residents.iter().map(|resident| resident.own).sum();
-    let perhaps_shared = own - residents.iter().map(|resident| resident.own).max().unwrap_or(0);
+    let own = total(|resident| resident.own);
+    let perhaps_shared = own - largest(|resident| resident.own);
     if bytes(own) <= earlier || perhaps_shared == 0 || (perhaps_shared < TOLERANCE_KIB && bytes(own) <= limit)
     {
         return bytes(own).max(earlier);
     }
     // A process that ends between two readings hands its share to the next, which then counts it again.
-    let exact = || bytes(residents.iter().map(share).sum());
+    let exact = || bytes(total(share));
     let first = exact();
     if first > earlier { first.min(exact()).max(earlier) } else { earlier }
 }

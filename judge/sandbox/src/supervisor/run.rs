@@ -2,43 +2,55 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::gate::Gate;
+use super::calls::CallHandler;
 use super::launch::Command;
+use super::memory;
 use super::sample::{self, Sample, Sampler};
-use super::{Supervisor, memory};
-use crate::beacon::{Beacon, Side};
+use super::work_folders::WorkFolders;
+use crate::activity::{Activity, Side};
+use crate::confine::Confinement;
+use crate::job::{Ending, Limit};
 use crate::process_tree::{self, Process};
-use crate::protocol::{Report, Request, Usage, WAITING_FACTOR};
+use crate::protocol::{Report, Request, Setup, Usage, WAITING_FACTOR};
 use crate::system::{self, Exit, Reaped};
-use crate::{Ending, Limit};
 
-/// How often usage is sampled. The command's exit is noticed at once.
+/// Usage is sampled this often. The command's exit is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
-/// The same for a command that may have this much memory, as a compiler may. It cannot pass its limit by a
-/// greater share than a test can, and sampling would otherwise add a twelfth to a short build.
-const SLOW_TICK: (Duration, u64) = (Duration::from_millis(50), 2 << 30);
+/// A command with a memory limit this high, such as a compiler, is sampled less often. It cannot pass its limit by
+/// a greater share than a test can, and sampling would otherwise add a twelfth to a short build.
+const HIGH_MEMORY_LIMIT: u64 = 2 << 30;
+const SLOW_TICK: Duration = Duration::from_millis(50);
+
+/// What all the runs of one supervisor share.
+pub(super) struct Supervisor<'a> {
+    pub(super) socket: &'a UnixStream,
+    pub(super) setup: &'a Setup,
+    pub(super) confinement: Confinement,
+    pub(super) folders: WorkFolders<'a>,
+}
 
 pub(super) struct Run<'a> {
     supervisor: &'a Supervisor<'a>,
     request: &'a Request,
-    /// A host's is not kept, so that its guest notices when it closes it.
+    /// An interactor's output is not held open here, so that the submission notices when the interactor closes it.
     stdout: Option<OwnedFd>,
     stderr: OwnedFd,
-    seat: Option<(Side, Beacon)>,
+    interaction: Option<(Side, Activity)>,
     command: Command,
-    gate: Gate<'a>,
+    calls: CallHandler<'a>,
     sampler: Sampler,
     used: Usage,
     /// The CPU time of the processes that were reaped here.
     reaped_cpu: Duration,
-    /// The time in which no thread wanted a core or an answer from the gate, and the time that answers took.
+    /// The time in which the run slept, plus the CPU time that was spent here on answering its system calls.
     idle: Duration,
-    /// In a dialogue, the time that the host had computed or slept at the last sample.
-    hosts_time: Duration,
+    /// In an interaction, the time that the interactor had computed or slept at the last sample.
+    interactor_time: Duration,
     /// How the command's first process ended.
     ended: Option<Ending>,
 }
@@ -48,22 +60,23 @@ impl<'a> Run<'a> {
         supervisor: &'a Supervisor,
         request: &'a Request,
         [_, stdout, stderr]: [OwnedFd; 3],
-        seat: Option<(Side, Beacon)>,
+        interaction: Option<(Side, Activity)>,
         command: Command,
     ) -> Self {
+        let Supervisor { setup, confinement, .. } = supervisor;
         Self {
             supervisor,
             request,
-            stdout: (request.side != Some(Side::Host)).then_some(stdout),
+            stdout: (request.side != Some(Side::Interactor)).then_some(stdout),
             stderr,
-            seat,
-            gate: Gate::new(supervisor, command.pid, request.allowed.memory_bytes),
+            interaction,
+            calls: CallHandler::new(setup, &confinement.proc, command.pid, request.allowed.memory_bytes),
             command,
             sampler: Sampler::default(),
             used: Usage::default(),
             reaped_cpu: Duration::ZERO,
             idle: Duration::ZERO,
-            hosts_time: Duration::ZERO,
+            interactor_time: Duration::ZERO,
             ended: None,
         }
     }
@@ -72,55 +85,51 @@ impl<'a> Run<'a> {
         let watched = self.watch();
         self.used.wall = self.command.started.elapsed();
         if self.ended.is_none() {
-            // The whole group in one step, which no fork can outrun. Its leader is not reaped, so the id is its.
+            // Killing the group is one step, so no fork escapes it. The leader is unreaped, so the id is not reused.
             system::kill_group(self.command.pid);
         }
         let is_empty = process_tree::end_all(|exit| self.account(exit));
         self.used.output_bytes = self.output_bytes()?;
 
-        let workplace = &self.supervisor.workplace;
-        let is_untouched = workplace.is_untouched();
+        let folders = &self.supervisor.folders;
+        let is_untouched = folders.is_untouched();
         let ending = match watched? {
             stopped @ Ending::Exceeded(_) => stopped,
             Ending::Signalled(libc::SIGXFSZ) => Ending::Exceeded(Limit::Output),
-            ended if ended != Ending::Exited(0) && workplace.is_full() => Ending::Exceeded(Limit::Space),
+            ended if ended != Ending::Exited(0) && folders.is_full() => Ending::Exceeded(Limit::Space),
             // The wall limit is only there to stop a run, so one that ended by itself is not held to it.
             ended => self.exceeded(&[]).map_or(ended, Ending::Exceeded),
         };
-        if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) && workplace.is_disk_full() {
+        if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) && folders.is_disk_full() {
             return Err(io::Error::other("the disk that holds the temporary folder is full"));
         }
         if ending == Ending::Signalled(libc::SIGSEGV) {
-            self.gate.note_request(memory::image_size(&self.request.command[0]).unwrap_or(0));
+            self.calls.note_request(memory::image_size(&self.request.command[0]).unwrap_or(0));
         }
-        Ok(Report {
-            ending,
-            used: self.used,
-            refusals: self.gate.refusals,
-            is_clean: is_empty && is_untouched,
-        })
+        let is_clean = is_empty && is_untouched;
+        Ok(Report { ending, used: self.used, refusals: self.calls.refusals, is_clean })
     }
 
     fn watch(&mut self) -> io::Result<Ending> {
         let listener = self.supervisor.confinement.listener.as_ref();
-        let is_roomy = self.request.allowed.memory_bytes >= SLOW_TICK.1 && self.seat.is_none();
-        let tick = if is_roomy { SLOW_TICK.0 } else { TICK };
+        let is_slow = self.request.allowed.memory_bytes >= HIGH_MEMORY_LIMIT && self.interaction.is_none();
+        let tick = if is_slow { SLOW_TICK } else { TICK };
         let mut last_sample = self.command.started;
         let mut next_sample = self.command.started + tick;
         loop {
-            let [_, is_abandoned, is_asked] =
-                self.news(next_sample.saturating_duration_since(Instant::now()))?;
+            let [_, is_caller_gone, is_asked] =
+                self.poll_events(next_sample.saturating_duration_since(Instant::now()))?;
             while let Reaped::One(exit) = system::reap() {
                 self.account(exit);
             }
             if let Some(ending) = self.ended {
                 return Ok(ending);
-            } else if is_abandoned {
+            } else if is_caller_gone {
                 return Ok(Ending::Signalled(libc::SIGKILL));
             } else if let Some(listener) = listener.filter(|_| is_asked) {
-                // Without this, a run that only asks, as a fork bomb does, would never pass a limit.
+                // Answering counts as the run's time. Otherwise a fork bomb, which only asks, would pass no limit.
                 let before = own_cpu();
-                self.gate.serve(listener);
+                self.calls.serve(listener);
                 self.idle += own_cpu().saturating_sub(before);
             }
             let now = Instant::now();
@@ -130,23 +139,22 @@ impl<'a> Run<'a> {
                 if let Some(limit) = self.sample(gap)? {
                     return Ok(Ending::Exceeded(limit));
                 }
-                // Sampling a crowd on a busy machine must leave as much time again for its questions.
+                // Sampling many processes is slow on a busy machine, so their calls get as much time again.
                 let pause = if is_asked { tick.max(now.elapsed()) } else { tick };
-                (last_sample, next_sample) = (now, Instant::now() + pause);
+                last_sample = now;
+                next_sample = Instant::now() + pause;
             }
         }
     }
 
-    /// Whether the command has ended, the caller has gone, and the gate is asked. Waits up to `time` for one.
-    fn news(&self, time: Duration) -> io::Result<[bool; 3]> {
+    /// Waits up to `time`, and tells whether the command has ended, the caller has gone, and a call needs an answer.
+    fn poll_events(&self, time: Duration) -> io::Result<[bool; 3]> {
         let listener = self.supervisor.confinement.listener.as_ref().map(AsFd::as_fd);
-        system::ready(
-            [Some(self.command.handle.as_fd()), Some(self.supervisor.socket.as_fd()), listener],
-            time,
-        )
+        let files = [Some(self.command.handle.as_fd()), Some(self.supervisor.socket.as_fd()), listener];
+        system::ready(files, time)
     }
 
-    /// The samples miss the last tick. The kernel's own account of a reaped process does not.
+    /// Adds the kernel's figures for a reaped process, which also cover the time after the last sample.
     fn account(&mut self, exit: Exit) {
         self.reaped_cpu += exit.cpu;
         self.used.cpu = self.used.cpu.max(self.reaped_cpu);
@@ -157,60 +165,49 @@ impl<'a> Run<'a> {
     }
 
     fn sample(&mut self, gap: Duration) -> io::Result<Option<Limit>> {
-        let may_have_children = self.gate.has_forked || self.supervisor.confinement.listener.is_none();
+        let may_have_children = self.calls.has_forked || self.supervisor.confinement.listener.is_none();
         let mut processes = if may_have_children { process_tree::descendants() } else { Vec::new() };
         if processes.is_empty() {
             processes.push(Process::new(self.command.pid));
         }
         let sample = self.sampler.sample(&processes, self.reaped_cpu);
-        // A run that waits for this process looks asleep, and on a busy machine it waits long.
-        let is_asleep = !sample.is_runnable && !self.news(Duration::ZERO)?.contains(&true);
-        self.count_idle_time(&processes, &sample, is_asleep, gap)?;
-        let shared_bytes = self.gate.shared_files.bytes();
-        self.used = Usage {
-            cpu: self.used.cpu.max(sample.cpu),
-            wall: self.command.started.elapsed(),
-            memory_bytes: memory::peak(
-                &processes,
-                shared_bytes,
-                self.used.memory_bytes,
-                self.request.allowed.memory_bytes,
-            ),
-            output_bytes: self.output_bytes()?,
-        };
-        Ok(self.exceeded(&processes).or_else(|| overdue(&self.used, self.idle, self.request.allowed.wall)))
+        self.count_idle_time(&processes, &sample, gap)?;
+        let shared_bytes = self.calls.shared_files.bytes();
+        let allowed = &self.request.allowed;
+        let used = &mut self.used;
+        used.cpu = used.cpu.max(sample.cpu);
+        used.wall = self.command.started.elapsed();
+        used.memory_bytes = memory::peak(&processes, shared_bytes, used.memory_bytes, allowed.memory_bytes);
+        self.used.output_bytes = self.output_bytes()?;
+        Ok(self.exceeded(&processes).or_else(|| overdue(&self.used, self.idle, allowed.wall)))
     }
 
-    /// A side of a dialogue is not idle while it waits for the other to work. A guest that has made a backlog is,
-    /// but only for as long as the host computes or sleeps: a machine that slows the host must not fail the guest.
-    fn count_idle_time(
-        &mut self,
-        processes: &[Process],
-        sample: &Sample,
-        is_asleep: bool,
-        gap: Duration,
-    ) -> io::Result<()> {
-        let Some((side, beacon)) = &self.seat else {
+    /// In an interaction, a side is not idle while it waits for the other to work. A submission that has filled its
+    /// pipe is idle, but only while the interactor computes or sleeps, so that a busy machine cannot fail it.
+    fn count_idle_time(&mut self, processes: &[Process], sample: &Sample, gap: Duration) -> io::Result<()> {
+        // A run that waits for this process looks asleep, and on a busy machine it waits long.
+        let is_asleep = !sample.is_runnable && !self.poll_events(Duration::ZERO)?.contains(&true);
+        let Some((side, activity)) = &self.interaction else {
             self.idle += if is_asleep { gap } else { Duration::ZERO };
             return Ok(());
         };
-        let is_pausing = *side == Side::Host && is_asleep && sample::is_pausing(processes);
-        beacon.note(*side, is_asleep && !sample.is_held_up && !is_pausing)?;
-        let is_partner_busy = beacon.sleep_of(side.other()) == 0;
-        let hosts_progress = beacon.hosts_time().saturating_sub(self.hosts_time);
-        self.hosts_time += hosts_progress;
+        let is_pausing = *side == Side::Interactor && is_asleep && sample::is_pausing(processes);
+        activity.note(*side, is_asleep && !sample.is_held_up && !is_pausing)?;
+        let is_partner_busy = activity.sleep_of(side.other()) == 0;
+        let interactor_progress = activity.interactor_time().saturating_sub(self.interactor_time);
+        self.interactor_time += interactor_progress;
         if is_asleep && (is_pausing || !is_partner_busy) {
             self.idle += gap;
         } else if is_asleep && self.has_backlog()? {
-            self.idle += hosts_progress;
+            self.idle += interactor_progress;
         }
-        if *side == Side::Host {
-            beacon.note_hosts_time(self.idle + sample.cpu)?;
+        if *side == Side::Interactor {
+            activity.note_interactor_time(self.idle + sample.cpu)?;
         }
         Ok(())
     }
 
-    /// Whether the pipe to the host is full.
+    /// Whether the pipe to the interactor is full.
     fn has_backlog(&self) -> io::Result<bool> {
         let Some(stdout) = &self.stdout else { return Ok(false) };
         Ok(poll(&mut [PollFd::new(stdout, PollFlags::OUT)], Some(&Timespec::default()))? == 0)
@@ -222,7 +219,7 @@ impl<'a> Run<'a> {
         [
             (Limit::Memory, used.memory_bytes > allowed.memory_bytes),
             (Limit::Output, used.output_bytes > allowed.output_bytes),
-            (Limit::Space, self.supervisor.workplace.is_overfull(processes, allowed.output_bytes)),
+            (Limit::Space, self.supervisor.folders.is_overfull(processes, allowed.output_bytes)),
             (Limit::Cpu, used.cpu > allowed.cpu),
         ]
         .into_iter()

@@ -1,4 +1,4 @@
-//! What live processes have had of the processor, and whether they want more.
+//! Samples the CPU time of live processes, and whether they are running or asleep.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::process_tree::{Process, folder_of, read};
+use crate::process_tree::Process;
+use crate::procfs::{folder_of, read};
 
 /// Places in a `stat` file, counted from the state, which follows the name in parentheses.
 const OWN_TIMES: [usize; 2] = [11, 12];
@@ -14,8 +15,8 @@ const REAPED_TIMES: [usize; 2] = [13, 14];
 
 #[derive(Default)]
 pub(super) struct Sampler {
-    /// Each process's own ticks when it was last seen. Nothing else remembers those of a child whose parent
-    /// ignores its end.
+    /// Each process's own ticks when it was last seen. If a parent ignores `SIGCHLD`, the kernel forgets the time
+    /// of its children, so this is the only record of it.
     seen: HashMap<Pid, u64>,
 }
 

@@ -1,5 +1,5 @@
-//! The memory that a run's processes share. Its pages can be dropped from every process and live on, so it is
-//! counted here.
+//! The memory that a run's processes share. Its pages can live on when no process has them resident, so the
+//! processes' own figures miss them and they are counted here.
 //!
 //! Named semaphores and shared memory are files in `/dev/shm`. Landlock cannot give a run a folder of its own under
 //! that name, so in both tiers the supervisor keeps those files, in memory, and hands out their descriptors.
@@ -13,11 +13,12 @@ use rustix::fs::{Mode, OFlags, SealFlags};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
-use crate::process_tree::{self, entries, folder_of, read};
+use crate::process_tree::{self, Process};
+use crate::procfs::{entries, folder_of, read};
 use crate::system;
 
 const FOLDER: &[u8] = b"/dev/shm/";
-/// Each takes one of the supervisor's descriptors.
+/// Each file takes one of the supervisor's descriptors.
 const MOST_FILES: usize = 512;
 /// Files without a name that hold less than this are not worth looking for in every process.
 const SMALL_BYTES: u64 = 1 << 20;
@@ -25,7 +26,7 @@ const SMALL_BYTES: u64 = 1 << 20;
 /// The files of one run in `/dev/shm`.
 #[derive(Default)]
 pub(super) struct SharedFiles {
-    /// By their inode. One that has lost its names stays for as long as a process holds it.
+    /// The key is the inode. A file that has lost its names stays for as long as a process holds it.
     files: BTreeMap<u64, File>,
     names: BTreeMap<Vec<u8>, u64>,
 }
@@ -73,7 +74,7 @@ impl SharedFiles {
         self.names.remove(name).map(drop).ok_or(Errno::NOENT)
     }
 
-    /// What the files hold that are still in use.
+    /// Returns the size of the files that are still in use.
     pub(super) fn bytes(&mut self) -> u64 {
         if self.unnamed().iter().map(|inode| size(&self.files[inode])).sum::<u64>() > SMALL_BYTES {
             self.release_unused();
@@ -100,8 +101,8 @@ impl SharedFiles {
         self.files.keys().filter(|inode| !named.contains(inode)).copied().collect()
     }
 
-    /// A file can pass from one process to another while they are searched, so they are searched twice. One that is
-    /// hidden even so is emptied and cannot grow again.
+    /// A file can pass from one process to another while they are searched, so they are searched twice. A file that is
+    /// missed even so is emptied and sealed, so that it cannot hold memory that is not counted.
     fn release_unused(&mut self) {
         let unused = &(&self.unnamed() - &held_inodes("/memfd:")) - &held_inodes("/memfd:");
         for inode in unused {
@@ -144,12 +145,7 @@ fn size(file: &File) -> u64 {
 /// The files whose path has this `start` and that a process of the run has open or mapped.
 fn held_inodes(start: &str) -> BTreeSet<u64> {
     let mut inodes = BTreeSet::new();
-    for process in process_tree::descendants() {
-        // A process whose first thread has ended shows its files only in the others.
-        let Some(thread) = process.threads.iter().find(|thread| thread.join("exe").read_link().is_ok())
-        else {
-            continue;
-        };
+    for thread in process_tree::descendants().iter().filter_map(Process::live_thread) {
         // Programs map a file and then close it, so the descriptors are read first.
         let open = entries(&thread.join("fd")).filter(|descriptor| {
             descriptor.read_link().is_ok_and(|path| path.to_string_lossy().starts_with(start))

@@ -21,10 +21,10 @@ use rustix::thread::UnshareFlags;
 
 pub(crate) use self::seccomp::{Answer, Listener, Question, install_filter};
 pub(crate) use self::spawn::{Launch, Spawner};
-use crate::Ending;
+use crate::job::Ending;
 
 /// A supervisor is under the same seccomp filter as its commands, because loading one for each run would
-/// cost several times what the run does. The filter tells the supervisor's own `clone`, `kill`, `fchmodat`
+/// cost several times what the run does. The filter recognises the supervisor's own `clone`, `kill`, `fchmodat`
 /// and `memfd_create` by this random number in their fourth argument, which the kernel ignores.
 static PASSWORD: AtomicU64 = AtomicU64::new(0);
 
@@ -40,17 +40,14 @@ fn password() -> u64 {
 }
 
 fn checked(result: c_long) -> rustix::io::Result<c_long> {
-    if result < 0 {
-        Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::IO))
-    } else {
-        Ok(result)
-    }
+    let last_error = || Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::IO);
+    if result < 0 { Err(last_error()) } else { Ok(result) }
 }
 
 /// Closes the descriptors past the standard three, and blocks all signals with their default actions restored.
 /// So a helper passes nothing of its caller's on, and ends only when its socket closes. Call it first.
-pub(crate) fn forget_inheritance() {
-    let open: Vec<c_int> = crate::process_tree::entries("/proc/self/fd".as_ref())
+pub(crate) fn reset_inherited_state() {
+    let open: Vec<c_int> = crate::procfs::entries("/proc/self/fd".as_ref())
         .filter_map(|path| path.file_name()?.to_str()?.parse().ok())
         .collect();
     // SAFETY: nothing in this process owns a descriptor yet, and the set is filled before it is read.
@@ -67,14 +64,14 @@ pub(crate) fn forget_inheritance() {
     }
 }
 
-pub(crate) enum Side {
+pub(crate) enum Forked {
     Parent,
     Child,
 }
 
-pub(crate) fn fork() -> io::Result<Side> {
-    // SAFETY: only the keeper and its children fork, and they never start a thread.
-    Ok(if checked(unsafe { libc::fork() }.into())? == 0 { Side::Child } else { Side::Parent })
+pub(crate) fn fork() -> io::Result<Forked> {
+    // SAFETY: only the fork server and its children fork, and they never start a thread.
+    Ok(if checked(unsafe { libc::fork() }.into())? == 0 { Forked::Child } else { Forked::Parent })
 }
 
 pub(crate) fn unshare(namespaces: UnshareFlags) -> rustix::io::Result<()> {
@@ -87,11 +84,10 @@ pub(crate) fn restrict_mounts(tree: BorrowedFd, flags: u64) -> rustix::io::Resul
     let change = libc::mount_attr { attr_set: flags, attr_clr: 0, propagation: 0, userns_fd: 0 };
     let how = libc::AT_EMPTY_PATH | libc::AT_RECURSIVE;
     let size = size_of_val(&change);
+    let tree = tree.as_raw_fd();
     // SAFETY: both pointers are to live values, and the size is the structure's own.
-    checked(unsafe {
-        libc::syscall(libc::SYS_mount_setattr, tree.as_raw_fd(), c"".as_ptr(), how, &change, size)
-    })
-    .map(drop)
+    checked(unsafe { libc::syscall(libc::SYS_mount_setattr, tree, c"".as_ptr(), how, &change, size) })
+        .map(drop)
 }
 
 pub(crate) fn kill(process: Pid) {
@@ -112,20 +108,18 @@ fn send_kill(target: c_int) {
 pub(crate) fn change_mode(file: BorrowedFd, mode: Mode) -> rustix::io::Result<()> {
     let path = CString::new(format!("/proc/self/fd/{}", file.as_raw_fd())).map_err(|_| Errno::INVAL)?;
     // SAFETY: the pointer is to a live string.
-    checked(unsafe {
-        libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode.bits(), password())
-    })
-    .map(drop)
+    let result =
+        unsafe { libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode.bits(), password()) };
+    checked(result).map(drop)
 }
 
 /// An empty file that can be sealed.
 pub(crate) fn file_in_memory() -> rustix::io::Result<OwnedFd> {
     let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
     // SAFETY: the pointer is to a live string.
-    let file =
-        checked(unsafe { libc::syscall(libc::SYS_memfd_create, c"shared".as_ptr(), flags, 0, password()) })?;
-    // SAFETY: the result is a new descriptor.
-    Ok(unsafe { OwnedFd::from_raw_fd(file as c_int) })
+    let result = unsafe { libc::syscall(libc::SYS_memfd_create, c"shared".as_ptr(), flags, 0, password()) };
+    // SAFETY: a result that is no error is a new descriptor.
+    checked(result).map(|file| unsafe { OwnedFd::from_raw_fd(file as c_int) })
 }
 
 /// Whether two processes are known to use the very same memory, as they do during `vfork`.
@@ -141,7 +135,7 @@ pub(crate) fn can_reserve(bytes: u64) -> bool {
     let Ok(bytes) = usize::try_from(bytes) else { return false };
     // SAFETY: the mapping is a new one, and is removed again without being used.
     unsafe {
-        // In two steps, because the filter would pass a large writable `mmap` to this very process.
+        // This takes two steps, because the filter would ask this very process about a large writable `mmap`.
         let start =
             libc::mmap(null_mut(), bytes, libc::PROT_NONE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0);
         if start == libc::MAP_FAILED {
@@ -171,11 +165,10 @@ pub(crate) enum Reaped {
 /// Reaps any child that has ended, without waiting.
 pub(crate) fn reap() -> Reaped {
     let mut status = 0;
-    // SAFETY: `rusage` is plain integers, for which zeroes are valid, and the pointers are to live values.
-    let (pid, usage) = unsafe {
-        let mut usage: libc::rusage = zeroed();
-        (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
-    };
+    // SAFETY: `rusage` is plain integers, for which zeroes are valid.
+    let mut usage: libc::rusage = unsafe { zeroed() };
+    // SAFETY: the pointers are to live values.
+    let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage) };
     let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     match pid {
         ..0 => Reaped::NoChildren,
@@ -192,11 +185,12 @@ pub(crate) fn reap() -> Reaped {
     }
 }
 
-/// Waits for the blocked signal that a child has ended, at most for a `time` under one second.
+/// Waits for `SIGCHLD`, which is blocked, but no longer than `time`, which must be under one second.
 pub(crate) fn wait_for_child(time: Duration) {
     // SAFETY: both structures are plain integers, for which zeroes are valid.
     unsafe {
-        let (mut signals, mut timeout): (libc::sigset_t, libc::timespec) = zeroed();
+        let mut signals: libc::sigset_t = zeroed();
+        let mut timeout: libc::timespec = zeroed();
         timeout.tv_nsec = time.subsec_nanos() as _;
         libc::sigaddset(&mut signals, libc::SIGCHLD);
         libc::sigtimedwait(&signals, null_mut(), &timeout);

@@ -1,15 +1,13 @@
 //! Keeps a static binary from loading another C library's plug-ins.
 
 /// Makes a statically linked program look up hosts and users with its own code alone: in `/etc` and by DNS. The
-/// host's other sources are libraries for the host's C library, and crash a program that has another.
+/// host's other sources are plug-ins for its own C library, and they crash a program that is linked with another.
 pub fn keep_lookups_built_in() {
     #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
     {
+        use libc::{c_char, c_int};
         unsafe extern "C" {
-            fn __nss_configure_lookup(
-                database: *const libc::c_char,
-                sources: *const libc::c_char,
-            ) -> libc::c_int;
+            fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
         }
         static DONE: std::sync::Once = std::sync::Once::new();
         DONE.call_once(|| {

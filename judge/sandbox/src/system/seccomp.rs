@@ -41,18 +41,17 @@ pub(crate) fn install_filter(program: &[sock_filter], listens: bool) -> rustix::
 }
 
 impl Listener {
-    /// Call it when the listener can be read. `None` if the thread has given up in the meantime.
+    /// Call it when the listener is readable. It returns `None` if the thread has given up in the meantime.
     pub(crate) fn question(&self) -> Option<Question> {
         // SAFETY: the structure is plain integers, and the kernel demands that they be zero.
-        let (result, notice) = unsafe {
-            let mut notice: libc::seccomp_notif = std::mem::zeroed();
-            (libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice), notice)
-        };
+        let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: the pointer is to a live structure of the type that the request names.
+        let result = unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice) };
         let thread = Pid::from_raw(notice.pid as i32).filter(|_| result == 0)?;
         Some(Question { id: notice.id, thread, number: notice.data.nr.into(), arguments: notice.data.args })
     }
 
-    /// A failure means that the thread no longer waits.
+    /// A failure to send the answer is ignored, since it means that the thread no longer waits.
     pub(crate) fn answer(&self, question: &Question, answer: Answer) {
         let mut response = libc::seccomp_notif_resp { id: question.id, val: 0, error: 0, flags: 0 };
         match answer {
@@ -68,12 +67,7 @@ impl Listener {
     }
 
     /// Gives the thread that asked a descriptor for `file`, and tells its number.
-    fn hand_over(
-        &self,
-        question: &Question,
-        file: &OwnedFd,
-        closes_on_exec: bool,
-    ) -> rustix::io::Result<c_long> {
+    fn hand_over(&self, question: &Question, file: &OwnedFd, closes_on_exec: bool) -> Result<c_long, Errno> {
         let request = libc::seccomp_notif_addfd {
             id: question.id,
             flags: 0,

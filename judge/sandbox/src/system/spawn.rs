@@ -46,35 +46,29 @@ impl Spawner {
         Self { stack: Box::new_uninit_slice(STACK_UNITS) }
     }
 
-    /// The child's id, and a descriptor that can be read once it has ended. After an error there may be a
-    /// child to reap.
+    /// Returns the child's id, and a descriptor that becomes readable once it has ended. After an error there may
+    /// be a child to reap.
     pub(crate) fn spawn(&mut self, launch: &Launch) -> io::Result<(Pid, OwnedFd)> {
         let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([null()]).collect();
         let arguments = pointers(launch.arguments);
         let environment = pointers(launch.environment);
         let mut shared = Shared { launch, arguments, environment, error: None };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
-        let stack_top = self.stack.as_mut_ptr_range().end;
+        let stack_top = self.stack.as_mut_ptr_range().end.cast();
+        let argument = (&raw mut shared).cast();
         let mut handle = -1;
         // SAFETY: this process has one thread and no signal handler, and sleeps until the child has run
         // `exec` or ended, so the child has `shared` and the stack to itself. The flags leave the last two
         // arguments unused; which of them is the system call's fourth depends on the processor.
-        let pid = checked(c_int::into(unsafe {
-            libc::clone(
-                child,
-                stack_top.cast(),
-                flags,
-                (&raw mut shared).cast(),
-                &raw mut handle,
-                password(),
-                password(),
-            )
-        }))?;
+        let pid = unsafe {
+            libc::clone(child, stack_top, flags, argument, &raw mut handle, password(), password())
+        };
+        checked(pid.into())?;
         // SAFETY: the kernel has put a new descriptor there.
         let handle = unsafe { OwnedFd::from_raw_fd(handle) };
         match shared.error {
             Some(error) => Err(error.into()),
-            None => Ok((Pid::from_raw(pid as i32).ok_or(Errno::SRCH)?, handle)),
+            None => Ok((Pid::from_raw(pid).ok_or(Errno::SRCH)?, handle)),
         }
     }
 }
@@ -90,7 +84,7 @@ extern "C" fn child(shared: *mut c_void) -> c_int {
 /// It must not allocate or unwind, since the memory is the parent's.
 fn enter(shared: &Shared) -> rustix::io::Result<Infallible> {
     let Launch { program, folder, streams: [stdin, stdout, stderr], limits, ruleset, .. } = shared.launch;
-    // A session of its own has no terminal to type into, and no neighbour in its process group.
+    // In a session of its own, the command cannot type into the terminal or signal the caller's process group.
     process::setsid()?;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     stdio::dup2_stdin(stdin)?;
@@ -106,9 +100,8 @@ fn enter(shared: &Shared) -> rustix::io::Result<Infallible> {
             checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
         }
         libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), null_mut());
-        checked(
-            libc::execvpe(program.as_ptr(), shared.arguments.as_ptr(), shared.environment.as_ptr()).into(),
-        )?;
+        let result = libc::execvpe(program.as_ptr(), shared.arguments.as_ptr(), shared.environment.as_ptr());
+        checked(result.into())?;
     }
     Err(Errno::NOEXEC)
 }

@@ -1,11 +1,12 @@
-//! Answers the seccomp filter's questions: those that depend on what a run has done so far, or on who is meant.
+//! Decides the system calls that the seccomp filter cannot: those that depend on what a run has done so far, or on
+//! which process or file they name.
 //!
-//! A call is let through only on the strength of its registers. What lies in the caller's memory can change
-//! after it is read, so a call that names a path is carried out here instead, unless the tier itself guards it.
+//! Only a call's registers can justify letting it through. The program's memory can change after it is read, so a
+//! call that names a path is carried out here instead, unless the tier itself guards that path.
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -14,24 +15,25 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
-use super::Supervisor;
 use super::shared::{self, SharedFiles, SharedMappings};
 use crate::job::{MOST_PROCESSES, MOST_THREADS};
-use crate::process_tree::{self, folder_of};
-use crate::protocol::Refusals;
+use crate::process_tree;
+use crate::procfs::folder_of;
+use crate::protocol::{Refusals, Setup};
 use crate::system::{self, Answer, Listener, Question};
 
-/// What a command may read of itself where `/proc` is closed.
+/// A command may read these files of `/proc/self` even where the rest of `/proc` is closed to it.
 const OWN_FILES: [&str; 6] = ["maps", "cmdline", "environ", "status", "stat", "statm"];
 
-pub(super) struct Gate<'a> {
-    supervisor: &'a Supervisor<'a>,
+pub(super) struct CallHandler<'a> {
+    setup: &'a Setup,
+    proc: &'a OwnedFd,
     leader: Pid,
     memory_limit: u64,
-    /// Upper bounds: ends are not reported, so they are counted anew when they reach the limit.
+    /// These two are upper bounds. Exits are not reported, so both are counted again when one reaches its limit.
     processes: u64,
     threads: u64,
-    /// The threads' folders in `/proc`, if none was admitted since they were counted.
+    /// The last count found these threads' folders in `/proc`. The list is emptied when a new thread is admitted.
     counted: Vec<PathBuf>,
     shared_mappings: SharedMappings,
     pub(super) shared_files: SharedFiles,
@@ -39,11 +41,11 @@ pub(super) struct Gate<'a> {
     pub(super) refusals: Refusals,
 }
 
-impl<'a> Gate<'a> {
-    pub(super) fn new(supervisor: &'a Supervisor, leader: Pid, memory_limit: u64) -> Self {
-        let refusals = Refusals::default();
+impl<'a> CallHandler<'a> {
+    pub(super) fn new(setup: &'a Setup, proc: &'a OwnedFd, leader: Pid, memory_limit: u64) -> Self {
         Self {
-            supervisor,
+            setup,
+            proc,
             leader,
             memory_limit,
             processes: 1,
@@ -52,7 +54,7 @@ impl<'a> Gate<'a> {
             shared_mappings: SharedMappings::default(),
             shared_files: SharedFiles::default(),
             has_forked: false,
-            refusals,
+            refusals: Refusals::default(),
         }
     }
 
@@ -111,7 +113,7 @@ impl<'a> Gate<'a> {
 
     fn admit(&mut self, is_process: bool) -> Result<(), Errno> {
         let is_full =
-            |gate: &Self| gate.threads >= MOST_THREADS || (is_process && gate.processes >= MOST_PROCESSES);
+            |run: &Self| run.threads >= MOST_THREADS || (is_process && run.processes >= MOST_PROCESSES);
         // Counting takes milliseconds, and a program that is refused may ask again hundreds of times.
         if is_full(self) && (self.counted.is_empty() || !self.counted.iter().all(|thread| thread.exists())) {
             let processes = process_tree::descendants();
@@ -141,7 +143,7 @@ impl<'a> Gate<'a> {
         })
     }
 
-    /// `None` for a path that the supervisor has no part in.
+    /// Returns `None` for a path that the supervisor does not handle, which is then left to the kernel.
     fn open(&mut self, thread: Pid, address: u64, flags: u64) -> Option<Answer> {
         let path = self.string(thread, address)?;
         let flags = OFlags::from_bits_retain(flags as u32);
@@ -173,22 +175,18 @@ impl<'a> Gate<'a> {
     /// Only the run's own processes and threads may be named.
     fn may_target(&self, target: i32) -> Result<(), Errno> {
         let target = Pid::from_raw(target.max(0)).ok_or(Errno::PERM)?;
-        if target == self.leader || process_tree::is_descendant(target).ok_or(Errno::SRCH)? {
-            Ok(())
-        } else {
-            Err(Errno::PERM)
-        }
+        let is_own = target == self.leader || process_tree::is_descendant(target).ok_or(Errno::SRCH)?;
+        if is_own { Ok(()) } else { Err(Errno::PERM) }
     }
 
-    /// A linker has to make its output executable, and Landlock cannot keep that inside a folder.
+    /// A linker has to make its output executable. Landlock cannot restrict `chmod` to a folder, so this does.
     fn change_mode(&self, path: Option<PathBuf>, mode: u64) -> Answer {
         let change = || {
             let file =
                 rustix::fs::open(path.ok_or(Errno::PERM)?, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
             let real =
                 descriptor(rustix::process::getpid(), file.as_raw_fd()).read_link().or(Err(Errno::PERM))?;
-            let plan = self.supervisor.plan;
-            if !plan.writable.iter().chain([&plan.work]).any(|folder| real.starts_with(folder)) {
+            if !self.setup.writable.iter().chain([&self.setup.work]).any(|folder| real.starts_with(folder)) {
                 return Err(Errno::PERM);
             }
             system::change_mode(file.as_fd(), Mode::from_raw_mode(mode as u32 & 0o777))
@@ -222,9 +220,8 @@ impl<'a> Gate<'a> {
     }
 
     fn memory_of(&self, thread: Pid) -> Option<File> {
-        let proc = &self.supervisor.confinement.proc;
         let path = format!("{}/mem", thread.as_raw_nonzero());
-        rustix::fs::openat(proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok().map(File::from)
+        Some(rustix::fs::openat(self.proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok()?.into())
     }
 }
 
