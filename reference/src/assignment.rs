@@ -28,7 +28,7 @@ impl Assignment {
 
     /// Solves the problem again after a change in the costs of some rows.
     pub(crate) fn revise(&mut self, is_changed: impl Fn(usize) -> bool, cost: impl Fn(usize, usize) -> i32) {
-        // The prices would drift apart for ever.
+        // Without this shift, the rows' prices and the columns' would drift apart for ever.
         let drift = self.column_prices.iter().copied().max().unwrap_or(0);
         self.column_prices.iter_mut().for_each(|price| *price -= drift);
         self.row_prices.iter_mut().for_each(|price| *price += drift);
@@ -36,7 +36,7 @@ impl Assignment {
         (0..self.row_of.len()).filter(|&row| is_changed(row)).for_each(|row| self.add(row, &cost));
     }
 
-    /// The price of a row with these `costs`. In place of another, it adds at least the difference to the total.
+    /// Prices a row with these `costs`. Replacing one row by another raises the total by at least their prices' difference.
     pub(crate) fn price(&self, costs: &[i16]) -> i32 {
         costs.iter().zip(&self.column_prices).map(|(&cost, price)| i32::from(cost) - price).min().unwrap_or(0)
     }
@@ -66,10 +66,12 @@ impl Assignment {
             for next in (0..size).filter(|&next| !self.visited[next]) {
                 let reduced = cost(row, next) - self.row_prices[row] - self.column_prices[next];
                 if reduced < self.slack[next] {
-                    (self.slack[next], self.came_from[next]) = (reduced, column);
+                    self.slack[next] = reduced;
+                    self.came_from[next] = column;
                 }
                 if self.slack[next] < least {
-                    (least, nearest) = (self.slack[next], next);
+                    least = self.slack[next];
+                    nearest = next;
                 }
             }
             self.row_prices[new_row] += least;
@@ -82,7 +84,8 @@ impl Assignment {
                 }
             }
             self.visited[nearest] = true;
-            (row, column) = (self.row_of[nearest], nearest);
+            row = self.row_of[nearest];
+            column = nearest;
         }
         while column != FREE {
             let previous = self.came_from[column];

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
     deadline: Option<Instant>,
-    threads: NonZeroUsize,
+    pub(crate) threads: NonZeroUsize,
 }
 
 impl Budget {
@@ -27,10 +27,6 @@ impl Budget {
     /// Lets the Sokoban solver use up to `threads` threads. A fixed amount of work still gives the same answer.
     pub fn on_threads(self, threads: NonZeroUsize) -> Self {
         Self { threads, ..self }
-    }
-
-    pub(crate) fn threads(self) -> usize {
-        self.threads.get()
     }
 
     /// The time left, or `None` when the bound is work.

@@ -14,29 +14,18 @@ type Pattern = [u8; 24];
 
 /// Every solution of at most `n` moves, one per line.
 pub fn solve(input: &Input) -> String {
-    let mut search = Search { distances: distances_to_solved(), moves: String::new(), list: String::new() };
-    search.visit(input.cube(), input.n());
-    search.list
+    solutions(&distances_to_solved(), input.cube(), "", input.n())
 }
 
-struct Search {
-    distances: FxHashMap<Pattern, usize>,
-    moves: String,
-    list: String,
-}
-
-impl Search {
-    fn visit(&mut self, cube: Cube, moves_left: usize) {
-        let at_least = self.distances.get(&pattern(cube)).copied().unwrap_or(TABLE_DEPTH + 1);
-        if at_least == 0 {
-            self.list.extend([self.moves.as_str(), "\n"]);
-        } else if at_least <= moves_left {
-            for face in Face::ALL {
-                self.moves.push(face.letter());
-                self.visit(cube.turned(face), moves_left - 1);
-                self.moves.pop();
-            }
-        }
+/// Lists the solutions that begin with `moves`, which have led to `cube`.
+fn solutions(distances: &FxHashMap<Pattern, usize>, cube: Cube, moves: &str, moves_left: usize) -> String {
+    let after = |face: Face| {
+        solutions(distances, cube.turned(face), &format!("{moves}{}", face.letter()), moves_left - 1)
+    };
+    match distances.get(&pattern(cube)).copied().unwrap_or(TABLE_DEPTH + 1) {
+        0 => format!("{moves}\n"),
+        at_least if at_least <= moves_left => Face::ALL.map(after).concat(),
+        _ => String::new(),
     }
 }
 

@@ -1,10 +1,10 @@
-//! What the three annealing searches share: how far on they are, and how much worse a step may be.
+//! The three annealing searches share their schedule, and the rule for how much worse a step may be.
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::Budget;
+use crate::budget::Budget;
 
 /// The progress of a search that has come to its end.
 pub(super) const DONE: i32 = 1024;
@@ -18,9 +18,8 @@ pub(super) enum Schedule {
 
 impl Schedule {
     pub(super) fn new(budget: Budget, percent: u32, steps: u64) -> Self {
-        budget
-            .remaining()
-            .map_or(Self::Counted(steps), |left| Self::Timed(Instant::now(), left * percent / 100))
+        let timed = |left: Duration| Self::Timed(Instant::now(), left * percent / 100);
+        budget.remaining().map_or(Self::Counted(steps), timed)
     }
 
     /// The progress before each batch of `size` steps, until the search is done.
@@ -28,13 +27,15 @@ impl Schedule {
         (0..).map(move |batch| self.progress(batch * size)).take_while(|&progress| progress < DONE)
     }
 
-    /// From 0 to [`DONE`].
+    /// The progress goes from 0 to [`DONE`].
     fn progress(self, steps: u64) -> i32 {
-        let (done, all) = match self {
-            Self::Timed(started, length) => (started.elapsed().as_micros() as u64, length.as_micros() as u64),
-            Self::Counted(all) => (steps, all),
-        };
-        if done < all { (done * DONE as u64 / all) as i32 } else { DONE }
+        let share = |done: u64, all: u64| if done < all { (done * DONE as u64 / all) as i32 } else { DONE };
+        match self {
+            Self::Timed(start, length) => {
+                share(start.elapsed().as_micros() as u64, length.as_micros() as u64)
+            }
+            Self::Counted(all) => share(steps, all),
+        }
     }
 }
 
@@ -43,7 +44,7 @@ pub(super) fn temperature(hot: i32, cold: i32, progress: i32) -> i32 {
     hot + (cold - hot) * progress / DONE
 }
 
-/// How much worse the next step may be. Each `temperature` more is allowed half as often.
+/// Draws how much worse the next step may be. A result that is higher by `temperature` is drawn half as often.
 pub(super) fn tolerance(random: &mut Rng, temperature: i32) -> i32 {
     let bits = random.u64(..);
     ((bits.leading_zeros() as i32 * 256 + i32::from(bits as u8)) * temperature) >> 8

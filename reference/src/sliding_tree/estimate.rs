@@ -5,39 +5,38 @@
 //! moves along. A change touches few terms, so the methods here make a change and return what it adds.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use super::grid::{ByCell, Cell, Grid};
 use super::plan::Position;
-use super::weights::{PAIRS, PAIRS_OF_CELLS, UNIT, WISHES, Wish, features};
+use super::weights::{OFFSETS, Offset, PAIRS, PAIRS_OF_CELLS, Pair, UNIT, features};
 
 /// For each cell and home, the term of that tile by itself.
 pub(super) type Singles = ByCell<ByCell<i16>>;
 
-const SLOTS: usize = (WISHES + 1).next_power_of_two();
+const SLOTS: usize = (OFFSETS + 1).next_power_of_two();
 
 pub(super) struct Estimate<'a> {
     pub(super) grid: &'a Grid,
     weights: Vec<i32>,
-    wishes: Box<ByCell<ByCell<Wish>>>,
+    offsets: Box<ByCell<ByCell<Offset>>>,
     pairs: Box<[[[i16; SLOTS]; SLOTS]; PAIRS.len()]>,
-    /// For each hole, made when first needed.
+    /// Each hole has a table of its own, which is made when it is first needed.
     singles: ByCell<OnceCell<Box<Singles>>>,
 }
 
 impl<'a> Estimate<'a> {
     pub(super) fn new(grid: &'a Grid, weights: Vec<i32>) -> Self {
         let pairs = PAIRS.map(|pair| {
-            std::array::from_fn(|first| {
-                std::array::from_fn(|second| {
-                    pair.weight(Wish(first as u8), Wish(second as u8))
-                        .map_or(0, |index| weights[index] as i16)
-                })
-            })
+            let term = |first: usize, second: usize| {
+                pair.weight(Offset(first as u8), Offset(second as u8)).map_or(0, |at| weights[at] as i16)
+            };
+            std::array::from_fn(|first| std::array::from_fn(|second| term(first, second)))
         });
         Self {
             grid,
             weights,
-            wishes: Box::new(ByCell::from_fn(|cell| ByCell::from_fn(|home| Wish::of(cell, home)))),
+            offsets: Box::new(ByCell::from_fn(|cell| ByCell::from_fn(|home| Offset::of(cell, home)))),
             pairs: Box::new(pairs),
             singles: ByCell::from_fn(|_| OnceCell::new()),
         }
@@ -57,7 +56,7 @@ impl<'a> Estimate<'a> {
         })
     }
 
-    /// The whole estimate.
+    /// Works out the whole estimate from nothing.
     pub(super) fn of(&self, position: &Position, hole: Cell) -> i32 {
         let singles = self.singles(hole);
         let mut sum =
@@ -67,20 +66,20 @@ impl<'a> Estimate<'a> {
     }
 
     /// Visits the neighbours of which one or both are on the board, with the index of their kind in [`PAIRS`].
-    pub(super) fn for_each_pair(&self, position: &Position, mut visit: impl FnMut(usize, Wish, Wish)) {
+    pub(super) fn for_each_pair(&self, position: &Position, mut visit: impl FnMut(usize, Offset, Offset)) {
         for (index, pair) in PAIRS.iter().enumerate() {
             for &cell in &self.grid.cells {
-                let wish = |at: Cell| self.wish(position, index, at);
+                let offset = |at: Cell| self.offset(position, index, at);
                 let before = cell.shifted(-pair.right, -pair.down);
-                visit(index, wish(cell), wish(cell.shifted(pair.right, pair.down)));
+                visit(index, offset(cell), offset(cell.shifted(pair.right, pair.down)));
                 if !self.grid.contains(before) {
-                    visit(index, Wish::WALL, wish(cell));
+                    visit(index, Offset::WALL, offset(cell));
                 }
             }
         }
     }
 
-    /// [`Position::slide`].
+    /// Makes a [`Position::slide`], and returns what it adds.
     #[inline(always)]
     pub(super) fn slide(&self, singles: &Singles, position: &mut Position, from: Cell, empty: Cell) -> i32 {
         let home = position.homes[from];
@@ -99,7 +98,7 @@ impl<'a> Estimate<'a> {
         i32::from(on_a[b]) - i32::from(on_a[a]) + i32::from(on_b[a]) - i32::from(on_b[b])
     }
 
-    /// [`Position::trade`].
+    /// Makes a [`Position::trade`], and returns what it adds.
     pub(super) fn trade(&self, singles: &Singles, position: &mut Position, a: Cell, b: Cell) -> i32 {
         let cell_a = position.cells[a];
         let cell_b = position.cells[b];
@@ -114,55 +113,43 @@ impl<'a> Estimate<'a> {
     #[inline(always)]
     pub(super) fn set_home(&self, position: &mut Position, cell: Cell, home: Cell) -> i32 {
         let old = std::mem::replace(&mut position.homes[cell], home);
-        self.change(position, 0..PAIRS_OF_CELLS, cell, self.wishes[cell][old], self.wishes[cell][home])
+        let offsets = [self.offsets[cell][old], self.offsets[cell][home]];
+        self.change(position, 0..PAIRS_OF_CELLS, cell, offsets)
     }
 
     /// Changes `position.cells` only, and counts the pairs of homes only.
     #[inline(always)]
     pub(super) fn set_cell(&self, position: &mut Position, home: Cell, cell: Cell) -> i32 {
         let old = std::mem::replace(&mut position.cells[home], cell);
-        self.change(
-            position,
-            PAIRS_OF_CELLS..PAIRS.len(),
-            home,
-            self.wishes[old][home],
-            self.wishes[cell][home],
-        )
+        let offsets = [self.offsets[old][home], self.offsets[cell][home]];
+        self.change(position, PAIRS_OF_CELLS..PAIRS.len(), home, offsets)
     }
 
     #[inline(always)]
-    fn change(
-        &self,
-        position: &Position,
-        pairs: std::ops::Range<usize>,
-        at: Cell,
-        old: Wish,
-        new: Wish,
-    ) -> i32 {
+    fn change(&self, position: &Position, pairs: Range<usize>, at: Cell, [old, new]: [Offset; 2]) -> i32 {
         let mut change = 0;
         for pair in pairs {
-            let right = PAIRS[pair].right;
-            let down = PAIRS[pair].down;
-            let before = self.wish(position, pair, at.shifted(-right, -down));
-            let after = self.wish(position, pair, at.shifted(right, down));
+            let Pair { right, down, .. } = PAIRS[pair];
+            let before = self.offset(position, pair, at.shifted(-right, -down));
+            let after = self.offset(position, pair, at.shifted(right, down));
             change += self.term(pair, before, new) - self.term(pair, before, old);
             change += self.term(pair, new, after) - self.term(pair, old, after);
         }
         change
     }
 
-    /// The wish of the tile that is on `at`, or for a pair of homes, that belongs there.
+    /// The offset of the tile that is on `at`, or for a pair of homes, that belongs there.
     #[inline(always)]
-    fn wish(&self, position: &Position, pair: usize, at: Cell) -> Wish {
+    fn offset(&self, position: &Position, pair: usize, at: Cell) -> Offset {
         if pair < PAIRS_OF_CELLS {
-            self.wishes[at][position.homes[at]]
+            self.offsets[at][position.homes[at]]
         } else {
-            self.wishes[position.cells[at]][at]
+            self.offsets[position.cells[at]][at]
         }
     }
 
     #[inline(always)]
-    fn term(&self, pair: usize, first: Wish, second: Wish) -> i32 {
+    fn term(&self, pair: usize, first: Offset, second: Offset) -> i32 {
         i32::from(self.pairs[pair][usize::from(first.0) % SLOTS][usize::from(second.0) % SLOTS])
     }
 }

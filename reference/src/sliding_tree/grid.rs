@@ -8,8 +8,8 @@ use std::ops::{Index, IndexMut};
 const ROW: u8 = 11;
 const FRAME: usize = 128;
 
-/// The fare of eight steps, and of any more.
-pub(super) const HIGHEST_FARE: i32 = 216;
+/// The travel cost of eight steps, and of any more.
+pub(super) const HIGHEST_TRAVEL: i32 = 216;
 
 /// An index into [`LETTERS`], and the bit of a tile's line. `direction ^ 2` is the opposite one.
 pub(super) type Direction = u8;
@@ -74,15 +74,14 @@ impl<T> ByCell<T> {
         Self(std::array::from_fn(|cell| value(Cell(cell as u8))))
     }
 
-    pub(super) fn filled(value: T) -> Self
-    where
-        T: Copy,
-    {
-        Self([value; FRAME])
-    }
-
     pub(super) fn swap(&mut self, a: Cell, b: Cell) {
         self.0.swap(usize::from(a.0) % FRAME, usize::from(b.0) % FRAME);
+    }
+}
+
+impl<T: Copy> ByCell<T> {
+    pub(super) fn filled(value: T) -> Self {
+        Self([value; FRAME])
     }
 }
 
@@ -102,7 +101,7 @@ impl<T> IndexMut<Cell> for ByCell<T> {
 
 pub(super) struct Grid {
     pub(super) size: usize,
-    /// Row by row.
+    /// The cells are listed row by row.
     pub(super) cells: Vec<Cell>,
     inside: ByCell<bool>,
     distances: Box<ByCell<ByCell<u8>>>,
@@ -147,9 +146,9 @@ impl Grid {
     }
 
     /// A rough cost of taking a tile from one cell to another. It grows faster than the distance, because a
-    /// tile that is left far behind must be fetched through finished ground.
-    pub(super) fn fare(&self, from: Cell, to: Cell) -> i32 {
+    /// tile that is left far behind must be brought past tiles that are already in place.
+    pub(super) fn travel_cost(&self, from: Cell, to: Cell) -> i32 {
         let distance = self.distance(from, to);
-        (3 * distance * (distance + 1)).min(HIGHEST_FARE)
+        (3 * distance * (distance + 1)).min(HIGHEST_TRAVEL)
     }
 }

@@ -1,4 +1,4 @@
-//! Builds the complete tree in few slides. `docs/sliding-tree-solver.md` explains it, in this order:
+//! Builds the complete tree in few slides. `docs/reference/sliding-tree-solver.md` explains it, in this order:
 //!
 //! 1. A `plan` gives each tile a home in a finished picture, on the `grid`.
 //! 2. The `estimate` says how much work a plan needs, with `weights` that `training` learned.
@@ -32,9 +32,9 @@ use self::estimate::Estimate;
 use self::grid::{Direction, Grid, LETTERS};
 use self::plan::Plan;
 use self::router::Router;
-use crate::Budget;
+use crate::budget::Budget;
 
-/// The most plans that the race chooses its starters from.
+/// The race chooses its candidates from at most this many plans.
 const PLANS: usize = 1000;
 
 /// The best answer found, as one line. A board whose tiles form no complete tree gets the largest one found.

@@ -1,4 +1,4 @@
-//! For tiles that make no exact spanning tree: the picture with the largest tree that annealing finds.
+//! If the tiles make no exact spanning tree, this search anneals towards the picture with the largest tree.
 //!
 //! Any arrangement of the tiles is a picture here, and a step swaps two. Lines may dangle, as the rules allow, so
 //! this also completes the tree on boards that have more lines than a tree needs.
@@ -7,19 +7,19 @@ use fastrand::Rng;
 
 use super::annealing::{Schedule, temperature, tolerance};
 use super::grid::{Grid, KINDS, Kind, Picture};
-use crate::Budget;
+use crate::budget::Budget;
 
 const PERCENT: u32 = 70;
 const STEPS: u64 = 600_000;
 const BATCH: u64 = 256;
-/// What is gained by a join between two groups, and by a tile more in the largest tree, and lost by a cycle.
+/// A picture gains worth by each join between two groups and each tile in the largest tree, and loses it by each cycle.
 const JOIN: i32 = 100;
 const TILE: i32 = 80;
 const CYCLE: i32 = 80;
 const HOT: i32 = 20;
 const COLD: i32 = 8;
 
-/// A picture of the tiles of `board`, and no worse than it. The search starts from a tree that `nearly` fits them.
+/// Arranges the tiles of `board` at least as well as they are. The search starts from a tree that `nearly` fits them.
 pub(super) fn search(grid: &Grid, board: &Picture, nearly: &Picture, budget: Budget) -> Picture {
     let schedule = Schedule::new(budget, PERCENT, STEPS);
     let mut random = Rng::with_seed(0);
@@ -37,17 +37,19 @@ pub(super) fn search(grid: &Grid, board: &Picture, nearly: &Picture, budget: Bud
             let least = worth - tolerance(&mut random, temperature(HOT, COLD, progress));
             let groups = changed.groups();
             if groups.largest_tree > largest {
-                (best, largest) = (changed, groups.largest_tree);
+                best = changed;
+                largest = groups.largest_tree;
             }
             if groups.worth() >= least {
-                (lines, worth) = (changed, groups.worth());
+                lines = changed;
+                worth = groups.worth();
             }
         }
     }
     best.picture(grid)
 }
 
-/// `tree` as far as the tiles of `board` go. The tiles left over fill the cells left over.
+/// Builds as much of `tree` as the tiles of `board` allow. The tiles left over fill the cells left over.
 fn fill(grid: &Grid, board: &Picture, tree: &Picture) -> Picture {
     let mut picture = *tree;
     let mut spare_tiles = Vec::new();
@@ -102,10 +104,8 @@ impl Lines {
 
     fn swapped(self, a: u32, b: u32) -> Self {
         let both = (1 << a) ^ (1 << b);
-        Self {
-            sets: self.sets.map(|set| if (set & both).count_ones() == 1 { set ^ both } else { set }),
-            ..self
-        }
+        let sets = self.sets.map(|set| if (set & both).count_ones() == 1 { set ^ both } else { set });
+        Self { sets, ..self }
     }
 
     fn groups(&self) -> Groups {

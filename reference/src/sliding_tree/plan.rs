@@ -14,7 +14,7 @@ pub(super) struct Position {
 }
 
 impl Position {
-    /// No tile has a home yet.
+    /// Makes a position in which no tile has a home yet.
     pub(super) fn undecided(grid: &Grid, empty: Cell) -> Self {
         let cells = ByCell::from_fn(|cell| if grid.contains(cell) { Cell::NOWHERE } else { Cell::WALL });
         let mut homes = cells;
@@ -62,14 +62,14 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// The plan of the lowest fares that turns `tiles` into `picture`, which has the same tiles.
+    /// The plan of the lowest travel costs that turns `tiles` into `picture`, which has the same tiles.
     pub(super) fn cheapest(grid: &Grid, tiles: &Picture, picture: &Picture) -> Self {
         let mut position = Position::undecided(grid, grid.empty_square(tiles));
         let mut assignment = Assignment::default();
         for kind in 1..KINDS as u8 {
             let cells = grid.cells_of(tiles, kind);
             let homes = grid.cells_of(picture, kind);
-            assignment.solve(cells.len(), |cell, home| grid.fare(cells[cell], homes[home]));
+            assignment.solve(cells.len(), |cell, home| grid.travel_cost(cells[cell], homes[home]));
             homes.iter().zip(assignment.rows()).for_each(|(&home, &cell)| position.put(cells[cell], home));
         }
         Self::new(grid, tiles, *picture, position)

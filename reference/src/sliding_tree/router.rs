@@ -6,7 +6,7 @@ use super::beam::{Beam, Progress};
 use super::estimate::Estimate;
 use super::grid::Direction;
 use super::plan::Plan;
-use crate::Budget;
+use crate::budget::Budget;
 
 /// The work of all beams together, in positions, when the bound is work.
 const WORK: u64 = 200_000;
@@ -23,7 +23,7 @@ pub(super) struct Route {
 }
 
 impl Route {
-    /// What every route beats.
+    /// A placeholder that is worse than every real route.
     pub(super) fn none() -> Self {
         Self { slides: Vec::new(), distance: i32::MAX }
     }
@@ -68,7 +68,7 @@ impl<'a> Router<'a> {
         {
             // A beam that would not reach the end within the budget narrows.
             let affordable = self.allowance() / slides_for(beam.distance());
-            self.positions += beam.positions().len() as u64;
+            self.positions += beam.positions.len() as u64;
             beam.advance(width.min(affordable).clamp(NARROWEST, WIDEST) as usize);
             self.time = before + started.map_or(Duration::ZERO, |started| started.elapsed());
         }

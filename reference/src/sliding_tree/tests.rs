@@ -8,7 +8,7 @@ use super::grid::{Direction, Grid, Picture};
 use super::plan::Plan;
 use super::router::Router;
 use super::{lines, shorten, weights};
-use crate::Budget;
+use crate::budget::Budget;
 
 pub(super) fn board(seed: u64) -> (Grid, Picture) {
     let board = generate(seed, &[]).unwrap();

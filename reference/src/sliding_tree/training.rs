@@ -8,7 +8,6 @@
 //! cargo test --release -p judge-reference --lib learn_the_weights -- --ignored --nocapture
 //! ```
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -18,11 +17,11 @@ use super::beam::{Beam, Progress};
 use super::estimate::Estimate;
 use super::grid::Grid;
 use super::plan::{Plan, Position};
-use super::weights::{FEATURES, PAIRS, Symmetry, UNIT, WISHES, Wish, features};
+use super::weights::{FEATURES, OFFSETS, Offset, PAIRS, Symmetry, UNIT, features};
 use super::{trees, twins};
-use crate::Budget;
+use crate::budget::Budget;
 
-const COUNT: usize = FEATURES + 3 * WISHES * WISHES;
+const COUNT: usize = FEATURES + 3 * OFFSETS * OFFSETS;
 /// A position whose estimate is lower by this much is e times as likely to win.
 const SCALE: f64 = 64.0;
 const RIVALS: usize = 7;
@@ -37,7 +36,7 @@ fn plain_weights() -> Vec<i32> {
     let mut weights = vec![0; COUNT];
     weights[1..3].copy_from_slice(&[45, 40]);
     for (first, second) in (-2..=2).flat_map(|first| (-2..first - 1).map(move |second| (first, second))) {
-        weights[PAIRS[0].weight(Wish::new((first, 0)), Wish::new((second, 0))).unwrap()] = 190;
+        weights[PAIRS[0].weight(Offset::new((first, 0)), Offset::new((second, 0))).unwrap()] = 190;
     }
     weights
 }
@@ -49,8 +48,10 @@ fn ties() -> Vec<Option<usize>> {
     for pair in PAIRS.iter().step_by(2) {
         let along: Symmetry = if pair.down == 0 { |x, y| (x, -y) } else { |x, y| (y, x) };
         let round: Symmetry = |x, y| (-x, -y);
-        let is_still = |wish: Wish| wish == Wish::new((0, 0)) || wish == Wish::WALL;
-        for (a, b) in (0..WISHES * WISHES).map(|at| (Wish((at / WISHES) as u8), Wish((at % WISHES) as u8))) {
+        let is_still = |offset: Offset| offset == Offset::new((0, 0)) || offset == Offset::WALL;
+        for at in 0..OFFSETS * OFFSETS {
+            let a = Offset((at / OFFSETS) as u8);
+            let b = Offset((at % OFFSETS) as u8);
             let images = [(a, b), (b.seen(round), a.seen(round))];
             let images = images.into_iter().flat_map(|(a, b)| [(a, b), (a.seen(along), b.seen(along))]);
             let first = images.filter_map(|(a, b)| pair.weight(a, b)).min();
@@ -79,7 +80,7 @@ fn play(estimate: &Estimate, plan: &Plan, width: usize, random: &mut Rng) -> Opt
     let mut rounds: Vec<Vec<Position>> = Vec::new();
     while beam.progress() == Progress::Going {
         beam.advance(width);
-        let kept = beam.positions();
+        let kept = &beam.positions;
         rounds.push((0..=RIVALS).map(|_| kept[random.usize(..kept.len())]).collect());
     }
     let mut winner = plan.position;
@@ -99,10 +100,9 @@ fn add_slopes(estimate: &Estimate, plan: &Plan, round: &[Position], slopes: &mut
         let surprise = f64::from(index == 0) - odds[index] / odds.iter().sum::<f64>();
         for &cell in estimate.grid.cells.iter().filter(|&&cell| position.homes[cell] != cell) {
             let sizes = features(estimate.grid, plan.hole, cell, position.homes[cell]);
-            slopes
-                .iter_mut()
-                .zip(sizes)
-                .for_each(|(slope, size)| *slope += surprise * f64::from(size) / f64::from(UNIT));
+            for (slope, size) in slopes.iter_mut().zip(sizes) {
+                *slope += surprise * f64::from(size) / f64::from(UNIT);
+            }
         }
         estimate.for_each_pair(position, |pair, first, second| {
             slopes[PAIRS[pair].weight(first, second).unwrap()] += surprise;
@@ -164,10 +164,10 @@ fn text(weights: &[i32]) -> String {
         "A tile and the one diagonally below that",
         "A home and the one on its right",
     ];
-    for (title, table) in titles.iter().zip(weights[FEATURES..].chunks(WISHES * WISHES)) {
-        writeln!(text, "# {title}: a row for each wish of the first, and a column for each of the second")
-            .unwrap();
-        text.extend(table.chunks(WISHES).map(line));
+    for (title, table) in titles.iter().zip(weights[FEATURES..].chunks(OFFSETS * OFFSETS)) {
+        text +=
+            &format!("# {title}: a row for each offset of the first, and a column for each of the second\n");
+        text.extend(table.chunks(OFFSETS).map(line));
     }
     text
 }
@@ -191,9 +191,7 @@ fn learn_the_weights() {
     let second = learn(&first, &exercises(&first, 1100..1700, 3), 8000, 500, 0.01);
     let others = exercises(&first, 2000..2100, 3);
     let [before, after] = [&plain, &second].map(|weights| examine(weights, &others, 300));
-    println!(
-        "routes take {before:.4} of the allowed slides with plain weights, and {after:.4} with learned ones"
-    );
+    println!("routes take {before:.4} of the allowed slides before learning, and {after:.4} after");
     assert!(after < 0.9 * before);
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/sliding_tree/weights.txt"), text(&second))
         .unwrap();

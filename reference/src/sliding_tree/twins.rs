@@ -37,17 +37,21 @@ pub(super) fn settle(estimate: &Estimate, plan: &mut Plan) -> i32 {
         }
         cost += change;
         if cost < lowest {
-            (lowest, plan.position) = (cost, position);
+            lowest = cost;
+            plan.position = position;
         }
     }
     lowest
 }
 
-/// For each kind and cell, the nearest homes of that kind, nearest first. Walls fill a list that is short.
-pub(super) struct NearestHomes(Box<[ByCell<[Cell; 4]>; KINDS]>);
+pub(super) struct NearestHomes<'a> {
+    grid: &'a Grid,
+    /// For each kind and cell, this lists the homes of that kind, nearest first. Walls fill a list that is short.
+    nearest: Box<[ByCell<[Cell; 4]>; KINDS]>,
+}
 
-impl NearestHomes {
-    pub(super) fn new(grid: &Grid, picture: &Picture) -> Self {
+impl<'a> NearestHomes<'a> {
+    pub(super) fn new(grid: &'a Grid, picture: &Picture) -> Self {
         let mut nearest = Box::new([ByCell::filled([Cell::WALL; 4]); KINDS]);
         for kind in 1..KINDS {
             let mut homes = grid.cells_of(picture, kind as Kind);
@@ -56,21 +60,14 @@ impl NearestHomes {
                 nearest[kind][cell].iter_mut().zip(&homes).for_each(|(slot, &home)| *slot = home);
             }
         }
-        Self(nearest)
+        Self { grid, nearest }
     }
 
     /// The other homes of `kind` that are at most a step further from `cell` than `home` is.
-    pub(super) fn besides<'a>(
-        &self,
-        grid: &'a Grid,
-        kind: Kind,
-        cell: Cell,
-        home: Cell,
-    ) -> impl Iterator<Item = Cell> + 'a {
-        let reach = grid.distance(cell, home) + 1;
-        let nearest = self.0[usize::from(kind) % KINDS][cell].into_iter();
-        nearest
-            .take_while(move |&other| other != Cell::WALL && grid.distance(cell, other) <= reach)
-            .filter(move |&other| other != home)
+    pub(super) fn besides(&self, kind: Kind, cell: Cell, home: Cell) -> impl Iterator<Item = Cell> {
+        let reach = self.grid.distance(cell, home) + 1;
+        let is_near = move |&other: &Cell| other != Cell::WALL && self.grid.distance(cell, other) <= reach;
+        let nearest = self.nearest[usize::from(kind) % KINDS][cell].into_iter();
+        nearest.take_while(is_near).filter(move |&other| other != home)
     }
 }

@@ -4,24 +4,24 @@ use super::grid::{Cell, Grid};
 
 /// Which way a tile has to go: up to [`REACH`] columns and rows either way. A longer way counts as that far.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Wish(pub(super) u8);
+pub(super) struct Offset(pub(super) u8);
 
 const REACH: i32 = 2;
 const SPAN: i32 = 2 * REACH + 1;
-/// The wishes that have weights: those of tiles, and two for what else a cell can hold.
-pub(super) const WISHES: usize = (SPAN * SPAN) as usize + 2;
+/// The offsets that have weights: those of tiles, and two for what else a cell can hold.
+pub(super) const OFFSETS: usize = (SPAN * SPAN) as usize + 2;
 
-impl Wish {
-    pub(super) const EMPTY: Self = Self(WISHES as u8 - 2);
-    pub(super) const WALL: Self = Self(WISHES as u8 - 1);
+impl Offset {
+    pub(super) const EMPTY: Self = Self(OFFSETS as u8 - 2);
+    pub(super) const WALL: Self = Self(OFFSETS as u8 - 1);
     /// A tile without a home, or a home without a tile. It weighs nothing.
-    pub(super) const UNDECIDED: Self = Self(WISHES as u8);
+    pub(super) const UNDECIDED: Self = Self(OFFSETS as u8);
 
     pub(super) fn new((right, down): (i32, i32)) -> Self {
         Self(((down.clamp(-REACH, REACH) + REACH) * SPAN + right.clamp(-REACH, REACH) + REACH) as u8)
     }
 
-    /// The wish of the tile on `cell` that belongs at `home`.
+    /// The offset of the tile on `cell` that belongs at `home`.
     pub(super) fn of(cell: Cell, home: Cell) -> Self {
         match cell.min(home) {
             Cell::WALL => Self::WALL,
@@ -31,22 +31,19 @@ impl Wish {
         }
     }
 
-    /// The same wish on a board that is turned or mirrored by `symmetry`.
+    /// The same offset on a board that is turned or mirrored by `symmetry`.
     pub(super) fn seen(self, symmetry: Symmetry) -> Self {
         let index = i32::from(self.0);
-        if index < SPAN * SPAN {
-            Self::new(symmetry(index % SPAN - REACH, index / SPAN - REACH))
-        } else {
-            self
-        }
+        let is_tile = index < SPAN * SPAN;
+        if is_tile { Self::new(symmetry(index % SPAN - REACH, index / SPAN - REACH)) } else { self }
     }
 }
 
 pub(super) type Symmetry = fn(i32, i32) -> (i32, i32);
 
-/// Two neighbours whose wishes are weighed together.
+/// Two neighbours whose offsets are weighed together.
 pub(super) struct Pair {
-    /// From the first to the second.
+    /// The second neighbour lies this far to the right of the first, and this far below it.
     pub(super) right: i8,
     pub(super) down: i8,
     /// Which table has its weights, and what turns this pair into the one that the table is written for.
@@ -67,9 +64,9 @@ pub(super) const PAIRS_OF_CELLS: usize = 4;
 
 impl Pair {
     /// The index of this pair's weight, unless it has none.
-    pub(super) fn weight(&self, first: Wish, second: Wish) -> Option<usize> {
-        let [row, column] = [first, second].map(|wish| usize::from(wish.seen(self.symmetry).0));
-        (row.max(column) < WISHES).then_some(FEATURES + (self.table * WISHES + row) * WISHES + column)
+    pub(super) fn weight(&self, first: Offset, second: Offset) -> Option<usize> {
+        let [row, column] = [first, second].map(|offset| usize::from(offset.seen(self.symmetry).0));
+        (row.max(column) < OFFSETS).then_some(FEATURES + (self.table * OFFSETS + row) * OFFSETS + column)
     }
 }
 
@@ -77,7 +74,7 @@ pub(super) const FEATURES: usize = 21;
 /// A feature of this size counts its weight once.
 pub(super) const UNIT: i32 = 16;
 
-/// What is weighed of the tile on `cell` by itself, when the empty square ends at `hole`.
+/// Returns the features of the single tile on `cell`, when the empty square ends at `hole`.
 pub(super) fn features(grid: &Grid, hole: Cell, cell: Cell, home: Cell) -> [i32; FEATURES] {
     let mut features = [0; FEATURES];
     if home == Cell::EMPTY {
@@ -111,8 +108,6 @@ fn outwardness(grid: &Grid, cell: Cell, distance: i32) -> [i32; 3] {
 /// The weights of the features, then the tables of pairs row by row.
 pub(super) fn learned() -> Vec<i32> {
     let lines = include_str!("weights.txt").lines().filter(|line| !line.starts_with('#'));
-    lines
-        .flat_map(str::split_whitespace)
-        .map(|word| word.parse().expect("weights are whole numbers"))
-        .collect()
+    let words = lines.flat_map(str::split_whitespace);
+    words.map(|word| word.parse().expect("weights are whole numbers")).collect()
 }

@@ -2,51 +2,30 @@
 
 use super::features::{Candidate, Features};
 
-pub(super) struct Advisor {
-    /// Whether it favours a move from a position with these features.
-    pub(super) favours: fn(&Features, &Candidate) -> bool,
-    pub(super) cost: u32,
-}
+/// Whether an advisor favours a move, given the features before and after it.
+type Favours = fn(&Features, &Features, &Candidate) -> bool;
 
-pub(super) const ADVISORS: [Advisor; 7] = [
+/// Each advisor, with the cost of the move that it picks.
+pub(super) const ADVISORS: [(Favours, u32); 7] = [
     // Pack a box.
-    Advisor { favours: |own, candidate| candidate.packs(own), cost: 0 },
+    (|own, _, candidate| candidate.packs(own), 0),
     // Join two regions.
-    Advisor {
-        favours: |own, Candidate { features: new, .. }| {
-            new.regions < own.regions && new.unpacked <= own.unpacked
-        },
-        cost: 0,
-    },
+    (|own, new, _| new.regions < own.regions && new.unpacked <= own.unpacked, 0),
     // Clear a passage.
-    Advisor {
-        favours: |own, Candidate { features: new, .. }| new.blocked < own.blocked && does_no_harm(own, new),
-        cost: 0,
-    },
+    (|own, new, _| new.blocked < own.blocked && does_no_harm(own, new), 0),
     // Get out of another box's way.
-    Advisor {
-        favours: |own, Candidate { features: new, .. }| {
-            new.hindrances < own.hindrances && does_no_harm(own, new)
-        },
-        cost: 0,
-    },
+    (|own, new, _| new.hindrances < own.hindrances && does_no_harm(own, new), 0),
     // Rescue a box that the plan would wall in.
-    Advisor { favours: |own, Candidate { features: new, .. }| new.strays < own.strays, cost: 0 },
-    // Work at a fence. It can do so for ever, so this has a cost.
-    Advisor {
-        favours: |own, Candidate { step, opens, features: new, .. }| {
-            *opens && step.from != step.to && new.unpacked <= own.unpacked
-        },
-        cost: 1,
-    },
+    (|own, new, _| new.strays < own.strays, 0),
+    // Move a box that fences off an area. Such moves never run out, so they have a cost.
+    (|own, new, candidate| moves_fence(candidate) && new.unpacked <= own.unpacked, 1),
     // Bring a box nearer.
-    Advisor {
-        favours: |own, Candidate { features: new, .. }| {
-            new.distance < own.distance && new.regions <= own.regions
-        },
-        cost: 0,
-    },
+    (|own, new, _| new.distance < own.distance && new.regions <= own.regions, 0),
 ];
+
+fn moves_fence(candidate: &Candidate) -> bool {
+    candidate.opens && candidate.step.from != candidate.step.to
+}
 
 fn does_no_harm(own: &Features, new: &Features) -> bool {
     new.regions <= own.regions && new.unpacked <= own.unpacked

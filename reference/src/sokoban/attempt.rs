@@ -11,20 +11,28 @@ pub(super) struct Attempt<'a> {
     tables: &'a Tables<'a>,
     strategy: Strategy,
     /// The work after which a planner must make do with what it has.
-    patience: usize,
+    most_planning: usize,
     planner: Option<Planner<'a>>,
-    /// One for each of the strategy's ways, once it has its plan.
+    /// Each of the strategy's ways gets a search, once it has its plan.
     searches: Vec<Search<'a>>,
     planned_work: usize,
     granted: usize,
 }
 
 impl<'a> Attempt<'a> {
-    pub(super) fn new(tables: &'a Tables<'a>, strategy: Strategy, patience: usize) -> Self {
-        Self { tables, strategy, patience, planner: None, searches: Vec::new(), planned_work: 0, granted: 0 }
+    pub(super) fn new(tables: &'a Tables<'a>, strategy: Strategy, most_planning: usize) -> Self {
+        Self {
+            tables,
+            strategy,
+            most_planning,
+            planner: None,
+            searches: Vec::new(),
+            planned_work: 0,
+            granted: 0,
+        }
     }
 
-    /// Goes on for `work` more, less what it overran before, or until the time is up.
+    /// Does `work` more units of work, less any that it overran in its last turn. It stops early if the time is up.
     pub(super) fn advance(&mut self, work: usize) -> Option<End> {
         self.granted = self.granted.saturating_add(work);
         while self.work() < self.granted && !self.tables.budget.is_out_of_time() {
@@ -50,7 +58,7 @@ impl<'a> Attempt<'a> {
             Some(planning) => {
                 let planner =
                     self.planner.get_or_insert_with(|| Planner::new(level, way, planning, strategy.seed));
-                if planner.step() && planner.work < self.patience {
+                if planner.step() && planner.work < self.most_planning {
                     return;
                 }
                 self.planned_work += planner.work;

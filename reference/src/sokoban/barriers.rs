@@ -1,4 +1,4 @@
-//! What a box on some square would cut apart, found without walking anywhere.
+//! Finds out how a box on some square would split the floor, without a search of the floor.
 //!
 //! Walls and boxes that touch, at a side or a corner, form a *barrier*. A box splits the floor exactly when it touches
 //! one barrier in two separate places, since that closes a loop. So the eight squares around it and their barriers
@@ -16,7 +16,7 @@ struct Runs {
     gaps: [Ring; 4],
 }
 
-/// For each ring of taken squares. A corner between two taken sides counts as taken.
+/// The index is a ring of taken squares. A corner between two taken sides counts as taken.
 static RUNS: [Runs; 256] = {
     let mut table = [Runs { count: 0, places: [0; 4], gaps: [0; 4] }; 256];
     let mut index = 0;
@@ -58,7 +58,7 @@ pub(super) struct Barriers<'a> {
     level: &'a Level,
     boxes: Vec<Cell>,
     /// The taken squares around each cell.
-    taken: PerCell<Ring>,
+    pub(super) taken: PerCell<Ring>,
     /// For each island and box, the lowest cell of its barrier.
     labels: PerCell<Cell>,
     /// The box that is left out, and whether the labels had to change for that.
@@ -71,13 +71,11 @@ impl<'a> Barriers<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
         let walls =
             |ring: &[Cell; 8]| (0..8).fold(0, |walls, at| walls | Ring::from(ring[at] < level.islands) << at);
-        let taken = PerCell(level.rings.0.iter().map(walls).collect());
-        let labels = level.table(0);
         let mut barriers = Self {
             level,
             boxes: Vec::new(),
-            taken,
-            labels,
+            taken: PerCell(level.rings.0.iter().map(walls).collect()),
+            labels: level.table(0),
             lifted: None,
             whole_labels: Vec::new(),
             is_relabelled: false,
@@ -88,14 +86,10 @@ impl<'a> Barriers<'a> {
 
     /// Returns the number of blocked passages: the times that boxes join one island to another.
     pub(super) fn arrange(&mut self, boxes: &[Cell]) -> i32 {
-        let mut list = std::mem::take(&mut self.boxes);
-        list.iter()
-            .copied()
-            .chain(self.lifted.take())
-            .chain(boxes.iter().copied())
-            .for_each(|cell| self.toggle(cell));
-        boxes.clone_into(&mut list);
-        (self.boxes, self.is_relabelled) = (list, false);
+        let earlier = self.boxes.drain(..).chain(self.lifted.take());
+        earlier.chain(boxes.iter().copied()).for_each(|cell| toggle(self.level, &mut self.taken, cell));
+        self.boxes.extend(boxes);
+        self.is_relabelled = false;
         self.label();
         self.whole_labels.clone_from(&self.labels.0);
         (0..self.level.islands).filter(|&island| self.labels[island] != island).count() as i32
@@ -103,7 +97,8 @@ impl<'a> Barriers<'a> {
 
     /// Leaves out the box on `cell`, and puts back the one that was left out before.
     pub(super) fn lift(&mut self, cell: Cell) {
-        self.lifted.replace(cell).into_iter().chain([cell]).for_each(|cell| self.toggle(cell));
+        let put_back = self.lifted.replace(cell);
+        put_back.into_iter().chain([cell]).for_each(|cell| toggle(self.level, &mut self.taken, cell));
         let holds_together = RUNS[usize::from(self.taken[cell])].count > 1;
         if holds_together {
             self.label();
@@ -111,12 +106,6 @@ impl<'a> Barriers<'a> {
             self.labels.0.clone_from(&self.whole_labels);
         }
         self.is_relabelled = holds_together;
-    }
-
-    fn toggle(&mut self, cell: Cell) {
-        for (place, next) in self.level.rings[cell].into_iter().enumerate() {
-            self.taken[next] ^= 1 << (place ^ 4);
-        }
     }
 
     fn label(&mut self) {
@@ -140,11 +129,6 @@ impl<'a> Barriers<'a> {
             }
         }
         members().for_each(|cell| labels[cell] = root(labels, cell));
-    }
-
-    /// The taken squares around `cell`.
-    pub(super) fn taken(&self, cell: Cell) -> Ring {
-        self.taken[cell]
     }
 
     /// Where a box on `cell` goes when the player moves it from `side`, if there is room.
@@ -180,5 +164,12 @@ impl<'a> Barriers<'a> {
         }
         cut.blocked = (anchored - 1).max(0);
         cut
+    }
+}
+
+/// Tells the cells around `cell` that a box has come or gone there.
+fn toggle(level: &Level, taken: &mut PerCell<Ring>, cell: Cell) {
+    for (place, next) in level.rings[cell].into_iter().enumerate() {
+        taken[next] ^= 1 << (place ^ 4);
     }
 }

@@ -10,12 +10,11 @@ pub(super) struct Cells<F, E> {
     order: Vec<u32>,
     turn: usize,
     pops: usize,
-    entries: usize,
 }
 
 impl<F, E> Default for Cells<F, E> {
     fn default() -> Self {
-        Self { queues: Vec::new(), order: Vec::new(), turn: 0, pops: 0, entries: 0 }
+        Self { queues: Vec::new(), order: Vec::new(), turn: 0, pops: 0 }
     }
 }
 
@@ -36,7 +35,6 @@ impl<F: Ord + Copy, E: Ord> Cells<F, E> {
     }
 
     pub(super) fn push(&mut self, cell: u32, entry: E) {
-        self.entries += 1;
         self.queues[cell as usize].1.push(Reverse(entry));
     }
 
@@ -51,12 +49,11 @@ impl<F: Ord + Copy, E: Ord> Cells<F, E> {
         if !is_best {
             self.turn = (place + 1) % self.order.len();
         }
-        self.entries -= 1;
         let cell = self.order[place];
         self.queues[cell as usize].1.pop().map(|Reverse(entry)| (cell, entry))
     }
 
     pub(super) fn bytes(&self) -> usize {
-        2 * self.entries * size_of::<E>()
+        2 * self.queues.iter().map(|(_, queue)| queue.len()).sum::<usize>() * size_of::<E>()
     }
 }

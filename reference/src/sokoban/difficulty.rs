@@ -8,7 +8,7 @@ use super::portfolio;
 use super::search::End;
 use super::strategy::{BREADTH_FIRST, GREEDY, Strategy};
 use super::tables::Tables;
-use crate::Budget;
+use crate::budget::Budget;
 
 const FEW: usize = 300;
 const MANY: usize = 10_000;

@@ -1,12 +1,11 @@
 //! The few numbers that describe a position, worked out for every move from it.
 
 use super::barriers::Barriers;
-use super::level::{Cell, Level, PerCell, Ring, SIDES, Way, places};
+use super::level::{Cell, Level, PerCell, SIDES, Way, places};
 use super::moves::{Move, Mover};
 use super::plan::{Plan, Progress};
-use super::position::Position;
-use super::prospects::Matching;
-use super::strategy::Strategy;
+use super::position::{Position, State};
+use super::reach::Matching;
 use super::tables::{Distances, Hindrances, Tables};
 use crate::assignment::Assignment;
 
@@ -18,7 +17,7 @@ const ALLOWANCE: usize = 400_000;
 pub(super) struct Features {
     /// Boxes that the plan would wall in.
     pub(super) strays: i32,
-    /// Minus the steps of the plan that are done.
+    /// The steps of the plan that are done, negated so that lower is better.
     pub(super) unpacked: i32,
     /// The regions that the boxes cut the floor into.
     pub(super) regions: i32,
@@ -47,7 +46,7 @@ impl Candidate {
     }
 }
 
-pub(super) struct Surveyor<'a> {
+pub(super) struct Evaluator<'a> {
     level: &'a Level,
     way: Way,
     plan: Plan,
@@ -63,21 +62,27 @@ pub(super) struct Surveyor<'a> {
     assigned: Vec<Cell>,
     tally: Vec<i32>,
     /// The hindrances of one more box on each cell.
-    heat: PerCell<u8>,
+    hindering: PerCell<u8>,
     pub(super) own: Features,
     pub(super) candidates: Vec<Candidate>,
     pub(super) work: usize,
 }
 
-impl<'a> Surveyor<'a> {
-    pub(super) fn new(tables: &'a Tables, way: Way, strategy: &Strategy, plan: Plan) -> Self {
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(
+        tables: &'a Tables,
+        way: Way,
+        weights: &Features,
+        most_pushes: u16,
+        plan: Plan,
+    ) -> Self {
         let level = tables.level;
         Self {
             level,
             way,
-            hindrances: (strategy.weights.hindrances > 0).then(|| tables.hindrances(way)).flatten(),
-            distances: (strategy.weights.distance > 0).then(|| tables.distances(way)).flatten(),
-            most_pushes: strategy.most_pushes,
+            hindrances: (weights.hindrances > 0).then(|| tables.hindrances(way)).flatten(),
+            distances: (weights.distance > 0).then(|| tables.distances(way)).flatten(),
+            most_pushes,
             barriers: Barriers::new(level),
             mover: Mover::new(level),
             position: Position::new(level),
@@ -85,7 +90,7 @@ impl<'a> Surveyor<'a> {
             assignment: Assignment::default(),
             assigned: Vec::new(),
             tally: Vec::new(),
-            heat: level.table(0),
+            hindering: level.table(0),
             own: Features::default(),
             candidates: Vec::new(),
             work: plan.work,
@@ -94,22 +99,13 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Puts the features of a position in `own`, and the moves of its `movable` boxes in `candidates`. Returns whether
-    /// they include every single push. On a huge level that is only so if it `is_thorough`.
-    pub(super) fn survey(
-        &mut self,
-        position: &Position,
-        boxes: &[Cell],
-        movable: &mut Vec<Cell>,
-        live: &PerCell<Ring>,
-        is_thorough: bool,
-    ) -> bool {
-        let progress = self.measure(position, boxes);
-        movable.retain(|&from| position.can_move(self.way, live, from));
+    /// they include every single push. On a huge level they may not, unless `is_thorough` is set.
+    pub(super) fn evaluate(&mut self, state: State, movable: &mut Vec<Cell>, is_thorough: bool) -> bool {
+        let progress = self.measure(state.position, state.boxes);
+        movable.retain(|&from| state.position.can_move(self.way, state.live, from));
         self.candidates.clear();
         if !self.level.is_huge() {
-            movable
-                .iter()
-                .for_each(|&from| self.list_moves(position, boxes, live, progress, from, self.most_pushes));
+            movable.iter().for_each(|&from| self.list_moves(state, progress, from, self.most_pushes));
             return true;
         }
 
@@ -120,17 +116,16 @@ impl<'a> Surveyor<'a> {
         for &mut from in movable {
             if is_thorough {
                 let most_pushes = if self.work < last_work { self.most_pushes } else { 1 };
-                self.list_moves(position, boxes, live, progress, from, most_pushes);
+                self.list_moves(state, progress, from, most_pushes);
                 continue;
             }
             // One box that can be packed is enough, and most have a target nearby.
             let first = self.candidates.len();
             for most_pushes in [4, 16, u16::MAX] {
                 self.candidates.truncate(first);
-                self.list_moves(position, boxes, live, progress, from, most_pushes);
-                if self.work > last_work
-                    || self.candidates[first..].iter().any(|candidate| candidate.packs(&self.own))
-                {
+                self.list_moves(state, progress, from, most_pushes);
+                let packs = |candidate: &Candidate| candidate.packs(&self.own);
+                if self.work > last_work || self.candidates[first..].iter().any(packs) {
                     return false;
                 }
             }
@@ -153,14 +148,12 @@ impl<'a> Surveyor<'a> {
             ..Features::default()
         };
         if let Some(table) = self.hindrances {
-            self.heat.0.fill(0);
+            self.hindering.0.fill(0);
             for &cell in boxes.iter().filter(|&&cell| !plan.is_packed(progress, cell)) {
-                self.own.hindrances += i32::from(self.heat[cell]);
-                self.heat
-                    .0
-                    .iter_mut()
-                    .zip(&table[cell])
-                    .for_each(|(heat, more)| *heat = heat.saturating_add(*more));
+                self.own.hindrances += i32::from(self.hindering[cell]);
+                for (sum, more) in self.hindering.0.iter_mut().zip(&table[cell]) {
+                    *sum = sum.saturating_add(*more);
+                }
             }
         }
         if let Some(table) = self.distances {
@@ -180,15 +173,8 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Works out the features without the box on `from` once, and then what the box adds on each of its stops.
-    fn list_moves(
-        &mut self,
-        position: &Position,
-        boxes: &[Cell],
-        live: &PerCell<Ring>,
-        progress: Progress,
-        from: Cell,
-        most_pushes: u16,
-    ) {
+    fn list_moves(&mut self, state: State, progress: Progress, from: Cell, most_pushes: u16) {
+        let State { position, boxes, live } = state;
         let level = self.level;
         let plan = &self.plan;
         self.barriers.lift(from);
@@ -206,20 +192,18 @@ impl<'a> Surveyor<'a> {
             unpacked: -lifted.steps,
             regions: self.own.regions - i32::from(stops[0].cut.regions),
             blocked: self.own.blocked - i32::from(stops[0].cut.blocked),
-            hindrances: self.own.hindrances - if was_packed { 0 } else { i32::from(self.heat[from]) },
+            hindrances: self.own.hindrances - if was_packed { 0 } else { i32::from(self.hindering[from]) },
             distance: self.own.distance - price(from),
         };
-        let own_heat = self.hindrances.filter(|_| !was_packed).map(|table| &table[from]);
+        let own_share = self.hindrances.filter(|_| !was_packed).map(|table| &table[from]);
         let spare = self.matching.spare();
         let opens = level.beside(from).into_iter().any(|cell| position.is_fenced(cell));
 
-        for stop in stops[1..]
-            .iter()
-            .filter(|stop| self.way == Way::Backward || !is_block(level, &self.barriers, stop.cell))
-        {
+        let is_allowed = |cell: Cell| self.way == Way::Backward || !is_block(level, &self.barriers, cell);
+        for stop in stops[1..].iter().filter(|stop| is_allowed(stop.cell)) {
             let to = stop.cell;
             let mut features = Features {
-                strays: without.strays + i32::from(plan.serves(to) & spare == 0),
+                strays: without.strays + i32::from(plan.serves[to] & spare == 0),
                 regions: without.regions + i32::from(stop.cut.regions),
                 blocked: without.blocked + i32::from(stop.cut.blocked),
                 distance: without.distance + price(to),
@@ -238,7 +222,7 @@ impl<'a> Surveyor<'a> {
             }
             if features.unpacked >= without.unpacked {
                 features.hindrances +=
-                    i32::from(self.heat[to]) - own_heat.map_or(0, |heat| heat[usize::from(to)].into());
+                    i32::from(self.hindering[to]) - own_share.map_or(0, |row| row[usize::from(to)].into());
             }
             let step = Move { from, to, player: stop.player };
             self.candidates.push(Candidate { step, pushes: stop.pushes, opens, features });
@@ -253,7 +237,7 @@ impl<'a> Surveyor<'a> {
 
 /// Whether a box on `cell` would complete a block of 2 × 2 with a box that is not on a goal.
 fn is_block(level: &Level, barriers: &Barriers, cell: Cell) -> bool {
-    let taken = barriers.taken(cell);
+    let taken = barriers.taken[cell];
     let corners = taken & taken.rotate_left(1) & taken.rotate_right(1) & !SIDES;
     let block = corners | corners.rotate_left(1) | corners.rotate_right(1);
     let is_astray = |cell: Cell| cell >= level.islands && !level.is_target(Way::Forward, cell);

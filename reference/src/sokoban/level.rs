@@ -36,7 +36,7 @@ pub(super) fn directions(sides: Ring) -> impl Iterator<Item = Direction> {
     places(sides.into()).map(|place| place / 2)
 }
 
-/// Which way time runs in a search.
+/// Whether a search starts from the level's first position or from its last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Way {
     /// Pushes the boxes to the goals.
@@ -51,7 +51,6 @@ impl Way {
     }
 }
 
-/// Something for each cell.
 #[derive(Clone, Default)]
 pub(super) struct PerCell<T>(pub(super) Vec<T>);
 
@@ -86,18 +85,14 @@ pub(super) struct Level {
 impl Level {
     pub(super) fn new(board: &Board) -> Result<Self, Unsolved> {
         if board.width().max(board.height()) > MAX_SIDE || board.boxes().count() > MAX_BOXES {
-            return Err(Unsolved::TooLarge(format!(
-                "the limit is {MAX_SIDE} rows and columns and {MAX_BOXES} boxes"
-            )));
+            let limit = format!("the limit is {MAX_SIDE} rows and columns and {MAX_BOXES} boxes");
+            return Err(Unsolved::TooLarge(limit));
         }
         let width = board.width();
         let area = board.width() * board.height();
-        let offsets = [-1, -1 - width as isize, -(width as isize), 1 - width as isize];
-        let around = |square: usize| -> [usize; 8] {
-            std::array::from_fn(|at| {
-                square.wrapping_add_signed(offsets[at % 4] * if at < 4 { 1 } else { -1 })
-            })
-        };
+        let row = width as isize;
+        let offsets = [-1, -1 - row, -row, 1 - row, 1, 1 + row, row, row - 1];
+        let around = |square: usize| offsets.map(|offset| square.wrapping_add_signed(offset));
         let mut is_floor = vec![false; area];
         flood(
             board.player(),
@@ -190,7 +185,7 @@ impl Level {
         &self.targets[way as usize]
     }
 
-    /// Where they come from.
+    /// Where the boxes start.
     pub(super) fn origins(&self, way: Way) -> &[Cell] {
         self.targets(way.reverse())
     }

@@ -1,7 +1,7 @@
-//! Solves Sokoban by feature-space search. `docs/sokoban-solver.md` explains it, in this order:
+//! Solves Sokoban by feature-space search. `docs/reference/sokoban-solver.md` explains it, in this order:
 //!
 //! 1. `level`, `position`, `barriers` and `moves` know the board, and where one box can be taken.
-//! 2. `prospects` and `deadlock` prove positions dead.
+//! 2. `reach` and `deadlock` prove positions dead.
 //! 3. `planner` and `plan` find an order in which to fill the goals.
 //! 4. `tables` and `features` describe a position by a few numbers.
 //! 5. `cells`, `advisors`, `novelty`, `tree` and `search` search by those.
@@ -23,7 +23,7 @@ mod plan;
 mod planner;
 mod portfolio;
 mod position;
-mod prospects;
+mod reach;
 mod search;
 mod shorten;
 #[cfg(test)]
@@ -38,15 +38,15 @@ use judge_problems::sokoban::{Board, validate};
 use self::barriers::Barriers;
 pub use self::difficulty::rate;
 use self::level::{Level, Way};
-use self::prospects::Prospects;
+use self::reach::Reach;
 use self::tables::Tables;
 use crate::{Budget, Unsolved};
 
 /// A solution as one line of `U`, `D`, `L` and `R`. It need not be the shortest.
 pub fn solve(board: &Board, budget: Budget) -> Result<String, Unsolved> {
     let level = Level::new(board)?;
-    let prospects = Prospects::new(&level, Way::Forward, &mut Barriers::new(&level), &[]);
-    if let Some(&cell) = level.origins(Way::Forward).iter().find(|&&cell| prospects.targets[cell] == 0) {
+    let reach = Reach::new(&level, Way::Forward, &mut Barriers::new(&level), &[]);
+    if let Some(&cell) = level.origins(Way::Forward).iter().find(|&&cell| reach.targets[cell] == 0) {
         return Err(Unsolved::Unsolvable(format!("the box at {} can never reach a goal", level.place(cell))));
     }
     let tables = Tables::new(&level, budget);

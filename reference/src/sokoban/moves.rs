@@ -38,8 +38,8 @@ impl<'a> Mover<'a> {
         Self { level, stops: Vec::new(), seen: level.table(0) }
     }
 
-    /// Every stop of a box that begins on one of the `starts`, with the player on one of the given sides. The
-    /// nearest come first, so the starts themselves. The box keeps to where it is `live`, and out of the `barriers`.
+    /// Every stop of a box that begins on one of the `starts`, with the player on one of the given sides. They are
+    /// in order of pushes, so the starts come first. The box keeps to where it is `live`, and out of the `barriers`.
     pub(super) fn stops(
         &mut self,
         way: Way,
@@ -50,7 +50,7 @@ impl<'a> Mover<'a> {
     ) -> &[Stop] {
         self.stops.drain(..).for_each(|stop| self.seen[stop.cell] = 0);
         for (cell, sides) in starts {
-            for side in directions(sides & !barriers.taken(cell)) {
+            for side in directions(sides & !barriers.taken[cell]) {
                 self.add(barriers, cell, side, 0);
             }
         }

@@ -3,10 +3,10 @@
 use super::barriers::Barriers;
 use super::level::{Cell, Level, PerCell, SIDES, Way};
 use super::position::Position;
-use super::prospects::{Matching, Prospects, Targets};
-use crate::Budget;
+use super::reach::{Matching, Reach, Targets};
+use crate::budget::Budget;
 
-/// More than any number of steps.
+/// A stage's tally is lower by this much for each box that it lacks, which is more than any number of steps.
 const MISSING: i32 = 1 << 16;
 
 /// The boxes that a plan has on the board at some time, and a cell that the player can walk to then.
@@ -15,17 +15,17 @@ pub(super) struct Layout {
     pub(super) player: Option<Cell>,
 }
 
-/// Stages, each of which begins with boxes on certain squares, and either brings in more, in any order, or moves one.
+/// A plan has stages. Each begins with boxes on certain squares, and brings in more in any order, or moves one.
 pub(super) struct Plan {
     /// Where each box is brought in, and in which stage. Those of one stage are in rising order.
     arrivals: Vec<(Cell, usize)>,
     /// The steps that each stage has done on an empty board: those before it, less [`MISSING`] for each box that it
     /// begins with.
     empty: Vec<i32>,
-    /// What a box on each cell adds to that; nothing for most cells.
+    /// A box on a cell adds this to each stage's tally. The list is empty for most cells.
     gains: PerCell<Vec<i32>>,
     /// The arrivals that a box on each cell can still make when their time has come.
-    serves: PerCell<Targets>,
+    pub(super) serves: PerCell<Targets>,
     pub(super) work: usize,
 }
 
@@ -50,9 +50,8 @@ impl Plan {
             work: 0,
         };
         let mut steps = 0;
-        for (stage, Layout { boxes, .. }) in
-            layouts.iter().enumerate().take_while(|_| !budget.is_out_of_time())
-        {
+        for stage in (0..layouts.len()).take_while(|_| !budget.is_out_of_time()) {
+            let boxes = &layouts[stage].boxes;
             let mut arrivals = Vec::new();
             if let Some(next) = layouts.get(stage + 1).filter(|next| next.boxes.len() > boxes.len()) {
                 arrivals.extend(next.boxes.iter().filter(|cell| !boxes.contains(cell)));
@@ -64,9 +63,9 @@ impl Plan {
                     |cell: Cell| if next.player.is_some() { position.reached_sides(cell) } else { SIDES };
                 let ends =
                     (plan.arrivals.len()..).zip(&arrivals).map(|(number, &cell)| (number, cell, sides(cell)));
-                let prospects = Prospects::towards(level, way, &mut barriers, boxes, ends);
-                plan.serves.0.iter_mut().zip(prospects.targets.0).for_each(|(all, more)| *all |= more);
-                plan.work += prospects.work;
+                let reach = Reach::towards(level, way, &mut barriers, boxes, ends);
+                plan.serves.0.iter_mut().zip(reach.targets.0).for_each(|(all, more)| *all |= more);
+                plan.work += reach.work;
             }
             for (cells, gain) in [(boxes, MISSING), (&arrivals, 1)] {
                 for &cell in cells {
@@ -107,10 +106,6 @@ impl Plan {
 
     pub(super) fn uses(&self, cell: Cell) -> bool {
         !self.gains[cell].is_empty()
-    }
-
-    pub(super) fn serves(&self, cell: Cell) -> Targets {
-        self.serves[cell]
     }
 
     pub(super) fn progress(&self, tally: &[i32]) -> Progress {

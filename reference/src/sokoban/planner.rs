@@ -11,8 +11,8 @@ use super::level::{Cell, Level, PerCell, Way};
 use super::moves::{Move, Mover, Stop};
 use super::plan::{Layout, Plan};
 use super::position::Position;
-use super::prospects::{Matching, Prospects};
-use crate::Budget;
+use super::reach::{Matching, Reach};
+use crate::budget::Budget;
 
 /// The parking places that are tried for one box in one position.
 const PARKINGS: usize = 8;
@@ -21,11 +21,11 @@ const ALLOWANCE: usize = 2_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exits {
-    /// Each takes one box.
+    /// Each exit takes one box.
     Each,
-    /// Only those from which the most other exits can be reached, but they take any number.
+    /// Only the exits from which the most others can be reached are open, but they take any number of boxes.
     Main,
-    /// One, drawn by chance, takes them all.
+    /// One exit is drawn by chance, and takes all the boxes.
     One,
 }
 
@@ -71,9 +71,9 @@ pub(super) struct Planner<'a> {
     /// The node with the fewest boxes.
     best: u32,
     seen: FxHashSet<u64>,
-    /// By the number of boxes, and of those that have not left their first square.
+    /// Parkings are filed by the number of boxes, and the number that have not left their first square.
     cells: Cells<(usize, usize), Parking>,
-    prospects: Prospects,
+    reach: Reach,
     exit_numbers: PerCell<Option<usize>>,
     position: Position<'a>,
     barriers: Barriers<'a>,
@@ -99,7 +99,7 @@ impl<'a> Planner<'a> {
             best: 0,
             seen: FxHashSet::default(),
             cells: Cells::default(),
-            prospects: Prospects::new(level, way, &mut barriers, &[]),
+            reach: Reach::new(level, way, &mut barriers, &[]),
             exit_numbers,
             position: Position::new(level),
             barriers,
@@ -108,17 +108,12 @@ impl<'a> Planner<'a> {
             random: fastrand::Rng::with_seed(seed),
             work: 0,
         };
-        let only = |is_open: Vec<bool>| {
-            is_open.into_iter().map(|is_open| if is_open { u16::MAX } else { 0 }).collect()
-        };
-        let room: Vec<u16> = match planning.exits {
-            Exits::Each => vec![1; level.box_count()],
-            Exits::Main => only(planner.main_exits()),
-            Exits::One => {
-                let one = planner.random.choice(0..level.box_count() as u16);
-                only((0..level.box_count() as u16).map(|exit| Some(exit) == one).collect())
-            }
-        };
+        let mut room = vec![0; level.box_count()];
+        match planning.exits {
+            Exits::Each => room.fill(1),
+            Exits::Main => planner.main_exits().into_iter().for_each(|exit| room[exit] = u16::MAX),
+            Exits::One => planner.random.choice(&mut room).into_iter().for_each(|room| *room = u16::MAX),
+        }
         for player in planner.position.beginnings(way) {
             let mut boxes = level.origins(way).to_vec();
             planner.random.shuffle(&mut boxes);
@@ -127,15 +122,15 @@ impl<'a> Planner<'a> {
         planner
     }
 
-    fn main_exits(&mut self) -> Vec<bool> {
+    fn main_exits(&mut self) -> Vec<usize> {
         let level = self.level;
         let way = self.way;
-        let onward = Prospects::new(level, way, &mut self.barriers, level.origins(way));
+        let onward = Reach::new(level, way, &mut self.barriers, level.origins(way));
         let count = |&cell: &Cell| {
             if level.is_target(way.reverse(), cell) { 0 } else { onward.targets[cell].count_ones() }
         };
         let most = level.targets(way).iter().map(count).max();
-        level.targets(way).iter().map(|cell| Some(count(cell)) == most).collect()
+        (0..level.box_count()).filter(|&exit| Some(count(&level.targets(way)[exit])) == most).collect()
     }
 
     fn add(&mut self, node: Node) {
@@ -182,8 +177,7 @@ impl<'a> Planner<'a> {
                 continue;
             }
             self.barriers.lift(from);
-            let stops =
-                self.mover.stops(way, &self.barriers, &self.prospects.live, [(from, sides)], u16::MAX);
+            let stops = self.mover.stops(way, &self.barriers, &self.reach.live, [(from, sides)], u16::MAX);
             self.work += 6 * stops.len() + 4 * node.boxes.len();
             let exit = |stop: &Stop| {
                 Some((stop.pushes, self.exit_numbers[stop.cell].filter(|&exit| node.room[exit] > 0)?))
@@ -236,7 +230,7 @@ impl<'a> Planner<'a> {
                     self.work += 2 * room.len();
                     self.matching.offer(room.iter().map(|&room| room > 0));
                     self.matching.withdraw(exit);
-                    boxes.iter().all(|&cell| self.matching.add(self.prospects.targets[cell]))
+                    boxes.iter().all(|&cell| self.matching.add(self.reach.targets[cell]))
                 }
             });
             match exit {
@@ -260,9 +254,8 @@ impl<'a> Planner<'a> {
 
     /// The plan from the node with the fewest boxes. Those come first, in any order.
     pub(super) fn plan(&self, budget: Budget) -> Plan {
-        let trail = std::iter::successors(self.nodes.get(self.best as usize), |node| {
-            self.nodes.get(node.parent? as usize)
-        });
+        let node = |id: u32| self.nodes.get(id as usize);
+        let trail = std::iter::successors(node(self.best), |child| node(child.parent?));
         let mut layouts: Vec<Layout> =
             trail.map(|node| Layout { boxes: node.boxes.clone(), player: Some(node.player) }).collect();
         if layouts.first().is_none_or(|first| !first.boxes.is_empty()) {

@@ -3,6 +3,7 @@
 //! Turns are measured in work and lanes share nothing that changes, so the lane that wins is the same on any number of
 //! threads: the first in order that ends in the earliest round.
 
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -18,71 +19,56 @@ const FIRST_TURN: usize = 100_000;
 const LONGEST_TURN: usize = 10_000_000;
 /// The work of all lanes, when there is no time limit.
 const WORK_LIMIT: usize = 1_200_000_000;
-/// What the searches hold. Tables that double and the allocator's waste come on top, within 1024 MiB.
+/// The searches may hold this much. Tables that double and the allocator's waste come on top, within 1024 MiB.
 const MEMORY_LIMIT: usize = 600 << 20;
 
 /// The most work that goes into one plan.
-const PATIENCE: usize = 30_000_000;
+const MOST_PLANNING: usize = 30_000_000;
 const RESTARTING_LANES: u64 = 4;
 /// A drawn strategy gets this much work, times its term of Luby's sequence.
 const SHORTEST_TRY: usize = 10_000_000;
 
 struct Lane<'a> {
     attempt: Attempt<'a>,
-    /// `None` for a lane that stays with its strategy.
-    restarts: Option<Restarts>,
+    /// A lane with a random generator restarts, and one without stays with its strategy. A search that goes wrong early
+    /// may never recover where another would be done at once, so a restart draws a new strategy by chance.
+    random: Option<fastrand::Rng>,
+    tries: usize,
 }
 
-/// A search that goes wrong early may never recover, where another would be done at once. So these lanes keep starting
-/// again, with a strategy drawn by chance.
-struct Restarts {
-    random: fastrand::Rng,
-    count: usize,
-}
-
-impl Restarts {
-    fn limit(&self) -> usize {
-        SHORTEST_TRY * luby(self.count)
-    }
-
-    fn next<'a>(&mut self, tables: &'a Tables) -> Attempt<'a> {
-        self.count += 1;
-        Attempt::new(tables, strategy::draw(&mut self.random), PATIENCE.min(self.limit() / 3))
-    }
-}
-
-/// 1, 1, 2, 1, 1, 2, 4, …, from `index` 1: each length gets the same share of the work.
+/// Luby's sequence is 1, 1, 2, 1, 1, 2, 4, …, from `index` 1. It gives each length the same share of the work.
 fn luby(index: usize) -> usize {
     let half = 1 << index.ilog2();
     if index == 2 * half - 1 { half } else { luby(index + 1 - half) }
 }
 
 impl<'a> Lane<'a> {
+    /// Starts a restarting lane's try with this number, which counts from 1.
+    fn drawn(tables: &'a Tables, mut random: fastrand::Rng, tries: usize) -> Self {
+        let most_planning = MOST_PLANNING.min(SHORTEST_TRY * luby(tries) / 3);
+        let attempt = Attempt::new(tables, strategy::draw(&mut random), most_planning);
+        Self { attempt, random: Some(random), tries }
+    }
+
     fn take_turn(&mut self, tables: &'a Tables, work: usize) -> Option<End> {
-        if let Some(restarts) =
-            self.restarts.as_mut().filter(|restarts| self.attempt.work() >= restarts.limit())
-        {
-            self.attempt = restarts.next(tables);
+        let is_spent = self.attempt.work() >= SHORTEST_TRY * luby(self.tries);
+        if let Some(random) = self.random.take_if(|_| is_spent) {
+            *self = Self::drawn(tables, random, self.tries + 1);
         }
         self.attempt.advance(work)
     }
 }
 
-/// The moves of a solution.
 pub(super) fn find_moves(tables: &Tables) -> Result<Vec<Move>, Unsolved> {
     find_within(tables, MEMORY_LIMIT)
 }
 
 fn find_within(tables: &Tables, memory: usize) -> Result<Vec<Move>, Unsolved> {
-    let (steady, restarting) =
-        if tables.level.is_huge() { (&[SWEEPING][..], 1) } else { (&STEADY[..], RESTARTING_LANES) };
-    let steady = steady
-        .iter()
-        .map(|&strategy| Lane { attempt: Attempt::new(tables, strategy, PATIENCE), restarts: None });
-    let restarting = (0..restarting).map(|seed| {
-        let mut restarts = Restarts { random: fastrand::Rng::with_seed(seed), count: 0 };
-        Lane { attempt: restarts.next(tables), restarts: Some(restarts) }
-    });
+    let steady = if tables.level.is_huge() { &[SWEEPING][..] } else { &STEADY };
+    let restarting = if tables.level.is_huge() { 1 } else { RESTARTING_LANES };
+    let steady = steady.iter().map(|&strategy| Attempt::new(tables, strategy, MOST_PLANNING));
+    let steady = steady.map(|attempt| Lane { attempt, random: None, tries: 1 });
+    let restarting = (0..restarting).map(|seed| Lane::drawn(tables, fastrand::Rng::with_seed(seed), 1));
     let mut lanes: Vec<Lane> = steady.chain(restarting).collect();
     let mut turn = FIRST_TURN;
     let mut spent = 0;
@@ -111,7 +97,7 @@ fn find_within(tables: &Tables, memory: usize) -> Result<Vec<Move>, Unsolved> {
 
 /// Gives each lane a turn, and returns the end of the first one that has ended.
 fn play_round<'a>(tables: &'a Tables, lanes: &mut [Lane<'a>], turn: usize) -> Option<End> {
-    let helpers = tables.budget.threads().min(lanes.len()) - 1;
+    let helpers = tables.budget.threads.get().min(lanes.len()) - 1;
     let queue = Mutex::new(lanes.iter_mut().enumerate());
     let has_ended = AtomicBool::new(false);
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -125,9 +111,8 @@ fn play_round<'a>(tables: &'a Tables, lanes: &mut [Lane<'a>], turn: usize) -> Op
         let helpers: Vec<_> =
             (0..helpers).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, play).ok()).collect();
         let own = play();
-        let ends = helpers
-            .into_iter()
-            .filter_map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let results = helpers.into_iter().map(|helper| helper.join());
+        let ends = results.filter_map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)));
         ends.chain(own).min_by_key(|&(index, _)| index).map(|(_, end)| end)
     })
 }

@@ -3,7 +3,7 @@
 use super::level::{Cell, Direction, Level, PerCell, Ring, Way, bit};
 
 const FREE: u8 = 0;
-/// Free, and the player can walk there.
+/// The square is free, and the player can walk there.
 const REACHED: u8 = 1;
 const BOX: u8 = 2;
 const WALL: u8 = 4;
@@ -14,6 +14,14 @@ pub(super) struct Position<'a> {
     /// The reached cells, in the first `reached` places.
     trail: Vec<Cell>,
     reached: usize,
+}
+
+/// What is needed to list the moves from a position.
+#[derive(Clone, Copy)]
+pub(super) struct State<'a> {
+    pub(super) position: &'a Position<'a>,
+    pub(super) boxes: &'a [Cell],
+    pub(super) live: &'a PerCell<Ring>,
 }
 
 impl<'a> Position<'a> {
@@ -50,7 +58,8 @@ impl<'a> Position<'a> {
         let rings = &self.level.rings.0[..];
         let mut done = self.reached;
         let mut end = self.reached + 1;
-        (squares[usize::from(start)], trail[done]) = (REACHED, start);
+        squares[usize::from(start)] = REACHED;
+        trail[done] = start;
         while done < end {
             let ring = &rings[usize::from(trail[done])];
             done += 1;
@@ -95,10 +104,6 @@ impl<'a> Position<'a> {
         self.squares[cell] == FREE
     }
 
-    pub(super) fn is_open(&self, cell: Cell) -> bool {
-        self.squares[cell] <= REACHED
-    }
-
     pub(super) fn has_box(&self, cell: Cell) -> bool {
         self.squares[cell] == BOX
     }
@@ -113,23 +118,21 @@ impl<'a> Position<'a> {
     #[inline]
     pub(super) fn shift(&self, way: Way, live: &PerCell<Ring>, cell: Cell, side: Direction) -> Option<Cell> {
         let (to, needed) = self.level.shift(way, cell, side);
-        (self.is_reached(self.level.next(cell, side)) & self.is_open(needed) & (live[to] & bit(side) != 0))
-            .then_some(to)
+        let is_open = self.squares[needed] <= REACHED;
+        (self.is_reached(self.level.next(cell, side)) & is_open & (live[to] & bit(side) != 0)).then_some(to)
     }
 
     pub(super) fn can_move(&self, way: Way, live: &PerCell<Ring>, cell: Cell) -> bool {
         (0..4).any(|side| self.shift(way, live, cell, side).is_some())
     }
 
-    /// Takes away every box that can move, and those that can move then, and so on, while the player walks on. The
-    /// `boxes` that are left are *frozen*: they can never move.
-    pub(super) fn thaw(&mut self, way: Way, live: &PerCell<Ring>, boxes: &mut Vec<Cell>) {
-        loop {
-            let before = boxes.len();
-            boxes.retain(|&cell| !self.can_move(way, live, cell) || self.walk_from(cell).is_empty());
-            if boxes.len() == before {
-                return;
-            }
+    /// Removes each box that `can_go` and lets the player walk on, until no more can. If the test is whether a box can
+    /// move, then the `boxes` that are left are *frozen*: they can never move.
+    pub(super) fn remove_boxes(&mut self, boxes: &mut Vec<Cell>, can_go: impl Fn(&Self, Cell) -> bool) {
+        let mut before = usize::MAX;
+        while boxes.len() < before {
+            before = boxes.len();
+            boxes.retain(|&cell| !can_go(self, cell) || self.walk_from(cell).is_empty());
         }
     }
 }

@@ -5,19 +5,19 @@ use std::cmp::Reverse;
 use super::advisors::ADVISORS;
 use super::cells::Cells;
 use super::deadlock::{Corrals, Deadlocks};
-use super::features::Surveyor;
+use super::features::{Candidate, Evaluator};
 use super::level::{Cell, Level, PerCell, Way};
 use super::moves::Move;
 use super::novelty::Novelty;
 use super::plan::Plan;
-use super::position::Position;
-use super::strategy::{Pace, Strategy};
+use super::position::{Position, State};
+use super::strategy::{Strategy, Weighting};
 use super::tables::Tables;
 use super::tree::{Node, NodeId, Tree};
 
 /// Of a node's moves this many are stored at first. Few nodes ever need the rest.
 const LISTED: usize = 12;
-/// The favourites that an advisor tries, until one leads to a new and live position.
+/// An advisor tries up to this many of its favourites, until one leads to a new and live position.
 const TRIES: usize = 3;
 
 /// A move that has not been played. Those of a node lie in a row, cheapest first, and only one of them is queued.
@@ -48,7 +48,7 @@ struct Entry {
 
 pub(super) enum End {
     Solved(Vec<Move>),
-    /// No move is ever left out but by a proof, so there is no solution.
+    /// The search ran out of moves. Only moves that are proved useless are left out, so there is no solution.
     Exhausted,
 }
 
@@ -68,12 +68,12 @@ pub(super) struct Search<'a> {
     movable: Vec<Cell>,
     /// The score and the number of each of its moves.
     scores: Vec<(i32, u32)>,
-    /// Whether those are all that a proof needs.
+    /// Whether those include every move that a proof of unsolvability must try.
     is_whole: bool,
     ranks: PerCell<u32>,
     corrals: Corrals<'a>,
     deadlocks: Deadlocks<'a>,
-    surveyor: Surveyor<'a>,
+    evaluator: Evaluator<'a>,
     random: fastrand::Rng,
     own_work: usize,
 }
@@ -98,14 +98,13 @@ impl<'a> Search<'a> {
             ranks: level.table(0),
             corrals: Corrals::new(level),
             deadlocks: Deadlocks::new(level, way),
-            surveyor: Surveyor::new(tables, way, &strategy, plan),
+            evaluator: Evaluator::new(tables, way, &strategy.weights, strategy.most_pushes, plan),
             random: fastrand::Rng::with_seed(strategy.seed),
             own_work: 0,
         };
         let cell = search.cells.cell([i32::MAX; 4]);
-        for player in
-            search.position.beginnings(way).into_iter().take_while(|_| !tables.budget.is_out_of_time())
-        {
+        let beginnings = search.position.beginnings(way);
+        for player in beginnings.into_iter().take_while(|_| !tables.budget.is_out_of_time()) {
             let root = Node { parent: None, step: Move { from: 0, to: 0, player }, weight: 0 };
             if let Some(node) = search.visit(root, None) {
                 search.cells.push(cell, Entry { weight: 0, score: 0, node: Reverse(node), waiting: None });
@@ -115,12 +114,12 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn work(&self) -> usize {
-        self.own_work + self.deadlocks.work + self.surveyor.work
+        self.own_work + self.deadlocks.work + self.evaluator.work
     }
 
     pub(super) fn bytes(&self) -> usize {
         let queues = size_of_val(&self.waiting[..]) + self.cells.bytes();
-        queues + self.tree.bytes() + self.novelty.bytes() + self.deadlocks.bytes() + self.surveyor.bytes()
+        queues + self.tree.bytes() + self.novelty.bytes() + self.deadlocks.bytes() + self.evaluator.bytes()
     }
 
     /// Plays one move. `opposite` is the tree of a search that goes the other way; the two are done when they meet.
@@ -130,10 +129,11 @@ impl<'a> Search<'a> {
             self.play(cell, &entry, opposite);
         }
         let (own, met) = self.found?;
-        let mut halves =
-            [self.tree.trail(own), opposite.zip(met).map_or(Vec::new(), |(tree, met)| tree.trail(met))];
-        halves.rotate_left(self.way as usize);
-        let [forward, backward] = halves;
+        let mut forward = self.tree.trail(own);
+        let mut backward = opposite.zip(met).map_or(Vec::new(), |(tree, met)| tree.trail(met));
+        if self.way == Way::Backward {
+            std::mem::swap(&mut forward, &mut backward);
+        }
         let pushes = forward.into_iter().rev().map(|(step, _)| step);
         let pulls = backward.into_iter().map(|(step, player)| Move { from: step.to, to: step.from, player });
         Some(End::Solved(pushes.chain(pulls).collect()))
@@ -181,60 +181,49 @@ impl<'a> Search<'a> {
     }
 
     fn expand(&mut self, node: NodeId, cell: u32, opposite: Option<&Tree>) {
-        let Some(cell) = self.survey(node, cell, false) else { return };
-        if let Pace::Advised { memory, curiosity } = self.strategy.pace {
+        let Some(cell) = self.evaluate(node, cell, false) else { return };
+        if let Weighting::Advised { memory, repeat_cost } = self.strategy.weighting {
             let staleness = self.novelty.count(self.level, cell, &self.boxes, self.position.trail());
             let weight = &mut self.tree.nodes[node as usize].weight;
-            *weight = *weight * memory / 2 + curiosity * staleness;
+            *weight = *weight * memory / 2 + repeat_cost * staleness;
             self.take_advice(node, cell, opposite);
         }
         self.list(node, cell, LISTED);
     }
 
     /// Scores the moves of a node that came from `cell`, and returns the cell for them.
-    fn survey(&mut self, node: NodeId, cell: u32, is_thorough: bool) -> Option<u32> {
+    fn evaluate(&mut self, node: NodeId, cell: u32, is_thorough: bool) -> Option<u32> {
         self.tree.load(node, &mut self.boxes);
         self.position.set(&self.boxes, self.tree.nodes[node as usize].step.player);
-        let prospects = self.deadlocks.prospects(&self.position, &self.boxes)?;
+        let reach = self.deadlocks.reach(&self.position, &self.boxes)?;
         self.movable.clone_from(&self.boxes);
+        let state = State { position: &self.position, boxes: &self.boxes, live: &reach.live };
         if self.way == Way::Forward {
-            self.corrals.narrow(&self.position, &prospects.live, &mut self.movable);
+            self.corrals.narrow(state, &mut self.movable);
         }
-        self.is_whole = self.surveyor.survey(
-            &self.position,
-            &self.boxes,
-            &mut self.movable,
-            &prospects.live,
-            is_thorough,
-        );
+        self.is_whole = self.evaluator.evaluate(state, &mut self.movable, is_thorough);
+        let score = |candidate: &Candidate| self.strategy.score(candidate, &mut self.random);
         self.scores.clear();
-        let scores =
-            self.surveyor.candidates.iter().map(|candidate| self.strategy.score(candidate, &mut self.random));
-        self.scores.extend(scores.zip(0..));
+        self.scores.extend(self.evaluator.candidates.iter().map(score).zip(0..));
         self.own_work += 2 * self.level.cell_count() + 4 * self.scores.len();
-        let own = (self.strategy.space)(&self.surveyor.own);
-        Some(if own < self.cells.features(cell) || !self.strategy.keeps_best_cell {
-            self.cells.cell(own)
-        } else {
-            cell
-        })
+        let own = (self.strategy.space)(&self.evaluator.own);
+        let changes_cell = own < self.cells.features(cell) || !self.strategy.keeps_best_cell;
+        Some(if changes_cell { self.cells.cell(own) } else { cell })
     }
 
     fn take_advice(&mut self, node: NodeId, cell: u32, opposite: Option<&Tree>) {
         let mut played = [None; ADVISORS.len()];
-        for (index, advisor) in ADVISORS.iter().enumerate() {
-            let weight = self.tree.nodes[node as usize].weight + advisor.cost;
+        for (index, (favours, cost)) in ADVISORS.iter().enumerate() {
+            let weight = self.tree.nodes[node as usize].weight + cost;
             for _ in 0..TRIES {
-                let Surveyor { own, candidates, .. } = &self.surveyor;
+                let Evaluator { own, candidates, .. } = &self.evaluator;
+                let is_favoured = |option: &Candidate| favours(own, &option.features, option);
                 let scores = self.scores.iter().copied().enumerate();
-                let favourites =
-                    scores.filter(|(_, (_, number))| (advisor.favours)(own, &candidates[*number as usize]));
-                let favourite = favourites.min_by_key(|&(_, score)| score);
-                let Some((place, (score, number))) =
-                    favourite.filter(|(_, (_, number))| !played.contains(&Some(*number)))
-                else {
-                    break;
-                };
+                let favourite = scores
+                    .filter(|(_, (_, number))| is_favoured(&candidates[*number as usize]))
+                    .min_by_key(|&(_, score)| score)
+                    .filter(|(_, (_, number))| !played.contains(&Some(*number)));
+                let Some((place, (score, number))) = favourite else { break };
                 if let Some(child) = self.child(node, candidates[number as usize].step, weight, opposite) {
                     self.cells.push(cell, Entry { weight, score, node: Reverse(child), waiting: None });
                     played[index] = Some(number);
@@ -250,12 +239,12 @@ impl<'a> Search<'a> {
         let first = self.waiting.len();
         self.scores.sort_unstable();
         for &(score, number) in &self.scores {
-            let step = self.surveyor.candidates[number as usize].step;
+            let step = self.evaluator.candidates[number as usize].step;
             self.ranks[step.from] += 1;
-            let cost = match self.strategy.pace {
-                Pace::Even(cost) => cost,
+            let cost = match self.strategy.weighting {
+                Weighting::Even(cost) => cost,
                 // Each box gets a turn before one of them gets many.
-                Pace::Advised { .. } => 4 + 2 * self.ranks[step.from].ilog2(),
+                Weighting::Advised { .. } => 4 + 2 * self.ranks[step.from].ilog2(),
             };
             self.waiting.push(Waiting { step, cost: cost as u8, then: Then::Next, score });
         }
@@ -272,7 +261,7 @@ impl<'a> Search<'a> {
     }
 
     fn list_all(&mut self, node: NodeId, cell: u32) {
-        if let Some(cell) = self.survey(node, cell, true) {
+        if let Some(cell) = self.evaluate(node, cell, true) {
             self.list(node, cell, usize::MAX);
         }
     }

@@ -7,7 +7,7 @@ use super::search::End;
 use super::steps::Router;
 use super::strategy::BREADTH_FIRST;
 use super::tables::Tables;
-use crate::Budget;
+use crate::budget::Budget;
 
 const WORK_LIMIT: usize = 20_000_000;
 
@@ -37,7 +37,8 @@ pub(super) fn shorten(level: &Level, moves: &mut Vec<Move>, budget: Budget) {
                 moves.splice(first..first + count, joined);
             } else {
                 moves[first].apply(&mut boxes);
-                (player, first) = (moves[first].player, first + 1);
+                player = moves[first].player;
+                first += 1;
             }
         }
         if moves.len() == before {

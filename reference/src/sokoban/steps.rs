@@ -68,7 +68,7 @@ pub(super) fn spell(level: &Level, moves: &[Move]) -> String {
     let mut letters = String::new();
     let mut boxes = level.origins(Way::Forward).to_vec();
     let mut player = level.player;
-    let mut walker = Walker { level, blocked: level.table(false), signposts: level.table(None) };
+    let mut walker = Walker { level, blocked: level.table(false), next_steps: level.table(None) };
     (0..level.islands).chain(boxes.iter().copied()).for_each(|cell| walker.blocked[cell] = true);
     for &step in moves {
         let mut from = step.from;
@@ -77,7 +77,9 @@ pub(super) fn spell(level: &Level, moves: &[Move]) -> String {
                 (0..4).find(|&direction| level.next(from, direction) == to).expect("it is one push");
             walker.walk(player, level.next(from, direction ^ 2), &mut letters);
             letters.push(LETTERS[direction]);
-            (walker.blocked[from], walker.blocked[to], player, from) = (false, true, from, to);
+            walker.blocked[from] = false;
+            walker.blocked[to] = true;
+            player = std::mem::replace(&mut from, to);
         }
     }
     letters
@@ -87,7 +89,7 @@ struct Walker<'a> {
     level: &'a Level,
     blocked: PerCell<bool>,
     /// The next step towards the end of the walk at hand.
-    signposts: PerCell<Option<Direction>>,
+    next_steps: PerCell<Option<Direction>>,
 }
 
 impl Walker<'_> {
@@ -97,16 +99,16 @@ impl Walker<'_> {
         while let Some(&cell) = cells.get(done).filter(|&&cell| cell != start) {
             done += 1;
             for (direction, next) in self.level.beside(cell).into_iter().enumerate() {
-                if next != end && !self.blocked[next] && self.signposts[next].is_none() {
-                    self.signposts[next] = Some(direction ^ 2);
+                if next != end && !self.blocked[next] && self.next_steps[next].is_none() {
+                    self.next_steps[next] = Some(direction ^ 2);
                     cells.push(next);
                 }
             }
         }
-        while let Some(step) = self.signposts[start] {
+        while let Some(step) = self.next_steps[start] {
             letters.push(LETTERS[step]);
             start = self.level.next(start, step);
         }
-        cells.into_iter().for_each(|cell| self.signposts[cell] = None);
+        cells.into_iter().for_each(|cell| self.next_steps[cell] = None);
     }
 }

@@ -19,21 +19,20 @@ pub(super) struct Strategy {
     pub(super) per_push: i32,
     pub(super) noise: i32,
     pub(super) most_pushes: u16,
-    pub(super) pace: Pace,
+    pub(super) weighting: Weighting,
     pub(super) seed: u64,
 }
 
-/// What moves weigh.
 #[derive(Clone, Copy)]
-pub(super) enum Pace {
+pub(super) enum Weighting {
     /// Each costs the same. At 0 the search is greedy, and at 1 breadth first.
     Even(u32),
     /// Advised moves cost least.
     Advised {
-        /// The halves of its path's weight that a position keeps.
+        /// A position keeps this many halves of the weight of its path: none, half or all of it.
         memory: u32,
-        /// What it pays for having nothing new in it.
-        curiosity: u32,
+        /// A position pays this much for each doubling of how often its squares have been seen.
+        repeat_cost: u32,
     },
 }
 
@@ -67,7 +66,7 @@ const SPACES: [fn(&Features) -> [i32; 4]; 5] = [
     |features| [2 * features.strays + features.unpacked + features.regions, features.regions, 0, 0],
 ];
 
-/// Follows a plan.
+/// This strategy follows a packing plan.
 const PACKING: Strategy = Strategy {
     ways: FORWARD,
     planning: Some(Planning { exits: Exits::Each, layer: usize::MAX, noise: 0 }),
@@ -78,16 +77,16 @@ const PACKING: Strategy = Strategy {
     per_push: -1,
     noise: 0,
     most_pushes: u16::MAX,
-    pace: Pace::Advised { memory: 2, curiosity: 0 },
+    weighting: Weighting::Advised { memory: 2, repeat_cost: 0 },
     seed: 0,
 };
 
-/// Follows a plan from each end, and seeks what is new.
+/// This one follows a plan from each end, and prefers positions that have a box or the player on a new square.
 const MEETING: Strategy = Strategy {
     ways: BOTH,
     planning: Some(Planning { exits: Exits::Main, layer: usize::MAX, noise: 0 }),
     space: SPACES[4],
-    pace: Pace::Advised { memory: 1, curiosity: 1 },
+    weighting: Weighting::Advised { memory: 1, repeat_cost: 1 },
     ..PACKING
 };
 
@@ -100,26 +99,26 @@ pub(super) const GREEDY: Strategy = Strategy {
     weights: Features { distance: 1, ..NO_WEIGHTS },
     per_push: 0,
     most_pushes: 1,
-    pace: Pace::Even(0),
+    weighting: Weighting::Even(0),
     ..PACKING
 };
 
 /// The strategies that are followed to the end.
 pub(super) const STEADY: [Strategy; 3] = [PACKING, MEETING, GREEDY];
 
-/// The only such one on a huge level, where there is no time for more. Near targets are the quickest to find.
+/// The only steady strategy on a huge level, where there is no time for more. Near targets are the quickest to find.
 pub(super) const SWEEPING: Strategy = Strategy { per_push: 1, ..PACKING };
 
-/// Too slow for most levels, but it finds the fewest pushes.
+/// This one is too slow for most levels, but it finds the fewest pushes.
 pub(super) const BREADTH_FIRST: Strategy =
-    Strategy { ways: FORWARD, weights: NO_WEIGHTS, pace: Pace::Even(1), ..GREEDY };
+    Strategy { ways: FORWARD, weights: NO_WEIGHTS, weighting: Weighting::Even(1), ..GREEDY };
 
 /// A variant of [`PACKING`]. The choices that solve most are listed more often.
 pub(super) fn draw(random: &mut fastrand::Rng) -> Strategy {
     fn pick<T: Copy>(random: &mut fastrand::Rng, choices: &[T]) -> T {
         choices[usize::from(random.u8(..choices.len() as u8))]
     }
-    let (memory, curiosity) = pick(random, &[(2, 0), (0, 2), (1, 1), (1, 2)]);
+    let (memory, repeat_cost) = pick(random, &[(2, 0), (0, 2), (1, 1), (1, 2)]);
     Strategy {
         ways: pick(random, &[FORWARD, FORWARD, FORWARD, BACKWARD, BOTH]),
         planning: Some(Planning {
@@ -136,7 +135,7 @@ pub(super) fn draw(random: &mut fastrand::Rng) -> Strategy {
         },
         per_push: pick(random, &[-1, 0, 1]),
         noise: pick(random, &[10, 60, 400, 400]),
-        pace: Pace::Advised { memory, curiosity },
+        weighting: Weighting::Advised { memory, repeat_cost },
         seed: random.u64(..),
         ..PACKING
     }

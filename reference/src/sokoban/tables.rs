@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use super::barriers::Barriers;
 use super::level::{Level, PerCell, SIDES, Way};
 use super::moves::Mover;
-use super::prospects::Prospects;
-use crate::Budget;
+use super::reach::Reach;
+use crate::budget::Budget;
 
 /// The distance to a target that cannot be reached.
 const FAR: i16 = 4000;
@@ -14,7 +14,7 @@ const FAR: i16 = 4000;
 const MOST_CELLS: usize = 1000;
 const MOST_BOXES: usize = 200;
 
-/// For two cells, in how many of the two ways a box on one keeps a box on the other from some target.
+/// Each pair of cells counts 1 if a box on the first keeps a box on the second from some target, and 1 for the reverse.
 pub(super) type Hindrances = PerCell<Vec<u8>>;
 /// The pushes from each cell to each target.
 pub(super) type Distances = PerCell<Vec<i16>>;
@@ -37,13 +37,11 @@ impl<'a> Tables<'a> {
         let make = || {
             let mut barriers = Barriers::new(level);
             let mut table = level.table(vec![0; level.cell_count()]);
-            let alone = Prospects::new(level, way, &mut barriers, &[]).targets;
+            let alone = Reach::new(level, way, &mut barriers, &[]).targets;
             for fixed in level.floor().filter(|&cell| alone[cell] != 0 && !self.budget.is_out_of_time()) {
-                let left = Prospects::new(level, way, &mut barriers, &[fixed]).targets;
-                for cell in level
-                    .floor()
-                    .filter(|&cell| cell != fixed && alone[cell] & !(left[cell] | left[fixed]) != 0)
-                {
+                let left = Reach::new(level, way, &mut barriers, &[fixed]).targets;
+                let is_hindered = |cell| cell != fixed && alone[cell] & !(left[cell] | left[fixed]) != 0;
+                for cell in level.floor().filter(|&cell| is_hindered(cell)) {
                     table[cell][usize::from(fixed)] += 1;
                     table[fixed][usize::from(cell)] += 1;
                 }
@@ -60,14 +58,10 @@ impl<'a> Tables<'a> {
             let mut mover = Mover::new(level);
             let anywhere = level.table(SIDES);
             let mut table = level.table(vec![FAR; level.box_count()]);
-            for (index, &target) in
-                level.targets(way).iter().enumerate().take_while(|_| !self.budget.is_out_of_time())
-            {
-                for stop in mover
-                    .stops(way.reverse(), &barriers, &anywhere, [(target, SIDES)], FAR as u16)
-                    .iter()
-                    .rev()
-                {
+            let targets = level.targets(way).iter().take_while(|_| !self.budget.is_out_of_time());
+            for (index, &target) in targets.enumerate() {
+                let stops = mover.stops(way.reverse(), &barriers, &anywhere, [(target, SIDES)], FAR as u16);
+                for stop in stops.iter().rev() {
                     table[stop.cell][index] = stop.pushes as i16;
                 }
             }

@@ -3,13 +3,15 @@
 //! The tile that slides may trade homes with a twin as it does. So the search goes on choosing between twins to
 //! the end, and finds for itself where to mend the plan's parity.
 
+mod node;
 mod selection;
 
 use fastrand::Rng;
 
+use self::node::{Node, Step};
 use self::selection::Selection;
 use super::estimate::{Estimate, Singles};
-use super::grid::{ByCell, Cell, Direction, KINDS};
+use super::grid::{ByCell, Cell, KINDS};
 use super::plan::{Plan, Position};
 use super::twins::NearestHomes;
 
@@ -17,46 +19,11 @@ use super::twins::NearestHomes;
 const STALL: usize = 60;
 /// A trade is looked at closely unless it adds more than this to the tiles' own terms.
 const TRADE_SLACK: i32 = 128;
-/// What an odd plan costs, divided by the tiles' distance from home.
+/// An odd plan costs this much, divided by the tiles' distance from home.
 const ODD_COST: i32 = 800;
 /// After this many slides without progress, each further one adds [`ODD_RISE`] to that.
-const ODD_PATIENCE: usize = 20;
+const ODD_DELAY: usize = 20;
 const ODD_RISE: i32 = 16;
-
-/// A slide from one position of the beam, and the home that the tile then takes from a twin, if any.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Step {
-    parent: u32,
-    pub(super) direction: Direction,
-    twin: Cell,
-    /// Where it leaves the empty square.
-    empty: Cell,
-}
-
-impl Step {
-    pub(super) fn apply(self, position: &mut Position) {
-        let cell = self.empty.next(self.direction ^ 2);
-        position.slide(self.empty, cell);
-        if self.twin != Cell::WALL {
-            position.trade(position.homes[cell], self.twin);
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    step: Step,
-    cost: i32,
-    /// Of the tiles' kinds, so that positions which differ only between twins count as one. The lowest bit is the
-    /// plan's parity.
-    hash: u32,
-}
-
-impl Node {
-    fn is_odd(self) -> bool {
-        self.hash & 1 == 1
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Progress {
@@ -69,11 +36,11 @@ pub(super) struct Beam<'a> {
     estimate: &'a Estimate<'a>,
     singles: &'a Singles,
     plan: &'a Plan,
-    nearest_homes: NearestHomes,
+    nearest_homes: NearestHomes<'a>,
     keys: Box<ByCell<[u32; KINDS]>>,
     finished_hash: u32,
     nodes: Vec<Node>,
-    positions: Vec<Position>,
+    pub(super) positions: Vec<Position>,
     spare_positions: Vec<Position>,
     candidates: Vec<Node>,
     selection: Selection,
@@ -124,11 +91,6 @@ impl<'a> Beam<'a> {
         self.steps.len()
     }
 
-    /// The positions that are kept now.
-    pub(super) fn positions(&self) -> &[Position] {
-        &self.positions
-    }
-
     /// How near to their homes the tiles have come.
     pub(super) fn distance(&self) -> i32 {
         self.nearest.distance
@@ -169,21 +131,19 @@ impl<'a> Beam<'a> {
 
     /// The steps to the finished picture, or else to the position that came nearest.
     pub(super) fn trail(&self) -> Vec<Step> {
+        let mut trail = vec![Step::default(); self.nearest.depth];
         let mut index = self.nearest.index;
-        let backwards = self.steps[..self.nearest.depth].iter().rev().map(|steps| {
-            let step = steps[index];
-            index = step.parent as usize;
-            step
-        });
-        let mut trail: Vec<Step> = backwards.collect();
-        trail.reverse();
+        for depth in (0..trail.len()).rev() {
+            trail[depth] = self.steps[depth][index];
+            index = trail[depth].parent as usize;
+        }
         trail
     }
 
-    /// What it costs that a plan is odd. Early on there are many chances of a cheap trade; towards the end, and
+    /// Returns the extra cost of an odd plan. Early on there are many chances of a cheap trade; towards the end, and
     /// once the search begins to stall, there are few.
     fn odd_cost(&self) -> i32 {
-        let stalled = (self.depth() - self.nearest.depth).saturating_sub(ODD_PATIENCE);
+        let stalled = (self.depth() - self.nearest.depth).saturating_sub(ODD_DELAY);
         ODD_COST / (self.nearest.distance + 1) + ODD_RISE * stalled as i32
     }
 
@@ -208,7 +168,7 @@ impl<'a> Beam<'a> {
             let cost = node.cost + estimate.slide(singles, position, empty, cell);
             let hash = node.hash ^ key(empty) ^ key(cell);
             self.candidates.push(Node { step, cost, hash });
-            for twin in self.nearest_homes.besides(estimate.grid, kind, cell, home) {
+            for twin in self.nearest_homes.besides(kind, cell, home) {
                 if Estimate::trade_roughly(singles, position, home, twin) <= slack {
                     let cost = cost + estimate.trade(singles, position, home, twin);
                     self.candidates.push(Node { step: Step { twin, ..step }, cost, hash: hash ^ 1 });

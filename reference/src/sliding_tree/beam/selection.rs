@@ -1,12 +1,13 @@
 //! Picks the beam's next positions from the candidates, in a few passes and without sorting.
 //!
 //! The cheapest candidates alone would soon all have the empty square in one place, and stall together. So
-//! candidates are grouped by that place and by parity, and a group that lags is forgiven a part of its lag.
+//! candidates are grouped by that place and by parity, and a group whose best cost is high gets a discount.
 
-use super::Node;
+use super::node::Node;
 use crate::sliding_tree::grid::ByCell;
 
-const FORGIVEN_PERCENT: i32 = 35;
+/// A group's discount is this share of the gap between its best cost and the best of all.
+const DISCOUNT_PERCENT: i32 = 35;
 /// Costs are counted into this many ranks, from the lowest up.
 const RANKS: usize = 512;
 const COST_OF_A_RANK: i32 = 4;
@@ -50,9 +51,8 @@ impl Selection {
                 self.take(*candidate, chosen);
             }
         }
-        (0..chosen.len())
-            .min_by_key(|&index| cost(&chosen[index]))
-            .expect("the empty square can always move on")
+        let cheapest = (0..chosen.len()).min_by_key(|&index| cost(&chosen[index]));
+        cheapest.expect("the empty square can always move on")
     }
 
     /// Gives each candidate its rank, and returns how many there are of each.
@@ -68,7 +68,7 @@ impl Selection {
         self.ranks.clear();
         self.ranks.extend(candidates.iter().map(|node| {
             let lag = leaders[node.step.empty][usize::from(node.is_odd())] - lowest;
-            let above = cost(node) - lowest - lag * FORGIVEN_PERCENT / 100;
+            let above = cost(node) - lowest - lag * DISCOUNT_PERCENT / 100;
             let rank = ((above / COST_OF_A_RANK) as usize).min(RANKS - 1);
             counts[rank] += 1;
             rank as u16

@@ -1,13 +1,13 @@
-//! How well the board's tiles fit a tree: the fares of the cheapest matching, and the estimate's terms for pairs.
+//! How well the board's tiles fit a tree: the travel cost of the cheapest matching, and the estimate's terms for pairs.
 
-use super::matching::{Matching, Stock};
+use super::matching::{Costs, Matching};
 use crate::sliding_tree::estimate::Estimate;
 use crate::sliding_tree::grid::{Cell, KINDS, Kind, Picture};
 use crate::sliding_tree::plan::Position;
 
-/// What the estimate's terms for pairs weigh beside the fares, in 256ths.
+/// What the estimate's terms for pairs weigh beside the travel costs, in 256ths.
 const PAIRS_WEIGHT: i32 = 33;
-/// The pairs are looked at unless the fares alone are too high by more than this.
+/// The pairs are looked at unless the travel costs alone are too high by more than this.
 const PAIRS_SLACK: i32 = 50;
 
 /// A cell of the tree, its old kind and its new one.
@@ -15,10 +15,10 @@ pub(super) type Change = (Cell, Kind, Kind);
 
 pub(super) struct Fit<'a> {
     estimate: &'a Estimate<'a>,
-    stock: Stock,
+    table: Costs,
     matching: Matching,
     pub(super) position: Position,
-    fares: i32,
+    travel: i32,
     pairs: i32,
 }
 
@@ -26,46 +26,47 @@ impl<'a> Fit<'a> {
     /// `tree` has the same tiles as `board`.
     pub(super) fn new(estimate: &'a Estimate<'a>, board: &Picture, tree: &Picture) -> Self {
         let grid = estimate.grid;
-        let stock = Stock::new(grid, board);
-        let matching = Matching::new(&stock);
+        let table = Costs::new(grid, board);
+        let matching = Matching::new(&table);
         let position = Position::undecided(grid, grid.empty_square(board));
-        let mut fit = Self { estimate, stock, matching, position, fares: 0, pairs: 0 };
+        let mut fit = Self { estimate, table, matching, position, travel: 0, pairs: 0 };
         grid.cells.iter().for_each(|&cell| _ = fit.try_changes(&[(cell, 0, tree[cell])], i32::MAX / 2));
         fit
     }
 
     /// Only differences between costs mean anything.
     pub(super) fn cost(&self) -> i32 {
-        self.fares + self.pairs * PAIRS_WEIGHT / 256
+        self.travel + self.pairs * PAIRS_WEIGHT / 256
     }
 
     /// Follows up to four changes of the tree, if that adds no more than `limit` to the cost.
     pub(super) fn try_changes(&mut self, changes: &[Change], limit: i32) -> bool {
         let mut matching = self.matching;
-        let mut fares = 0;
+        let mut travel = 0;
         // A kind that both loses a cell and gains one needs only one shift, and never more spare tiles than before.
         let mut gained = [(Cell::NOWHERE, 0); 4];
         gained.iter_mut().zip(changes).for_each(|(gained, &(cell, _, new))| *gained = (cell, new));
         for &(cell, old, _) in changes.iter().filter(|&&(_, old, _)| old != 0) {
-            let heir = gained.iter_mut().find(|(_, kind)| *kind == old);
-            let heir = heir.map_or(Cell::NOWHERE, |heir| std::mem::take(heir).0);
-            fares += matching.replace(&self.stock, old, cell, heir);
+            let successor = gained.iter_mut().find(|(_, kind)| *kind == old);
+            let successor = successor.map_or(Cell::NOWHERE, |successor| std::mem::take(successor).0);
+            travel += matching.replace(&self.table, old, cell, successor);
         }
         for (cell, kind) in gained.into_iter().filter(|&(_, kind)| kind != 0) {
-            fares += matching.replace(&self.stock, kind, Cell::NOWHERE, cell);
+            travel += matching.replace(&self.table, kind, Cell::NOWHERE, cell);
         }
-        if fares > limit + PAIRS_SLACK {
+        if travel > limit + PAIRS_SLACK {
             return false;
         }
 
         let mut position = self.position;
         let touched = changes.iter().fold(0_u16, |kinds, &(_, old, new)| kinds | 1 << old | 1 << new);
         let pairs = self.follow(&matching, touched, &mut position);
-        if fares + pairs * PAIRS_WEIGHT / 256 > limit {
+        if travel + pairs * PAIRS_WEIGHT / 256 > limit {
             return false;
         }
-        (self.matching, self.position) = (matching, position);
-        self.fares += fares;
+        self.matching = matching;
+        self.position = position;
+        self.travel += travel;
         self.pairs += pairs;
         true
     }
@@ -74,7 +75,7 @@ impl<'a> Fit<'a> {
     fn follow(&self, matching: &Matching, touched: u16, position: &mut Position) -> i32 {
         let mut change = 0;
         for kind in (1..KINDS as Kind).filter(|kind| touched & 1 << kind != 0) {
-            for (cell, old, new) in self.stock.differences(kind, &self.matching, matching) {
+            for (cell, old, new) in self.table.differences(kind, &self.matching, matching) {
                 change += self.estimate.set_home(position, cell, new);
                 // Another tile may have taken the old home already.
                 if position.cells[old] == cell {
@@ -91,7 +92,7 @@ impl<'a> Fit<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::walk::{Climate, Walk};
+    use super::super::walk::{Acceptance, Walk};
     use super::*;
     use crate::sliding_tree::annealing::Schedule;
     use crate::sliding_tree::grid::Grid;
@@ -116,8 +117,8 @@ mod tests {
                     grid.cells.iter().map(|&cell| i32::from(singles[cell][position.homes[cell]])).sum();
                 estimate.of(position, grid.cells[0]) - alone
             };
-            let fares = |position: &Position| -> i32 {
-                position.tiles(&grid).map(|(cell, home)| grid.fare(cell, home)).sum()
+            let travel = |position: &Position| -> i32 {
+                position.tiles(&grid).map(|(cell, home)| grid.travel_cost(cell, home)).sum()
             };
             let mut walk = Walk::new(&grid, &board);
             find_first(&mut walk, Schedule::Counted(u64::MAX)).unwrap();
@@ -125,16 +126,16 @@ mod tests {
             let undecided = Position::undecided(&grid, grid.empty_square(&board));
             let mut checked = 0;
             while checked < 30 {
-                if walk.step(Climate { temperature: 25, penalty: 70 }) && walk.census.is_exact() {
+                if walk.step(Acceptance { temperature: 25, penalty: 70 }) && walk.counts.is_exact() {
                     let fit = walk.fit.as_ref().unwrap();
                     assert!(
                         fit.position.tiles(&grid).all(|(cell, home)| board[cell] == walk.tree.picture[home])
                     );
                     assert_eq!(
-                        fares(&fit.position),
-                        fares(&Plan::cheapest(&grid, &board, &walk.tree.picture).position)
+                        travel(&fit.position),
+                        travel(&Plan::cheapest(&grid, &board, &walk.tree.picture).position)
                     );
-                    assert_eq!(fit.fares + UNMATCHED * (grid.cells.len() as i32 - 1), fares(&fit.position));
+                    assert_eq!(fit.travel + UNMATCHED * (grid.cells.len() as i32 - 1), travel(&fit.position));
                     assert_eq!(fit.pairs, pairs(&fit.position) - pairs(&undecided));
                     checked += 1;
                 }

@@ -11,12 +11,12 @@ use std::ops::Range;
 
 use wide::i16x8;
 
-use crate::sliding_tree::grid::{ByCell, Cell, Grid, HIGHEST_FARE, KINDS, Kind, Picture};
+use crate::sliding_tree::grid::{ByCell, Cell, Grid, HIGHEST_TRAVEL, KINDS, Kind, Picture};
 
 pub(super) const SPARE: usize = 2;
-/// The fare of a tile without a cell, or a cell without a tile. No fare is as high as two of these, so there is
-/// never one of each in a kind.
-pub(super) const UNMATCHED: i32 = HIGHEST_FARE / 2 + 1;
+/// The travel cost of a tile without a cell, or a cell without a tile. No real one is as high as two of these, so a
+/// kind never has one of each.
+pub(super) const UNMATCHED: i32 = HIGHEST_TRAVEL / 2 + 1;
 const LANES: usize = 8;
 /// Each kind has a run of slots: its tiles, its spare tiles, and padding up to whole blocks of [`LANES`].
 const SLOTS: usize = 256;
@@ -27,15 +27,15 @@ const PADDING: i16 = i16::MAX / 2;
 /// A number for each slot.
 type Row = [i16x8; SLOTS / LANES];
 
-/// The board's tiles, and their fares to every cell.
-pub(super) struct Stock {
+/// The board's tiles, and their travel costs to every cell.
+pub(super) struct Costs {
     /// For each slot, the cell of its tile.
     tiles: [Cell; SLOTS],
     slots: [Range<usize>; KINDS],
-    fares: Box<ByCell<Row>>,
+    travel: Box<ByCell<Row>>,
 }
 
-impl Stock {
+impl Costs {
     pub(super) fn new(grid: &Grid, board: &Picture) -> Self {
         let mut tiles = [Cell::WALL; SLOTS];
         let mut end: usize = 0;
@@ -47,16 +47,17 @@ impl Stock {
             tiles[start..end - SPARE].copy_from_slice(&cells);
             start..end
         });
-        let fare = |tile: Cell, home: Cell| match (tile, home) {
+        let travel_cost = |tile: Cell, home: Cell| match (tile, home) {
             (Cell::WALL, _) => PADDING,
             (Cell::NOWHERE, Cell::NOWHERE) => 0,
             (Cell::NOWHERE, _) | (_, Cell::NOWHERE) => UNMATCHED as i16,
-            _ => grid.fare(tile, home) as i16,
+            _ => grid.travel_cost(tile, home) as i16,
         };
         let (blocks, _) = tiles.as_chunks::<LANES>();
-        let row =
-            |home: Cell| std::array::from_fn(|block| i16x8::new(blocks[block].map(|tile| fare(tile, home))));
-        Self { tiles, slots, fares: Box::new(ByCell::from_fn(row)) }
+        let row = |home: Cell| {
+            std::array::from_fn(|block| i16x8::new(blocks[block].map(|tile| travel_cost(tile, home))))
+        };
+        Self { tiles, slots, travel: Box::new(ByCell::from_fn(row)) }
     }
 
     /// The tiles of `kind` whose homes differ between two matchings: each one's cell, old home and new home.
@@ -76,44 +77,45 @@ impl Stock {
 #[derive(Clone, Copy)]
 pub(super) struct Matching {
     homes: [Cell; SLOTS],
-    /// Each home has the tile whose fare less its price is lowest. That proves the matching cheapest.
+    /// Each home has the tile whose travel cost less its price is lowest. That proves the matching cheapest.
     prices: Row,
 }
 
 impl Matching {
-    /// Every tile goes nowhere.
-    pub(super) fn new(stock: &Stock) -> Self {
-        let prices = stock.fares[Cell::NOWHERE].map(|fares| fares & fares.simd_lt(i16x8::splat(PADDING)));
+    /// At first no tile has a home.
+    pub(super) fn new(table: &Costs) -> Self {
+        let prices = table.travel[Cell::NOWHERE].map(|travel| travel & travel.simd_lt(i16x8::splat(PADDING)));
         Self { homes: [Cell::NOWHERE; SLOTS], prices }
     }
 
-    /// `kind` loses the home `old` and gains `new`; either may be nowhere. Returns what that adds to the fares.
-    pub(super) fn replace(&mut self, stock: &Stock, kind: Kind, old: Cell, new: Cell) -> i32 {
-        let slots = &stock.slots[usize::from(kind)];
+    /// `kind` loses the home `old` and gains `new`; either may be nowhere. Returns what that adds to the travel costs.
+    pub(super) fn replace(&mut self, table: &Costs, kind: Kind, old: Cell, new: Cell) -> i32 {
+        let slots = &table.slots[usize::from(kind)];
         let start = slots.start / LANES;
         match slots.len().div_ceil(LANES) {
-            1 => self.shift::<1>(stock, start..start + 1, old, new),
-            2 => self.shift::<2>(stock, start..start + 2, old, new),
-            3 => self.shift::<3>(stock, start..start + 3, old, new),
-            count => self.shift::<MOST_BLOCKS>(stock, start..start + count, old, new),
+            1 => self.shift::<1>(table, start..start + 1, old, new),
+            2 => self.shift::<2>(table, start..start + 2, old, new),
+            3 => self.shift::<3>(table, start..start + 3, old, new),
+            count => self.shift::<MOST_BLOCKS>(table, start..start + count, old, new),
         }
     }
 
     /// Dijkstra's algorithm over the tiles in at most `N` blocks, from the new home to the tile that the old one frees.
     #[inline(always)]
-    fn shift<const N: usize>(&mut self, stock: &Stock, blocks: Range<usize>, old: Cell, new: Cell) -> i32 {
+    fn shift<const N: usize>(&mut self, table: &Costs, blocks: Range<usize>, old: Cell, new: Cell) -> i32 {
         let count = if N < MOST_BLOCKS { N } else { blocks.len() };
         let homes = &mut self.homes[blocks.start * LANES..][..count * LANES];
         let prices = &mut self.prices[blocks.start..][..count];
-        let fares = |home: Cell| &stock.fares[home][blocks.start..][..count];
+        let travel = |home: Cell| &table.travel[home][blocks.start..][..count];
         let lane = |blocks: &[i16x8], tile: usize| blocks[tile / LANES].as_array()[tile % LANES];
         let tiles =
             |block: usize| i16x8::new([0, 1, 2, 3, 4, 5, 6, 7]) + i16x8::splat((block * LANES) as i16);
         let freed = homes.iter().position(|&home| home == old).expect("the kind has that home");
 
-        let [mut distances, mut came_from, mut settled] =
-            [i16::MAX, -1, i16::MIN].map(|all| [i16x8::splat(all); N]);
-        (0..count).for_each(|block| distances[block] = fares(new)[block] - prices[block]);
+        let mut distances = [i16x8::splat(i16::MAX); N];
+        let mut came_from = [i16x8::splat(-1); N];
+        let mut settled = [i16x8::splat(i16::MIN); N];
+        (0..count).for_each(|block| distances[block] = travel(new)[block] - prices[block]);
         loop {
             let open = |block: usize| distances[block].max(settled[block]);
             let least = (1..count).fold(open(0), |least, block| least.min(open(block))).reduce_min();
@@ -124,7 +126,7 @@ impl Matching {
             let nearest = (1..count).fold(if_least(0), |last, block| last.max(if_least(block))).reduce_max();
             let tile = nearest as usize;
             let nearest = i16x8::splat(nearest);
-            let onward = fares(homes[tile]);
+            let onward = travel(homes[tile]);
             let so_far = i16x8::splat(least - lane(onward, tile) + lane(prices, tile));
             for block in 0..count {
                 let through = so_far + onward[block] - prices[block];
@@ -135,12 +137,12 @@ impl Matching {
         }
 
         let length = lane(&distances, freed);
-        let change = length + lane(prices, freed) - lane(fares(old), freed);
+        let change = length + lane(prices, freed) - lane(travel(old), freed);
         // Only the prices' differences matter. Holding the first one still keeps them all small.
-        let [length, first] = [length, length.min(lane(&distances, 0))].map(i16x8::splat);
+        let first = i16x8::splat(length.min(lane(&distances, 0)));
         for block in 0..count {
-            let is_tile = fares(new)[block].simd_lt(i16x8::splat(PADDING));
-            prices[block] += (distances[block].min(length) - first) & is_tile;
+            let is_tile = travel(new)[block].simd_lt(i16x8::splat(PADDING));
+            prices[block] += (distances[block].min(i16x8::splat(length)) - first) & is_tile;
         }
         let mut tile = freed;
         while let Ok(previous) = usize::try_from(lane(&came_from, tile)) {

@@ -1,10 +1,10 @@
 //! Searches for spanning trees that use exactly the board's tiles, near to where those tiles are.
 //!
-//! A `walk` goes from `tree` to tree. At first it is hot and steers by rough guesses, to find one whose `census` is
+//! A `walk` goes from `tree` to tree. At first it is hot and steers by rough guesses, to find one whose `counts` are
 //! exact. Then it cools, and each step is costed by its `fit`, which keeps a `matching` of tiles to cells. The best
 //! exact trees on the way are kept in a `pool`.
 
-mod census;
+mod counts;
 mod fit;
 mod matching;
 mod pool;
@@ -13,25 +13,25 @@ mod walk;
 
 use self::fit::Fit;
 use self::pool::Pool;
-use self::walk::{Climate, Walk};
+use self::walk::{Acceptance, Walk};
 use super::annealing::{Schedule, temperature};
 use super::estimate::Estimate;
 use super::grid::Picture;
 use super::plan::Plan;
-use crate::Budget;
+use crate::budget::Budget;
 
-/// The clock is read, and the climate adjusted, once in this many steps.
+/// The clock is read, and the acceptance rule adjusted, once in this many steps.
 const BATCH: u64 = 512;
 
-/// The climate in which a first exact tree is sought, and the most that is spent on it.
-const FIRST: Climate = Climate { temperature: 40, penalty: 100 };
+/// The search for a first exact tree uses this acceptance rule, and at most this share of the time or these steps.
+const FIRST: Acceptance = Acceptance { temperature: 40, penalty: 100 };
 const FIRST_PERCENT: u32 = 60;
 const FIRST_STEPS: u64 = 4_000_000;
 
-/// What is spent on better trees.
+/// The search for better trees gets this share of the time that is left, or this many steps.
 const PERCENT: u32 = 50;
 const STEPS: u64 = 200_000;
-/// It ends warm, because many good trees are worth more than the one best.
+/// The final temperature is still high, because many good trees are worth more than the one best.
 const HOT: i32 = 19;
 const COLD: i32 = 13;
 const PENALTY_AT_FIRST: i32 = 50;
@@ -49,7 +49,7 @@ pub(super) fn search(
     let grid = estimate.grid;
     let mut walk = Walk::new(grid, board);
     // Where no exact tree can exist, a near one is only a start for another search, and gets a tenth of the effort.
-    let part = if census::lines_pair_up(grid, board) { 1 } else { 10 };
+    let part = if counts::lines_pair_up(grid, board) { 1 } else { 10 };
     find_first(&mut walk, Schedule::new(budget, FIRST_PERCENT / part, FIRST_STEPS / u64::from(part)))?;
     walk.fit = Some(Fit::new(estimate, board, &walk.tree.picture));
     let mut pool = Pool::new(wanted);
@@ -57,37 +57,37 @@ pub(super) fn search(
     Ok(pool.into_best().map(|(picture, position)| Plan::new(grid, board, picture, position)).collect())
 }
 
-/// Walks until the census is exact.
+/// Walks until the tree has exactly the board's tiles.
 fn find_first(walk: &mut Walk, schedule: Schedule) -> Result<(), Box<Picture>> {
-    let mut nearest = (walk.census.errors(), walk.tree.picture);
+    let mut nearest = (walk.counts.errors(), walk.tree.picture);
     for _ in schedule.batches(BATCH).flat_map(|_| 0..BATCH) {
-        if walk.census.is_exact() {
+        if walk.counts.is_exact() {
             break;
         }
-        if walk.step(FIRST) && walk.census.errors() < nearest.0 {
-            nearest = (walk.census.errors(), walk.tree.picture);
+        if walk.step(FIRST) && walk.counts.errors() < nearest.0 {
+            nearest = (walk.counts.errors(), walk.tree.picture);
         }
     }
-    if walk.census.is_exact() { Ok(()) } else { Err(Box::new(nearest.1)) }
+    if walk.counts.is_exact() { Ok(()) } else { Err(Box::new(nearest.1)) }
 }
 
 fn anneal(walk: &mut Walk, pool: &mut Pool, schedule: Schedule) {
     let mut offer = |walk: &Walk| {
-        if let Some(fit) = walk.fit.as_ref().filter(|_| walk.census.is_exact()) {
+        if let Some(fit) = walk.fit.as_ref().filter(|_| walk.counts.is_exact()) {
             pool.offer(&walk.tree.picture, &fit.position, fit.cost());
         }
     };
     offer(walk);
-    // In 256ths.
+    // The penalty is kept in 256ths, so that a change of one percent is not rounded away.
     let mut penalty = PENALTY_AT_FIRST * 256;
     for progress in schedule.batches(BATCH) {
-        let climate = Climate { temperature: temperature(HOT, COLD, progress), penalty: penalty / 256 };
+        let acceptance = Acceptance { temperature: temperature(HOT, COLD, progress), penalty: penalty / 256 };
         let mut exact = 0;
         for _ in 0..BATCH {
-            if walk.step(climate) {
+            if walk.step(acceptance) {
                 offer(walk);
             }
-            exact += u64::from(walk.census.is_exact());
+            exact += u64::from(walk.counts.is_exact());
         }
         // Too low a penalty finds no exact tree, and too high a one never leaves the first.
         penalty += if exact < EXACT_STEPS { penalty } else { -penalty } / 100;

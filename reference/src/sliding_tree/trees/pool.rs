@@ -8,7 +8,7 @@ use crate::sliding_tree::plan::Position;
 pub(super) struct Pool {
     wanted: usize,
     pictures: FxHashMap<Picture, (i32, Position)>,
-    /// There are enough pictures that cost no more than this.
+    /// A picture must cost less than this to get in, since the pool has enough that cost no more.
     bar: i32,
 }
 
@@ -30,10 +30,8 @@ impl Pool {
     }
 
     pub(super) fn into_best(self) -> impl Iterator<Item = (Picture, Position)> {
-        self.ranking()
-            .into_iter()
-            .take(self.wanted)
-            .map(move |(_, picture)| (picture, self.pictures[&picture].1))
+        let best = self.ranking().into_iter().take(self.wanted);
+        best.map(move |(_, picture)| (picture, self.pictures[&picture].1))
     }
 
     /// The order is total, so it does not depend on the map's.

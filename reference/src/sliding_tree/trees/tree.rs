@@ -52,7 +52,7 @@ impl Tree {
         self.picture[edge.from] & edge.lines[0] != 0
     }
 
-    /// Visits the edges of which one must go if `added` comes: those of the cycle that it closes. An edge at the
+    /// Visits the edges that `added` could replace, which are those of the cycle that it closes. An edge at the
     /// hole closes none, but fills the hole; then a leaf is cut off, and is the next hole.
     #[inline(always)]
     pub(super) fn for_each_cut(&mut self, grid: &Grid, added: Edge, mut visit: impl FnMut(Edge)) {
@@ -83,12 +83,12 @@ impl Tree {
         self.upward[added.from] = added;
     }
 
-    /// An edge at the hole leads from it.
+    /// Reverses an edge that leads to the hole, so that it leads from it.
     fn oriented(&self, edge: Edge) -> Edge {
         if edge.to == self.hole { edge.reversed() } else { edge }
     }
 
-    /// Turns round the way from `cell` to its root.
+    /// Reverses the edges from `cell` up to its root, which makes `cell` the root.
     fn make_root(&mut self, cell: Cell) {
         let mut edge = std::mem::take(&mut self.upward[cell]);
         while edge.to != Cell::WALL {

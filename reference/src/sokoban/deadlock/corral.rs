@@ -4,8 +4,8 @@
 //! first goes inward and can be made now, it may as well be made now, and all other pushes can wait. That
 //! cuts most of the branching in tight levels, and finds many dead positions at once.
 
-use crate::sokoban::level::{Cell, Level, PerCell, Ring, Way, bit};
-use crate::sokoban::position::Position;
+use crate::sokoban::level::{Cell, Level, PerCell, Way, bit};
+use crate::sokoban::position::State;
 
 pub(in crate::sokoban) struct Corrals<'a> {
     level: &'a Level,
@@ -23,15 +23,11 @@ impl<'a> Corrals<'a> {
 
     /// Narrows `boxes` down to those of the smallest corral whose pushes are the only ones worth trying, if there
     /// is one.
-    pub(in crate::sokoban) fn narrow(
-        &mut self,
-        position: &Position,
-        live: &PerCell<Ring>,
-        boxes: &mut Vec<Cell>,
-    ) {
+    pub(in crate::sokoban) fn narrow(&mut self, state: State, boxes: &mut Vec<Cell>) {
+        let position = state.position;
         let earlier = self.number;
         for cell in self.level.floor() {
-            if position.is_fenced(cell) && self.marks[cell] <= earlier && self.grow(position, live, cell) {
+            if position.is_fenced(cell) && self.marks[cell] <= earlier && self.grow(state, cell) {
                 self.members.retain(|&cell| position.has_box(cell) && position.reached_sides(cell) != 0);
                 if self.members.len() < boxes.len() {
                     boxes.clone_from(&self.members);
@@ -41,7 +37,7 @@ impl<'a> Corrals<'a> {
     }
 
     /// Takes in everything that the corral at `seed` depends on, and returns whether it is of use.
-    fn grow(&mut self, position: &Position, live: &PerCell<Ring>, seed: Cell) -> bool {
+    fn grow(&mut self, State { position, live, .. }: State, seed: Cell) -> bool {
         let level = self.level;
         self.number += 1;
         self.members.clear();

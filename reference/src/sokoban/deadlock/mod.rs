@@ -1,50 +1,48 @@
-//! Proofs that a position cannot be solved. None of them ever condemns one that can.
+//! Proofs that a position cannot be solved. None of them ever rejects a position that can be solved.
 
 mod corral;
-mod trial;
+mod local_search;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub(super) use self::corral::Corrals;
-use self::trial::Trial;
+use self::local_search::{Group, LocalSearch};
 use super::barriers::Barriers;
 use super::level::{Cell, Level, PerCell, Way};
 use super::position::Position;
-use super::prospects::{Matching, Prospects};
+use super::reach::{Matching, Reach};
 
-/// The prospects that are kept have this many cells in all.
+/// The cache of [`Reach`] tables is emptied when they have this many cells in all.
 const KEPT_CELLS: usize = 1 << 21;
 
-/// A larger group gets no trial.
+/// A larger group gets no local search.
 const LARGEST_GROUP: usize = 20;
-/// The positions of one trial have this many cells in all.
-const LONGEST_TRIAL: usize = 1 << 21;
+/// The positions of one local search have this many cells in all.
+const LONGEST_SEARCH: usize = 1 << 21;
 
 #[derive(Clone, Copy)]
-enum Verdict {
+enum Status {
     Dead,
     Alive,
-    /// The group has been met this often, and no trial has decided.
+    /// The group has been met this often, and no local search has decided.
     Open(u32),
 }
 
 pub(super) struct Deadlocks<'a> {
     level: &'a Level,
     way: Way,
-    /// For each set of frozen boxes.
-    prospects: FxHashMap<u64, Arc<Prospects>>,
-    unfrozen: Arc<Prospects>,
-    /// For each group of boxes around a fenced area.
-    verdicts: FxHashMap<u64, Verdict>,
-    frozen: Vec<Cell>,
-    group: Vec<Cell>,
-    area: Vec<Cell>,
+    /// The key is a set of frozen boxes.
+    reach: FxHashMap<u64, Arc<Reach>>,
+    unfrozen: Reach,
+    /// The key is a group of boxes around a fenced area.
+    statuses: FxHashMap<u64, Status>,
+    group: Group,
     position: Position<'a>,
     barriers: Barriers<'a>,
     matching: Matching,
-    trial: Trial<'a>,
+    local_search: LocalSearch<'a>,
     /// For each cell, the number of the last area that held it.
     marks: PerCell<u64>,
     mark: u64,
@@ -54,65 +52,62 @@ pub(super) struct Deadlocks<'a> {
 impl<'a> Deadlocks<'a> {
     pub(super) fn new(level: &'a Level, way: Way) -> Self {
         let mut barriers = Barriers::new(level);
-        let unfrozen = Arc::new(Prospects::new(level, way, &mut barriers, &[]));
+        let unfrozen = Reach::new(level, way, &mut barriers, &[]);
         Self {
             level,
             way,
-            prospects: FxHashMap::default(),
+            reach: FxHashMap::default(),
             work: unfrozen.work,
             unfrozen,
-            verdicts: FxHashMap::default(),
-            frozen: Vec::new(),
-            group: Vec::new(),
-            area: Vec::new(),
+            statuses: FxHashMap::default(),
+            group: Group::default(),
             position: Position::new(level),
             barriers,
             matching: Matching::default(),
-            trial: Trial::new(level, way),
+            local_search: LocalSearch::new(level, way),
             marks: level.table(0),
             mark: 0,
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.prospects.len() * (200 + 9 * self.level.cell_count()) + 20 * self.verdicts.capacity()
+        self.reach.len() * (200 + 9 * self.level.cell_count()) + 20 * self.statuses.capacity()
     }
 
-    /// The prospects of the boxes, with the frozen ones as walls; `None` if that leaves a box or a target hopeless.
-    pub(super) fn prospects(&mut self, position: &Position, boxes: &[Cell]) -> Option<Arc<Prospects>> {
+    /// Where the boxes can go, with the frozen ones as walls. It is `None` if they cannot each reach a target.
+    pub(super) fn reach(&mut self, position: &Position, boxes: &[Cell]) -> Option<Arc<Reach>> {
         let level = self.level;
         let way = self.way;
         self.work += level.cell_count() / 2 + 4 * boxes.len();
         self.position.copy(position);
-        boxes.clone_into(&mut self.frozen);
-        self.position.thaw(way, &self.unfrozen.live, &mut self.frozen);
-        self.frozen.sort_unstable();
-        if !self.frozen.iter().all(|&cell| level.is_target(way, cell))
-            || (way == Way::Backward && !self.position.is_reached(level.player))
-        {
+        let frozen = &mut self.group.frozen;
+        boxes.clone_into(frozen);
+        self.position
+            .remove_boxes(frozen, |position, cell| position.can_move(way, &self.unfrozen.live, cell));
+        frozen.sort_unstable();
+        let is_cut_off = way == Way::Backward && !self.position.is_reached(level.player);
+        if is_cut_off || !frozen.iter().all(|&cell| level.is_target(way, cell)) {
             return None;
         }
-        if self.prospects.len() * level.cell_count() > KEPT_CELLS {
-            self.prospects.clear();
+        if self.reach.len() * level.cell_count() > KEPT_CELLS {
+            self.reach.clear();
         }
-        let prospects = self.prospects.entry(level.boxes_key(&self.frozen)).or_insert_with(|| {
-            let prospects = Prospects::new(level, way, &mut self.barriers, &self.frozen);
-            self.work += prospects.work;
-            Arc::new(prospects)
+        let reach = self.reach.entry(level.boxes_key(frozen)).or_insert_with(|| {
+            let reach = Reach::new(level, way, &mut self.barriers, frozen);
+            self.work += reach.work;
+            Arc::new(reach)
         });
         self.matching.offer(boxes.iter().map(|_| true));
-        boxes.iter().all(|&cell| self.matching.add(prospects.targets[cell])).then(|| Arc::clone(prospects))
+        boxes.iter().all(|&cell| self.matching.add(reach.targets[cell])).then(|| Arc::clone(reach))
     }
 
     pub(super) fn is_dead(&mut self, position: &Position, boxes: &[Cell]) -> bool {
-        let Some(prospects) = self.prospects(position, boxes) else { return true };
+        let Some(reach) = self.reach(position, boxes) else { return true };
         let earlier = self.mark;
         self.level.floor().any(|seed| {
-            let is_new = position.is_fenced(seed) && self.marks[seed] <= earlier;
-            is_new && {
-                self.gather(position, seed);
-                self.fails_trial(position, &prospects)
-            }
+            position.is_fenced(seed)
+                && self.marks[seed] <= earlier
+                && self.is_group_dead(position, seed, &reach)
         })
     }
 
@@ -121,51 +116,52 @@ impl<'a> Deadlocks<'a> {
         let level = self.level;
         self.mark += 1;
         self.marks[seed] = self.mark;
-        self.area.clear();
-        self.group.clear();
-        self.area.push(seed);
+        let Group { boxes, area, .. } = &mut self.group;
+        boxes.clear();
+        area.clear();
+        area.push(seed);
         let mut done = 0;
-        while let Some(&cell) = self.area.get(done) {
+        while let Some(&cell) = area.get(done) {
             done += 1;
             let is_box = position.has_box(cell);
             let beside = level.beside(cell);
             if is_box {
-                self.group.push(cell);
+                boxes.push(cell);
                 if !beside.iter().any(|&next| position.is_fenced(next) && self.marks[next] == self.mark) {
                     continue;
                 }
             }
             for next in beside {
-                if (position.has_box(next) || (!is_box && position.is_fenced(next)))
-                    && self.marks[next] != self.mark
-                {
+                let belongs = position.has_box(next) || (!is_box && position.is_fenced(next));
+                if belongs && self.marks[next] != self.mark {
                     self.marks[next] = self.mark;
-                    self.area.push(next);
+                    area.push(next);
                 }
             }
         }
-        self.work += 2 * self.area.len();
+        self.work += 2 * area.len();
     }
 
-    /// A group that the search keeps meeting gets longer and longer trials, so their cost stays in proportion.
-    fn fails_trial(&mut self, position: &Position, prospects: &Prospects) -> bool {
+    /// A group that the search keeps meeting gets ever longer local searches, so their cost stays in proportion.
+    fn is_group_dead(&mut self, position: &Position, seed: Cell, reach: &Reach) -> bool {
         let level = self.level;
-        self.group.retain(|cell| self.frozen.binary_search(cell).is_err());
-        let around = self.group.iter().flat_map(|&cell| level.rings[cell]);
+        self.gather(position, seed);
+        let Group { boxes, frozen, .. } = &mut self.group;
+        boxes.retain(|cell| frozen.binary_search(cell).is_err());
+        let around = boxes.iter().flat_map(|&cell| level.rings[cell]);
         let player = around.filter(|&cell| position.is_reached(cell)).min();
-        let Some(player) = player.filter(|_| self.group.len() <= LARGEST_GROUP) else { return false };
-        let key = level.key(&self.group, player) ^ level.boxes_key(&self.frozen);
-        let verdict = self.verdicts.entry(key).or_insert(Verdict::Open(0));
-        if let Verdict::Open(meetings) = verdict {
+        let Some(player) = player.filter(|_| boxes.len() <= LARGEST_GROUP) else { return false };
+        let key = level.key(boxes, player) ^ level.boxes_key(frozen);
+        let status = self.statuses.entry(key).or_insert(Status::Open(0));
+        if let Status::Open(meetings) = status {
             *meetings += 1;
             if meetings.is_power_of_two() && meetings.ilog2() % 2 == 0 {
-                let limit = (8 + 4 * *meetings as usize).min(LONGEST_TRIAL / level.cell_count());
-                let fails =
-                    self.trial.fails(&self.group, &self.frozen, &self.area, player, &prospects.live, limit);
-                self.work += std::mem::take(&mut self.trial.work);
-                *verdict = fails.map_or(*verdict, |fails| if fails { Verdict::Dead } else { Verdict::Alive });
+                let limit = (8 + 4 * *meetings as usize).min(LONGEST_SEARCH / level.cell_count());
+                let fails = self.local_search.fails(&self.group, player, &reach.live, limit);
+                self.work += std::mem::take(&mut self.local_search.work);
+                *status = fails.map_or(*status, |fails| if fails { Status::Dead } else { Status::Alive });
             }
         }
-        matches!(verdict, Verdict::Dead)
+        matches!(status, Status::Dead)
     }
 }

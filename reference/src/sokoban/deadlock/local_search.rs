@@ -8,13 +8,23 @@ use rustc_hash::FxHashSet;
 use crate::sokoban::level::{Cell, Level, PerCell, Ring, Way};
 use crate::sokoban::position::Position;
 
-pub(super) struct Trial<'a> {
+/// The boxes around a fenced area.
+#[derive(Default)]
+pub(super) struct Group {
+    pub(super) boxes: Vec<Cell>,
+    /// The fenced cells, and those of the boxes.
+    pub(super) area: Vec<Cell>,
+    /// The frozen boxes of the whole board, in rising order.
+    pub(super) frozen: Vec<Cell>,
+}
+
+pub(super) struct LocalSearch<'a> {
     level: &'a Level,
     way: Way,
     position: Position<'a>,
     is_near: PerCell<bool>,
     seen: FxHashSet<u64>,
-    /// The positions to try: the boxes, then their number and the player.
+    /// The positions to try lie here end to end. Each is its boxes, then their number, and then the player.
     stack: Vec<Cell>,
     boxes: Vec<Cell>,
     all: Vec<Cell>,
@@ -23,7 +33,7 @@ pub(super) struct Trial<'a> {
     pub(super) work: usize,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> LocalSearch<'a> {
     pub(super) fn new(level: &'a Level, way: Way) -> Self {
         Self {
             level,
@@ -39,17 +49,16 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Whether the `group` cannot all get to targets or out of the `area`, or a target in the area stays shut off.
-    /// `None` if `limit` positions do not tell.
+    /// Tells whether the boxes cannot all get to targets or out of the area, or a target in the area stays shut off.
+    /// It returns `None` if `most` positions do not decide that.
     pub(super) fn fails(
         &mut self,
-        group: &[Cell],
-        frozen: &[Cell],
-        area: &[Cell],
+        group: &Group,
         player: Cell,
         live: &PerCell<Ring>,
-        limit: usize,
+        most: usize,
     ) -> Option<bool> {
+        let Group { boxes, area, frozen } = group;
         let level = self.level;
         let way = self.way;
         self.is_near.0.fill(false);
@@ -59,10 +68,10 @@ impl<'a> Trial<'a> {
             .extend(area.iter().filter(|&cell| level.is_target(way, *cell) && !frozen.contains(cell)));
         self.seen.clear();
         self.stack.clear();
-        self.stack.extend(group.iter().chain(&[group.len() as Cell, player]));
+        self.stack.extend(boxes.iter().chain(&[boxes.len() as Cell, player]));
         let mut can_settle = false;
         while let [.., count, player] = self.stack[..] {
-            if self.seen.len() >= limit {
+            if self.seen.len() >= most {
                 return None;
             }
             self.stack.truncate(self.stack.len() - 2);
@@ -82,14 +91,13 @@ impl<'a> Trial<'a> {
                 for side in 0..4 {
                     if let Some(to) = position.shift(way, live, cell, side) {
                         let start = self.stack.len();
-                        self.stack.extend(
-                            self.boxes.iter().chain(&[self.boxes.len() as Cell, level.next(to, side)]),
-                        );
+                        self.stack.extend(&self.boxes);
+                        self.stack.extend([self.boxes.len() as Cell, level.next(to, side)]);
                         self.stack[start + index] = to;
                     }
                 }
             }
-            self.position.thaw(way, live, &mut self.boxes);
+            self.position.remove_boxes(&mut self.boxes, |position, cell| position.can_move(way, live, cell));
             if !self.boxes.iter().all(|&cell| level.is_target(way, cell)) {
                 self.stack.truncate(before);
             }
@@ -107,18 +115,10 @@ impl<'a> Trial<'a> {
         self.all.extend(self.boxes.iter().chain(frozen));
         position.arrange(&self.all);
         position.walk_from(player);
-        loop {
-            let before = self.boxes.len();
-            self.boxes.retain(|&cell| {
-                let leaves = (0..4)
-                    .filter_map(|side| position.shift(way, live, cell, side))
-                    .any(|to| !self.is_near[to]);
-                !leaves || position.walk_from(cell).is_empty()
-            });
-            if self.boxes.len() == before {
-                let lowest = position.trail().iter().copied().min().unwrap_or(player);
-                return self.seen.insert(level.key(&self.boxes, lowest));
-            }
-        }
+        position.remove_boxes(&mut self.boxes, |position, cell| {
+            (0..4).filter_map(|side| position.shift(way, live, cell, side)).any(|to| !self.is_near[to])
+        });
+        let lowest = position.trail().iter().copied().min().unwrap_or(player);
+        self.seen.insert(level.key(&self.boxes, lowest))
     }
 }

@@ -3,16 +3,16 @@
 use crate::sliding_tree::grid::{Grid, KINDS, Kind, Picture};
 
 #[derive(Clone, Copy)]
-pub(super) struct Census {
+pub(super) struct Counts {
     /// For each kind, the tree's tiles less the board's.
     surplus: [i8; KINDS],
 }
 
-impl Census {
+impl Counts {
     pub(super) fn new(grid: &Grid, board: &Picture, tree: &Picture) -> Self {
-        let mut census = Self { surplus: [0; KINDS] };
-        grid.cells.iter().for_each(|&cell| census.change(board[cell], tree[cell]));
-        census
+        let mut counts = Self { surplus: [0; KINDS] };
+        grid.cells.iter().for_each(|&cell| counts.change(board[cell], tree[cell]));
+        counts
     }
 
     fn surplus(&self, kind: Kind) -> i32 {

@@ -8,7 +8,7 @@ use super::level::{Cell, Level, PerCell, Ring, SIDES, Way, bit, directions, plac
 /// A set of a level's targets. Past 64 of them, several share a bit, which can only hide a deadlock.
 pub(super) type Targets = u64;
 
-pub(super) struct Prospects {
+pub(super) struct Reach {
     /// The targets that a box on each cell can reach.
     pub(super) targets: PerCell<Targets>,
     /// The sides of it where the player may be, if it is to reach any.
@@ -16,15 +16,15 @@ pub(super) struct Prospects {
     pub(super) work: usize,
 }
 
-impl Prospects {
+impl Reach {
     /// `barriers` is left with the `fixed` boxes.
     pub(super) fn new(level: &Level, way: Way, barriers: &mut Barriers, fixed: &[Cell]) -> Self {
         let ends = level.targets(way).iter().enumerate().map(|(number, &cell)| (number, cell, SIDES));
         Self::towards(level, way, barriers, fixed, ends)
     }
 
-    /// The same for other targets, each with its number and the sides where the player may end. Each target's bit
-    /// spreads by undoing moves.
+    /// This is like [`Self::new`], but `ends` gives the targets, each with its number and the sides where the player
+    /// may end. Each target's bit spreads from its cell by undoing moves.
     pub(super) fn towards(
         level: &Level,
         way: Way,
@@ -38,7 +38,8 @@ impl Prospects {
         let mut by_side: PerCell<[Targets; 4]> = level.table([0; 4]);
         let mut pending = VecDeque::new();
         for (number, cell, sides) in ends {
-            (targets[cell], live[cell]) = (1 << (number % 64), sides);
+            targets[cell] = 1 << (number % 64);
+            live[cell] = sides;
             directions(sides).for_each(|side| by_side[cell][side] = targets[cell]);
             if !fixed.contains(&cell) {
                 pending.push_back(cell);
@@ -47,8 +48,9 @@ impl Prospects {
         let mut is_pending = level.table(false);
         let mut work = level.cell_count();
         while let Some(cell) = pending.pop_front() {
-            (is_pending[cell], work) = (false, work + 4);
-            for side in directions(live[cell] & !barriers.taken(cell)) {
+            is_pending[cell] = false;
+            work += 4;
+            for side in directions(live[cell] & !barriers.taken[cell]) {
                 let Some(before) = barriers.shift(way.reverse(), cell, side) else { continue };
                 let found = by_side[cell][side];
                 if found & !by_side[before][side] != 0 {
@@ -106,7 +108,7 @@ impl Matching {
         is_placed
     }
 
-    /// Whether one more box would find a target: those that `choices` must meet.
+    /// The targets that are vacant or can be made so. One more box finds a place if it can reach any of them.
     pub(super) fn spare(&self) -> Targets {
         let mut spare = self.vacant.iter().fold(0, |all, word| all | word);
         loop {
