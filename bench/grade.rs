@@ -1,22 +1,17 @@
 //! Grading a class of cube hand-ins, beside a shell loop that compiles, runs and diffs on as many cores.
-//!
-//! `cargo bench --bench grade -- /usr/bin/bash`
-
-mod class;
-mod memory;
-mod support;
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
-use memory::peak_mib;
-use support::{Fallible, JUDGE, in_turns, median, milliseconds, peers};
+use crate::class::{GRADE, scores, write_class};
 
-/// The size of a class, and the rounds that it gets.
+use crate::support::{
+    self, CHECKOUT, Fallible, command, in_turns, judge, median, milliseconds, peak_mib, printed,
+};
+
+/// The size of each class, and the rounds that it gets. Each class is written over the smaller one before it.
 const CLASSES: [(usize, usize); 2] = [(200, 5), (2000, 1)];
 
-/// What a teacher would write. It has no confinement and no reports, and no limit unless `GUARD` is one.
+/// This is what a teacher would write. It has no confinement and no reports, and no limit unless `GUARD` is one.
 const LOOP: &str = r#"
 grade() {
     passed=0
@@ -31,73 +26,41 @@ export -f grade
 printf '%s\n' class/* | xargs -P "$(nproc)" -n 1 "$0" -c 'grade "$1"' "$0" >loop.csv
 "#;
 
-fn main() -> Fallible<()> {
-    let [shell] = peers(["bash"])?;
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+pub(crate) fn measure(bash: &str) -> Fallible<()> {
     println!(
         "hand-ins  judge s  ms each  busy  loop s  loop ÷ judge  with timeout  regrade ms  ÷ first  peak MiB"
     );
+    fs::create_dir("programs")?;
     for (size, rounds) in CLASSES {
-        let folder = tempfile::tempdir()?;
-        let folder = folder.path();
-        prepare(folder, size)?;
-        let mut peer = Command::new(&shell);
-        peer.args(["-c", LOOP, &shell]).current_dir(folder).env("TESTS", checkout.join("testdata/cube"));
-        // Cargo's library path would slow the loader down, for the peer alone.
-        peer.env_remove("LD_LIBRARY_PATH");
+        write_class(size)?;
+        fs::write("main.c", printed(&mut judge(&["show", "cube", "--harness", "c"]))?)?;
+        let mut peer = command(bash, &["-c", LOOP, bash]);
+        peer.env("TESTS", format!("{CHECKOUT}/testdata/cube"));
 
         let mut shares = Vec::new();
         let figures = in_turns(rounds, |contender| match contender {
             0 => {
-                let mut judge = fresh_judge(folder);
-                let before = ticks()?;
-                let time = milliseconds(&mut judge, 0)?;
-                let after = ticks()?;
-                shares.push(1.0 - (after.0 - before.0) / (after.1 - before.1));
+                support::forget_earlier_runs();
+                let (idle_before, all_before) = ticks()?;
+                let time = milliseconds(&mut judge(GRADE), 0)?;
+                let (idle, all) = ticks()?;
+                shares.push(1.0 - (idle - idle_before) / (all - all_before));
                 Ok(time)
             }
-            1 => milliseconds(&mut judge(folder), 0),
+            1 => milliseconds(&mut judge(GRADE), 0),
             2 => milliseconds(peer.env("GUARD", ""), 0),
             _ => milliseconds(peer.env("GUARD", "timeout 1"), 0),
         })?;
-        check_agreement(folder, size)?;
-        shares.sort_by(f64::total_cmp);
+        check_agreement(size)?;
+        support::forget_earlier_runs();
         let [first, again, peer, guarded] = figures.map(median);
         let busy = 100.0 * median(shares);
-        println!(
-            "{size:>8}{:>9.1}{:>9.1}{busy:>5.0}%{:>8.1}{:>14.2}{:>14.2}{again:>12.0}{:>8.2}%{:>10.1}",
-            first / 1e3,
-            first / size as f64,
-            peer / 1e3,
-            peer / first,
-            guarded / first,
-            100.0 * again / first,
-            peak_mib(fresh_judge(folder))?,
-        );
+        let peak = peak_mib(judge(GRADE))?;
+        print!("{size:>8}{:>9.1}{:>9.1}{busy:>5.0}%", first / 1e3, first / size as f64);
+        print!("{:>8.1}{:>14.2}{:>14.2}", peer / 1e3, peer / first, guarded / first);
+        println!("{again:>12.0}{:>8.2}%{peak:>10.1}", 100.0 * again / first);
     }
     Ok(())
-}
-
-fn prepare(folder: &Path, size: usize) -> Fallible<()> {
-    class::write_class(folder, size)?;
-    fs::create_dir(folder.join("programs"))?;
-    Ok(fs::write(
-        folder.join("main.c"),
-        Command::new(JUDGE).args(["show", "cube", "--harness", "c"]).output()?.stdout,
-    )?)
-}
-
-fn judge(folder: &Path) -> Command {
-    let mut command = Command::new(JUDGE);
-    command.args(["grade", "cube", "class", "--out", "out"]).current_dir(folder);
-    command.env("XDG_CACHE_HOME", folder.join("cache"));
-    command
-}
-
-/// With no earlier results and an empty cache.
-fn fresh_judge(folder: &Path) -> Command {
-    ["out", "cache"].iter().for_each(|name| drop(fs::remove_dir_all(folder.join(name))));
-    judge(folder)
 }
 
 /// The time that all cores have been idle, and all their time.
@@ -108,19 +71,11 @@ fn ticks() -> Fallible<(f64, f64)> {
     Ok((figures[3] + figures[4], figures.iter().sum()))
 }
 
-/// Each test is worth two points.
-fn check_agreement(folder: &Path, size: usize) -> Fallible<()> {
-    let grades = fs::read_to_string(folder.join("out/grades.csv"))?;
-    let passed = fs::read_to_string(folder.join("loop.csv"))?;
-    let agrees = |row: &&str| {
-        let cells: Vec<&str> = row.split(',').collect();
-        cells[3]
-            .parse::<u32>()
-            .is_ok_and(|score| passed.lines().any(|line| line == format!("{},{}", cells[0], score / 2)))
-    };
-    if grades.lines().filter(agrees).count() == size {
-        Ok(())
-    } else {
-        Err("the judge and the loop disagree".into())
-    }
+/// The loop counts the tests that pass, and the judge gives two points for each.
+fn check_agreement(size: usize) -> Fallible<()> {
+    let passed = fs::read_to_string("loop.csv")?;
+    let agrees =
+        |(id, score): &&(String, usize)| passed.lines().any(|row| row == format!("{id},{}", score / 2));
+    let agreeing = scores()?.iter().filter(agrees).count();
+    if agreeing == size { Ok(()) } else { Err("the judge and the loop disagree".into()) }
 }

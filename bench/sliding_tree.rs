@@ -1,22 +1,15 @@
 //! The scores of the sliding-tree reference on seeds 0 to 49, for each N, beside a baseline's.
 //!
-//! `cargo bench --bench sliding_tree -- PATH/TO/BASELINE`
-//!
 //! The baseline is a program that reads a board and prints its moves, or a `.tsv` file whose first two columns are
 //! a seed and its score, under a line of headings.
 
-mod memory;
-#[expect(dead_code, reason = "this benchmark compares scores, not times")]
-mod support;
-
 use std::fs::{self, File};
-use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
 use judge_problems::sliding_tree::{Board, generate, validate};
-use memory::peak_mib;
-use support::{Fallible, JUDGE, peers};
+
+use crate::support::{Fallible, judge, peak_mib};
 
 const SEEDS: u64 = 50;
 /// Seed s has N = 6 + s mod 5.
@@ -30,9 +23,10 @@ struct Contender {
 }
 
 impl Contender {
-    fn solve(&mut self, mut command: Command, board: &Board, input: &Path) -> Fallible<()> {
+    /// Runs `command` on the file `board`, which holds that board.
+    fn solve(&mut self, mut command: Command, board: &Board) -> Fallible<()> {
         let started = Instant::now();
-        let output = command.stdin(File::open(input)?).output()?;
+        let output = command.stdin(File::open("board")?).output()?;
         self.slowest_seconds = self.slowest_seconds.max(started.elapsed().as_secs_f64());
         let review = validate(board, &output.stdout);
         if !output.status.success() || !review.accepted {
@@ -46,7 +40,7 @@ impl Contender {
         let means: String =
             (0..SIZES).map(|size| format!("{:>9.0}", mean(&self.scores[size..], SIZES))).collect();
         let all = mean(&self.scores, 1);
-        let ratio = mean(&self.scores, 1) / mean(&baseline.scores, 1);
+        let ratio = all / mean(&baseline.scores, 1);
         let complete = self.scores.iter().filter(|&&score| score >= 500_000).count();
         let ahead = self.scores.iter().zip(&baseline.scores).filter(|(own, other)| own > other).count();
         let slowest =
@@ -55,52 +49,43 @@ impl Contender {
     }
 }
 
-/// Of the first score and each `step`-th after it.
+/// The mean of the first score and each `step`-th after it.
 fn mean(scores: &[u64], step: usize) -> f64 {
     scores.iter().step_by(step).sum::<u64>() as f64 / scores.len().div_ceil(step) as f64
-}
-
-fn judge(limit: Option<&str>) -> Command {
-    let mut command = Command::new(JUDGE);
-    command.args(["solve", "sliding-tree"]).args(limit.iter().flat_map(|limit| ["--time-limit", limit]));
-    command
 }
 
 fn recorded_score(table: &str, seed: u64) -> Option<u64> {
     table.lines().find_map(|line| line.strip_prefix(&format!("{seed}\t"))?.split('\t').next()?.parse().ok())
 }
 
-fn main() -> Fallible<()> {
-    let [peer] = peers(["a solver, or a .tsv file of its scores"])?;
-    let table = peer.ends_with(".tsv").then(|| fs::read_to_string(&peer)).transpose();
+pub(crate) fn measure(peer: &str) -> Fallible<()> {
+    let table = peer.ends_with(".tsv").then(|| fs::read_to_string(peer)).transpose();
     let table = table.map_err(|error| format!("{peer}: {error}"))?;
-    let folder = tempfile::tempdir()?;
-    let input = folder.path().join("board");
 
     let mut baseline = Contender::default();
     let mut own = LIMITS.map(|_| Contender::default());
     for seed in 0..SEEDS {
         let board = generate(seed, &[])?;
-        fs::write(&input, board.to_string())?;
-        match &table {
-            Some(table) => {
-                baseline.scores.push(recorded_score(table, seed).ok_or(format!("{peer} lacks seed {seed}"))?)
-            }
-            None => baseline.solve(Command::new(&peer), &board, &input)?,
+        fs::write("board", board.to_string())?;
+        match table.as_ref().map(|table| recorded_score(table, seed)) {
+            Some(score) => baseline.scores.push(score.ok_or(format!("{peer} lacks seed {seed}"))?),
+            None => baseline.solve(Command::new(peer), &board)?,
         }
         for (contender, limit) in own.iter_mut().zip(LIMITS) {
-            contender.solve(judge(limit), &board, &input)?;
+            let mut reference = judge(&["solve", "sliding-tree"]);
+            reference.args(limit.map(|limit| format!("--time-limit={limit}")));
+            contender.solve(reference, &board)?;
         }
     }
 
-    let sizes: String = (6..6 + SIZES).map(|size| format!("{:>9}", format!("N = {size}"))).collect();
-    println!("{:<10}{sizes}{:>9}{:>8}{:>10}{:>7}{:>10}", "", "all", "ratio", "complete", "ahead", "slowest");
+    println!(
+        "              N = 6    N = 7    N = 8    N = 9   N = 10      all   ratio  complete  ahead   slowest"
+    );
     baseline.print("baseline", &baseline);
-    own.iter()
-        .zip(LIMITS)
-        .for_each(|(contender, limit)| contender.print(limit.unwrap_or("by work"), &baseline));
-    let mut last = judge(Some("3s"));
-    last.arg(&input);
+    for (contender, limit) in own.iter().zip(LIMITS) {
+        contender.print(limit.unwrap_or("by work"), &baseline);
+    }
+    let last = judge(&["solve", "sliding-tree", "--time-limit", "3s", "board"]);
     println!("\npeak memory in 3 s with N = 10: {:.0} MiB", peak_mib(last)?);
     Ok(())
 }

@@ -1,22 +1,15 @@
 //! The levels that the Sokoban reference solves in 10 s each, beside Festival's.
 //!
-//! `cargo bench --bench sokoban -- [--peer=PATH/TO/FESTIVAL] LEVELS…`
-//!
 //! Each file of levels is a set. Both solvers get one thread, and a level counts if its answer replays.
 
-#[expect(dead_code, reason = "this benchmark watches its programs itself")]
-mod memory;
-#[expect(dead_code, reason = "each level is solved once")]
-mod support;
-
 use std::fs::{self, File};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use judge_problems::sokoban::{Board, collection, validate};
-use memory::high_water_mib;
-use support::{Fallible, JUDGE};
+
+use crate::support::{Fallible, high_water_mib, judge};
 
 const LIMIT: Duration = Duration::from_secs(10);
 
@@ -35,11 +28,8 @@ impl Tally {
         let folder = tempfile::tempdir()?;
         let file = |name: &str| folder.path().join(name);
         fs::write(file("level.sok"), board.to_string())?;
-        command
-            .current_dir(&folder)
-            .stdin(Stdio::null())
-            .stdout(File::create(file("printed"))?)
-            .stderr(Stdio::null());
+        let printed = File::create(file("printed"))?;
+        command.current_dir(&folder).stdin(Stdio::null()).stdout(printed).stderr(Stdio::null());
 
         let started = Instant::now();
         let mut child = command.spawn().map_err(|error| format!("{:?}: {error}", command.get_program()))?;
@@ -54,28 +44,21 @@ impl Tally {
         self.seconds += seconds;
 
         let text = fs::read(file("answer.sok")).or_else(|_| fs::read(file("printed")))?.to_ascii_uppercase();
-        let answer = text
-            .split(u8::is_ascii_whitespace)
-            .filter(|word| word.iter().all(|letter| b"UDLR".contains(letter)));
-        let review = validate(board, answer.max_by_key(|word| word.len()).unwrap_or_default());
+        let is_moves = |word: &&[u8]| word.iter().all(|letter| b"UDLR".contains(letter));
+        let answer = text.split(u8::is_ascii_whitespace).filter(is_moves).max_by_key(|word| word.len());
+        let review = validate(board, answer.unwrap_or_default());
         let pushes = review.details.iter().find(|(name, _)| *name == "pushes" && review.accepted);
         self.levels.push(pushes.map(|&(_, pushes)| (seconds, pushes)));
         Ok(())
     }
 
     fn print(&self, name: &str) {
-        let missed: Vec<String> = (1..)
-            .zip(&self.levels)
-            .filter(|(_, level)| level.is_none())
-            .map(|(number, _)| format!("{number}"))
-            .collect();
-        let solved = self.levels.len() - missed.len();
         let all = self.levels.len();
+        let missed = (1..=all).filter(|number| self.levels[number - 1].is_none());
+        let missed = missed.map(|number| number.to_string()).collect::<Vec<_>>().join(" ");
+        let solved = self.levels.iter().flatten().count();
         let Self { seconds, peak_mib, .. } = self;
-        println!(
-            "  {name:<6}{solved:>4} of {all}{seconds:>8.1} s{peak_mib:>6.0} MiB  missed: {}",
-            missed.join(" ")
-        );
+        println!("  {name:<6}{solved:>4} of {all}{seconds:>8.1} s{peak_mib:>6.0} MiB  missed: {missed}");
     }
 
     fn compare(&self, peer: &Self) {
@@ -91,21 +74,17 @@ impl Tally {
     }
 }
 
-fn measure(set: &Path, peer: Option<&Path>) -> Fallible<()> {
+fn measure_set(set: &Path, peer: Option<&Path>) -> Fallible<()> {
     let mut own = Tally::default();
     let mut peers = Tally::default();
+    let limit = format!("{}s", LIMIT.as_secs());
+    let mut reference = judge(&["solve", "sokoban", "level.sok", "--time-limit", &limit]);
     for board in collection(&fs::read(set)?)? {
-        let limit = format!("{}s", LIMIT.as_secs());
-        own.solve(
-            Command::new(JUDGE).args(["solve", "sokoban", "level.sok", "--time-limit", &limit]),
-            &board,
-        )?;
+        own.solve(&mut reference, &board)?;
         if let Some(peer) = peer {
             // Festival 3.1 stops with an error when its own `-time` is this short, so it is ended from outside.
-            peers.solve(
-                Command::new(peer).args(["level.sok", "-cores", "1", "-out_file", "answer.sok"]),
-                &board,
-            )?;
+            let arguments = ["level.sok", "-cores", "1", "-out_file", "answer.sok"];
+            peers.solve(Command::new(peer).args(arguments), &board)?;
         }
     }
     println!("{}", set.display());
@@ -117,15 +96,7 @@ fn measure(set: &Path, peer: Option<&Path>) -> Fallible<()> {
     Ok(())
 }
 
-fn main() -> Fallible<()> {
-    let (options, sets): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
-    let peer: Option<PathBuf> =
-        options.iter().find_map(|option| option.strip_prefix("--peer=")).map(path::absolute).transpose()?;
-    if sets.is_empty() {
-        return Err("give the path of a file of levels".into());
-    }
-    sets.iter().try_for_each(|set| {
-        measure(Path::new(set), peer.as_deref()).map_err(|error| format!("{set}: {error}").into())
-    })
+pub(crate) fn measure(peer: Option<&Path>, sets: &[PathBuf]) -> Fallible<()> {
+    let measure = |set: &Path| measure_set(set, peer).map_err(|error| format!("{}: {error}", set.display()));
+    Ok(sets.iter().try_for_each(|set| measure(set))?)
 }

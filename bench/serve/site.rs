@@ -1,35 +1,36 @@
 //! A server under measurement, with a teacher and a class.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::cluster::{self, Cluster};
-use crate::support::{Fallible, JUDGE};
+use super::cluster::{self, Cluster};
+
+use crate::support::{Fallible, high_water_mib, judge, printed, write};
 
 const STUDENTS: usize = 200;
 
 pub(crate) struct Site {
-    pub(crate) folder: TempDir,
+    /// The site's SQLite file and its cache are here.
+    folder: TempDir,
     database: String,
     psql: Option<PathBuf>,
     pub(crate) teacher: String,
     pub(crate) students: Vec<String>,
 }
 
-/// It is killed when it is dropped.
+/// The server is killed when it is dropped.
 pub(crate) struct Server {
     process: Child,
     pub(crate) url: String,
 }
 
 impl Site {
-    /// With a new database in `cluster`, or else in a file.
+    /// Makes a new database in `cluster`, or in an SQLite file if there is none.
     pub(crate) fn new(cluster: Option<&mut Cluster>) -> Fallible<Self> {
         let folder = tempfile::tempdir()?;
         let name = folder.path().file_name().unwrap_or_default().to_string_lossy().replace('.', "");
@@ -37,16 +38,11 @@ impl Site {
         let database = cluster.map_or(format!("sqlite://{}/judge.db", folder.path().display()), |cluster| {
             cluster.database(&name)
         });
-        fs::write(
-            folder.path().join("roster"),
-            (0..STUDENTS).map(|number| format!("s{number}\n")).collect::<String>(),
-        )?;
+        let roster: String = (0..STUDENTS).map(|number| format!("s{number}\n")).collect();
+        write("roster", &roster)?;
         let mut site = Self { folder, database, psql, teacher: String::new(), students: Vec::new() };
-        let token =
-            |arguments: &[&str]| Fallible::Ok(String::from_utf8(site.judge(arguments).output()?.stdout)?);
-        let teacher = token(&["token", "add", "t", "--role", "teacher"])?;
-        let sheet = token(&["token", "import", "roster"])?;
-        site.teacher = teacher.trim().to_owned();
+        site.teacher = printed(&mut site.judge(&["token", "add", "t", "--role", "teacher"]))?.trim().into();
+        let sheet = printed(&mut site.judge(&["token", "import", "roster"]))?;
         site.students =
             sheet.lines().skip(1).filter_map(|row| row.rsplit(',').next()).map(str::to_owned).collect();
         Ok(site)
@@ -54,47 +50,31 @@ impl Site {
 
     pub(crate) fn serve(&self, options: &[&str]) -> Fallible<Server> {
         let mut command = self.judge(&["serve", "--json", "--listen", "127.0.0.1:0"]);
-        let mut process = command
-            .args(options)
-            .stdout(Stdio::piped())
-            .stderr(fs::File::create(self.folder.path().join("log"))?)
-            .spawn()?;
-        let line = BufReader::new(process.stdout.take().ok_or("no output")?)
-            .lines()
-            .next()
-            .ok_or("it did not start")??;
-        Ok(Server {
-            process,
-            url: serde_json::from_str::<Value>(&line)?["url"].as_str().ok_or("no address")?.to_owned(),
-        })
+        let log = std::fs::File::create("log")?;
+        let mut process = command.args(options).stdout(Stdio::piped()).stderr(log).spawn()?;
+        let mut lines = BufReader::new(process.stdout.take().ok_or("no output")?).lines();
+        let started: Value = serde_json::from_str(&lines.next().ok_or("it did not start")??)?;
+        Ok(Server { process, url: started["url"].as_str().ok_or("no address")?.to_owned() })
     }
 
     pub(crate) fn sql(&self, statements: &str) -> String {
         cluster::sql(self.psql.as_deref(), &self.database, statements)
     }
 
-    /// Until no submission is in this state.
+    /// Waits until no submission is in this state.
     pub(crate) fn wait_out(&self, server: &Server, state: &str) -> Fallible<()> {
-        while server
-            .send(&self.teacher, &format!("submissions?state={state}&limit=1"), None)?
-            .contains("\"id\"")
-        {
+        let path = format!("submissions?state={state}&limit=1");
+        while server.send(&self.teacher, &path, None)?.contains("\"id\"") {
             std::thread::sleep(Duration::from_millis(100));
         }
         Ok(())
     }
 
     fn judge(&self, arguments: &[&str]) -> Command {
-        let mut command = judge_in(self.folder.path(), arguments);
-        command.env("JUDGE_DATABASE", &self.database);
+        let mut command = judge(arguments);
+        command.env("JUDGE_DATABASE", &self.database).env("XDG_CACHE_HOME", self.folder.path());
         command
     }
-}
-
-pub(crate) fn judge_in(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(JUDGE);
-    command.args(arguments).current_dir(folder).env("XDG_CACHE_HOME", folder.join("cache"));
-    command
 }
 
 impl Server {
@@ -116,7 +96,7 @@ impl Server {
     }
 
     pub(crate) fn peak_mib(&self) -> Fallible<f64> {
-        Ok(crate::memory::high_water_mib(self.process.id())?.ok_or("the server has ended")?)
+        Ok(high_water_mib(self.process.id())?.ok_or("the server has ended")?)
     }
 }
 

@@ -1,0 +1,59 @@
+//! Each subcommand is one benchmark, and works in a temporary folder. `docs/development.md` has their figures.
+
+mod check;
+mod class;
+mod compile;
+mod grade;
+mod run;
+mod serve;
+mod sliding_tree;
+mod sokoban;
+mod support;
+mod verify;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// Measures the judge beside a peer. Give programs and files by their absolute paths.
+#[derive(Parser)]
+enum Benchmark {
+    /// The cost of one more test, beside a bare start and bubblewrap
+    Run { bwrap: String },
+    /// Grading a class, beside a shell loop
+    Grade { bash: String },
+    /// The service under load, on both databases
+    Serve { wrk: String, pgbench: PathBuf },
+    /// Verifying a package, beside problemtools
+    Verify { verifyproblem: String },
+    /// A whole run of a short program, beside its compiler alone
+    Compile { gpp: String, javac: String },
+    /// Validating an output, beside cmp
+    Check { cmp: String },
+    /// The sliding-tree reference, beside another solver or a .tsv file of its scores
+    SlidingTree { baseline: String },
+    /// The Sokoban reference on files of levels, beside Festival if --peer names it
+    Sokoban {
+        #[arg(long)]
+        peer: Option<PathBuf>,
+        #[arg(required = true)]
+        levels: Vec<PathBuf>,
+    },
+}
+
+fn main() -> support::Fallible<()> {
+    // Cargo adds `--bench` to the arguments.
+    let benchmark = Benchmark::parse_from(std::env::args_os().filter(|argument| argument != "--bench"));
+    let folder = tempfile::tempdir()?;
+    std::env::set_current_dir(&folder)?;
+    match benchmark {
+        Benchmark::Run { bwrap } => run::measure(&bwrap),
+        Benchmark::Grade { bash } => grade::measure(&bash),
+        Benchmark::Serve { wrk, pgbench } => serve::measure(&wrk, &pgbench),
+        Benchmark::Verify { verifyproblem } => verify::measure(&verifyproblem),
+        Benchmark::Compile { gpp, javac } => compile::measure(&gpp, &javac),
+        Benchmark::Check { cmp } => check::measure(&cmp),
+        Benchmark::SlidingTree { baseline } => sliding_tree::measure(&baseline),
+        Benchmark::Sokoban { peer, levels } => sokoban::measure(peer.as_deref(), &levels),
+    }
+}
