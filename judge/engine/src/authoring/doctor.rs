@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use judge_sandbox::{Cancel, Isolation, Runner};
 
-use crate::build::{Cache, Compiler, Toolchain};
+use crate::build::{Cache, Compiler, Toolchain, ToolchainError};
 use crate::config::{Config, Language, is_acceptable, remedy, try_tier};
 use crate::error::Error;
 use crate::parallel::Workers;
@@ -135,10 +135,8 @@ fn examine(
         });
     let obstacle = match tried {
         Ok(()) => None,
-        Err(Error::Interrupted) => return Err(Error::Interrupted),
-        Err(error) => {
-            Some(Obstacle { cause: Toolchain::cause(language, &error), fix: language.install.clone() })
-        }
+        Err(ToolchainError::Other(Error::Interrupted)) => return Err(Error::Interrupted),
+        Err(error) => Some(Obstacle { cause: error.to_string(), fix: language.install.clone() }),
     };
     Ok(LanguageDiagnosis {
         id: language.id.clone(),

@@ -1,12 +1,13 @@
 //! What the submissions of one run share: the confinement, the cache, and each language's toolchain.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use judge_sandbox::{Limits, Runner};
 
-use super::Compiler;
 use super::cache::Cache;
+use super::compiler::Compiler;
 use super::toolchain::Toolchain;
 use crate::config::{Config, Language, Options, Selection, strongest_runner};
 use crate::error::Error;
@@ -24,8 +25,8 @@ pub(crate) struct Builder<'a> {
     pub(crate) compile_limits: Limits,
     pub(crate) cache: Option<Cache>,
     private: Vec<PathBuf>,
-    /// In the order of the config's languages. Each is looked for when it is first needed.
-    toolchains: Vec<OnceLock<Found<'a>>>,
+    /// The key is a language's id. Each toolchain is looked for when it is first needed.
+    toolchains: BTreeMap<&'a str, OnceLock<Found<'a>>>,
     scripts: OnceLock<Found<'a>>,
 }
 
@@ -40,15 +41,23 @@ impl<'a> Builder<'a> {
         let runner = strongest_runner(options.isolation.or(config.isolation), &options.cancel)?;
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
         let usual = config.compile_limits;
-        let owed = problem.compile_limits.applied_to(config.compile_limits);
+        let asked = problem.compile_limits.applied_to(config.compile_limits);
         Ok(Self {
             config,
             options,
             runner,
-            compile_limits: Limits::new(usual.cpu.max(owed.cpu), usual.memory.max(owed.memory), usual.output),
+            compile_limits: Limits::new(
+                usual.cpu.max(asked.cpu),
+                usual.memory.max(asked.memory),
+                usual.output,
+            ),
             private: private_paths(problem, private, options, cache.as_ref()),
             cache,
-            toolchains: config.languages.iter().map(|_| OnceLock::new()).collect(),
+            toolchains: config
+                .languages
+                .iter()
+                .map(|language| (language.id.as_str(), OnceLock::new()))
+                .collect(),
             scripts: OnceLock::new(),
         })
     }
@@ -63,7 +72,7 @@ impl<'a> Builder<'a> {
         self.compiler_of(self.found(language), run_limits, listener)
     }
 
-    /// The same for a folder that builds itself, which may count on C, C++ and Python.
+    /// The compiler of a program with its own scripts `build` and `run`, which may use C, C++ and Python.
     pub(crate) fn script_compiler<'w>(
         &'w self,
         run_limits: Limits,
@@ -96,23 +105,21 @@ impl<'a> Builder<'a> {
     }
 
     fn found(&self, language: &Language) -> &Found<'a> {
-        let mut known = self.config.languages.iter().zip(&self.toolchains);
-        let (language, found) =
-            known.find(|(known, _)| known.id == language.id).expect("the language is one of the config's");
-        found.get_or_init(|| self.find(language, &[]))
+        self.toolchains[language.id.as_str()]
+            .get_or_init(|| self.find(self.config.language(&language.id)?, &[]))
     }
 
     fn find(&self, language: &'a Language, others: &[&Toolchain<'a>]) -> Found<'a> {
         let limits = self.compile_limits;
-        let isolation = self.runner.isolation();
+        let toolchain = Toolchain::find(language, self.runner.isolation(), limits, &self.options.cancel);
         let toolchain =
-            Toolchain::find(language, isolation, limits, &self.options.cancel)?.with(others, isolation);
+            toolchain.map_err(|error| error.into_error(language))?.with(others, self.runner.isolation());
         let identity = self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;
         Ok((toolchain, identity))
     }
 }
 
-/// Where the answers, the other submissions and the user's own files are.
+/// The paths that may hold answers, other submissions or the user's own files.
 fn private_paths(
     problem: &Problem,
     named: &[PathBuf],

@@ -18,15 +18,15 @@ use crate::hash::Key;
 /// The folder is named after the format of its files, so that releases can share the one above it.
 const FORMAT: &str = "builds-1";
 const UNFINISHED: &str = "unfinished-";
-/// Making room lists the folder, which must stay quick.
+/// The number of files is bounded too, because making room lists them all.
 const MOST_FILES: usize = 4000;
-/// A judge makes room when it has added one part in this many of either bound, and when it ends.
+/// A judge makes room whenever it has added `1 / SLACK` of either bound, and when it ends.
 const SLACK: u64 = 32;
 
 pub(crate) struct Cache {
     folder: PathBuf,
     bound: ByteSize,
-    /// The bytes added since room was last made. Each file counts as at least its share of the bound.
+    /// The bytes added since room was last made. A small file counts as `1 / MOST_FILES` of the bound.
     added: AtomicU64,
 }
 
@@ -39,7 +39,7 @@ impl Drop for Cache {
 }
 
 impl Cache {
-    /// The cache, or why there is none.
+    /// The error says why there is no cache.
     pub(crate) fn open(settings: &CacheSettings) -> Result<Self, String> {
         let bound = settings.size.filter(|size| size.as_u64() > 0).ok_or("it is turned off")?;
         let variable =
@@ -51,11 +51,11 @@ impl Cache {
         };
         let folder = parent.ok_or("HOME is not set")?.join(FORMAT);
         let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
-        let (about, folder) = made
+        let (metadata, folder) = made
             .and_then(|()| Ok((folder.metadata()?, folder.canonicalize()?)))
             .map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
         // Whoever can write there chooses the programs that are run.
-        if about.uid() != rustix::process::geteuid().as_raw() || about.mode() & 0o022 != 0 {
+        if metadata.uid() != rustix::process::geteuid().as_raw() || metadata.mode() & 0o022 != 0 {
             return Err(format!("{} is open to other users", folder.display()));
         }
         Ok(Self { folder, bound, added: 0.into() })
@@ -70,7 +70,7 @@ impl Cache {
     }
 
     pub(crate) fn size(&self) -> ByteSize {
-        ByteSize(self.files().map(|(_, about)| about.len()).sum())
+        ByteSize(self.files().map(|(_, metadata)| metadata.len()).sum())
     }
 
     pub(crate) fn path(&self, key: &Key) -> PathBuf {
@@ -88,7 +88,7 @@ impl Cache {
     pub(crate) fn put(&self, key: &Key, write: impl FnOnce(&mut File) -> io::Result<()>) {
         let store = || {
             let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
-            // The lock ends with this process, which tells a file that is being written from an abandoned one.
+            // The lock ends with this process, so an unfinished file without a lock is known to be abandoned.
             file.as_file().lock()?;
             write(file.as_file_mut())?;
             let size = file.as_file().metadata()?.len();
@@ -104,30 +104,29 @@ impl Cache {
         }
     }
 
-    pub(crate) fn remove(&self, key: &Key) {
-        let _ = fs::remove_file(self.path(key));
-    }
-
-    /// A lock for slow work that one judge should do for all; `None` if another holds it.
+    /// Takes the lock for slow work that one judge should do for all. Returns `None` if another holds it.
     pub(crate) fn try_lock(&self) -> Option<File> {
         File::open(&self.folder).ok().filter(|folder| folder.try_lock().is_ok())
     }
 
     fn trim(&self) {
         self.added.store(0, Ordering::Relaxed);
-        let is_unfinished =
-            |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(UNFINISHED));
-        let (unfinished, mut files): (Vec<_>, Vec<_>) =
-            self.files().partition(|(path, _)| is_unfinished(path));
-        files.sort_by_key(|(_, about)| std::cmp::Reverse(about.modified().ok()));
-        let mut total = 0;
-        let surplus = files.iter().enumerate().filter_map(|(index, (path, about))| {
-            total += about.len();
-            (total > self.bound.as_u64() || index >= MOST_FILES).then_some(path)
-        });
-        let is_abandoned = |path: &&PathBuf| File::open(path).is_ok_and(|file| file.try_lock().is_ok());
-        for path in unfinished.iter().map(|(path, _)| path).filter(is_abandoned).chain(surplus) {
-            let _ = fs::remove_file(path);
+        let mut files: Vec<_> = self.files().collect();
+        files.sort_by_key(|(_, metadata)| std::cmp::Reverse(metadata.modified().ok()));
+        let mut size = 0;
+        let mut count = 0;
+        for (path, metadata) in files {
+            let is_removed =
+                if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(UNFINISHED)) {
+                    File::open(&path).is_ok_and(|file| file.try_lock().is_ok())
+                } else {
+                    size += metadata.len();
+                    count += 1;
+                    size > self.bound.as_u64() || count > MOST_FILES
+                };
+            if is_removed {
+                let _ = fs::remove_file(path);
+            }
         }
     }
 

@@ -8,8 +8,8 @@ use std::{fs, io};
 use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
 use tempfile::TempDir;
 
-use super::workspace::{Workspace, write_file};
-use super::{Compiler, Inputs};
+use super::attempt::Attempt;
+use super::workspace::{Workspace, link, write_tree};
 use crate::config::Pattern;
 use crate::error::Error;
 use crate::location::Location;
@@ -18,7 +18,7 @@ use crate::scoring::Measurements;
 use crate::submission::Layout;
 use crate::text::shorten;
 
-/// Java puts an exception first and Python last, so this much is kept of each end.
+/// This much is kept of each end of standard error, because Java puts an exception first and Python last.
 const STDERR_BYTES: usize = 1024;
 
 pub(crate) struct Executable {
@@ -26,8 +26,8 @@ pub(crate) struct Executable {
     environment: Vec<(OsString, OsString)>,
     out_of_memory: Option<Pattern>,
     layout: Layout,
-    home: WorkingFolder,
-    /// The sandboxes of a validator that is shown this program's files, while no thread is using them.
+    working_folder: WorkingFolder,
+    /// The idle sandboxes of a validator that is shown this program's files.
     pub(crate) exchanges: Mutex<Vec<Exchange>>,
     sandbox: Sandbox<'static>,
     workspace: Workspace,
@@ -39,13 +39,13 @@ pub(crate) struct Executable {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WorkingFolder {
     Empty,
-    /// That of its own files, which it cannot change.
+    /// The folder of its own files, which it cannot change.
     ReadOnly,
     /// A fresh copy of its own files.
     Copy,
 }
 
-/// A sandbox of the program's that has two more folders, which the judge can reach from outside.
+/// A sandbox with two more folders, through which the judge and the program exchange files.
 pub(crate) struct Exchange {
     pub(crate) sandbox: Sandbox<'static>,
     folder: TempDir,
@@ -60,33 +60,30 @@ pub(crate) struct Command<'e> {
 }
 
 impl Executable {
-    pub(super) fn new(compiler: &Compiler, layout: &Layout, workspace: Workspace) -> Self {
-        let language = compiler.toolchain.language;
-        let inputs = Inputs::of(layout, compiler);
-        let mut access = compiler.access();
+    pub(super) fn new(attempt: Attempt, workspace: Workspace) -> Self {
+        let Attempt { runner, toolchain, layout, .. } = attempt;
+        let language = toolchain.language;
+        let mut access = toolchain.access(attempt.hidden);
         access.readable.extend([workspace.sources(), workspace.out()]);
         Self {
-            command: compiler.toolchain.command(language.run(), &compiler.values(inputs, &workspace)),
-            environment: compiler.environment(inputs, &workspace),
+            command: toolchain.command(language.run(), &attempt.values(&workspace)),
+            environment: attempt.environment(&workspace),
             out_of_memory: language.out_of_memory.clone(),
             layout: layout.clone(),
-            home: if layout.has_data { WorkingFolder::ReadOnly } else { WorkingFolder::Empty },
+            working_folder: if layout.has_data { WorkingFolder::ReadOnly } else { WorkingFolder::Empty },
             exchanges: Mutex::default(),
-            sandbox: compiler.runner.sandbox(&access).into_owned(),
+            sandbox: runner.sandbox(&access).into_owned(),
             workspace,
             access,
-            runner: compiler.runner.clone(),
+            runner: runner.clone(),
         }
     }
 
-    /// A program of one file has nothing to find in a copy, and is spared making it.
-    pub(crate) fn starting_in(mut self, home: WorkingFolder) -> Self {
-        self.home = if home == WorkingFolder::Copy && self.layout.files.tree.len() == 1 {
-            WorkingFolder::Empty
-        } else {
-            home
-        };
-        if self.home == WorkingFolder::Copy {
+    pub(crate) fn starting_in(mut self, folder: WorkingFolder) -> Self {
+        // A program of one file has nothing to find in a copy, so the time to make one is saved.
+        let is_pointless = folder == WorkingFolder::Copy && self.layout.files.tree.len() == 1;
+        self.working_folder = if is_pointless { WorkingFolder::Empty } else { folder };
+        if self.working_folder == WorkingFolder::Copy {
             let mut access = self.access.clone();
             access.contents = Some(self.workspace.sources());
             self.sandbox = self.runner.sandbox(&access).into_owned();
@@ -99,7 +96,7 @@ impl Executable {
         &self.layout.files.hash
     }
 
-    /// A run with these arguments, which finds the `files` of a folder in its own.
+    /// Prepares a run with these arguments. The program finds the contents of the folder `files` in its working folder.
     pub(crate) fn command(
         &self,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
@@ -108,21 +105,20 @@ impl Executable {
         let command = self.command.iter().cloned().chain(arguments.into_iter().map(Into::into)).collect();
         let own_folder = self.workspace.sources().join(&self.layout.steps.working_folder);
         let Some(files) = files else {
-            let folder = (self.home == WorkingFolder::ReadOnly).then_some(own_folder);
+            let folder = (self.working_folder == WorkingFolder::ReadOnly).then_some(own_folder);
             return Ok(Command { executable: self, command, exchange: None, folder });
         };
         let files = read_tree(files, &Constants::default())?;
-        // It is used once, since a submission could leave a message there for its next run.
+        // The exchange is used only once, since a submission could leave a message there for its next run.
         let exchange = self.exchange(None)?;
-        let furnish = || {
-            files.iter().try_for_each(|(name, bytes)| write_file(&exchange.given().join(name), bytes))?;
-            [exchange.given(), own_folder].iter().try_for_each(|from| link_all(from, &exchange.open()))
-        };
-        furnish().map_err(Error::temporary)?;
+        write_tree(&exchange.given(), &files).map_err(Error::temporary)?;
+        for from in [exchange.given(), own_folder] {
+            link_all(&from, &exchange.open()).map_err(Error::temporary)?;
+        }
         Ok(Command { executable: self, command, folder: Some(exchange.open()), exchange: Some(exchange) })
     }
 
-    /// With a `submission`, the program starts in a copy of the files that it was built from.
+    /// Makes a new exchange. With a `submission`, the program starts in a copy of that submission's files.
     pub(crate) fn exchange(&self, submission: Option<&Self>) -> Result<Exchange, Error> {
         let folder = tempfile::Builder::new().prefix("annex-").tempdir_in(self.runner.scratch());
         let folder = folder.map_err(Error::temporary)?;
@@ -132,10 +128,7 @@ impl Executable {
         fs::create_dir(&given).and_then(|()| fs::create_dir(&open)).map_err(Error::temporary)?;
         if let Some(submission) = submission {
             let copy = folder.path().join("submission");
-            let mut files = submission.layout.files.tree.iter();
-            files
-                .try_for_each(|(name, bytes)| write_file(&copy.join(name), bytes))
-                .map_err(Error::temporary)?;
+            write_tree(&copy, &submission.layout.files.tree).map_err(Error::temporary)?;
             access.readable.push(copy.clone());
             access.contents = Some(copy);
         }
@@ -144,12 +137,12 @@ impl Executable {
         Ok(Exchange { sandbox: self.runner.sandbox(&access).into_owned(), folder })
     }
 
-    /// The ends of what it wrote to standard error.
+    /// The start and the end of what it wrote to standard error.
     pub(crate) fn stderr_excerpt(&self, outcome: &Outcome) -> String {
-        self.workspace.unveil(&shorten(&outcome.stderr, STDERR_BYTES, STDERR_BYTES))
+        self.workspace.without_own_path(&shorten(&outcome.stderr, STDERR_BYTES, STDERR_BYTES))
     }
 
-    /// A runtime that keeps its own limit dies without having passed ours, and only its last words tell.
+    /// A runtime with a memory limit of its own stops before it passes the judge's, which only its message shows.
     pub(crate) fn measurements(&self, outcome: &Outcome) -> Measurements {
         let end = &outcome.stderr[outcome.stderr.len().saturating_sub(16 * STDERR_BYTES)..];
         let complains = |pattern: &Pattern| pattern.0.is_match(&String::from_utf8_lossy(end));
@@ -168,7 +161,7 @@ impl Exchange {
         self.folder.path().join(Self::GIVEN)
     }
 
-    /// The one that it can write to.
+    /// The folder that the program can write to.
     pub(crate) fn open(&self) -> PathBuf {
         self.folder.path().join(Self::OPEN)
     }
@@ -181,10 +174,11 @@ impl Command<'_> {
 
     pub(crate) fn job<'s>(&'s self, input: &'s [u8], limits: Limits) -> Job<'s> {
         let mut job = Job::new(&self.command, limits);
-        (job.environment, job.input, job.folder) =
-            (&self.executable.environment, input, self.folder.as_deref());
-        job.subfolder = (self.executable.home == WorkingFolder::Copy)
-            .then(|| Path::new(&self.executable.layout.steps.working_folder));
+        job.environment = &self.executable.environment;
+        job.input = input;
+        job.folder = self.folder.as_deref();
+        let is_in_copy = self.executable.working_folder == WorkingFolder::Copy;
+        job.subfolder = is_in_copy.then(|| Path::new(&self.executable.layout.steps.working_folder));
         job
     }
 
@@ -197,10 +191,7 @@ impl Command<'_> {
 fn link_all(from: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
-        match std::os::unix::fs::symlink(entry.path(), to.join(entry.file_name())) {
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-            _ => {}
-        }
+        link(&entry.path(), &to.join(entry.file_name()))?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What a compiler's messages tell, and how they are put for a student.
+//! Reads a compiler's messages, and rewords them for a student.
 
 use judge_sandbox::Ending;
 
@@ -7,7 +7,7 @@ use crate::submission::Layout;
 /// What GCC and Clang say when it is the linker that fails.
 const LINKING: [&str; 3] = ["collect2", "linker", "fuse-ld"];
 /// What compilers say when the machine fails them, or kills a program that they have started.
-const HOSTS_TROUBLE: [&str; 8] = [
+const HOST_FAILURES: [&str; 8] = [
     "No space left on device",
     "Disk quota exceeded",
     "Input/output error",
@@ -18,7 +18,7 @@ const HOSTS_TROUBLE: [&str; 8] = [
     "(signal: 9, SIGKILL)",
 ];
 
-pub(super) fn is_linkers(log: &str) -> bool {
+pub(super) fn is_from_linker(log: &str) -> bool {
     LINKING.iter().any(|words| log.contains(words))
 }
 
@@ -28,52 +28,48 @@ pub(super) fn first_error(log: &str) -> Option<&str> {
     Some(found.get(1).or(found.get(2))?.as_str())
 }
 
-/// Those of the `compiled` sources that have an error, in themselves or in what they include.
-pub(super) fn failed_units<'c>(log: &str, compiled: &'c [String]) -> Vec<&'c str> {
+/// The `compiled` sources that have an error, in themselves or in a file that they include.
+pub(super) fn failed_sources<'c>(log: &str, compiled: &'c [String]) -> Vec<&'c String> {
     let mut failed = Vec::new();
     let mut current = None;
     for line in log.lines() {
         let place = regex!(r"^(?:(?:In file included| +) from )?([^:]+):").captures(line);
         current = place.and_then(|place| compiled.iter().find(|name| **name == place[1])).or(current);
-        if line.contains(" error: ") && !is_linkers(line) {
-            failed.extend(current.map(String::as_str));
+        if line.contains(" error: ") && !is_from_linker(line) {
+            failed.extend(current);
         }
     }
     failed
 }
 
-/// Why a failure is the machine's and not the program's, if it is. A program can make its compiler print anything,
-/// so words that stand in its sources do not count.
-pub(super) fn hosts_trouble(ending: Ending, log: &str, layout: &Layout) -> Option<String> {
+/// Says why the machine, and not the program, has made a build fail, if it has. A program can make its compiler print
+/// anything, so words that also stand in its sources do not count.
+pub(super) fn host_failure(ending: Ending, log: &str, layout: &Layout) -> Option<&'static str> {
     let is_sent_from_outside =
         |signal: i32| [libc::SIGKILL, libc::SIGTERM, libc::SIGHUP, libc::SIGINT].contains(&signal);
     match ending {
         Ending::Exited(0) | Ending::Exceeded(_) => None,
-        // A shell tells of a signal by 128 and its number.
+        // A shell reports a signal as the status 128 plus the signal's number.
         Ending::Signalled(signal) | Ending::Exited(signal @ 129..) if is_sent_from_outside(signal % 128) => {
-            Some("it was killed by a signal that the judge did not send".to_owned())
+            Some("it was killed by a signal that the judge did not send")
         }
         _ => {
             let is_quoted = |words: &str| layout.reached_texts().any(|text| text.contains(words));
-            HOSTS_TROUBLE
-                .into_iter()
-                .find(|words| log.contains(words) && !is_quoted(words))
-                .map(str::to_owned)
+            HOST_FAILURES.into_iter().find(|words| log.contains(words) && !is_quoted(words))
         }
     }
 }
 
-/// The log of a failed build, in terms of the student's own files.
+/// Rewords the log of a failed build, so that it speaks of the student's own files and not of the harness.
 pub(super) fn for_student(log: &str, layout: &Layout) -> String {
     let own = layout.harness.as_ref().map_or(&layout.steps.entry, |(_, own)| own);
     let text = String::from_utf8_lossy(layout.file(own).unwrap_or_default());
     if let Some(function) = missing_function(log, layout) {
         let name = function.split('(').next().unwrap_or(function);
         let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let hint = match words.find(|word| word.eq_ignore_ascii_case(name) && *word != name) {
-            Some(other) => format!("; it has `{other}`, and capitals matter"),
-            None => String::new(),
-        };
+        let lookalike = words.find(|word| word.eq_ignore_ascii_case(name) && *word != name);
+        let hint =
+            lookalike.map_or(String::new(), |other| format!("; it has `{other}`, and capitals matter"));
         return format!("{own}: error: there is no function `{function}`{hint}\n");
     }
     if let Some(name) = layout.absent_crates.iter().find(|name| log.contains(&format!("`{name}`"))) {
@@ -83,11 +79,9 @@ pub(super) fn for_student(log: &str, layout: &Layout) -> String {
     } else if layout.harness.is_none() {
         return log.to_owned();
     }
-    // A brace that is never closed shows only where the harness ends, or goes on.
-    let end = format!(
-        "{own}:{}: error: a `}}` is missing before the end of the file\n",
-        text.lines().count().max(1)
-    );
+    // The compiler blames the harness for a brace that the student has not closed.
+    let last_line = text.lines().count().max(1);
+    let end = format!("{own}:{last_line}: error: a `}}` is missing before the end of the file\n");
     let mut lines = String::new();
     let mut is_in_harness = false;
     for line in log.split_inclusive('\n') {
@@ -95,17 +89,17 @@ pub(super) fn for_student(log: &str, layout: &Layout) -> String {
         if !is_quote {
             is_in_harness = line.contains("judge-harness");
         }
-        let is_trail = regex!(r"^(?:In file included| +) from ").is_match(line);
+        let is_include_chain = regex!(r"^(?:In file included| +) from ").is_match(line);
         match is_in_harness {
             true if line.contains("at end of input") => lines += if lines.contains(&end) { "" } else { &end },
-            true if is_trail || line.contains(": In function") || lines.ends_with(&end) => {}
+            true if is_include_chain || line.contains(": In function") || lines.ends_with(&end) => {}
             _ => lines += line,
         }
     }
     lines
 }
 
-/// The function that the harness calls or that starts a program, if that is all that the build lacks.
+/// Finds `main` or the function that the harness calls, if its absence is the only error of the build.
 fn missing_function<'l>(log: &'l str, layout: &Layout) -> Option<&'l str> {
     let harness =
         layout.harness.as_ref().and_then(|(name, _)| layout.file(name)).map(String::from_utf8_lossy);

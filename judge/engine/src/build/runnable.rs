@@ -1,10 +1,10 @@
-//! A submission's build, whose failures may yet be the toolchain's.
+//! A compiled submission, with the means to tell its own failures from those of its toolchain.
 
 use std::sync::OnceLock;
 
 use judge_sandbox::{Ending, Outcome};
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::executable::Executable;
 use crate::error::Error;
 
@@ -14,7 +14,7 @@ const NOT_LOADED: i32 = 127;
 pub(crate) struct Runnable<'a> {
     pub(crate) executable: Executable,
     compiler: Compiler<'a>,
-    /// Whether a program that is known to be right runs, or else why not.
+    /// The result of running the language's probe, with the message of its error.
     probed: OnceLock<Result<(), String>>,
 }
 
@@ -23,13 +23,14 @@ impl<'a> Runnable<'a> {
         Self { executable, compiler, probed: OnceLock::new() }
     }
 
-    /// A run that failed is the toolchain's fault if a program that is known to be right fails too, as when
-    /// the confinement hides a file that the runtime needs.
+    /// A failed run is the toolchain's fault if the language's probe fails too, as when the sandbox hides a file
+    /// that the runtime needs.
     pub(crate) fn rule_out_toolchain(&self, outcome: &Outcome) -> Result<(), Error> {
         if !self.compiler.toolchain.has_runtime() && outcome.ending != Ending::Exited(NOT_LOADED) {
             return Ok(());
         }
-        let probed = self.probed.get_or_init(|| self.compiler.run_probe().map_err(|error| error.to_string()));
-        probed.clone().map_err(Error::Toolchain)
+        let language = self.compiler.toolchain.language;
+        let probe = || self.compiler.run_probe().map_err(|error| error.into_error(language).to_string());
+        self.probed.get_or_init(probe).clone().map_err(Error::Toolchain)
     }
 }

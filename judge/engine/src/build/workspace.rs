@@ -19,37 +19,32 @@ const LAYOUT: &str = "layout";
 pub(super) struct Workspace(TempDir);
 
 impl Workspace {
-    /// The layout's files, and an empty folder for the products.
+    /// Writes the layout's files, and makes an empty folder for the compiler's products.
     pub(super) fn new(scratch: &Path, layout: &Layout) -> io::Result<Self> {
         let workspace = Self(tempfile::Builder::new().prefix("build-").tempdir_in(scratch)?);
         fs::create_dir(workspace.out())?;
-        for (name, bytes) in layout.contents() {
-            write_file(&workspace.sources().join(name), bytes)?;
-        }
-        for (link, target) in &layout.links {
-            let link = workspace.sources().join(link);
-            link.parent().map_or(Ok(()), fs::create_dir_all)?;
-            match std::os::unix::fs::symlink(target, link) {
-                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-                _ => {}
-            }
+        write_tree(&workspace.sources(), layout.contents())?;
+        for (name, target) in &layout.links {
+            let path = workspace.sources().join(name);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            link(target.as_ref(), &path)?;
         }
         Ok(workspace)
     }
 
-    /// The build that [`Self::save`] wrote, with the place of its layout and its log. Damage fails the archive's
-    /// checksums.
+    /// Unpacks what [`Self::save`] wrote, and returns it between the index of its layout and its log. A damaged
+    /// archive fails its checksums.
     pub(super) fn restore(
         scratch: &Path,
         layouts: &[Layout],
-        archive: File,
+        zip: File,
     ) -> io::Result<(usize, Self, String)> {
-        let mut archive = zip::ZipArchive::new(BufReader::new(archive))?;
-        let place: usize = io::read_to_string(archive.by_name(LAYOUT)?)?.parse().map_err(io::Error::other)?;
-        let workspace = Self::new(scratch, layouts.get(place).ok_or(io::ErrorKind::InvalidData)?)?;
+        let mut archive = zip::ZipArchive::new(BufReader::new(zip))?;
+        let index: usize = io::read_to_string(archive.by_name(LAYOUT)?)?.parse().map_err(io::Error::other)?;
+        let workspace = Self::new(scratch, layouts.get(index).ok_or(io::ErrorKind::InvalidData)?)?;
         archive.extract(workspace.path())?;
         let log = fs::read_to_string(workspace.path().join(LOG))?;
-        Ok((place, workspace, log))
+        Ok((index, workspace, log))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -64,17 +59,23 @@ impl Workspace {
         self.path().join(OUT)
     }
 
-    /// Writes what the compiler has added to the layout at `place`. It fails on a build that would not be the same in
-    /// another folder: one that holds its own path, or anything but files and folders. The compiler made it, so no
-    /// link is followed and nothing special is opened.
-    pub(super) fn save(
-        &self,
-        layouts: &[Layout],
-        place: usize,
-        log: &str,
-        file: &mut File,
-    ) -> io::Result<()> {
-        let layout = &layouts[place];
+    /// The folder that the compiler searches first for headers.
+    pub(super) fn header_folder(&self) -> PathBuf {
+        self.path().join("precompiled")
+    }
+
+    /// Offers the precompiled `file` as the header `name`. If the file does not fit the program's macros, or is gone,
+    /// the compiler reads a small header beside it, which includes the real one.
+    pub(super) fn add_header(&self, name: &str, file: &Path) -> io::Result<()> {
+        let fallback = format!("#pragma GCC system_header\n#include_next <{name}>\n");
+        write_file(&self.header_folder().join(name), fallback.as_bytes())?;
+        link(file, &self.header_folder().join(format!("{name}.gch")))
+    }
+
+    /// Archives what the compiler has added to the `layout`, which has this `index`. It refuses a build that would
+    /// not work in another folder: one that contains its own path, or anything but files and folders. A student
+    /// controls what the compiler makes, so no link is followed and no special file is opened.
+    pub(super) fn save(&self, layout: &Layout, index: usize, log: &str, file: &mut File) -> io::Result<()> {
         let mut archive = zip::ZipWriter::new(BufWriter::new(file));
         let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
         let own_path = memchr::memmem::Finder::new(self.path().as_os_str().as_bytes());
@@ -102,21 +103,35 @@ impl Workspace {
             archive.write_all(&bytes)?;
         }
         archive.start_file(LAYOUT, stored)?;
-        write!(archive, "{place}")?;
+        write!(archive, "{index}")?;
         archive.start_file(LOG, stored)?;
         archive.write_all(log.as_bytes())?;
         archive.finish()?.flush()
     }
 
-    /// Messages name files as the submission does, not by their temporary path.
-    pub(super) fn unveil(&self, message: &str) -> String {
-        [self.sources(), self.path().to_owned()].iter().fold(message.to_owned(), |message, folder| {
-            message.replace(&format!("{}/", folder.display()), "")
-        })
+    /// Removes the temporary path from a message, so that it names files as the student does.
+    pub(super) fn without_own_path(&self, message: &str) -> String {
+        let message = message.replace(&format!("{}/", self.sources().display()), "");
+        message.replace(&format!("{}/", self.path().display()), "")
     }
 }
 
-pub(super) fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn write_tree<'f>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (&'f String, &'f Vec<u8>)>,
+) -> io::Result<()> {
+    files.into_iter().try_for_each(|(name, bytes)| write_file(&folder.join(name), bytes))
+}
+
+fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     fs::write(path, bytes)
+}
+
+/// Makes a symbolic link at `path`, unless something is there already.
+pub(super) fn link(target: &Path, path: &Path) -> io::Result<()> {
+    match std::os::unix::fs::symlink(target, path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        result => result,
+    }
 }

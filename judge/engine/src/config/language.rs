@@ -103,10 +103,13 @@ macro_rules! lists {
 impl Language {
     lists!(aliases, extensions, headers, entry_names, locate, compile, library, run, readable, environment);
 
-    /// The newest first. There are none if the command has no place for one.
+    pub(crate) fn compiles_with(&self, placeholder: &str) -> bool {
+        self.compile().iter().any(|word| word.contains(placeholder))
+    }
+
+    /// The newest standard comes first. There are none if the `compile` command does not take one.
     pub(crate) fn standards(&self) -> &[String] {
-        let is_used = self.compile().iter().any(|word| word.contains("{standard}"));
-        self.standards.as_deref().filter(|_| is_used).unwrap_or_default()
+        self.standards.as_deref().filter(|_| self.compiles_with("{standard}")).unwrap_or_default()
     }
 
     pub(crate) fn retries(&self) -> impl Iterator<Item = &Retry> {

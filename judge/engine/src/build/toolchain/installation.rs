@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{Language, expand_home};
 
-/// What programs need of the prefix that they are installed under. Beside these, a prefix such as `~/.cargo`
-/// or a conda installation holds tokens and other environments.
+/// Programs need these entries of the prefix that they are installed under. The rest stays hidden, because a prefix
+/// such as `~/.cargo` or a conda installation also holds tokens and other environments.
 const PARTS: [&str; 9] = ["bin", "conf", "include", "lib", "lib64", "libexec", "pyvenv.cfg", "share", "ssl"];
 /// A file that marks a whole folder as one toolchain's.
 const MARKER: &str = "go.env";
 
-/// What the program at `path` needs, and the one that it is a link to.
+/// The paths that the program at `path` needs. If it is a link, those that its target needs are included.
 pub(super) fn parts(path: &Path) -> Vec<PathBuf> {
     let real = path.canonicalize().ok().filter(|real| real != path);
     [path].into_iter().chain(real.as_deref()).flat_map(parts_beside).collect()
@@ -45,9 +45,8 @@ fn parts_beside(program: &Path) -> Vec<PathBuf> {
 pub(super) fn named_by(language: &Language) -> impl Iterator<Item = PathBuf> {
     let listed = language.readable().iter().filter_map(|path| expand_home(path.as_ref()));
     let words = language.compile().iter().skip(1).chain(language.run().iter().skip(1));
-    listed.chain(
-        words.flat_map(|word| word.split([':', '=', ','])).filter_map(absolute_path).map(PathBuf::from),
-    )
+    let parts = words.flat_map(|word| word.split([':', '=', ',']));
+    listed.chain(parts.filter_map(absolute_path).map(PathBuf::from))
 }
 
 fn absolute_path(word: &str) -> Option<&Path> {
@@ -67,9 +66,9 @@ pub(super) fn may_be_wrapper(path: &Path) -> bool {
     !is_binary || !path.canonicalize().is_ok_and(|real| name(&real).contains(&name(path)))
 }
 
-/// Some version managers are hard links under each program's name.
+/// Whether the program may be a version manager's stand-in. Some of those are hard links under each program's name.
 pub(super) fn may_be_shim(path: &Path) -> bool {
-    may_be_wrapper(path) || path.metadata().is_ok_and(|about| about.nlink() > 1)
+    may_be_wrapper(path) || path.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
 }
 
 #[cfg(test)]

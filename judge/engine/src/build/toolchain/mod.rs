@@ -7,7 +7,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
 
@@ -16,6 +16,7 @@ pub(crate) use self::template::expand;
 use crate::config::{Language, placeholders};
 use crate::error::Error;
 use crate::hash::Key;
+use crate::submission::Layout;
 use crate::text::shorten;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -23,33 +24,57 @@ const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 pub(crate) struct Toolchain<'a> {
     pub(crate) language: &'a Language,
     pub(crate) environment: Vec<(OsString, OsString)>,
-    /// What its programs need beside the system's files.
-    pub(crate) readable: Vec<PathBuf>,
-    /// How many of the language's newest standards its compiler has been found to lack.
-    pub(crate) unknown_standards: AtomicUsize,
+    /// The files that its programs need beside those of the system.
+    readable: Vec<PathBuf>,
+    /// How many of the language's standards, counted from the oldest, the compiler may know.
+    usable_standards: AtomicUsize,
     /// The path of each program that the commands start, the compiler first.
     programs: Vec<(&'a str, PathBuf)>,
 }
 
+/// Why a toolchain cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ToolchainError {
+    /// It is missing or does not work, for this cause.
+    #[error("{0}")]
+    Broken(String),
+    #[error(transparent)]
+    Other(#[from] Error),
+}
+
+impl ToolchainError {
+    /// Adds the name of the language, and how to install it.
+    pub(super) fn into_error(self, language: &Language) -> Error {
+        let advice =
+            language.install.as_ref().map_or(String::new(), |command| format!("\nTo install it: {command}"));
+        match self {
+            Self::Broken(cause) => {
+                Error::Toolchain(format!("cannot judge {}: {cause}{advice}", language.name()))
+            }
+            Self::Other(error) => error,
+        }
+    }
+}
+
 impl<'a> Toolchain<'a> {
-    /// Finds the language's programs, or says what to install.
+    /// Finds the language's programs on the `PATH`.
     pub(crate) fn find(
         language: &'a Language,
         isolation: Isolation,
         limits: Limits,
         cancel: &Cancel,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, ToolchainError> {
         let mut toolchain = Self {
             language,
             environment: Vec::new(),
             readable: Vec::new(),
-            unknown_standards: 0.into(),
+            usable_standards: language.standards().len().into(),
             programs: Vec::new(),
         };
         for program in [language.compile(), language.run()].into_iter().filter_map(<[String]>::first) {
             if placeholders(program).next().is_none() {
                 let path = which::which(program)
-                    .map_err(|_| toolchain.error(&format!("`{program}` is not installed")))?;
+                    .map_err(|_| ToolchainError::Broken(format!("`{program}` is not installed")))?;
                 toolchain.programs.push((program, std::path::absolute(&path).unwrap_or(path)));
             }
         }
@@ -70,10 +95,10 @@ impl<'a> Toolchain<'a> {
         self
     }
 
-    /// A version manager's shim needs the user's home, and its start-up would be charged to every test. The
-    /// `locate` command prints the path of the real program behind it. It sees nothing of the submission, and
-    /// is not confined.
-    fn bypass_shim(&mut self, limits: Limits, cancel: &Cancel) -> Result<(), Error> {
+    /// Replaces a version manager's shim, such as pyenv's, by the real program. A shim needs the user's home, and its
+    /// start-up would be charged to every test. The `locate` command prints the real path. It is not confined, and
+    /// sees nothing of the submission.
+    fn bypass_shim(&mut self, limits: Limits, cancel: &Cancel) -> Result<(), ToolchainError> {
         let locate = self.language.locate();
         let is_located = |name: &str| locate.first().is_some_and(|first| first == name);
         if !self.programs.iter().any(|(name, path)| is_located(name) && installation::may_be_shim(path)) {
@@ -83,17 +108,17 @@ impl<'a> Toolchain<'a> {
         let environment = std::env::vars_os().collect::<Vec<_>>();
         let mut job = Job::new(&command, limits);
         job.environment = &environment;
-        let outcome = Runner::new(Isolation::None, cancel.clone())?.run(&job)?;
+        let outcome = Runner::new(Isolation::None, cancel.clone()).and_then(|runner| runner.run(&job));
+        let outcome = outcome.map_err(Error::from)?;
         let printed = Path::new(OsStr::from_bytes(outcome.stdout.trim_ascii()));
         let real = if printed.is_dir() { printed.join("bin").join(&locate[0]) } else { printed.to_owned() };
         if outcome.ending != Ending::Exited(0) || !real.is_file() {
             let said = shorten(outcome.stderr.trim_ascii(), 1024, 0);
-            return Err(self.error(&format!("`{}` does not work: {said}", locate[0])));
+            return Err(ToolchainError::Broken(format!("`{}` does not work: {said}", locate[0])));
         }
-        self.programs
-            .iter_mut()
-            .filter(|(name, _)| is_located(name))
-            .for_each(|(_, path)| path.clone_from(&real));
+        for (_, path) in self.programs.iter_mut().filter(|(name, _)| is_located(name)) {
+            path.clone_from(&real);
+        }
         Ok(())
     }
 
@@ -115,7 +140,7 @@ impl<'a> Toolchain<'a> {
         environment
     }
 
-    /// The part of the judge's `PATH` that belongs to the toolchain, and the system's.
+    /// The folders of the judge's `PATH` that belong to the toolchain, followed by those of the system.
     fn confined_path(&self) -> OsString {
         let own = self.programs.iter().filter_map(|(_, path)| path.parent().map(PathBuf::from));
         let mut folders: Vec<PathBuf> =
@@ -126,6 +151,29 @@ impl<'a> Toolchain<'a> {
         folders.iter().map(|folder| folder.as_os_str()).collect::<Vec<_>>().join(OsStr::new(":"))
     }
 
+    /// Lets a sandbox read the toolchain, apart from the `hidden` paths.
+    pub(super) fn access(&self, hidden: &[PathBuf]) -> Access {
+        let mut access = Access::default();
+        access.readable.clone_from(&self.readable);
+        access.hidden = hidden.to_vec();
+        access
+    }
+
+    /// The language's standards, newest first, without those that the compiler has refused.
+    pub(super) fn standards(&self) -> &'a [String] {
+        let all = self.language.standards();
+        &all[all.len() - self.usable_standards.load(Ordering::Relaxed)..]
+    }
+
+    pub(super) fn keep_oldest_standards(&self, count: usize) {
+        self.usable_standards.fetch_min(count, Ordering::Relaxed);
+    }
+
+    /// The language's probe, a program that is known to be correct, with `prefix` before its text.
+    pub(super) fn probe(&self, prefix: &str) -> Option<Layout> {
+        Some(Layout::of_text(self.language, &format!("{prefix}{}", self.language.probe.as_ref()?)))
+    }
+
     /// The compiler, or else the interpreter.
     pub(crate) fn program(&self) -> Option<&Path> {
         self.programs.first().map(|(_, path)| path.as_path())
@@ -133,16 +181,19 @@ impl<'a> Toolchain<'a> {
 
     /// The language's quicker linker, if it is installed beside the compiler.
     pub(crate) fn linker(&self) -> Option<&'a str> {
-        let is_there = |name: &&str| {
-            self.program().is_some_and(|path| path.with_file_name(format!("ld.{name}")).is_file())
-        };
-        let is_wanted = self.language.compile().iter().any(|word| word.contains("{linker}"));
-        self.language.linker.as_deref().filter(|name| is_wanted && is_there(name))
+        let name = self.language.linker.as_deref().filter(|_| self.language.compiles_with("{linker}"))?;
+        self.program()?.with_file_name(format!("ld.{name}")).is_file().then_some(name)
     }
 
     /// Whether `run` starts one of the toolchain's programs, and not one that the compiler made.
     pub(crate) fn has_runtime(&self) -> bool {
-        self.programs.iter().any(|(name, _)| self.language.run().first().is_some_and(|first| first == name))
+        self.program_of(self.language.run()).is_some()
+    }
+
+    /// The path of the program that the command `template` starts, if it is one of the toolchain's.
+    fn program_of(&self, template: &[String]) -> Option<&PathBuf> {
+        let first = template.first()?;
+        self.programs.iter().find(|(name, _)| name == first).map(|(_, path)| path)
     }
 
     /// The first line that [`Self::program`] prints for `--version`.
@@ -151,16 +202,14 @@ impl<'a> Toolchain<'a> {
         let command = [program.into(), "--version".into()];
         let mut job = Job::new(&command, limits);
         job.environment = &self.environment;
-        let mut access = Access::default();
-        access.readable.clone_from(&self.readable);
-        let outcome = runner.sandbox(&access).run(&job)?;
+        let outcome = runner.sandbox(&self.access(&[])).run(&job)?;
         let text = shorten(&[outcome.stdout, outcome.stderr].concat(), 200, 0);
         let line = text.lines().map(str::trim).find(|line| !line.is_empty());
         Ok(line.filter(|_| outcome.ending == Ending::Exited(0)).map(str::to_owned))
     }
 
-    /// Changes whenever the toolchain does. Asking for the version can take longer than a build, so it is
-    /// done only where the compiler's own file does not tell.
+    /// A hash that changes whenever the toolchain does. Asking for the version can take longer than a build, so that
+    /// is done only if the compiler may be a wrapper, whose own file stays the same after an upgrade.
     pub(crate) fn identity(&self, runner: &Runner, limits: Limits) -> Result<Key, Error> {
         let mut key = Key::default();
         key.add(env!("CARGO_PKG_VERSION"))
@@ -168,11 +217,9 @@ impl<'a> Toolchain<'a> {
             .add(format!("{:?}", self.environment));
         let named: Vec<PathBuf> = installation::named_by(self.language).collect();
         for path in self.programs.iter().map(|(_, path)| path).chain(&named) {
-            let about = path
-                .metadata()
-                .ok()
-                .map(|about| (about.ino(), about.len(), about.ctime(), about.ctime_nsec()));
-            key.add(format!("{path:?} {about:?}"));
+            let stamp =
+                path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
+            key.add(format!("{path:?} {stamp:?}"));
         }
         if self.program().is_some_and(installation::may_be_wrapper) {
             key.add(self.version(runner, limits)?.unwrap_or_default());
@@ -180,31 +227,12 @@ impl<'a> Toolchain<'a> {
         Ok(key)
     }
 
-    /// The words of `template` with the program's path and the placeholders' values.
+    /// Fills the program's path and the placeholders' `values` into a command.
     pub(crate) fn command(&self, template: &[String], values: &Values) -> Vec<OsString> {
         let mut words: Vec<OsString> = template.iter().flat_map(|word| expand(word, values)).collect();
-        if let Some((_, path)) =
-            self.programs.iter().find(|(name, _)| template.first().is_some_and(|first| first == name))
-        {
+        if let Some(path) = self.program_of(template) {
             words[0] = path.into();
         }
         words
     }
-
-    /// What [`Self::error`] was given.
-    pub(crate) fn cause(language: &Language, error: &Error) -> String {
-        let (before, after) = frame(language);
-        let message = error.to_string();
-        message.trim_start_matches(&before).trim_end_matches(&after).to_owned()
-    }
-
-    pub(crate) fn error(&self, cause: &str) -> Error {
-        let (before, after) = frame(self.language);
-        Error::Toolchain(format!("{before}{cause}{after}"))
-    }
-}
-
-fn frame(language: &Language) -> (String, String) {
-    let advice = language.install.as_ref().map(|command| format!("\nTo install it: {command}"));
-    (format!("cannot judge {}: ", language.name()), advice.unwrap_or_default())
 }

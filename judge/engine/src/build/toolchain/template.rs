@@ -4,24 +4,17 @@ use std::ffi::{OsStr, OsString};
 
 use crate::config::placeholders;
 
-/// The values of each placeholder. A word is repeated once for each value, so none drops it.
+/// The values of each placeholder. A word is repeated for each value, and is dropped if there is no value.
 pub(crate) type Values<'a> = [(&'a str, Vec<OsString>)];
 
-/// Values are never read again, so a file called `{out}.c` stays that.
+/// Values are not searched for placeholders, so a file called `{out}.c` keeps its name.
 pub(crate) fn expand(word: &str, values: &Values) -> Vec<OsString> {
     let first = placeholders(word).find_map(|name| values.iter().find(|(known, _)| *known == name));
-    let Some(((before, after), choices)) =
-        first.and_then(|(name, choices)| Some((word.split_once(&format!("{{{name}}}"))?, choices)))
-    else {
-        return vec![word.into()];
-    };
+    let Some((name, choices)) = first else { return vec![word.into()] };
+    let (before, after) = word.split_once(&format!("{{{name}}}")).expect("the word has this placeholder");
     let endings = expand(after, values);
-    choices
-        .iter()
-        .flat_map(|choice| {
-            endings.iter().map(|ending| [OsStr::new(before), choice, ending].into_iter().collect())
-        })
-        .collect()
+    let pairs = choices.iter().flat_map(|choice| endings.iter().map(move |ending| (choice, ending)));
+    pairs.map(|(choice, ending)| OsString::from_iter([OsStr::new(before), choice, ending])).collect()
 }
 
 #[cfg(test)]
