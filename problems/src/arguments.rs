@@ -15,17 +15,13 @@ pub(crate) fn read<const N: usize>(
         let Some(index) = known.iter().position(|(known, _)| *known == name) else {
             let names = known.map(|(name, _)| format!("{name}=NUMBER"));
             let takes = if N == 0 { "none".to_owned() } else { names.join(" and ") };
-            return Err(BadInput(format!("unknown generator argument {argument:?}; it takes {takes}")));
+            return Err(bad_input!("unknown generator argument {argument:?}; it takes {takes}"));
         };
         let range = &known[index].1;
         let number = value.parse().ok().filter(|number| range.contains(number));
-        values[index] = Some(number.ok_or_else(|| {
-            BadInput(format!(
-                "{name} must be a number from {} to {}, not {value:?}",
-                range.start(),
-                range.end()
-            ))
-        })?);
+        let wrong =
+            || bad_input!("{name} must be a number from {} to {}, not {value:?}", range.start(), range.end());
+        values[index] = Some(number.ok_or_else(wrong)?);
     }
     Ok(values)
 }

@@ -13,7 +13,7 @@ impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Left, Self::Up, Self::Right, Self::Down];
 
     pub(crate) fn from_letter(letter: u8) -> Option<Self> {
-        // A table, because a `match` on letters in random order is mispredicted three times in four.
+        // This is a table because a `match` on letters in random order is mispredicted three times in four.
         const BY_LETTER: [Option<Direction>; 256] = {
             let mut table = [None; 256];
             table[b'L' as usize] = Some(Direction::Left);

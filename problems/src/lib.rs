@@ -13,6 +13,11 @@
 //! # Ok::<(), judge_problems::BadInput>(())
 //! ```
 
+/// Makes a [`BadInput`] from the arguments of `format!`.
+macro_rules! bad_input {
+    ($($message:tt)*) => { $crate::BadInput(format!($($message)*)) };
+}
+
 pub mod cube;
 pub mod sliding_tree;
 pub mod sokoban;

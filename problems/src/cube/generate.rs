@@ -18,7 +18,7 @@ pub fn generate(seed: u64, arguments: &[String]) -> Result<Input, BadInput> {
         .filter(|&(n, depth)| wanted_n.unwrap_or(n) == n && wanted_depth.unwrap_or(depth) == depth)
         .collect();
     if shapes.is_empty() {
-        return Err(BadInput("depth must be at most n, and at least 2 when n is 5".to_owned()));
+        return Err(bad_input!("depth must be at most n, and at least 2 when n is 5"));
     }
     let (n, depth) = shapes[(seed % shapes.len() as u64) as usize];
 

@@ -22,24 +22,24 @@ impl Input {
     pub fn parse(bytes: &[u8]) -> Result<Self, BadInput> {
         let mut words = words(bytes);
         let (Some(n), Some(letters), None) = (words.next(), words.next(), words.next()) else {
-            return Err(BadInput("expected one line with a number n, a space and 24 letters".to_owned()));
+            return Err(bad_input!("expected one line with a number n, a space and 24 letters"));
         };
-        let n = number(n).filter(|n| (1..=MAX_MOVES).contains(n)).ok_or_else(|| {
-            BadInput(format!("n must be a number from 1 to {MAX_MOVES}, not \"{}\"", excerpt(n)))
-        })?;
+        let n = number(n)
+            .filter(|n| (1..=MAX_MOVES).contains(n))
+            .ok_or_else(|| bad_input!("n must be a number from 1 to {MAX_MOVES}, not \"{}\"", excerpt(n)))?;
         if let Some(at) = letters.iter().position(|letter| !COLOURS.contains(letter)) {
             let found = character(&letters[at..]);
-            return Err(BadInput(format!("sticker {at} is {found}; the colours are W, O, B, G, Y and R")));
+            return Err(bad_input!("sticker {at} is {found}; the colours are W, O, B, G, Y and R"));
         }
         let stickers: [u8; 24] = letters
             .try_into()
-            .map_err(|_| BadInput(format!("the cube has {}, not 24", count(letters.len(), "letter"))))?;
+            .map_err(|_| bad_input!("the cube has {}, not 24", count(letters.len(), "letter")))?;
         for &colour in COLOURS {
             let found = stickers.iter().filter(|&&sticker| sticker == colour).count();
             if found != 4 {
                 let found = count(found, "sticker");
                 let colour = char::from(colour);
-                return Err(BadInput(format!("the cube has {found} of colour {colour}, not 4")));
+                return Err(bad_input!("the cube has {found} of colour {colour}, not 4"));
             }
         }
         Self::new(n, Cube(stickers))
@@ -47,11 +47,11 @@ impl Input {
 
     pub(super) fn new(n: usize, cube: Cube) -> Result<Self, BadInput> {
         if cube.is_solved() {
-            return Err(BadInput("the cube is already solved".to_owned()));
+            return Err(bad_input!("the cube is already solved"));
         }
         let solutions = cube.solutions(n);
         if solutions.is_empty() {
-            return Err(BadInput(format!("the cube is unsolvable in at most {}", count(n, "move"))));
+            return Err(bad_input!("the cube is unsolvable in at most {}", count(n, "move")));
         }
         Ok(Self { n, cube, solutions })
     }

@@ -81,7 +81,7 @@ impl Cube {
         if self.is_solved() {
             found.push(moves.clone());
         } else if moves.len() < limit {
-            // A turn only spins its own face, so that of the last move must be plain already.
+            // A turn only spins its own face, so the face of the last move must have one colour already.
             let is_last = moves.len() + 1 == limit;
             for face in Face::ALL.into_iter().filter(|&face| !is_last || self.is_plain(face)) {
                 moves.push(face.letter());

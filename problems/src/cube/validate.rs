@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use similar::algorithms::{Capture, Compact, Replace, myers};
-use similar::{ChangeTag, group_diff_ops};
+use similar::group_diff_ops;
 
 use super::{Face, Input};
 use crate::Review;
 use crate::wording::{character, count, excerpt};
 
-/// More than twice the longest right list. A longer output has a fault within this many lines.
+/// This is more than twice the longest right list, so a longer output has a mistake within this many lines.
 const LINES_READ: usize = 200;
 const DIFF_LINES: usize = 24;
 
@@ -49,9 +49,9 @@ fn first_fault(input: &Input, lines: &[&[u8]]) -> Option<String> {
     let before = lines.windows(2).position(|pair| pair[0] > pair[1])?;
     let late = excerpt(lines[before + 1]);
     let early = excerpt(lines[before]);
+    let line = before + 2;
     Some(format!(
-        "the order is wrong: {late} on line {} must come before {early} (B < D < F < L < R < U)",
-        before + 2
+        "the order is wrong: {late} on line {line} must come before {early} (B < D < F < L < R < U)"
     ))
 }
 
@@ -64,11 +64,8 @@ fn line_fault(input: &Input, line: &[u8]) -> Option<String> {
         return Some(format!("has {}; the moves are B, D, F, L, R and U", character(&line[at..])));
     }
     if line.len() > input.n() {
-        return Some(format!(
-            "is longer than n: it has {} and n is {}",
-            count(line.len(), "move"),
-            input.n()
-        ));
+        let moves = count(line.len(), "move");
+        return Some(format!("is longer than n: it has {moves} and n is {}", input.n()));
     }
     let mut cube = input.cube();
     for (played, face) in line.iter().filter_map(|&letter| Face::from_letter(letter)).enumerate() {
@@ -89,16 +86,10 @@ fn diff(expected: &[String], lines: &[&[u8]]) -> String {
     let mut shown = Vec::new();
     for group in group_diff_ops(changes.into_inner().into_inner().into_ops(), 2) {
         shown.push(format!("@@ line {}", group[0].new_range().start + 1));
-        shown.extend(group.iter().flat_map(|operation| operation.iter_changes(expected, &found[..])).map(
-            |change| {
-                let sign = match change.tag() {
-                    ChangeTag::Equal => ' ',
-                    ChangeTag::Delete => '-',
-                    ChangeTag::Insert => '+',
-                };
-                format!("{sign}{}", change.value())
-            },
-        ));
+        for change in group.iter().flat_map(|operation| operation.iter_changes(expected, &found[..])) {
+            // A tag displays as a space, `-` or `+`.
+            shown.push(format!("{}{}", change.tag(), change.value()));
+        }
     }
     let mut text = "--- expected\n+++ output\n".to_owned();
     for line in shown.iter().take(DIFF_LINES) {

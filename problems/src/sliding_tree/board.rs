@@ -24,41 +24,38 @@ impl Board {
     pub fn parse(bytes: &[u8]) -> Result<Self, BadInput> {
         let mut words = words(bytes);
         let (Some(size), Some(limit)) = (words.next(), words.next()) else {
-            return Err(BadInput("expected N and T on the first line".to_owned()));
+            return Err(bad_input!("expected N and T on the first line"));
         };
         let size = number(size)
             .filter(|size| (6..=10).contains(size))
-            .ok_or_else(|| BadInput(format!("N must be a number from 6 to 10, not \"{}\"", excerpt(size))))?;
+            .ok_or_else(|| bad_input!("N must be a number from 6 to 10, not \"{}\"", excerpt(size)))?;
         let mut board = Self { size, tiles: Vec::new(), empty: 0 };
         if number(limit) != Some(board.move_limit()) {
             let expected = board.move_limit();
             let found = excerpt(limit);
-            return Err(BadInput(format!("T must be 2*N^3 = {expected}, not \"{found}\"")));
+            return Err(bad_input!("T must be 2*N^3 = {expected}, not \"{found}\""));
         }
         for row in 1..=size {
             let digits = words
                 .next()
-                .ok_or_else(|| BadInput(format!("the board has {}, not {size}", count(row - 1, "row"))))?;
+                .ok_or_else(|| bad_input!("the board has {}, not {size}", count(row - 1, "row")))?;
             if let Some(at) = digits.iter().position(|digit| !digit.is_ascii_hexdigit()) {
                 let column = at + 1;
                 let found = character(&digits[at..]);
-                return Err(BadInput(format!(
-                    "row {row}, column {column} is {found}, not a hexadecimal digit"
-                )));
+                return Err(bad_input!("row {row}, column {column} is {found}, not a hexadecimal digit"));
             }
             if digits.len() != size {
-                return Err(BadInput(format!("row {row} has {}, not {size}", count(digits.len(), "digit"))));
+                return Err(bad_input!("row {row} has {}, not {size}", count(digits.len(), "digit")));
             }
-            board.tiles.extend(
-                digits.iter().filter_map(|&digit| char::from(digit).to_digit(16)).map(|tile| tile as u8),
-            );
+            let tiles = digits.iter().filter_map(|&digit| char::from(digit).to_digit(16));
+            board.tiles.extend(tiles.map(|tile| tile as u8));
         }
         if let Some(extra) = words.next() {
-            return Err(BadInput(format!("\"{}\" follows the board's {size} rows", excerpt(extra))));
+            return Err(bad_input!("\"{}\" follows the board's {size} rows", excerpt(extra)));
         }
         let empties: Vec<usize> = (0..size * size).filter(|&cell| board.tiles[cell] == 0).collect();
         let [empty] = empties[..] else {
-            return Err(BadInput(format!("the board has {} empty squares (0), not 1", empties.len())));
+            return Err(bad_input!("the board has {} empty squares (0), not 1", empties.len()));
         };
         Ok(Self { empty, ..board })
     }

@@ -34,19 +34,12 @@ pub fn validate(start: &Board, output: &[u8]) -> Review {
     let tiles = board.tiles.len() - 1;
     let played = count(moves.len(), "move");
     let review = if tree.len() == tiles {
-        Review::right(
-            half_million_times(2 * limit - moves.len(), limit),
-            format!("complete tree in {played}"),
-        )
+        let score = half_million_times(2 * limit - moves.len(), limit);
+        Review::right(score, format!("complete tree in {played}"))
     } else {
         let message = format!("tree of {} of the {tiles} tiles after {played}", tree.len());
-        Review {
-            explanation: Some(format!(
-                "The final board, with the largest tree in bold:\n{}",
-                board.draw(&tree)
-            )),
-            ..Review::right(half_million_times(tree.len(), tiles), message)
-        }
+        let picture = format!("The final board, with the largest tree in bold:\n{}", board.draw(&tree));
+        Review { explanation: Some(picture), ..Review::right(half_million_times(tree.len(), tiles), message) }
     };
     review.with("tree_size", tree.len()).with("moves", moves.len())
 }

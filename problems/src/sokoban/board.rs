@@ -29,12 +29,10 @@ impl Board {
             .take(MAX_SIDE + 1)
             .collect();
         let Some(width) = rows.iter().map(|(_, row)| row.len()).max() else {
-            return Err(BadInput("the board is empty".to_owned()));
+            return Err(bad_input!("the board is empty"));
         };
         if rows.len().max(width) > MAX_SIDE {
-            return Err(BadInput(format!(
-                "the board is too large: the limit is {MAX_SIDE} rows and columns"
-            )));
+            return Err(bad_input!("the board is too large: the limit is {MAX_SIDE} rows and columns"));
         }
 
         let mut cells = Vec::with_capacity(width * rows.len());
@@ -42,9 +40,9 @@ impl Board {
             if let Some(at) = row.iter().position(|cell| !b" #.@+$*".contains(cell)) {
                 let column = at + 1;
                 let found = character(&row[at..]);
-                return Err(BadInput(format!(
+                return Err(bad_input!(
                     "line {line}, column {column} is {found}; a board is made of spaces and # . @ + $ *"
-                )));
+                ));
             }
             cells.extend(row.iter().copied().chain(std::iter::repeat(b' ')).take(width));
         }
@@ -52,7 +50,7 @@ impl Board {
             |symbols: &[u8]| -> Vec<bool> { cells.iter().map(|cell| symbols.contains(cell)).collect() };
         let players: Vec<usize> = members(&where_is(b"@+")).collect();
         let [player] = players[..] else {
-            return Err(BadInput(format!("the board has {} players (@ or +), not 1", players.len())));
+            return Err(bad_input!("the board has {} players (@ or +), not 1", players.len()));
         };
         let board =
             Self { width, walls: where_is(b"#"), goals: where_is(b".+*"), boxes: where_is(b"$*"), player };
@@ -62,13 +60,10 @@ impl Board {
         if boxes != goals {
             let boxes = count(boxes, "box");
             let goals = count(goals, "goal");
-            return Err(BadInput(format!("the board has {boxes} and {goals}; it needs as many of each")));
+            return Err(bad_input!("the board has {boxes} and {goals}; it needs as many of each"));
         }
-        match board.gap() {
-            Some(gap) => Err(BadInput(format!(
-                "the player is not enclosed by walls: they are open at {}",
-                board.place(gap)
-            ))),
+        match board.gap().map(|gap| board.place(gap)) {
+            Some(gap) => Err(bad_input!("the player is not enclosed by walls: they are open at {gap}")),
             None => Ok(board),
         }
     }

@@ -11,7 +11,7 @@ const CELLS: &[u8] = b"#@+$*. -_pPbB";
 const LONGEST_EXPANSION: usize = 1 << 20;
 const MOST_ENTITIES: usize = 100;
 const EXPANDED_BYTES: usize = 16 << 20;
-/// Of all boards together, which run lengths could otherwise make of a small file.
+/// This limits the cells of all boards together, since run lengths can make huge boards from a small file.
 const MOST_CELLS: usize = 1 << 26;
 
 /// Rows that follow each other, and the line of the first.
@@ -24,12 +24,11 @@ pub fn collection(bytes: &[u8]) -> Result<Vec<Board>, BadInput> {
     let mut boards = Vec::new();
     let mut cells = 0;
     // A line of `#` between levels is no level.
-    for (line, block) in
-        blocks.into_iter().filter(|(_, block)| is_xml || block.iter().any(|cell| b"@+$*".contains(cell)))
-    {
+    let is_level = |(_, block): &Block| is_xml || block.iter().any(|cell| b"@+$*".contains(cell));
+    for (line, block) in blocks.into_iter().filter(is_level) {
         let level = boards.len() + 1;
-        let board = Board::parse(&block)
-            .map_err(|cause| BadInput(format!("level {level}, from line {line}: {cause}")))?;
+        let board =
+            Board::parse(&block).map_err(|cause| bad_input!("level {level}, from line {line}: {cause}"))?;
         cells += board.width() * board.height();
         if cells > MOST_CELLS {
             return Err(too_large());
@@ -115,13 +114,11 @@ fn check_entities(text: &str) -> Result<(), BadInput> {
     let values: Vec<&str> = values.take(MOST_ENTITIES + 1).collect();
     let is_nested = values.iter().any(|value| value.matches('&').count() > value.matches("&#").count());
     let longest = values.iter().map(|value| value.len()).max().unwrap_or(0);
-    if is_nested
-        || values.len() > MOST_ENTITIES
-        || longest.saturating_mul(text.matches('&').count()) > EXPANDED_BYTES
-    {
-        return Err(BadInput(format!(
+    let expanded = longest.saturating_mul(text.matches('&').count());
+    if is_nested || values.len() > MOST_ENTITIES || expanded > EXPANDED_BYTES {
+        return Err(bad_input!(
             "its XML entities are past the limit: at most {MOST_ENTITIES}, none within another, and 16 MiB when expanded"
-        )));
+        ));
     }
     Ok(())
 }
@@ -130,7 +127,7 @@ fn xml_blocks(text: &str) -> Result<Vec<Block>, BadInput> {
     check_entities(text)?;
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text.trim_start(), options)
-        .map_err(|error| BadInput(format!("it is not well-formed XML: {error}")))?;
+        .map_err(|error| bad_input!("it is not well-formed XML: {error}"))?;
     let mut line = 1;
     let mut counted = 0;
     let levels = document.descendants().filter(|node| node.has_tag_name("Level")).map(|level| {
@@ -139,25 +136,13 @@ fn xml_blocks(text: &str) -> Result<Vec<Block>, BadInput> {
             document.input_text().as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
         counted = start;
         let lines = level.children().filter(|node| node.has_tag_name("L"));
-        (
-            line,
-            lines
-                .flat_map(|row| {
-                    row.text()
-                        .unwrap_or_default()
-                        .replace(['-', '_'], " ")
-                        .into_bytes()
-                        .into_iter()
-                        .chain([b'\n'])
-                })
-                .collect(),
-        )
+        let rows = lines.map(|row| row.text().unwrap_or_default().replace(['-', '_'], " ") + "\n");
+        (line, rows.collect::<String>().into_bytes())
     });
-    Some(levels.collect::<Vec<_>>())
-        .filter(|levels| !levels.is_empty())
-        .ok_or(BadInput("it has no <Level>".to_owned()))
+    let levels: Vec<Block> = levels.collect();
+    if levels.is_empty() { Err(bad_input!("it has no <Level>")) } else { Ok(levels) }
 }
 
 fn too_large() -> BadInput {
-    BadInput(format!("its levels are past the limit of {MOST_CELLS} cells in all"))
+    bad_input!("its levels are past the limit of {MOST_CELLS} cells in all")
 }

@@ -12,9 +12,9 @@ const MAX_BOXES: usize = 14;
 const USUAL_BOXES: u64 = 6;
 /// Of this many playable maps, the best rated is kept.
 const DRAFTS: usize = 3;
-/// The boxes that most often give each difficulty.
+/// These numbers of boxes most often give each difficulty.
 const BOXES_BY_DIFFICULTY: [usize; 5] = [2, 3, 6, 9, 12];
-/// The maps that are rated in the search for one difficulty.
+/// At most this many maps are rated in the search for one difficulty.
 const MOST_RATED: usize = 40;
 
 /// Makes the map of `seed`. The argument `boxes=` (1 to 14) sets its size; otherwise consecutive seeds go
@@ -38,9 +38,7 @@ pub fn generate_rated(
     let boxes = boxes.unwrap_or(usual);
     let mut maps = std::iter::repeat_with(|| best_draft(&mut random, boxes)).take(MOST_RATED);
     maps.find(|map| rate(map) == Some(difficulty)).ok_or_else(|| {
-        BadInput(format!(
-            "none of {MOST_RATED} maps with boxes={boxes} has difficulty {difficulty}, which is usual with boxes={usual}"
-        ))
+        bad_input!("none of {MOST_RATED} maps with boxes={boxes} has difficulty {difficulty}, which is usual with boxes={usual}")
     })
 }
 
@@ -74,7 +72,7 @@ fn draft(random: &mut Random, boxes: usize) -> Option<Draft> {
     Some(Draft { floor, goals, start })
 }
 
-/// Goals huddle in one or two stores, which must then be filled in the right order.
+/// Places the goals in one or two clusters, which must then be filled in the right order.
 fn place_goals(floor: &[bool], boxes: usize, random: &mut Random) -> Option<Vec<usize>> {
     let reach =
         |goal: usize| push_distances(floor, &[goal]).iter().filter(|&&pushes| pushes != usize::MAX).count();

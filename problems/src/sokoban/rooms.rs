@@ -1,4 +1,4 @@
-//! Floor plans: rooms joined by doors and corridors, with pillars and nibbled corners.
+//! Floor plans: rooms joined by doors and corridors, with pillars and cut corners.
 
 use super::board::members;
 use crate::direction::Direction;
@@ -53,7 +53,7 @@ pub(super) fn floor_plan(random: &mut Random, area: usize) -> Vec<bool> {
 }
 
 fn lay_out_rooms(random: &mut Random, area: usize) -> Vec<bool> {
-    // A tight plot makes the rooms huddle, as in a drawn level, instead of straggling in a chain.
+    // A tight plot keeps the rooms together, as in a level drawn by hand, instead of in a long chain.
     let height = (area * 3 / 2).isqrt() as isize;
     let plot = Rectangle { top: 2, left: 2, height, width: (height + height / 2).min(SIDE as isize - 4) };
     let mut side = |low: usize, high: usize| random.between(low, high) as isize;
@@ -103,10 +103,8 @@ fn beside(parent: Rectangle, random: &mut Random) -> (Rectangle, Rectangle) {
         0 => (parent.left + parent.width, parent.left + parent.width + length),
         _ => (parent.left - length, parent.left - length - width),
     };
-    (
-        Rectangle { top: door, left: corridor_left, height: 1, width: length },
-        Rectangle { top, left, height, width },
-    )
+    let corridor = Rectangle { top: door, left: corridor_left, height: 1, width: length };
+    (corridor, Rectangle { top, left, height, width })
 }
 
 /// Digs through walls whose two sides are a long walk apart. The loops let the player get behind a box.
@@ -124,20 +122,17 @@ fn open_short_cuts(floor: &mut [bool], random: &mut Random) {
     }
 }
 
-/// Puts pillars in open floor and takes bites out of corners, neither of which can cut the floor in two.
+/// Puts pillars in open floor and removes cells from corners, neither of which can cut the floor in two.
 fn add_obstacles(floor: &mut [bool], random: &mut Random) {
     let mut cells: Vec<usize> = members(floor).collect();
     random.shuffle(&mut cells);
     for cell in cells {
         let ring = ring(cell).map(|next| floor[next]);
         let stretches = (0..8).filter(|&at| ring[at] && !ring[(at + 1) % 8]).count();
+        let is_roomy = || neighbours(floor, cell).all(|next| neighbours(floor, next).count() > 2);
         let odds = match ring.iter().filter(|&&open| open).count() {
             8 => 3,
-            3 if stretches == 1
-                && neighbours(floor, cell).all(|next| neighbours(floor, next).count() > 2) =>
-            {
-                4
-            }
+            3 if stretches == 1 && is_roomy() => 4,
             _ => continue,
         };
         floor[cell] = random.below(odds) != 0;

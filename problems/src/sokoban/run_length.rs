@@ -12,7 +12,7 @@ pub fn expand_moves(text: &[u8]) -> Result<Vec<u8>, BadInput> {
 
 /// Refuses to give more than `limit` bytes.
 pub(super) fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, BadInput> {
-    let wrong = |cause: &str| Err(BadInput(format!("it is not in run-length notation: {cause}")));
+    let wrong = |cause: &str| Err(bad_input!("it is not in run-length notation: {cause}"));
     // Each open bracket has the place where its group starts, and the count before it.
     let mut expanded = Vec::new();
     let mut open = Vec::new();
@@ -40,7 +40,7 @@ pub(super) fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, BadInput> {
         if times == 0 {
             return wrong("a count is 0");
         } else if end > limit {
-            return Err(BadInput(format!("it expands past the limit of {limit} characters")));
+            return Err(bad_input!("it expands past the limit of {limit} characters"));
         }
         while expanded.len() < end {
             expanded.extend_from_within(start..start + (expanded.len() - start).min(end - expanded.len()));

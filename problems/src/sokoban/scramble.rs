@@ -14,10 +14,10 @@ const ROUNDS_PER_BOX: usize = 6;
 
 #[derive(Clone)]
 pub(super) struct Position {
-    /// In rising order.
+    /// The cells are in rising order.
     pub(super) boxes: Vec<usize>,
     pub(super) player: usize,
-    /// Higher for positions that promise more work.
+    /// The rating is higher for a position that promises to be harder.
     pub(super) rating: usize,
 }
 
