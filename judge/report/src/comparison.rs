@@ -10,13 +10,13 @@ use crate::text::{one_line, out_of};
 pub struct Table {
     /// What it shows.
     pub title: &'static str,
-    /// One that starts with `>` is that of a column of numbers.
+    /// A heading that starts with `>` marks a column of numbers.
     pub headings: Vec<String>,
     /// The cells of each row.
     pub rows: Vec<Vec<String>>,
 }
 
-/// The totals, the pairs and the split by size, as far as they say anything.
+/// Gives the tables of totals, of pairs and of scores by size, and leaves out any that is empty.
 pub fn tables(comparison: &Comparison) -> Vec<Table> {
     let contestants = &comparison.contestants;
     let tests = comparison.sizes.len();
@@ -58,10 +58,8 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
     let band = |band: &SizeBand| {
         let [from, to] = [band.smallest, band.largest].map(|size| show_size(ByteSize(size as u64)));
         let sizes = if from == to { from } else { format!("{from} to {to}") };
-        [sizes, band.tests.to_string()]
-            .into_iter()
-            .chain(band.relative.iter().copied().map(percent))
-            .collect()
+        let scores = band.relative.iter().copied().map(percent);
+        [sizes, band.tests.to_string()].into_iter().chain(scores).collect()
     };
     let table = |title, headings: &str, rows| Table {
         title,
@@ -72,13 +70,10 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
     let mut by_size =
         table("Relative score by size of input", "input|>tests", comparison.bands.iter().map(band).collect());
     by_size.headings.extend(names.iter().map(|name| format!(">{name}")));
+    let pairs = comparison.duels.iter().map(pair).collect();
     let mut tables = vec![
         table("Totals", "submission||>score|>relative|>passed|>wins|>losses|>slowest", totals),
-        table(
-            "Pairs",
-            "better|worse|>wins|>losses|>ties|>lead|>p|",
-            comparison.duels.iter().map(pair).collect(),
-        ),
+        table("Pairs", "better|worse|>wins|>losses|>ties|>lead|>p|", pairs),
         by_size,
     ];
     tables.retain(|table| !table.rows.is_empty());

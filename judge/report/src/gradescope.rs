@@ -60,13 +60,11 @@ pub fn results(view: View, max_points: Option<f64>) -> Result<String, Error> {
     let log = plain(&judgement.compilation.log);
     let choices: String = choices(&judgement.compilation).iter().map(|choice| plain(choice) + "\n").collect();
     let output = format!("{}: {total} points\n{choices}\n{log}", verdict_line(judgement.verdict));
+    let column = Column::new(judgement.score, judgement.minimizes);
     let results = Results {
         score: Number::from_f64(scaled(judgement.score).min(max_points.unwrap_or(f64::MAX))),
         tests: Some(tests.map(|test| Ok(Test::new(&test?, scaled))).collect::<Result<_, Error>>()?),
-        leaderboard: judgement
-            .max_score
-            .is_none()
-            .then(|| [Column::new(judgement.score, judgement.minimizes)]),
+        leaderboard: judgement.max_score.is_none().then_some([column]),
         ..Results::new(output.trim_end())
     };
     Ok(indented(results) + "\n")

@@ -62,14 +62,13 @@ impl Suite {
             _ => (&mut self.failures, fault("failure")),
         };
         *counter += 1;
-        (self.tests, self.time) = (self.tests + 1, self.time + time);
+        self.tests += 1;
+        self.time += time;
         let class = attribute(class);
         let name = attribute(name);
         let time = time.as_secs_f64();
-        let _ = writeln!(
-            self.cases,
-            r#"    <testcase classname="{class}" name="{name}" time="{time:.3}">{inner}</testcase>"#
-        );
+        let case = format!(r#"<testcase classname="{class}" name="{name}" time="{time:.3}">"#);
+        let _ = writeln!(self.cases, "    {case}{inner}</testcase>");
     }
 }
 
@@ -104,7 +103,7 @@ fn attribute(text: &str) -> String {
     escape(&one_line(text))
 }
 
-/// For text without control characters. XML escapes as HTML does, and forbids two more characters.
+/// Escapes text that has no control characters. XML escapes as HTML does, but forbids two more characters.
 fn escape(text: &str) -> String {
     maud::html! { (text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")) }.into_string()
 }

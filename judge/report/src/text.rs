@@ -1,6 +1,6 @@
 //! Makes other people's text safe to show, and formats numbers.
 
-/// `text` with every character that could steer a terminal or reorder a line written as an escape.
+/// Escapes every character of `text` that could steer a terminal or reorder a line.
 pub fn plain(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
@@ -19,7 +19,7 @@ pub fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n").replace('\t', " ")
 }
 
-/// Text that no spreadsheet takes for a formula, even one that splits lines at semicolons.
+/// Changes text so that no spreadsheet takes it for a formula, even one that splits lines at semicolons.
 pub fn inert(text: &str) -> String {
     let guard = |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '@', '-']) {
         true => format!("'{part}"),
@@ -28,7 +28,7 @@ pub fn inert(text: &str) -> String {
     one_line(text).split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
-/// `1 test`, `2 tests`.
+/// Writes a number with its noun, like `1 test` or `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -38,18 +38,16 @@ pub fn points(score: f64) -> String {
     ((score * 100.0).round() / 100.0).to_string()
 }
 
-/// `12/20`, or the score alone where there is no maximum.
+/// Writes `12/20`, or the score alone where there is no maximum.
 pub fn out_of(score: f64, max: Option<f64>) -> String {
     points(score) + &max.map_or(String::new(), |max| format!("/{}", points(max)))
 }
 
-/// What the judge has decided about a submission's files, in sentences.
+/// Says in sentences what the judge has decided about a submission's files.
 #[doc(hidden)]
 pub fn choices(compilation: &judge_engine::Compilation) -> Vec<String> {
-    let entry = compilation
-        .reason
-        .iter()
-        .map(|reason| format!("{} was taken for the program: {reason}.", compilation.entry));
+    let entry = &compilation.entry;
+    let entry = compilation.reason.iter().map(|why| format!("{entry} was taken for the program: {why}."));
     let names = compilation.left_out.join(", ");
     entry.chain((!names.is_empty()).then(|| format!("There was no room for these files: {names}."))).collect()
 }

@@ -6,9 +6,9 @@ use judge_engine::{
 
 use crate::text::{one_line, plain};
 
-/// The most test data in one report. Later tests have none.
+/// One report holds at most this much test data. The tests after that have none.
 const DATA_BYTES: usize = 16 << 20;
-/// What a report in plain text quotes of an input or an output.
+/// A report in plain text quotes this much of an input or an output.
 const QUOTED_CHARACTERS: usize = 1000;
 
 /// A test and its place among all.
@@ -40,24 +40,23 @@ impl<'a> View<'a> {
         self.tests_up_to(DATA_BYTES).map(move |test| test.map(mark))
     }
 
-    /// Those after the first `data_bytes` of inputs and outputs have none.
-    pub(crate) fn tests_up_to(
-        self,
-        data_bytes: usize,
-    ) -> impl Iterator<Item = Result<TestResult, Error>> + 'a {
+    /// Lists the tests, and drops their data once the inputs and outputs so far exceed `data_bytes`.
+    pub(crate) fn tests_up_to(self, data_bytes: usize) -> impl Iterator<Item = Result<TestResult, Error>> {
         let mut bytes = 0;
         self.judgement.tests().map(move |test| {
             let mut test = if self.shows_hidden { test? } else { test?.concealed() };
             let data = [&test.input, &test.output, &test.answer];
             bytes += data.into_iter().flatten().map(|excerpt| excerpt.text.len()).sum::<usize>();
             if bytes > data_bytes {
-                (test.input, test.output, test.answer) = (None, None, None);
+                test.input = None;
+                test.output = None;
+                test.answer = None;
             }
             Ok(test)
         })
     }
 
-    /// Each group, with its [`Self::tests`].
+    /// Lists each group with its [`Self::tests`].
     pub(crate) fn groups(self) -> impl Iterator<Item = Result<(&'a GroupResult, Vec<Numbered>), Error>> {
         let mut tests = self.tests().enumerate().map(|(index, test)| Ok((index, test?)));
         self.judgement
@@ -66,12 +65,12 @@ impl<'a> View<'a> {
     }
 }
 
-/// `WA wrong answer`.
+/// Writes a verdict like `WA wrong answer`.
 pub(crate) fn verdict_line(verdict: Verdict) -> String {
     format!("{verdict} {}", verdict.words())
 }
 
-/// All that is known of a test, as plain text.
+/// Describes all that is known of a test, in plain text.
 pub(crate) fn describe(test: &TestResult) -> String {
     let mut text = format!("{}: {}\n", verdict_line(test.verdict), one_line(&test.validation.message));
     if let Some(reference) = &test.reference {

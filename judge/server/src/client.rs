@@ -47,9 +47,8 @@ impl Client {
         let uri =
             uri.ok_or_else(|| Error::Request("--server must start with http:// or https://".to_owned()))?;
         if token.trim().is_empty() || !token.trim().bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(Error::Request(
-                "the token is empty, or has a character that no token has".to_owned(),
-            ));
+            let cause = "the token is empty, or has a character that no token has";
+            return Err(Error::Request(cause.to_owned()));
         }
         // A redirect could lead the token elsewhere.
         let mut config = Agent::config_builder()
@@ -114,9 +113,8 @@ impl Client {
                     Some(("event", event)) => name = event.to_owned(),
                     Some(("data", data)) => {
                         let cut_off = |_| Failure::Temporary("it was cut off".to_owned());
-                        if let Some(result) =
-                            read_event(&name, serde_json::from_str(data).map_err(cut_off)?, listener)
-                        {
+                        let data = serde_json::from_str(data).map_err(cut_off)?;
+                        if let Some(result) = read_event(&name, data, listener) {
                             return Ok(result);
                         }
                     }

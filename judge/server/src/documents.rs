@@ -75,7 +75,7 @@ judge_report::documents! {
     }
 }
 
-// The client leaves `S` unread and keeps `R` as it came, so that `judge submit --json` prints a newer server's keys.
+// The client skips `S` and keeps `R` as it came, so that `judge submit --json` also prints a newer server's keys.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct WithResult<S, R> {
     #[serde(flatten)]

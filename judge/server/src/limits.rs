@@ -1,13 +1,13 @@
-//! What a caller may ask of the service, as `docs/api.md` states it.
+//! The limits on what a caller may ask of the service. The manual's page on the API states them.
 
 use std::time::Duration;
 
 use judge_engine::ByteSize;
 
 pub(crate) const BODY: ByteSize = ByteSize::mib(4);
-/// Of a stranger, who may only sign in.
+/// This limits the body from someone who is not signed in, and so can only send the form that signs in.
 pub(crate) const ANONYMOUS_BODY: ByteSize = ByteSize::kib(4);
-/// All the bodies that one student has under way.
+/// This limits the total size of the bodies that one student is sending at once.
 pub(crate) const STUDENTS_BODIES: ByteSize = ByteSize::mib(16);
 pub(crate) const HEAD: ByteSize = ByteSize::kib(32);
 
@@ -15,9 +15,9 @@ pub(crate) const FILES: usize = 200;
 pub(crate) const NAME_BYTES: usize = 200;
 pub(crate) const PAGE_SIZE: i64 = 500;
 
-/// Of one student. The usual number of submissions in a minute is that of `--rate`.
+/// One student may have this many submissions in the queue.
 pub(crate) const WAITING_SUBMISSIONS: i64 = 100;
-/// Checks and submissions, also those that are refused.
+/// This counts one student's checks and submissions, even those that are refused.
 pub(crate) const POSTS_A_MINUTE: u32 = 600;
 pub(crate) const STREAMS: usize = 100;
 
@@ -25,7 +25,7 @@ pub(crate) const STREAMS: usize = 100;
 pub(crate) const DATABASE_WAIT: Duration = Duration::from_secs(12);
 
 pub(crate) const CONNECTIONS: u64 = 4000;
-/// For a request's head, and between two pieces of its body. An idle connection is closed after it too.
+/// The server waits this long for a request's head, for the next piece of a body, and on an idle connection.
 pub(crate) const SILENCE: Duration = Duration::from_secs(15);
-/// For a whole body.
+/// A whole body must arrive within this time.
 pub(crate) const UPLOAD: Duration = Duration::from_secs(120);

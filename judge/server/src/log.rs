@@ -11,7 +11,7 @@ const MOST_WAITING_LINES: usize = 10_000;
 
 static DROPPED: AtomicU64 = AtomicU64::new(0);
 
-/// When it is dropped, the lines that wait get a second to be written.
+/// The running log. When it is dropped, the lines that are waiting get a second to be written.
 pub struct Log {
     lines: Lines,
     ended: Receiver<()>,
@@ -21,15 +21,14 @@ pub struct Log {
 #[derive(Clone)]
 struct Lines(SyncSender<Vec<u8>>);
 
-/// Each line is a JSON object if `as_json`, or else words and `key=value`. `is_verbose` adds every request.
+/// Starts the log. A line is JSON if `as_json`, or else words and `key=value`. `is_verbose` logs every request.
 pub fn start_log(as_json: bool, is_verbose: bool) -> Log {
     let (sender, waiting) = mpsc::sync_channel::<Vec<u8>>(MOST_WAITING_LINES);
     let (alive, ended) = mpsc::channel();
     std::thread::spawn(move || {
-        waiting
-            .iter()
-            .take_while(|line| !line.is_empty())
-            .for_each(|line| drop(io::stderr().write_all(&line)));
+        for line in waiting.iter().take_while(|line| !line.is_empty()) {
+            let _ = io::stderr().write_all(&line);
+        }
         drop(alive);
     });
     let lines = Lines(sender.clone());

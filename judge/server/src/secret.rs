@@ -3,7 +3,7 @@
 use judge_engine::Error;
 use sha2::{Digest, Sha256};
 
-/// That many random bytes, in hexadecimal.
+/// Gives that many random bytes, in hexadecimal.
 pub(crate) fn random<const BYTES: usize>() -> Result<String, Error> {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes)
@@ -17,6 +17,5 @@ pub(crate) fn hash(secret: impl AsRef<[u8]>) -> String {
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -37,7 +37,7 @@ pub fn serve(
     Ok(())
 }
 
-/// Judges what a server takes in, until it is cancelled.
+/// Judges the submissions that a server has stored, until it is cancelled.
 pub fn work(machine: &Machine) -> Result<(), Error> {
     let problems = ServedProblems::default();
     let worker = Worker::new(machine, &problems)?;

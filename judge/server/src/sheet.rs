@@ -4,15 +4,13 @@ use judge_report::text::{count, inert, points};
 
 use crate::standings::{FULL_MARKS, Placing, Standings, caveat};
 
-/// What [`crate::Database::enrol`] gives, for a mail merge.
+/// Writes the accounts that [`crate::Database::enrol`] has made as CSV, for a mail merge.
 pub fn token_sheet(people: &[[String; 3]]) -> String {
-    sheet(
-        ["name", "full_name", "token"],
-        people.iter().map(|person| person.iter().map(|cell| inert(cell)).collect()),
-    )
+    let rows = people.iter().map(|person| person.iter().map(|cell| inert(cell)).collect());
+    sheet(["name", "full_name", "token"], rows)
 }
 
-/// A row for each student. For one problem it has the details of their best submission, and for several, each
+/// Writes a row for each student. For one problem it has the details of their best submission, and for several each
 /// score and the total.
 pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
     let Standings { problems, placings, .. } = standings;
@@ -23,11 +21,8 @@ pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
         let note = inert(&note(standings, placing, is_of_one_problem));
         let mut cells = vec![inert(&placing.user), inert(&placing.full_name)];
         if let ([(best, _)], true) = (&placing.parts[..], is_of_one_problem) {
-            cells.extend([
-                best.verdict.clone().unwrap_or_default(),
-                figure(best.score),
-                figure(best.max_score),
-            ]);
+            let verdict = best.verdict.clone().unwrap_or_default();
+            cells.extend([verdict, figure(best.score), figure(best.max_score)]);
             cells.extend([best.submission.map(|id| id.to_string()).unwrap_or_default(), note]);
         } else {
             cells.extend([figure(placing.total), points(FULL_MARKS * problems.len() as f64), note]);
@@ -36,18 +31,14 @@ pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
         cells
     };
     let rows = placings.into_iter().map(row);
-    match is_of_one_problem {
-        true => sheet(["id", "name", "verdict", "score", "max_score", "submission", "note"], rows),
-        false => sheet(
-            ["id", "name", "total", "max_total", "note"]
-                .into_iter()
-                .chain(problems.iter().map(String::as_str)),
-            rows,
-        ),
+    if is_of_one_problem {
+        return sheet(["id", "name", "verdict", "score", "max_score", "submission", "note"], rows);
     }
+    let problems = problems.iter().map(String::as_str);
+    sheet(["id", "name", "total", "max_total", "note"].into_iter().chain(problems), rows)
 }
 
-/// All that keeps a row from being the student's final mark.
+/// Lists every reason why a row may not be the student's final mark.
 fn note(standings: &Standings, placing: &Placing, is_of_one_problem: bool) -> String {
     let mut remarks = Vec::new();
     if placing.unmarked() > 0 {
@@ -62,12 +53,9 @@ fn note(standings: &Standings, placing: &Placing, is_of_one_problem: bool) -> St
             false => format!("{problem}: {caveat}{}", scale.unwrap_or_default()),
         });
     }
-    remarks.extend(
-        standings
-            .missing
-            .iter()
-            .map(|problem| format!("{problem}: this problem is missing, so its marks do not count")),
-    );
+    for problem in &standings.missing {
+        remarks.push(format!("{problem}: this problem is missing, so its marks do not count"));
+    }
     remarks.join("; ")
 }
 

@@ -13,19 +13,19 @@ pub(crate) const FULL_MARKS: f64 = 100.0;
 
 pub(crate) struct Standings {
     pub(crate) problems: Vec<String>,
-    /// The problems that have submissions and do not count, since the server does not have them.
+    /// These problems have submissions but do not count, since the server does not have them.
     pub(crate) missing: Vec<String>,
-    /// The best first.
+    /// The best student comes first.
     pub(crate) placings: Vec<Placing>,
 }
 
 pub(crate) struct Placing {
-    /// It starts at 1, and those who are level share it. A student with no mark has no rank and no total.
+    /// Ranks start at 1, and students who are level share one. A student with no mark has no rank and no total.
     pub(crate) rank: Option<usize>,
     pub(crate) total: Option<f64>,
     pub(crate) user: String,
     pub(crate) full_name: String,
-    /// The best submission to each problem, and the points that it adds to the total.
+    /// For each problem, this has the best submission and the points that it adds to the total.
     pub(crate) parts: Vec<(Best, Option<f64>)>,
 }
 
@@ -66,7 +66,7 @@ impl Placing {
     }
 }
 
-/// Why the mark may still change, if it may.
+/// Says why the mark may still change, if it may.
 pub(crate) fn caveat(best: &Best) -> Option<&'static str> {
     if best.waiting > 0 {
         Some("waits to be judged again")
@@ -77,7 +77,7 @@ pub(crate) fn caveat(best: &Best) -> Option<&'static str> {
     }
 }
 
-/// The score of a submission that was accepted, at least in part.
+/// Gives the score only if the submission was accepted, at least in part.
 fn credited(best: &Best) -> Option<f64> {
     best.score.filter(|_| best.merit > Some(f64::MIN))
 }

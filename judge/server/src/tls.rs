@@ -1,4 +1,4 @@
-//! Whom to trust, for the connections to PostgreSQL and to a server.
+//! The cryptography and the trusted certificates for connections to PostgreSQL and to a judge's server.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ pub(crate) fn provider() -> Arc<CryptoProvider> {
     Arc::new(crypto::ring::default_provider())
 }
 
-/// The authorities in this file, or else the system's, which `SSL_CERT_FILE` can replace.
+/// Reads the certificate authorities in this file, or else the system's, which `SSL_CERT_FILE` can replace.
 pub(crate) fn authorities(file: Option<&Path>) -> Result<Vec<CertificateDer<'static>>, Error> {
     let found = match file {
         Some(_) => rustls_native_certs::load_certs_from_paths(file, None),

@@ -34,7 +34,7 @@ pub struct Row {
     pub note: String,
     /// The verdict and points of each of the page's tests, where they are known.
     pub tests: Vec<Option<(Verdict, f64)>>,
-    /// The same for hand-ins with the same sources.
+    /// Hand-ins with the same sources have the same fingerprint.
     pub fingerprint: Option<u128>,
 }
 
@@ -77,9 +77,8 @@ impl<'a> ClassPage<'a> {
         }
         self.fingerprints.extend(row.fingerprint.map(|fingerprint| (fingerprint, index)));
         for (failures, test) in self.failures.iter_mut().zip(&row.tests) {
-            if let Some((verdict, _)) =
-                test.filter(|test| ![Verdict::Accepted, Verdict::Skipped].contains(&test.0))
-            {
+            let verdict = test.map_or(Verdict::Skipped, |(verdict, _)| verdict);
+            if ![Verdict::Accepted, Verdict::Skipped].contains(&verdict) {
                 *failures.entry(verdict.code()).or_default() += 1;
             }
         }

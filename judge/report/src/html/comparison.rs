@@ -37,11 +37,8 @@ fn plots(comparison: &Comparison) -> Markup {
         let series = |(one, name): (&Contestant, &String)| {
             let tests = one.judgement.tests().zip(&one.relative).zip(&comparison.sizes);
             let point = |((test, &relative), &size): ((&TestResult, &f64), &usize)| {
-                (
-                    size as f64,
-                    value(test, relative),
-                    format!("{name}, {}: {}", one_line(&test.name), test.verdict),
-                )
+                let label = format!("{name}, {}: {}", one_line(&test.name), test.verdict);
+                (size as f64, value(test, relative), label)
             };
             tests.map(point).collect()
         };

@@ -26,7 +26,7 @@ struct Overview {
     tests: usize,
     passed: usize,
     hidden: usize,
-    /// The test to start with: the first failure that has data, or else the first test that has.
+    /// The page opens on the first failed test that has data, or else on the first test that has data.
     featured: Option<(bool, usize)>,
     first_failure: Option<Markup>,
 }

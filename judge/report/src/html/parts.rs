@@ -31,10 +31,8 @@ pub(super) fn frame(title: &str, style: &str, modules: &[&str]) -> (String, Stri
         title { (one_line(title)) }
         style { (PreEscaped(PAGE_STYLE)) (PreEscaped(style)) }
     };
-    (
-        format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0),
-        format!("</main><script type=\"module\">{script}</script></body></html>\n"),
-    )
+    let start = format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0);
+    (start, format!("</main><script type=\"module\">{script}</script></body></html>\n"))
 }
 
 /// A verdict in its colour.

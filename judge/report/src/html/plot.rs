@@ -7,7 +7,7 @@ use super::parts::figure;
 const SIZE: (f64, f64) = (520.0, 300.0);
 /// Left, right, top and bottom.
 const MARGINS: [f64; 4] = [58.0, 22.0, 10.0, 44.0];
-/// Of each series. More would only make the page heavy.
+/// Each series shows at most this many points, since more would only make the page heavy.
 const MOST_POINTS: usize = 1000;
 /// The number of colours in the style sheet.
 pub(super) const COLOURS: usize = 8;
@@ -27,7 +27,7 @@ impl Axis {
         Self { title, low, high: if high > low { high } else { low + 1.0 }, is_logarithmic: false }
     }
 
-    /// One that holds all `values`, and is logarithmic if they span orders of magnitude.
+    /// Makes an axis that holds all `values`. It is logarithmic if they span orders of magnitude.
     pub(super) fn fitting(title: &'static str, values: impl Iterator<Item = f64> + Clone) -> Self {
         let low = values.clone().fold(f64::MAX, f64::min);
         let high = values.fold(0.0, f64::max);
@@ -38,7 +38,7 @@ impl Axis {
         Self::linear(title, 0.0, high * 1.05)
     }
 
-    /// From 0 at its low end to 1 at the other.
+    /// Maps a value to 0 at the axis's low end, and to 1 at its high end.
     fn place(&self, value: f64) -> f64 {
         let [value, low, high] =
             [value, self.low, self.high].map(|end| if self.is_logarithmic { end.log10() } else { end });
@@ -48,11 +48,8 @@ impl Axis {
     fn ticks(&self) -> Vec<f64> {
         let rough = (self.high - self.low) / 6.0;
         let unit = 10_f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|times| times * unit)
-            .find(|&step| step >= rough)
-            .unwrap_or(10.0 * unit);
+        let steps = [unit, 2.0 * unit, 5.0 * unit];
+        let step = steps.into_iter().find(|&step| step >= rough).unwrap_or(10.0 * unit);
         let tick = |count: i32| match self.is_logarithmic {
             true => self.low * 10_f64.powi(count),
             false => ((self.low / step).ceil() + f64::from(count)) * step,

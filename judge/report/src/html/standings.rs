@@ -10,7 +10,7 @@ use crate::text::{count, one_line};
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Placing {
-    /// From 1, and shared by those who are level. `None` without a total.
+    /// Ranks start at 1, and students who are level share one. A student without a total has none.
     pub rank: Option<usize>,
     /// The platform's id.
     pub id: String,
@@ -24,7 +24,7 @@ pub struct Placing {
     pub minutes: Option<u64>,
     /// What the teacher should know.
     pub note: String,
-    /// For each problem of the set; `None` where nothing was handed in.
+    /// There is a part for each problem of the set, which is `None` if nothing was handed in.
     pub parts: Vec<Option<Share>>,
 }
 
@@ -34,7 +34,7 @@ pub struct Placing {
 pub struct Share {
     /// `None` if the hand-in could not be judged.
     pub verdict: Option<Verdict>,
-    /// With the problem's weight.
+    /// The points, which already include the problem's weight.
     pub points: Option<f64>,
     /// The address of its feedback page, from the standings.
     pub page: String,

@@ -27,7 +27,7 @@ pub(super) fn group(group: &GroupResult, rows: String) -> Markup {
     } }
 }
 
-/// One line, which opens if there is more to show.
+/// Shows a test on one line, which opens if there is more to show.
 pub(super) fn row(test: &TestResult, index: usize, is_open: bool) -> Markup {
     let line = html! {
         span.name { (one_line(test.name.split_once('/').map_or(&test.name, |(_, name)| name))) }

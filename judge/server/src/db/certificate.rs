@@ -23,7 +23,7 @@ use crate::tls;
 #[derive(Debug)]
 pub(super) struct Verifier {
     algorithms: WebPkiSupportedAlgorithms,
-    /// Without them the connection is encrypted, and the server is taken for whoever it says it is.
+    /// Without authorities the connection is encrypted, but the server's identity is not checked.
     authorities: Option<Authorities>,
     checks_name: bool,
 }
@@ -31,8 +31,8 @@ pub(super) struct Verifier {
 #[derive(Debug)]
 pub(super) struct Authorities {
     chains: Arc<WebPkiServerVerifier>,
-    /// For the certificates that `chains` cannot read. Only `chains` checks revocation, so this is empty if a list of
-    /// revoked certificates is given.
+    /// These check the certificates that `chains` cannot read. Only `chains` checks revocation, so there are none
+    /// if a list of revoked certificates is given.
     issuers: Vec<Certificate>,
 }
 

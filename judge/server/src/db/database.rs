@@ -44,12 +44,12 @@ impl Database {
         Ok(Self(Arc::new(Inner { address, readers: Pool::new(READERS), writers, signals: Arc::default() })))
     }
 
-    /// Its file, if it is one.
+    /// Gives the database's file, which only SQLite has.
     pub(crate) fn file(&self) -> Option<&Path> {
         if let Address::Sqlite(path) = &self.0.address { Some(path) } else { None }
     }
 
-    /// Its address, without a password.
+    /// Gives the database's address, without a password.
     pub(crate) fn name(&self) -> String {
         self.0.address.to_string()
     }
@@ -58,7 +58,7 @@ impl Database {
         &self.0.signals
     }
 
-    /// From now on, other machines' signals are raised here too. A worker has no use for those of `changes`.
+    /// Starts to receive other machines' signals. Those of `changes` to a submission are of use only to a server.
     pub(crate) fn listen(&self, changes: bool) {
         if let Address::Postgres(server) = &self.0.address {
             postgres::listen(server.clone(), Arc::clone(&self.0.signals), changes);
@@ -84,7 +84,6 @@ impl Database {
         Ok(outcome)
     }
 
-    /// The rows of one query.
     pub(crate) fn read<R: FromRow>(&self, sql: &str, parameters: &[Value]) -> DbResult<Vec<R>> {
         self.with(Mode::Read, |session| session.all(sql, parameters))
     }
@@ -102,7 +101,7 @@ impl Session<'_> {
         Ok(self.all(sql, parameters)?.into_iter().next())
     }
 
-    /// For a statement that always gives a row.
+    /// Runs a statement that always gives a row.
     pub(crate) fn one<R: FromRow>(&mut self, sql: &str, parameters: &[Value]) -> DbResult<R> {
         self.first(sql, parameters)?.ok_or_else(|| DbError(format!("a row is missing, in: {sql}")))
     }
@@ -111,7 +110,7 @@ impl Session<'_> {
         self.driver.query(sql, parameters).map(drop)
     }
 
-    /// It is raised when the changes take effect.
+    /// The signal is raised when the session's changes take effect.
     pub(crate) fn signal(&mut self, signal: Signal) -> DbResult<()> {
         if self.is_postgres {
             return postgres::notify(self.driver, signal);

@@ -16,7 +16,7 @@ use tracing::warn;
 use super::certificate::{Authorities, Verifier};
 use crate::tls;
 
-/// Each key, with its variable.
+/// Each key of a query is paired with the environment variable that can also set it.
 const KEYS: [(&str, &str); 14] = [
     ("sslmode", "PGSSLMODE"),
     ("sslrootcert", "PGSSLROOTCERT"),
@@ -34,7 +34,7 @@ const KEYS: [(&str, &str); 14] = [
     ("gssencmode", "PGGSSENCMODE"),
 ];
 
-/// The weakest first.
+/// The modes are ordered from the weakest to the strictest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Mode {
     Disable,
@@ -54,7 +54,7 @@ const MODES: [(&str, Mode); 6] = [
     ("verify-full", Mode::VerifyName),
 ];
 
-/// Each value with the name that the user has given it by.
+/// Each key has the name by which the user gave it, for messages, and its value.
 pub(super) struct Settings(BTreeMap<&'static str, (String, String)>);
 
 impl Settings {
@@ -144,7 +144,7 @@ impl Settings {
         Ok(client)
     }
 
-    /// A file of authorities is used in every mode, if it is there.
+    /// If there is a file of certificate authorities, every mode with TLS uses it.
     fn verifier(&self, mode: Mode) -> Result<Verifier, Error> {
         let named = self.text("sslrootcert").filter(|_| !self.trusts_system());
         let file = self.file("sslrootcert", "root.crt").filter(|_| !self.trusts_system());
@@ -176,7 +176,7 @@ impl Settings {
         self.file("sslcrl", "root.crl").map_or(Ok(Vec::new()), |file| all_in(&file))
     }
 
-    /// The client's own certificates and key, if it has any.
+    /// Reads the client's own certificates and key, if it has any.
     fn identity(
         &self,
         mode: Mode,
@@ -215,7 +215,7 @@ impl Settings {
         self.0.get(key).map(|(_, value)| value.as_str()).filter(|value| !value.is_empty())
     }
 
-    /// The file that this key names, or else the `usual` one in `~/.postgresql`, if that exists.
+    /// Gives the file that this key names, or else the `usual` one in `~/.postgresql`, if it exists.
     fn file(&self, key: &str, usual: &str) -> Option<PathBuf> {
         let at_home = || Some(std::env::home_dir()?.join(".postgresql").join(usual));
         self.text(key).map(PathBuf::from).or_else(at_home).filter(|file| file.exists())

@@ -8,7 +8,7 @@ use super::database::{Database, Session};
 use super::driver::{DbError, DbResult, Mode, TIMEOUT};
 use super::value::values;
 
-/// The step to each version. One that is released is never edited.
+/// Each step leads to the next version. A step that has been released is never edited.
 const STEPS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
 const VERSIONS_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";
@@ -29,7 +29,7 @@ fn migrate(database: &Database) -> Result<(), Error> {
     let refused = |cause: String| Error::file(database.name(), cause);
     let found = database.with(Mode::Read, version).map_err(failed)?.map_err(refused)?;
     if database.file().is_some() {
-        // SQLite does not wait for the lock that this needs, which a process that starts too may have.
+        // Another process that is starting may hold the lock for this, and SQLite does not wait for that lock.
         let switch =
             || database.with(Mode::Autocommit, |session| session.driver.script("PRAGMA journal_mode = WAL"));
         let started = Instant::now();
@@ -44,7 +44,7 @@ fn migrate(database: &Database) -> Result<(), Error> {
         return Ok(());
     }
     let run_steps = |session: &mut Session| {
-        // Another process may have been here meanwhile.
+        // Another process may have migrated the database meanwhile.
         let found = version(session)?;
         for (step, version) in STEPS.iter().zip(1..).skip(*found.as_ref().unwrap_or(&usize::MAX)) {
             session.driver.script(VERSIONS_TABLE)?;
@@ -56,7 +56,7 @@ fn migrate(database: &Database) -> Result<(), Error> {
     database.with(Mode::LongTransaction, run_steps).map_err(failed)?.map(drop).map_err(refused)
 }
 
-/// 0 for an empty database. The inner error is why this one must be left alone.
+/// An empty database has version 0. The inner error says why this database must be left alone.
 fn version(session: &mut Session) -> DbResult<Result<usize, String>> {
     let list = match session.is_postgres {
         true => "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = current_schema()",
@@ -69,11 +69,7 @@ fn version(session: &mut Session) -> DbResult<Result<usize, String>> {
         return Ok(other.map_or(Ok(0), |name| Err(format!("it is another program's, with the table {name}"))));
     }
     let found = session.one::<i64>("SELECT COALESCE(max(version), 0) FROM judge_migrations", &[])? as usize;
-    Ok(match found <= STEPS.len() {
-        true => Ok(found),
-        false => Err(format!(
-            "its format is {found}, and this release knows only up to {}; upgrade judge",
-            STEPS.len()
-        )),
-    })
+    let known = STEPS.len();
+    let too_new = format!("its format is {found}, and this release knows only up to {known}; upgrade judge");
+    Ok(if found <= known { Ok(found) } else { Err(too_new) })
 }

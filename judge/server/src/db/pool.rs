@@ -6,12 +6,12 @@ use super::driver::{DbError, DbResult, Driver, TIMEOUT};
 use crate::threads::lock;
 
 pub(super) struct Pool {
-    /// A place for each connection that is not lent, which may be empty. The last is lent first.
+    /// There is a place for each connection that is not in use, which may be empty. The last place is used first.
     places: Mutex<Vec<Option<Box<dyn Driver>>>>,
     returned: Condvar,
 }
 
-/// Unless it is given back, its connection is closed and only its place returns.
+/// A connection in use. Unless it is given back, it is closed and only its empty place returns to the pool.
 pub(super) struct Borrowed<'a> {
     pool: &'a Pool,
     driver: Option<Box<dyn Driver>>,

@@ -40,7 +40,7 @@ const BEGIN: &str = "BEGIN; SELECT set_config('synchronous_commit', current_sett
 const QUEUED: &str = "judge_queued";
 const CHANGED: &str = "judge_changed";
 
-/// It moves the bytes of all connections.
+/// One thread does the input and output of all connections.
 static RUNTIME: LazyLock<DbResult<Runtime>> = LazyLock::new(|| {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
     runtime.map_err(|error| DbError(error.to_string()))
@@ -48,7 +48,7 @@ static RUNTIME: LazyLock<DbResult<Runtime>> = LazyLock::new(|| {
 
 pub(super) struct Server {
     pub(super) config: tokio_postgres::Config,
-    /// Each is tried if the server is there and the one before has failed.
+    /// Each mode is tried if the server can be reached and the mode before it has failed.
     pub(super) attempts: Vec<SslMode>,
     pub(super) tls: MakeRustlsConnect,
 }
@@ -81,7 +81,7 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
     std::thread::spawn(move || {
         loop {
             let mut connection = Connection::open(&server, Some(Arc::clone(&signals)));
-            // To ask again costs nothing, and shows whether the connection is still there.
+            // Repeating LISTEN is harmless, and shows whether the connection still works.
             while connection.as_mut().is_ok_and(|connection| connection.script(&channels).is_ok()) {
                 std::thread::sleep(Duration::from_secs(2));
             }
@@ -93,10 +93,8 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
 impl Connection {
     fn open(server: &Server, signals: Option<Arc<Signals>>) -> DbResult<Self> {
         wait(TIMEOUT, async {
-            let (client, mut socket) = with_fallback(server, async |mode| {
-                server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await
-            })
-            .await?;
+            let connect = async |mode| server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await;
+            let (client, mut socket) = with_fallback(server, connect).await?;
             let task = tokio::spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                     if let (AsyncMessage::Notification(note), Some(signals)) = (message, &signals) {
@@ -125,7 +123,7 @@ impl Driver for Connection {
                 self.script(BEGIN)?;
                 self.script("SET LOCAL idle_in_transaction_session_timeout = '60s'")?;
                 self.timeout = LONG_TIMEOUT;
-                // One at a time, on whichever machine. The number spells `judge`.
+                // This lock lets only one long transaction run at a time, on all machines. Its number spells `judge`.
                 self.script("SELECT pg_advisory_xact_lock(457236047717)")
             }
         }
@@ -152,10 +150,8 @@ impl Driver for Connection {
 }
 
 fn wait<T>(timeout: Duration, work: impl Future<Output = Result<T, tokio_postgres::Error>>) -> DbResult<T> {
-    let outcome = RUNTIME
-        .as_ref()
-        .map_err(DbError::clone)?
-        .block_on(async { tokio::time::timeout(timeout, work).await });
+    let runtime = RUNTIME.as_ref().map_err(DbError::clone)?;
+    let outcome = runtime.block_on(async { tokio::time::timeout(timeout, work).await });
     outcome.map_err(|_| DbError(format!("no answer within {} s", timeout.as_secs())))?.map_err(DbError::from)
 }
 

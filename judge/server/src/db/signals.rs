@@ -7,7 +7,7 @@ use tokio::sync::watch;
 
 use crate::threads::lock;
 
-/// Submissions share these, so that nothing need be registered or removed.
+/// Submissions share a fixed number of channels, so that none need be registered or removed.
 const CHANNELS: usize = 256;
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Signals {
         }
     }
 
-    /// Whether [`Signal::Queued`] was raised since the last call, or within `time`. It is for one thread.
+    /// Tells whether [`Signal::Queued`] was raised since the last call or within `time`. Only one thread may call it.
     pub(crate) fn wait_for_work(&self, time: Duration) -> bool {
         let waited = self.work_added.wait_timeout_while(lock(&self.has_work), time, |has_work| !*has_work);
         std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner).0)

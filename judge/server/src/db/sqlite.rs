@@ -35,7 +35,7 @@ pub(super) fn check_file(path: &Path, may_create: bool) -> Result<(), Error> {
 }
 
 pub(super) fn connect(path: &Path) -> DbResult<Box<dyn Driver>> {
-    // With `./` before it, no name is taken for a URI.
+    // SQLite takes no name for a URI if it begins with `./`.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(Path::new(".").join(path), flags)?;
     connection.busy_timeout(TIMEOUT)?;

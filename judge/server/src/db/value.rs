@@ -19,7 +19,7 @@ pub(crate) use values;
 
 type Columns<'r> = &'r mut dyn Iterator<Item = Value<'static>>;
 
-/// What is made of one or more columns; `None` if they have other types.
+/// Reads a value from one or more columns, and gives `None` if they have other types.
 pub(crate) trait FromRow: Sized {
     fn from_row(columns: Columns) -> Option<Self>;
 }
@@ -85,7 +85,7 @@ macro_rules! tuples {
     )*};
 }
 
-tuples!((A, B), (A, B, C), (A, B, C, D), (A, B, C, D, E));
+tuples!((A, B), (A, B, C), (A, B, C, D));
 
 /// Declares a struct whose fields are a row's columns, in order.
 macro_rules! row {

@@ -24,7 +24,7 @@ pub(super) struct Visitor {
     pub(super) cookie: String,
 }
 
-/// A browser sends its cookie whichever site has made the request, so here that only lets it read.
+/// A browser sends its cookie even with another site's request, so in the API a cookie only allows reading.
 impl FromRequestParts<Arc<App>> for Caller {
     type Rejection = HttpError;
 
@@ -63,7 +63,7 @@ impl FromRequestParts<Arc<App>> for Visitor {
 }
 
 impl Visitor {
-    /// What each of their forms must carry. Another site can neither read it nor work it out.
+    /// Every form of this visitor must carry this value, which another site can neither read nor work out.
     pub(super) fn csrf(&self) -> String {
         hash(format!("csrf {}", self.cookie))
     }
@@ -89,17 +89,13 @@ pub(super) fn expect_own_site(headers: &HeaderMap) -> HttpResult<()> {
     if is_own { Ok(()) } else { Err(HttpError::forbidden("this form was sent from another site")) }
 }
 
-/// The value of `Set-Cookie`. Without a `cookie`, it removes the browser's.
+/// Gives the value of `Set-Cookie`. Without a `cookie`, that value removes the one in the browser.
 pub(super) fn set_cookie(cookie: Option<&str>, request: &HeaderMap) -> String {
-    let has_tls = ["x-forwarded-proto", ORIGIN.as_str()]
-        .iter()
-        .any(|name| text(request, name).is_some_and(|value| value.starts_with("https")));
+    let is_https = |name| text(request, name).is_some_and(|value| value.starts_with("https"));
+    let secure = if is_https("x-forwarded-proto") || is_https(ORIGIN.as_str()) { "; Secure" } else { "" };
     let seconds = cookie.map_or(0, |_| SESSION.as_secs());
-    let secure = if has_tls { "; Secure" } else { "" };
-    format!(
-        "{COOKIE_NAME}={}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}",
-        cookie.unwrap_or_default()
-    )
+    let value = cookie.unwrap_or_default();
+    format!("{COOKIE_NAME}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}")
 }
 
 async fn visitor(app: &App, cookie: Option<String>) -> HttpResult<Option<Visitor>> {

@@ -1,5 +1,6 @@
 //! Reads a request's body, within the limits on its size and its time.
 
+pub(super) use axum::body::Body as RawBody;
 use axum::body::HttpBody;
 use axum::http::StatusCode;
 use futures_util::StreamExt;
@@ -13,29 +14,21 @@ use super::quota::Permit;
 use crate::limits::{ANONYMOUS_BODY, BODY, SILENCE, UPLOAD};
 use crate::store::Caller;
 
-/// It counts against its sender's quota until it is dropped.
+/// A body counts against its sender's quota until it is dropped.
 pub(super) struct Body {
     pub(super) bytes: Vec<u8>,
     pub(super) permit: Permit,
 }
 
 impl Body {
-    pub(super) async fn read(
-        app: &App,
-        caller: Option<&Caller>,
-        source: axum::body::Body,
-    ) -> HttpResult<Self> {
+    pub(super) async fn read(app: &App, caller: Option<&Caller>, source: RawBody) -> HttpResult<Self> {
         let limit = if caller.is_some() { BODY } else { ANONYMOUS_BODY };
         let too_large =
             || HttpError::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
         let too_slow = |_| {
-            let limits =
-                format!("the limit is {} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD));
-            HttpError::new(
-                StatusCode::REQUEST_TIMEOUT,
-                "too_slow",
-                format!("the body came too slowly: {limits}"),
-            )
+            let limits = format!("{} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD));
+            let message = format!("the body came too slowly: the limit is {limits}");
+            HttpError::new(StatusCode::REQUEST_TIMEOUT, "too_slow", message)
         };
         if source.size_hint().lower() > limit.as_u64() {
             return Err(too_large());
@@ -43,10 +36,9 @@ impl Body {
         caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
         let mut pieces = source.into_data_stream();
         let end = Instant::now() + UPLOAD;
+        let deadline = || end.min(Instant::now() + SILENCE);
         let mut body = Self { bytes: Vec::new(), permit: None };
-        while let Some(piece) =
-            timeout_at(end.min(Instant::now() + SILENCE), pieces.next()).await.map_err(too_slow)?
-        {
+        while let Some(piece) = timeout_at(deadline(), pieces.next()).await.map_err(too_slow)? {
             let piece = piece.map_err(|_| HttpError::malformed("the body was cut off"))?;
             if (body.bytes.len() + piece.len()) as u64 > limit.as_u64() {
                 return Err(too_large());
@@ -57,7 +49,7 @@ impl Body {
         Ok(body)
     }
 
-    /// It may be in any encoding that a shell or an editor saves a file in. Its bytes are let go.
+    /// Parses the body and frees its bytes. It may be in any encoding that a shell or an editor saves files in.
     pub(super) fn json<T: DeserializeOwned>(&mut self) -> HttpResult<T> {
         let bytes = std::mem::take(&mut self.bytes);
         let parsed = match bytes.first() {

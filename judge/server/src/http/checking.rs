@@ -40,10 +40,8 @@ fn validate(served: &ServedProblem, texts: Texts, is_for_student: bool) -> HttpR
     if served.is_broken() {
         return Err(HttpError::unavailable("the problem is being opened anew; try again"));
     }
-    if check
-        .as_ref()
-        .map_or_else(|error| !error.is_callers_mistake(), |check| check.verdict == Verdict::JudgeError)
-    {
+    let has_failed = check.as_ref().is_err_and(|error| !error.is_callers_mistake());
+    if has_failed || check.as_ref().is_ok_and(|check| check.verdict == Verdict::JudgeError) {
         served.check_health();
     }
     check.map_err(|error| match error {

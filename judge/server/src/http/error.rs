@@ -53,7 +53,7 @@ impl HttpError {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 
-    /// It is well formed, and cannot be judged.
+    /// The request is well formed, but cannot be judged.
     pub(super) fn refused(message: impl Display) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "refused", message)
     }
@@ -66,13 +66,13 @@ impl HttpError {
         Self { retry_seconds: Some(2), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message) }
     }
 
-    /// The cause is for the log alone.
+    /// The cause goes to the log, and not to the caller.
     pub(super) fn internal(cause: impl Display) -> Self {
         error!(cause = cause.to_string(), "request failed");
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "failed", "the judge failed; its log says why")
     }
 
-    /// For an error of work on the database, where that is the only failure of the judge's own.
+    /// Converts an error of the store, where any failure that is not the caller's mistake is the database's.
     pub(super) fn of_store(error: Error) -> Self {
         if error.is_callers_mistake() { error.into() } else { DbError(error.to_string()).into() }
     }
@@ -109,7 +109,7 @@ impl IntoResponse for HttpError {
     }
 }
 
-/// As much of a caller's text as a message quotes.
+/// Shortens a caller's text, so that a message can quote it.
 pub(super) fn start_of(text: &str) -> String {
     text.char_indices().nth(80).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

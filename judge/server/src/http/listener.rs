@@ -29,7 +29,7 @@ use crate::limits::{CONNECTIONS, HEAD, SILENCE};
 use crate::problems::Publisher;
 use crate::settings::{Machine, Service};
 
-/// For the requests that are under way when the server stops.
+/// The requests that are under way get this long to finish when the server stops.
 const GRACE: Duration = Duration::from_secs(5);
 /// A client that is still sending would lose the refusal if the connection were closed at once.
 const LINGER: Duration = Duration::from_secs(5);
@@ -74,7 +74,7 @@ impl Server {
         start().map_err(|error| Error::Failed(format!("cannot start the server: {error}")))
     }
 
-    /// Until it is told to stop, and the requests that are under way have been answered.
+    /// Runs until it is told to stop, and then answers the requests that are under way.
     pub(crate) fn run(self) {
         let Self { listener, runtime, app, stop } = self;
         runtime.block_on(async {

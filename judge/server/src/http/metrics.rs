@@ -1,4 +1,4 @@
-//! Figures for Prometheus. Those of requests are this server's, and the rest come from the database.
+//! Metrics for Prometheus. This server counts its own requests, and reads the other figures from the database.
 
 use std::time::Duration;
 

@@ -42,7 +42,7 @@ pub(super) struct Scope {
     until: Option<String>,
 }
 
-/// A key with an empty value, as a form sends it, is as good as missing.
+/// A key with an empty value counts as missing, because a form sends its blank fields that way.
 pub(super) fn parse<T: DeserializeOwned>(uri: &Uri) -> HttpResult<T> {
     let pairs: Vec<&str> =
         uri.query().unwrap_or_default().split('&').filter(|pair| !pair.ends_with('=')).collect();
@@ -57,7 +57,7 @@ pub(super) fn submission_id(text: &str) -> HttpResult<i64> {
     text.parse().map_err(|_| no_submission(text))
 }
 
-/// The same for one that is another student's.
+/// Another student's submission gets the same error, which hides whether it exists.
 pub(super) fn no_submission(id: impl ToString) -> HttpError {
     HttpError::not_found(format!("you have no submission {}", start_of(&id.to_string())))
 }
@@ -80,7 +80,7 @@ fn value<T>(
 }
 
 impl Listing {
-    /// With the size of a page.
+    /// Gives the filter, and the size of a page.
     pub(super) fn filter(&self) -> HttpResult<(Filter, i64)> {
         let number = |key: &str, text: &Option<String>| {
             value(key, text.as_deref(), "a number from 1 up", |text| {
@@ -97,7 +97,7 @@ impl Listing {
         Ok((filter, number("limit", &self.limit)?.unwrap_or(USUAL_PAGE_SIZE).min(PAGE_SIZE)))
     }
 
-    /// Cuts `entries` to a page of that `size`, and gives the query of the next page if there is one.
+    /// Cuts `submissions` to a page of that `size`, and gives the query of the next page if there is one.
     pub(super) fn next(&self, submissions: &mut Vec<Submission>, size: i64) -> Option<String> {
         let has_more = submissions.len() as i64 > size;
         submissions.truncate(size as usize);
@@ -107,7 +107,7 @@ impl Listing {
 }
 
 impl Scope {
-    /// That of its sheet, like `grades-cube-until-2026-03-02-23.59.csv`. The time is in the zone that it was given in.
+    /// Names the sheet, like `grades-cube-until-2026-03-02-23.59.csv`. The time stays in the zone that it was given in.
     pub(super) fn file_name(&self) -> String {
         let minute =
             |time: &String| time.chars().take(16).collect::<String>().replace('T', "-").replace(':', ".");
@@ -116,7 +116,7 @@ impl Scope {
         format!("grades{}{}.csv", problem.unwrap_or_default(), deadline.unwrap_or_default())
     }
 
-    /// As a time of the database.
+    /// Gives the deadline in milliseconds since 1970, as the database keeps times.
     pub(super) fn until(&self) -> HttpResult<Option<i64>> {
         let form = "a time with its zone, like 2026-03-02T23:59:59+01:00";
         value("until", self.until.as_deref(), form, parse_deadline)

@@ -15,7 +15,7 @@ use crate::threads::lock;
 const MINUTE: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
-/// Work that waits for nothing but work of its own kind.
+/// Each kind of work has its own threads, so that slow work never delays quick work.
 #[derive(Clone, Copy)]
 pub(super) enum WorkKind {
     Quick,
@@ -24,20 +24,20 @@ pub(super) enum WorkKind {
 }
 
 pub(super) struct Quotas {
-    /// By account.
+    /// The key is the account's id.
     students: Mutex<HashMap<i64, Arc<Quota>>>,
     threads: [Arc<Semaphore>; 2],
 }
 
 struct Quota {
-    /// When the current minute began, and the posts in it.
+    /// This holds the start of the current minute, and the number of posts in it.
     posts: Mutex<(Instant, u32)>,
     bytes: Arc<Semaphore>,
     streams: Arc<Semaphore>,
     turns: [Arc<Semaphore>; 2],
 }
 
-/// Part of a quota, until it is dropped.
+/// A permit holds part of a quota until it is dropped.
 pub(super) type Permit = Option<OwnedSemaphorePermit>;
 
 fn semaphore(permits: usize) -> Arc<Semaphore> {
@@ -64,14 +64,12 @@ impl Quotas {
         Ok(())
     }
 
-    /// Adds to the `share` of a body that is coming in.
+    /// Adds `bytes` to the permit of a body that is coming in.
     pub(super) fn hold_bytes(&self, caller: &Caller, bytes: usize, permit: &mut Permit) -> HttpResult<()> {
         let Some(quota) = self.of(caller) else { return Ok(()) };
         let more = Arc::clone(&quota.bytes).try_acquire_many_owned(bytes as u32).map_err(|_| {
-            HttpError::too_many(
-                format!("your requests are past the limit of {} at once", show_size(STUDENTS_BODIES)),
-                1,
-            )
+            let limit = show_size(STUDENTS_BODIES);
+            HttpError::too_many(format!("your requests are past the limit of {limit} at once"), 1)
         })?;
         match permit {
             Some(held) => held.merge(more),
@@ -87,7 +85,7 @@ impl Quotas {
         })
     }
 
-    /// Those who wait for a lane get it in order, and a student waits for it with one request at a time.
+    /// Waits for a thread. Requests get one in the order of their arrival, and a student queues only one at a time.
     pub(super) async fn turn(&self, caller: &Caller, kind: WorkKind) -> HttpResult<[Permit; 2]> {
         let wait = async {
             let own = match self.of(caller) {
@@ -96,9 +94,8 @@ impl Quotas {
             };
             [own, Arc::clone(&self.threads[kind as usize]).acquire_owned().await.ok()]
         };
-        tokio::time::timeout(LONGEST_WAIT, wait)
-            .await
-            .map_err(|_| HttpError::unavailable("the server is too busy; try again"))
+        let permits = tokio::time::timeout(LONGEST_WAIT, wait).await;
+        permits.map_err(|_| HttpError::unavailable("the server is too busy; try again"))
     }
 
     fn of(&self, caller: &Caller) -> Option<Arc<Quota>> {

@@ -32,13 +32,11 @@ pub(super) async fn rejudge(app: Arc<App>, teacher: Caller, target: Target) -> H
             Target::Submission(id) => (Some(id), app.submission(&teacher, id, false)?.0.problem, None),
         };
         app.problem(&problem)?;
-        if let Some((path, cause)) = app.publisher.reload(Some(&problem)).map_err(HttpError::of_store)?.pop()
-        {
-            let message = format!("nothing is rejudged, since the problem cannot be loaded: {cause}");
-            return Err(HttpError {
-                cause: Some(Cause::ProblemNotLoaded(path)),
-                ..HttpError::refused(message)
-            });
+        let mut failures = app.publisher.reload(Some(&problem)).map_err(HttpError::of_store)?;
+        if let Some((path, error)) = failures.pop() {
+            let message = format!("nothing is rejudged, since the problem cannot be loaded: {error}");
+            let cause = Some(Cause::ProblemNotLoaded(path));
+            return Err(HttpError { cause, ..HttpError::refused(message) });
         }
         let queued = app.database.rejudge(&Rejudging { submission, problem: &problem, verdict })?;
         info!(user = teacher.name, problem, submission, queued, "rejudging");

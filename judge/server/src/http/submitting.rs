@@ -1,4 +1,4 @@
-//! The way of a submission into the queue, from the API or from a page.
+//! Checks a submission from the API or from a page, and puts it into the queue.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(super) struct Upload {
     pub(super) key: Option<String>,
 }
 
-/// The submission's id once it is on disk, and whether it is new.
+/// Gives the submission's id once it is on disk, and tells whether the submission is new.
 pub(super) async fn submit(
     app: &Arc<App>,
     caller: &Caller,
@@ -60,7 +60,7 @@ fn admit(app: &App, caller: &Caller, upload: Upload) -> HttpResult<NewSubmission
     }
     check_size(&hand_in)?;
     check_names(&hand_in)?;
-    // They are only told of in the report, which names the first few.
+    // These names can be cut short, since only the report uses them, and it lists only the first few.
     hand_in.left_out = hand_in.left_out.iter().take(FILES).map(|name| start_of(name)).collect();
     let language = served.station.admit(&hand_in)?;
     let sources = Sources::from(hand_in);

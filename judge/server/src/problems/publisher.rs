@@ -25,7 +25,7 @@ pub(crate) struct Publisher {
 }
 
 impl Publisher {
-    /// A broken problem is left out, unless it is named or no other works either.
+    /// A broken problem is left out. It is an error only if it was named, or if no other problem works.
     pub(crate) fn open(machine: Machine, named: Vec<PathBuf>) -> Result<Self, Error> {
         let publisher = Self {
             problems: Arc::default(),

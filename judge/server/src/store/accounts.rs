@@ -13,7 +13,7 @@ use crate::limits::NAME_BYTES;
 use crate::secret::hash;
 
 pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
-/// Of one token. One more ends the oldest.
+/// One token may have this many sessions. Starting another ends the oldest.
 const MOST_SESSIONS: i64 = 20;
 
 /// What an account may do.
@@ -31,11 +31,11 @@ row! {
     #[derive(Debug, Clone)]
     #[non_exhaustive]
     pub struct Account {
-        /// What it is known by.
+        /// The name that the account is known by.
         pub name: String,
-        /// From a roster; otherwise empty.
+        /// The person's name on a roster, which is empty if the account was not made from one.
         pub full_name: String,
-        /// What it may do.
+        /// What the account may do.
         pub role: Role,
         /// How many of its tokens are valid.
         pub tokens: i64,
@@ -44,7 +44,7 @@ row! {
 }
 
 row! {
-    /// Whose token or session came with a request.
+    /// The account whose token or session came with a request.
     #[derive(Clone)]
     pub(crate) struct Caller {
         pub(crate) id: i64,
@@ -57,7 +57,7 @@ impl Role {
     /// Every role.
     pub const ALL: &[Self] = &[Self::Student, Self::Teacher];
 
-    /// As `--role` names it.
+    /// Gives the role's name, as `--role` takes it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Student => "student",
@@ -77,7 +77,7 @@ impl FromRow for Role {
 }
 
 impl Account {
-    /// When it was made, in RFC 3339.
+    /// Gives the time at which the account was made, in RFC 3339.
     pub fn created(&self) -> String {
         timestamp(self.created)
     }
@@ -90,8 +90,8 @@ impl Caller {
 }
 
 impl Database {
-    /// One more token for the account called `name`, which is made if there is none. Without a `role`, it keeps its
-    /// own or is a student's. It can get another only while it has no token.
+    /// Adds a token to the account called `name`, which is made if there is none. Without a `role`, an account keeps
+    /// its own, and a new one is a student's. The role can change only while the account has no token.
     pub fn add_token(&self, name: &str, role: Option<Role>) -> Result<String, Error> {
         self.issue_token(name, role, None)
     }
@@ -122,13 +122,13 @@ impl Database {
         self.with(Mode::Transaction, add)?.map(|()| token.text)
     }
 
-    /// Makes an account for each name and full name, and gives those with a token. Whoever has an account is left
-    /// as they are, and left out.
+    /// Makes an account for each name and full name, and returns them with their tokens. Whoever already has an
+    /// account keeps it unchanged, and is not returned.
     pub fn enrol(&self, people: &[(String, String)], role: Role) -> Result<Vec<[String; 3]>, Error> {
         self.issue_accounts(people, role, None)
     }
 
-    /// The same for a roster, whose people are also recognised in another letter case or by another of their ids.
+    /// Does the same for a roster, whose people are also recognised in another letter case or by another of their ids.
     #[doc(hidden)]
     pub fn enrol_roster(&self, roster: &Roster, role: Role) -> Result<Vec<[String; 3]>, Error> {
         self.enrol(&self.newcomers(roster)?, role)
@@ -159,30 +159,25 @@ impl Database {
         })?)
     }
 
-    /// All accounts, by name.
+    /// Lists all accounts in the order of their names.
     pub fn accounts(&self) -> Result<Vec<Account>, Error> {
-        let sql =
-            "SELECT name, full_name, role, (SELECT count(*) FROM tokens WHERE account = accounts.id), created
-                   FROM accounts";
+        let sql = "SELECT name, full_name, role, (SELECT count(*) FROM tokens WHERE account = accounts.id),
+                   created FROM accounts";
         let mut accounts: Vec<Account> = self.read(sql, &[])?;
         accounts.sort_by_cached_key(|account| (account.name.to_lowercase(), account.name.clone()));
         Ok(accounts)
     }
 
-    /// Ends all tokens and sessions of an account, and gives the number of the first. Its submissions stay.
+    /// Ends all tokens and sessions of an account, and gives the number of tokens. Its submissions stay.
     pub fn revoke(&self, name: &str) -> Result<usize, Error> {
         check_name(name)?;
         let revoked = self.with(Mode::Transaction, |session| {
-            let account: Option<i64> =
-                session.first("SELECT id FROM accounts WHERE name = $1", values![name])?;
-            let delete = |id: i64| {
-                session.all::<i64>("DELETE FROM tokens WHERE account = $1 RETURNING account", values![id])
-            };
-            account.map(delete).transpose()
+            let account = session.first::<i64>("SELECT id FROM accounts WHERE name = $1", values![name])?;
+            let delete = "DELETE FROM tokens WHERE account = $1 RETURNING account";
+            account.map(|id| session.all::<i64>(delete, values![id])).transpose()
         })?;
-        revoked
-            .map(|tokens| tokens.len())
-            .ok_or_else(|| Error::Request(format!("there is no account called {name}")))
+        let revoked = revoked.ok_or_else(|| Error::Request(format!("there is no account called {name}")))?;
+        Ok(revoked.len())
     }
 
     pub(crate) fn bearer(&self, token: &str) -> DbResult<Option<Caller>> {
@@ -211,13 +206,12 @@ impl Database {
     }
 
     pub(crate) fn sign_out(&self, cookie: &str) -> DbResult<()> {
-        self.with(Mode::Transaction, |session| {
-            session.run("DELETE FROM sessions WHERE hash = $1", values![&hash(cookie)])
-        })
+        let sql = "DELETE FROM sessions WHERE hash = $1";
+        self.with(Mode::Transaction, |session| session.run(sql, values![&hash(cookie)]))
     }
 }
 
-/// `None` if the name is taken.
+/// Gives the new account's id, or `None` if the name is taken.
 fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> DbResult<Option<i64>> {
     let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now})
                ON CONFLICT DO NOTHING RETURNING id";

@@ -18,7 +18,7 @@ pub(crate) struct Sources {
     files: Vec<(String, String)>,
     language: Option<String>,
     entry: Option<String>,
-    /// Their contents are in Base64. Without any, the digest of a hand-in is that of format 1.
+    /// Their contents are in Base64. The key is left out if there are none, so that digests of format 1 stay valid.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     binary_files: Vec<(String, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -30,16 +30,16 @@ pub(crate) struct NewSubmission {
     pub(crate) problem: String,
     pub(crate) language: String,
     pub(crate) key: Option<String>,
-    /// A hash of the problem and the sources.
+    /// This is a hash of the problem and the sources.
     pub(crate) digest: String,
-    /// The [`Sources`], packed.
+    /// These are the packed [`Sources`].
     pub(crate) sources: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Receipt {
     Stored(i64),
-    /// The same was stored before, under the same key.
+    /// The same submission was stored before, under the same key.
     Repeated(i64),
     KeyTaken,
     /// The student must wait this many milliseconds.
@@ -65,9 +65,8 @@ impl TryFrom<Sources> for HandIn {
         hand_in.entry = sources.entry;
         hand_in.left_out = sources.left_out;
         for (name, text) in sources.binary_files {
-            let bytes = BASE64_STANDARD
-                .decode(text)
-                .map_err(|error| DbError(format!("{name} is damaged: {error}")))?;
+            let damaged = |error| DbError(format!("{name} is damaged: {error}"));
+            let bytes = BASE64_STANDARD.decode(text).map_err(damaged)?;
             hand_in.binary_files.push((name, bytes));
         }
         Ok(hand_in)
@@ -83,7 +82,7 @@ impl Database {
         })
     }
 
-    /// The inner error is that of damaged sources, which no retry mends.
+    /// The inner error means that the sources are damaged, which no retry can mend.
     pub(crate) fn hand_in(&self, id: i64) -> DbResult<DbResult<HandIn>> {
         let bytes: Option<Vec<u8>> =
             self.read("SELECT hand_in FROM sources WHERE submission = $1", values![id])?.pop();
@@ -96,9 +95,8 @@ fn add_submission(session: &mut Session, submission: &NewSubmission, rate: u32) 
     if let Some(receipt) = earlier(session, submission)? {
         return Ok(receipt);
     } else if !caller.is_teacher() {
-        let sql =
-            "SELECT (SELECT created FROM submissions WHERE account = $1 ORDER BY id DESC LIMIT 1 OFFSET $2)
-                       + $3 - {now},
+        let sql = "SELECT (SELECT created FROM submissions WHERE account = $1
+                           ORDER BY id DESC LIMIT 1 OFFSET $2) + $3 - {now},
                           (SELECT count(*) FROM queue WHERE lane = $1)";
         match session.one::<(Option<i64>, i64)>(sql, values![caller.id, i64::from(rate) - 1, MINUTE_MS])? {
             (Some(wait @ 1..), _) => return Ok(Receipt::TooFast(wait.min(MINUTE_MS))),
@@ -123,7 +121,6 @@ fn earlier(session: &mut Session, submission: &NewSubmission) -> DbResult<Option
     let Some(key) = &submission.key else { return Ok(None) };
     let sql = "SELECT id, digest FROM submissions WHERE account = $1 AND idempotency_key = $2";
     let found: Option<(i64, String)> = session.first(sql, values![submission.caller.id, key])?;
-    Ok(found.map(
-        |(id, digest)| if digest == submission.digest { Receipt::Repeated(id) } else { Receipt::KeyTaken },
-    ))
+    let Some((id, digest)) = found else { return Ok(None) };
+    Ok(Some(if digest == submission.digest { Receipt::Repeated(id) } else { Receipt::KeyTaken }))
 }

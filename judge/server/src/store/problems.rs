@@ -33,7 +33,7 @@ impl Database {
         self.read("SELECT id, revision, cpu_us, memory_bytes, output_bytes FROM problems ORDER BY id", &[])
     }
 
-    /// From now on these are the problems, and no others. Each comes with its maximum score.
+    /// Replaces the list of served problems. Each comes with its maximum score.
     pub(crate) fn publish(&self, stations: &[(&Station, Option<f64>)]) -> DbResult<()> {
         self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM problems", &[])?;
@@ -61,9 +61,8 @@ impl Database {
     }
 
     pub(crate) fn has_archive(&self, revision: &str) -> DbResult<bool> {
-        Ok(!self
-            .read::<i64>("SELECT piece FROM parcels WHERE revision = $1 AND piece = 0", values![revision])?
-            .is_empty())
+        let sql = "SELECT piece FROM parcels WHERE revision = $1 AND piece = 0";
+        Ok(!self.read::<i64>(sql, values![revision])?.is_empty())
     }
 
     pub(crate) fn put_archive(&self, revision: &str, zip: &mut File) -> DbResult<()> {
@@ -71,12 +70,8 @@ impl Database {
             session.run("DELETE FROM parcels WHERE revision = $1", values![revision])?;
             for piece in 0i64.. {
                 let mut bytes = Vec::new();
-                if zip
-                    .take(PIECE_BYTES)
-                    .read_to_end(&mut bytes)
-                    .map_err(|error| DbError(error.to_string()))?
-                    == 0
-                {
+                zip.take(PIECE_BYTES).read_to_end(&mut bytes).map_err(|error| DbError(error.to_string()))?;
+                if bytes.is_empty() {
                     break;
                 }
                 let sql = "INSERT INTO parcels (revision, piece, bytes) VALUES ($1, $2, $3)";
@@ -86,7 +81,7 @@ impl Database {
         })
     }
 
-    /// Writes nothing if there is no such parcel.
+    /// Writes nothing if no archive has this revision.
     pub(crate) fn get_archive(&self, revision: &str, zip: &mut File) -> DbResult<()> {
         for piece in 0i64.. {
             let sql = "SELECT bytes FROM parcels WHERE revision = $1 AND piece = $2";

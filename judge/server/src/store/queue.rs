@@ -1,7 +1,7 @@
 //! The queue: whose turn it is, who holds a submission, and how it leaves with one result.
 //!
-//! Each account has a lane, and the lanes take turns. A worker claims a submission under a random lease, which
-//! lapses unless it is renewed. Every later change names the lease, so a worker that has lost it changes nothing.
+//! The queue has a `lane` for each account, and lanes take turns. A worker claims a submission under a random lease,
+//! which expires unless it is renewed. Every later change names the lease, so a worker that has lost it changes nothing.
 
 use std::time::Duration;
 
@@ -11,10 +11,10 @@ use crate::db::{Database, DbResult, Mode, Signal, row, values};
 
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
 
-/// The turn of the next submission in lane `$1`: after its own last, and after the round that has begun.
+/// This gives the turn of a new submission in lane `$1`: after that lane's last, and after the turn being served.
 pub(super) const NEXT_TURN: &str = "1 + (SELECT COALESCE(max(turn), 0) FROM (
     SELECT min(turn) AS turn FROM queue UNION ALL SELECT max(turn) FROM queue WHERE lane = $1) AS bounds)";
-/// The server's revision of a queued submission's problem; empty if it has none.
+/// This gives the server's revision of a queued submission's problem, which is empty if the problem is not served.
 const REVISION: &str = "COALESCE((SELECT revision FROM problems WHERE id = queue.problem), '')";
 const REJUDGING_LANE: i64 = 0;
 
@@ -25,7 +25,7 @@ row! {
         pub(crate) problem: String,
         pub(crate) language: String,
         pub(crate) revision: String,
-        /// With this one.
+        /// The count includes the current attempt.
         pub(crate) attempts: i64,
         pub(crate) failures: i64,
     }
@@ -34,9 +34,9 @@ row! {
 /// What is stored of a judged submission.
 pub(crate) struct Outcome {
     pub(crate) verdict: Verdict,
-    /// There is none for `JE`.
+    /// The verdict `JE` has no mark.
     pub(crate) mark: Option<Mark>,
-    /// Packed records.
+    /// These are the packed records of the result, without and with the hidden tests' data.
     pub(crate) for_student: Vec<u8>,
     pub(crate) for_teacher: Vec<u8>,
 }
@@ -47,9 +47,9 @@ pub(crate) struct Mark {
     pub(crate) full_score: Option<f64>,
     /// Of two marks on one scale, that with the higher merit is the better.
     pub(crate) merit: f64,
-    /// The [`judge_engine::Station::terms`] that it was given by.
+    /// This identifies the rules by which the mark was given.
     pub(crate) terms: String,
-    /// That of the program which was chosen.
+    /// This is the language of the program that was chosen from the files.
     pub(crate) language: String,
 }
 
@@ -59,7 +59,7 @@ impl Outcome {
     }
 }
 
-/// Those that match all that is given.
+/// Selects the submissions that match every field which is given.
 pub(crate) struct Rejudging<'a> {
     pub(crate) submission: Option<i64>,
     pub(crate) problem: &'a str,
@@ -67,7 +67,7 @@ pub(crate) struct Rejudging<'a> {
 }
 
 impl Database {
-    /// The next submission to a problem whose revision is among `revisions`, or that is no longer served.
+    /// Claims the next submission whose problem has one of these `revisions`, or is no longer served.
     pub(crate) fn claim(&self, worker: &str, lease: &str, revisions: &str) -> DbResult<Option<Claim>> {
         let sql = format!(
             "UPDATE queue SET lease = $2, worker = $1, expires = {{now}} + $4, attempts = attempts + 1,
@@ -87,7 +87,7 @@ impl Database {
         })
     }
 
-    /// Renews the lease and adds lines of progress; `false` if the lease is lost, or its problem has changed.
+    /// Renews the lease and adds lines of progress. Gives `false` if the lease is lost or the problem has changed.
     pub(crate) fn renew(&self, claim: &Claim, progress: &str) -> DbResult<bool> {
         let sql = format!(
             "UPDATE queue SET expires = {{now}} + $3, progress = progress || $4 WHERE submission = $1 AND lease = $2
@@ -103,7 +103,7 @@ impl Database {
         })
     }
 
-    /// Returns it to its place in the queue. After a failure, another worker is preferred if there is one.
+    /// Returns the submission to its place in the queue. After a failure, another worker is preferred if there is one.
     pub(crate) fn give_back(&self, claim: &Claim, has_failed: bool) -> DbResult<()> {
         let sql = "UPDATE queue SET lease = '', expires = 0, progress = '', attempts = attempts - 1,
                        failures = failures + $3,
@@ -116,13 +116,12 @@ impl Database {
         let lease_time = LEASE.as_millis() as i64;
         self.with(Mode::Autocommit, |session| {
             session.run(sql, values![claim.id, &claim.lease, failures, lease_time, &claim.revision])?;
-            [Signal::Changed(claim.id), Signal::Queued]
-                .into_iter()
-                .try_for_each(|signal| session.signal(signal))
+            session.signal(Signal::Changed(claim.id))?;
+            session.signal(Signal::Queued)
         })
     }
 
-    /// Stores the result; `false`, and nothing is stored, if the lease is lost or the problem has changed.
+    /// Stores the result. If the lease is lost or the problem has changed, it stores nothing and gives `false`.
     pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> DbResult<bool> {
         let Claim { id, lease, revision, .. } = claim;
         let Outcome { verdict, mark, for_student, for_teacher } = outcome;
@@ -149,7 +148,7 @@ impl Database {
         })
     }
 
-    /// Queues those that are not queued already, in a lane of their own, and gives their number.
+    /// Queues the selected submissions in a lane of their own, unless they are queued already, and gives their number.
     pub(crate) fn rejudge(&self, which: &Rejudging) -> DbResult<usize> {
         let sql = "INSERT INTO queue (lane, submission, problem, turn)
                    SELECT $1, id, problem, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions

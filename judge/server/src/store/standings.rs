@@ -9,9 +9,9 @@ row! {
     pub(crate) struct Best {
         pub(crate) user: String,
         pub(crate) full_name: String,
-        /// How many submissions wait for their first result, or met a failure of the judge.
+        /// This many submissions wait for their first result, or met a failure of the judge.
         pub(crate) unmarked: i64,
-        /// How many have a mark, and wait to be judged again.
+        /// This many submissions have a mark, and wait to be judged again.
         pub(crate) waiting: i64,
         pub(crate) submission: Option<i64>,
         pub(crate) verdict: Option<String>,
@@ -32,7 +32,7 @@ const ORDER: &str = "merit > $5 DESC,
     terms = $4 DESC, merit DESC, id";
 
 impl Database {
-    /// The best submission up to the time `until`, of one account or else of every student.
+    /// Finds the best submission up to the time `until`, of one account or else of every student.
     pub(crate) fn best(&self, station: &Station, until: i64, account: Option<i64>) -> DbResult<Vec<Best>> {
         let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
         let first = |terms: &str, order: &str| {
@@ -55,7 +55,7 @@ impl Database {
         self.read(&sql, values![station.problem().id(), until, account, station.terms(), Some(f64::MIN)])
     }
 
-    /// The problems that students have submitted to, and that the server does not have.
+    /// Lists the problems that students have submitted to, and that the server does not have.
     pub(crate) fn missing_problems(&self) -> DbResult<Vec<String>> {
         // This steps through the index from one problem to the next, where DISTINCT would read every submission.
         let sql = "WITH RECURSIVE used (problem) AS (

@@ -42,9 +42,9 @@ row! {
     pub(crate) struct Progress {
         pub(crate) state: State,
         pub(crate) lease: String,
-        /// What the worker has added, as lines of JSON.
+        /// The worker has added these lines of JSON.
         pub(crate) lines: String,
-        /// How many come before it, while it waits.
+        /// While it waits, this many submissions come before it.
         pub(crate) ahead: Option<i64>,
     }
 }
@@ -79,12 +79,12 @@ impl FromRow for State {
 }
 
 impl Submission {
-    /// There is none while it is judged again.
+    /// A submission has no verdict while it is being judged again.
     pub(crate) fn verdict(&self) -> Option<Verdict> {
         self.verdict.as_deref().and_then(Verdict::from_code).filter(|_| self.state == State::Done)
     }
 
-    /// The score and the maximum.
+    /// Gives the score and the maximum score.
     pub(crate) fn points(&self) -> (Option<f64>, Option<f64>) {
         match self.verdict() {
             None | Some(Verdict::JudgeError) => (None, None),
@@ -94,18 +94,17 @@ impl Submission {
 }
 
 fn columns() -> String {
-    format!(
-        "submissions.id, name, submissions.problem, language, submissions.created, {STATE}, verdict, score, max_score"
-    )
+    let about = "submissions.id, name, submissions.problem, language, submissions.created";
+    format!("{about}, {STATE}, verdict, score, max_score")
 }
 
-/// The only account whose submissions the caller may see, if there is such a limit.
+/// Gives the only account whose submissions the caller may see. A teacher may see all.
 fn own_account(caller: &Caller) -> Option<i64> {
     (!caller.is_teacher()).then_some(caller.id)
 }
 
 impl Database {
-    /// With its record, once it is done and if that is wanted.
+    /// Finds a submission. Its record comes with it only if that is wanted and the submission is done.
     pub(crate) fn submission(
         &self,
         caller: &Caller,
@@ -129,7 +128,7 @@ impl Database {
             .transpose()
     }
 
-    /// The newest first.
+    /// Lists the newest submission first.
     pub(crate) fn submissions(
         &self,
         caller: &Caller,
@@ -148,21 +147,15 @@ impl Database {
         ];
         let mut sql = format!("SELECT {} FROM {TABLES} WHERE true", columns());
         let mut parameters = vec![most.into()];
-        for (condition, value) in
-            conditions.into_iter().filter_map(|(condition, value)| Some((condition, value?)))
-        {
+        for (condition, value) in conditions {
+            let Some(value) = value else { continue };
             parameters.push(value);
             sql += &format!(" AND {}", condition.replace('$', &format!("${}", parameters.len())));
         }
         self.read(&(sql + " ORDER BY submissions.id DESC LIMIT $1"), &parameters)
     }
 
-    /// How many have each verdict.
-    pub(super) fn verdicts(&self) -> DbResult<Vec<(String, i64)>> {
-        self.read("SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict", &[])
-    }
-
-    /// `None` once it has left the queue. Of what was written under `lease`, the first `known` characters are left out.
+    /// Gives `None` once the submission has left the queue. It skips the first `known` characters written under `lease`.
     pub(crate) fn progress(&self, id: i64, lease: &str, known: usize) -> DbResult<Option<Progress>> {
         let sql = format!(
             "SELECT {STATE}, lease, CASE WHEN lease = $2 THEN substr(progress, CAST($3 AS INTEGER)) ELSE progress END,

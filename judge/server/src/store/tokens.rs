@@ -9,16 +9,14 @@ use crate::secret::{hash, random};
 
 pub(crate) const SHOWN_FOR: Duration = Duration::from_secs(3600);
 
-/// It lets a scanner for secrets recognise a token.
+/// The prefix lets a scanner for leaked secrets recognise a token.
 const PREFIX: &str = "judge_";
 const BYTES: usize = 20;
 
-/// A request for tokens from a page.
+/// A teacher asks for tokens on a page, with the cookie of their session and the key of the form.
 #[derive(Clone, Copy)]
 pub(crate) struct TokenRequest<'a> {
-    /// That of the teacher's session.
     pub(crate) cookie: &'a str,
-    /// The key of the form.
     pub(crate) form: &'a str,
 }
 
@@ -48,7 +46,7 @@ impl<'a> Token<'a> {
 }
 
 impl Database {
-    /// The name, full name and token of each that this session has made lately, with one `form` or with any.
+    /// Lists the name, full name and token for each token that this session has lately made, with one `form` or any.
     pub(crate) fn issued(&self, cookie: &str, form: Option<&str>) -> DbResult<Vec<[String; 3]>> {
         let rows: Vec<(String, String, String, String)> = self.with(Mode::Autocommit, |session| {
             let forget =

@@ -1,5 +1,7 @@
 //! Which workers are alive, and how much they have to do.
 
+use std::collections::BTreeMap;
+
 use super::queue::LEASE;
 use crate::db::{Database, DbResult, Mode, row, values};
 
@@ -7,7 +9,7 @@ row! {
     pub(crate) struct WorkerStatus {
         pub(crate) id: String,
         pub(crate) jobs: i64,
-        /// Of the problems that it can judge, with spaces between them.
+        /// These are the revisions of the problems that it can judge, with spaces between them.
         pub(crate) revisions: String,
     }
 }
@@ -16,17 +18,18 @@ row! {
     pub(crate) struct Backlog {
         pub(crate) queued: i64,
         pub(crate) running: i64,
-        /// The age of the oldest that is not being rejudged.
+        /// This is the age of the oldest submission in the queue, apart from those that are being rejudged.
         pub(crate) oldest_ms: i64,
     }
 }
 
 /// How the service is doing: the queue, the live workers, and how many submissions have each verdict.
-pub(crate) type Overview = (Backlog, Vec<WorkerStatus>, Vec<(String, i64)>);
+pub(crate) type Overview = (Backlog, Vec<WorkerStatus>, BTreeMap<String, i64>);
 
 impl Database {
     pub(crate) fn overview(&self) -> DbResult<Overview> {
-        Ok((self.backlog()?, self.workers()?, self.verdicts()?))
+        let sql = "SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict";
+        Ok((self.backlog()?, self.workers()?, self.read(sql, &[])?.into_iter().collect()))
     }
 
     pub(crate) fn register_worker(

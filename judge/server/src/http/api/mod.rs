@@ -70,12 +70,11 @@ fn api() -> Api {
         .named("listSubmissions", "Submissions, the newest first")
         .parameters::<Listing>("query")
         .gives::<SubmissionList>(200, "One page");
+    let files = json!([{ "name": "main.py", "content": "print('R')\n" }]);
     api.post("/api/v1/submissions", submissions::submit)
         .named("submit", "Submit a program")
         .parameters::<KeyHeader>("header")
-        .takes::<SubmitRequest>(
-            json!({ "problem": "sokoban", "files": [{ "name": "main.py", "content": "print('R')\n" }] }),
-        )
+        .takes::<SubmitRequest>(json!({ "problem": "sokoban", "files": files }))
         .gives::<Stored>(201, "It is stored on disk, and will get a result")
         .gives::<Stored>(200, "It was stored before under this key");
     api.get("/api/v1/submissions/{id}", submissions::show)

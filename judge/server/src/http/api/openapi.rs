@@ -21,8 +21,8 @@ const DESCRIPTION: &str = "Submit programs and check outputs. Later releases may
 pub(super) struct Api {
     pub(super) router: Router<Arc<App>>,
     paths: Value,
-    /// This is the path and the method of the last operation.
-    last: (&'static str, &'static str),
+    last_path: String,
+    last_method: &'static str,
     /// There are two generators, because a request may leave out a null key and a response never does.
     requests: SchemaGenerator,
     responses: SchemaGenerator,
@@ -34,40 +34,30 @@ impl Api {
         settings.definitions_path = "/components/schemas".into();
         let requests = settings.clone().for_deserialize().into();
         let responses = settings.for_serialize().into();
-        Self { router: Router::new(), paths: json!({}), last: ("", ""), requests, responses }
+        let paths = json!({});
+        Self { router: Router::new(), paths, last_path: String::new(), last_method: "", requests, responses }
     }
 
-    pub(super) fn get<T: 'static>(
-        &mut self,
-        path: &'static str,
-        run: impl Handler<T, Arc<App>>,
-    ) -> &mut Self {
-        self.add(path, "get", get(run))
+    pub(super) fn get<T: 'static>(&mut self, path: &str, handler: impl Handler<T, Arc<App>>) -> &mut Self {
+        self.add(path, "get", get(handler))
     }
 
-    pub(super) fn post<T: 'static>(
-        &mut self,
-        path: &'static str,
-        run: impl Handler<T, Arc<App>>,
-    ) -> &mut Self {
-        self.add(path, "post", post(run))
+    pub(super) fn post<T: 'static>(&mut self, path: &str, handler: impl Handler<T, Arc<App>>) -> &mut Self {
+        self.add(path, "post", post(handler))
     }
 
-    fn add(&mut self, path: &'static str, method: &'static str, route: MethodRouter<Arc<App>>) -> &mut Self {
+    fn add(&mut self, path: &str, method: &'static str, route: MethodRouter<Arc<App>>) -> &mut Self {
         self.router = std::mem::take(&mut self.router).route(path, route);
-        self.last = (path, method);
-        if path.starts_with("/api/v1/problems/{id}") {
-            self.paths[path]["parameters"] = id_parameter(json!({ "type": "string" }), "sokoban".into());
-        } else if path.starts_with("/api/v1/submissions/{id}") {
-            self.paths[path]["parameters"] =
-                id_parameter(json!({ "type": "integer", "format": "int64", "minimum": 1 }), 1.into());
+        self.last_path = path.to_owned();
+        self.last_method = method;
+        if let Some(id) = id_parameter(path) {
+            self.paths[path]["parameters"] = json!([id]);
         }
         self.set("responses", json!({ "default": { "$ref": "#/components/responses/Error" } }))
     }
 
     fn key(&mut self, key: &str) -> &mut Value {
-        let (path, method) = self.last;
-        &mut self.paths[path][method][key]
+        &mut self.paths[&self.last_path][self.last_method][key]
     }
 
     fn set(&mut self, key: &str, value: Value) -> &mut Self {
@@ -88,8 +78,8 @@ impl Api {
         let mut fields = schema::<T>(&mut self.requests);
         let parameters = fields["properties"].as_object_mut().into_iter().flatten().map(|(name, schema)| {
             // A parameter may be missing, but is never null.
-            if schema["type"].is_array() {
-                schema["type"] = schema["type"][0].take();
+            if let Some(Value::Array(types)) = schema.get_mut("type") {
+                schema["type"] = types.remove(0);
             }
             let description = schema.get("description").cloned().unwrap_or("".into());
             json!({ "name": name, "in": place, "schema": schema, "description": description })
@@ -134,8 +124,12 @@ impl Api {
     }
 }
 
-fn id_parameter(schema: Value, example: Value) -> Value {
-    json!([{ "name": "id", "in": "path", "required": true, "schema": schema, "example": example }])
+fn id_parameter(path: &str) -> Option<Value> {
+    let (schema, example) = match path.split_once("/{id}")?.0 {
+        "/api/v1/submissions" => (json!({ "type": "integer", "format": "int64", "minimum": 1 }), json!(1)),
+        _ => (json!({ "type": "string" }), json!("sokoban")),
+    };
+    Some(json!({ "name": "id", "in": "path", "required": true, "schema": schema, "example": example }))
 }
 
 fn schema<T: JsonSchema>(generator: &mut SchemaGenerator) -> Value {

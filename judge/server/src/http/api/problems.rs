@@ -1,6 +1,6 @@
 //! The problems, and the check of one output.
 
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, State};
 use judge_engine::Excerpt;
 use judge_report::internal::CheckDocument;
 use schemars::JsonSchema;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::reply::ok;
 use crate::documents::ProblemDocument;
 use crate::http::app::Shared;
-use crate::http::body::Body;
+use crate::http::body::{Body, RawBody};
 use crate::http::checking::{self, Texts};
 use crate::http::error::HttpResult;
 use crate::problems::ServedProblem;
@@ -55,13 +55,8 @@ pub(super) async fn show(State(app): Shared, _: Caller, Path(id): Path<String>) 
     ok(ProblemDetails::new(&*app.problem(&id)?))
 }
 
-pub(super) async fn check(
-    State(app): Shared,
-    caller: Caller,
-    id: Path<String>,
-    request: Request,
-) -> HttpResult {
-    let mut body = Body::read(&app, Some(&caller), request.into_body()).await?;
+pub(super) async fn check(State(app): Shared, caller: Caller, id: Path<String>, body: RawBody) -> HttpResult {
+    let mut body = Body::read(&app, Some(&caller), body).await?;
     let texts = move || {
         let CheckRequest { input, output, answer } = body.json()?;
         Ok(Texts { input: input.into(), output: output.into(), answer: answer.map(Into::into) })

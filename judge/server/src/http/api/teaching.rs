@@ -1,6 +1,6 @@
 //! What only teachers may do.
 
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
@@ -13,7 +13,7 @@ use crate::db::Database;
 use crate::documents::escaped;
 use crate::http::access::Teacher;
 use crate::http::app::Shared;
-use crate::http::body::Body;
+use crate::http::body::{Body, RawBody};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::{self, Scope, submission_id};
 use crate::http::rejudging::{Target, rejudge, reload_all};
@@ -75,19 +75,17 @@ judge_report::documents! {
 }
 
 pub(super) async fn rejudge_submission(State(app): Shared, teacher: Teacher, id: Path<String>) -> HttpResult {
-    Ok(document(
-        StatusCode::ACCEPTED,
-        rejudge(app, teacher.0, Target::Submission(submission_id(&id)?)).await?,
-    ))
+    let target = Target::Submission(submission_id(&id)?);
+    Ok(document(StatusCode::ACCEPTED, rejudge(app, teacher.0, target).await?))
 }
 
 pub(super) async fn rejudge_problem(
     State(app): Shared,
     Teacher(teacher): Teacher,
     Path(id): Path<String>,
-    request: Request,
+    body: RawBody,
 ) -> HttpResult {
-    let mut body = Body::read(&app, Some(&teacher), request.into_body()).await?;
+    let mut body = Body::read(&app, Some(&teacher), body).await?;
     let selection = if body.bytes.is_empty() { Selection::default() } else { body.json()? };
     let target = Target::Problem(id, query::verdict(selection.verdict.as_deref())?);
     Ok(document(StatusCode::ACCEPTED, rejudge(app, teacher, target).await?))

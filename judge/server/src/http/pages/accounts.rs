@@ -1,4 +1,4 @@
-//! Where a teacher gives out and revokes tokens. A change leads to an address that only shows its outcome.
+//! The page where a teacher gives out and revokes tokens. It redirects after a change, so a reload repeats nothing.
 
 use std::sync::Arc;
 
@@ -25,14 +25,14 @@ use crate::secret::{hash, random};
 use crate::sheet::token_sheet;
 use crate::store::{Account, Role, SHOWN_FOR, TokenRequest};
 
-/// The value of `made` for the tokens of all forms.
+/// This value of `made` shows the tokens of all forms.
 const ALL: &str = "all";
 
 #[derive(Default, Deserialize)]
 struct ActionResult {
-    /// The key of the form whose tokens are shown.
+    /// This is the key of the form whose tokens are shown.
     made: Option<String>,
-    /// How many people were on its list.
+    /// This many people were on that form's list.
     listed: Option<usize>,
     revoked: Option<String>,
 }
@@ -48,12 +48,8 @@ pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> Ht
     let cookie = visitor.cookie.clone();
     let result = app.work(&visitor.caller, move |app, teacher| {
         let result = change(&app.database, &fields, &cookie).map_err(HttpError::of_store)?;
-        info!(
-            user = teacher.name,
-            action = fields.text("action"),
-            subject = fields.text("subject"),
-            "accounts changed"
-        );
+        let action = fields.text("action");
+        info!(user = teacher.name, action, subject = fields.text("subject"), "accounts changed");
         Ok(result)
     });
     match result.await {

@@ -31,7 +31,7 @@ pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> 
     let fields = Arc::clone(&form);
     let texts = move || {
         let [input, output, answer] = ["input", "output", "answer"].map(|name| fields.file_or_text(name));
-        // Nobody pastes the line end that an input's last line has.
+        // A pasted input mostly lacks the line end of its last line, so that is added.
         let input = if input.ends_with(b"\n") || fields.files("input").next().is_some() {
             input
         } else {
@@ -43,7 +43,7 @@ pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> 
     Ok(show(&app, &visitor, Some(&problem), &form, Some(outcome)))
 }
 
-/// A file counts instead of what was typed beside it, so it takes that place on the page if it can.
+/// Gives a file's text for the field beside it, unless the file is too large or is not text.
 fn editable(file: &[u8]) -> Option<String> {
     let text = Document::read("", file).and_then(Document::into_string).ok();
     text.filter(|text| text.len() <= SHOWN_BYTES && !text.contains(['\0', char::REPLACEMENT_CHARACTER]))

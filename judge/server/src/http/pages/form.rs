@@ -1,4 +1,4 @@
-//! A form that a browser has sent, with or without files. There is no way to it that skips the check for forgery.
+//! Reads a form that a browser has sent, with or without files. Every way to read one checks for forgery.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -9,28 +9,25 @@ use axum::http::request::Parts;
 
 use crate::http::access::{Visitor, expect_own_site};
 use crate::http::app::App;
-use crate::http::body::Body;
+use crate::http::body::{Body, RawBody};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::quota::Permit;
 use crate::limits::FILES;
 use crate::secret::hash;
 use crate::store::Caller;
 
-/// Beside the files.
+/// A form may have this many fields besides its files.
 const MOST_FIELDS: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Form {
-    /// Each has a name, a file's name if it is one, and contents.
+    /// Each field has a name, a file name if it is a file, and its contents.
     fields: Vec<(String, Option<String>, Vec<u8>)>,
     _permit: Permit,
 }
 
 /// A form from someone who is signed in.
 pub(super) struct Posted(pub(super) Visitor, pub(super) Arc<Form>);
-
-/// The form that signs in.
-pub(super) struct Unsigned(pub(super) Form);
 
 impl FromRequest<Arc<App>> for Posted {
     type Rejection = HttpError;
@@ -39,39 +36,28 @@ impl FromRequest<Arc<App>> for Posted {
         let (mut parts, body) = request.into_parts();
         let visitor = Visitor::from_request_parts(&mut parts, app).await?;
         let form = Form::read(app, Some(&visitor.caller), &parts, body).await?;
-        // The time that it takes to compare hashes tells nothing of the secret.
+        // Hashes are compared, so that the time which the comparison takes reveals nothing of the secret.
         if hash(form.text("csrf")) != hash(visitor.csrf()) {
-            return Err(HttpError::forbidden(
-                "this form is from another session or another site; open its page again",
-            ));
+            let message = "this form is from another session or another site; open its page again";
+            return Err(HttpError::forbidden(message));
         }
         Ok(Self(visitor, Arc::new(form)))
     }
 }
 
-impl FromRequest<Arc<App>> for Unsigned {
-    type Rejection = HttpError;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> HttpResult<Self> {
-        let (parts, body) = request.into_parts();
-        Form::read(app, None, &parts, body).await.map(Self)
-    }
-}
-
 impl Form {
-    async fn read(
-        app: &App,
-        caller: Option<&Caller>,
-        head: &Parts,
-        body: axum::body::Body,
-    ) -> HttpResult<Self> {
+    /// Reads the form that signs in, which is the only one that needs no session.
+    pub(super) async fn without_session(app: &App, head: &Parts, body: RawBody) -> HttpResult<Self> {
+        Self::read(app, None, head, body).await
+    }
+
+    async fn read(app: &App, caller: Option<&Caller>, head: &Parts, body: RawBody) -> HttpResult<Self> {
         expect_own_site(&head.headers)?;
         let Body { bytes, permit } = Body::read(app, caller, body).await?;
         let kind = head.headers.get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
+        let damaged = |error| HttpError::malformed(format!("the form is damaged: {error}"));
         let fields = match multer::parse_boundary(kind) {
-            Ok(boundary) => parts(bytes, boundary)
-                .await
-                .map_err(|error| HttpError::malformed(format!("the form is damaged: {error}")))?,
+            Ok(boundary) => parts(bytes, boundary).await.map_err(damaged)?,
             Err(_) => {
                 let pairs = form_urlencoded::parse(&bytes).take(MOST_FIELDS);
                 pairs.map(|(name, text)| (name.into_owned(), None, text.into_owned().into())).collect()
@@ -83,18 +69,18 @@ impl Form {
         Ok(Self { fields, _permit: permit })
     }
 
-    /// Empty if there is no such field. A browser sends each line end that was typed as CRLF, which is undone.
+    /// A missing field is empty. Browsers send typed line ends as CRLF, and this turns them back into LF.
     pub(super) fn text(&self, name: &str) -> String {
         let field = self.fields.iter().find(|(own, file, _)| own == name && file.is_none());
         field.map(|(.., bytes)| String::from_utf8_lossy(bytes).replace("\r\n", "\n")).unwrap_or_default()
     }
 
-    /// The same on one line; `None` if it is blank.
+    /// Gives the field's text without the white space around it, or `None` if it is blank.
     pub(super) fn given(&self, name: &str) -> Option<String> {
         Some(self.text(name).trim().to_owned()).filter(|text| !text.is_empty())
     }
 
-    /// The names and contents of the files in this field. With none chosen, a browser sends one without a name.
+    /// Lists the names and contents of a field's files. If none was chosen, a browser sends one without a name.
     pub(super) fn files(&self, name: &str) -> impl Iterator<Item = (&str, &[u8])> {
         let fields = self.fields.iter().filter(move |(own, ..)| own == name);
         fields.filter_map(|(_, file, bytes)| {
@@ -102,7 +88,7 @@ impl Form {
         })
     }
 
-    /// The file in this field, or else its text.
+    /// Gives the file in this field, or else the field's text.
     pub(super) fn file_or_text(&self, name: &str) -> Vec<u8> {
         self.files(name).next().map_or_else(|| self.text(name).into(), |(_, bytes)| bytes.to_vec())
     }

@@ -22,7 +22,7 @@ pub(super) struct Page<'a> {
     pub(super) title: &'a str,
     pub(super) visitor: Option<&'a Visitor>,
     pub(super) status: StatusCode,
-    /// More for the head.
+    /// This is added to the page's `head` element.
     pub(super) head: Markup,
 }
 
@@ -75,7 +75,7 @@ pub(super) fn csrf(visitor: &Visitor) -> Markup {
     html! { input type="hidden" name="csrf" value=(visitor.csrf()); }
 }
 
-/// A random key, by which a form that is sent twice is recognised. It is empty if the system has no random bytes.
+/// Adds a random key, by which a form that is sent twice is recognised. It is empty if there are no random bytes.
 pub(super) fn form_key() -> Markup {
     html! { input type="hidden" name="key" value=(random::<16>().unwrap_or_default()); }
 }
@@ -112,7 +112,7 @@ pub(super) fn choice<'o>(
     } }
 }
 
-/// The page's script puts it into the reader's zone.
+/// Shows a time in UTC, which the page's script converts to the reader's zone.
 pub(super) fn time(milliseconds: i64) -> Markup {
     let time = timestamp(milliseconds);
     html! { time datetime=(time) { (time[..19].replace('T', " ")) " UTC" } }

@@ -47,9 +47,8 @@ fn row(submission: &Submission, names_user: bool) -> Vec<Markup> {
     let address = format!("/submissions/{}", submission.id);
     let (score, max) = submission.points();
     let mut cells = vec![html! { a href=(address) { (submission.id) } }, time(submission.created)];
-    cells.extend(names_user.then(
-        || html! { a href={ "/submissions?user=" (escaped(&submission.user)) } { (submission.user) } },
-    ));
+    let user = &submission.user;
+    cells.extend(names_user.then(|| html! { a href={ "/submissions?user=" (escaped(user)) } { (user) } }));
     cells.extend([
         html! { (one_line(&submission.problem)) },
         html! { (one_line(&submission.language)) },

@@ -1,7 +1,9 @@
-//! A statement as HTML. It may come from a stranger's package, so its own HTML stays text and it loads nothing.
+//! Renders a statement as HTML. It may come from a stranger's package, so its own HTML stays text and it loads nothing.
 
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+const SAFE_LINKS: [&str; 4] = ["https://", "http://", "mailto:", "#"];
 
 pub(super) fn statement(text: &str) -> Markup {
     if ["\\problemname", "\\section"].iter().any(|command| text.contains(command)) {
@@ -22,11 +24,7 @@ pub(super) fn statement(text: &str) -> Markup {
                 Event::Start(Tag::Image { .. }) => Event::Text("[picture: ".into()),
                 Event::End(TagEnd::Image) => Event::Text("]".into()),
                 Event::Start(Tag::Link { ref dest_url, .. }) => {
-                    links.push(
-                        ["https://", "http://", "mailto:", "#"]
-                            .iter()
-                            .any(|start| dest_url.starts_with(start)),
-                    );
+                    links.push(SAFE_LINKS.iter().any(|start| dest_url.starts_with(start)));
                     links.last()?.then_some(event)?
                 }
                 Event::End(TagEnd::Link) => links.pop()?.then_some(event)?,

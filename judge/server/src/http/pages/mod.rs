@@ -48,7 +48,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/assets/{name}", get(asset))
 }
 
-/// A stranger is led to sign in, and from there to the page that they asked for.
+/// Shows an error. Someone who is not signed in is sent to sign in, and from there to the page that they asked for.
 pub(super) fn error(status: StatusCode, message: &str, method: &Method, uri: &Uri) -> Response {
     if status == StatusCode::UNAUTHORIZED && method.is_safe() {
         let asked = uri.path_and_query().map(|asked| asked.as_str()).filter(|&asked| asked != "/");

@@ -58,11 +58,7 @@ pub(super) async fn pdf(State(app): Shared, visitor: Visitor, Path(id): Path<Str
 }
 
 /// A form that is refused comes back with what was pasted into it.
-pub(super) async fn submit(
-    State(app): Shared,
-    Path(id): Path<String>,
-    Posted(visitor, form): Posted,
-) -> HttpResult {
+pub(super) async fn submit(app: Shared, Path(id): Path<String>, Posted(visitor, form): Posted) -> HttpResult {
     let problem = id.clone();
     let fields = Arc::clone(&form);
     match submitting::submit(&app, &visitor.caller, move |app| upload(app, problem, &fields)).await {

@@ -1,14 +1,14 @@
 //! Trades a token for a session, and ends one.
 
-use axum::extract::State;
+use axum::extract::{Request, State};
+use axum::http::HeaderMap;
 use axum::http::header::SET_COOKIE;
-use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::html;
 use serde::Deserialize;
 use tracing::info;
 
-use super::form::{Posted, Unsigned};
+use super::form::{Form, Posted};
 use super::frame::{Page, alert};
 use crate::http::access::{set_cookie, unknown_token};
 use crate::http::app::Shared;
@@ -25,16 +25,13 @@ pub(super) async fn page() -> Response {
     form(None)
 }
 
-pub(super) async fn sign_in(
-    State(app): Shared,
-    uri: Uri,
-    headers: HeaderMap,
-    Unsigned(fields): Unsigned,
-) -> HttpResult {
-    let Destination { next } = query::parse(&uri)?;
+pub(super) async fn sign_in(State(app): Shared, request: Request) -> HttpResult {
+    let (head, body) = request.into_parts();
+    let fields = Form::without_session(&app, &head, body).await?;
+    let Destination { next } = query::parse(&head.uri)?;
     let token = fields.given("token").unwrap_or_default();
     let cookie = random::<32>()?;
-    let header = set_cookie(Some(&cookie), &headers);
+    let header = set_cookie(Some(&cookie), &head.headers);
     let shown = token.clone();
     let Some(caller) = app.query(move |database| database.bearer(&shown)).await? else {
         info!("sign-in refused");
@@ -43,18 +40,11 @@ pub(super) async fn sign_in(
     app.quotas.count_post(&caller)?;
     app.query(move |database| database.sign_in(&token, &cookie)).await?;
     info!(user = caller.name, "signed in");
-    Ok((
-        [(SET_COOKIE, header)],
-        Redirect::to(next.as_deref().filter(|next| is_own_page(next)).unwrap_or("/")),
-    )
-        .into_response())
+    let next = next.as_deref().filter(|next| is_own_page(next)).unwrap_or("/");
+    Ok(([(SET_COOKIE, header)], Redirect::to(next)).into_response())
 }
 
-pub(super) async fn sign_out(
-    State(app): Shared,
-    headers: HeaderMap,
-    Posted(visitor, _): Posted,
-) -> HttpResult {
+pub(super) async fn sign_out(app: Shared, headers: HeaderMap, Posted(visitor, _): Posted) -> HttpResult {
     app.query(move |database| database.sign_out(&visitor.cookie)).await?;
     Ok(([(SET_COOKIE, set_cookie(None, &headers))], Redirect::to("/sign-in")).into_response())
 }

@@ -20,7 +20,7 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> HttpResult {
     let is_teacher = visitor.caller.is_teacher();
     let shows_names = is_teacher || app.service.names_in_standings;
     if !shows_names {
-        // The order of those who are level would tell their names' initials.
+        // Students who are level are in the order of their names, which would hint at who they are.
         standings.placings.sort_by_cached_key(|placing| {
             let scores: Vec<Option<u64>> =
                 placing.parts.iter().map(|(best, _)| best.score.map(f64::to_bits)).collect();
@@ -37,10 +37,8 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> HttpResult {
             },
             html! { strong { (placing.total.map(figure).unwrap_or_default()) } },
         ];
-        cells
-            .into_iter()
-            .chain(placing.parts.iter().map(|(best, _)| cell(best, is_own || is_teacher)))
-            .collect()
+        let marks = placing.parts.iter().map(|(best, _)| cell(best, is_own || is_teacher));
+        cells.into_iter().chain(marks).collect()
     };
     let problems = standings.problems.iter().map(|id| format!(">{}", one_line(id)));
     let headings: Vec<String> =
@@ -64,7 +62,7 @@ pub(super) fn missing_problems(missing: &[String]) -> Markup {
     } }
 }
 
-/// A score, which leads to its submission if the reader `may_open` that.
+/// Shows a score, which links to its submission if the reader `may_open` that.
 pub(super) fn cell(best: &Best, may_open: bool) -> Markup {
     let verdict = best.verdict.as_deref().and_then(Verdict::from_code);
     let mark = html! {

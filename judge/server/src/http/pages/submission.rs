@@ -22,7 +22,7 @@ use crate::http::query::submission_id;
 use crate::http::rejudging::{self, Target};
 use crate::store::Submission;
 
-/// Of each source. The API has the whole.
+/// The page shows this much of each source. The API gives all of it.
 const SHOWN_CHARACTERS: usize = 100_000;
 
 pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
@@ -61,11 +61,7 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<St
     .await
 }
 
-pub(super) async fn rejudge(
-    State(app): Shared,
-    Path(id): Path<String>,
-    Posted(visitor, _): Posted,
-) -> HttpResult {
+pub(super) async fn rejudge(State(app): Shared, id: Path<String>, Posted(visitor, _): Posted) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     let id = submission_id(&id)?;
     rejudging::rejudge(app, visitor.caller, Target::Submission(id)).await?;

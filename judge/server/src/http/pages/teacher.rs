@@ -25,10 +25,10 @@ use crate::http::rejudging::{Target, rejudge, reload_all};
 use crate::problems::ServedProblem;
 use crate::store::WorkerStatus;
 
-/// What an action has done. It leads to an address that only shows this.
+/// An action redirects to an address with this query, so that a reload does not repeat the action.
 #[derive(Default, Deserialize)]
 struct ActionResult {
-    /// The number of problems that could not be read again.
+    /// This many problems could not be read again.
     kept: Option<usize>,
     queued: Option<usize>,
 }
@@ -65,19 +65,12 @@ async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<
         // The alert at the top already tells of this one.
         unloaded.remove(path);
     }
-    let errors: i64 = verdicts
-        .iter()
-        .filter(|(verdict, _)| verdict == Verdict::JudgeError.code())
-        .map(|(_, count)| count)
-        .sum();
+    let errors = verdicts.get(Verdict::JudgeError.code());
     let worker = |worker: &WorkerStatus| {
         let lacking = problems.iter().filter(|served| !worker.revisions.contains(served.station.revision()));
         let lacking: Vec<&str> = lacking.map(|served| served.id()).collect();
-        vec![
-            html! { (one_line(&worker.id)) },
-            html! { (worker.jobs) },
-            html! { (one_line(&lacking.join(", "))) },
-        ]
+        let lacking = one_line(&lacking.join(", "));
+        vec![html! { (one_line(&worker.id)) }, html! { (worker.jobs) }, html! { (lacking) }]
     };
     Ok(Page::new("Class", Some(visitor)).after(error).with(html! {
         h1 { "Class" }
@@ -92,13 +85,13 @@ async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<
         @for cause in unloaded.values() { p.note.alarm { "A problem cannot be loaded: " (plain(cause)) } }
         @for warning in problems.iter().flat_map(|served| &served.stale_data) { p.note.alarm { "Warning: " (plain(warning)) } }
         p {
-            (count(verdicts.iter().map(|(_, count)| *count as usize).sum(), "submission")) " judged, "
+            (count(verdicts.values().sum::<i64>() as usize, "submission")) " judged, "
             a href="/submissions?state=running" { (backlog.running) " running" } " and "
             a href="/submissions?state=queued" { (backlog.queued) " queued" } "."
             @if backlog.oldest_ms >= 1000 {
                 " The oldest has waited for " (show_time(Duration::from_secs(backlog.oldest_ms as u64 / 1000))) "."
             }
-            @if errors > 0 { " The judge failed on " a href="/submissions?verdict=JE" { (errors) } "." }
+            @if let Some(errors) = errors { " The judge failed on " a href="/submissions?verdict=JE" { (errors) } "." }
         }
         h2 { "Grades" }
         form.fields action="/api/v1/grades.csv" {
