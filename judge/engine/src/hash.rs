@@ -1,4 +1,4 @@
-//! Hashes of all that something was made from.
+//! Hashes that identify a result by all that it was made from.
 
 use std::collections::BTreeMap;
 
@@ -23,6 +23,7 @@ impl Key {
         tree.iter().fold(self.add(tree.len().to_le_bytes()), |key, (name, bytes)| key.add(name).add(bytes))
     }
 
+    /// The hash in hexadecimal, which can be a file's name.
     pub(crate) fn name(&self) -> String {
         self.0.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }

@@ -1,4 +1,4 @@
-//! What systems, editors and build tools leave among a student's files.
+//! Recognises the files that systems, editors and build tools leave among those of a student or a problem.
 
 use std::path::{Component, Path};
 
@@ -13,7 +13,7 @@ const ENVIRONMENTS_FOLDERS: [&str; 6] = ["bin", "Scripts", "include", "Include",
 /// No tool's folder lies deeper, and looking further would let a long path cost much time.
 const DEEPEST: usize = 32;
 
-/// Whether this path within a problem is hidden or one that a tool made, and is never read.
+/// Whether this path within a problem is hidden or was made by a tool. Such a file is never read.
 pub fn is_ignored(path: &Path) -> bool {
     let is_ignored = |part: &str| {
         part.starts_with('.')
@@ -41,7 +41,7 @@ pub fn is_tool_made(path: &str, exists: &dyn Fn(&str) -> bool) -> bool {
     is_tools_name(base_name(path), false) || folders.any(|folder| is_tools_folder(folder, exists))
 }
 
-/// The same for a folder.
+/// Whether a tool has made this folder. `exists` tells which files there are.
 pub fn is_tools_folder(folder: &str, exists: &dyn Fn(&str) -> bool) -> bool {
     let name = base_name(folder);
     let parent = &folder[..folder.len() - name.len()];

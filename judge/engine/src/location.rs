@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -41,10 +40,8 @@ impl Location {
     }
 
     pub(crate) fn unpacked(folder: &Path, zip: &Path) -> Self {
-        Self {
-            path: folder.into(),
-            medium: Some(Medium::Unpacked { folder: folder.into(), zip: zip.into() }.into()),
-        }
+        let medium = Medium::Unpacked { folder: folder.into(), zip: zip.into() };
+        Self { path: folder.into(), medium: Some(medium.into()) }
     }
 
     pub(crate) fn join(&self, name: impl AsRef<Path>) -> Self {
@@ -99,8 +96,11 @@ impl Location {
     }
 
     pub(crate) fn read(&self, limit: ByteSize) -> Result<Document, Error> {
-        let (reader, size) = self.open()?;
-        Document::read_up_to(self.to_string(), reader, size, limit)
+        if !self.is_bundled() {
+            return Document::open_as(self.to_string(), &self.path, limit);
+        }
+        let bytes = self.bundled_bytes().ok_or_else(|| Error::io(self, &io::ErrorKind::NotFound.into()))?;
+        Document::read_up_to(self.to_string(), bytes, bytes.len() as u64, limit)
     }
 
     /// Its text, if it can be read.
@@ -108,32 +108,17 @@ impl Location {
         self.read(text::DATA_LIMIT).and_then(Document::into_clean).ok()
     }
 
-    /// Whether it has these bytes, or this text as an editor or a checkout on Windows has saved it.
+    /// Whether it contains these bytes. Text may differ in its line ends and byte-order mark, as when saved on Windows.
     pub(crate) fn holds(&self, bytes: &[u8]) -> bool {
         self.bytes(text::DATA_LIMIT).is_ok_and(|stored| stored == bytes || text::cleaned(&stored) == bytes)
     }
 
     /// Its bytes as they are stored.
     pub(crate) fn bytes(&self, limit: ByteSize) -> Result<Vec<u8>, Error> {
-        let (reader, size) = self.open()?;
-        let bytes = text::read_up_to(reader, size, limit).map_err(|error| Error::io(self, &error))?;
-        bytes.ok_or_else(|| text::too_large(self, limit))
+        self.read(limit)?.into_bytes()
     }
 
-    fn open(&self) -> Result<(Box<dyn Read>, u64), Error> {
-        let open = || -> io::Result<(Box<dyn Read>, u64)> {
-            if self.is_bundled() {
-                let bytes = self.bundled_bytes().ok_or(io::ErrorKind::NotFound)?;
-                return Ok((Box::new(bytes), bytes.len() as u64));
-            }
-            let file = File::open(&self.path)?;
-            let size = file.metadata()?.len();
-            Ok((Box::new(file), size))
-        };
-        open().map_err(|error| Error::io(self, &error))
-    }
-
-    /// What the folder holds, apart from hidden files, with `2` before `10`.
+    /// Lists the folder without its hidden files, in natural order: `2` comes before `10`.
     pub(crate) fn entries(&self) -> Result<Vec<Self>, Error> {
         let mut names: Vec<std::ffi::OsString> = match self.bundle() {
             Some(bundle) => {

@@ -1,8 +1,9 @@
-//! Work on a list by several threads, with the result that one thread would give.
+//! Maps a list on several threads, with the same result that one thread would give.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicIsize, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 
@@ -16,50 +17,50 @@ pub(crate) fn cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-/// The cores that submissions share. One that is alone runs its tests on all, and gives them up one by one as
-/// others come. The default is not to share.
+/// The cores that submissions share. A submission that is alone runs its tests on all of them, and gives them up one
+/// by one as others arrive. The default pool shares nothing.
 #[derive(Debug, Clone, Default)]
 pub struct CorePool(Option<Arc<AtomicIsize>>);
 
-/// One of the [`CorePool`], until it is dropped.
+/// A core that is taken from a [`CorePool`] until this is dropped.
 pub(crate) struct Core<'a>(&'a AtomicIsize);
 
 impl CorePool {
-    /// The caller sees to it that no more submissions than this are judged at once.
+    /// The caller must judge at most `count` submissions at once.
     pub fn new(count: NonZeroUsize) -> Self {
         Self(Some(Arc::new(AtomicIsize::new(count.get() as isize))))
     }
 
-    /// It does not wait: if none is free, another submission's thread leaves when its test has ended.
+    /// Takes a core without waiting. If none is free, a thread of another submission ends after its current test.
     pub(crate) fn take(&self) -> Option<Core<'_>> {
-        self.0.as_deref().inspect(|idle| _ = idle.fetch_sub(1, Ordering::Relaxed)).map(Core)
+        self.0.as_deref().inspect(|idle| _ = idle.fetch_sub(1, Relaxed)).map(Core)
     }
 }
 
 impl Drop for Core<'_> {
     fn drop(&mut self) {
-        self.0.fetch_add(1, Ordering::Relaxed);
+        self.0.fetch_add(1, Relaxed);
     }
 }
 
-/// A number of threads. Work on one item may have a list of its own, which then gets the threads that are idle.
+/// A budget of threads. The work on one item may map a list of its own, which then gets the idle threads.
 pub(crate) struct Workers<'a> {
-    /// How many more threads may be started. Below 0, some must leave.
+    /// How many more threads may be started. While it is below 0, threads must end.
     idle: Arc<AtomicIsize>,
     cancel: &'a Cancel,
 }
 
 impl<'a> Workers<'a> {
-    /// By default, one for each core.
+    /// Without a `count`, there is one thread for each core.
     pub(crate) fn new(count: Option<NonZeroUsize>, cancel: &'a Cancel) -> Self {
         Self { idle: Arc::new(AtomicIsize::new(count.unwrap_or_else(cores).get() as isize - 1)), cancel }
     }
 
-    pub(crate) fn sharing(self, seats: &CorePool) -> Self {
-        Self { idle: seats.0.clone().unwrap_or(self.idle), ..self }
+    pub(crate) fn sharing(self, pool: &CorePool) -> Self {
+        Self { idle: pool.0.clone().unwrap_or(self.idle), ..self }
     }
 
-    /// The results in order, or the first error in order.
+    /// Returns the results in order, or the error of the earliest item that fails.
     pub(crate) fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
@@ -80,14 +81,14 @@ impl<'a> Workers<'a> {
         let results = Mutex::new(items.iter().map(|_| None).collect::<Vec<Option<R>>>());
         let errors = Mutex::new(BTreeMap::new());
         let take = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let left = end.load(Ordering::Relaxed).checked_sub(index + 1)?;
+            let index = next.fetch_add(1, Relaxed);
+            let left = end.load(Relaxed).checked_sub(index + 1)?;
             (!self.cancel.is_set()).then_some((index, left))
         };
         let step = |index: usize| {
             let result = work(&items[index]);
             if result.as_ref().map_or(true, &is_last) {
-                end.fetch_min(index + 1, Ordering::Relaxed);
+                end.fetch_min(index + 1, Relaxed);
             }
             match result {
                 Ok(value) => results.lock().expect(UNPOISONED)[index] = Some(value),
@@ -100,16 +101,11 @@ impl<'a> Workers<'a> {
             return Err(Error::Interrupted);
         }
         let end = end.into_inner();
-        match errors.into_inner().expect(UNPOISONED).pop_first() {
-            Some((index, error)) if index < end => Err(error),
-            _ => Ok(results
-                .into_inner()
-                .expect(UNPOISONED)
-                .into_iter()
-                .take(end)
-                .map_while(|result| result)
-                .collect()),
+        let first_error = errors.into_inner().expect(UNPOISONED).pop_first();
+        if let Some((_, error)) = first_error.filter(|(index, _)| *index < end) {
+            return Err(error);
         }
+        Ok(results.into_inner().expect(UNPOISONED).into_iter().take(end).map_while(|result| result).collect())
     }
 }
 
@@ -124,29 +120,30 @@ struct Threads<'a> {
 
 impl Threads<'_> {
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
-        let any = Ordering::Relaxed;
-        let claim = || self.idle.fetch_update(any, any, |idle| (idle > 0).then(|| idle - 1));
-        let leave = || self.busy.fetch_update(any, any, |busy| (busy > 1).then(|| busy - 1));
+        let claim = || self.idle.fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1));
+        let leave = || self.busy.fetch_update(Relaxed, Relaxed, |busy| (busy > 1).then(|| busy - 1));
         while let Some((index, left)) = (self.take)() {
             if left > 0 && claim().is_ok() {
-                self.busy.fetch_add(1, Ordering::Relaxed);
+                self.busy.fetch_add(1, Relaxed);
                 scope.spawn(|| self.work(scope));
             }
             (self.step)(index);
-            if self.idle.load(any) < 0 && leave().is_ok() {
-                self.idle.fetch_add(1, any);
+            if self.idle.load(Relaxed) < 0 && leave().is_ok() {
+                self.idle.fetch_add(1, Relaxed);
                 return;
             }
         }
-        // The last to finish keeps its place for the caller, who goes on.
-        if self.busy.fetch_sub(1, Ordering::Relaxed) > 1 {
-            self.idle.fetch_add(1, Ordering::Relaxed);
+        // The last thread to finish is not counted as idle, because the caller goes on in its stead.
+        if self.busy.fetch_sub(1, Relaxed) > 1 {
+            self.idle.fetch_add(1, Relaxed);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::Ordering;
+
     use super::*;
 
     #[test]
@@ -165,17 +162,17 @@ mod tests {
     }
 
     #[test]
-    fn a_list_gives_up_a_shared_seat_to_a_newcomer() {
+    fn a_list_gives_up_a_shared_core_to_a_newcomer() {
         let cancel = Cancel::default();
-        let seats = CorePool::new(NonZeroUsize::new(2).unwrap());
-        let workers = Workers::new(None, &cancel).sharing(&seats);
-        let own = seats.take();
+        let pool = CorePool::new(NonZeroUsize::new(2).unwrap());
+        let workers = Workers::new(None, &cancel).sharing(&pool);
+        let own = pool.take();
         let both_run = std::sync::Barrier::new(2);
         let newcomer = Mutex::new(None);
         let work = |&item: &u32| {
             if item < 2 {
                 both_run.wait();
-                newcomer.lock().unwrap().get_or_insert_with(|| seats.take());
+                newcomer.lock().unwrap().get_or_insert_with(|| pool.take());
             }
             std::thread::sleep(std::time::Duration::from_millis(1));
             Ok(std::thread::current().id())

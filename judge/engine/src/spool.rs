@@ -1,4 +1,4 @@
-//! What is known of each test, kept in a nameless file so that memory does not grow with their number.
+//! A temporary file that holds each test's data and result, so that memory does not grow with the number of tests.
 
 use std::fs::File;
 use std::io;

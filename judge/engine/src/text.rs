@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{File, Permissions};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -20,7 +20,7 @@ pub(crate) const DATA_LIMIT: ByteSize = ByteSize::mib(256);
 pub struct Document {
     name: String,
     limit: ByteSize,
-    /// As they are stored. `None` when it is past the limit, which is an error for an input and a verdict for an output.
+    /// They are `None` past the limit, which is an error for an input and a verdict for an output.
     bytes: Option<Vec<u8>>,
 }
 
@@ -36,7 +36,11 @@ impl Document {
     }
 
     pub(crate) fn open_up_to(path: &Path, limit: ByteSize) -> Result<Self, Error> {
-        let name = path.display().to_string();
+        Self::open_as(path.display().to_string(), path, limit)
+    }
+
+    /// Reads the file at `path`, which messages will call `name`.
+    pub(crate) fn open_as(name: String, path: &Path, limit: ByteSize) -> Result<Self, Error> {
         let file = File::open(path).map_err(|error| Error::io(&name, &error))?;
         let size = file.metadata().map_or(0, |metadata| metadata.len());
         Self::read_up_to(name, file, size, limit)
@@ -45,10 +49,10 @@ impl Document {
     pub(crate) fn read_up_to(
         name: String,
         reader: impl Read,
-        stated_size: u64,
+        size: u64,
         limit: ByteSize,
     ) -> Result<Self, Error> {
-        let bytes = read_up_to(reader, stated_size, limit).map_err(|error| Error::io(&name, &error))?;
+        let bytes = read_up_to(reader, size, limit).map_err(|error| Error::io(&name, &error))?;
         Ok(Self { name, limit, bytes })
     }
 
@@ -58,14 +62,14 @@ impl Document {
 
     /// Its bytes as they are stored.
     pub(crate) fn bytes(&self) -> Result<&[u8], Error> {
-        self.bytes.as_deref().ok_or_else(|| self.too_large())
+        self.bytes.as_deref().ok_or_else(|| too_large(&self.name, self.limit))
     }
 
-    pub(crate) fn into_bytes(mut self) -> Result<Vec<u8>, Error> {
-        self.bytes.take().ok_or_else(|| self.too_large())
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>, Error> {
+        self.bytes.ok_or_else(|| too_large(&self.name, self.limit))
     }
 
-    /// Its bytes, [`clean`] if they are text.
+    /// Its bytes after [`clean`].
     pub(crate) fn into_clean(self) -> Result<Vec<u8>, Error> {
         self.into_bytes().map(clean)
     }
@@ -74,18 +78,14 @@ impl Document {
     pub fn into_string(self) -> Result<String, Error> {
         Ok(String::from_utf8_lossy(&with_newlines(decode(self.bytes()?).as_bytes())).into_owned())
     }
-
-    fn too_large(&self) -> Error {
-        too_large(&self.name, self.limit)
-    }
 }
 
-/// `None` past the limit. `stated_size` allows a refusal without reading, but is not trusted.
+/// Returns `None` past the limit. `stated_size` allows a refusal without reading, but is not trusted.
 pub(crate) fn read_up_to(
     reader: impl Read,
     stated_size: u64,
     limit: ByteSize,
-) -> std::io::Result<Option<Vec<u8>>> {
+) -> io::Result<Option<Vec<u8>>> {
     if stated_size > limit.as_u64() {
         return Ok(None);
     }
@@ -102,19 +102,19 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
 
-/// A source for a compiler that takes only UTF-8. In Windows-1252 every byte is a character, so none is lost.
+/// Converts a source to UTF-8. Any other encoding is read as Windows-1252, in which every byte is a character.
 pub(crate) fn as_utf8(source: &[u8]) -> Vec<u8> {
     let encoding = if str::from_utf8(source).is_ok() { UTF_8 } else { WINDOWS_1252 };
     encoding.decode_without_bom_handling(source).0.into_owned().into()
 }
 
-/// Text without its byte-order mark and with `\n` line ends. Binary data stays as it is.
+/// Removes the byte-order mark of a text, and gives it `\n` line ends. Binary data stays as it is.
 pub(crate) fn clean(bytes: Vec<u8>) -> Vec<u8> {
     let changed = if let Cow::Owned(cleaned) = cleaned(&bytes) { Some(cleaned) } else { None };
     changed.unwrap_or(bytes)
 }
 
-/// The same, without a copy where nothing changes.
+/// Like [`clean`], for borrowed bytes. They are copied only if they change.
 pub(crate) fn cleaned(bytes: &[u8]) -> Cow<'_, [u8]> {
     match unmarked(bytes) {
         Cow::Borrowed(text) if memchr::memchr(b'\r', text).is_none() || !is_text(text) => text.into(),
@@ -124,12 +124,11 @@ pub(crate) fn cleaned(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 /// The text after a byte-order mark, as UTF-8. Bytes that have no mark, or only start like one, stay as they are.
 pub(crate) fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let text = Encoding::for_bom(bytes).and_then(|(encoding, mark)| match encoding == UTF_8 {
-        true => Some(bytes[mark..].to_vec()),
-        false => Some(
-            encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into_owned().into(),
-        ),
-    });
+    let Some((encoding, mark)) = Encoding::for_bom(bytes) else { return bytes.into() };
+    let rest = &bytes[mark..];
+    let decoded =
+        || Some(encoding.decode_without_bom_handling_and_without_replacement(rest)?.into_owned().into());
+    let text = if encoding == UTF_8 { Some(rest.to_vec()) } else { decoded() };
     text.filter(|text| is_text(text)).map_or(bytes.into(), Cow::Owned)
 }
 
@@ -138,8 +137,8 @@ fn is_text(bytes: &[u8]) -> bool {
     !bytes.iter().any(|byte| matches!(byte, 0..=6 | 0x0e..=0x19 | 0x1c..=0x1f))
 }
 
-/// `\r\r\n` is one line end too, since CRLF becomes that when Windows converts it again. A lone `\r` is one only in a
-/// file that has no other kind.
+/// `\r\r\n` counts as one line end, because Windows makes it when it converts `\r\n` again. A lone `\r` ends a line
+/// only in a file that has no `\n`.
 fn with_newlines(text: &[u8]) -> Vec<u8> {
     if !text.contains(&b'\n') {
         return text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
@@ -154,13 +153,13 @@ fn with_newlines(text: &[u8]) -> Vec<u8> {
     clean
 }
 
-/// Text from a settings file, as a file would hold it.
+/// Gives a string from a settings file the final line end that it would have in a file of its own.
 pub(crate) fn with_line_end(text: &str) -> Vec<u8> {
     clean(if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into() })
 }
 
 /// Writes a file whole or not at all.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     std::fs::create_dir_all(&folder)?;
     let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
@@ -176,13 +175,11 @@ pub(crate) fn shorten(bytes: &[u8], head: usize, tail: usize) -> String {
     let start = &bytes[..head];
     let end = &bytes[bytes.len() - tail..];
     let start = start.iter().rposition(|&byte| byte == b'\n').map_or(start, |at| &start[..at]);
-    let end = end
-        .iter()
-        .position(|&byte| byte == b'\n')
-        .filter(|at| at + 1 < tail)
-        .map_or(end, |at| &end[at + 1..]);
+    let first_line_end = end.iter().position(|&byte| byte == b'\n').filter(|at| at + 1 < tail);
+    let end = first_line_end.map_or(end, |at| &end[at + 1..]);
     let left_out = bytes.len() - start.len() - end.len();
-    let [start, end] = [start, end].map(String::from_utf8_lossy);
+    let start = String::from_utf8_lossy(start);
+    let end = String::from_utf8_lossy(end);
     format!("{start}\n[... shortened: {left_out} bytes left out ...]\n{end}")
 }
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use serde::{Deserialize, Deserializer};
 
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
 const LARGEST: ByteSize = ByteSize::tib(1);
@@ -27,17 +28,17 @@ pub fn parse_size(text: &str) -> Result<ByteSize, String> {
         .ok_or_else(|| format!("`{text}` is not a size from 1KB to 1TiB; write it like 256MiB"))
 }
 
-/// `1.5 s`, to the millisecond.
+/// Writes a time like `1.5 s`, to the millisecond.
 pub fn show_time(time: Duration) -> String {
     format!("{} s", time.as_millis() as f64 / 1000.0)
 }
 
-/// `256 MiB` or `1.5 KiB`.
+/// Writes a size like `256 MiB` or `1.5 KiB`.
 pub fn show_size(size: ByteSize) -> String {
     size.display().iec().to_string().replace(".0 ", " ")
 }
 
-/// Seeds such as `0-99`, both ends included, or a single one. At most 100,000.
+/// Seeds such as `0-99`, both ends included, or a single one. There are at most 100,000.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Seeds(pub(crate) RangeInclusive<u64>);
 
@@ -54,6 +55,12 @@ impl FromStr for Seeds {
             (Ok(first), Ok(last)) => Ok(Self(first..=last)),
             _ => Err(format!("`{text}` is not a range of seeds; write it like 0-99")),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Seeds {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

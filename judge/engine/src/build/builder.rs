@@ -42,24 +42,13 @@ impl<'a> Builder<'a> {
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
         let usual = config.compile_limits;
         let asked = problem.compile_limits.applied_to(config.compile_limits);
-        Ok(Self {
-            config,
-            options,
-            runner,
-            compile_limits: Limits::new(
-                usual.cpu.max(asked.cpu),
-                usual.memory.max(asked.memory),
-                usual.output,
-            ),
-            private: private_paths(problem, private, options, cache.as_ref()),
-            cache,
-            toolchains: config
-                .languages
-                .iter()
-                .map(|language| (language.id.as_str(), OnceLock::new()))
-                .collect(),
-            scripts: OnceLock::new(),
-        })
+        // A problem can raise the compiler's limits on time and memory, but cannot lower them.
+        let limits = Limits::new(usual.cpu.max(asked.cpu), usual.memory.max(asked.memory), usual.output);
+        let private = private_paths(problem, private, options, cache.as_ref());
+        let ids = config.languages.iter().map(|language| language.id.as_str());
+        let toolchains = ids.map(|id| (id, OnceLock::new())).collect();
+        let scripts = OnceLock::new();
+        Ok(Self { config, options, runner, compile_limits: limits, cache, private, toolchains, scripts })
     }
 
     /// The compiler of programs that will run under `run_limits`.
@@ -105,15 +94,15 @@ impl<'a> Builder<'a> {
     }
 
     fn found(&self, language: &Language) -> &Found<'a> {
-        self.toolchains[language.id.as_str()]
-            .get_or_init(|| self.find(self.config.language(&language.id)?, &[]))
+        let find = || self.find(self.config.language(&language.id)?, &[]);
+        self.toolchains[language.id.as_str()].get_or_init(find)
     }
 
     fn find(&self, language: &'a Language, others: &[&Toolchain<'a>]) -> Found<'a> {
         let limits = self.compile_limits;
-        let toolchain = Toolchain::find(language, self.runner.isolation(), limits, &self.options.cancel);
-        let toolchain =
-            toolchain.map_err(|error| error.into_error(language))?.with(others, self.runner.isolation());
+        let isolation = self.runner.isolation();
+        let found = Toolchain::find(language, isolation, limits, &self.options.cancel);
+        let toolchain = found.map_err(|error| error.into_error(language))?.with(others, isolation);
         let identity = self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;
         Ok((toolchain, identity))
     }

@@ -19,7 +19,7 @@ const DEFAULTS: &str = include_str!("../../../../config.toml");
 /// The built-in settings, with the user's changes.
 #[derive(Debug)]
 pub struct Config {
-    /// By default the strongest that works.
+    /// If it is not set, the strongest tier that works is used.
     pub(crate) isolation: Option<Isolation>,
     pub(crate) cache: CacheSettings,
     pub(crate) limits: Limits,
@@ -52,12 +52,6 @@ pub(crate) struct CacheSettings {
     pub(crate) size: Option<ByteSize>,
 }
 
-impl CacheSettings {
-    pub(crate) fn over(self, base: Self) -> Self {
-        Self { folder: self.folder.or(base.folder), size: self.size.or(base.size) }
-    }
-}
-
 impl Config {
     /// The defaults, changed by the file at `path` if one is given.
     pub fn load(path: Option<&Path>) -> Result<Self, Error> {
@@ -71,10 +65,8 @@ impl Config {
         };
         config.apply("the built-in config.toml", DEFAULTS)?;
         if let Some(path) = path {
-            config.apply(
-                &path.display().to_string(),
-                &Document::open_up_to(path, SETTINGS_LIMIT)?.into_string()?,
-            )?;
+            let text = Document::open_up_to(path, SETTINGS_LIMIT)?.into_string()?;
+            config.apply(&path.display().to_string(), &text)?;
         }
         Ok(config)
     }
@@ -88,16 +80,15 @@ impl Config {
     fn apply(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let file: ConfigFile = Text::new(name, text.to_owned()).toml()?;
         self.isolation = file.isolation.or(self.isolation);
-        self.cache = file.cache.over(std::mem::take(&mut self.cache));
+        self.cache.folder = file.cache.folder.or(self.cache.folder.take());
+        self.cache.size = file.cache.size.or(self.cache.size);
         self.limits = file.limits.applied_to(self.limits);
         self.compile_limits = file.compile_limits.applied_to(self.compile_limits);
         for (id, changes) in file.languages {
             let known = self.languages.iter().position(|language| language.id == id);
-            let language =
-                changes.over(id, known.map(|index| self.languages.remove(index)).unwrap_or_default());
-            language
-                .check()
-                .map_err(|cause| Error::file(name, format!("[languages.{}] {cause}", language.id)))?;
+            let base = known.map(|index| self.languages.remove(index)).unwrap_or_default();
+            let language = changes.over(&id, base);
+            language.check().map_err(|cause| Error::file(name, format!("[languages.{id}] {cause}")))?;
             // A new language goes first, so that it wins an extension that a built-in one has too.
             self.languages.insert(known.unwrap_or(0), language);
         }

@@ -10,7 +10,7 @@ use crate::error::Error;
 
 const UNCONFINED: &str = "To judge code that you trust without confinement, add --isolation none.";
 
-/// Whether `tier` may be used: it is the `wanted` one, or else any but `none`.
+/// If a tier is `wanted`, only that one may be used. Otherwise any but `none` may.
 pub(crate) fn is_acceptable(tier: Isolation, wanted: Option<Isolation>) -> bool {
     wanted.map_or(tier != Isolation::None, |wanted| wanted == tier)
 }
@@ -36,7 +36,7 @@ pub(crate) fn strongest_runner(wanted: Option<Isolation>, cancel: &Cancel) -> Re
     )))
 }
 
-/// The inner error is why this host does not allow the tier.
+/// The inner error says why this host does not allow the tier.
 pub(crate) fn try_tier(tier: Isolation, cancel: &Cancel) -> Result<Result<Runner, String>, Error> {
     match Runner::new(tier, cancel.clone()) {
         Ok(runner) => Ok(Ok(runner)),
@@ -55,17 +55,16 @@ pub(crate) fn remedy(tier: Isolation) -> String {
             .to_owned();
     }
     let is_set = |name: &str, value: &str| {
-        std::fs::read_to_string(Path::new("/proc/sys").join(name.replace('.', "/")))
-            .is_ok_and(|now| now.trim() == value)
+        let file = Path::new("/proc/sys").join(name.replace('.', "/"));
+        std::fs::read_to_string(file).is_ok_and(|current| current.trim() == value)
     };
     let switches = [
         ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
         ("kernel.unprivileged_userns_clone", "0", "1"),
         ("user.max_user_namespaces", "0", "10000"),
     ];
-    if let Some((name, _, allowing)) = switches.iter().find(|(name, forbidding, _)| is_set(name, forbidding))
-    {
-        format!("sudo sysctl {name}={allowing}")
+    if let Some((name, _, good)) = switches.iter().find(|(name, bad, _)| is_set(name, bad)) {
+        format!("sudo sysctl {name}={good}")
     } else if ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists()) {
         "start the container with --security-opt seccomp=unconfined --security-opt apparmor=unconfined \
          --security-opt systempaths=unconfined"

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::settings::Pattern;
 use crate::error;
 
-/// What a command's words may hold in braces.
+/// The names that may stand in braces in a command. `build` fills them in.
 const PLACEHOLDERS: [&str; 16] = [
     "sources",
     "include_folders",
@@ -28,39 +28,52 @@ const PLACEHOLDERS: [&str; 16] = [
     "full_stack_kib",
 ];
 
-/// Every key is optional here, because a user's table only holds what differs from the built-in one.
-#[derive(Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Language {
-    #[serde(skip)]
-    pub(crate) id: String,
-    name: Option<String>,
-    aliases: Option<Vec<String>>,
-    extensions: Option<Vec<String>>,
-    headers: Option<Vec<String>>,
-    pub(crate) entry: Option<Pattern>,
-    entry_names: Option<Vec<String>>,
-    pub(crate) imports: Option<Pattern>,
-    java_classes: Option<bool>,
-    conventions: Option<Conventions>,
-    standards: Option<Vec<String>>,
-    library: Option<Vec<String>>,
-    retries: Option<Vec<Retry>>,
-    pub(crate) variables: Option<BTreeMap<String, String>>,
-    locate: Option<Vec<String>>,
-    compile: Option<Vec<String>>,
-    pub(crate) precompiled_header: Option<String>,
-    pub(crate) linker: Option<String>,
-    retry: Option<Retry>,
-    run: Option<Vec<String>>,
-    readable: Option<Vec<String>>,
-    environment: Option<Vec<String>>,
-    pub(crate) out_of_memory: Option<Pattern>,
-    pub(crate) probe: Option<String>,
-    pub(crate) install: Option<String>,
+/// Declares [`Language`] with these keys, so that a new key needs only one line.
+macro_rules! language_keys {
+    ($($visibility:vis $key:ident: $kind:ty,)*) => {
+        /// Every key is optional, because a user's table only holds what differs from the built-in one.
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct Language {
+            #[serde(skip)]
+            pub(crate) id: String,
+            $($visibility $key: Option<$kind>,)*
+        }
+
+        fn merged(id: &str, changes: Language, base: Language) -> Language {
+            Language { id: id.to_owned(), $($key: changes.$key.or(base.$key),)* }
+        }
+    };
 }
 
-/// The ways of a language that the judge knows: its project files, and how one source reaches another.
+language_keys! {
+    name: String,
+    aliases: Vec<String>,
+    extensions: Vec<String>,
+    headers: Vec<String>,
+    pub(crate) entry: Pattern,
+    entry_names: Vec<String>,
+    pub(crate) imports: Pattern,
+    java_classes: bool,
+    conventions: Conventions,
+    standards: Vec<String>,
+    library: Vec<String>,
+    retries: Vec<Retry>,
+    pub(crate) variables: BTreeMap<String, String>,
+    locate: Vec<String>,
+    compile: Vec<String>,
+    pub(crate) precompiled_header: String,
+    pub(crate) linker: String,
+    retry: Retry,
+    run: Vec<String>,
+    readable: Vec<String>,
+    environment: Vec<String>,
+    pub(crate) out_of_memory: Pattern,
+    pub(crate) probe: String,
+    pub(crate) install: String,
+}
+
+/// The languages whose project files and imports the judge understands. Each has a module in `submission::conventions`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Conventions {
@@ -71,7 +84,7 @@ pub(crate) enum Conventions {
     Python,
 }
 
-/// A second way to compile, for a failure that flags can mend.
+/// If a failed build's messages match `when`, it is tried again `with` these flags.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Retry {
@@ -137,38 +150,10 @@ impl Language {
     }
 
     /// The language `id`, with the keys that are missing here taken from `base`.
-    pub(crate) fn over(self, id: String, mut base: Self) -> Self {
-        // These make a compiler more lenient, which whoever writes their own command may not want.
+    pub(crate) fn over(self, id: &str, mut base: Self) -> Self {
+        // The built-in retries make a compiler more lenient, which a user with their own command may not want.
         base.retries = base.retries.filter(|_| self.compile.is_none());
-        macro_rules! merged {
-            ($($key:ident),*) => { Self { id, $($key: self.$key.or(base.$key)),* } };
-        }
-        merged!(
-            name,
-            aliases,
-            extensions,
-            headers,
-            entry,
-            entry_names,
-            imports,
-            java_classes,
-            conventions,
-            standards,
-            library,
-            retries,
-            variables,
-            locate,
-            compile,
-            precompiled_header,
-            linker,
-            retry,
-            run,
-            readable,
-            environment,
-            out_of_memory,
-            probe,
-            install
-        )
+        merged(id, self, base)
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
@@ -177,30 +162,20 @@ impl Language {
                 return Err(format!("needs the key `{key}`, a list that is not empty"));
             }
         }
-        if let Some(wrong) = self
-            .extensions()
-            .iter()
-            .chain(self.headers())
-            .find(|text| text.is_empty() || text.contains(['.', '/']))
-        {
+        let mut endings = self.extensions().iter().chain(self.headers());
+        if let Some(wrong) = endings.find(|text| text.is_empty() || text.contains(['.', '/'])) {
             return Err(format!("has the extension `{wrong}`; write extensions without a dot, like \"py\""));
         }
-        if let Some(path) =
-            self.readable().iter().find(|path| !path.starts_with('/') && !path.starts_with("~/"))
-        {
+        let is_absolute = |path: &str| path.starts_with('/') || path.starts_with("~/");
+        if let Some(path) = self.readable().iter().find(|path| !is_absolute(path)) {
             return Err(format!("has `{path}` in `readable`; write paths that start with / or ~/"));
         }
         let is_plain = |name: &str| name.split('/').all(|part| !["", ".", ".."].contains(&part));
         if let Some(name) = self.precompiled_header.as_ref().filter(|name| !is_plain(name)) {
             return Err(format!("has `{name}` as `precompiled_header`; write it like \"bits/stdc++.h\""));
         }
-        match self
-            .compile()
-            .iter()
-            .chain(self.run())
-            .flat_map(|word| placeholders(word))
-            .find(|name| !PLACEHOLDERS.contains(name))
-        {
+        let mut used = self.compile().iter().chain(self.run()).flat_map(|word| placeholders(word));
+        match used.find(|name| !PLACEHOLDERS.contains(name)) {
             Some(name) => Err(format!("has an {}", error::unknown("placeholder", name, &PLACEHOLDERS))),
             None => Ok(()),
         }
@@ -220,7 +195,7 @@ impl Language {
     }
 }
 
-/// The names in braces. Braces round anything else, as in a line of awk, and a shell's `${name}` are plain text.
+/// The names in braces. Other text in braces, as in a line of awk, and a shell's `${name}` are no placeholders.
 pub(crate) fn placeholders(word: &str) -> impl Iterator<Item = &str> {
     word.match_indices('{').filter_map(|(open, _)| {
         let (name, _) = word[open + 1..].split_once('}')?;

@@ -1,4 +1,7 @@
-//! config.
+//! The settings that belong to no problem: those of `config.toml`, and those that a caller chooses for one command.
+//!
+//! `file` loads a [`Config`], in which each `language` is one table. `options` holds the caller's choices, and
+//! `isolation` picks the tier of confinement from both. `settings` has what all settings files share, a problem's too.
 
 mod file;
 mod isolation;

@@ -10,7 +10,7 @@ use judge_sandbox::{Cancel, Isolation};
 use crate::parallel::CorePool;
 use crate::units::Seeds;
 
-/// What differs from judging the usual way.
+/// The caller's choices. The default judges a submission as its problem says.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -40,9 +40,9 @@ pub struct Options {
     pub cancel: Cancel,
     /// The cores that several [`crate::ServedProblem`]s share, instead of `jobs`.
     pub seats: CorePool,
-    /// Even large tests are read only once.
+    /// Copy even large tests to the spool, so that each file is read only once.
     pub(crate) copies_tests: bool,
-    /// The paths of the only files that may be the entry point, if there are any.
+    /// If this is not empty, only the files with these paths may be the entry point.
     pub(crate) entries_among: Vec<String>,
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::error::Error;
-use crate::units::{Seeds, parse_size, parse_time};
+use crate::units::{parse_size, parse_time};
 
 /// The most that is read of a settings file, a statement or a harness.
 pub(crate) const SETTINGS_LIMIT: ByteSize = ByteSize::mib(4);
@@ -35,9 +35,9 @@ impl Text {
             format: Option<u32>,
         }
         toml::from_str(&self.text).map_err(|error| {
-            // A later format's new keys are not typing mistakes.
+            // A file of a later format has unknown keys, which must not be reported as typing mistakes.
             if let Ok(Header { format: Some(format) }) = toml::from_str(&self.text)
-                && let Err(cause) = Format::check(format)
+                && let Err(cause) = Format::try_from(format)
             {
                 return Error::file(&self.name, cause);
             }
@@ -45,7 +45,7 @@ impl Text {
         })
     }
 
-    /// `FILE:LINE` of the byte `at` this place.
+    /// Gives `FILE:LINE` for the byte at this offset.
     pub(crate) fn place(&self, at: usize) -> String {
         format!("{}:{}", self.name, self.line(at))
     }
@@ -58,12 +58,11 @@ impl Text {
         self.error_on(Some(self.line(at)), cause)
     }
 
-    /// Lines count from 1.
+    /// The error names and quotes the `line`, if there is one. Lines count from 1.
     pub(crate) fn error_on(&self, line: Option<usize>, cause: impl Display) -> Error {
         let Some(line) = line.filter(|&line| line > 0) else { return Error::file(&self.name, cause) };
-        let source: String =
-            self.text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(100).collect();
-        let quote = if source.is_empty() { source } else { format!("\n    {source}") };
+        let source = self.text.lines().nth(line - 1).unwrap_or_default().trim();
+        let quote = if source.is_empty() { String::new() } else { format!("\n    {source:.100}") };
         Error::file(format!("{}:{line}", self.name), format!("{cause}{quote}"))
     }
 
@@ -73,11 +72,14 @@ impl Text {
 }
 
 /// The `format` key. A file without one is of format 1.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(try_from = "u32")]
 pub(crate) struct Format;
 
-impl Format {
-    fn check(format: u32) -> Result<Self, String> {
+impl TryFrom<u32> for Format {
+    type Error = String;
+
+    fn try_from(format: u32) -> Result<Self, String> {
         match format {
             FORMAT => Ok(Self),
             _ => Err(format!("it is of format {format}, and this release of judge reads format {FORMAT}")),
@@ -111,47 +113,28 @@ impl LimitChanges {
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern(pub(crate) Regex);
 
-fn parsed<'de, D: Deserializer<'de>, T>(
-    from: D,
-    parse: impl Fn(&str) -> Result<T, String>,
-) -> Result<T, D::Error> {
-    parse(&String::deserialize(from)?).map_err(D::Error::custom)
-}
-
 fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
-    parsed(from, parse_time).map(Some)
+    parse_time(&String::deserialize(from)?).map(Some).map_err(D::Error::custom)
 }
 
 fn size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ByteSize>, D::Error> {
-    parsed(from, parse_size).map(Some)
+    parse_size(&String::deserialize(from)?).map(Some).map_err(D::Error::custom)
 }
 
-pub(crate) fn size_or_zero<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ByteSize>, D::Error> {
-    parsed(from, |text| if text.parse() == Ok(ByteSize(0)) { Ok(ByteSize(0)) } else { parse_size(text) })
-        .map(Some)
-}
-
-impl<'de> Deserialize<'de> for Seeds {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        parsed(from, str::parse)
-    }
+pub(super) fn size_or_zero<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ByteSize>, D::Error> {
+    let text = String::deserialize(from)?;
+    let size = if text.parse() == Ok(ByteSize(0)) { Ok(ByteSize(0)) } else { parse_size(&text) };
+    size.map(Some).map_err(D::Error::custom)
 }
 
 impl<'de> Deserialize<'de> for Pattern {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        parsed(from, |text| {
-            Regex::new(text).map(Self).map_err(|error| format!("not a regular expression: {error}"))
-        })
+        let regex = Regex::new(&String::deserialize(from)?);
+        regex.map(Self).map_err(|error| D::Error::custom(format!("not a regular expression: {error}")))
     }
 }
 
-impl<'de> Deserialize<'de> for Format {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::check(u32::deserialize(from)?).map_err(D::Error::custom)
-    }
-}
-
-/// Replaces a leading `~`, as a shell would; `None` if there is no home folder to put there.
+/// Replaces a leading `~`, as a shell would. Returns `None` if there is no home folder to put there.
 pub(crate) fn expand_home(path: &Path) -> Option<PathBuf> {
     path.strip_prefix("~").map_or(Some(path.to_owned()), |rest| Some(std::env::home_dir()?.join(rest)))
 }

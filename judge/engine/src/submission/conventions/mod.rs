@@ -1,7 +1,8 @@
 //! What the judge knows about particular languages: how their sources use each other, and what project files say.
 //!
 //! A language's table in `config.toml` picks one of these modules with the key `conventions`. A language without
-//! that key needs no code, and is built by [`plain_layouts`].
+//! that key needs no code, and is built by [`plain_layouts`]. New conventions need a variant of [`Conventions`], a
+//! module here, and an arm in [`layouts`].
 
 mod c;
 mod cargo;
