@@ -129,7 +129,7 @@ fn copy_submissions(site: &Site) {
         STORED / RUSH
     );
     let columns = "account, problem, language, created, idempotency_key, digest,
-                   verdict, score, max_score, full_score, merit";
+                   verdict, score, max_score, full_score, merit, terms";
     site.sql(&format!(
         "INSERT INTO submissions SELECT id + shift, {columns} FROM submissions, {copies} WHERE id <= {RUSH};
          INSERT INTO sources SELECT submission + shift, hand_in FROM sources, {copies} WHERE submission <= {RUSH};
