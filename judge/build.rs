@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -34,12 +33,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     fs::write(out.join("templates.rs"), list + "]")?;
-
-    // The validators' revision: a regrade trusts earlier results only while the rules' source is the same.
-    let mut rules = DefaultHasher::new();
-    for entry in WalkDir::new(root.join("problems/src")).sort_by_file_name() {
-        fs::read(entry?.path()).ok().hash(&mut rules);
-    }
-    println!("cargo::rustc-env=RULES_REVISION={:x}", rules.finish());
     Ok(())
 }

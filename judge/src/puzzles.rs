@@ -15,6 +15,10 @@ use judge_reference::{self as reference, Budget, Unsolved};
 
 static BUNDLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
 
+/// Stored marks stay current only while this is the same. Change it whenever a validator in `problems/src` may give
+/// an output another verdict or score, and at no other time.
+const RULES_REVISION: &str = "14d4eb3a24547b67";
+
 /// Embeds the script and the style sheet with this name in `problems/replays`.
 macro_rules! replay {
     ($name:literal) => {
@@ -129,7 +133,7 @@ impl<I: Display + Send + Sync> Validator for Puzzle<I> {
     }
 
     fn revision(&self) -> &str {
-        env!("RULES_REVISION")
+        RULES_REVISION
     }
 
     fn replay(&self) -> Option<Replay> {

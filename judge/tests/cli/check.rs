@@ -116,3 +116,20 @@ fn a_map_of_a_chosen_difficulty_has_one_answer_on_any_number_of_threads() {
     desk.judge("gen sokoban --seeds 1 --arg difficulty=6 --out maps")
         .error(2, &["difficulty must be a number from 1 to 5"]);
 }
+
+#[test]
+fn whoever_edits_the_puzzles_decides_whether_marks_stay_current() {
+    let mut checksum = flate2::Crc::new();
+    for entry in walkdir::WalkDir::new(checkout().join("problems/src")).sort_by_file_name() {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|ending| ending == "rs") {
+            checksum.update(&std::fs::read(path).unwrap());
+        }
+    }
+    assert_eq!(
+        checksum.sum(),
+        1_479_433_168,
+        "problems/src has changed. If an output may now get another verdict or score, change RULES_REVISION in \
+         judge/src/puzzles.rs. In either case, put the new checksum into this test."
+    );
+}
