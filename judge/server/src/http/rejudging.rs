@@ -21,6 +21,7 @@ pub(super) struct Rejudged {
     pub(super) queued: usize,
     /// It is there only if the problem's test data is stale.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
     warning: Option<String>,
 }
 

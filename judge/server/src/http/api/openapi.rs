@@ -81,8 +81,11 @@ impl Api {
             if let Some(Value::Array(types)) = schema.get_mut("type") {
                 schema["type"] = types.remove(0);
             }
-            let description = schema.get("description").cloned().unwrap_or("".into());
-            json!({ "name": name, "in": place, "schema": schema, "description": description })
+            let mut parameter = json!({ "name": name, "in": place, "schema": schema });
+            if let Some(description) = schema.get("description") {
+                parameter["description"] = description.clone();
+            }
+            parameter
         });
         self.set("parameters", parameters.collect())
     }
