@@ -25,6 +25,11 @@ function squares(player, selector) {
   );
 }
 
+test("a puzzle's replay comes with its own style sheet", async () => {
+  const { player } = await replayOf("sokoban", WAREHOUSE, "r");
+  assert.equal(await player.locator(".wall").first().evaluate((wall) => getComputedStyle(wall).fill), "rgb(123, 132, 146)");
+});
+
 test("sokoban steps, scrubs and stops on the illegal move", async () => {
   const { result, player, status } = await replayOf("sokoban", WAREHOUSE, "r r\nrrDLL");
   const boxes = () => squares(player, ".box");

@@ -57,6 +57,7 @@ test("a student goes from signing in, past the tests as they arrive, to the repl
   const player = student.getByRole("group", { name: "Replay" });
   await player.getByRole("button", { name: "End" }).click();
   assert.match(await player.getByRole("status").textContent(), /^Stopped: move 2 \(U\) is blocked/);
+  assert.equal(await player.locator(".wall").first().evaluate((wall) => getComputedStyle(wall).fill), "rgb(123, 132, 146)");
   await student.locator(".source summary").click();
   assert.equal(await student.locator(".source pre").textContent(), SLOW_AND_WRONG);
 });

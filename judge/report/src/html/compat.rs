@@ -19,3 +19,11 @@ pub fn asset(name: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+#[test]
+fn the_bundled_replays_are_still_assets() {
+    for name in ["cube.js", "sliding-tree.js", "sokoban.js"] {
+        assert!(asset(name).unwrap().contains("./player.js"));
+    }
+    assert!(asset("feedback.css").unwrap().contains(".wall"));
+}
