@@ -119,8 +119,8 @@ pub(crate) struct Judging {
     /// Run on inputs generated from these seeds, both ends included
     #[arg(long, value_name = "A-B")]
     seeds: Option<Seeds>,
-    /// An argument for the generator, such as boxes=5; may be repeated
-    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "seeds", conflicts_with = "data")]
+    /// One argument for the generator: boxes=5 for sokoban, or any word for your own; may be repeated
+    #[arg(long = "arg", value_name = "WORD", requires = "seeds", conflicts_with = "data")]
     arguments: Vec<String>,
     /// Do not run the reference solver on inputs that have no answer file
     #[arg(long)]

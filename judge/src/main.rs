@@ -23,8 +23,8 @@ Examples:
   judge show cube                        one statement
   judge run cube solve.c                 judge a submission
   judge grade cube class.zip --out lab3  grade a class
-  judge check sokoban map.txt moves.txt  validate one output
   judge new lab4                         start a problem of your own
+  judge verify lab4                      check it, or an ICPC or Kattis package
   judge serve                            an online judge for a class
   judge doctor                           what works on this machine
 
@@ -34,7 +34,7 @@ Exit status:
   2  the caller's mistake: arguments, a missing or malformed file, a broken problem
   3  the judge's own failure";
 
-/// Compiles a program, runs it under limits, validates its output and compares it with a reference solver
+/// An autograder: it judges programs, grades a class, checks problems, and runs an online judge
 #[derive(Parser)]
 #[command(name = "judge", version, after_help = AFTER_HELP, max_term_width = 110)]
 struct Arguments {
@@ -46,7 +46,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Judge a submission: compile it once, run every test, validate and score
+    /// Judge a submission: compile it, run it confined on the tests, and score its outputs
     Run(run::Arguments),
     /// Grade a class: from the platform's download to the sheet to upload, with a page for each student
     Grade(grade::Arguments),

@@ -32,8 +32,8 @@ pub(crate) struct Arguments {
     /// Write only the seeds' inputs
     #[arg(long, requires = "seeds")]
     no_answers: bool,
-    /// An argument for the generator, such as boxes=5; may be repeated
-    #[arg(long = "arg", value_name = "NAME=VALUE", requires = "seeds")]
+    /// One argument for the generator: boxes=5 for sokoban, or any word for your own; may be repeated
+    #[arg(long = "arg", value_name = "WORD", requires = "seeds")]
     arguments: Vec<String>,
     #[command(flatten)]
     machine: Machine,

@@ -23,7 +23,11 @@ pub(crate) struct Arguments {
     running: Running,
 }
 
+const JOBS_HELP: &str =
+    "Submissions to judge at once, and tests to run among them [default: the number of cores]";
+
 #[derive(clap::Args)]
+#[command(mut_arg("jobs", |jobs| jobs.help(JOBS_HELP)))]
 pub(crate) struct Running {
     #[command(flatten)]
     storing: Storing,
