@@ -7,6 +7,7 @@ mod confined;
 mod examples;
 mod generate;
 mod languages;
+mod manual;
 mod outside_data;
 mod reports;
 mod scoring;
