@@ -2,7 +2,7 @@
 
 use judge_engine::{Error, Examiner, SpooledJudgement, Verdict};
 use judge_marks::Moment;
-use judge_marks::internal::after_penalty;
+use judge_marks::internal::{after_penalty, share_of_full};
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,11 @@ impl Mark {
             Some(revision) => revision == examiner.revision(),
             None => self.tests.iter().map(|(name, ..)| name.as_str()).eq(examiner.test_names()),
         }
+    }
+
+    /// Its share of full marks, if it has a score and the problem has full marks.
+    pub(crate) fn share(&self) -> Option<f64> {
+        Some(share_of_full(self.score?, self.full_score?, self.penalty))
     }
 
     /// The score on each test that was passed. None counts unless the whole hand-in was accepted at least in part.

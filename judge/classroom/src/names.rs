@@ -2,6 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use oem_cp::code_table::DECODING_TABLE_CP850;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -37,9 +38,7 @@ impl Decoder {
             (Ok(name), _) if name.is_ascii() => name.to_owned(),
             (Ok(name), _) => name.nfc().collect(),
             (_, Some(encoding)) => encoding.decode_without_bom_handling(name).0.nfc().collect(),
-            (_, None) => {
-                oem_cp::decode_string_complete_table(name, &oem_cp::code_table::DECODING_TABLE_CP850)
-            }
+            (_, None) => oem_cp::decode_string_complete_table(name, &DECODING_TABLE_CP850),
         }
     }
 }

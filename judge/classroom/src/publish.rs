@@ -52,7 +52,7 @@ impl Publisher<'_> {
         let mut filled = None;
         if let Some((mut sheet, name, rows)) = sheet {
             filled = Some(fill(&mut sheet, &name, &store, &students, rows)?);
-            kept.extend(store.publish(&name, |_, out| out.write_all(&sheet.save()))?);
+            kept.extend(store.publish(&name, |_, out| out.write_all(&sheet.table.save()))?);
         }
 
         // After a failure all transcripts stay, so that the next run need not repeat the tests that were finished.
@@ -149,17 +149,15 @@ fn fill(
         replacements: Vec::new(),
         left_out: Vec::new(),
     };
-    for (index, (student, rows)) in students.iter().zip(rows).enumerate() {
-        let Some(score) = student.score else { continue };
-        if student.stale {
-            let cause = "the mark is from an earlier run, and may be out of date";
-            filled.left_out.push((index, cause.to_owned()));
-            continue;
-        }
+    let scored = students.iter().zip(rows).enumerate().filter(|(_, (student, _))| student.score.is_some());
+    for (index, (student, rows)) in scored {
         let mark = stored(store, &student.id).map_err(|error| Error::Failed(error.to_string()))?;
-        let enter = |row: usize| sheet.enter(row, score, &mark);
-        let results = rows.map(|rows| rows.into_iter().map(enter).collect());
-        for result in results.unwrap_or_else(|cause| vec![Err(cause.to_string())]) {
+        let results = match rows {
+            _ if student.stale => vec![Err("the mark is from an earlier run, and may be out of date".into())],
+            Ok(rows) => rows.into_iter().map(|row| sheet.enter(row, &mark)).collect(),
+            Err(mismatch) => vec![Err(mismatch.to_string())],
+        };
+        for result in results {
             match result {
                 Ok(Entered { maximum, grade, replaced }) => {
                     filled.max_points = Some(maximum);

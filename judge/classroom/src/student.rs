@@ -26,14 +26,12 @@ impl Student {
 
 /// Sorts items by their students' names as people do, with `2` before `10`.
 pub(crate) fn sorted<T>(items: impl IntoIterator<Item = T>, student: fn(&T) -> &Student) -> Vec<T> {
-    let mut keyed: Vec<(String, T)> =
-        items.into_iter().map(|item| (slug(&student(&item).name), item)).collect();
+    let mut keyed = Vec::from_iter(items.into_iter().map(|item| (slug(&student(&item).name), item)));
     keyed.sort_unstable_by(|(name, item), (other_name, other)| {
         let id = &student(item).id;
         let other_id = &student(other).id;
-        natord::compare(name, other_name)
-            .then_with(|| natord::compare(id, other_id))
-            .then_with(|| id.cmp(other_id))
+        let by_id = || natord::compare(id, other_id).then_with(|| id.cmp(other_id));
+        natord::compare(name, other_name).then_with(by_id)
     });
     keyed.into_iter().map(|(_, item)| item).collect()
 }

@@ -134,10 +134,8 @@ impl Graded {
         let stale = is_stale && score.is_some();
         let absent = "not in this download, so the earlier result stays";
         let news = match &work {
-            Work::Failed(cause) if score.is_some() => {
-                Some(format!("not graded, so the earlier mark stays: {cause}"))
-            }
-            Work::Failed(cause) => Some(format!("not graded: {cause}")),
+            Work::Failed(cause) if score.is_none() => Some(format!("not graded: {cause}")),
+            Work::Failed(cause) => Some(format!("not graded, so the earlier mark stays: {cause}")),
             Work::Absent if stale => Some(format!("{absent}, though the problem has changed")),
             Work::Absent => Some(absent.to_owned()),
             _ => None,

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use judge_engine::Error;
+use judge_engine::{Error, Listener, judge_spooled};
 use judge_report::json;
 
-use super::{Status, reports::Reports};
+use super::Status;
+use super::reports::Reports;
 use crate::arguments::{Global, Judging, ProblemName};
-use crate::terminal::{self, Output, Progress};
+use crate::terminal::{self, Progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,24 +34,20 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
     let Arguments { problem, submission, judging, reports } = arguments;
     reports.check(&submission)?;
-    let judge = || {
+    let attempt = || {
         let config = global.config()?;
         let problem = problem.load()?;
         let mut options = judging.options()?;
         options.keep_data = reports.are_wanted();
         super::warn_of_stale_data(&problem, &options);
-        Progress::during(|listener| {
-            judge_engine::judge_spooled(&config, &problem, &submission, &options, listener)
-        })
-        .map(|judgement| (problem, judgement))
+        let judge = |listener: Listener| judge_spooled(&config, &problem, &submission, &options, listener);
+        Progress::during(judge).map(|judgement| (problem, judgement))
     };
     let (problem, judgement) =
-        judge().or_else(|error| reports.write_error(&error, &submission).and(Err(error)))?;
+        attempt().or_else(|error| reports.write_error(&error, &submission).and(Err(error)))?;
     reports.write(&problem, &judgement)?;
     if global.json {
-        let mut output = Output::default();
-        json::spooled_judgement(&judgement).try_for_each(|piece| output.write(&piece?))?;
-        output.finish()?;
+        terminal::print_pieces(json::spooled_judgement(&judgement))?;
     } else {
         terminal::print_judgement(&judgement)?;
     }

@@ -6,7 +6,8 @@ use judge_engine::Error;
 use judge_report::internal::{Versioned, compact};
 use judge_server::{Database, Role, Service};
 
-use super::{Status, worker::Running};
+use super::Status;
+use super::worker::Running;
 use crate::arguments::Global;
 use crate::terminal;
 

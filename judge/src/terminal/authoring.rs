@@ -24,20 +24,15 @@ pub(crate) fn verification(verification: &Verification) -> String {
     if !examples.is_empty() {
         let mut table = Table::new(&["example", "", ">points", ">slowest", ""]);
         for example in examples {
-            let mut row = vec![Cell::new(one_line(&example.name))];
-            row.extend(match example.verdict {
-                Some(verdict) => [
-                    verdict_cell(verdict),
-                    points(example.score).into(),
-                    format!("{} ms", example.slowest.as_millis()).into(),
-                ],
-                None => [""; 3].map(Cell::new),
-            });
-            row.push(Cell::new(match &example.skipped {
+            let score = Cell::new(points(example.score));
+            let slowest = Cell::new(format!("{} ms", example.slowest.as_millis()));
+            let result = example.verdict.map(|verdict| [verdict_cell(verdict), score, slowest]);
+            let [verdict, score, slowest] = result.unwrap_or([""; 3].map(Cell::new));
+            let remark = match &example.skipped {
                 Some(cause) => format!("skipped: {}", one_line(cause)),
                 None => if example.is_as_expected { "as expected" } else { "FAULT" }.to_owned(),
-            }));
-            table.add(row);
+            };
+            table.add([one_line(&example.name).into(), verdict, score, slowest, remark.into()]);
         }
         text += &format!("\n{}", table.finish());
     }

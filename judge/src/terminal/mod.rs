@@ -20,27 +20,23 @@ pub(crate) use self::results::{check, print_judgement};
 pub(crate) use self::table::Table;
 pub(crate) use judge_report::text::{count, one_line, out_of, plain, points};
 
+const BUFFER_BYTES: usize = 32 * 1024;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const GOOD: Style = AnsiColor::Green.on_default();
 const WARNING: Style = AnsiColor::Yellow.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// Standard output, for a result that is written in pieces.
-#[derive(Default)]
-pub(crate) struct Output(String);
-
-impl Output {
-    const BUFFER_BYTES: usize = 32 * 1024;
-
-    pub(crate) fn write(&mut self, text: &str) -> Result<(), Error> {
-        self.0 += text;
-        if self.0.len() < Self::BUFFER_BYTES { Ok(()) } else { print(&std::mem::take(&mut self.0)) }
+/// Prints a result that may be too large to hold in memory at once.
+pub(crate) fn print_pieces(pieces: impl Iterator<Item = Result<String, Error>>) -> Result<(), Error> {
+    let mut buffer = String::new();
+    for piece in pieces {
+        buffer += &piece?;
+        if buffer.len() >= BUFFER_BYTES {
+            print(&std::mem::take(&mut buffer))?;
+        }
     }
-
-    pub(crate) fn finish(self) -> Result<(), Error> {
-        print(&self.0)
-    }
+    print(&buffer)
 }
 
 /// Writes a result to standard output. It is no error if the reader has closed the pipe, as `head` does.

@@ -5,8 +5,9 @@ use comfy_table::{Cell, Color};
 use judge_engine::{
     Check, Error, Judgement, SpooledJudgement, TestResult, Validation, Verdict, show_size, show_time,
 };
+use judge_report::text::choices;
 
-use super::{BOLD, DIM, Output, Table, count, one_line, out_of, plain, points};
+use super::{BOLD, DIM, Table, count, one_line, out_of, plain, points, print};
 
 /// Notes in the table are cut to this width. The first failure's note is given in full below the table.
 const NOTE_WIDTH: usize = 44;
@@ -26,35 +27,30 @@ struct Overview {
 
 /// Prints a heading, a row for each test and the first failure. The verdict comes last, so that it stays on the screen.
 pub(crate) fn print_judgement(spooled: &SpooledJudgement) -> Result<(), Error> {
-    let mut output = Output::default();
     let judgement = spooled.summary();
     let overview = overview(spooled)?;
-    output.write(&heading(judgement))?;
-    for choice in judge_report::text::choices(&judgement.compilation) {
-        output.write(&format!("{}\n", one_line(&choice)))?;
-    }
+    let mut text = heading(judgement);
+    text.extend(choices(&judgement.compilation).iter().map(|choice| one_line(choice) + "\n"));
     let log = judgement.compilation.log.trim_end();
     if judgement.verdict == Verdict::CompileError {
-        output.write(&format!("\n{}\n", plain(log)))?;
-    } else {
-        if !log.is_empty() {
-            output.write(&format!("\n{BOLD}The compiler's messages{BOLD:#}\n{}", indented(log)))?;
-        }
-        let is_skipped = |test: &TestResult| test.verdict == Verdict::Skipped;
-        let mut ran = spooled.tests().filter(|test| !test.as_ref().is_ok_and(is_skipped)).peekable();
-        while ran.peek().is_some() {
-            output.write(&format!("\n{}", table(ran.by_ref().take(TABLE_ROWS))?))?;
-        }
-        for (reason, tests) in &overview.skipped {
-            output.write(&format!("{DIM}{} {}{DIM:#}\n", count(*tests, "test"), one_line(reason)))?;
-        }
-        if let Some(test) = &overview.failed {
-            let name = one_line(&test.name);
-            output.write(&format!("\n{BOLD}First failure: {name}{BOLD:#}\n{}", failure(test)))?;
-        }
+        return print(&format!("{text}\n{}\n\n{}", plain(log), totals(judgement, &overview)));
     }
-    output.write(&format!("\n{}", totals(judgement, &overview)))?;
-    output.finish()
+    if !log.is_empty() {
+        text += &format!("\n{BOLD}The compiler's messages{BOLD:#}\n{}", indented(log));
+    }
+    let is_skipped = |test: &TestResult| test.verdict == Verdict::Skipped;
+    let mut ran = spooled.tests().filter(|test| !test.as_ref().is_ok_and(is_skipped)).peekable();
+    while ran.peek().is_some() {
+        print(&format!("{text}\n{}", table(ran.by_ref().take(TABLE_ROWS))?))?;
+        text.clear();
+    }
+    for (reason, tests) in &overview.skipped {
+        text += &format!("{DIM}{} {}{DIM:#}\n", count(*tests, "test"), one_line(reason));
+    }
+    if let Some(test) = &overview.failed {
+        text += &format!("\n{BOLD}First failure: {}{BOLD:#}\n{}", one_line(&test.name), failure(test));
+    }
+    print(&format!("{text}\n{}", totals(judgement, &overview)))
 }
 
 fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
@@ -94,17 +90,12 @@ fn explanation(validation: &Validation) -> String {
 }
 
 fn heading(judgement: &Judgement) -> String {
-    let Judgement { compilation, limits, .. } = judgement;
-    format!(
-        "{BOLD}{}{BOLD:#}: {} ({}{})  {DIM}{}, {}, isolation: {}{DIM:#}\n",
-        one_line(&judgement.problem),
-        one_line(&compilation.entry),
-        one_line(&compilation.language_name),
-        if compilation.harness { ", with the harness" } else { "" },
-        show_time(limits.cpu),
-        show_size(limits.memory),
-        judgement.isolation.name(),
-    )
+    let Judgement { problem, compilation, limits, isolation, .. } = judgement;
+    let harness = if compilation.harness { ", with the harness" } else { "" };
+    let program = one_line(&format!("{} ({}{harness})", compilation.entry, compilation.language_name));
+    let limits = format!("{}, {}", show_time(limits.cpu), show_size(limits.memory));
+    let isolation = isolation.name();
+    format!("{BOLD}{}{BOLD:#}: {program}  {DIM}{limits}, isolation: {isolation}{DIM:#}\n", one_line(problem))
 }
 
 fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<String, Error> {
@@ -127,11 +118,8 @@ fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<Strin
 
 fn note(validation: &Validation) -> String {
     let line = one_line(&validation.message);
-    if line.chars().count() <= NOTE_WIDTH {
-        line
-    } else {
-        line.chars().take(NOTE_WIDTH - 1).chain(['…']).collect()
-    }
+    let fits = line.chars().count() <= NOTE_WIDTH;
+    if fits { line } else { line.chars().take(NOTE_WIDTH - 1).chain(['…']).collect() }
 }
 
 pub(super) fn failure(test: &TestResult) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use judge_engine::{Error, ProblemSet};
 
-use super::file::{File, no_source, refusal};
+use super::hand_in::{File, no_source, refusal};
 use crate::mark::LEFT_OUT;
 use crate::names::{slug, some_of};
 

@@ -20,12 +20,11 @@ pub(super) fn recognise(
     given: Option<Platform>,
     is_problem: &dyn Fn(&str) -> bool,
 ) -> (Platform, String) {
-    let is_wanted =
-        |platform: &&Platform| **platform != Platform::Plain && given.is_none_or(|given| given == **platform);
+    let is_allowed = |platform: &&Platform| given.is_none_or(|given| given == **platform);
     let mut levels = vec![(String::new(), tops(entries, ""))];
     while levels.len() <= DEEPEST {
         let (prefix, names) = &levels[levels.len() - 1];
-        let mut platforms = Platform::ALL.iter().filter(is_wanted);
+        let mut platforms = Platform::ALL.iter().filter(is_allowed).filter(|&&one| one != Platform::Plain);
         if let Some(&platform) = platforms.find(|platform| platform.fits(names)) {
             return (platform, prefix.clone());
         }

@@ -1,6 +1,5 @@
 //! Reads a download as a list of students, each with the entries of their latest attempt.
 
-mod file;
 pub(crate) mod filter;
 pub(crate) mod hand_in;
 mod layout;
@@ -11,9 +10,8 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::{Error, Examiner, Submission};
 
-use self::file::{File, refusal};
 use self::filter::ProblemFilter;
-use self::hand_in::HandIn;
+use self::hand_in::{File, HandIn, refusal};
 use crate::container::Container;
 use crate::names::some_of;
 use crate::platform::Platform;

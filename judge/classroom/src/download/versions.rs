@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::file::{File, archive_stem};
+use super::hand_in::{File, archive_stem};
 use crate::container::{Entry, Kind};
 
 /// One of several files that may be versions of the same file.
@@ -105,14 +105,10 @@ fn used_as_they_are(files: &[File]) -> BTreeSet<usize> {
 }
 
 /// The indices of those `names` that stand between two separators in any source.
-fn mentioned(
-    files: &[File],
-    names: BTreeMap<&str, usize>,
-    is_separator: fn(char) -> bool,
-) -> BTreeSet<usize> {
+fn mentioned(files: &[File], names: BTreeMap<&str, usize>, separates: fn(char) -> bool) -> BTreeSet<usize> {
     let mut found = BTreeSet::new();
     for file in files.iter().filter(|file| file.is_code && !names.is_empty()) {
-        found.extend(file.text().split(is_separator).filter_map(|piece| names.get(piece).copied()));
+        found.extend(file.text().split(separates).filter_map(|piece| names.get(piece).copied()));
     }
     found
 }

@@ -42,12 +42,10 @@ pub fn grade_set(
     let mut summaries = Vec::new();
     for (index, member) in set.members.iter().enumerate() {
         let own = Request { out: request.out.join(folder_of(member)), ..request.clone() };
-        let own = match &downloads {
+        let own = match downloads.as_ref().map(|downloads| downloads[index].clone()) {
             None => Some(own),
             // Each download is an assignment of its own, so the set's sheet cannot say who was late in it.
-            Some(downloads) => {
-                downloads[index].clone().map(|hand_ins| Request { hand_ins, sheet: None, ..own })
-            }
+            Some(download) => download.map(|hand_ins| Request { hand_ins, sheet: None, ..own }),
         };
         let filter = downloads.is_none().then(|| ProblemFilter::new(set, index));
         let in_set = Some(InSet { filter: filter.as_ref(), request });
@@ -118,10 +116,9 @@ fn outcome(
     let mut work = Work::Absent;
     let mut is_stale = false;
     for ((member, mark), summary) in set.members.iter().zip(&own.marks).zip(summaries) {
-        let (Some(mark), Some(summary)) = (mark, summary) else { continue };
-        let Some(graded) = summary.students.iter().find(|graded| graded.id == mark.student.id) else {
-            continue;
-        };
+        let Some(mark) = mark else { continue };
+        let mut students = summary.iter().flat_map(|summary| &summary.students);
+        let Some(graded) = students.find(|graded| graded.id == mark.student.id) else { continue };
         is_stale |= graded.stale;
         work = match (work, &graded.work) {
             (first @ Work::Failed(_), _) => first,

@@ -5,9 +5,7 @@ use std::path::Path;
 
 use judge_engine::{Member, ProblemSet, Standings, Verdict};
 use judge_marks::Moment;
-use judge_marks::internal::{
-    ClassScores, ScoresByTest, contest_minutes, most_share, ranks, share_of_full, total,
-};
+use judge_marks::internal::{ClassScores, ScoresByTest, contest_minutes, most_share, ranks, total};
 use judge_report::html::{Placing, Share};
 
 use crate::mark::{LeftOut, Mark};
@@ -76,13 +74,13 @@ fn shares(standings: Standings, member: &Member, marks: &[Option<&Mark>]) -> Vec
     let share = |mark: &Mark| {
         let score = mark.score?;
         let most = most_share(mark.penalty);
-        Some(match (standings, mark.full_score) {
+        Some(match (standings, mark.share()) {
             (Standings::Icpc, _) => most * f64::from(mark.verdict == Some(Verdict::Accepted)),
             // A problem with a maximum gives its points by groups, which the scores of tests need not add up to.
             (Standings::Relative, _) if mark.max_score.is_some() && score <= 0.0 => 0.0,
             (Standings::Relative, _) if mark.max_score.is_some() => by_score.share(Some(score)),
             (Standings::Relative, _) | (_, None) => most * by_test.share(&mark.test_scores()),
-            (_, Some(full)) => share_of_full(score, full, mark.penalty),
+            (_, Some(share)) => share,
         })
     };
     marks.iter().map(|mark| share((*mark)?)).collect()
@@ -131,8 +129,8 @@ impl StudentMarks {
         let mut groups = Vec::new();
         let mut tests = Vec::new();
         for (member, part) in set.members.iter().zip(&placing.parts) {
-            let (verdict, points) =
-                part.as_ref().map_or((None, Some(0.0)), |part| (part.verdict, part.points));
+            let verdict = part.as_ref().and_then(|part| part.verdict);
+            let points = part.as_ref().map_or(Some(0.0), |part| part.points);
             groups.extend(points.map(|points| (member.name.clone(), points)));
             tests.push((member.name.clone(), verdict.unwrap_or(Verdict::Skipped), points.unwrap_or(0.0)));
         }

@@ -1,5 +1,6 @@
 //! Finds a sheet's row of headings, and what each column is for.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::names::some_of;
@@ -29,14 +30,13 @@ pub(super) struct Columns {
     pub(super) worksheet: Worksheet,
 }
 
-/// Finds the row of headings and its platform. A title above it may hold a word such as `Name`, so a platform's
-/// own headings count before any others.
-pub(super) fn find_headings(table: &Table) -> Option<(usize, Platform)> {
-    let rows = (0..table.height()).filter(|&row| table.width(row) > 1);
-    let found = rows.filter_map(|row| Some((row, Platform::of_sheet(table, row)?)));
-    found.min_by_key(|&(row, platform)| {
-        (platform == Platform::Plain, std::cmp::Reverse(table.width(row)), row)
-    })
+/// Finds the table with the right separator, its row of headings, and its platform. A title above the headings may
+/// hold a word such as `Name`, so a platform's own headings count before any others, and then the widest row.
+pub(super) fn find_headings(starts: &[Result<Table, String>]) -> Option<(&Table, usize, Platform)> {
+    let rows = starts.iter().flatten().flat_map(|table| (0..table.height()).map(move |row| (table, row)));
+    let divided = rows.filter(|&(table, row)| table.width(row) > 1);
+    let found = divided.filter_map(|(table, row)| Some((table, row, Platform::of_sheet(table, row)?)));
+    found.min_by_key(|&(table, row, platform)| (platform == Platform::Plain, Reverse(table.width(row))))
 }
 
 impl Columns {
@@ -116,6 +116,7 @@ fn choose(
         Some(wanted) => free.iter().copied().filter(|&column| is_called(column, &wanted)).collect(),
         None => candidates.to_vec(),
     };
+    let number = found.len();
     Err(match (&found[..], wanted) {
         ([only], _) => return Ok(*only),
         ([], Some(wanted)) => {
@@ -126,10 +127,6 @@ fn choose(
         ([], None) => {
             format!("cannot tell which column is for the grades; name one with --column: {}", listed(free))
         }
-        _ => format!(
-            "{} columns could take the grades; choose one with --column: {}",
-            found.len(),
-            listed(&found)
-        ),
+        _ => format!("{number} columns could take the grades; choose one with --column: {}", listed(&found)),
     })
 }

@@ -6,7 +6,7 @@ pub(crate) mod matching;
 use std::path::Path;
 
 use judge_engine::Error;
-use judge_marks::internal::share_of_full;
+use judge_report::text::points;
 
 use self::columns::Columns;
 use crate::mark::Mark;
@@ -18,7 +18,7 @@ use crate::table::{Table, Text, number, read_file};
 const SIGNATURE: &str = "Autograder:";
 
 pub(crate) struct Sheet {
-    table: Table,
+    pub(crate) table: Table,
     columns: Columns,
     decimal_mark: char,
     /// The maximum that the teacher has given in place of the sheet's own.
@@ -41,11 +41,7 @@ impl Sheet {
     fn parse(bytes: Vec<u8>, column: Option<&str>, max_points: Option<f64>) -> Result<Self, String> {
         let text = Text::new(bytes)?;
         let starts = text.starts();
-        let found = starts.iter().flatten().filter_map(|start| Some((start, columns::find_headings(start)?)));
-        let best = found.min_by_key(|&(start, (top, platform))| {
-            (platform == Platform::Plain, usize::MAX - start.width(top))
-        });
-        let Some((start, (top, platform))) = best else {
+        let Some((start, top, platform)) = columns::find_headings(&starts) else {
             let unknown =
                 "it has no row of headings with a student's id or name, such as ID, Username or Identifier";
             return Err(starts.into_iter().find_map(Result::err).unwrap_or(unknown.to_owned()));
@@ -53,14 +49,10 @@ impl Sheet {
         let table = text.table(start.separator, usize::MAX)?;
         let columns = Columns::new(&table, top, platform, column)?;
         let sheet = Self { decimal_mark: decimal_mark(&table, &columns), table, columns, max_points };
-        let mut students = sheet.columns.rows.clone().filter(|&row| sheet.is_student(row));
-        sheet.maximum(students.next().ok_or("it has no students")?)?;
+        let known = [&sheet.columns.own_ids[..], &sheet.columns.names].concat();
+        let is_student = |&row: &usize| known.iter().any(|&column| !sheet.table.cell(row, column).is_empty());
+        sheet.maximum(sheet.columns.rows.clone().find(is_student).ok_or("it has no students")?)?;
         Ok(sheet)
-    }
-
-    fn is_student(&self, row: usize) -> bool {
-        let known = [&self.columns.own_ids[..], &self.columns.names].concat();
-        known.into_iter().any(|column| !self.table.cell(row, column).is_empty())
     }
 
     pub(crate) fn platform(&self) -> Platform {
@@ -104,10 +96,10 @@ impl Sheet {
         number::parse(&text).map(Some).map_err(|cause| advice(format!("the maximum \"{text}\" {cause}")))
     }
 
-    /// Enters a mark's `score`, scaled to the row's maximum. If the row has none, the mark's own maximum is used.
-    pub(crate) fn enter(&mut self, row: usize, score: f64, mark: &Mark) -> Result<Entered, String> {
-        let full =
-            mark.full_score.ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
+    /// Enters a mark, scaled to the row's maximum, or to its own maximum if the row has none.
+    pub(crate) fn enter(&mut self, row: usize, mark: &Mark) -> Result<Entered, String> {
+        let share =
+            mark.share().ok_or("the score cannot be scaled: there is no maximum, and no reference")?;
         let Columns { grade, headings, worksheet, .. } = &self.columns;
         let before = self.table.cell(row, *grade);
         let value =
@@ -122,7 +114,7 @@ impl Sheet {
             return Err(format!("the grade in row {} is {what}, and stays as it is", row + 1));
         }
         let maximum = self.maximum(row)?.or(mark.max_score).unwrap_or(100.0);
-        let entered = number::write(share_of_full(score, full, mark.penalty) * maximum, self.decimal_mark);
+        let entered = points(share * maximum).replace('.', &self.decimal_mark.to_string());
         let replaced = (!is_empty && value(&before) != value(&entered)).then_some(before);
         self.table.set(row, *grade, entered.clone());
         if let Some(column) = self.columns.feedback {
@@ -133,10 +125,6 @@ impl Sheet {
             self.table.set(row, column, text.trim_start().to_owned());
         }
         Ok(Entered { maximum, grade: entered, replaced })
-    }
-
-    pub(crate) fn save(&self) -> Vec<u8> {
-        self.table.save()
     }
 }
 

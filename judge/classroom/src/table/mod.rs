@@ -85,9 +85,8 @@ impl Text {
                     .ok_or_else(|| format!("the quotation mark in row {} is never closed", rows.len() + 1))?;
                 cells.push(at as u32..end as u32);
                 if cells.len() > MOST_COLUMNS || rows.len() == MOST_ROWS {
-                    return Err(format!(
-                        "it is past the limit of {MOST_ROWS} rows and {MOST_COLUMNS} columns"
-                    ));
+                    let limit = format!("{MOST_ROWS} rows and {MOST_COLUMNS} columns");
+                    return Err(format!("it is past the limit of {limit}"));
                 }
                 at = end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"));
                 if bytes.get(end) != Some(&separator) {

@@ -1,6 +1,5 @@
 //! Numbers as sheets write them.
 
-use judge_report::text::points;
 use unicode_normalization::UnicodeNormalization;
 
 /// Reads a maximum such as `10`, `10,00` or `1,000.00`.
@@ -29,11 +28,6 @@ pub(crate) fn rounded_id(text: &str, row: usize) -> Option<String> {
 /// The decimal mark in `text`, if it is a number that surely has one.
 pub(crate) fn decimal_mark(text: &str) -> Option<char> {
     regex!(r"^[\d.,]*\d([.,])(?:\d\d?|\d{4,})$").captures(text)?[1].chars().next()
-}
-
-/// Writes a number with at most two decimals, and no separator of thousands.
-pub(crate) fn write(number: f64, decimal_mark: char) -> String {
-    points(number).replace('.', &decimal_mark.to_string())
 }
 
 #[cfg(test)]
