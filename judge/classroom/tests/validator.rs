@@ -1,6 +1,6 @@
 //! A regrade that meets a changed or a broken validator, which no bundled one can be made into.
 //!
-//! It has a `main` of its own, since the judge starts its own executable as the keeper.
+//! It has a `main` of its own, since the judge starts its own executable as the fork server.
 
 use std::fs;
 use std::path::Path;

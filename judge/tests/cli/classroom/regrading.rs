@@ -153,7 +153,7 @@ fn killed_at_any_point_it_resumes_and_tells_what_moved() {
         assert_eq!(desk.read("out/grades.csv"), before);
         assert!(snapshot(&desk, "out/feedback").values().all(|page| page.ends_with(b" -->\n")));
     }
-    // The keeper of a killed judge is still tidying up.
+    // The fork server of a killed judge is still tidying up.
     (0..1000)
         .take_while(|_| !desk.temporary_files().is_empty())
         .for_each(|_| std::thread::sleep(Duration::from_millis(10)));
