@@ -66,9 +66,11 @@ pub use self::units::{Seeds, parse_size, parse_time, show_size, show_time};
 /// What the judge's crates offer each other. It is no interface, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::authoring::stale_data;
+    pub use crate::authoring::{
+        check_test_data, compare, generate_seeds, rebuild_test_data, stale_data, stress, verify,
+    };
     pub use crate::ignored::{is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source};
     pub use crate::parallel::CorePool;
-    pub use crate::run::{PreparedProblem, ServedProblem};
+    pub use crate::run::{Context, PreparedProblem, ServedProblem, check, solve};
     pub use crate::submission::{Room, TIE_ADVICE};
 }

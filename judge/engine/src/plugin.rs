@@ -98,7 +98,8 @@ impl Validation {
     /// Drops what was written for the staff.
     pub(crate) fn conceal(&mut self) {
         if let Some(message) = self.for_student.take() {
-            (self.message, self.explanation) = (message, None);
+            self.message = message;
+            self.explanation = None;
         }
     }
 }

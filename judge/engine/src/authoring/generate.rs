@@ -1,21 +1,21 @@
 //! Makes test data, or checks that what is stored is what would be made.
 
-use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
 use std::path::Path;
 
 use super::stamps::Stamps;
-use crate::config::Options;
 use crate::error::Error;
 use crate::hash::Key;
 use crate::location::Location;
 use crate::problem::{
-    Implementation, Origin, Plan, Problem, ProgramId, Recipe, Role, TestSettings, inputs_in,
+    Implementation, Origin, Problem, ProgramId, Recipe, Role, TestData, TestSettings, inputs_in,
 };
-use crate::results::{Event, Listener};
-use crate::run::{Jury, TestData};
+use crate::results::Event;
+use crate::run::{Context, generate_input, reference_answer};
 use crate::text::{self, DATA_LIMIT};
 use crate::units::Seeds;
+use crate::validator::validate_input;
 
 /// What making or checking test data found.
 #[derive(Debug, Clone, Default)]
@@ -33,232 +33,201 @@ pub struct Generation {
     pub reused: usize,
 }
 
-/// [`Jury::rebuild_test_data`] with the built-in config.
-pub fn rebuild_test_data(
-    problem: &Problem,
-    jobs: Option<NonZeroUsize>,
-    listener: Listener,
-) -> Result<Generation, Error> {
-    Jury::new(None, problem, &Options { jobs, ..Options::default() }, listener).rebuild_test_data()
+/// A warning, if the problem's generators, their arguments or its reference have changed since its data was made.
+pub fn stale_data(problem: &Problem) -> Option<String> {
+    let origin = origin(problem).ok()??;
+    let cause = "its generator, its list of tests or its reference has changed since `judge gen` was run";
+    let is_stale = Stamps::read(&problem.tests.data).has_other_origin(&origin);
+    is_stale.then(|| format!("the test data of {} is stale: {cause}", problem.id()))
 }
 
-/// [`Jury::check_test_data`] with the built-in config.
-pub fn check_test_data(
-    problem: &Problem,
-    jobs: Option<NonZeroUsize>,
-    listener: Listener,
-) -> Result<Generation, Error> {
-    Jury::new(None, problem, &Options { jobs, ..Options::default() }, listener).check_test_data()
+/// Writes the problem's test data. That of a bundled problem goes to `testdata/ID` in the working folder. The
+/// problem's own programs are run only where something has changed, unless the options skip the cache.
+pub fn rebuild_test_data(context: &Context) -> Result<Generation, Error> {
+    let problem = context.problem;
+    let own = &problem.tests.data;
+    if own.origin() != own.path() {
+        return Err(Error::file(&problem.folder, "test data cannot be written into a zip; unpack it"));
+    }
+    let data = Location::on_disk(own.path());
+    let stamps = if context.options.skip_cache { Stamps::default() } else { Stamps::read(&data) };
+    let maker = DataMaker { stamps, ..DataMaker::new(context)? };
+    let generation = maker.make_own(&data);
+    if generation.is_ok() && !own.is_bundled() {
+        origin(problem)?.iter().for_each(|origin| maker.stamps.note_origin(origin));
+    }
+    maker.stamps.write(&data, generation.is_ok()).and(generation)
 }
 
-/// [`Jury::generate_seeds`] with the built-in config.
+/// Makes all the test data anew and compares it with what is there. For a bundled problem that has not been written
+/// out, it is compared with the binary's copy.
+pub fn check_test_data(context: &Context) -> Result<Generation, Error> {
+    let data = &context.problem.tests.data;
+    let written = Location::on_disk(data.path());
+    let folder = if data.is_bundled() && written.is_dir() { &written } else { data };
+    DataMaker { writes: false, ..DataMaker::new(context)? }.make_own(folder)
+}
+
+/// Writes `NNNN.in`, and `NNNN.ans` if `answers` is set, into `folder` for each seed.
 pub fn generate_seeds(
-    problem: &Problem,
+    context: &Context,
     seeds: &Seeds,
     arguments: &[String],
     folder: &Path,
     answers: bool,
-    jobs: Option<NonZeroUsize>,
-    listener: Listener,
 ) -> Result<Generation, Error> {
-    let options = Options { jobs, ..Options::default() };
-    Jury::new(None, problem, &options, listener).generate_seeds(seeds, arguments, folder, answers)
+    let folder = Location::on_disk(folder);
+    let recipes = Recipe::for_seeds(seeds, "", arguments);
+    let tests = DataFile::of_recipes(&recipes, &folder, &context.problem.tests.usual);
+    DataMaker { solves: answers, ..DataMaker::new(context)? }.make(&folder, &tests)
 }
 
-/// A warning, if the problem's generators, their arguments or its reference have changed since its data was made.
-pub fn stale_data(problem: &Problem) -> Option<String> {
-    let origin = Jury::new(None, problem, &Options::default(), &|_| {}).origin().ok()??;
-    Stamps::read(&problem.data).has_other_origin(&origin).then(|| {
-        format!("the test data of {} is stale: its generator, its list of tests or its reference has changed since `judge gen` was run", problem.id())
-    })
-}
-
-impl Jury<'_> {
-    /// Writes the problem's test data. That of a bundled problem goes to `testdata/ID` in the working folder. Its
-    /// own programs are run only where something has changed, unless the options skip the cache.
-    pub fn rebuild_test_data(&self) -> Result<Generation, Error> {
-        if self.problem.data.origin() != self.problem.data.path() {
-            return Err(Error::file(
-                &self.problem.folder,
-                "test data cannot be written into a zip; unpack it",
-            ));
+/// A hash of the recipes and the programs that make the data, if the problem has programs. It is the same on every
+/// machine and in every release.
+fn origin(problem: &Problem) -> Result<Option<Key>, Error> {
+    let Some(groups) = problem.tests.groups().filter(|_| problem.has_programs()) else { return Ok(None) };
+    let mut key = Key::default();
+    for group in groups {
+        for recipe in &group.recipes {
+            key.add(&group.name).add(&recipe.name);
+            match &recipe.origin {
+                Origin::Seed(seed, call) => {
+                    key.add(seed.to_string()).add(&*call.generator).add(call.arguments.join("\0"))
+                }
+                Origin::Text(input, answer) => key.add(input).add(answer.as_deref().unwrap_or_default()),
+            };
         }
-        let data = Location::on_disk(self.problem.data.path());
-        let stamps = if self.options.skip_cache { Stamps::default() } else { Stamps::read(&data) };
-        let maker = DataMaker::new(self, true, self.problem.has_reference(), stamps)?;
-        let generation = maker.make_own(&data);
-        if generation.is_ok() && !self.problem.data.is_bundled() {
-            self.origin()?.iter().for_each(|origin| maker.stamps.note_origin(origin));
-        }
-        maker.stamps.write(&data, generation.is_ok()).and(generation)
     }
-
-    /// A hash of the recipes and the programs that make the data, if the problem has programs. It is the same on
-    /// every machine and in every release.
-    fn origin(&self) -> Result<Option<Key>, Error> {
-        let problem = self.problem;
-        let (Plan::Groups(groups), true) = (&problem.plan, problem.has_programs()) else { return Ok(None) };
-        let mut key = Key::default();
-        for group in groups {
-            for recipe in &group.recipes {
-                key.add(&group.name).add(&recipe.name);
-                match &recipe.origin {
-                    Origin::Seed(seed, variety) => {
-                        key.add(seed.to_string()).add(&*variety.generator).add(variety.arguments.join("\0"))
-                    }
-                    Origin::Text(input, answer) => key.add(input).add(answer.as_deref().unwrap_or_default()),
-                };
-            }
-        }
-        for program in problem.programs_in(Role::Generator).chain(problem.programs_in(Role::Reference)) {
-            let helper = &problem.programs[program];
-            let sources =
-                self.read(&helper.sources)?.into_iter().map(|(name, bytes)| (name, text::clean(bytes)));
-            key.add(helper.arguments.join("\0")).add_tree(&sources.collect());
-        }
-        Ok(Some(key))
+    for id in problem.programs_in(Role::Generator).chain(problem.programs_in(Role::Reference)) {
+        let program = &problem.programs[id];
+        let sources =
+            problem.read(&program.sources)?.into_iter().map(|(name, bytes)| (name, text::clean(bytes)));
+        key.add(program.arguments.join("\0")).add_tree(&sources.collect());
     }
-
-    /// Makes all the test data anew and compares it with what is there. For a bundled problem that has not been
-    /// written out, it is compared with the binary's copy.
-    pub fn check_test_data(&self) -> Result<Generation, Error> {
-        let data = &self.problem.data;
-        let written = Location::on_disk(self.problem.data.path());
-        let folder = if data.is_bundled() && written.is_dir() { &written } else { data };
-        DataMaker::new(self, false, self.problem.has_reference(), Stamps::default())?.make_own(folder)
-    }
-
-    /// Writes `NNNN.in`, and `NNNN.ans` if `answers` is set, into `folder` for each seed.
-    pub fn generate_seeds(
-        &self,
-        seeds: &Seeds,
-        arguments: &[String],
-        folder: &Path,
-        answers: bool,
-    ) -> Result<Generation, Error> {
-        let folder = Location::on_disk(folder);
-        let recipes = Recipe::for_seeds(seeds, "", arguments);
-        let case = &self.problem.usual_case;
-        let tests: Vec<DataFile> = recipes.iter().map(|recipe| DataFile::of(recipe, &folder, case)).collect();
-        DataMaker::new(self, true, answers, Stamps::default())?.make(&folder, &tests)
-    }
+    Ok(Some(key))
 }
 
 struct DataFile<'a> {
     input: Location,
-    /// `None` for an input that someone wrote, which only gets an answer.
+    /// This is `None` for an input that someone wrote, which only gets an answer.
     recipe: Option<&'a Recipe>,
-    case: &'a TestSettings,
+    settings: &'a TestSettings,
 }
 
 impl<'a> DataFile<'a> {
-    fn of(recipe: &'a Recipe, folder: &Location, case: &'a TestSettings) -> Self {
-        Self { input: recipe.input_file(folder), recipe: Some(recipe), case }
+    fn of_recipes(recipes: &'a [Recipe], folder: &Location, settings: &'a TestSettings) -> Vec<Self> {
+        recipes
+            .iter()
+            .map(|recipe| Self { input: recipe.input_file(folder), recipe: Some(recipe), settings })
+            .collect()
     }
 }
 
-struct DataMaker<'a, 'j> {
-    jury: &'a Jury<'j>,
+/// Each key is a hash of the programs of one step. A step that has no key has no program, and is always done.
+struct DataMaker<'a, 'c> {
+    context: &'a Context<'c>,
     writes: bool,
     solves: bool,
     stamps: Stamps,
-    /// A hash of each step's programs; `None` where it has none, or a built-in one that is always run.
-    generators: Vec<(&'a str, Option<Key>)>,
-    admission: Option<Key>,
-    reference: Option<Key>,
-    review: Option<Key>,
+    generator_keys: BTreeMap<&'a str, Option<Key>>,
+    input_validator_key: Option<Key>,
+    reference_key: Option<Key>,
+    validator_key: Option<Key>,
 }
 
-impl<'a, 'j> DataMaker<'a, 'j> {
-    fn new(jury: &'a Jury<'j>, writes: bool, solves: bool, stamps: Stamps) -> Result<Self, Error> {
-        let key = |program: Option<ProgramId>| program.map(|program| jury.key_of([program])).transpose();
-        let problem = jury.problem;
-        let admitters = &jury.problem.input_validators;
-        let generator =
-            |(name, maker): (&'a String, &Implementation<_>)| Ok((name.as_str(), key(maker.program())?));
+impl<'a, 'c> DataMaker<'a, 'c> {
+    /// It writes inputs and answers, and reuses nothing.
+    fn new(context: &'a Context<'c>) -> Result<Self, Error> {
+        let problem = context.problem;
+        let key =
+            |ids: &[ProgramId]| (!ids.is_empty()).then(|| context.programs.key_of(ids.to_vec())).transpose();
+        let mut generator_keys = BTreeMap::new();
+        for (name, generator) in &problem.generators {
+            generator_keys.insert(name.as_str(), key(generator.program().as_slice())?);
+        }
         Ok(Self {
-            jury,
-            writes,
-            solves: solves && problem.has_outputs(),
-            stamps,
-            generators: problem.generators.iter().map(generator).collect::<Result<_, Error>>()?,
-            admission: (!admitters.is_empty()).then(|| jury.key_of(admitters.iter().copied())).transpose()?,
-            reference: key(problem.references.first().and_then(Implementation::program))?,
-            review: problem.has_programs().then(|| jury.revision()).transpose()?,
+            context,
+            writes: true,
+            solves: problem.has_reference(),
+            stamps: Stamps::default(),
+            generator_keys,
+            input_validator_key: key(&Vec::from_iter(problem.programs_in(Role::InputValidator)))?,
+            reference_key: key(problem.references.first().and_then(Implementation::program).as_slice())?,
+            validator_key: problem.has_programs().then(|| context.validation_key()).transpose()?,
         })
     }
 
     fn make_own(&self, data: &Location) -> Result<Generation, Error> {
-        let Plan::Groups(groups) = &self.jury.problem.plan else {
-            let cause =
-                "its tests are stored and not made; only a problem with a problem.toml has any to make";
-            return Err(Error::file(&self.jury.problem.folder, cause));
-        };
+        let problem = self.context.problem;
+        let cause = "its tests are stored and not made; only a problem with a problem.toml has any to make";
+        let groups = problem.tests.groups().ok_or_else(|| Error::file(&problem.folder, cause))?;
         let mut tests = Vec::new();
         let mut stray = Vec::new();
         for group in groups {
             let folder = data.join(&group.name);
-            let case = &group.case;
-            let listed: Vec<DataFile> =
-                group.recipes.iter().map(|recipe| DataFile::of(recipe, &folder, case)).collect();
-            if listed.is_empty() {
-                tests.extend(inputs_in(&folder, &[])?.into_iter().map(|(_, input)| DataFile {
-                    input,
-                    recipe: None,
-                    case,
-                }));
+            let settings = &group.settings;
+            if group.recipes.is_empty() {
+                let inputs = inputs_in(&folder, &[])?.into_iter();
+                tests.extend(inputs.map(|(_, input)| DataFile { input, recipe: None, settings }));
                 continue;
             }
+            let listed = DataFile::of_recipes(&group.recipes, &folder, settings);
             let known: BTreeSet<&Path> = listed.iter().map(|test| test.input.path()).collect();
-            let is_stray = |file: &&Location| {
+            let mut files = folder.entries().unwrap_or_default();
+            files.retain(|file| {
                 file.has_ending(&["in", "ans"]) && !known.contains(file.with_extension("in").path())
-            };
-            stray.extend(
-                folder.entries().unwrap_or_default().iter().filter(is_stray).map(Location::to_string),
-            );
+            });
+            stray.extend(files.iter().map(Location::to_string));
             tests.extend(listed);
         }
         Ok(Generation { stray, ..self.make(data, &tests)? })
     }
 
     fn make(&self, folder: &Location, tests: &[DataFile]) -> Result<Generation, Error> {
-        (self.jury.listener)(Event::Preparing(tests.len()));
-        let make = |test: &DataFile| self.make_one(test).inspect(|_| (self.jury.listener)(Event::Prepared));
-        let outdated = self.jury.workers.map(tests, make)?.concat();
-        let folder = folder.to_string();
+        self.context.emit(Event::Preparing(tests.len()));
+        let make = |test: &DataFile| self.make_one(test).inspect(|_| self.context.emit(Event::Prepared));
+        let outdated = self.context.workers.map(tests, make)?.concat();
         let reused = self.stamps.files_reused();
-        Ok(Generation { folder, tests: tests.len(), outdated, stray: Vec::new(), reused })
+        Ok(Generation { folder: folder.to_string(), tests: tests.len(), outdated, stray: Vec::new(), reused })
     }
 
     /// Returns the names of the test's files that were not current.
     fn make_one(&self, test: &DataFile) -> Result<Vec<String>, Error> {
-        let jury = self.jury;
+        let context = self.context;
+        let problem = context.problem;
+        let settings = test.settings;
         let name = test.input.to_string();
         let answer_file = test.input.with_extension("ans");
         let input = match test.recipe {
-            Some(recipe) => self.stamps.file(self.key_of(recipe), &test.input, || jury.generate(recipe))?,
-            None => jury.problem.read_input(test.input.read(DATA_LIMIT)?.into_clean()?, &name)?,
+            Some(recipe) => {
+                self.stamps.file(self.key_of(recipe), &test.input, || generate_input(context, recipe))?
+            }
+            None => settings.normalized(test.input.read(DATA_LIMIT)?.into_clean()?, &name)?,
         };
-        let sample = TestData { input: &input, answer: None, case: test.case };
-        let about = |step: &Option<Key>, more: &dyn std::fmt::Debug| {
-            step.clone().map(|mut key| key.add(&input).add(format!("{more:?}")).clone())
+        let data = TestData { input: &input, answer: None, settings };
+        let key_for_input = |step: &Option<Key>, rules: &dyn Debug| {
+            step.clone().map(|mut key| key.add(&input).add(format!("{rules:?}")).clone())
         };
-        self.stamps.step(about(&self.admission, &test.case.input_arguments), || jury.admit(sample, &name))?;
+        let key = key_for_input(&self.input_validator_key, &settings.input_arguments);
+        self.stamps.step(key, || validate_input(&context.programs, data, &name))?;
 
+        let has_answer = || {
+            problem.tests.answer_endings().iter().any(|ending| test.input.with_extension(ending).is_file())
+        };
         let answer = match test.recipe.map(|recipe| &recipe.origin) {
             Some(Origin::Text(_, Some(answer))) => Some(text::with_line_end(answer)),
-            _ if self.solves => {
-                let solve = || Ok(jury.run_reference(sample)?.map_err(|fault| fault.about(&name))?.answer);
+            _ if self.solves && problem.has_outputs() => {
                 // A changed validator may reject what the reference wrote before.
-                let rules =
-                    (self.review.as_ref().map(Key::name), test.case.scale, &test.case.validator_arguments);
-                Some(self.stamps.file(about(&self.reference, &rules), &answer_file, solve)?)
+                let rules = (
+                    self.validator_key.as_ref().map(Key::name),
+                    settings.scale,
+                    &settings.validator_arguments,
+                );
+                let key = key_for_input(&self.reference_key, &rules);
+                Some(self.stamps.file(key, &answer_file, || reference_answer(context, data, &name))?)
             }
-            _ if jury.problem.needs_answers
-                && !jury.problem.has_reference()
-                && !has_answer(jury.problem, test) =>
-            {
-                return Err(jury.problem.lacks(Role::Reference));
+            _ if problem.validation.needs_answers && !problem.has_reference() && !has_answer() => {
+                return Err(problem.lacks(Role::Reference));
             }
             _ => None,
         };
@@ -275,12 +244,9 @@ impl<'a, 'j> DataMaker<'a, 'j> {
     }
 
     fn key_of(&self, recipe: &Recipe) -> Option<Key> {
-        let Origin::Seed(seed, variety) = &recipe.origin else { return None };
-        let (_, key) = self.generators.iter().find(|(name, _)| **name == *variety.generator)?;
-        Some(key.clone()?.add(format!("{seed} {:?}", variety.arguments)).clone())
+        let Origin::Seed(seed, call) = &recipe.origin else { return None };
+        let mut key = self.generator_keys.get(&*call.generator)?.clone()?;
+        key.add(format!("{seed} {:?}", call.arguments));
+        Some(key)
     }
-}
-
-fn has_answer(problem: &Problem, test: &DataFile) -> bool {
-    problem.answer_endings(true).iter().any(|ending| test.input.with_extension(ending).is_file())
 }

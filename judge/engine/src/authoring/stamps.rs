@@ -1,4 +1,4 @@
-//! What `judge gen` has done before: a hash for each step, of all that went into it and came out.
+//! Records what `judge gen` has done. The stamp of a step is a hash of all that went into it and came out of it.
 //!
 //! It only saves work. A file that is missing, damaged or of another release means that all is made again.
 
@@ -25,10 +25,8 @@ pub(crate) struct Stamps {
 impl Stamps {
     pub(crate) fn read(data: &Location) -> Self {
         let text = data.join(FILE).text().unwrap_or_default();
-        Self {
-            earlier: String::from_utf8_lossy(&text).lines().map(str::to_owned).collect(),
-            ..Self::default()
-        }
+        let earlier = String::from_utf8_lossy(&text).lines().map(str::to_owned).collect();
+        Self { earlier, ..Self::default() }
     }
 
     /// A run that is not `complete` also keeps the stamps that it did not get to.
@@ -71,7 +69,7 @@ impl Stamps {
         Ok(())
     }
 
-    /// What `make` gives, or what `file` holds if it gave that before under this key.
+    /// Calls `make`, unless `file` still holds what it gave earlier under this key.
     pub(crate) fn file(
         &self,
         key: Option<Key>,

@@ -1,18 +1,20 @@
-//! Generated inputs until a submission fails, and then for a while the smaller ones.
+//! Runs a submission on generated inputs until it fails, and then searches for a smaller input that it fails on.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::Error;
 use crate::parallel;
 use crate::plugin::Fault;
-use crate::problem::{GeneratorCall, Origin, Plan, Recipe, Role, TestSettings};
+use crate::problem::{GeneratorCall, Origin, Problem, ProgramId, Recipe, Role, TestData, TestSettings};
 use crate::results::{Compilation, Event, TestResult, Verdict};
-use crate::run::{Jury, TestData, Tester};
-use crate::submission::Submission;
+use crate::run::{
+    Context, TestRunner, compile_before_tests, generate_input, reference, reference_answer, run_reference,
+    settle_time_limit,
+};
 use crate::units::Seeds;
+use crate::validator::validate_input;
 
 /// After the first failure, the search for a smaller one lasts as long again, and at least this long.
 const SHORTEST_SHRINKING: Duration = Duration::from_secs(2);
@@ -63,13 +65,19 @@ pub struct Counterexample {
     pub result: TestResult,
 }
 
-struct Search<'a, 'j> {
-    tester: Tester<'a, 'j>,
-    varieties: Vec<(GeneratorCall, &'a TestSettings)>,
+struct Search<'a, 'c> {
+    runner: TestRunner<'a, 'c>,
+    /// The seeds take turns among these.
+    calls: Vec<(GeneratorCall, &'a TestSettings)>,
     started: Instant,
-    tried: AtomicU64,
-    /// When the search ends, and the best so far.
-    state: Mutex<(Duration, Option<Counterexample>)>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// No input is begun this long after the start.
+    end: Duration,
+    tried: u64,
+    smallest: Option<Counterexample>,
 }
 
 impl Default for StressRequest {
@@ -78,150 +86,122 @@ impl Default for StressRequest {
     }
 }
 
-impl Jury<'_> {
-    /// Runs the submission at `path` on generated inputs.
-    pub fn stress(&self, path: &Path, request: &StressRequest) -> Result<Stress, Error> {
-        let problem = self.problem;
-        if problem.generators.is_empty() {
-            return Err(Error::Request(format!(
-                "{}; give one with --generator",
-                problem.lacks(Role::Generator)
-            )));
-        } else if problem.needs_answers && !problem.has_reference() {
-            return Err(Error::Request(format!(
-                "{}; give one with --reference",
-                problem.lacks(Role::Reference)
-            )));
-        }
-        let submission = Submission::read(path, self.config(), problem, self.options)?;
-        self.convene()?;
-        (self.listener)(Event::Compiling(submission.language().name()));
-        let entrant = self.enter(&submission, self.listener)?;
-        let compilation = entrant.compilation.clone();
-        let verdict = Verdict::CompileError;
-        let stress = Stress { compilation, verdict, tried: 0, elapsed: Duration::ZERO, counterexample: None };
-        let Some(program) = &entrant.program else { return Ok(stress) };
-        self.settle_time_limit()?;
-        let varieties = self.varieties(&request.arguments);
-        self.warm_up(&varieties)?;
-
-        let search = Search {
-            tester: Tester::new(self, program, self.limits(entrant.language)),
-            varieties,
-            started: Instant::now(),
-            tried: 0.into(),
-            state: (request.time, None).into(),
-        };
-        (self.listener)(Event::Stage("searching", 0));
-        let seeds = Mutex::new(request.seeds.as_ref().map_or(0..=u64::MAX, |seeds| seeds.0.clone()));
-        let next =
-            || seeds.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| search.goes_on());
-        let lanes = vec![(); self.options.jobs.unwrap_or_else(parallel::cores).get()];
-        self.workers.map(&lanes, |()| {
-            std::iter::from_fn(next)
-                .try_for_each(|seed| search.try_seed(seed))
-                .inspect_err(|_| search.state().0 = Duration::ZERO)
-        })?;
-
-        let elapsed = search.started.elapsed();
-        let counterexample = search.state().1.take();
-        let verdict = counterexample.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict);
-        Ok(Stress { verdict, tried: search.tried.into_inner(), elapsed, counterexample, ..stress })
+/// Runs the submission at `path` on generated inputs.
+pub fn stress(context: &Context, path: &Path, request: &StressRequest) -> Result<Stress, Error> {
+    let problem = context.problem;
+    let lacks = |role: Role| Err(Error::Request(format!("{}; give one with --{role}", problem.lacks(role))));
+    if problem.generators.is_empty() {
+        return lacks(Role::Generator);
+    } else if problem.validation.needs_answers && !problem.has_reference() {
+        return lacks(Role::Reference);
     }
+    let compiled = compile_before_tests(context, path)?;
+    let compilation = compiled.compilation.clone();
+    if compiled.program.is_some() {
+        settle_time_limit(context)?;
+    }
+    let Some(runner) = compiled.runner(context) else {
+        let verdict = Verdict::CompileError;
+        return Ok(Stress { compilation, verdict, tried: 0, elapsed: Duration::ZERO, counterexample: None });
+    };
+    let calls = generator_calls(problem, &request.arguments);
+    build_programs(context, &calls)?;
 
-    fn varieties(&self, arguments: &[String]) -> Vec<(GeneratorCall, &TestSettings)> {
-        let groups = if let Plan::Groups(groups) = &self.problem.plan { &groups[..] } else { &[] };
-        let mut varieties: Vec<(GeneratorCall, &TestSettings)> = Vec::new();
-        for group in groups.iter().filter(|_| arguments.is_empty()) {
-            for recipe in &group.recipes {
-                if let Origin::Seed(_, variety) = &recipe.origin
-                    && !varieties.iter().any(|(known, _)| known == variety)
-                {
-                    varieties.push((variety.clone(), &group.case));
-                }
+    let state = State { end: request.time, tried: 0, smallest: None }.into();
+    let search = Search { runner, calls, started: Instant::now(), state };
+    context.emit(Event::Stage("searching", 0));
+    let seeds = Mutex::new(request.seeds.as_ref().map_or(0..=u64::MAX, |seeds| seeds.0.clone()));
+    let next = || seeds.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| search.goes_on());
+    let threads = vec![(); context.options.jobs.unwrap_or_else(parallel::cores).get()];
+    context.workers.map(&threads, |()| {
+        let result = std::iter::from_fn(next).try_for_each(|seed| search.try_seed(seed));
+        result.inspect_err(|_| search.state().end = Duration::ZERO)
+    })?;
+
+    let elapsed = search.started.elapsed();
+    let State { tried, smallest, .. } = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let verdict = smallest.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict);
+    Ok(Stress { compilation, verdict, tried, elapsed, counterexample: smallest })
+}
+
+/// Without `arguments`, these are the different calls that make the problem's own tests.
+fn generator_calls<'a>(problem: &'a Problem, arguments: &[String]) -> Vec<(GeneratorCall, &'a TestSettings)> {
+    let mut calls: Vec<(GeneratorCall, &TestSettings)> = Vec::new();
+    for group in problem.tests.groups().filter(|_| arguments.is_empty()).unwrap_or_default() {
+        for recipe in &group.recipes {
+            if let Origin::Seed(_, call) = &recipe.origin
+                && !calls.iter().any(|(known, _)| known == call)
+            {
+                calls.push((call.clone(), &group.settings));
             }
         }
-        let plain = (
-            GeneratorCall { arguments: arguments.into(), ..GeneratorCall::default() },
-            &self.problem.usual_case,
-        );
-        if varieties.is_empty() { vec![plain] } else { varieties }
     }
+    let plain = GeneratorCall { arguments: arguments.into(), ..GeneratorCall::default() };
+    if calls.is_empty() { vec![(plain, &problem.tests.usual)] } else { calls }
+}
 
-    /// Compiles what the search needs, before its clock starts.
-    fn warm_up(&self, varieties: &[(GeneratorCall, &TestSettings)]) -> Result<(), Error> {
-        let problem = self.problem;
-        let generators = varieties
-            .iter()
-            .filter_map(|(variety, _)| problem.generators.get(&*variety.generator)?.program());
-        let programs: Vec<_> = generators
-            .chain(problem.input_validators.iter().copied().filter(|_| problem.admits_inputs()))
-            .collect();
-        self.workers.map(&programs, |&program| self.tool(program).map(drop))?;
-        if problem.needs_answers { self.reference().map(drop) } else { Ok(()) }
-    }
+/// Compiles what the search needs, before its clock starts.
+fn build_programs(context: &Context, calls: &[(GeneratorCall, &TestSettings)]) -> Result<(), Error> {
+    let problem = context.problem;
+    let generators = calls.iter().filter_map(|(call, _)| problem.generators.get(&*call.generator)?.program());
+    let input_validators =
+        problem.programs_in(Role::InputValidator).filter(|_| problem.validation.validates_any_input);
+    let programs: Vec<ProgramId> = generators.chain(input_validators).collect();
+    context.workers.map(&programs, |&id| context.programs.get(id).map(drop))?;
+    if problem.validation.needs_answers { reference(context).map(drop) } else { Ok(()) }
 }
 
 impl Search<'_, '_> {
-    fn state(&self) -> MutexGuard<'_, (Duration, Option<Counterexample>)> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn goes_on(&self) -> bool {
-        self.started.elapsed() < self.state().0 && !self.tester.jury.options.cancel.is_set()
-    }
-
-    fn variety(&self, seed: u64) -> (&GeneratorCall, &TestSettings) {
-        let (variety, case) = &self.varieties[(seed % self.varieties.len() as u64) as usize];
-        (variety, case)
+        self.started.elapsed() < self.state().end && !self.runner.context.options.cancel.is_set()
     }
 
     fn try_seed(&self, seed: u64) -> Result<(), Error> {
-        let jury = self.tester.jury;
-        let (variety, case) = self.variety(seed);
-        let recipe = Recipe::for_seed(seed, variety);
+        let context = self.runner.context;
+        let problem = context.problem;
+        let (call, settings) = &self.calls[(seed % self.calls.len() as u64) as usize];
         let name = format!("seed {seed}");
-        let input = jury.generate(&recipe)?;
+        let input = generate_input(context, &Recipe::for_seed(seed, call))?;
         let rank = (input.len(), seed);
-        let is_best = |best: &Option<Counterexample>| {
-            best.as_ref().is_none_or(|best| rank < (best.input.len(), best.seed))
-        };
-        if !is_best(&self.state().1) {
+        let is_smallest =
+            |state: &State| state.smallest.as_ref().is_none_or(|best| rank < (best.input.len(), best.seed));
+        if !is_smallest(&self.state()) {
             return Ok(());
         }
-        let sample = TestData { input: &input, answer: None, case };
-        let solve = || {
-            jury.run_reference(sample)?.map(|solution| solution.answer).map_err(|fault| fault.about(&name))
-        };
-        let trial = || {
-            let answer = jury.problem.needs_answers.then(solve).transpose()?;
-            let result = self.tester.result(&name, TestData { answer: answer.as_deref(), ..sample })?;
-            Ok::<_, Error>((answer, result))
-        };
-        let trial = trial();
-        (jury.listener)(Event::Judged);
-        self.tried.fetch_add(1, Ordering::Relaxed);
-        if trial.as_ref().is_ok_and(|(_, result)| result.verdict == Verdict::Accepted) {
+        let data = TestData { input: &input, answer: None, settings };
+        let answer =
+            problem.validation.needs_answers.then(|| reference_answer(context, data, &name)).transpose();
+        let run = answer.and_then(|answer| {
+            let result = self.runner.run_on(&name, TestData { answer: answer.as_deref(), ..data })?;
+            Ok((answer, result))
+        });
+        context.emit(Event::Judged);
+        self.state().tried += 1;
+        if run.as_ref().is_ok_and(|(_, result)| result.verdict == Verdict::Accepted) {
             return Ok(());
         }
-        // Nobody is to blame for an input that breaks the rules. Checking only now keeps the search quick.
-        jury.admit(sample, &name)?;
-        let (mut answer, result) = trial?;
-        if answer.is_none() && jury.problem.has_reference() {
-            match jury.run_reference(sample)? {
-                Ok(solution) => answer = Some(solution.answer).filter(|_| jury.problem.has_outputs()),
+        // Nobody is to blame for an input that breaks the rules. To check that only now keeps the search quick.
+        validate_input(&context.programs, data, &name)?;
+        let (mut answer, result) = run?;
+        if answer.is_none() && problem.has_reference() {
+            match run_reference(context, data)? {
+                Ok(solution) => answer = Some(solution.answer).filter(|_| problem.has_outputs()),
                 // An input that is too hard for a puzzle's own solver shows no fault.
-                Err(Fault::Failed(_)) if jury.problem.puzzle().is_some() => return Ok(()),
+                Err(Fault::Failed(_)) if problem.puzzle().is_some() => return Ok(()),
                 Err(fault) => return Err(fault.about(name)),
             }
         }
         let mut state = self.state();
-        if is_best(&state.1) {
+        if is_smallest(&state) {
             let now = self.started.elapsed();
-            let generator = variety.generator.to_string();
-            let arguments = variety.arguments.to_vec();
-            let found = Counterexample { seed, generator, arguments, input, answer, result };
-            *state = (state.0.min(now + now.max(SHORTEST_SHRINKING)), Some(found));
+            let generator = call.generator.to_string();
+            let arguments = call.arguments.to_vec();
+            state.smallest = Some(Counterexample { seed, generator, arguments, input, answer, result });
+            state.end = state.end.min(now + now.max(SHORTEST_SHRINKING));
         }
         Ok(())
     }

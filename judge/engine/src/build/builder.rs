@@ -41,7 +41,7 @@ impl<'a> Builder<'a> {
         let runner = strongest_runner(options.isolation.or(config.isolation), &options.cancel)?;
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
         let usual = config.compile_limits;
-        let asked = problem.compile_limits.applied_to(config.compile_limits);
+        let asked = problem.limits.compile.applied_to(config.compile_limits);
         // A problem can raise the compiler's limits on time and memory, but cannot lower them.
         let limits = Limits::new(usual.cpu.max(asked.cpu), usual.memory.max(asked.memory), usual.output);
         let private = private_paths(problem, private, options, cache.as_ref());
@@ -119,7 +119,7 @@ fn private_paths(
         Selection::Folder(folder) => Some(folder.as_path()),
         _ => None,
     };
-    let own_data = (!problem.data.is_bundled()).then(|| problem.data.path());
+    let own_data = (!problem.tests.data.is_bundled()).then(|| problem.tests.data.path());
     let usual = [Some(Path::new(".")), problem.folder(), own_data, data, cache.map(Cache::folder)];
     let named = named.iter().flat_map(|path| [Some(path.as_path()), path.parent()]);
     named.chain(usual).flatten().map(PathBuf::from).chain(std::env::home_dir()).collect()

@@ -21,6 +21,6 @@ pub(crate) use self::builder::Builder;
 pub(crate) use self::cache::Cache;
 pub(crate) use self::compiler::Compiler;
 pub(crate) use self::executable::{Command, Exchange, Executable};
-pub(crate) use self::programs::BuiltProgram;
+pub(crate) use self::programs::{BuiltProgram, Programs};
 pub(crate) use self::runnable::Runnable;
 pub(crate) use self::toolchain::{Toolchain, ToolchainError};

@@ -1,160 +1,172 @@
-//! Builds one of the problem's programs, and runs those that only read and write text.
+//! Builds a problem's own programs when they are first needed.
 
-use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use judge_sandbox::{Ending, Limits, Outcome};
 
-use super::executable::{Exchange, Executable, WorkingFolder};
+use super::builder::Builder;
+use super::executable::{Executable, WorkingFolder};
+use crate::config::{Config, Options};
 use crate::error::Error;
 use crate::hash::{Key, Tree};
 use crate::location::Location;
-use crate::problem::{Kind, Program, ProgramId, Role, Sources};
-use crate::results::{Event, Verdict};
-use crate::run::Jury;
+use crate::problem::{Problem, Program, ProgramId, Role, Sources};
+use crate::results::{Event, Listener, Verdict};
 use crate::scoring::failure;
 use crate::submission::{Layout, Submission};
 use crate::text;
 
-/// A folder with one of these builds and starts itself.
+/// A folder that has one of these scripts builds and starts itself.
 const SCRIPTS: [&str; 2] = ["build", "run"];
 
-pub(crate) struct BuiltProgram {
-    pub(crate) helper: Program,
-    pub(crate) executable: Executable,
-    /// Those that no thread is using.
-    pub(crate) exchanges: Mutex<Vec<Exchange>>,
-    /// It has written a score of 0 for an output that it rejected.
-    pub(crate) has_scored_rejection: AtomicBool,
+pub(crate) struct Programs<'a> {
+    pub(crate) problem: &'a Problem,
+    /// No program can read these paths.
+    pub(crate) private: Vec<PathBuf>,
+    config: Option<&'a Config>,
+    options: &'a Options,
+    listener: Listener<'a>,
+    /// These are in the order of the problem's programs.
+    built: Vec<OnceLock<Result<BuiltProgram<'a>, Error>>>,
+    builder: OnceLock<Result<Builder<'a>, Error>>,
 }
 
-impl<'a> Jury<'a> {
-    pub(crate) fn tool(&self, program: ProgramId) -> Result<&BuiltProgram, Error> {
-        let build = || self.build(&self.problem.programs[program]);
-        self.tools[program].get_or_init(build).as_ref().map_err(Error::clone)
+pub(crate) struct BuiltProgram<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) executable: Executable,
+}
+
+impl<'a> Programs<'a> {
+    pub(crate) fn new(
+        config: Option<&'a Config>,
+        problem: &'a Problem,
+        options: &'a Options,
+        listener: Listener<'a>,
+    ) -> Self {
+        let built = problem.programs.iter().map(|_| OnceLock::new()).collect();
+        Self { problem, private: Vec::new(), config, options, listener, built, builder: OnceLock::new() }
     }
 
-    pub(crate) fn read(&self, sources: &Sources) -> Result<Tree, Error> {
-        sources.read(&self.problem.folder, &self.problem.constants)
+    /// The built-in config is the default. It is only parsed if something asks for it.
+    pub(crate) fn config(&self) -> &'a Config {
+        self.config.unwrap_or_else(|| Config::built_in())
     }
 
-    /// Why no configured language fits these files, if none does.
-    pub(crate) fn foreign(&self, sources: &Sources, tree: &Tree) -> Option<String> {
+    pub(crate) fn builder(&self) -> Result<&Builder<'a>, Error> {
+        let set_up = || {
+            for (name, place) in &self.problem.named_languages {
+                self.config().language(name).map_err(|error| Error::file(place, error))?;
+            }
+            Builder::new(self.config(), self.problem, self.options, &self.private)
+        };
+        self.builder.get_or_init(set_up).as_ref().map_err(Error::clone)
+    }
+
+    pub(crate) fn get(&self, id: ProgramId) -> Result<&BuiltProgram<'a>, Error> {
+        let build = || self.build(&self.problem.programs[id]);
+        self.built[id].get_or_init(build).as_ref().map_err(Error::clone)
+    }
+
+    /// Says why no language of the config fits these files, or gives `None` if one does.
+    pub(crate) fn missing_language(&self, sources: &Sources, tree: &Tree) -> Option<String> {
         match sources.language_of(tree) {
-            Some(name) => self
-                .config()
-                .language(name)
-                .err()
-                .map(|_| format!("the language {name} is not in the config")),
+            Some(name) if self.config().language(name).is_ok() => None,
+            Some(name) => Some(format!("the language {name} is not in the config")),
             None if tree.keys().any(|name| Submission::is_source(self.config(), name)) => None,
             None => Some("its language is not in the config".to_owned()),
         }
     }
 
     /// A hash of all that these programs are made from and run with.
-    pub(crate) fn key_of(&self, programs: impl IntoIterator<Item = ProgramId>) -> Result<Key, Error> {
+    pub(crate) fn key_of(&self, ids: impl IntoIterator<Item = ProgramId>) -> Result<Key, Error> {
         let mut key = Key::default();
-        for program in programs {
-            self.add_program_to(&mut key, program, &format!("{:?}", self.config().languages))?;
+        for id in ids {
+            self.add_to(&mut key, id, &format!("{:?}", self.config().languages))?;
         }
         Ok(key)
     }
 
-    /// Adds one program. All but its `toolchains` is the same on every machine.
-    pub(crate) fn add_program_to(
-        &self,
-        key: &mut Key,
-        program: ProgramId,
-        toolchains: &str,
-    ) -> Result<(), Error> {
-        let Program { sources, protocol, arguments, limits, .. } = &self.problem.programs[program];
+    /// Adds one program to `key`. All but the text in `toolchains` is the same on every machine.
+    pub(crate) fn add_to(&self, key: &mut Key, id: ProgramId, toolchains: &str) -> Result<(), Error> {
+        let Program { sources, protocol, arguments, limits, .. } = &self.problem.programs[id];
         key.add(format!("{:?} {:?} {protocol:?} {arguments:?} {limits:?}", sources.language, sources.entry))
             .add(toolchains)
-            .add_tree(&self.read(sources)?);
+            .add_tree(&self.problem.read(sources)?);
         Ok(())
     }
 
-    /// Gives a submission the working folder that the problem promises.
-    pub(crate) fn settled(&self, executable: Executable) -> Executable {
-        executable.starting_in(if self.problem.allows_writing {
-            WorkingFolder::Copy
-        } else {
-            WorkingFolder::ReadOnly
-        })
+    /// The kind of working folder that the problem promises a submission.
+    pub(crate) fn submission_folder(&self) -> WorkingFolder {
+        if self.problem.submissions.is_read_only { WorkingFolder::ReadOnly } else { WorkingFolder::Copy }
     }
 
-    fn build(&self, helper: &Program) -> Result<BuiltProgram, Error> {
+    fn build(&self, program: &'a Program) -> Result<BuiltProgram<'a>, Error> {
+        let Program { role, sources, limits, .. } = program;
         let builder = self.builder()?;
-        let sources = &helper.sources;
-        let mut tree = self.read(&helper.sources)?;
-        let is_submission = helper.role == Role::Reference;
+        let mut tree = self.problem.read(sources)?;
+        let is_submission = *role == Role::Reference;
         let has_scripts = sources.location.is_dir() && SCRIPTS.iter().any(|name| tree.contains_key(*name));
-        (self.listener)(Event::Building(&helper.title()));
+        (self.listener)(Event::Building(&program.title()));
         let (compilation, executable) = if has_scripts && !is_submission && sources.language.is_none() {
-            tree.values_mut().filter(|bytes| bytes.windows(2).take(4).any(|start| start == b"#!")).for_each(
-                |script| {
-                    *script = text::clean(std::mem::take(script));
-                },
-            );
-            builder.script_compiler(helper.limits, self.listener)?.compile(&[Layout::of_scripts(tree)])?
-        } else if let Some(cause) =
-            self.foreign(sources, &tree).filter(|_| self.problem.kind == Kind::Package)
+            // A byte-order mark or CRLF would keep a script from starting.
+            for script in tree.values_mut().filter(|bytes| bytes.windows(2).take(4).any(|pair| pair == b"#!"))
+            {
+                *script = text::clean(std::mem::take(script));
+            }
+            builder.script_compiler(*limits, self.listener)?.compile(&[Layout::of_scripts(tree)])?
+        } else if self.problem.allows_any_language
+            && let Some(cause) = self.missing_language(sources, &tree)
         {
-            // A package may be in any language, so it is this machine that lacks something.
             return Err(Error::Toolchain(format!("cannot run {}: {cause}", sources.location)));
         } else {
             let submission =
                 Submission::of_tree(sources, tree, self.config(), is_submission.then_some(self.problem))?;
-            let program = submission.likeliest()?;
-            builder.compiler(program.language, helper.limits, self.listener)?.compile(&program.layouts)?
+            let candidate = submission.likeliest()?;
+            builder.compiler(candidate.language, *limits, self.listener)?.compile(&candidate.layouts)?
         };
         let Some(executable) = executable else {
-            let cause =
-                format!("the {} does not compile:\n{}", helper.role.name(), compilation.log.trim_end());
+            let cause = format!("the {role} does not compile:\n{}", compilation.log.trim_end());
             return Err(Error::file(&sources.location, cause));
         };
-        let executable = match helper.role {
-            Role::Reference => self.settled(executable),
+        let executable = match role {
+            Role::Reference => executable.starting_in(self.submission_folder()),
             // These are given the paths of their files, and get a folder to write in.
             Role::Validator | Role::Interactor => executable.starting_in(WorkingFolder::Empty),
             _ => executable,
         };
-        Ok(BuiltProgram {
-            helper: helper.clone(),
-            executable,
-            exchanges: Mutex::default(),
-            has_scored_rejection: false.into(),
-        })
+        Ok(BuiltProgram { program, executable })
     }
 }
 
-impl BuiltProgram {
+impl BuiltProgram<'_> {
+    /// Runs it under its own limits, with the `files` of a folder in its working folder.
     pub(crate) fn run<'w>(
-        &'w self,
+        &self,
         arguments: impl IntoIterator<Item = &'w String>,
         files: Option<&Location>,
         input: &[u8],
     ) -> Result<Outcome, Error> {
-        self.executable.command(arguments, files)?.run(input, self.helper.limits)
+        self.executable.command(arguments, files)?.run(input, self.program.limits)
     }
 
-    /// How a run ended that should not have.
-    pub(crate) fn breakdown(&self, outcome: &Outcome) -> String {
-        self.breakdown_under(outcome, &self.helper.limits)
+    /// Says how a run ended that should not have ended so.
+    pub(crate) fn failure(&self, outcome: &Outcome) -> String {
+        self.failure_under(outcome, &self.program.limits)
     }
 
-    pub(crate) fn breakdown_under(&self, outcome: &Outcome, limits: &Limits) -> String {
+    pub(crate) fn failure_under(&self, outcome: &Outcome, limits: &Limits) -> String {
         let cause = match (outcome.ending, failure(&self.executable.measurements(outcome), limits)) {
             (Ending::Exited(status), None | Some((Verdict::RunTimeError, _))) => {
                 format!("exited with status {status}")
             }
             (_, failure) => failure.map(|(_, cause)| cause).unwrap_or_default(),
         };
-        format!("{} {cause}", self.helper.title())
+        format!("{} {cause}", self.program.title())
     }
 
-    /// `cause`, and below it what the program wrote to standard error.
-    pub(crate) fn with_last_words(&self, cause: String, outcome: &Outcome) -> String {
+    /// Puts what the program wrote to standard error below `cause`.
+    pub(crate) fn with_stderr(&self, cause: String, outcome: &Outcome) -> String {
         format!("{cause}\n{}", self.executable.stderr_excerpt(outcome)).trim_end().to_owned()
     }
 }

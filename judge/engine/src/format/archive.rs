@@ -14,7 +14,7 @@ use zip::{ZipArchive, ZipWriter};
 use crate::error::Error;
 use crate::ignored::is_ignored;
 use crate::location::Location;
-use crate::problem::{Kind, Problem};
+use crate::problem::Problem;
 use crate::units::show_size;
 
 const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
@@ -26,7 +26,7 @@ pub(super) fn is_archive(place: &Location) -> bool {
     ["zip", "kpp"].contains(&&*place.ending().to_lowercase()) && place.is_file()
 }
 
-/// The problem's folder, which lasts as long as the other.
+/// Gives the problem's folder, and the temporary folder that must be kept for as long as it is used.
 pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir), Error> {
     let private = Permissions::from_mode(0o700);
     let folder = tempfile::Builder::new().prefix("judge-problem-").permissions(private).tempdir();
@@ -83,8 +83,8 @@ pub(super) fn contest_folder(package: &Path) -> Option<&Path> {
     package.ancestors().skip(1).take(3).find(is_contest).filter(|folder| !holds_home(folder))
 }
 
-/// A package from elsewhere must not make the user's own files into its tests. Its links may lead to what the
-/// problems of its `contest` share.
+/// Refuses links that lead out of a package, which could turn the user's own files into tests. A link may lead to
+/// what the problems of the package's `contest` share.
 pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<(), Error> {
     let is_shared = |real: &Path| {
         let inside = contest.and_then(|contest| real.strip_prefix(contest).ok());
@@ -97,18 +97,12 @@ pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<(), 
         }
     };
     let real_top = Path::new(".").join(top.path()).canonicalize().map_err(|error| Error::io(top, &error))?;
+    let is_outside =
+        |link: &Path| link.canonicalize().is_ok_and(|real| !real.starts_with(&real_top) && !is_shared(&real));
     for (count, entry) in walk(&real_top).enumerate() {
         let (link, cause) = match &entry {
             _ if count > MOST_ENTRIES => (real_top.as_path(), "it has too many files"),
-            Ok(entry)
-                if entry.path_is_symlink()
-                    && entry
-                        .path()
-                        .canonicalize()
-                        .is_ok_and(|real| !real.starts_with(&real_top) && !is_shared(&real)) =>
-            {
-                (entry.path(), leads_out)
-            }
+            Ok(entry) if entry.path_is_symlink() && is_outside(entry.path()) => (entry.path(), leads_out),
             Err(error) if error.loop_ancestor().is_some() => {
                 (error.path().unwrap_or(&real_top), "is a link to a folder that it is in")
             }
@@ -128,41 +122,36 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
     WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
 }
 
-impl Problem {
-    /// Tests that lie outside its folder come to lie inside.
-    pub(crate) fn pack(&self, file: &mut File) -> Result<(), Error> {
-        let folder = Path::new(".").join(self.folder.path());
-        let data = Path::new(".").join(self.data.path());
-        let has_data_outside = self.kind == Kind::Manifest && !data.starts_with(&folder) && data.is_dir();
-        let pack = || -> io::Result<()> {
-            let mut zip = ZipWriter::new(file);
-            let mut room = UNPACKED_LIMIT.as_u64();
-            for (top, place) in
-                [(&folder, "")].into_iter().chain(has_data_outside.then_some((&data, "testdata")))
-            {
-                for entry in walk(top) {
-                    let entry = entry?;
-                    if entry.file_type().is_file() {
-                        room = room.checked_sub(entry.metadata()?.len()).ok_or_else(too_large)?;
-                        let name =
-                            Path::new(place).join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
-                        zip.start_file_from_path(
-                            name,
-                            SimpleFileOptions::default().compression_level(Some(1)),
-                        )?;
-                        io::copy(&mut File::open(entry.path())?, &mut zip)?;
-                    }
-                }
-            }
-            Ok(zip.finish().map(drop)?)
-        };
-        pack().map_err(|error| Error::file(&self.folder, format!("cannot pack it: {error}")))
+/// Writes the problem as a zip. Tests that lie outside its folder go into `testdata`.
+pub(crate) fn pack(problem: &Problem, file: &mut File) -> Result<(), Error> {
+    let folder = Path::new(".").join(problem.folder.path());
+    let data = Path::new(".").join(problem.tests.data.path());
+    let mut parts = vec![(folder.as_path(), "")];
+    if !data.starts_with(&folder) && data.is_dir() {
+        parts.push((&data, "testdata"));
     }
+    write_zip(&parts, file).map_err(|error| Error::file(&problem.folder, format!("cannot pack it: {error}")))
+}
+
+/// Each folder comes with its name inside the zip.
+fn write_zip(folders: &[(&Path, &str)], file: &mut File) -> io::Result<()> {
+    let mut zip = ZipWriter::new(file);
+    let mut room = UNPACKED_LIMIT.as_u64();
+    for (top, inside) in folders {
+        for entry in walk(top) {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                room = room.checked_sub(entry.metadata()?.len()).ok_or_else(too_large)?;
+                let name = Path::new(inside).join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
+                zip.start_file_from_path(name, SimpleFileOptions::default().compression_level(Some(1)))?;
+                io::copy(&mut File::open(entry.path())?, &mut zip)?;
+            }
+        }
+    }
+    Ok(zip.finish().map(drop)?)
 }
 
 fn too_large() -> io::Error {
-    io::Error::other(format!(
-        "it is past the limit of {} in {MOST_ENTRIES} entries",
-        show_size(UNPACKED_LIMIT)
-    ))
+    let limit = show_size(UNPACKED_LIMIT);
+    io::Error::other(format!("it is past the limit of {limit} in {MOST_ENTRIES} entries"))
 }

@@ -41,17 +41,16 @@ pub(super) fn refuse(folder: &Location) -> Result<(), Error> {
                 && ["in", "out", "ans"].iter().any(|ending| file.with_extension(ending).is_file())
         };
         if let Some(file) = place.entries().unwrap_or_default().into_iter().find(is_command) {
-            return Err(Error::file(
-                file,
-                "tests with a command line or an exit status, as in OSTEP's format, are not supported",
-            ));
+            let cause =
+                "tests with a command line or an exit status, as in OSTEP's format, are not supported";
+            return Err(Error::file(file, cause));
         }
     }
     Ok(())
 }
 
 /// The time limit in `.timelimit`, or else in `domjudge-problem.ini`, which is the order in which DOMjudge trusts them.
-pub(crate) fn domjudge_time_limit(folder: &Location) -> Result<Option<Duration>, Error> {
+pub(super) fn domjudge_time_limit(folder: &Location) -> Result<Option<Duration>, Error> {
     let read = |file: &Location| file.is_file().then(|| file.read(SETTINGS_LIMIT)?.into_string()).transpose();
     let seconds = |file: &Location, text: &str| {
         parse_time(text.trim())

@@ -5,8 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Catalog;
-use super::native::{MANIFEST, check_name};
+use super::native::check_name;
 use crate::config::{Format, SETTINGS_LIMIT, Text};
 use crate::error::Error;
 use crate::location::Location;
@@ -85,50 +84,38 @@ struct MemberTable {
     weight: Option<Spanned<f64>>,
 }
 
-impl Catalog {
-    /// Loads the set in this file; `None` unless it is a `.toml` file with another name than `problem.toml`.
-    pub fn find_set(&self, path: &Path) -> Result<Option<ProblemSet>, Error> {
-        let file = Location::on_disk(path);
-        if !file.has_ending(&["toml"]) || file.name() == MANIFEST || file.is_dir() {
-            return Ok(None);
-        }
-        let text = Text::new(&file, file.read(SETTINGS_LIMIT)?.into_string()?);
-        let SetFile { title, standings, start, problems, .. } = text.toml()?;
-        if !(1..=MOST_PROBLEMS).contains(&problems.get_ref().len()) {
-            return Err(text.error(&problems, format!("`problems` must list from 1 to {MOST_PROBLEMS}")));
-        }
-        let mut members: Vec<Member> = Vec::new();
-        for table in problems.get_ref() {
-            let problem =
-                self.find_from(&file.parent(), Path::new(table.problem.get_ref())).map_err(|error| {
-                    match error {
-                        Error::Request(cause) => text.error(&table.problem, cause),
-                        other => other,
-                    }
-                })?;
-            let name = table.name.as_ref().map_or(problem.id(), |name| name.get_ref()).to_owned();
-            let key = table.name.as_ref().unwrap_or(&table.problem);
-            check_name("problem", &name).map_err(|cause| text.error(key, cause))?;
-            if members.iter().any(|member| member.name.eq_ignore_ascii_case(&name)) {
-                return Err(
-                    text.error(key, format!("the name `{name}` is used twice; give one a `name` of its own"))
-                );
-            }
-            let weight = match &table.weight {
-                Some(weight) if (0.0..=1e15).contains(weight.get_ref()) => *weight.get_ref(),
-                Some(weight) => return Err(text.error(weight, "`weight` must be a number from 0 to 1e15")),
-                None if standings == Standings::Icpc => 1.0,
-                None => 100.0,
-            };
-            members.push(Member { name, weight, problem });
-        }
-        let start = start.map(|start| (start.get_ref().clone(), text.place(start.span().start)));
-        Ok(Some(ProblemSet {
-            id: file.stem(),
-            title: title.unwrap_or_else(|| file.stem()),
-            standings,
-            start,
-            members,
-        }))
+/// Loads the set in `file`, and each of its problems with `find`.
+pub(super) fn load(
+    file: &Location,
+    find: impl Fn(&Path) -> Result<Problem, Error>,
+) -> Result<ProblemSet, Error> {
+    let text = Text::new(file, file.read(SETTINGS_LIMIT)?.into_string()?);
+    let SetFile { title, standings, start, problems, .. } = text.toml()?;
+    if !(1..=MOST_PROBLEMS).contains(&problems.get_ref().len()) {
+        return Err(text.error(&problems, format!("`problems` must list from 1 to {MOST_PROBLEMS}")));
     }
+    let mut members: Vec<Member> = Vec::new();
+    for table in problems.get_ref() {
+        let problem = match find(Path::new(table.problem.get_ref())) {
+            Err(Error::Request(cause)) => return Err(text.error(&table.problem, cause)),
+            found => found?,
+        };
+        let name = table.name.as_ref().map_or(problem.id(), |name| name.get_ref()).to_owned();
+        let key = table.name.as_ref().unwrap_or(&table.problem);
+        check_name("problem", &name).map_err(|cause| text.error(key, cause))?;
+        if members.iter().any(|member| member.name.eq_ignore_ascii_case(&name)) {
+            let cause = format!("the name `{name}` is used twice; give one a `name` of its own");
+            return Err(text.error(key, cause));
+        }
+        let weight = match &table.weight {
+            Some(weight) if (0.0..=1e15).contains(weight.get_ref()) => *weight.get_ref(),
+            Some(weight) => return Err(text.error(weight, "`weight` must be a number from 0 to 1e15")),
+            None if standings == Standings::Icpc => 1.0,
+            None => 100.0,
+        };
+        members.push(Member { name, weight, problem });
+    }
+    let start = start.map(|start| (start.get_ref().clone(), text.place(start.span().start)));
+    let title = title.unwrap_or_else(|| file.stem());
+    Ok(ProblemSet { id: file.stem(), title, standings, start, members })
 }

@@ -2,52 +2,38 @@
 
 use std::fmt;
 
-use super::program::Sources;
-use crate::error::Error;
-use crate::location::Location;
+use super::sources::Sources;
 use crate::results::Verdict;
-
-/// The names of the folders whose examples must get exactly this verdict.
-const BY_VERDICT: [Verdict; 8] = [
-    Verdict::Accepted,
-    Verdict::PartlyAccepted,
-    Verdict::WrongAnswer,
-    Verdict::TimeLimit,
-    Verdict::MemoryLimit,
-    Verdict::OutputLimit,
-    Verdict::RunTimeError,
-    Verdict::CompileError,
-];
 
 pub(crate) struct Example {
     /// `FOLDER/NAME`.
     pub(crate) name: String,
     pub(crate) sources: Sources,
-    /// All must hold. Without any, it is not run.
-    pub(crate) demands: Vec<Expectation>,
-    /// Its demands concern even the tests that judging it would skip.
+    /// All of these must be met. An example that has none is not run.
+    pub(crate) expectations: Vec<Expectation>,
+    /// Whether the expectations also concern the tests that judging would skip.
     pub(crate) runs_all: bool,
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Expectation {
-    /// A glob for the tests and groups that it concerns; by default all.
+    /// This glob selects the tests and groups that are concerned. By default all are.
     pub(crate) tests: Option<String>,
-    /// Every test ends in one of these ways.
+    /// Every test must get one of these verdicts.
     pub(crate) permitted: VerdictSet,
-    /// Some test does.
+    /// Some test must get one of these verdicts.
     pub(crate) required: VerdictSet,
     pub(crate) verdict: Option<Verdict>,
-    /// It earns points, but not all.
+    /// The example must earn some points, but not all.
     pub(crate) is_partial: bool,
     pub(crate) score: Option<(f64, f64)>,
-    /// Words of the validator on some test.
+    /// The validator must say these words on some test.
     pub(crate) message: Option<String>,
-    /// It has no bearing on the time limit.
+    /// The example has no bearing on the time limit.
     pub(crate) is_untimed: bool,
 }
 
-/// A set of the four verdicts that packages know. By default it has them all.
+/// A set of the four verdicts that expectations tell apart. By default it has them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct VerdictSet(u8);
 
@@ -92,28 +78,9 @@ impl fmt::Display for VerdictSet {
 }
 
 impl Expectation {
-    /// What a folder of this name asks of its examples. The legacy format lets more go wrong beside the main fault.
-    pub(crate) fn of_folder(name: &str, is_legacy: bool) -> Option<Self> {
-        const ANY: &str = "AC WA TLE RTE";
-        let (permitted, required) = match (name, is_legacy) {
-            ("accepted", _) => ("AC", ANY),
-            ("wrong_answer", _) => ("AC WA", "WA"),
-            ("time_limit_exceeded", true) => ("AC WA TLE", "TLE"),
-            ("time_limit_exceeded", false) => ("AC TLE", "TLE"),
-            ("run_time_error", true) => (ANY, "RTE"),
-            ("run_time_error", false) => ("AC RTE", "RTE"),
-            ("rejected", _) => (ANY, "WA TLE RTE"),
-            ("brute_force", _) => ("AC TLE RTE", "TLE RTE"),
-            ("partially_accepted", _) => return Some(Self { is_partial: true, ..Self::default() }),
-            _ => {
-                let verdict = BY_VERDICT.into_iter().find(|verdict| verdict.code() == name)?;
-                return Some(Self { verdict: Some(verdict), ..Self::default() });
-            }
-        };
-        let [permitted, required] =
-            [permitted, required].map(|codes| VerdictSet::parse(codes.split(' ')).ok());
-        let is_untimed = is_legacy && name == "wrong_answer";
-        Some(Self { permitted: permitted?, required: required?, is_untimed, ..Self::default() })
+    /// The submission as a whole must get this verdict.
+    pub(crate) fn of_verdict(verdict: Verdict) -> Self {
+        Self { verdict: Some(verdict), ..Self::default() }
     }
 
     /// Whether it concerns the test or group of this name.
@@ -121,13 +88,13 @@ impl Expectation {
         self.tests.as_ref().is_none_or(|glob| matches(glob, name))
     }
 
-    /// The time limit must be well above what its tests take.
+    /// Whether the time limit must be well above what each of its tests takes.
     pub(crate) fn is_lower_bound(&self) -> bool {
         !self.is_untimed
             && (!self.permitted.has(Verdict::TimeLimit) || self.verdict == Some(Verdict::Accepted))
     }
 
-    /// The time limit must be well below what one of them takes.
+    /// Whether the time limit must be well below what one of its tests takes.
     pub(crate) fn is_upper_bound(&self) -> bool {
         !self.is_untimed
             && (self.required == VerdictSet::TOO_SLOW || self.verdict == Some(Verdict::TimeLimit))
@@ -135,23 +102,8 @@ impl Expectation {
 }
 
 impl Example {
-    /// Those in the folders within `submissions`, each with the demand of its folder.
-    pub(crate) fn all_in(submissions: &Location, is_legacy: bool) -> Result<Vec<Self>, Error> {
-        let mut examples = Vec::new();
-        for folder in submissions.entries().unwrap_or_default().into_iter().filter(Location::is_dir) {
-            examples.extend(folder.entries()?.into_iter().map(|entry| Self {
-                name: format!("{}/{}", folder.name(), entry.name()),
-                sources: entry.into(),
-                demands: Expectation::of_folder(&folder.name(), is_legacy).into_iter().collect(),
-                runs_all: false,
-            }));
-        }
-        examples.sort_by_key(|example| !example.is_accepted());
-        Ok(examples)
-    }
-
-    pub(crate) fn is_accepted(&self) -> bool {
-        ["accepted/", "AC/"].iter().any(|folder| self.name.starts_with(folder))
+    pub(crate) fn is_lower_bound(&self) -> bool {
+        self.expectations.iter().any(Expectation::is_lower_bound)
     }
 }
 

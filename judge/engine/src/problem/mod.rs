@@ -1,17 +1,23 @@
-//! problem.
+//! The model of a problem, which knows no file format. Whatever differs between formats is a value here, and the
+//! format's loader sets it.
 
-mod additions;
 mod example;
-mod group;
 mod model;
+mod plan;
 mod program;
+mod recipe;
+mod rules;
+mod sources;
 mod suite;
 mod test;
 
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
-pub(crate) use self::group::{Aggregation, GeneratorCall, Group, Origin, Recipe};
-pub(crate) use self::model::{Checker, Implementation, Kind, Plan, SelfTest, Timing};
-pub use self::model::{GroupSummary, Problem};
-pub(crate) use self::program::{Constants, Program, ProgramId, Protocol, Role, Sources, read_tree};
-pub(crate) use self::suite::{MOST_TESTS, PreparedSuite, Suite, inputs_in, too_many_tests};
-pub(crate) use self::test::{Arguments, Scale, TestSettings};
+pub use self::model::Problem;
+pub(crate) use self::plan::{Listing, inputs_in};
+pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Role};
+pub(crate) use self::recipe::{GeneratorCall, Origin, Recipe};
+pub(crate) use self::rules::{Harness, SelfTest, Timing, ValidationRules};
+pub(crate) use self::sources::{Constants, Sources, read_tree};
+pub use self::suite::GroupSummary;
+pub(crate) use self::suite::{Aggregation, Group, MOST_TESTS, Scoring, Suite, too_many_tests};
+pub(crate) use self::test::{Arguments, Check, Matching, Scale, Source, Test, TestData, TestSettings};

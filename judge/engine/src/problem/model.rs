@@ -1,193 +1,80 @@
-//! A problem, whichever form it came in: its rules, its tests, and the programs that it names.
+//! A problem: its rules, its tests, and the programs that it names.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::OnceLock;
 
-use bytesize::ByteSize;
 use judge_sandbox::Limits;
 use tempfile::TempDir;
 
-use super::additions::Additions;
-use super::example::Example;
-use super::group::Group;
-use super::program::{Constants, Program, ProgramId, Role};
-use super::suite::Suite;
-use super::test::TestSettings;
-use crate::config::{Config, Language, LimitChanges, SETTINGS_LIMIT, Selection};
+use super::plan::{Listing, TestPlan};
+use super::program::{Implementation, Program, ProgramId, Role};
+use super::rules::{Additions, Harness, LimitRules, SubmissionRules, ValidationRules, VerificationPlan};
+use super::sources::{Constants, Sources};
+use super::suite::GroupSummary;
+use super::test::Check;
+use crate::config::{Config, Language, SETTINGS_LIMIT};
 use crate::error::Error;
-use crate::format::{Harness, Scoring};
+use crate::hash::{Key, Tree};
 use crate::location::Location;
 use crate::plugin::{Generator, Replay, Solver, Validator};
-use crate::run::Test;
 
 /// A problem whose settings have been read and checked.
 pub struct Problem {
     pub(crate) id: String,
     pub(crate) title: String,
-    pub(crate) kind: Kind,
     pub(crate) folder: Location,
-    /// The folder with a folder of tests for each group.
-    pub(crate) data: Location,
-    pub(crate) statement: Location,
+    pub(crate) statement: Option<Location>,
     pub(crate) constants: Constants,
-    /// The folder that a zip was unpacked into, which goes with the problem.
-    pub(crate) _unpacked: Option<TempDir>,
+    /// The folder that a zip was unpacked into. It is removed when the problem is dropped.
+    pub(crate) unpacked: Option<TempDir>,
 
-    pub(crate) plan: Plan,
-    /// For tests that are not its own.
-    pub(crate) usual_case: TestSettings,
-    pub(crate) scoring: Scoring,
+    pub(crate) tests: TestPlan,
     pub(crate) minimizes: bool,
-
-    pub(crate) limits: LimitChanges,
-    pub(crate) language_limits: Vec<(String, LimitChanges)>,
-    /// What compilers get at least.
-    pub(crate) compile_limits: LimitChanges,
-    pub(crate) timing: Timing,
-    /// Those that submissions may be in; all if there are none.
-    pub(crate) languages: Vec<String>,
-    /// Each language that the config must have, and the file and line that name it.
-    pub(crate) named_languages: Vec<(String, String)>,
-    pub(crate) code_limit: Option<ByteSize>,
-    pub(crate) harnesses: BTreeMap<String, Harness>,
-    /// Whether a whole program may take the place of the function that a harness calls. By default it may where the
-    /// function is missing or does not compile with the harness.
-    pub(crate) whole_programs: Option<bool>,
-    /// A folder with files to add to a submission for each language.
-    pub(crate) includes: Option<Location>,
-    pub(crate) additions: OnceLock<Result<Additions, Error>>,
-    pub(crate) allows_writing: bool,
-    /// Its validator starts among the submission's files.
-    pub(crate) shows_submission: bool,
-    /// A student who checks an output on an input of their own may be told the reference's answer.
-    pub(crate) reveals_answers: bool,
+    pub(crate) limits: LimitRules,
+    pub(crate) submissions: SubmissionRules,
+    pub(crate) validation: ValidationRules,
+    pub(crate) verification: VerificationPlan,
 
     pub(crate) programs: Vec<Program>,
-    pub(crate) checker: Checker,
-    pub(crate) interactor: Option<ProgramId>,
-    /// How often a submission may be run on one test.
-    pub(crate) passes: u32,
-    pub(crate) needs_answers: bool,
-    /// By name, which is empty for the usual one.
+    /// The keys are their names. That of the default generator is empty.
     pub(crate) generators: BTreeMap<String, Implementation<dyn Generator>>,
-    pub(crate) input_validators: Vec<ProgramId>,
-    /// The first that can be built here is the reference.
+    /// The first that can be built on this machine is the reference.
     pub(crate) references: Vec<Implementation<dyn Solver>>,
-    pub(crate) examples: Vec<Example>,
-    pub(crate) self_tests: Vec<(SelfTest, Test)>,
-    /// What `verify` should say of parts that are passed over.
-    pub(crate) notes: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Manifest,
-    Package,
-    Bare,
-}
-
-pub(crate) enum Plan {
-    /// Their tests may have yet to be made.
-    Groups(Vec<Group>),
-    Stored(Suite),
-}
-
-/// What decides whether an output is right.
-pub(crate) enum Checker {
-    Puzzle(String, Arc<dyn Validator>),
-    Matching,
-    /// All must accept it.
-    Programs(Vec<ProgramId>),
-}
-
-pub(crate) enum Implementation<T: ?Sized> {
-    Builtin(Arc<T>),
-    Program(ProgramId),
-}
-
-impl<T: ?Sized> Implementation<T> {
-    pub(crate) fn program(&self) -> Option<ProgramId> {
-        if let Self::Program(program) = self { Some(*program) } else { None }
-    }
-}
-
-/// What a package's test of its own validators is meant to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SelfTest {
-    InvalidInput,
-    InvalidOutput,
-    ValidOutput,
-}
-
-/// How the time limit relates to the times of the examples.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Timing {
-    /// The limit is at least this many times what an accepted one takes.
-    pub(crate) accepted: f64,
-    /// One that is too slow takes at least this many times the limit.
-    pub(crate) too_slow: f64,
-    /// If the limit is to be inferred, it is a multiple of this.
-    pub(crate) step: Option<Duration>,
-}
-
-/// The outline of a group of tests.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct GroupSummary {
-    /// Its name.
-    pub name: String,
-    /// The number of its tests.
-    pub tests: usize,
-    /// What it is worth; `None` where the validator's scores are added up.
-    pub max_score: Option<f64>,
-    /// Whether a failure in it rejects the submission.
-    pub gate: bool,
+    /// The config must have these languages. Each comes with the file and line that name it.
+    pub(crate) named_languages: Vec<(String, String)>,
+    /// Whether its programs may be in any language, so that an unknown one is the machine's lack and not its fault.
+    pub(crate) allows_any_language: bool,
+    /// Makes the error of a command that needs a program in this role, which the problem in this folder lacks.
+    pub(crate) missing_program: fn(&Location, Role) -> Error,
+    additions: OnceLock<Result<Additions, Error>>,
 }
 
 impl Problem {
-    /// One without tests, whose outputs are compared by tokens.
-    pub(crate) fn new(id: String, kind: Kind, folder: Location, data: Location) -> Self {
+    /// A problem without tests, whose outputs are compared by tokens. A format's loader fills in the rest.
+    pub(crate) fn new(id: String, folder: Location, data: Location) -> Self {
         Self {
             title: id.clone(),
             id,
-            kind,
-            statement: folder.join("statement.md"),
+            statement: Some(folder.join("statement.md")).filter(Location::is_file),
             folder,
-            data,
             constants: Constants::default(),
-            _unpacked: None,
-            plan: Plan::Groups(Vec::new()),
-            usual_case: TestSettings::default(),
-            scoring: Scoring::Points,
+            unpacked: None,
+            tests: TestPlan::new(data),
             minimizes: false,
-            limits: LimitChanges::default(),
-            language_limits: Vec::new(),
-            compile_limits: LimitChanges::default(),
-            timing: Timing { accepted: 2.0, too_slow: 1.5, step: None },
-            languages: Vec::new(),
-            named_languages: Vec::new(),
-            code_limit: None,
-            harnesses: BTreeMap::new(),
-            includes: None,
-            additions: OnceLock::new(),
-            whole_programs: None,
-            allows_writing: true,
-            shows_submission: false,
-            reveals_answers: false,
+            limits: LimitRules::default(),
+            submissions: SubmissionRules::default(),
+            validation: ValidationRules::default(),
+            verification: VerificationPlan::default(),
             programs: Vec::new(),
-            checker: Checker::Matching,
-            interactor: None,
-            passes: 1,
-            needs_answers: true,
             generators: BTreeMap::new(),
-            input_validators: Vec::new(),
             references: Vec::new(),
-            examples: Vec::new(),
-            self_tests: Vec::new(),
-            notes: Vec::new(),
+            named_languages: Vec::new(),
+            allows_any_language: false,
+            missing_program: |folder, role| {
+                Error::file(folder, format!("it has no {role}, which this command needs"))
+            },
+            additions: OnceLock::new(),
         }
     }
 
@@ -209,7 +96,7 @@ impl Problem {
     /// The name of its validator among the [`crate::Builtins`], which tells what its inputs and outputs mean.
     /// It is empty for any other validator.
     pub fn validator_name(&self) -> &str {
-        if let Checker::Puzzle(name, _) = &self.checker { name } else { "" }
+        self.tests.usual.puzzle().map_or("", |(name, _)| name)
     }
 
     /// Its validator's replay, if it has one.
@@ -219,12 +106,12 @@ impl Problem {
 
     /// The limits of one test, for a language that has none of its own. See also [`Self::infers_time_limit`].
     pub fn limits(&self, config: &Config) -> Limits {
-        self.limits.applied_to(config.limits)
+        self.limits.run.applied_to(config.limits)
     }
 
     /// Whether its time limit is not that of [`Self::limits`], but comes from running its examples.
     pub fn infers_time_limit(&self) -> bool {
-        self.timing.step.is_some()
+        self.limits.timing.step.is_some()
     }
 
     /// Whether a lower score is the better one.
@@ -239,22 +126,23 @@ impl Problem {
 
     /// Its groups, in order.
     pub fn summary(&self) -> Result<Vec<GroupSummary>, Error> {
-        Ok(Suite::select(self, &Selection::Own)?.summary())
+        Ok(self.tests.own()?.summary())
     }
 
     /// The points to be had; `None` where there is no maximum.
     pub fn max_score(&self) -> Result<Option<f64>, Error> {
-        Ok(Suite::select(self, &Selection::Own)?.scheme.maximum)
+        Ok(self.tests.own()?.scheme.maximum)
     }
 
     /// Its statement, in Markdown. That of a package may be in LaTeX, or only say where the PDF is.
     pub fn statement(&self) -> Result<String, Error> {
+        let title = &self.title;
         match &self.statement {
-            file if file.has_ending(&["pdf"]) => {
-                Ok(format!("# {}\n\nThe statement is in {file}.\n", self.title))
+            None => Ok(format!("# {title}\n")),
+            Some(file) if file.has_ending(&["pdf"]) => {
+                Ok(format!("# {title}\n\nThe statement is in {file}.\n"))
             }
-            file if self.kind != Kind::Manifest && !file.is_file() => Ok(format!("# {}\n", self.title)),
-            file => self.constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?, file),
+            Some(file) => self.constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?, file),
         }
     }
 
@@ -262,15 +150,67 @@ impl Problem {
     pub fn set_generator(&mut self, path: &Path) {
         let program = self.add(Program::new(Role::Generator, Location::on_disk(path)));
         self.generators = BTreeMap::from([(String::new(), Implementation::Program(program))]);
-        if let Plan::Groups(groups) = &mut self.plan {
+        if let Listing::Groups(groups) = &mut self.tests.listing {
             groups.iter_mut().for_each(|group| group.recipes.clear());
         }
     }
 
     /// Makes the submission at `path` its reference.
     pub fn set_reference(&mut self, path: &Path) {
-        self.references =
-            vec![Implementation::Program(self.add(Program::new(Role::Reference, Location::on_disk(path))))];
+        let program = self.add(Program::new(Role::Reference, Location::on_disk(path)));
+        self.references = vec![Implementation::Program(program)];
+    }
+
+    /// The source that completes a function-only submission called `file` in `language`.
+    pub fn harness_source(&self, language: &str, file: &str) -> Result<String, Error> {
+        let harnesses = &self.additions()?.harnesses;
+        let text = harnesses.get(language).ok_or_else(|| {
+            let known: Vec<&str> = harnesses.keys().map(String::as_str).collect();
+            let others =
+                if known.is_empty() { String::new() } else { format!(", only for {}", known.join(" and ")) };
+            Error::Request(format!("{} has no harness for `{language}`{others}", self.id))
+        })?;
+        Ok(text.replace("{{file}}", file))
+    }
+
+    pub(crate) fn harness(&self, language: &str) -> Option<&Harness> {
+        self.submissions.harnesses.get(language)
+    }
+
+    /// The files that are added to a submission in `language`.
+    pub(crate) fn included(&self, language: &Language) -> Result<Tree, Error> {
+        let folders = &self.additions()?.included;
+        let own = folders.iter().find(|(name, _)| language.is_called(name));
+        let folder = own.or_else(|| folders.iter().find(|(name, _)| name == "default"));
+        Ok(folder.map(|(_, tree)| tree.clone()).unwrap_or_default())
+    }
+
+    pub(crate) fn takes(&self, language: &Language) -> bool {
+        let allowed = &self.submissions.languages;
+        allowed.is_empty() || allowed.iter().any(|name| language.is_called(name))
+    }
+
+    /// Adds to `key` all that the problem asks of a submission or adds to it.
+    pub(crate) fn add_terms_to(&self, key: &mut Key) -> Result<(), Error> {
+        let SubmissionRules { languages, code_limit, harnesses, whole_programs, .. } = &self.submissions;
+        let LimitRules { by_language, compile, .. } = &self.limits;
+        let additions = self.additions()?;
+        key.add(format!("{languages:?} {code_limit:?} {by_language:?} {compile:?} {whole_programs:?}"));
+        for ((language, text), harness) in additions.harnesses.iter().zip(harnesses.values()) {
+            key.add(language).add(text).add(harness.function.0.as_str());
+        }
+        for (name, tree) in &additions.included {
+            key.add(name).add_tree(tree);
+        }
+        Ok(())
+    }
+
+    /// Adds to `key` all that decides a verdict, apart from the problem's programs.
+    pub(crate) fn add_validation_to(&self, key: &mut Key) {
+        key.add(self.validator_name())
+            .add(self.puzzle().map_or("", |puzzle| puzzle.revision()))
+            .add(format!("{} {}", self.validation.passes, !self.submissions.is_read_only))
+            .add([u8::from(self.validation.shows_submission)]);
     }
 
     pub(crate) fn add(&mut self, program: Program) -> ProgramId {
@@ -278,78 +218,45 @@ impl Problem {
         self.programs.len() - 1
     }
 
-    pub(crate) fn harness(&self, language: &str) -> Option<&Harness> {
-        self.harnesses.get(language)
-    }
-
-    pub(crate) fn takes(&self, language: &Language) -> bool {
-        self.languages.is_empty() || self.languages.iter().any(|name| language.is_called(name))
-    }
-
-    pub(crate) fn language_limits(&self, language: &Language) -> LimitChanges {
-        let own = self.language_limits.iter().find(|(name, _)| language.is_called(name));
-        own.map(|&(_, limits)| limits).unwrap_or_default()
-    }
-
-    pub(crate) fn puzzle(&self) -> Option<&dyn Validator> {
-        if let Checker::Puzzle(_, puzzle) = &self.checker { Some(&**puzzle) } else { None }
-    }
-
-    /// The programs that decide a verdict, in the order in which they run.
-    pub(crate) fn judges(&self) -> impl Iterator<Item = ProgramId> {
-        let validators = if let Checker::Programs(programs) = &self.checker { &programs[..] } else { &[] };
-        self.interactor.into_iter().chain(validators.iter().copied())
+    /// Reads the files of one of its programs or examples.
+    pub(crate) fn read(&self, sources: &Sources) -> Result<Tree, Error> {
+        sources.read(&self.folder, &self.constants)
     }
 
     pub(crate) fn programs_in(&self, role: Role) -> impl Iterator<Item = ProgramId> {
         (0..self.programs.len()).filter(move |&program| self.programs[program].role == role)
     }
 
-    /// Whether a run leaves an output to be checked, of which an answer is an example.
-    pub(crate) fn has_outputs(&self) -> bool {
-        self.passes == 1 && !matches!(&self.checker, Checker::Programs(programs) if programs.is_empty())
+    pub(crate) fn interactor(&self) -> Option<ProgramId> {
+        self.programs_in(Role::Interactor).next()
     }
 
-    /// Whether its input validators can judge any input. Those of a package may need a group's arguments.
-    pub(crate) fn admits_inputs(&self) -> bool {
-        self.kind != Kind::Package
+    /// The programs that decide a verdict, in the order in which they run. An interactor is one of them.
+    pub(crate) fn validators(&self) -> impl Iterator<Item = ProgramId> {
+        self.programs_in(Role::Interactor).chain(self.programs_in(Role::Validator))
+    }
+
+    /// Its built-in validator, if it has one.
+    pub(crate) fn puzzle(&self) -> Option<&dyn Validator> {
+        self.tests.usual.puzzle().map(|(_, puzzle)| puzzle)
+    }
+
+    /// Whether a run leaves one output to be checked, as it does not in a dialogue or over several passes.
+    pub(crate) fn has_outputs(&self) -> bool {
+        self.validation.passes == 1 && self.tests.usual.checks.iter().any(Check::reads_output)
     }
 
     pub(crate) fn has_reference(&self) -> bool {
         !self.references.is_empty()
     }
 
-    /// Whether the reference's result says anything beside the submission's.
-    pub(crate) fn is_worth_solving(&self) -> bool {
-        self.has_outputs() || self.scoring == Scoring::Sum
-    }
-
-    /// Beside a puzzle's input, a `.out` file is more likely some program's output than an answer.
-    pub(crate) fn answer_endings(&self, is_own: bool) -> &'static [&'static str] {
-        if self.puzzle().is_some() || (is_own && self.kind == Kind::Package) {
-            &["ans"]
-        } else {
-            &["ans", "out"]
-        }
-    }
-
-    /// The input called `name`, in the exact form that submissions get.
-    pub(crate) fn read_input(&self, input: Vec<u8>, name: impl Display) -> Result<Vec<u8>, Error> {
-        match self.puzzle() {
-            Some(puzzle) => puzzle.read_input(&input).map_err(|fault| fault.about(name)),
-            None => Ok(input),
-        }
-    }
-
     /// The error of a command that needs a generator or a reference.
     pub(crate) fn lacks(&self, role: Role) -> Error {
-        let role = role.name();
-        match self.kind {
-            Kind::Manifest => Error::file(
-                self.folder.join("problem.toml"),
-                format!("it has no [{role}], which this command needs"),
-            ),
-            _ => Error::file(&self.folder, format!("it has no {role}, which this command needs")),
-        }
+        (self.missing_program)(&self.folder, role)
+    }
+
+    fn additions(&self) -> Result<&Additions, Error> {
+        let read = || Additions::read(&self.submissions, &self.constants);
+        self.additions.get_or_init(read).as_ref().map_err(Error::clone)
     }
 }

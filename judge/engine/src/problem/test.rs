@@ -1,49 +1,200 @@
-//! The settings that a test shares with others of its group.
+//! A test: the folder that a submission starts in, the command that runs it, and the checks of its outcome.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::Arc;
 
-use super::program::{Constants, read_tree};
+use super::program::ProgramId;
+use super::recipe::Recipe;
+use super::sources::{Constants, read_tree};
 use crate::error::Error;
 use crate::hash::Key;
 use crate::location::Location;
+use crate::plugin::Validator;
 use crate::scoring::Worth;
-use crate::validator::Matching;
+use crate::text::{DATA_LIMIT, Document};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone)]
+pub(crate) struct Test {
+    /// `GROUP/NAME`.
+    pub(crate) name: String,
+    pub(crate) hidden: bool,
+    pub(crate) settings: Arc<TestSettings>,
+    pub(crate) source: Source,
+}
+
+/// Where a test's standard input comes from.
+#[derive(Clone)]
+pub(crate) enum Source {
+    /// The answer, if there is one, lies beside the input and has the first of the endings in `answers`.
+    File {
+        input: Location,
+        answers: &'static [&'static str],
+        is_own: bool,
+    },
+    Recipe(Recipe),
+    /// One input out of a file that holds several.
+    Text(Vec<u8>),
+}
+
+/// All of a test but its input and answer. The tests of a group usually share it.
+#[derive(Clone)]
 pub(crate) struct TestSettings {
-    pub(crate) worth: Worth,
-    pub(crate) scale: Scale,
-    /// For the built-in comparison.
-    pub(crate) matching: Matching,
-    /// For the submission.
-    pub(crate) arguments: Vec<String>,
-    /// A folder whose files the submission finds in its own.
+    /// The submission finds the files of this folder in its working folder.
     pub(crate) files: Option<Location>,
+    /// The arguments of the submission's command.
+    pub(crate) arguments: Vec<String>,
+    /// The outcome must pass all of these, in this order.
+    pub(crate) checks: Vec<Check>,
     pub(crate) validator_arguments: Arguments,
     pub(crate) input_arguments: Arguments,
+    pub(crate) worth: Worth,
+    pub(crate) scale: Scale,
+}
+
+/// A condition on one part of a run's outcome. The `validator` layer applies it.
+#[derive(Clone)]
+pub(crate) enum Check {
+    /// The program must exit with status 0.
+    ExitStatus,
+    /// Standard output must match the answer.
+    Matching(Matching),
+    /// The built-in validator of this name must accept standard output.
+    Puzzle(String, Arc<dyn Validator>),
+    /// This program of the problem's must accept standard output.
+    Program(ProgramId),
+}
+
+/// How an output is compared with the answer. By default the tokens must be equal byte for byte, and the white space
+/// between them does not matter.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Matching {
+    pub(crate) ignores_case: bool,
+    pub(crate) keeps_spaces: bool,
+    pub(crate) absolute: Option<f64>,
+    pub(crate) relative: Option<f64>,
 }
 
 /// What a validator may say of an accepted output's score.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Scale {
-    /// Anything or nothing.
-    #[default]
+    /// It may give any score, or none.
     Free,
+    /// It must give no score.
     Nothing,
-    /// It must give a score, which is at least this.
+    /// It must give a score that is at least this.
     From(f64),
     /// It may give a share, or a score up to this.
     UpTo(f64),
-    /// It may give a share. The versions of the format differ on what a score would mean.
+    /// It may give a share, but no score.
     Share,
 }
 
-/// Words for several programs.
+/// The arguments for all programs of one role.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Arguments {
     pub(crate) common: Vec<String>,
-    /// More for the programs with these names, with or without their endings.
+    /// Further arguments for single programs, by the program's name with or without its ending.
     pub(crate) named: BTreeMap<String, Vec<String>>,
+}
+
+/// A test whose files have been read.
+#[derive(Clone, Copy)]
+pub(crate) struct TestData<'a> {
+    pub(crate) input: &'a [u8],
+    pub(crate) answer: Option<&'a [u8]>,
+    pub(crate) settings: &'a TestSettings,
+}
+
+impl Test {
+    /// The file that holds its input, if there is one.
+    pub(crate) fn file(&self) -> Option<&Location> {
+        if let Source::File { input, .. } = &self.source { Some(input) } else { None }
+    }
+
+    /// What messages call the test.
+    pub(crate) fn origin(&self) -> String {
+        self.file().map_or_else(|| format!("test {}", self.name), Location::to_string)
+    }
+
+    /// Reads an input that is stored, and gives it in the exact form that submissions get.
+    pub(crate) fn read_input(&self) -> Result<Vec<u8>, Error> {
+        match &self.source {
+            Source::Text(text) => Ok(text.clone()),
+            Source::File { input, .. } if input.is_file() => {
+                self.settings.normalized(input.read(DATA_LIMIT)?.into_clean()?, input)
+            }
+            _ => Err(Error::file(self.origin(), "no such test; `judge gen` makes the test data")),
+        }
+    }
+
+    pub(crate) fn answer_file(&self) -> Result<Option<Document>, Error> {
+        let Source::File { input, answers, .. } = &self.source else { return Ok(None) };
+        let mut files = answers.iter().map(|ending| input.with_extension(ending));
+        files.find(Location::is_file).map(|file| file.read(DATA_LIMIT)).transpose()
+    }
+}
+
+/// The plain case has no files and no arguments, and expects status 0 and the answer's tokens.
+impl Default for TestSettings {
+    fn default() -> Self {
+        Self {
+            files: None,
+            arguments: Vec::new(),
+            checks: vec![Check::ExitStatus, Check::Matching(Matching::default())],
+            validator_arguments: Arguments::default(),
+            input_arguments: Arguments::default(),
+            worth: Worth::Nothing,
+            scale: Scale::Free,
+        }
+    }
+}
+
+impl TestSettings {
+    /// Replaces the checks of standard output.
+    pub(crate) fn check_output_by(&mut self, checks: impl IntoIterator<Item = Check>) {
+        self.checks.retain(|check| !check.reads_output());
+        self.checks.extend(checks);
+    }
+
+    pub(crate) fn matching(&self) -> Option<Matching> {
+        self.checks
+            .iter()
+            .find_map(|check| if let Check::Matching(rules) = check { Some(*rules) } else { None })
+    }
+
+    /// The built-in validator with its name, if one checks the output.
+    pub(crate) fn puzzle(&self) -> Option<(&str, &dyn Validator)> {
+        self.checks.iter().find_map(|check| match check {
+            Check::Puzzle(name, puzzle) => Some((name.as_str(), &**puzzle)),
+            _ => None,
+        })
+    }
+
+    /// Gives the input called `name` in the exact form that submissions get.
+    pub(crate) fn normalized(&self, input: Vec<u8>, name: impl Display) -> Result<Vec<u8>, Error> {
+        match self.puzzle() {
+            Some((_, puzzle)) => puzzle.read_input(&input).map_err(|fault| fault.about(name)),
+            None => Ok(input),
+        }
+    }
+
+    /// Adds all that a run depends on to `key`. The points are left out, because they are given after the run.
+    pub(crate) fn add_to(&self, key: &mut Key) -> Result<(), Error> {
+        let Self { scale, arguments, validator_arguments, .. } = self;
+        let matching = self.matching().unwrap_or_default();
+        key.add(format!("{scale:?} {matching:?} {arguments:?} {validator_arguments:?}"));
+        if let Some(files) = &self.files {
+            key.add_tree(&read_tree(files, &Constants::default())?);
+        }
+        Ok(())
+    }
+}
+
+impl Check {
+    pub(crate) fn reads_output(&self) -> bool {
+        !matches!(self, Self::ExitStatus)
+    }
 }
 
 impl Arguments {
@@ -56,17 +207,5 @@ impl Arguments {
 impl From<Vec<String>> for Arguments {
     fn from(common: Vec<String>) -> Self {
         Self { common, named: BTreeMap::new() }
-    }
-}
-
-impl TestSettings {
-    /// Adds all that a run depends on. The points are given afterwards.
-    pub(crate) fn add_to(&self, key: &mut Key) -> Result<(), Error> {
-        let Self { scale, matching, arguments, validator_arguments, .. } = self;
-        key.add(format!("{scale:?} {matching:?} {arguments:?} {validator_arguments:?}"));
-        if let Some(files) = &self.files {
-            key.add_tree(&read_tree(files, &Constants::default())?);
-        }
-        Ok(())
     }
 }

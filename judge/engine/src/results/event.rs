@@ -18,7 +18,7 @@ pub enum Event<'a> {
     Running(usize),
     /// One test has ended. Tests end in any order, and one after a failure in a gate may yet count as skipped.
     Tested(&'a TestResult),
-    /// An [`crate::PreparedProblem`] is about to go through this many submissions.
+    /// This many submissions are about to be judged.
     Judging(usize),
     /// One more of them is done.
     Judged,

@@ -234,6 +234,9 @@ pub struct TestResult {
     /// The reference's answer, likewise, if there is one.
     #[serde(default)]
     pub answer: Option<Excerpt>,
+    /// Whether its message only names the signal that the program crashed with, and so tells nothing of the test.
+    #[serde(default)]
+    pub(crate) is_plain_crash: bool,
 }
 
 /// The first 64 KiB of a text, or less.
@@ -269,8 +272,21 @@ impl TestResult {
             return self;
         }
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
-        let bare = Self::unrun(&self.name, self.verdict, self.verdict.conceal(self.validation.message));
-        Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
+        let Self { is_plain_crash, verdict, validation: Validation { message, .. }, .. } = self;
+        let bare =
+            Self::unrun(&self.name, verdict, if is_plain_crash { message } else { verdict.conceal(message) });
+        Self {
+            score,
+            max_score,
+            reference_score,
+            cpu,
+            wall,
+            memory,
+            attempts,
+            hidden,
+            is_plain_crash,
+            ..bare
+        }
     }
 
     /// One that has used nothing and earned nothing.
@@ -292,6 +308,7 @@ impl TestResult {
             input: None,
             output: None,
             answer: None,
+            is_plain_crash: false,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! results.
+//! What the engine gives its caller: verdicts, judgements, and events that tell of progress.
 
 mod event;
 mod judgement;

@@ -1,10 +1,8 @@
-//! Verdicts, and the one function that turns a run's measurements into one.
+//! The verdicts, with their short and long names.
 
 use std::fmt;
 
 use crate::plugin::Validation;
-
-const CRASHED: &str = "crashed with";
 
 /// How a test, a group or a submission ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -67,11 +65,10 @@ impl Verdict {
         }
     }
 
-    /// A test's `message`, or one in its place if it may hold data or a number that the submission chose.
+    /// Replaces a test's `message` if it may hold test data, or a number that the submission chose.
     pub(crate) fn conceal(self, message: String) -> String {
         match self {
             Self::TimeLimit | Self::OutputLimit | Self::Skipped => message,
-            Self::RunTimeError if message.starts_with(CRASHED) => message,
             Self::RunTimeError => "was killed, or exited with a status other than 0".to_owned(),
             Self::MemoryLimit => "needed more memory than is allowed".to_owned(),
             Self::Accepted => "the output is right".to_owned(),

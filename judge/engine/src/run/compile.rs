@@ -1,90 +1,120 @@
 //! Compiles a submission's program. Of several that could be meant, it takes the one that does best on the samples.
 
-use super::context::{Entrant, Jury};
-use super::prepared_test::Solving;
-use super::test::Tester;
+use std::cmp::Ordering;
+
+use super::context::Context;
+use super::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
+use super::test_runner::TestRunner;
 use crate::build::{Compiler, Runnable};
 use crate::config::Language;
 use crate::error::Error;
-use crate::format::Scoring;
-use crate::problem::{PreparedSuite, Suite};
-use crate::results::{Listener, Verdict};
+use crate::problem::{Example, Scoring};
+use crate::results::{Compilation, Event, Listener, Verdict};
 use crate::submission::{Candidate, MOST_TRIED, Signs, Submission};
 
 const MOST_SAMPLES: usize = 5;
 
-/// How a candidate has done. The greater is the better.
+/// A submission that has been through its compiler.
+pub(crate) struct Compiled<'a> {
+    pub(crate) language: &'a Language,
+    pub(crate) compilation: Compilation,
+    /// This is `None` if it does not compile.
+    pub(crate) program: Option<Runnable<'a>>,
+}
+
+/// How well a candidate has done. The fields are compared in order, and greater is better.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Merit {
     passed: usize,
-    /// Where the validator scores outputs, what those earned.
+    /// What the samples earned, if the validator scores outputs.
     score: f64,
-    /// A harness that does not fit a whole program is no reason to prefer it.
+    /// This is false for a whole program that does not compile with the harness.
     fits: bool,
     signs: Signs,
 }
 
-/// A candidate that has been through its compiler.
-struct Tried<'s, 'w> {
-    candidate: &'s Candidate<'w>,
-    entrant: Entrant<'w>,
+struct Tried<'s, 'a> {
+    candidate: &'s Candidate<'a>,
+    compiled: Compiled<'a>,
     merit: Merit,
 }
 
-impl Jury<'_> {
-    pub(crate) fn enter<'w>(
-        &'w self,
-        submission: &Submission<'w>,
-        listener: Listener<'w>,
-    ) -> Result<Entrant<'w>, Error> {
-        if !submission.is_undecided() {
-            return self.enter_with(submission, None, listener);
-        }
-        let mut samples = Suite::select(self.problem, &self.options.tests)?;
-        samples.tests.retain(|test| !test.hidden);
-        samples.tests.truncate(MOST_SAMPLES);
-        let samples =
-            samples.prepare(self, &|_| {}, |test, spool| test.prepare(self, Solving::IfNeeded, spool))?;
-        self.enter_with(submission, Some(&samples), listener)
-    }
+struct Choice<'a, 'c> {
+    context: &'a Context<'c>,
+    listener: Listener<'a>,
+}
 
-    /// The same, with the samples of this `suite`. No hidden test is run.
-    pub(crate) fn enter_with<'w>(
-        &'w self,
-        submission: &Submission<'w>,
-        suite: Option<&PreparedSuite>,
-        listener: Listener<'w>,
-    ) -> Result<Entrant<'w>, Error> {
-        let (mut entrant, reason) = match suite {
-            Some(suite) if submission.is_undecided() => self.choose(submission, suite, listener)?,
-            _ => (self.compile(submission.likeliest()?, listener)?, submission.reason.clone()),
-        };
-        if entrant.program.is_none() {
-            self.compiler_for(entrant.language, listener)?.compile_probe()?;
-        }
-        entrant.compilation.reason = reason;
-        entrant.compilation.left_out = submission.left_out.iter().take(20).cloned().collect();
-        Ok(entrant)
+impl Compiled<'_> {
+    /// There is no runner if it does not compile.
+    pub(crate) fn runner<'r, 'c>(&'r self, context: &'r Context<'c>) -> Option<TestRunner<'r, 'c>> {
+        let limits = context.limits(Some(self.language));
+        Some(TestRunner { context, program: self.program.as_ref()?, limits, is_lenient: true })
     }
+}
 
+/// If samples are needed, they come from `suite`, or else are prepared here. No hidden test is run.
+pub(crate) fn compile<'a>(
+    context: &'a Context,
+    submission: &Submission<'a>,
+    suite: Option<&PreparedSuite>,
+    listener: Listener<'a>,
+) -> Result<Compiled<'a>, Error> {
+    let choice = Choice { context, listener };
+    let (mut compiled, reason) = match suite {
+        _ if !submission.is_undecided() => {
+            (choice.compile(submission.likeliest()?)?, submission.reason.clone())
+        }
+        Some(suite) => choice.choose(submission, suite)?,
+        None => {
+            let mut samples = context.problem.tests.select(&context.options.tests)?;
+            samples.tests.retain(|test| !test.hidden);
+            samples.tests.truncate(MOST_SAMPLES);
+            choice.choose(submission, &PreparedSuite::new(context, samples, Preparation::PLAIN, &|_| {})?)?
+        }
+    };
+    if compiled.program.is_none() {
+        choice.compiler(compiled.language)?.compile_probe()?;
+    }
+    compiled.compilation.reason = reason;
+    compiled.compilation.left_out = submission.left_out.iter().take(20).cloned().collect();
+    Ok(compiled)
+}
+
+/// Compiles one of the problem's examples. The inner error says why it cannot be judged on this machine.
+pub(crate) fn compile_example<'a>(
+    context: &'a Context,
+    example: &Example,
+) -> Result<Result<Compiled<'a>, String>, Error> {
+    let tree = context.problem.read(&example.sources)?;
+    if let Some(cause) = context.programs.missing_language(&example.sources, &tree) {
+        return Ok(Err(cause));
+    }
+    context.emit(Event::Building(&example.name));
+    let submission = Submission::of_tree(&example.sources, tree, context.config(), Some(context.problem))?;
+    match compile(context, &submission, None, context.listener) {
+        Err(Error::Toolchain(cause)) => Ok(Err(cause.lines().next().unwrap_or_default().to_owned())),
+        compiled => compiled.map(Ok),
+    }
+}
+
+impl<'a> Choice<'a, '_> {
     /// Gives the best candidate, and the reason for it.
-    fn choose<'w>(
-        &'w self,
-        submission: &Submission<'w>,
+    fn choose(
+        &self,
+        submission: &Submission<'a>,
         suite: &PreparedSuite,
-        listener: Listener<'w>,
-    ) -> Result<(Entrant<'w>, Option<String>), Error> {
-        let samples = suite.samples(MOST_SAMPLES);
+    ) -> Result<(Compiled<'a>, Option<String>), Error> {
+        let samples: Vec<PreparedTest> = suite.samples().take(MOST_SAMPLES).collect::<Result<_, _>>()?;
         let (candidates, untried) =
             submission.candidates.split_at(submission.candidates.len().min(MOST_TRIED));
-        let mut tried = self.try_all(candidates, suite, &samples, listener)?;
+        let mut tried = self.try_all(candidates, &samples)?;
         let best = tried[0].merit;
         let equals: Vec<&Candidate> =
             tried.iter().filter(|one| one.merit == best).map(|one| one.candidate).collect();
         // If nothing compiles, the mark is the same whichever is meant, and the compiler has more to tell.
-        if untried.is_empty() && equals.len() > 1 && tried.iter().all(|one| one.entrant.program.is_none()) {
+        if untried.is_empty() && equals.len() > 1 && tried.iter().all(|one| one.compiled.program.is_none()) {
             let reason = format!("none of its {} programs compiles", tried.len());
-            return Ok((tried.swap_remove(0).entrant, Some(reason)));
+            return Ok((tried.swap_remove(0).compiled, Some(reason)));
         }
 
         // While no sample is passed, an untried candidate with the same signs is as likely as the best.
@@ -100,97 +130,83 @@ impl Jury<'_> {
             return Err(submission.tie(&tied, &remark));
         }
         let reason = reason_for_first(&tried, &submission.candidates, samples.len());
-        Ok((tried.swap_remove(0).entrant, reason.or(submission.reason.clone())))
+        Ok((tried.swap_remove(0).compiled, reason.or(submission.reason.clone())))
     }
 
-    /// Tries the candidates until none of the rest can win. It gives at least one, and the best first.
-    fn try_all<'s, 'w>(
-        &'w self,
-        candidates: &'s [Candidate<'w>],
-        suite: &PreparedSuite,
-        samples: &[usize],
-        listener: Listener<'w>,
-    ) -> Result<Vec<Tried<'s, 'w>>, Error> {
+    /// Tries the candidates until none of the rest can win. It gives at least one, and the best comes first.
+    fn try_all<'s>(
+        &self,
+        candidates: &'s [Candidate<'a>],
+        samples: &[PreparedTest],
+    ) -> Result<Vec<Tried<'s, 'a>>, Error> {
         let mut tried: Vec<Tried> = Vec::new();
         let mut first_error = None;
-        for (place, candidate) in candidates.iter().enumerate() {
-            let is_beaten = |other: &Tried| {
-                other.merit.passed == samples.len() && other.merit.fits && other.merit.signs > candidate.signs
-            };
-            // The last needs no samples to win over those that do not fit.
-            let is_alone = place + 1 == candidates.len()
-                && first_error.is_none()
-                && tried.iter().all(|other| !other.merit.fits);
-            if tried.iter().any(is_beaten) {
+        for (index, candidate) in candidates.iter().enumerate() {
+            let beats =
+                |other: Merit| other.passed == samples.len() && other.fits && other.signs > candidate.signs;
+            if tried.iter().any(|other| beats(other.merit)) {
                 break;
             }
-            match self.try_on(candidate, suite, if is_alone { &[] } else { samples }, listener) {
+            // The last candidate needs no samples to win over those that do not fit.
+            let is_last = index + 1 == candidates.len();
+            let is_alone = is_last && first_error.is_none() && tried.iter().all(|other| !other.merit.fits);
+            match self.try_on(candidate, if is_alone { &[] } else { samples }) {
                 Ok(one) => tried.push(one),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        tried.sort_by(|a, b| b.merit.partial_cmp(&a.merit).unwrap_or(std::cmp::Ordering::Equal));
-        // A candidate that the judge could not try may be the right one, unless another is seen to be.
+        tried.sort_by(|a, b| b.merit.partial_cmp(&a.merit).unwrap_or(Ordering::Equal));
+        // A candidate that the judge could not try may be the right one, unless another passes all the samples.
         let is_settled = tried.first().is_some_and(|best| best.merit.passed >= samples.len().max(1));
-        match first_error {
-            Some(error) if !is_settled => Err(error),
-            _ => Ok(tried),
-        }
+        first_error.filter(|_| !is_settled).map_or(Ok(tried), Err)
     }
 
-    fn try_on<'s, 'w>(
-        &'w self,
-        candidate: &'s Candidate<'w>,
-        suite: &PreparedSuite,
-        samples: &[usize],
-        listener: Listener<'w>,
-    ) -> Result<Tried<'s, 'w>, Error> {
-        let entrant = self.compile(candidate, listener)?;
-        let fits = entrant.program.is_some() || !(candidate.signs.has_harness && candidate.has_main);
+    fn try_on<'s>(
+        &self,
+        candidate: &'s Candidate<'a>,
+        samples: &[PreparedTest],
+    ) -> Result<Tried<'s, 'a>, Error> {
+        let problem = self.context.problem;
+        let compiled = self.compile(candidate)?;
+        let fits = compiled.program.is_some() || !(candidate.signs.has_harness && candidate.has_main);
         let mut merit = Merit { passed: 0, score: 0.0, fits, signs: candidate.signs };
-        let Some(program) = &entrant.program else { return Ok(Tried { candidate, entrant, merit }) };
-        for &place in samples {
-            let (test, prepared) = suite.test(place)?;
-            let result = Tester::new(self, program, self.limits(entrant.language)).test(
-                test,
-                &prepared,
-                &suite.spool,
-            )?;
+        let Some(runner) = compiled.runner(self.context) else {
+            return Ok(Tried { candidate, compiled, merit });
+        };
+        for test in samples {
+            let result = runner.run(test)?;
+            let validation = result.validation;
             match result.verdict {
                 Verdict::Accepted => merit.passed += 1,
                 Verdict::JudgeError => {
-                    return Err(Error::Failed(format!("test {}: {}", test.name, result.validation.message)));
+                    return Err(Error::Failed(format!("test {}: {}", test.name, validation.message)));
                 }
-                // A program that waits for something else would use up the time limit on each.
+                // A program that waits for something else would use up the time limit on each sample.
                 Verdict::TimeLimit if merit.passed == 0 => break,
                 _ => {}
             }
-            if self.problem.scoring == Scoring::Sum {
-                merit.score +=
-                    if self.problem.minimizes { -result.validation.score } else { result.validation.score };
+            if problem.tests.scoring == Scoring::Sum {
+                merit.score += if problem.minimizes { -validation.score } else { validation.score };
             }
         }
-        Ok(Tried { candidate, entrant, merit })
+        Ok(Tried { candidate, compiled, merit })
     }
 
-    fn compile<'w>(
-        &'w self,
-        candidate: &Candidate<'w>,
-        listener: Listener<'w>,
-    ) -> Result<Entrant<'w>, Error> {
-        let compiler = self.compiler_for(candidate.language, listener)?;
+    fn compile(&self, candidate: &Candidate<'a>) -> Result<Compiled<'a>, Error> {
+        let compiler = self.compiler(candidate.language)?;
         let (compilation, executable) = compiler.compile_unchecked(&candidate.layouts)?;
-        let program = executable.map(|executable| Runnable::new(compiler, self.settled(executable)));
-        Ok(Entrant { language: candidate.language, compilation, program })
+        let folder = self.context.programs.submission_folder();
+        let program = executable.map(|executable| Runnable::new(compiler, executable.starting_in(folder)));
+        Ok(Compiled { language: candidate.language, compilation, program })
     }
 
-    fn compiler_for<'w>(
-        &'w self,
-        language: &Language,
-        listener: Listener<'w>,
-    ) -> Result<Compiler<'w>, Error> {
-        self.builder()?.compiler(language, self.limits(language), listener)
+    fn compiler(&self, language: &Language) -> Result<Compiler<'a>, Error> {
+        self.context.programs.builder()?.compiler(
+            language,
+            self.context.limits(Some(language)),
+            self.listener,
+        )
     }
 }
 
@@ -200,12 +216,12 @@ fn reason_for_first(tried: &[Tried], candidates: &[Candidate], samples: usize) -
     let is_other = |candidate: &Candidate| candidate.entry() != tried[0].candidate.entry();
     let next = candidates.iter().find(|candidate| is_other(candidate))?;
     Some(match tried.iter().find(|one| is_other(one.candidate)) {
-        Some(rival) if rival.merit.passed < best.passed => {
+        Some(runner_up) if runner_up.merit.passed < best.passed => {
             format!("it passes {} of {samples} samples, and no other program as many", best.passed)
         }
-        Some(rival) if rival.merit.score < best.score => "it scores best on the samples".to_owned(),
-        rival => {
-            let other = rival.map_or(next, |rival| rival.candidate);
+        Some(runner_up) if runner_up.merit.score < best.score => "it scores best on the samples".to_owned(),
+        runner_up => {
+            let other = runner_up.map_or(next, |runner_up| runner_up.candidate);
             format!("no other does better on the samples, and {}", best.signs.advantage(other))
         }
     })

@@ -1,23 +1,38 @@
-//! run.
+//! Prepares a problem and judges a submission. Every command does so by the same steps:
+//!
+//! 1. [`Context`] holds the problem, its programs and the threads.
+//! 2. [`prepare`] builds the validators, settles the time limit and checks the tests.
+//! 3. [`compile`] chooses the submission's program and compiles it.
+//! 4. [`Judging`] goes through the groups, has a [`TestRunner`] run each test, and adds up the points.
+//!
+//! `judge` takes these steps for one submission. [`PreparedProblem`] keeps the result of the first two for a class,
+//! and [`ServedProblem`] owns one for as long as a service runs.
 
 mod check;
 mod compile;
 mod context;
 mod execute;
+mod inputs;
 mod judging;
 mod prepared_problem;
-mod prepared_test;
+mod prepared_suite;
+mod reference;
 mod served_problem;
-mod single;
-mod test;
+mod steps;
+mod test_runner;
 mod time_limit;
 
-pub use self::check::{Check, Solution, check, solve};
-pub use self::context::Jury;
-pub(crate) use self::context::{Entrant, TestData};
+pub use self::check::{Check, check, solve};
+pub(crate) use self::compile::{Compiled, compile, compile_example};
+pub use self::context::Context;
+pub(crate) use self::inputs::generate_input;
+pub(crate) use self::judging::Judging;
 pub use self::prepared_problem::{PreparedProblem, Transcript};
-pub(crate) use self::prepared_test::{Prepared, Solving, Source, Test};
+pub(crate) use self::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
+pub use self::reference::Solution;
+pub(crate) use self::reference::{reference, reference_answer, run_reference};
 pub use self::served_problem::ServedProblem;
-pub use self::single::{judge, judge_spooled};
-pub(crate) use self::test::Tester;
-pub(crate) use self::time_limit::Audition;
+pub(crate) use self::steps::{compile_before_tests, prepare};
+pub use self::steps::{judge, judge_spooled};
+pub(crate) use self::test_runner::TestRunner;
+pub(crate) use self::time_limit::{ExampleRun, GivingUp, infer_time_limit, settle_time_limit, time_example};

@@ -6,24 +6,26 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::{Entrant, Jury};
-use super::judging::Attempt;
-use super::prepared_test::{Prepared, Test};
-use super::test::Tester;
+use super::compile::compile;
+use super::context::Context;
+use super::judging::{Judging, ResultSource};
+use super::prepared_suite::{Preparation, PreparedSuite};
+use super::steps::prepare;
 use crate::config::{Config, Options};
 use crate::error::Error;
 use crate::hash::Key;
-use crate::problem::{PreparedSuite, Problem, Role, Suite};
+use crate::problem::{Problem, Role};
 use crate::results::{Compilation, Event, Listener, SpooledJudgement, TestResult, Verdict};
 use crate::submission::{Candidate, Submission};
 
+const UNPOISONED: &str = "no work is done under the lock";
+
 /// A problem whose tests are checked and ready, for any number of submissions on any threads.
 pub struct PreparedProblem<'a> {
-    pub(crate) jury: Jury<'a>,
-    /// A hash of the validator, with the toolchains that build it.
-    validator_key: Key,
-    revision: String,
-    pub(crate) suite: PreparedSuite,
+    pub(super) context: Context<'a>,
+    pub(super) suite: PreparedSuite,
+    validation_key: Key,
+    terms: String,
     suite_key: String,
 }
 
@@ -31,12 +33,12 @@ pub struct PreparedProblem<'a> {
 /// stored form is that of one release, and the key differs in the next.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Transcript {
-    /// With whether it succeeded.
+    /// The flag says whether it succeeded.
     compilation: Option<(Compilation, bool)>,
     /// The id of the language that was chosen.
     #[serde(default)]
     language: String,
-    /// By the key of each test.
+    /// The keys are those of the tests.
     runs: BTreeMap<String, TestResult>,
 }
 
@@ -51,37 +53,27 @@ impl<'a> PreparedProblem<'a> {
         listener: Listener<'a>,
     ) -> Result<Self, Error> {
         options.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let jury = Jury::new(Some(config), problem, options, listener).hiding(private);
-        let suite = Suite::select(problem, &options.tests)?;
-        jury.convene()?;
-        let suite = suite.prepare(&jury, listener, |test, spool| {
-            test.prepare(&jury, options.solving(), spool)?.for_reuse(test, &jury, spool)
-        })?;
-        jury.builder()?;
-        jury.settle_time_limit()?;
-        let mut key = jury.key_of(problem.programs_in(Role::Grader))?;
-        suite.add_to(key.add(problem.title()), &jury)?;
-        let revision = Self::hash(&jury, &suite)?;
-        Ok(Self { validator_key: jury.revision()?, revision, jury, suite, suite_key: key.name() })
+        let context = Context::new(Some(config), problem, options, listener).hiding(private);
+        let how = Preparation::FOR_REUSE.with_reference(&context);
+        let suite = prepare(&context, problem.tests.select(&options.tests)?, how)?;
+        context.programs.builder()?;
+        let mut suite_key = context.programs.key_of(problem.programs_in(Role::Grader))?;
+        add_suite_to(suite_key.add(problem.title()), &context, &suite)?;
+        let terms = terms(&context, &suite)?;
+        Ok(Self {
+            validation_key: context.validation_key()?,
+            terms,
+            suite_key: suite_key.name(),
+            context,
+            suite,
+        })
     }
 
-    fn hash(jury: &Jury, suite: &PreparedSuite) -> Result<String, Error> {
-        let problem = jury.problem;
-        let mut key = Key::default();
-        key.add(format!("{:?}", jury.usual_limits()));
-        problem.add_terms_to(&mut key)?;
-        jury.add_rules_to(&mut key);
-        for program in problem.judges().chain(problem.programs_in(Role::Grader)) {
-            jury.add_program_to(&mut key, program, "")?;
-        }
-        suite.add_to(&mut key, jury)?;
-        Ok(key.name())
-    }
-
-    /// A hash of the tests, points, limits, validator and harness. It is the same on every machine.
+    /// The terms on which marks are given, as a hash of the tests, points, limits, validator and harness. It is the
+    /// same on every machine and in every release.
     #[doc(hidden)]
-    pub fn revision(&self) -> &str {
-        &self.revision
+    pub fn terms(&self) -> &str {
+        &self.terms
     }
 
     /// The names of the tests, in order.
@@ -94,14 +86,14 @@ impl<'a> PreparedProblem<'a> {
         self.suite.scheme.listed().into_iter().map(|group| group.name.as_str())
     }
 
-    /// Changes whenever a test does, or the points.
+    /// This hash changes whenever a test or the points do.
     pub fn suite_key(&self) -> &str {
         &self.suite_key
     }
 
     /// Whether a file of this path would be one of a submission's sources.
     pub fn wants(&self, path: &str) -> bool {
-        Submission::wants(self.jury.config(), self.jury.options, path)
+        Submission::wants(self.context.config(), self.context.options, path)
     }
 
     /// The submission that these files make, by their paths with `/` between the parts. Errors call it `name`.
@@ -113,8 +105,8 @@ impl<'a> PreparedProblem<'a> {
         self.read_with_entry(name, files, None, Vec::new())
     }
 
-    /// The same, with the file that the teacher has named as this one submission's entry point. Unless `among` is
-    /// empty, only the files with those paths may be that.
+    /// Like [`Self::read`], with the `entry` point that the teacher has named for this submission. Unless `among` is
+    /// empty, only the files with those paths can be an entry point.
     #[doc(hidden)]
     pub fn read_with_entry<'f>(
         &self,
@@ -123,34 +115,34 @@ impl<'a> PreparedProblem<'a> {
         entry: Option<&str>,
         among: Vec<String>,
     ) -> Result<Submission<'a>, Error> {
-        let usual = self.jury.options;
+        let usual = self.context.options;
         let options = Options {
             entry: entry.map(str::to_owned).or(usual.entry.clone()),
             entries_among: among,
             ..usual.clone()
         };
-        Submission::of_files(name, files, self.jury.config(), Some(self.jury.problem), &options)
+        Submission::of_files(name, files, self.context.config(), Some(self.context.problem), &options)
     }
 
-    /// Changes with all that a run depends on but its test: the sources, the harness, the language's commands,
+    /// A hash of all that a run depends on apart from its test: the sources, the harness, the language's commands,
     /// the limits, the confinement, the validator and the judge's release.
     pub fn key(&self, submission: &Submission) -> Result<String, Error> {
-        let builder = self.jury.builder()?;
-        let mut key = self.validator_key.clone();
+        let builder = self.context.programs.builder()?;
+        let mut key = self.validation_key.clone();
         key.add(env!("CARGO_PKG_VERSION"))
-            .add(format!("{:?} {}", builder.compile_limits, self.jury.options.keep_data))
+            .add(format!("{:?} {}", builder.compile_limits, self.context.options.keep_data))
             .add(builder.runner.isolation().name())
             .add(format!("{:?} {:?}", submission.reason, submission.left_out));
         for Candidate { language, layouts, .. } in &submission.candidates {
-            key.add(format!("{:?} {language:?}", self.jury.limits(language)));
+            key.add(format!("{:?} {language:?}", self.context.limits(Some(language))));
             for layout in layouts {
                 layout.add_to(key.add(&layout.own_entry));
             }
         }
         // The samples choose among several programs.
         if submission.is_undecided() {
-            for place in self.suite.samples(usize::MAX) {
-                key.add(self.suite.test(place)?.1.key);
+            for sample in self.suite.samples() {
+                key.add(sample?.record.key);
             }
         }
         Ok(key.name())
@@ -163,8 +155,8 @@ impl<'a> PreparedProblem<'a> {
         items: &[T],
         work: impl Fn(&T) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
-        (self.jury.listener)(Event::Judging(items.len()));
-        self.jury.workers.map(items, |item| work(item).inspect(|_| (self.jury.listener)(Event::Judged)))
+        self.context.emit(Event::Judging(items.len()));
+        self.context.workers.map(items, |item| work(item).inspect(|_| self.context.emit(Event::Judged)))
     }
 
     /// Judges `submission`, taking from `transcript` what it has and adding the rest. Also gives the number of
@@ -174,51 +166,66 @@ impl<'a> PreparedProblem<'a> {
         submission: &Submission,
         transcript: &mut Transcript,
     ) -> Result<(SpooledJudgement, Option<usize>), Error> {
-        let Self { jury, suite, .. } = self;
-        let round = |language| jury.round(suite, language, jury.options.all_tests, &|_| {});
-        if let Some((compilation, has_compiled)) = transcript.compilation.clone()
-            && let Ok(language) = jury.config().language(&transcript.language)
-        {
-            let replay: Attempt = &|_, prepared| {
-                transcript
-                    .runs
-                    .get(&prepared.key)
-                    .cloned()
-                    .ok_or(Error::Request("it lacks a test".to_owned()))
-            };
-            if let Ok(judgement) = round(language).judge(compilation, has_compiled.then_some(replay)) {
-                return Ok((judgement, None));
-            }
+        if let Some(judgement) = self.judge_from(transcript) {
+            return Ok((judgement, None));
         }
-
-        let Entrant { language, compilation, program } = jury.enter_with(submission, Some(suite), &|_| {})?;
-        let choice = |compilation: &Compilation| (compilation.entry.clone(), compilation.harness);
-        if transcript.compilation.as_ref().is_some_and(|(earlier, _)| choice(earlier) != choice(&compilation))
+        let compiled = compile(&self.context, submission, Some(&self.suite), &|_| {})?;
+        let compilation = compiled.compilation.clone();
+        if let Some((earlier, _)) = &transcript.compilation
+            && (earlier.entry != compilation.entry || earlier.harness != compilation.harness)
         {
             transcript.runs.clear();
         }
-        let round = round(language);
-        let recall = |prepared: &Prepared| transcript.runs.get(&prepared.key).cloned();
         let runs = Mutex::new(BTreeMap::new());
-        let attempt = program.as_ref().map(|program| {
-            let tester = Tester::new(jury, program, round.limits);
-            let runs = &runs;
-            move |test: &Test, prepared: &Prepared| {
-                let result =
-                    recall(prepared).map_or_else(|| tester.test(test, prepared, &suite.spool), Ok)?;
-                runs.lock().expect("no work is done under it").insert(prepared.key.clone(), result.clone());
-                Ok(result)
-            }
-        });
-        let judgement = round.judge(compilation.clone(), attempt.as_ref().map(|run| run as Attempt))?;
-        let mut runs = runs.into_inner().expect("no work is done under it");
+        let judgement = Judging::new(&self.context, &self.suite).run_with(&compiled, |runner, test| {
+            let key = &test.record.key;
+            let result = transcript.runs.get(key).cloned().map_or_else(|| runner.run(test), Ok)?;
+            runs.lock().expect(UNPOISONED).insert(key.clone(), result.clone());
+            Ok(result)
+        })?;
+        let mut runs = runs.into_inner().expect(UNPOISONED);
         let ran = runs.keys().filter(|&key| !transcript.runs.contains_key(key)).count();
         runs.retain(|_, run| run.verdict != Verdict::JudgeError);
-        *transcript = Transcript {
-            compilation: Some((compilation, program.is_some())),
-            language: language.id.clone(),
-            runs,
-        };
+        let compilation = Some((compilation, compiled.program.is_some()));
+        *transcript = Transcript { compilation, language: compiled.language.id.clone(), runs };
         Ok((judgement, Some(ran)))
     }
+
+    /// Judges without compiling or running anything, if `transcript` has every result that is needed.
+    fn judge_from(&self, transcript: &Transcript) -> Option<SpooledJudgement> {
+        let (compilation, has_compiled) = transcript.compilation.clone()?;
+        let language = self.context.config().language(&transcript.language).ok()?;
+        let recall: ResultSource = &|test| {
+            let result = transcript.runs.get(&test.record.key).cloned();
+            result.ok_or_else(|| Error::Request("it lacks a test".to_owned()))
+        };
+        Judging::new(&self.context, &self.suite)
+            .score(language, compilation, has_compiled.then_some(recall))
+            .ok()
+    }
+}
+
+/// Graded classes and the service's database store this hash. It covers the `Debug` text of several types, so to
+/// rename one of their fields or variants would make every stored mark stale. A test pins its value.
+fn terms(context: &Context, suite: &PreparedSuite) -> Result<String, Error> {
+    let problem = context.problem;
+    let mut key = Key::default();
+    key.add(format!("{:?}", context.limits(None)));
+    problem.add_terms_to(&mut key)?;
+    problem.add_validation_to(&mut key);
+    for program in problem.validators().chain(problem.programs_in(Role::Grader)) {
+        context.programs.add_to(&mut key, program, "")?;
+    }
+    add_suite_to(&mut key, context, suite)?;
+    Ok(key.name())
+}
+
+/// Adds the tests and their points to `key`.
+fn add_suite_to(key: &mut Key, context: &Context, suite: &PreparedSuite) -> Result<(), Error> {
+    key.add(format!("{:?} {} {}", suite.scheme, context.problem.minimizes, context.options.all_tests));
+    for test in suite.iter() {
+        let test = test?;
+        key.add(&test.record.key).add(format!("{} {:?}", test.hidden, test.settings.worth));
+    }
+    Ok(())
 }

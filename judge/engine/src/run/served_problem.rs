@@ -8,12 +8,16 @@ use bytesize::ByteSize;
 use judge_sandbox::{Cancel, Limits};
 use self_cell::self_cell;
 
-use super::check::Check;
+use super::check::{Check, check};
+use super::compile::compile;
+use super::judging::Judging;
 use super::prepared_problem::PreparedProblem;
-use crate::config::{Config, LanguageSummary, LimitChanges, Options};
+use super::prepared_suite::PreparedTest;
+use crate::config::{Config, Language, LanguageSummary, LimitChanges, Options};
 use crate::error::Error;
+use crate::format;
 use crate::hash::Key;
-use crate::problem::{Kind, Problem, Role};
+use crate::problem::{Problem, Role};
 use crate::results::{Event, Excerpt, Listener, SpooledJudgement, Verdict};
 use crate::submission::{HandIn, Submission};
 use crate::text::{self, Document};
@@ -37,13 +41,13 @@ self_cell!(
 pub struct ServedProblem {
     owned: Owned,
     revision: String,
-    /// A file among its temporary ones that is never used, so a clean-up by age removes it no later than any other.
+    /// This temporary file is never used, so a clean-up by age removes it no later than any other.
     marker: PathBuf,
 }
 
 impl ServedProblem {
-    /// `limits` are those of another machine's station, to hold here whatever the config and the speed of this
-    /// one. No submission can read the `private` paths. The program's `main` must have called
+    /// If `limits` are given, they are those that another machine uses, and hold here whatever this one's config and
+    /// speed. No submission can read the `private` paths. The program's `main` must have called
     /// [`crate::serve_if_supervisor`].
     pub fn open(
         config: Arc<Config>,
@@ -54,19 +58,22 @@ impl ServedProblem {
     ) -> Result<Self, Error> {
         let mut options = Options { keep_data: true, copies_tests: true, ..options.clone() };
         if let Some(Limits { cpu, memory, output, .. }) = limits {
-            problem.limits = LimitChanges { time: Some(cpu), memory: Some(memory), output: Some(output) };
+            problem.limits.run = LimitChanges { time: Some(cpu), memory: Some(memory), output: Some(output) };
             options.time_limit = problem.infers_time_limit().then_some(cpu);
         }
         let owned = Owned::try_new((config, problem, options), |(config, problem, options)| {
             PreparedProblem::new(config, problem, options, private, &|_| {})
         })?;
-        let marker = owned.with_dependent(|_, examiner| {
-            Ok::<_, Error>(examiner.jury.builder()?.runner.scratch().join("marker"))
+        let (marker, revision) = owned.with_dependent(|(_, problem, _), prepared| {
+            let programs = &prepared.context.programs;
+            let marker = programs.builder()?.runner.scratch().join("marker");
+            File::create(&marker).map_err(Error::temporary)?;
+            problem.programs_in(Role::Grader).try_for_each(|grader| programs.get(grader).map(drop))?;
+            let revision =
+                Key::default().add(env!("CARGO_PKG_VERSION")).add(problem.id()).add(prepared.terms()).name();
+            Ok::<_, Error>((marker, revision))
         })?;
-        File::create(&marker).map_err(Error::temporary)?;
-        let mut station = Self { owned, revision: String::new(), marker };
-        station.revision = station.hash()?;
-        Ok(station)
+        Ok(Self { owned, revision, marker })
     }
 
     /// Its problem.
@@ -83,22 +90,22 @@ impl ServedProblem {
     /// The terms on which marks are given: a hash like [`Self::revision`], which a new release does not change.
     #[doc(hidden)]
     pub fn terms(&self) -> &str {
-        self.owned.with_dependent(|_, examiner| examiner.revision())
+        self.owned.with_dependent(|_, prepared| prepared.terms())
     }
 
     /// The limits of one test, for a language that has none of its own.
     pub fn limits(&self) -> Limits {
-        self.owned.with_dependent(|(config, problem, options), examiner| {
-            let time = options.time_limit.or(examiner.jury.inferred.get().copied());
+        self.owned.with_dependent(|(config, problem, _), prepared| {
+            let time = prepared.context.chosen_time_limit();
             LimitChanges { time, ..LimitChanges::default() }.applied_to(problem.limits(config))
         })
     }
 
-    /// Whether it can still start a run. It cannot once its helper process or its temporary folder is gone.
+    /// Whether it can still start a run. It cannot once its fork server or its temporary folder is gone.
     pub fn is_sound(&self) -> bool {
         self.has_its_files()
-            && self.owned.with_dependent(|_, examiner| {
-                examiner.jury.builder().is_ok_and(|builder| builder.runner.probe().is_ok())
+            && self.owned.with_dependent(|_, prepared| {
+                prepared.context.programs.builder().is_ok_and(|builder| builder.runner.probe().is_ok())
             })
     }
 
@@ -111,52 +118,42 @@ impl ServedProblem {
     /// The languages that it takes.
     pub fn languages(&self) -> Vec<LanguageSummary> {
         let (config, problem, _) = self.owned.borrow_owner();
-        let all = config.languages.iter();
-        all.filter(|language| problem.takes(language))
-            .map(|language| LanguageSummary {
-                id: language.id.clone(),
-                name: language.name().to_owned(),
-                endings: [language.extensions(), language.headers()].concat(),
-            })
-            .collect()
+        let summary = |language: &Language| LanguageSummary {
+            id: language.id.clone(),
+            name: language.name().to_owned(),
+            endings: [language.extensions(), language.headers()].concat(),
+        };
+        config.languages.iter().filter(|language| problem.takes(language)).map(summary).collect()
     }
 
     /// The input and answer of the first few tests that are not hidden.
     pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>, Error> {
-        self.owned.with_dependent(|(_, problem, _), PreparedProblem { jury, suite, .. }| {
-            let sample = |place: usize| {
-                let (test, prepared) = suite.test(place)?;
-                let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, SAMPLE_BYTES);
-                // A package may have an output to show beside an answer that only its validator understands.
-                let shown = test
-                    .file()
-                    .filter(|_| problem.kind == Kind::Package)
-                    .map(|input| input.with_extension("out"));
-                let answer = match shown.and_then(|file| file.text()) {
-                    Some(output) => Some(output),
-                    None => test.answer(&prepared, &suite.spool)?.map(text::clean),
-                };
-                let answer = answer.map(excerpt);
-                Ok((excerpt(test.input(jury, &prepared, &suite.spool)?), answer))
+        let problem = self.problem();
+        let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, SAMPLE_BYTES);
+        let sample = |test: PreparedTest| {
+            let shown = test.file().zip(problem.tests.shown_output_ending);
+            let answer = match shown.and_then(|(input, ending)| input.with_extension(ending).text()) {
+                Some(output) => Some(output),
+                None => test.answer()?.map(text::clean),
             };
-            // The files of an interactive test are not what the submission reads and writes.
-            suite
-                .samples(if problem.has_outputs() { MOST_SAMPLES } else { 0 })
-                .into_iter()
-                .map(sample)
-                .collect()
+            Ok((excerpt(test.input()?), answer.map(excerpt)))
+        };
+        // The files of an interactive test are not what the submission reads and writes.
+        let most = if problem.has_outputs() { MOST_SAMPLES } else { 0 };
+        self.owned.with_dependent(|_, prepared| {
+            prepared.suite.samples().take(most).map(|test| sample(test?)).collect()
         })
     }
 
     /// Its statement, if that is a PDF.
     pub fn pdf(&self) -> Result<Option<Vec<u8>>, Error> {
-        let statement = &self.problem().statement;
-        statement.has_ending(&["pdf"]).then(|| statement.bytes(PDF_LIMIT)).transpose()
+        let pdf = self.problem().statement.as_ref().filter(|file| file.has_ending(&["pdf"]));
+        pdf.map(|file| file.bytes(PDF_LIMIT)).transpose()
     }
 
     /// Writes the problem as a zip that [`crate::Catalog::find`] loads.
     pub fn pack(&self, zip: &mut File) -> Result<(), Error> {
-        self.problem().pack(zip)
+        format::pack(self.problem(), zip)
     }
 
     /// The id of the language that `hand_in` is in, or why it cannot be judged.
@@ -180,16 +177,18 @@ impl ServedProblem {
         listener: Listener,
         abandon: &Cancel,
     ) -> Result<SpooledJudgement, Error> {
-        self.owned.with_dependent(|(config, problem, options), PreparedProblem { jury, suite, .. }| {
-            let _seat = options.seats.take();
+        self.owned.with_dependent(|(config, problem, options), PreparedProblem { context, suite, .. }| {
+            let _core = options.seats.take();
             let submission = Submission::of_hand_in(hand_in, config, problem)?;
-            let entrant = jury.enter_with(&submission, Some(suite), listener)?;
+            let compiled = compile(context, &submission, Some(suite), listener)?;
             listener(Event::Running(suite.tests.len()));
-            jury.round(suite, entrant.language, options.all_tests, listener).run_until(&entrant, abandon)
+            Judging { listener, ..Judging::new(context, suite) }.run_with(&compiled, |runner, test| {
+                if abandon.is_set() { Err(Error::Interrupted) } else { runner.run(test) }
+            })
         })
     }
 
-    /// [`crate::Jury::check`]. A student is told nothing that the problem's programs wrote for the staff.
+    /// Validates `output`. A student is told nothing that the problem's programs wrote for the staff.
     pub fn check(
         &self,
         input: &Document,
@@ -197,7 +196,8 @@ impl ServedProblem {
         answer: Option<&Document>,
         is_for_student: bool,
     ) -> Result<Check, Error> {
-        let check = self.owned.with_dependent(|_, examiner| examiner.jury.check(input, output, answer));
+        let check = self.owned.with_dependent(|_, prepared| check(&prepared.context, input, output, answer));
+        let rules = &self.problem().validation;
         if !is_for_student || !self.problem().has_programs() {
             return check;
         }
@@ -209,7 +209,7 @@ impl ServedProblem {
                     check.validation.for_student = Some(Verdict::JudgeError.words().to_owned());
                 }
                 // The message would quote the answer that the reference has just worked out.
-                if answer.is_none() && self.problem().needs_answers && !self.problem().reveals_answers {
+                if answer.is_none() && rules.needs_answers && !rules.reveals_answers {
                     check.validation.for_student =
                         Some(check.verdict.conceal(check.validation.message.clone()));
                 }
@@ -223,18 +223,5 @@ impl ServedProblem {
             Err(error @ (Error::Request(_) | Error::Interrupted)) => Err(error),
             Err(_) => Err(Error::Failed("one of the problem's programs failed on this input".to_owned())),
         }
-    }
-
-    fn hash(&self) -> Result<String, Error> {
-        self.owned.with_dependent(|(_, problem, _), examiner| {
-            for grader in problem.programs_in(Role::Grader) {
-                examiner.jury.tool(grader)?;
-            }
-            Ok(Key::default()
-                .add(env!("CARGO_PKG_VERSION"))
-                .add(problem.id())
-                .add(examiner.revision())
-                .name())
-        })
     }
 }

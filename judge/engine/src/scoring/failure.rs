@@ -8,7 +8,17 @@ use judge_sandbox::{Ending, Limit, Limits, Outcome};
 use crate::results::Verdict;
 use crate::units::{show_size, show_time};
 
-const CRASHED: &str = "crashed with";
+/// The signals by which a program's own fault ends it, each with an explanation.
+const CRASHES: [(i32, &str); 8] = [
+    (libc::SIGSEGV, "a segmentation fault (SIGSEGV): a bad pointer, or an index out of range"),
+    (libc::SIGBUS, "a bus error (SIGBUS): a bad memory access"),
+    (libc::SIGFPE, "an arithmetic error (SIGFPE): usually a division by zero"),
+    (libc::SIGABRT, "an abort (SIGABRT): a failed assertion, an uncaught exception or a damaged heap"),
+    (libc::SIGILL, "an illegal instruction (SIGILL): often a function that ends without returning its value"),
+    (libc::SIGTRAP, "a trap (SIGTRAP)"),
+    (libc::SIGSYS, "a forbidden system call (SIGSYS)"),
+    (libc::SIGPIPE, "a write to a closed pipe (SIGPIPE)"),
+];
 
 /// What a verdict depends on.
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +27,7 @@ pub(crate) struct Measurements {
     pub(crate) cpu: Duration,
     pub(crate) refused_memory: Option<ByteSize>,
     pub(crate) was_refused_process: bool,
-    /// Its last words were its language's complaint about memory.
+    /// Its standard error ends with its language's message for running out of memory.
     pub(crate) complained_of_memory: bool,
 }
 
@@ -27,7 +37,7 @@ impl From<&Outcome> for Measurements {
     }
 }
 
-/// The verdict of a run that failed, and why; `None` if its output decides.
+/// Gives the verdict of a run that failed, with its cause. It gives `None` if the output decides.
 pub(crate) fn failure(run: &Measurements, limits: &Limits) -> Option<(Verdict, String)> {
     let time = || show_time(limits.cpu);
     let wall = || show_time(limits.wall);
@@ -68,30 +78,28 @@ pub(crate) fn failure(run: &Measurements, limits: &Limits) -> Option<(Verdict, S
             Verdict::RunTimeError,
             format!("exited with status {status}: an uncaught error, or `main` does not `return 0`"),
         ),
-        (Ending::Signalled(signal), _) => (Verdict::RunTimeError, crash(signal)),
+        (Ending::Signalled(signal), _) => (Verdict::RunTimeError, explain_signal(signal)),
     };
     let note =
         if run.was_refused_process { "; it tried to have more than 64 processes or 256 threads" } else { "" };
     Some((verdict, message + note))
 }
 
-fn crash(signal: i32) -> String {
-    let cause = match signal {
-        libc::SIGSEGV => "a segmentation fault (SIGSEGV): a bad pointer, or an index out of range",
-        libc::SIGBUS => "a bus error (SIGBUS): a bad memory access",
-        libc::SIGFPE => "an arithmetic error (SIGFPE): usually a division by zero",
-        libc::SIGABRT => "an abort (SIGABRT): a failed assertion, an uncaught exception or a damaged heap",
-        libc::SIGILL => {
-            "an illegal instruction (SIGILL): often a function that ends without returning its value"
+pub(crate) fn is_crash(ending: Ending) -> bool {
+    CRASHES.iter().any(|&(signal, _)| ending == Ending::Signalled(signal))
+}
+
+fn explain_signal(signal: i32) -> String {
+    match CRASHES.iter().find(|(crash, _)| *crash == signal) {
+        Some((_, cause)) => format!("crashed with {cause}"),
+        None if signal == libc::SIGKILL => {
+            "was killed by a signal (SIGKILL) that the judge did not send".into()
         }
-        libc::SIGTRAP => "a trap (SIGTRAP)",
-        libc::SIGSYS => "a forbidden system call (SIGSYS)",
-        libc::SIGPIPE => "a write to a closed pipe (SIGPIPE)",
-        libc::SIGKILL => return "was killed by a signal (SIGKILL) that the judge did not send".to_owned(),
-        libc::SIGTERM => return "was ended by a signal (SIGTERM) that the judge did not send".to_owned(),
-        _ => return format!("was ended by signal {signal}"),
-    };
-    format!("{CRASHED} {cause}")
+        None if signal == libc::SIGTERM => {
+            "was ended by a signal (SIGTERM) that the judge did not send".into()
+        }
+        None => format!("was ended by signal {signal}"),
+    }
 }
 
 #[cfg(test)]

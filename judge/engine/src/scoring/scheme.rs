@@ -4,30 +4,29 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::error::Error;
-use crate::problem::ProgramId;
 use crate::results::Verdict;
 
 /// A group of tests and of other groups.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Node {
     pub(crate) name: String,
-    /// Its own and those of its groups, by their places in the suite.
+    /// The indices in the suite of its own tests and those of its groups.
     pub(crate) tests: Range<usize>,
     pub(crate) parts: Vec<Part>,
     pub(crate) aggregate: Aggregate,
-    /// Turns the aggregate into points: this many for so many of its units.
+    /// `(points, units)` says that an aggregate of `units` is worth `points`. Without it the aggregate is the score.
     pub(crate) points: Option<(f64, usize)>,
     pub(crate) passing: Passing,
     /// It ends with the first part that fails.
     pub(crate) stops: bool,
     /// A failure in it also ends the group that it is part of.
     pub(crate) gate: bool,
-    /// Earlier groups, without whose passing it is not run.
+    /// It is only run if these earlier groups were passed.
     pub(crate) requires: Vec<String>,
     pub(crate) maximum: Option<f64>,
     /// A score outside these bounds is the problem's fault.
     pub(crate) bounds: Option<(f64, f64)>,
-    /// Results list it. Each test is in exactly one such group.
+    /// Whether results list this group. Each test is in exactly one listed group.
     pub(crate) is_listed: bool,
 }
 
@@ -45,16 +44,16 @@ pub(crate) enum Aggregate {
     Mean,
     Least,
     Most,
-    /// 1 if the group is passed, and otherwise 0.
+    /// The score is 1 if the group is passed, and otherwise 0.
     All,
-    /// The verdict and score of its last part.
+    /// The group has the verdict and score of its last part.
     Last,
-    /// A grader, given these arguments, decides the verdict and score.
-    Program(ProgramId, Vec<String>),
+    /// The grader, which is the problem's program with this index, decides. It gets these arguments.
+    Program(usize, Vec<String>),
 }
 
 impl Aggregate {
-    /// `None` where the scores alone do not tell.
+    /// Gives `None` if the scores alone do not decide.
     pub(crate) fn of_scores(&self, scores: &[f64]) -> Option<f64> {
         let all = scores.iter().copied();
         match self {
@@ -81,7 +80,7 @@ pub(crate) enum Failure {
     #[default]
     First,
     Worst,
-    /// Only that of a gate counts.
+    /// Only the failure of a gate counts.
     Ignored,
 }
 
@@ -100,26 +99,25 @@ impl Grade {
     }
 }
 
-/// Why the tests from some place on are not run.
+/// Why the tests from some index on are not run. A failure comes with the index of the test that failed.
 pub(crate) enum Halt<'s> {
-    /// The test in this place failed, in a gate or not.
-    Failed(usize, bool),
+    TestFailed(usize),
+    GateFailed(usize),
     Requires(&'s str),
 }
 
-/// Where a walk gets its results.
-pub(crate) trait Grades {
-    /// The standings of these tests, or if it `stops`, of those up to the first that fails.
-    fn tests(&mut self, tests: Range<usize>, stops: bool) -> Result<Vec<Grade>, Error>;
-    fn grade(&self, grader: ProgramId, arguments: &[String], parts: &[Grade]) -> Result<Grade, Error>;
-}
+/// It gives the grades of a range of tests. If the flag is set, it may end with the first that fails.
+type TestSource<'a> = dyn FnMut(Range<usize>, bool) -> Result<Vec<Grade>, Error> + 'a;
+
+/// It runs the program of an [`Aggregate::Program`] on the grades of a group's parts.
+type Grader<'a> = dyn Fn(usize, &[String], &[Grade]) -> Result<Grade, Error> + 'a;
 
 /// What a walk through the tree found.
 #[derive(Default)]
 pub(crate) struct Walk<'s> {
-    /// Of the groups that were reached.
-    standings: BTreeMap<&'s str, Grade>,
-    /// In order, each with the place of the first test that it concerns.
+    /// The grades of the groups that were reached, by their names.
+    grades: BTreeMap<&'s str, Grade>,
+    /// These are in order, and each comes with the index of the first test that it concerns.
     halts: Vec<(usize, Halt<'s>)>,
     last_failure: usize,
 }
@@ -138,14 +136,13 @@ impl Node {
         Self { name: name.to_owned(), tests, parts, maximum, ..Self::default() }
     }
 
-    /// The same, scoring `points` if it is passed and otherwise nothing.
+    /// Makes the group score `points` if it is passed, and otherwise nothing.
     pub(crate) fn all_or_nothing(self, points: f64) -> Self {
-        let aggregate = Aggregate::All;
         let maximum = Some(points);
-        Self { aggregate, points: Some((points, 1)), maximum, stops: true, ..self }
+        Self { aggregate: Aggregate::All, points: Some((points, 1)), maximum, stops: true, ..self }
     }
 
-    /// The same, scoring whatever its parts earn unless a gate fails.
+    /// Makes the group score whatever its parts earn, unless a gate fails.
     pub(crate) fn lenient(self) -> Self {
         Self { passing: Passing { failure: Failure::Ignored, by_any: false }, ..self }
     }
@@ -162,12 +159,8 @@ impl Node {
     fn verdict(&self, parts: &[Grade]) -> Verdict {
         use Verdict::{MemoryLimit, OutputLimit, RunTimeError, TimeLimit};
         let mut failures = parts.iter().filter(|part| !part.has_passed()).map(|part| part.verdict);
-        let rank = |verdict: &Verdict| {
-            [RunTimeError, MemoryLimit, TimeLimit, OutputLimit]
-                .iter()
-                .take_while(|worse| *worse != verdict)
-                .count()
-        };
+        let worst_first = [RunTimeError, MemoryLimit, TimeLimit, OutputLimit];
+        let rank = |verdict: &Verdict| worst_first.iter().take_while(|worse| *worse != verdict).count();
         let failure = match self.passing.failure {
             _ if self.passing.by_any && parts.iter().any(Grade::has_passed) => None,
             Failure::First => failures.next(),
@@ -177,7 +170,7 @@ impl Node {
         failure.unwrap_or(Verdict::Accepted)
     }
 
-    fn combine(&self, parts: &[Grade], witness: &dyn Grades) -> Result<Grade, Error> {
+    fn combine(&self, parts: &[Grade], grader: &Grader) -> Result<Grade, Error> {
         let verdict = self.verdict(parts);
         let scores = parts.iter().map(|part| part.score).collect::<Vec<_>>();
         let units = match (&self.aggregate, parts.last()) {
@@ -186,7 +179,7 @@ impl Node {
             (Aggregate::Program(..), _) if parts.iter().any(|part| part.verdict == Verdict::JudgeError) => {
                 return Ok(Grade { verdict: Verdict::JudgeError, score: 0.0 });
             }
-            (Aggregate::Program(grader, arguments), _) => return witness.grade(*grader, arguments, parts),
+            (Aggregate::Program(id, arguments), _) => return grader(*id, arguments, parts),
             (aggregate, _) => aggregate.of_scores(&scores).unwrap_or(0.0),
         };
         // Dividing last keeps full marks exact.
@@ -200,59 +193,59 @@ impl Node {
 }
 
 impl<'s> Walk<'s> {
-    pub(crate) fn through(root: &'s Node, witness: &mut dyn Grades) -> Result<Self, Error> {
+    /// Goes through the tree, and asks `source` for the tests that are needed.
+    pub(crate) fn through(root: &'s Node, source: &mut TestSource, grader: &Grader) -> Result<Self, Error> {
         let mut walk = Self::default();
-        walk.visit(root, witness).map(|_| walk)
+        walk.visit(root, source, grader).map(|_| walk)
     }
 
-    pub(crate) fn standing(&self, group: &Node) -> Grade {
-        self.standings.get(&*group.name).copied().unwrap_or(Grade::UNRUN)
+    pub(crate) fn grade(&self, group: &Node) -> Grade {
+        self.grades.get(&*group.name).copied().unwrap_or(Grade::UNRUN)
     }
 
-    /// Why the test in this place was not asked for.
+    /// Why the test with this index was not asked for.
     pub(crate) fn halt(&self, test: usize) -> Option<&Halt<'s>> {
         self.halts.iter().rfind(|(from, _)| *from <= test).map(|(_, halt)| halt)
     }
 
-    fn visit(&mut self, node: &'s Node, witness: &mut dyn Grades) -> Result<Grade, Error> {
-        let is_unmet = |name: &&String| !self.standings.get(name.as_str()).is_some_and(Grade::has_passed);
+    fn visit(&mut self, node: &'s Node, source: &mut TestSource, grader: &Grader) -> Result<Grade, Error> {
+        let is_unmet = |name: &&String| !self.grades.get(name.as_str()).is_some_and(Grade::has_passed);
         if let Some(unmet) = node.requires.iter().find(is_unmet) {
             self.halts.push((node.tests.start, Halt::Requires(unmet)));
             return Ok(Grade::UNRUN);
         }
         let mut parts = Vec::new();
-        let mut shut_gate = None;
+        let mut gate_verdict = None;
         for part in &node.parts {
             let is_gate = match part {
                 Part::Tests(tests) => {
-                    let ran = witness.tests(tests.clone(), node.stops)?;
+                    let ran = source(tests.clone(), node.stops)?;
                     let failure = ran.iter().rposition(|test| !test.has_passed());
                     self.last_failure = failure.map_or(self.last_failure, |place| tests.start + place);
                     parts.extend(ran);
                     false
                 }
                 Part::Group(group) => {
-                    parts.push(self.visit(group, witness)?);
+                    parts.push(self.visit(group, source, grader)?);
                     group.gate
                 }
             };
             if let Some(failed) = parts.last().filter(|last| (node.stops || is_gate) && !last.has_passed()) {
-                self.halts.push((self.last_failure + 1, Halt::Failed(self.last_failure, is_gate)));
-                shut_gate = is_gate.then_some(failed.verdict);
+                let halt = if is_gate { Halt::GateFailed } else { Halt::TestFailed };
+                self.halts.push((self.last_failure + 1, halt(self.last_failure)));
+                gate_verdict = is_gate.then_some(failed.verdict);
                 break;
             }
         }
-        let Grade { verdict, score } = node.combine(&parts, witness)?;
-        let standing = Grade { verdict: shut_gate.unwrap_or(verdict), score };
+        let Grade { verdict, score } = node.combine(&parts, grader)?;
+        let grade = Grade { verdict: gate_verdict.unwrap_or(verdict), score };
         let is_outside = |&(low, high): &(f64, f64)| score < low - 1e-6 || score > high + 1e-6;
-        if let Some((low, high)) = node.bounds.filter(|bounds| standing.has_passed() && is_outside(bounds)) {
-            let name = &node.name;
-            return Err(Error::Failed(format!(
-                "the score {score} of `{name}` is outside its range, {low} to {high}"
-            )));
+        if let Some((low, high)) = node.bounds.filter(|bounds| grade.has_passed() && is_outside(bounds)) {
+            let cause = format!("the score {score} of `{}` is outside its range, {low} to {high}", node.name);
+            return Err(Error::Failed(cause));
         }
-        self.standings.insert(&node.name, standing);
-        Ok(standing)
+        self.grades.insert(&node.name, grade);
+        Ok(grade)
     }
 }
 
@@ -263,7 +256,7 @@ mod tests {
     /// A digit is an accepted test's score, and any other character a wrong answer.
     struct Given(&'static str, Vec<usize>);
 
-    impl Grades for Given {
+    impl Given {
         fn tests(&mut self, tests: Range<usize>, stops: bool) -> Result<Vec<Grade>, Error> {
             let mut ran = Vec::new();
             for test in tests {
@@ -277,17 +270,16 @@ mod tests {
             }
             Ok(ran)
         }
-
-        fn grade(&self, _: ProgramId, _: &[String], _: &[Grade]) -> Result<Grade, Error> {
-            unreachable!("these trees have no grader")
-        }
     }
 
     /// Whether it passes, its score, and the tests that were run.
     fn walk(root: &Node, tests: &'static str) -> (bool, f64, Vec<usize>) {
         let mut given = Given(tests, Vec::new());
-        let standing = Walk::through(root, &mut given).unwrap().standing(root);
-        (standing.has_passed(), standing.score, given.1)
+        let no_grader = |_, _: &[String], _: &[Grade]| unreachable!("these trees have no grader");
+        let grade = Walk::through(root, &mut |tests, stops| given.tests(tests, stops), &no_grader)
+            .unwrap()
+            .grade(root);
+        (grade.has_passed(), grade.score, given.1)
     }
 
     #[test]

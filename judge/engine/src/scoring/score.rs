@@ -10,9 +10,9 @@ pub(crate) enum Worth {
     /// It only has to be passed.
     #[default]
     Nothing,
-    /// These points, spread evenly over so many tests.
+    /// These points are spread evenly over this many tests.
     Points(f64, usize),
-    /// If accepted, this or else the validator's score; if not, the other.
+    /// It earns one of these scores. If `accepted` is `None`, an accepted test earns the validator's score.
     Score { accepted: Option<f64>, rejected: f64 },
 }
 
@@ -45,7 +45,7 @@ impl Worth {
     }
 }
 
-/// The verdict of `tests`, in order, that earned points or passed a gate if `has_credit`.
+/// Combines the verdicts of several tests. `has_credit` says whether they earned points or passed a gate.
 pub(crate) fn combined(tests: &[Verdict], has_credit: bool) -> Verdict {
     match tests.iter().find(|&&verdict| verdict != Verdict::Accepted) {
         None => Verdict::Accepted,
@@ -55,13 +55,13 @@ pub(crate) fn combined(tests: &[Verdict], has_credit: bool) -> Verdict {
     }
 }
 
-/// The submission's verdict and score. Failing the `root`, as by a gate, voids whatever was earned.
-pub(crate) fn overall(root: &Node, standing: Grade, tests: &[Verdict]) -> (Verdict, f64) {
-    let has_credit = standing.score > 0.0 || root.groups().any(|group| group.gate);
-    match combined(tests, has_credit && standing.has_passed()) {
+/// The submission's verdict and score. If the `root` group fails, as it does when a gate fails, the score is 0.
+pub(crate) fn overall(root: &Node, grade: Grade, tests: &[Verdict]) -> (Verdict, f64) {
+    let has_credit = grade.score > 0.0 || root.groups().any(|group| group.gate);
+    match combined(tests, has_credit && grade.has_passed()) {
         // A package may let a submission pass in spite of a failed test.
-        Verdict::PartlyAccepted if root.aggregate == Aggregate::All => (Verdict::Accepted, standing.score),
-        verdict => (verdict, if standing.has_passed() { standing.score } else { 0.0 }),
+        Verdict::PartlyAccepted if root.aggregate == Aggregate::All => (Verdict::Accepted, grade.score),
+        verdict => (verdict, if grade.has_passed() { grade.score } else { 0.0 }),
     }
 }
 
@@ -84,8 +84,8 @@ mod tests {
         ];
         for (gate, of_root, earned, tests, verdict, score) in table {
             let root = Node::of_groups("", vec![Node { gate, ..Node::default() }]);
-            let standing = Grade { verdict: of_root, score: earned };
-            assert_eq!(overall(&root, standing, &tests), (verdict, score), "{tests:?}");
+            let grade = Grade { verdict: of_root, score: earned };
+            assert_eq!(overall(&root, grade, &tests), (verdict, score), "{tests:?}");
         }
     }
 

@@ -114,7 +114,7 @@ impl<'p, 'a> EntryFiles<'p, 'a> {
         }
         entries.keep(can_start);
         entries.prefer("the others are in languages that the problem does not take", is_allowed);
-        if project.problem.is_some_and(|problem| problem.whole_programs != Some(true)) {
+        if project.problem.is_some_and(|problem| problem.submissions.whole_programs != Some(true)) {
             entries.prefer("it defines the function that the problem asks for", |source| source.has_function);
         }
         entries.prefer("the others are tests, examples or documentation", |source| {

@@ -98,7 +98,7 @@ impl<'a> Submission<'a> {
         let files = Files { tree, ..Files::default() };
         let mut submission = Self::detect(&name, files, config, problem, &options)?;
         for layout in submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
-            layout.is_one_of_few = problem.is_none_or(|problem| problem.examples.len() <= FEW_EXAMPLES);
+            layout.is_one_of_few = problem.is_none_or(|problem| problem.verification.examples.len() <= FEW_EXAMPLES);
         }
         Ok(submission)
     }
@@ -251,11 +251,11 @@ fn with_ending_of(chosen: Option<&Language>, name: &str) -> String {
 /// Checks what the problem asks of a program's language and size.
 fn check_rules(problem: &Problem, candidate: &Candidate) -> Result<(), String> {
     if !problem.takes(candidate.language) {
-        let allowed = problem.languages.join(", ");
+        let allowed = problem.submissions.languages.join(", ");
         return Err(format!("it is in {}, and this problem takes only {allowed}", candidate.language.name()));
     }
     let size = || candidate.layouts[0].reached_texts().map(|text| text.len() as u64).sum::<u64>();
-    match problem.code_limit.filter(|limit| size() > limit.as_u64()) {
+    match problem.submissions.code_limit.filter(|limit| size() > limit.as_u64()) {
         Some(limit) => Err(format!("its sources are past this problem's limit of {}", show_size(limit))),
         None => Ok(()),
     }

@@ -24,11 +24,11 @@ pub(super) fn programs<'a>(project: &Project<'_, 'a>, source: &Source<'a>) -> Re
     else {
         return Ok(vec![whole()]);
     };
-    if source.has_main && !source.has_function && problem.whole_programs != Some(false) {
+    if source.has_main && !source.has_function && problem.submissions.whole_programs != Some(false) {
         return Ok(vec![whole()]);
     }
     let (language, mut layouts) = with_harness(project, source, problem)?;
-    Ok(match problem.whole_programs {
+    Ok(match problem.submissions.whole_programs {
         Some(false) => vec![(language, layouts)],
         Some(true) if source.has_main => vec![(language, layouts), whole()],
         _ => {

@@ -6,10 +6,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::format::Scoring;
-use crate::problem::Suite;
+use crate::problem::Scoring;
 use crate::results::{Event, Judgement, TestResult, Verdict};
-use crate::run::{Jury, Solving};
+use crate::run::{Context, Judging, Preparation, compile, prepare};
 use crate::submission::Submission;
 
 const BANDS: usize = 4;
@@ -41,11 +40,11 @@ pub struct Contestant {
     /// For each test, what it is compared by: the validator's score, or 1 for passing. `None` if it failed, or
     /// failed a gate.
     pub scores: Vec<Option<f64>>,
-    /// For each test, that beside the best of all, from 0 to 1.
+    /// For each test, its score relative to the best of all, from 0 to 1.
     pub relative: Vec<f64>,
     /// The tests on which it alone is best.
     pub wins: usize,
-    /// Those on which another is better.
+    /// The tests on which another is better.
     pub losses: usize,
 }
 
@@ -56,7 +55,7 @@ pub struct Duel {
     /// The place among the contestants of the one with the higher mark. Where the marks are level or have no maximum,
     /// it is the one with the higher relative score.
     pub leader: usize,
-    /// That of the other.
+    /// The place of the other one.
     pub trailer: usize,
     /// The tests on which the leader is better.
     pub wins: usize,
@@ -101,7 +100,7 @@ impl Duel {
     }
 }
 
-/// A score beside the best of `all`, from 0 to 1. `None` is a failure.
+/// A score relative to the best of `all`, from 0 to 1. `None` stands for a failed test.
 pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, minimizes: bool) -> f64 {
     let Some(own) = own else { return 0.0 };
     let least = all.clone().fold(own, f64::min);
@@ -116,47 +115,42 @@ pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, 
     }
 }
 
-impl Jury<'_> {
-    /// Runs the submissions at these paths on all the selected tests.
-    pub fn compare(&self, paths: &[&Path]) -> Result<Comparison, Error> {
-        let problem = self.problem;
-        let suite = Suite::select(self.problem, &self.options.tests)?;
-        let read = |path: &&Path| Submission::read(path, self.config(), problem, self.options);
-        let submissions: Vec<Submission> = paths.iter().map(read).collect::<Result<_, _>>()?;
-        self.convene()?;
-        self.settle_time_limit()?;
-        let suite =
-            suite.prepare(self, self.listener, |test, spool| test.prepare(self, Solving::IfNeeded, spool))?;
-        (self.listener)(Event::Stage("running", submissions.len() * suite.tests.len()));
-        let judgements = self.workers.map(&submissions, |submission| {
-            let entrant = self.enter(submission, self.listener)?;
-            let progress = |_: Event| (self.listener)(Event::Judged);
-            self.round(&suite, entrant.language, true, &progress).run(&entrant)?.load()
-        })?;
+/// Runs the submissions at these paths on all the selected tests.
+pub fn compare(context: &Context, paths: &[&Path]) -> Result<Comparison, Error> {
+    let problem = context.problem;
+    let suite = problem.tests.select(&context.options.tests)?;
+    let read = |path: &&Path| Submission::read(path, context.config(), problem, context.options);
+    let submissions: Vec<Submission> = paths.iter().map(read).collect::<Result<_, _>>()?;
+    let suite = prepare(context, suite, Preparation::PLAIN)?;
+    context.emit(Event::Stage("running", submissions.len() * suite.tests.len()));
+    let judging =
+        Judging { context, suite: &suite, runs_all: true, listener: &|_| context.emit(Event::Judged) };
+    let judgements = context.workers.map(&submissions, |submission| {
+        judging.run(&compile(context, submission, Some(&suite), context.listener)?)?.load()
+    })?;
 
-        let score = |test: &TestResult| match problem.scoring {
-            _ if test.verdict != Verdict::Accepted => None,
-            Scoring::Sum => Some(test.validation.score),
-            Scoring::Points => Some(test.validation.share.unwrap_or(1.0)),
-        };
-        // A failed gate voids the tests that were passed.
-        let counts = |judgement: &Judgement| {
-            judgement.groups.iter().all(|group| !group.gate || group.verdict == Verdict::Accepted)
-        };
-        let contestant = |(path, judgement): (&&Path, Judgement)| Contestant {
-            name: path.display().to_string(),
-            scores: judgement.tests().map(|test| score(test).filter(|_| counts(&judgement))).collect(),
-            judgement,
-            relative: Vec::new(),
-            wins: 0,
-            losses: 0,
-        };
-        let mut contestants: Vec<Contestant> = paths.iter().zip(judgements).map(contestant).collect();
-        let sizes = (0..suite.tests.len()).map(|place| Ok(suite.test(place)?.1.input_size));
-        let sizes = sizes.collect::<Result<Vec<_>, Error>>()?;
-        (0..sizes.len()).for_each(|test| rank(&mut contestants, test, problem.minimizes));
-        Ok(Comparison { duels: duels(&contestants), bands: bands(&contestants, &sizes), sizes, contestants })
-    }
+    let score = |test: &TestResult| match problem.tests.scoring {
+        _ if test.verdict != Verdict::Accepted => None,
+        Scoring::Sum => Some(test.validation.score),
+        Scoring::Points => Some(test.validation.share.unwrap_or(1.0)),
+    };
+    // A failed gate voids the tests that were passed.
+    let counts = |judgement: &Judgement| {
+        judgement.groups.iter().all(|group| !group.gate || group.verdict == Verdict::Accepted)
+    };
+    let contestant = |(path, judgement): (&&Path, Judgement)| Contestant {
+        name: path.display().to_string(),
+        scores: judgement.tests().map(|test| score(test).filter(|_| counts(&judgement))).collect(),
+        judgement,
+        relative: Vec::new(),
+        wins: 0,
+        losses: 0,
+    };
+    let mut contestants: Vec<Contestant> = paths.iter().zip(judgements).map(contestant).collect();
+    let sizes = suite.iter().map(|test| Ok(test?.record.input_size));
+    let sizes = sizes.collect::<Result<Vec<_>, Error>>()?;
+    (0..sizes.len()).for_each(|test| rank(&mut contestants, test, problem.minimizes));
+    Ok(Comparison { duels: duels(&contestants), bands: bands(&contestants, &sizes), sizes, contestants })
 }
 
 /// Adds one test to each contestant's relative scores, wins and losses.

@@ -11,18 +11,13 @@ pub(super) fn p_value(leads: &[f64]) -> f64 {
     let leads: Vec<f64> = leads.iter().copied().filter(|&lead| lead != 0.0).collect();
     let observed = leads.iter().sum::<f64>().abs() - 1e-12;
     let is_as_far = |flips: &mut dyn FnMut(usize) -> bool| {
-        leads
-            .iter()
-            .enumerate()
-            .map(|(place, &lead)| if flips(place) { -lead } else { lead })
-            .sum::<f64>()
-            .abs()
-            >= observed
+        let flipped = leads.iter().enumerate().map(|(index, &lead)| if flips(index) { -lead } else { lead });
+        flipped.sum::<f64>().abs() >= observed
     };
     if leads.len() <= EXACT {
         let ways = 1_usize << leads.len();
-        return (0..ways).filter(|way| is_as_far(&mut |place| way >> place & 1 == 1)).count() as f64
-            / ways as f64;
+        let as_far = (0..ways).filter(|way| is_as_far(&mut |index| way >> index & 1 == 1)).count();
+        return as_far as f64 / ways as f64;
     }
     let mut random = fastrand::Rng::with_seed(0);
     let draws = (WORK.0 / leads.len()).clamp(WORK.1, DRAWS);

@@ -1,156 +1,135 @@
-//! The inputs are valid, the answers current, and no test is there twice.
+//! Checks that the inputs are valid, that the answers are current, and that no test is there twice.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
-use super::Verifier;
+use super::findings::Verification;
+use super::validators::JUNK_LINE;
+use crate::authoring::generate::check_test_data;
 use crate::error::Error;
 use crate::hash::Key;
-use crate::problem::{Kind, PreparedSuite, ProgramId, SelfTest};
-use crate::results::Event;
-use crate::run::{Prepared, Solving, Test, TestData};
+use crate::problem::{Role, SelfTest, Test, TestData};
+use crate::run::{Context, Preparation, PreparedSuite};
 use crate::scoring::Aggregate;
-use crate::text;
+use crate::text::DATA_LIMIT;
+use crate::validator::run_input_validator;
 
-impl Verifier<'_, '_> {
-    /// The suite, unless some test of it cannot be run.
-    pub(super) fn check_data(&self) -> Result<Option<PreparedSuite>, Error> {
-        let jury = self.jury;
-        let problem = self.jury.problem;
-        let Some(suite) = self.blame("inputs", jury.own_suite())? else { return Ok(None) };
-        self.edit(|verification| verification.tests = suite.tests.len());
-        if problem.kind == Kind::Package && !suite.tests.iter().any(|test| test.name.starts_with("secret/")) {
-            self.warn("problem", "it has no secret tests");
-        }
-        let errors = Mutex::new(BTreeMap::new());
-        let suite = suite.prepare(jury, jury.listener, |test, spool| {
-            let prepared = test
-                .prepare(jury, Solving::IfNeeded, spool)
-                .and_then(|ready| ready.for_reuse(test, jury, spool));
-            prepared.or_else(|error| {
-                errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error);
-                Ok(Prepared::default())
-            })
-        })?;
-        let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let is_whole = errors.is_empty();
-        for error in errors.into_values() {
-            let is_answer = matches!(&error, Error::File { name, .. } if name.ends_with(".ans"));
-            self.blame::<()>(if is_answer { "answers" } else { "inputs" }, Err(error))?;
-        }
-        if is_whole {
-            self.check_inputs(&suite)?;
-        }
-        if problem.kind == Kind::Manifest {
-            self.check_generation()?;
-        }
-        Ok(is_whole.then_some(suite))
+/// Returns the suite, unless some test of it cannot be run.
+pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Option<PreparedSuite>, Error> {
+    let problem = context.problem;
+    let Some(suite) = found.or_fault("inputs", problem.tests.own())? else { return Ok(None) };
+    found.tests = suite.tests.len();
+    if let Some(warning) = problem.verification.warning_of_tests {
+        found.warn("problem", warning);
     }
-
-    /// Runs the input validators that can be run here.
-    pub(super) fn admit(&self, test: &Test, input: &[u8]) -> Result<(), Error> {
-        let sample = TestData { input, answer: None, case: &test.case };
-        self.input_validators()
-            .try_for_each(|validator| self.jury.admit_by(validator, sample, &test.origin()))
+    let errors = Mutex::new(BTreeMap::new());
+    let suite = PreparedSuite::recovering(
+        context,
+        suite,
+        Preparation::FOR_REUSE,
+        context.listener,
+        |test, error| {
+            errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error);
+            Ok(())
+        },
+    )?;
+    let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let is_whole = errors.is_empty();
+    for error in errors.into_values() {
+        let check = if let Error::File { name, .. } = &error { check_of_file(name) } else { "inputs" };
+        found.or_fault::<()>(check, Err(error))?;
     }
-
-    fn input_validators(&self) -> impl Iterator<Item = ProgramId> {
-        self.jury
-            .problem
-            .input_validators
-            .iter()
-            .copied()
-            .filter(|&validator| self.jury.tool(validator).is_ok())
+    if is_whole {
+        check_inputs(context, &suite, found)?;
     }
-
-    fn check_inputs(&self, suite: &PreparedSuite) -> Result<(), Error> {
-        let jury = self.jury;
-        let places = Vec::from_iter(0..suite.tests.len());
-        (jury.listener)(Event::Stage("validating the inputs", places.len()));
-        let checked = jury.workers.map(&places, |&place| {
-            let (test, prepared) = suite.test(place)?;
-            let input = test.input(jury, &prepared, &suite.spool)?;
-            let mut key = Key::default();
-            key.add(&input).add(format!("{:?} {:?}", test.case.arguments, test.case.files));
-            // An interactor may take the whole test from its answer file or its arguments.
-            if !jury.problem.has_outputs() {
-                test.case.add_to(key.add(test.answer(&prepared, &suite.spool)?.unwrap_or_default()))?;
-            }
-            let admission = self.admit(test, &input);
-            (jury.listener)(Event::Judged);
-            Ok((admission, key.name()))
-        })?;
-        let mut keys = Vec::new();
-        for (admission, key) in checked {
-            self.blame("inputs", admission)?;
-            keys.push(key);
-        }
-        self.check_repeats(suite, &keys);
-
-        if self.input_validators().next().is_some() {
-            if self.admit(&suite.tests[0], super::validators::WORDS).is_ok() {
-                self.warn("inputs", "the input validators admit a line of junk");
-            }
-            for (_, test) in
-                jury.problem.self_tests.iter().filter(|(kind, _)| *kind == SelfTest::InvalidInput)
-            {
-                let file = test.file().map(|file| file.bytes(text::DATA_LIMIT)).transpose();
-                if self.blame("inputs", file)?.flatten().is_some_and(|input| self.admit(test, &input).is_ok())
-                {
-                    self.fault(
-                        "inputs",
-                        format!("{}: it is meant to be invalid, but is admitted", test.origin()),
-                    );
-                }
-            }
-        } else if jury.problem.puzzle().is_none() {
-            self.warn("inputs", "no input validator was run, so the inputs are unchecked");
-        }
-        Ok(())
-    }
-
-    /// A link repeats a test on purpose, and so may a group that is scored as a whole.
-    fn check_repeats(&self, suite: &PreparedSuite, keys: &[String]) {
-        let groups = suite.scheme.listed();
-        let has_subtasks = suite.scheme.aggregate != Aggregate::All
-            && groups.iter().any(|group| group.maximum != Some(0.0) && group.aggregate != Aggregate::Sum);
-        let mut seen: BTreeMap<_, &Test> = BTreeMap::new();
-        for (number, group) in groups.iter().enumerate() {
-            for place in group.tests.clone() {
-                let test = &suite.tests[place];
-                if test.file().is_some_and(|file| file.path().is_symlink()) {
-                    continue;
-                }
-                match seen.entry((&keys[place], has_subtasks.then_some(number))) {
-                    Entry::Vacant(free) => drop(free.insert(test)),
-                    Entry::Occupied(first) => {
-                        let first: &Test = first.get();
-                        let message = format!("{} is the same as {}", test.name, first.name);
-                        // Setters often repeat a sample, so that it counts towards the points.
-                        let is_sample =
-                            |test: &Test| test.name.split('/').any(|part| part.starts_with("sample"));
-                        if is_sample(first) == is_sample(test) {
-                            self.fault("repeats", message)
-                        } else {
-                            self.warn("repeats", message)
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    fn check_generation(&self) -> Result<(), Error> {
-        let Some(generation) = self.blame("answers", self.jury.check_test_data())? else { return Ok(()) };
+    if problem.tests.groups().is_some()
+        && let Some(generation) = found.or_fault("answers", check_test_data(context))?
+    {
         for file in generation.outdated {
-            let check = if file.ends_with(".ans") { "answers" } else { "inputs" };
-            self.fault(check, format!("{file} is missing, or not what `judge gen` makes now"));
+            found
+                .fault(check_of_file(&file), format!("{file} is missing, or not what `judge gen` makes now"));
         }
-        generation
-            .stray
-            .iter()
-            .for_each(|file| self.fault("inputs", format!("{file} is not in problem.toml")));
-        Ok(())
+        for file in generation.stray {
+            found.fault("inputs", format!("{file} is not in problem.toml"));
+        }
+    }
+    Ok(is_whole.then_some(suite))
+}
+
+/// The check that reports a fault in the file of this name.
+fn check_of_file(name: &str) -> &'static str {
+    if name.ends_with(".ans") { "answers" } else { "inputs" }
+}
+
+fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<(), Error> {
+    let problem = context.problem;
+    let validators = Vec::from_iter(
+        problem.programs_in(Role::InputValidator).filter(|&id| context.programs.get(id).is_ok()),
+    );
+    let validate = |test: &Test, input: &[u8]| {
+        let data = TestData { input, answer: None, settings: &test.settings };
+        validators.iter().try_for_each(|&id| run_input_validator(&context.programs, id, data, &test.origin()))
+    };
+    let indices = Vec::from_iter(0..suite.tests.len());
+    let checked = context.stage("validating the inputs", &indices, |&index| {
+        let test = suite.get(index)?;
+        let input = test.input()?;
+        let mut key = Key::default();
+        key.add(&input).add(format!("{:?} {:?}", test.settings.arguments, test.settings.files));
+        // An interactor may take the whole test from its answer file or its arguments.
+        if !problem.has_outputs() {
+            test.settings.add_to(key.add(test.answer()?.unwrap_or_default()))?;
+        }
+        Ok((validate(&test, &input), key.name()))
+    })?;
+    let (results, keys): (Vec<_>, Vec<String>) = checked.into_iter().unzip();
+    for result in results {
+        found.or_fault("inputs", result)?;
+    }
+    check_repeats(suite, &keys, found);
+
+    if validators.is_empty() {
+        if problem.puzzle().is_none() {
+            found.warn("inputs", "no input validator was run, so the inputs are unchecked");
+        }
+        return Ok(());
+    }
+    if validate(&suite.tests[0], JUNK_LINE).is_ok() {
+        found.warn("inputs", "the input validators admit a line of junk");
+    }
+    for (_, test) in
+        problem.verification.self_tests.iter().filter(|(kind, _)| *kind == SelfTest::InvalidInput)
+    {
+        let input = test.file().map(|file| file.bytes(DATA_LIMIT)).transpose();
+        if found.or_fault("inputs", input)?.flatten().is_some_and(|input| validate(test, &input).is_ok()) {
+            found.fault("inputs", format!("{}: it is meant to be invalid, but is admitted", test.origin()));
+        }
+    }
+    Ok(())
+}
+
+/// Tests with equal `keys` are the same. A link repeats a test on purpose, and so may another subtask.
+fn check_repeats(suite: &PreparedSuite, keys: &[String], found: &mut Verification) {
+    let groups = suite.scheme.listed();
+    let has_subtasks = suite.scheme.aggregate != Aggregate::All
+        && groups.iter().any(|group| group.maximum != Some(0.0) && group.aggregate != Aggregate::Sum);
+    let is_sample = |test: &Test| test.name.split('/').any(|part| part.starts_with("sample"));
+    let is_link = |index: &usize| suite.tests[*index].file().is_some_and(|file| file.path().is_symlink());
+    let mut seen = BTreeMap::new();
+    for (number, group) in groups.iter().enumerate() {
+        for index in group.tests.clone().filter(|index| !is_link(index)) {
+            let first = *seen.entry((&keys[index], has_subtasks.then_some(number))).or_insert(index);
+            if first != index {
+                let [test, first] = [index, first].map(|index| &suite.tests[index]);
+                let message = format!("{} is the same as {}", test.name, first.name);
+                // Setters often repeat a sample, so that it counts towards the points.
+                let report = if is_sample(first) == is_sample(test) {
+                    Verification::fault
+                } else {
+                    Verification::warn
+                };
+                report(found, "repeats", message);
+            }
+        }
     }
 }

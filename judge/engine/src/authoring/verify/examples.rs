@@ -1,188 +1,190 @@
-//! Each example submission does what is expected of it, and the time limit has a margin on both sides.
+//! Checks that each example does what is expected of it, and that the time limit has a margin on both sides.
 
-use super::{Candidate, ExampleResult, Verifier};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::expectations::unmet;
+use super::findings::{ExampleResult, Verification};
 use crate::error::Error;
-use crate::problem::{Example, Expectation, Kind, PreparedSuite, matches};
-use crate::results::{Event, Judgement, TestResult, Verdict};
-use crate::run::Audition;
+use crate::problem::{Example, Expectation};
+use crate::results::{TestResult, Verdict};
+use crate::run::{
+    Compiled, Context, ExampleRun, GivingUp, Judging, PreparedSuite, PreparedTest, TestRunner,
+    infer_time_limit, time_example,
+};
 use crate::units::show_time;
 
-impl Verifier<'_, '_> {
-    pub(super) fn check_examples(
-        &self,
-        suite: &PreparedSuite,
-        candidates: &[Candidate],
-    ) -> Result<(), Error> {
-        let jury = self.jury;
-        let problem = self.jury.problem;
-        let shows_a_solution = |(example, entrant): &Candidate| entrant.is_ok() && example.is_lower_bound();
-        if problem.kind == Kind::Package && !problem.examples.iter().any(Example::is_accepted) {
-            self.fault("submissions", "there is no submission in submissions/accepted");
-        } else if !candidates.iter().any(shows_a_solution) {
-            self.warn("submissions", "no accepted example was run, so the time limit is unchecked");
-        }
-        let Some(timed) = self.time_examples(suite, candidates)? else { return Ok(()) };
+/// An example with its program, or with the reason why it is not judged.
+pub(super) type CompiledExample<'a> = (&'a Example, Result<Compiled<'a>, String>);
 
-        // Those that run into the time limit take longest, so they start first.
-        let mut work: Vec<(usize, &Candidate, Option<Audition>)> = candidates
-            .iter()
-            .zip(timed)
-            .enumerate()
-            .map(|(place, (candidate, timed))| (place, candidate, timed))
-            .collect();
-        work.sort_by_key(|(_, (example, _), _)| example.is_lower_bound());
-        (jury.listener)(Event::Stage("judging the examples", work.len()));
-        let auditions = jury.workers.map(&work, |(_, (example, entrant), timed)| {
-            let entrant = entrant.as_ref().ok().filter(|_| timed.is_none());
-            let audition = entrant.map(|entrant| jury.audition(example, entrant, suite));
-            (jury.listener)(Event::Judged);
-            Ok(audition)
-        })?;
-        let mut all: Vec<_> = work.into_iter().zip(auditions).collect();
-        all.sort_by_key(|((place, ..), _)| *place);
-        for ((_, (example, entrant), timed), audition) in all {
-            let mut result = ExampleResult { name: example.name.clone(), ..ExampleResult::default() };
-            match (entrant, timed.map(Ok).or(audition)) {
-                (Ok(entrant), Some(audition)) => {
-                    if let Some(audition) = self.blame("submissions", audition)? {
-                        result.is_as_expected =
-                            self.review(example, &audition, jury.limits(entrant.language).cpu);
-                        result.slowest = audition.tests().map(|test| test.cpu).max().unwrap_or_default();
-                        (result.verdict, result.score) =
-                            (Some(audition.judgement.verdict), audition.judgement.score);
-                    }
-                }
-                (entrant, _) => {
-                    (result.is_as_expected, result.skipped) = (true, entrant.as_ref().err().cloned())
-                }
+pub(super) fn check(
+    context: &Context,
+    suite: &PreparedSuite,
+    examples: &[CompiledExample],
+    found: &mut Verification,
+) -> Result<(), Error> {
+    if let Some(fault) = context.problem.verification.fault_of_examples {
+        found.fault("submissions", fault);
+    } else if !examples.iter().any(|(example, compiled)| compiled.is_ok() && example.is_lower_bound()) {
+        found.warn("submissions", "no accepted example was run, so the time limit is unchecked");
+    }
+    let Some(timed) = time_examples(context, suite, examples, found)? else { return Ok(()) };
+
+    // Those that run into the time limit take longest, so they start first.
+    let mut order = Vec::from_iter(0..examples.len());
+    order.sort_by_key(|&index| examples[index].0.is_lower_bound());
+    let judged = context.stage("judging the examples", &order, |&index| {
+        let (example, compiled) = &examples[index];
+        let compiled = compiled.as_ref().ok().filter(|_| timed[index].is_none());
+        Ok(compiled.map(|compiled| (index, judge_example(context, suite, example, compiled))))
+    })?;
+    let mut judged: BTreeMap<_, _> = judged.into_iter().flatten().collect();
+
+    for (index, ((example, compiled), timed)) in examples.iter().zip(timed).enumerate() {
+        let mut result = ExampleResult { name: example.name.clone(), ..ExampleResult::default() };
+        let run =
+            found.or_fault("submissions", timed.map(Ok).or(judged.remove(&index)).transpose())?.flatten();
+        if let Err(cause) = compiled {
+            result.is_as_expected = true;
+            result.skipped = Some(cause.clone());
+        } else if let (Ok(compiled), Some(run)) = (compiled, run) {
+            result.verdict = Some(run.judgement.verdict);
+            result.score = run.judgement.score;
+            result.slowest = longest_time(&run);
+            match first_fault(context, &run, context.limits(Some(compiled.language)).cpu) {
+                Some((check, cause)) => found.fault(check, format!("{} {cause}", example.name)),
+                None => result.is_as_expected = true,
             }
-            self.edit(|verification| verification.examples.push(result));
         }
-        Ok(())
+        found.examples.push(result);
     }
+    Ok(())
+}
 
-    /// Infers the time limit if that is needed, and gives for each candidate the run that did so, if the limit would
-    /// have changed nothing in it. `None` if there is no time limit.
-    fn time_examples(
-        &self,
-        suite: &PreparedSuite,
-        candidates: &[Candidate],
-    ) -> Result<Option<Vec<Option<Audition>>>, Error> {
-        let jury = self.jury;
-        if !jury.lacks_time_limit() {
-            return Ok(Some(candidates.iter().map(|_| None).collect()));
-        }
-        (jury.listener)(Event::Stage("inferring the time limit", candidates.len()));
-        let timed = jury.workers.map(candidates, |(example, entrant)| {
-            let entrant = entrant.as_ref().ok().filter(|_| example.is_lower_bound());
-            entrant
-                .map(|entrant| jury.time(example, entrant, suite))
-                .transpose()
-                .inspect(|_| (jury.listener)(Event::Judged))
-        });
-        let Some(timed) = self.blame("submissions", timed)? else { return Ok(None) };
-        let pairs = candidates
-            .iter()
-            .zip(&timed)
-            .filter_map(|((example, _), timed)| Some((*example, timed.as_ref()?)));
-        if self.blame("time_limit", jury.infer_time_limit(suite, pairs))?.is_none() {
-            return Ok(None);
-        }
-        let still_holds = |((example, entrant), timed): (&Candidate, Option<Audition>)| {
-            let limits = jury.limits(entrant.as_ref().ok()?.language);
-            let timed = timed?;
-            let is_within = timed.tests().all(|test| test.cpu <= limits.cpu && test.wall <= limits.wall);
-            let is_open = |demand: &Expectation| demand.is_upper_bound() || unmet(demand, &timed).is_some();
-            let holds = is_within && !example.demands.iter().any(is_open);
-            (holds || timed.judgement.verdict == Verdict::JudgeError).then_some(timed)
+/// Infers the time limit if that is needed, and returns `None` if it cannot be. Otherwise it returns for each example
+/// the run that timed it, provided that the limit would have changed nothing in that run.
+fn time_examples<'a>(
+    context: &Context,
+    suite: &PreparedSuite,
+    examples: &[CompiledExample<'a>],
+    found: &mut Verification,
+) -> Result<Option<Vec<Option<ExampleRun<'a>>>>, Error> {
+    if !context.lacks_time_limit() {
+        return Ok(Some(examples.iter().map(|_| None).collect()));
+    }
+    let runs = context.stage("inferring the time limit", examples, |(example, compiled)| {
+        let compiled = compiled.as_ref().ok().filter(|_| example.is_lower_bound());
+        compiled.map(|compiled| time_example(context, example, compiled, suite)).transpose()
+    });
+    let Some(runs) = found.or_fault("submissions", runs)? else { return Ok(None) };
+    if found.or_fault("time_limit", infer_time_limit(context, suite, &runs))?.is_none() {
+        return Ok(None);
+    }
+    let if_still_valid = |((example, compiled), run): (&CompiledExample, Option<ExampleRun<'a>>)| {
+        let limits = context.limits(Some(compiled.as_ref().ok()?.language));
+        let run = run?;
+        let is_within = run.tests().all(|test| test.cpu <= limits.cpu && test.wall <= limits.wall);
+        let is_open = |expected: &Expectation| expected.is_upper_bound() || unmet(expected, &run).is_some();
+        let is_valid = is_within && !example.expectations.iter().any(is_open);
+        (is_valid || run.judgement.verdict == Verdict::JudgeError).then_some(run)
+    };
+    Ok(Some(examples.iter().zip(runs).map(if_still_valid).collect()))
+}
+
+/// Judges an example under the time limit, and runs skipped tests too where an expectation is still unmet.
+fn judge_example<'a>(
+    context: &Context,
+    suite: &PreparedSuite,
+    example: &'a Example,
+    compiled: &Compiled,
+) -> Result<ExampleRun<'a>, Error> {
+    // Each expectation has a flag that is set until a test has been too slow even with the margin, if it asks for one.
+    let expectations =
+        Vec::from_iter(example.expectations.iter().map(|one| (one, AtomicBool::new(one.is_upper_bound()))));
+    let giving_up = GivingUp::after(&[Verdict::JudgeError]);
+    let run_test = |runner: TestRunner, test: &PreparedTest| {
+        let flags = || expectations.iter().filter(|(one, _)| one.covers(&test.name)).map(|(_, flag)| flag);
+        giving_up.run(test, || {
+            if !flags().any(|is_open| is_open.load(Ordering::Relaxed)) {
+                return runner.run(test);
+            }
+            let (result, is_far_too_slow) = run_with_margin(runner, test)?;
+            flags().for_each(|is_open| _ = is_open.fetch_and(!is_far_too_slow, Ordering::Relaxed));
+            Ok(result)
+        })
+    };
+    let judging = Judging { runs_all: example.runs_all, ..Judging::new(context, suite) };
+    let judgement = judging.run_with(compiled, run_test)?.load()?;
+    let mut run = ExampleRun { example, judgement, extra: Vec::new(), is_far_too_slow: false };
+    let Some(runner) = compiled.runner(context) else { return Ok(run) };
+
+    for (expected, is_open) in &expectations {
+        let settles = |test: &TestResult| {
+            expected.covers(&test.name)
+                && expected.required.has(test.verdict)
+                && !is_open.load(Ordering::Relaxed)
         };
-        Ok(Some(candidates.iter().zip(timed).map(still_holds).collect()))
-    }
-
-    /// Notes the example's faults, and tells whether it has none.
-    fn review(&self, example: &Example, audition: &Audition, limit: std::time::Duration) -> bool {
-        let name = &example.name;
-        let timing = self.jury.problem.timing;
-        let shown = show_time(limit);
-        if let Some(cause) = example.demands.iter().find_map(|demand| unmet(demand, audition)) {
-            self.fault("submissions", format!("{name} {cause}"));
-        } else if let Some(test) =
-            audition.slowest(example).filter(|test| test.cpu.mul_f64(timing.accepted) > limit)
-        {
-            let time = show_time(test.cpu);
-            let factor = timing.accepted;
-            let cause = format!(
-                "{name} takes {time} on {}; the time limit, {shown}, must be {factor} times that",
-                test.name
-            );
-            self.fault("time_limit", cause);
-        } else if example.demands.iter().any(Expectation::is_upper_bound) && !audition.is_far_too_slow {
-            let time = show_time(audition.tests().map(|test| test.cpu).max().unwrap_or_default());
-            let cause = format!(
-                "{name} takes only {time}; it must take {} times the time limit, {shown}",
-                timing.too_slow
-            );
-            self.fault("time_limit", cause);
-        } else {
-            return true;
+        if run.judgement.verdict == Verdict::JudgeError || run.tests().any(settles) {
+            continue;
         }
-        false
+        let is_wanted = |test: &TestResult| test.verdict == Verdict::Skipped && expected.covers(&test.name);
+        let wanted = run.judgement.tests().enumerate().filter(|(_, test)| is_wanted(test));
+        let indices: Vec<usize> = wanted.map(|(index, _)| index).collect();
+        run.extra.extend(context.workers.map_until(
+            &indices,
+            |&index| run_test(runner, &suite.get(index)?),
+            settles,
+        )?);
+    }
+    run.is_far_too_slow = !expectations.iter().any(|(_, is_open)| is_open.load(Ordering::Relaxed));
+    Ok(run)
+}
+
+/// Gives the result that the test has under the real limit, and whether it exceeds even the limit with its margin.
+fn run_with_margin(runner: TestRunner, test: &PreparedTest) -> Result<(TestResult, bool), Error> {
+    let margin = runner.limits.cpu.mul_f64(runner.context.problem.limits.timing.too_slow - 1.0);
+    let mut limits = runner.limits;
+    limits.cpu += margin;
+    limits.wall += margin;
+    let result = TestRunner { limits, is_lenient: false, ..runner }.run(test)?;
+    Ok(if result.verdict == Verdict::TimeLimit {
+        (result, true)
+    } else if result.cpu > runner.limits.cpu {
+        let too_slow =
+            TestResult::unrun(&test.name, Verdict::TimeLimit, format!("took {}", show_time(result.cpu)));
+        (TestResult { cpu: result.cpu, ..too_slow }, false)
+    } else if result.wall > runner.limits.wall {
+        (runner.run(test)?, false)
+    } else {
+        (result, false)
+    })
+}
+
+/// Gives the name of the check that the example fails, and the words that follow the example's name.
+fn first_fault(context: &Context, run: &ExampleRun, limit: Duration) -> Option<(&'static str, String)> {
+    let timing = context.problem.limits.timing;
+    let expectations = &run.example.expectations;
+    let shown = show_time(limit);
+    if let Some(cause) = expectations.iter().find_map(|expected| unmet(expected, run)) {
+        Some(("submissions", cause))
+    } else if let Some(test) = run.slowest().filter(|test| test.cpu.mul_f64(timing.accepted) > limit) {
+        let takes = format!("takes {} on {}", show_time(test.cpu), test.name);
+        Some((
+            "time_limit",
+            format!("{takes}; the time limit, {shown}, must be {} times that", timing.accepted),
+        ))
+    } else if expectations.iter().any(Expectation::is_upper_bound) && !run.is_far_too_slow {
+        let takes = format!("takes only {}", show_time(longest_time(run)));
+        Some((
+            "time_limit",
+            format!("{takes}; it must take {} times the time limit, {shown}", timing.too_slow),
+        ))
+    } else {
+        None
     }
 }
 
-/// How the demand is not met, to follow the example's name.
-fn unmet(demand: &Expectation, audition: &Audition) -> Option<String> {
-    let Judgement { verdict, score, max_score, compilation, .. } = &audition.judgement;
-    let tests = || audition.tests().filter(|test| demand.covers(&test.name));
-    let account =
-        |test: &TestResult| format!("{} on {}: {}", test.verdict, test.name, test.validation.message);
-    let scope = demand.tests.as_ref().map_or(String::new(), |tests| format!(" of {tests}"));
-    if *verdict == Verdict::CompileError {
-        let is_meant = demand.verdict == Some(Verdict::CompileError);
-        return (!is_meant).then(|| format!("does not compile:\n{}", compilation.log.trim_end()));
-    } else if let Some(test) = audition.tests().find(|test| test.verdict == Verdict::JudgeError) {
-        return Some(format!("gets {}", account(test)));
-    } else if let Some(expected) = demand.verdict.filter(|expected| expected != verdict) {
-        let first = tests().find(|test| test.verdict != Verdict::Accepted);
-        return Some(format!(
-            "is {verdict}, not {expected}{}",
-            first.map_or(String::new(), |test| format!("; {}", account(test)))
-        ));
-    } else if let Some(test) = tests().find(|test| !demand.permitted.has(test.verdict)) {
-        return Some(format!("may only get {}, but gets {}", demand.permitted, account(test)));
-    } else if !tests().any(|test| demand.required.has(test.verdict)) {
-        return Some(format!(
-            "must get {} on some test{scope}, but never does; it is {verdict}",
-            demand.required
-        ));
-    }
-    let has_points = [Verdict::Accepted, Verdict::PartlyAccepted].contains(verdict);
-    if demand.is_partial && (!has_points || max_score.is_some_and(|max| *score >= max - 1e-9)) {
-        return Some(format!("must earn some points but not all; it is {verdict} with {score}"));
-    }
-    let says = |test: &TestResult, words: &String| {
-        test.validation.explanation.iter().chain([&test.validation.message]).any(|said| said.contains(words))
-    };
-    if let Some(words) = demand.message.as_ref().filter(|words| !tests().any(|test| says(test, words))) {
-        return Some(format!("must make the validator say {words:?} on some test{scope}, but never does"));
-    }
-    let (low, high) = demand.score?;
-    let outside =
-        scores(demand, audition).into_iter().find(|(_, score)| !(low - 1e-6..=high + 1e-6).contains(score));
-    outside.map(|(name, score)| format!("scores {score}{name}, which is not from {low} to {high}"))
-}
-
-/// The scores that a demand concerns, each with its place: the total, or those of groups, or else of tests.
-fn scores(demand: &Expectation, audition: &Audition) -> Vec<(String, f64)> {
-    let judgement = &audition.judgement;
-    let Some(glob) = demand.tests.as_ref().filter(|glob| *glob != "secret") else {
-        return vec![(String::new(), judgement.score)];
-    };
-    let groups = judgement.groups.iter().filter(|group| matches(glob, &group.name));
-    let mut scores: Vec<_> = groups.map(|group| (format!(" in {}", group.name), group.score)).collect();
-    if scores.is_empty() {
-        let tests = audition.tests().filter(|test| demand.covers(&test.name));
-        scores.extend(tests.map(|test| (format!(" on {}", test.name), test.score)));
-    }
-    scores
+fn longest_time(run: &ExampleRun) -> Duration {
+    run.tests().map(|test| test.cpu).max().unwrap_or_default()
 }

@@ -6,8 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::config::{Format, LimitChanges, Pattern};
-
-use crate::problem::{Aggregation, GeneratorCall, Origin, Protocol, Recipe};
+use crate::problem::{Aggregation, GeneratorCall, Origin, Protocol, Recipe, Scoring};
 use crate::units::Seeds;
 
 #[derive(Deserialize)]
@@ -37,25 +36,15 @@ pub(super) struct Manifest {
     pub(super) input_validators: Vec<Spanned<ProgramTable>>,
     pub(super) reference: Option<Spanned<ProgramTable>>,
     #[serde(default)]
-    pub(super) harness: BTreeMap<String, Harness>,
+    pub(super) harness: BTreeMap<String, HarnessTable>,
     pub(super) whole_programs: Option<Spanned<bool>>,
     pub(super) reveal_answers: Option<bool>,
     pub(super) groups: Spanned<Vec<GroupTable>>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Scoring {
-    /// A test is passed or failed.
-    #[default]
-    Points,
-    /// The validator scores each test.
-    Sum,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Objective {
+pub(super) enum Objective {
     Max,
     Min,
 }
@@ -68,7 +57,7 @@ pub(super) struct Margins {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "struct Program")]
 pub(super) struct ProgramTable {
     pub(super) builtin: Option<Spanned<String>>,
     pub(super) program: Option<Spanned<String>>,
@@ -98,13 +87,11 @@ impl ProgramTable {
     }
 }
 
-/// The rest of the program, for submissions that are only a function.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Harness {
-    pub(crate) file: Spanned<String>,
-    /// Finds the function's definition.
-    pub(crate) function: Pattern,
+#[serde(deny_unknown_fields, expecting = "struct Harness")]
+pub(super) struct HarnessTable {
+    pub(super) file: Spanned<String>,
+    pub(super) function: Pattern,
 }
 
 #[derive(Deserialize)]
@@ -129,7 +116,7 @@ pub(super) struct GroupTable {
 #[serde(try_from = "TestsTable")]
 pub(super) enum Tests {
     One(Recipe),
-    /// With their generator and its arguments. They are listed only once their total is known to be within the limit.
+    /// Seeds with their generator and its arguments. They become recipes once the total is known to be in the limit.
     Seeds(Seeds, String, Vec<String>),
 }
 
@@ -169,8 +156,8 @@ impl TryFrom<TestsTable> for Tests {
         Ok(match (name, seed, seeds, input, answer) {
             (None, None, Some(seeds), None, None) => Self::Seeds(seeds, generator, args),
             (Some(name), Some(seed), None, None, None) => {
-                let variety = GeneratorCall { generator: generator.into(), arguments: args.into() };
-                Self::One(Recipe { name, origin: Origin::Seed(seed, variety) })
+                let call = GeneratorCall { generator: generator.into(), arguments: args.into() };
+                Self::One(Recipe { name, origin: Origin::Seed(seed, call) })
             }
             (Some(name), None, None, Some(text), answer) if args.is_empty() && generator.is_empty() => {
                 Self::One(Recipe { name, origin: Origin::Text(text, answer) })

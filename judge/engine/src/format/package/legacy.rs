@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::data::{Folder, Inherited, Item, Reader};
+use super::folder::{Folder, Item};
+use super::reader::{Inherited, Reader};
 use super::yaml::Entry;
 use crate::error::{self, Error};
-use crate::problem::Scale;
+use crate::problem::{Role, Scale};
 use crate::scoring::{Aggregate, Failure, Node, Part, Passing, Worth};
 
 pub(super) const KEYS: &[&str] =
@@ -22,13 +23,13 @@ pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -
 
 /// The group of the last of these folders, each of which is in the one before.
 fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<Node, Error> {
-    let (folder, get) =
-        (path[path.len() - 1], |key: &str| path.iter().rev().find_map(|folder| folder.get(key)));
+    let folder = path[path.len() - 1];
+    let get = |key: &str| path.iter().rev().find_map(|folder| folder.get(key));
     let mut inherited = reader.inherit(folder, parent, KEYS)?;
     let score = |key: &str, usual: f64| get(key).map_or(Ok(usual), |key| key.number(-1e15, 1e15));
     let accepted = Some(score("accept_score", 1.0)?);
     let rejected = score("reject_score", 0.0)?;
-    (inherited.case.worth, inherited.case.scale) = match reader.metadata {
+    (inherited.settings.worth, inherited.settings.scale) = match reader.metadata {
         metadata if !metadata.is_scoring => (Worth::Nothing, Scale::Nothing),
         metadata if metadata.has_scorer => {
             (Worth::Score { accepted: None, rejected }, Scale::From(f64::NEG_INFINITY))
@@ -37,7 +38,7 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
     };
 
     let start = reader.tests.len();
-    let case = Arc::new(inherited.case.clone());
+    let shared = Arc::new(inherited.settings.clone());
     let mut parts = Vec::new();
     let mut maxima = Vec::new();
     for item in &folder.items {
@@ -50,8 +51,8 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
                 parts.push(Part::Group(inner));
             }
             Item::Test(input) if path.len() > 1 => {
-                reader.add(folder, input, &inherited, &case)?;
-                maxima.push(case.worth.maximum());
+                reader.add(folder, input, &inherited, &shared)?;
+                maxima.push(shared.worth.maximum());
                 match parts.last_mut() {
                     Some(Part::Tests(tests)) => tests.end += 1,
                     _ => parts.push(Part::Tests(reader.tests.len() - 1..reader.tests.len())),
@@ -65,8 +66,8 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
         get("grading").map_or(Ok(false), |key| key.choice(&[("default", false), ("custom", true)]))?;
     let (aggregate, passing) = match get("grading").filter(|_| is_custom) {
         Some(key) => {
-            let grader =
-                reader.grader.ok_or_else(|| key.error("the package has no program in `graders/`"))?;
+            let grader = reader.problem.programs_in(Role::Grader).next();
+            let grader = grader.ok_or_else(|| key.error("the package has no program in `graders/`"))?;
             let flags = get("grader_flags").map(Entry::words).transpose()?.unwrap_or_default();
             (Aggregate::Program(grader, flags), Passing::default())
         }
@@ -91,7 +92,7 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
     })
 }
 
-/// Of flags that contradict each other, the last counts.
+/// Reads the flags of the default grader. If two contradict each other, the later one counts.
 fn default_grader(flags: Option<Entry>, is_root: bool) -> Result<(Aggregate, Passing), Error> {
     let mut aggregate = Aggregate::Sum;
     let mut passing = Passing { failure: Failure::Worst, by_any: false };

@@ -1,4 +1,4 @@
-//! `problem.yaml`.
+//! Reads `problem.yaml`.
 
 use std::time::Duration;
 
@@ -31,17 +31,17 @@ const DAY: f64 = 24.0 * 3600.0;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Version {
     Legacy,
-    /// It changed over two years, from nearly the one to nearly the other, so the names of both are read.
+    /// The draft changed over two years from nearly `Legacy` to nearly `Modern`, so the keys of both are read.
     Draft,
     Modern,
 }
 
-/// What the rest of the package is read by.
+/// The settings on which the reading of the rest of the package depends.
 pub(super) struct Metadata<'y> {
     pub(super) version: Version,
     pub(super) is_scoring: bool,
     pub(super) is_interactive: bool,
-    /// A legacy validator that gives each test its score.
+    /// Whether it has a legacy validator that gives each test its score.
     pub(super) has_scorer: bool,
     /// The key that says whether there is a validator, and whether there must be one.
     pub(super) validation: Option<(Entry<'y>, bool)>,
@@ -50,7 +50,7 @@ pub(super) struct Metadata<'y> {
 }
 
 impl Version {
-    /// The keys that this version has, of those in the older and the newer one.
+    /// Picks the lists of keys that this version of the format has.
     pub(super) fn pick<'k>(
         self,
         common: &'k [&str],
@@ -66,7 +66,7 @@ impl Version {
 }
 
 impl<'y> Metadata<'y> {
-    /// What concerns judging goes into `problem`.
+    /// Also sets the rules and limits of `problem`.
     pub(super) fn read(top: Entry<'y>, problem: &mut Problem) -> Result<Self, Error> {
         use Version::{Draft, Legacy, Modern};
         let versions = [
@@ -100,8 +100,9 @@ impl<'y> Metadata<'y> {
         };
 
         read_rules(top, problem)?;
-        problem.allows_writing = top.get("allow_file_writing").map_or(Ok(version != Modern), Entry::flag)?;
-        problem.shows_submission = version == Modern;
+        let allows_writing = top.get("allow_file_writing").map_or(Ok(version != Modern), Entry::flag)?;
+        problem.submissions.is_read_only = !allows_writing;
+        problem.validation.shows_submission = version == Modern;
         Ok(Self {
             version,
             is_scoring: is("scoring"),
@@ -136,8 +137,8 @@ fn read_rules(top: Entry, problem: &mut Problem) -> Result<(), Error> {
         problem.minimizes =
             objective.map_or(Ok(false), |key| key.choice(&[("max", false), ("min", true)]))?;
     }
-    problem.languages = top.get("languages").map(Entry::words).transpose()?.unwrap_or_default();
-    problem.languages.retain(|language| language != "all");
+    problem.submissions.languages = top.get("languages").map(Entry::words).transpose()?.unwrap_or_default();
+    problem.submissions.languages.retain(|language| language != "all");
     for constant in top.get("constants").map(Entry::entries).transpose()?.unwrap_or_default() {
         let name = constant.key;
         let values = &mut problem.constants.values;
@@ -150,7 +151,7 @@ fn read_rules(top: Entry, problem: &mut Problem) -> Result<(), Error> {
     Ok(())
 }
 
-/// Gives those of the validator.
+/// Sets the limits of `problem`, and returns those of its validator.
 fn read_limits(
     table: Option<Entry>,
     version: Version,
@@ -163,24 +164,21 @@ fn read_limits(
     let time =
         |key: &str| get(key).map(|key| key.number(0.001, DAY).map(Duration::from_secs_f64)).transpose();
     let size = |key: &str, unit: u64| {
-        get(key)
-            .map(|key| {
-                key.number(1.0, f64::from(1 << 20)).map(|number| ByteSize((number * unit as f64) as u64))
-            })
-            .transpose()
+        let number = get(key).map(|key| key.number(1.0, f64::from(1 << 20))).transpose();
+        number.map(|number| number.map(|number| ByteSize((number * unit as f64) as u64)))
     };
     let mib = |key: &str, usual: u64| size(key, 1 << 20).map(|size| size.unwrap_or(ByteSize::mib(usual)));
 
     let memory = Some(mib("memory", 2048)?);
     let output = Some(mib("output", 8)?);
     let time_limit = time("time_limit")?.or(domjudge_time_limit(&problem.folder)?);
-    problem.limits = LimitChanges { time: time_limit, memory, output };
-    let time_owed = time("compilation_time")?;
-    let memory_owed = size("compilation_memory", 1 << 20)?;
-    problem.compile_limits = LimitChanges { time: time_owed, memory: memory_owed, output: None };
-    problem.code_limit = size("code", 1 << 10)?;
+    problem.limits.run = LimitChanges { time: time_limit, memory, output };
+    problem.limits.compile.time = time("compilation_time")?;
+    problem.limits.compile.memory = size("compilation_memory", 1 << 20)?;
+    problem.submissions.code_limit = size("code", 1 << 10)?;
     if has_passes {
-        problem.passes = get("validation_passes").map_or(Ok(2.0), |key| key.number(2.0, 1000.0))? as u32;
+        let passes = get("validation_passes").map_or(Ok(2.0), |key| key.number(2.0, 1000.0))?;
+        problem.validation.passes = passes as u32;
     }
 
     let names = ["ac_to_time_limit", "time_limit_to_tle"];
@@ -190,11 +188,11 @@ fn read_limits(
     };
     let usual = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     let step = time("time_resolution")?.unwrap_or(Duration::from_secs(1));
-    problem.timing = Timing {
+    problem.limits.timing = Timing {
         accepted: factor("time_multiplier", names[0], usual.0)?,
         too_slow: factor("time_safety_margin", names[1], usual.1)?,
-        step: problem.limits.time.is_none().then_some(step),
+        step: time_limit.is_none().then_some(step),
     };
-    let patience = time("validation_time")?.unwrap_or(Duration::from_secs(60));
-    Ok(Limits::new(patience, mib("validation_memory", 2048)?, mib("validation_output", 64)?))
+    let validation_time = time("validation_time")?.unwrap_or(Duration::from_secs(60));
+    Ok(Limits::new(validation_time, mib("validation_memory", 2048)?, mib("validation_output", 64)?))
 }

@@ -1,71 +1,131 @@
 //! ICPC and Kattis problem packages, in the legacy, 2023-07-draft and 2025-09 versions of their format.
 
-mod data;
-mod expectations;
+mod folder;
 mod legacy;
 mod metadata;
 mod modern;
+mod reader;
+mod submissions;
 mod yaml;
 
-use self::data::{Data, Folder};
+use self::folder::{Folder, entries};
 use self::metadata::{Metadata, Version};
+use self::reader::Reader;
+#[cfg(test)]
+pub(crate) use self::reader::matching_of;
 use self::yaml::Yaml;
-use super::native::Scoring;
+use super::examples::is_accepted;
 use crate::error::Error;
 use crate::location::Location;
-use crate::problem::{Checker, Constants, Implementation, Kind, Plan, Problem, Program, ProgramId, Role};
+use crate::problem::{
+    Check, Constants, Implementation, Listing, MOST_TESTS, Problem, Program, ProgramId, Role, Scale, Scoring,
+    SelfTest, Suite, Test, TestSettings, ValidationRules, too_many_tests,
+};
 
-pub(crate) const SETTINGS: &str = "problem.yaml";
+pub(super) const SETTINGS: &str = "problem.yaml";
 
-pub(crate) fn load(id: String, folder: Location) -> Result<Problem, Error> {
+pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
     let yaml = Yaml::read(&folder.join(SETTINGS), &Constants::default())?;
-    let mut problem = Problem::new(id, Kind::Package, folder.clone(), folder.join("data"));
+    let mut problem = Problem::new(id, folder.clone(), folder.join("data"));
+    problem.allows_any_language = true;
+    problem.tests.shown_output_ending = Some("out");
+    problem.validation = ValidationRules {
+        hides_judge_messages: true,
+        validates_any_input: false,
+        zero_means_valid: false,
+        ..ValidationRules::default()
+    };
     let metadata = Metadata::read(yaml.top(), &mut problem)?;
     let unsupported = folder.join("static_validator");
     if !entries(&unsupported)?.is_empty() {
         return Err(Error::file(unsupported, "static validators are not supported"));
     }
-    problem.statement = statement(&folder)?.unwrap_or(problem.statement);
-    problem.includes = Some(folder.join("include")).filter(Location::is_dir);
+    problem.statement = statement(&folder)?.or(problem.statement);
+    problem.submissions.includes = Some(folder.join("include")).filter(Location::is_dir);
     add_validators(&mut problem, &metadata)?;
     add_input_validators(&mut problem)?;
-
-    let top = Folder::read(&problem.data, String::new(), &problem, metadata.version)?;
-    let grader = add_grader(&mut problem)?;
-    let data = Data::read(&top, &problem, &metadata, grader)?;
-    (problem.usual_case, problem.self_tests) = (data.usual_case, data.self_tests);
-    problem.examples = expectations::examples(&problem, metadata.version, &data.suite)?;
-    problem.plan = Plan::Stored(data.suite);
-
-    let accepted = problem.examples.iter().filter(|example| example.is_accepted());
-    for sources in accepted.map(|example| example.sources.clone()).collect::<Vec<_>>() {
-        let program = problem.add(Program { sources, ..Program::new(Role::Reference, folder.clone()) });
-        problem.references.push(Implementation::Program(program));
+    if problem.statement.is_none() {
+        problem.verification.warnings.push(("problem", "it has no statement".to_owned()));
     }
+
+    let data = Folder::read(&problem.tests.data, String::new(), &problem.constants, metadata.version)?;
+    add_grader(&mut problem)?;
+    let suite = read_tests(&mut problem, &data, &metadata)?;
+    add_examples(&mut problem, metadata.version, &suite)?;
+    problem.tests.listing = Listing::Stored(suite);
     Ok(problem)
 }
 
-/// What the folder holds, if it is there, in the format's order. It passes over names that the format forbids.
-fn entries(folder: &Location) -> Result<Vec<Location>, Error> {
-    let mut entries = if folder.is_dir() { folder.entries()? } else { Vec::new() };
-    entries.retain(is_named_well);
-    entries.sort_by_cached_key(|entry| if entry.is_dir() { entry.name() } else { entry.stem() });
-    Ok(entries)
+/// Returns the tests that are judged, and gives `problem` the tests of its own validators.
+fn read_tests(problem: &mut Problem, data: &Folder, metadata: &Metadata) -> Result<Suite, Error> {
+    if data.judged().next().is_none() {
+        return Err(Error::file(&data.place, "there are no tests (*.in files) in `sample` or `secret`"));
+    } else if data.count() > MOST_TESTS {
+        return Err(too_many_tests(&data.place));
+    }
+    let mut reader = Reader { problem, metadata, tests: Vec::new() };
+    let inherited = reader.start()?;
+    let has_legacy_grading = match metadata.version {
+        Version::Draft => data.find(legacy::KEYS).is_some() || metadata.has_scorer,
+        version => version == Version::Legacy,
+    };
+    let (keys, scheme) = match has_legacy_grading {
+        true => (legacy::KEYS, legacy::scheme(&mut reader, data, &inherited)?),
+        false => (modern::KEYS, modern::scheme(&mut reader, data, &inherited)?),
+    };
+    let tests = std::mem::take(&mut reader.tests);
+
+    let inherited = reader.inherit(data, &inherited, keys)?;
+    let mut self_tests: Vec<(SelfTest, Test)> = tests.iter().filter_map(shown_output).collect();
+    for folder in data.folders() {
+        let kind = match folder.name.trim_end_matches('s') {
+            "invalid_input" => SelfTest::InvalidInput,
+            "invalid_output" => SelfTest::InvalidOutput,
+            "valid_output" => SelfTest::ValidOutput,
+            _ => continue,
+        };
+        reader.add_all(folder, &reader.inherit(folder, &inherited, keys)?)?;
+        self_tests.extend(reader.tests.drain(..).map(|test| (kind, test)));
+    }
+    problem.verification.self_tests = self_tests;
+    if !tests.iter().any(|test| test.name.starts_with("secret/")) {
+        problem.verification.warning_of_tests = Some("it has no secret tests");
+    }
+    if let Some(last) = tests.last() {
+        problem.tests.usual = TestSettings { scale: Scale::Free, files: None, ..(*last.settings).clone() };
+    }
+    Ok(Suite { tests, scheme })
 }
 
-/// The same, without the headers and notes that lie beside programs.
+/// An answer file need not be a right output, unless the statement shows it as a sample's output.
+fn shown_output(test: &Test) -> Option<(SelfTest, Test)> {
+    let input = test.file().filter(|_| test.name.starts_with("sample/"))?;
+    let has = |ending: &str| input.with_extension(ending).is_file();
+    let ending = if has("out") { Some("out") } else { (!has("ans.statement")).then_some("ans") };
+    Some((SelfTest::ShownOutput(ending?), test.clone()))
+}
+
+/// Each accepted example can also serve as the reference.
+fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Result<(), Error> {
+    let examples = submissions::read(problem, version, suite)?;
+    for example in examples.iter().filter(|example| is_accepted(example)) {
+        let reference = Program::new(Role::Reference, example.sources.location.clone());
+        let reference = problem.add(Program { sources: example.sources.clone(), ..reference });
+        problem.references.push(Implementation::Program(reference));
+    }
+    if !problem.has_reference() {
+        problem.verification.fault_of_examples = Some("there is no submission in submissions/accepted");
+    }
+    problem.verification.examples = examples;
+    Ok(())
+}
+
+/// Lists a folder of programs, without the headers and notes that lie beside them.
 fn programs_in(folder: &Location) -> Result<Vec<Location>, Error> {
     Ok(entries(folder)?.into_iter().filter(|entry| !entry.has_ending(&["h", "hpp", "md", "txt"])).collect())
 }
 
-fn is_named_well(entry: &Location) -> bool {
-    let name = entry.name();
-    name.starts_with(|first: char| first.is_alphanumeric() || first == '_')
-        && !name.ends_with('~')
-        && name != "__pycache__"
-}
-
-/// In English if there is one, and in Markdown rather than LaTeX rather than PDF.
+/// Prefers a statement in English, and then Markdown to LaTeX and LaTeX to PDF.
 fn statement(folder: &Location) -> Result<Option<Location>, Error> {
     let files = [entries(&folder.join("statement"))?, entries(&folder.join("problem_statement"))?].concat();
     let rank = |file: &Location| {
@@ -81,21 +141,17 @@ fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Erro
     let several = problem.folder.join("output_validators");
     let mut programs = programs_in(&several)?;
     if !programs.is_empty() && metadata.version == Version::Modern {
-        return Err(Error::file(
-            several,
-            "in this version of the format, `output_validator/` is itself the program",
-        ));
+        let cause = "in this version of the format, `output_validator/` is itself the program";
+        return Err(Error::file(several, cause));
     }
     programs.extend((!entries(&one)?.is_empty()).then_some(one));
-    let is_alone = metadata.is_interactive || problem.passes > 1;
+    let is_alone = metadata.is_interactive || problem.validation.passes > 1;
     match (&programs[..], metadata.validation) {
         ([], Some((key, true))) => return Err(key.error("the package has no output validator")),
         ([], _) => return Ok(()),
         ([first, ..], None | Some((_, false))) if metadata.version == Version::Legacy => {
-            return Err(Error::file(
-                first,
-                "this validator would not be used: problem.yaml lacks `validation: custom`",
-            ));
+            let cause = "this validator would not be used: problem.yaml lacks `validation: custom`";
+            return Err(Error::file(first, cause));
         }
         ([_, second, ..], _) if is_alone => {
             return Err(Error::file(second, "an interactive or multi-pass problem has only one validator"));
@@ -106,12 +162,12 @@ fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Erro
     let add = |place: Location| {
         problem.add(Program { limits: metadata.validation_limits, ..Program::new(role, place) })
     };
-    let mut programs: Vec<ProgramId> = programs.into_iter().map(add).collect();
-    if metadata.is_interactive {
-        (problem.interactor, problem.needs_answers) = (programs.pop(), false);
-    }
-    problem.checker = Checker::Programs(programs);
-    problem.scoring = if metadata.is_scoring { Scoring::Sum } else { Scoring::Points };
+    let programs: Vec<ProgramId> = programs.into_iter().map(add).collect();
+    // An interactor gives the verdict itself, and leaves no output to check.
+    let validators = programs.into_iter().filter(|_| role == Role::Validator);
+    problem.tests.usual.check_output_by(validators.map(Check::Program));
+    problem.validation.needs_answers = role == Role::Validator;
+    problem.tests.scoring = if metadata.is_scoring { Scoring::Sum } else { Scoring::Points };
     Ok(())
 }
 
@@ -119,10 +175,10 @@ fn add_input_validators(problem: &mut Problem) -> Result<(), Error> {
     for name in ["input_validators", "input_format_validators"] {
         for place in programs_in(&problem.folder.join(name))? {
             if place.has_ending(&["ctd", "viva"]) {
-                problem.notes.push(format!("{place} is skipped: Checktestdata and VIVA scripts are not run"));
+                let warning = format!("{place} is skipped: Checktestdata and VIVA scripts are not run");
+                problem.verification.warnings.push(("inputs", warning));
             } else {
-                let program = problem.add(Program::new(Role::InputValidator, place));
-                problem.input_validators.push(program);
+                problem.add(Program::new(Role::InputValidator, place));
             }
         }
     }

@@ -1,20 +1,21 @@
 //! Scoring in the 2025-09 format and its drafts: samples never score, and `secret` has tests or one level of groups.
 
-use super::data::{Folder, Inherited, Reader};
+use super::folder::Folder;
 use super::metadata::Version;
+use super::reader::{Inherited, Reader};
 use super::yaml::Entry;
 use crate::error::Error;
 use crate::problem::{Aggregation, Scale};
 use crate::scoring::{Aggregate, Node};
 
-/// The last is the table in which the drafts had the others.
+/// The drafts of the format kept the other keys in the table `scoring`.
 pub(super) const KEYS: &[&str] = &["max_score", "score_aggregation", "require_pass", "scoring"];
 const AGGREGATIONS: [(&str, Aggregation); 3] =
     [("sum", Aggregation::Sum), ("min", Aggregation::Min), ("pass-fail", Aggregation::All)];
 
 /// The scoring keys of one folder.
 struct Rules<'y> {
-    /// `None` if it is not given, and the inner one if it is `unbounded`.
+    /// This is `None` if it is not given, and `Some(None)` if it is `unbounded`.
     maximum: Option<Option<f64>>,
     aggregation: Aggregation,
     requires: Option<Entry<'y>>,
@@ -45,7 +46,7 @@ pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -
             scorer.secret(folder, &inherited)?
         } else {
             let start = scorer.reader.tests.len();
-            inherited.case.scale = if folder.name == "sample" { Scale::Free } else { Scale::Nothing };
+            inherited.settings.scale = if folder.name == "sample" { Scale::Free } else { Scale::Nothing };
             scorer.reader.add_all(folder, &inherited)?;
             let tests = start..scorer.reader.tests.len();
             Node { maximum: Some(0.0), stops: !is_scoring, ..Node::of_tests(&folder.name, tests) }
@@ -72,32 +73,22 @@ impl Scorer<'_, '_> {
             .collect::<Result<_, Error>>()?;
         let claimed: f64 = all.iter().filter_map(|(_, rules)| rules.maximum.flatten()).sum();
         if rules.aggregation == Aggregation::Sum && maximum.is_some_and(|maximum| claimed > maximum + 1e-9) {
-            return Err(Error::file(
-                &secret.place,
-                format!("its groups add up to {claimed}, above its own `max_score`"),
-            ));
+            let cause = format!("its groups add up to {claimed}, above its own `max_score`");
+            return Err(Error::file(&secret.place, cause));
         }
         // The drafts share what is left among the groups that state nothing.
-        let among = if rules.aggregation == Aggregation::Min {
-            1
-        } else {
-            all.iter().filter(|(_, rules)| rules.maximum.is_none()).count()
-        };
+        let unstated = all.iter().filter(|(_, rules)| rules.maximum.is_none()).count();
+        let among = if rules.aggregation == Aggregation::Min { 1 } else { unstated };
         let share = maximum.filter(|_| is_draft).map(|maximum| (maximum - claimed).max(0.0) / among as f64);
 
         let mut groups = Vec::new();
         for (folder, rules) in &all {
             let own = rules.maximum.unwrap_or(share);
+            let refuse = |cause: &str| Err(Error::file(&folder.place, cause));
             if folder.count() == 0 || (folder.settings().is_none() && !is_draft) {
-                return Err(Error::file(
-                    &folder.place,
-                    "beside other groups, it needs tests and a test_group.yaml",
-                ));
+                return refuse("beside other groups, it needs tests and a test_group.yaml");
             } else if own.is_none() && maximum.is_some() {
-                return Err(Error::file(
-                    &folder.place,
-                    "the group needs a `max_score`, since `secret` has one",
-                ));
+                return refuse("the group needs a `max_score`, since `secret` has one");
             }
             groups.push(self.group(folder, self.reader.inherit(folder, inherited, KEYS)?, rules, own)?);
         }
@@ -125,8 +116,8 @@ impl Scorer<'_, '_> {
         let tests = Node::of_tests(&folder.name, start..start + folder.count());
         let (node, worth) =
             rules.aggregation.of_tests(Node { requires: self.requirements(rules)?, ..tests }, maximum);
-        inherited.case.worth = worth;
-        inherited.case.scale = match worth.maximum() {
+        inherited.settings.worth = worth;
+        inherited.settings.scale = match worth.maximum() {
             _ if rules.aggregation == Aggregation::All => Scale::Nothing,
             Some(_) if self.is_early_draft => Scale::Share,
             Some(most) => Scale::UpTo(most),

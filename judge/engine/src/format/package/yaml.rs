@@ -38,14 +38,12 @@ pub(super) struct Entry<'y> {
 impl Yaml {
     pub(super) fn read(file: &Location, constants: &Constants) -> Result<Self, Error> {
         let text = Text::new(file, constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?, file)?);
-        // `no` is the code of a language.
+        // `no` is the code for Norwegian, so it must not be read as a truth value.
         let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
-        let root =
-            serde_saphyr::from_str_with_options::<Option<Value>>(&text.text, options).map_err(|error| {
-                text.error_on(
-                    error.location().map(|place| place.line() as usize),
-                    format!("it is not valid YAML: {error}"),
-                )
+        let root: Option<Value> =
+            serde_saphyr::from_str_with_options(&text.text, options).map_err(|error| {
+                let line = error.location().map(|place| place.line() as usize);
+                text.error_on(line, format!("it is not valid YAML: {error}"))
             })?;
         let mut root = root.unwrap_or(Value::Null);
         root.spell(&text.text);
@@ -84,10 +82,8 @@ impl<'y> Entry<'y> {
     }
 
     pub(super) fn any_of(self, keys: &[&str]) -> Option<Self> {
-        self.entries()
-            .ok()?
-            .into_iter()
-            .find(|entry| keys.contains(&entry.key) && !matches!(entry.value, Value::Null))
+        let mut entries = self.entries().ok()?.into_iter();
+        entries.find(|entry| keys.contains(&entry.key) && !matches!(entry.value, Value::Null))
     }
 
     /// Refuses any key that is in none of these lists.

@@ -8,19 +8,11 @@ use std::ops::Range;
 use self::decimal::Decimal;
 use self::visible::{shown, whole_characters};
 use crate::plugin::Validation;
+use crate::problem::Matching;
 
 /// What is shown of a line on each side of a difference.
 const CONTEXT_BYTES: usize = 60;
 const TOKEN_BYTES: usize = 40;
-
-/// By default, tokens must be equal byte for byte, and the white space between them does not matter.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Matching {
-    pub(crate) ignores_case: bool,
-    pub(crate) keeps_spaces: bool,
-    pub(crate) absolute: Option<f64>,
-    pub(crate) relative: Option<f64>,
-}
 
 #[derive(Clone, Copy)]
 struct Cursor<'a> {
@@ -28,114 +20,84 @@ struct Cursor<'a> {
     at: usize,
 }
 
-impl Matching {
-    /// That of a package's default validator with these arguments.
-    pub(crate) fn of_arguments(arguments: &[String]) -> Result<Self, String> {
-        let mut matching = Self { ignores_case: true, ..Self::default() };
-        let mut words = arguments.iter();
-        while let Some(word) = words.next() {
-            let mut tolerance = || {
-                let number =
-                    words.next().and_then(|number| float(number.as_bytes())).filter(|&number| number >= 0.0);
-                number.map(Some).ok_or_else(|| format!("`{word}` needs a number from 0 up after it"))
-            };
-            match word.as_str() {
-                "case_sensitive" => matching.ignores_case = false,
-                "space_change_sensitive" => matching.keeps_spaces = true,
-                "float_absolute_tolerance" => matching.absolute = tolerance()?,
-                "float_relative_tolerance" => matching.relative = tolerance()?,
-                "float_tolerance" => [matching.absolute, matching.relative] = [tolerance()?; 2],
-                _ => return Err(format!("the default validator has no argument `{word}`")),
+pub(super) fn compare(rules: Matching, answer: &[u8], output: &[u8]) -> Validation {
+    let mut expected = Cursor { text: answer, at: 0 };
+    let mut found = Cursor { text: output, at: 0 };
+    // A wrong token matters more than a wrong space before it.
+    let mut spacing = None;
+    let is_identical = answer == output;
+    while !is_identical && expected.at + found.at < answer.len() + output.len() {
+        let starts = (expected, found);
+        if expected.take(true) != found.take(true) && rules.keeps_spaces {
+            spacing = spacing.or(Some(starts));
+        }
+        let mut expected_end = expected;
+        let mut found_end = found;
+        let right = expected_end.take(false);
+        let given = found_end.take(false);
+        let message = match (right, given) {
+            ([], []) => break,
+            ([], _) => {
+                format!("line {}: found {} after the end of the answer", found.line(), quoted(given))
             }
-        }
-        Ok(matching)
-    }
-
-    pub(crate) fn compare(self, answer: &[u8], output: &[u8]) -> Validation {
-        let mut expected = Cursor { text: answer, at: 0 };
-        let mut found = Cursor { text: output, at: 0 };
-        // A wrong token matters more than a wrong space before it.
-        let mut spacing = None;
-        let is_identical = answer == output;
-        while !is_identical && expected.at + found.at < answer.len() + output.len() {
-            let starts = (expected, found);
-            if expected.take(true) != found.take(true) && self.keeps_spaces {
-                spacing = spacing.or(Some(starts));
+            (_, []) if output.trim_ascii().is_empty() => {
+                format!("the output is empty; expected {}", quoted(right))
             }
-            let mut expected_end = expected;
-            let mut found_end = found;
-            let right = expected_end.take(false);
-            let given = found_end.take(false);
-            let message = match (right, given) {
-                ([], []) => break,
-                ([], _) => {
-                    format!("line {}: found {} after the end of the answer", found.line(), quoted(given))
-                }
-                (_, []) if output.trim_ascii().is_empty() => {
-                    format!("the output is empty; expected {}", quoted(right))
-                }
-                (_, []) => format!("the output ends too soon; expected {} next", quoted(right)),
-                _ => match self.difference(right, given) {
-                    Some(how) => {
-                        // Long tokens are shown from a little before their difference.
-                        let same =
-                            right.iter().zip(given).take_while(|(right, given)| right == given).count();
-                        let skipped = if same < TOKEN_BYTES - 4 { 0 } else { same - TOKEN_BYTES / 2 };
-                        expected.at += skipped;
-                        found.at += skipped;
-                        let [right, given] = [right, given].map(|token| quoted_from(token, skipped));
-                        format!("line {}: expected {right}, found {given}{how}", found.line())
-                    }
-                    None => {
-                        (expected, found) = (expected_end, found_end);
-                        continue;
-                    }
-                },
-            };
-            return wrong(message, expected, found, false);
-        }
-        match spacing {
-            None => Validation::right("matches the answer"),
-            Some((expected, found)) => {
-                wrong(format!("line {}: only the white space differs", found.line()), expected, found, true)
+            (_, []) => format!("the output ends too soon; expected {} next", quoted(right)),
+            _ => {
+                let Some(how) = difference(rules, right, given) else {
+                    expected = expected_end;
+                    found = found_end;
+                    continue;
+                };
+                // Long tokens are shown from a little before their difference.
+                let same = right.iter().zip(given).take_while(|(right, given)| right == given).count();
+                let skipped = if same < TOKEN_BYTES - 4 { 0 } else { same - TOKEN_BYTES / 2 };
+                expected.at += skipped;
+                found.at += skipped;
+                let [right, given] = [right, given].map(|token| quoted_from(token, skipped));
+                format!("line {}: expected {right}, found {given}{how}", found.line())
             }
-        }
-    }
-
-    /// `None` if the tokens match, and otherwise what there is to add about how they differ.
-    fn difference(self, right: &[u8], given: &[u8]) -> Option<String> {
-        if right == given || (self.ignores_case && right.eq_ignore_ascii_case(given)) {
-            return None;
-        }
-        let is_numeric = self.absolute.or(self.relative).is_some();
-        let Some(number) = is_numeric.then(|| float(right)).flatten() else {
-            return Some(match right.eq_ignore_ascii_case(given) {
-                true => "; the case differs".to_owned(),
-                false => visible::first_difference(right, given).unwrap_or_default(),
-            });
         };
-        let Some(value) = float(given) else { return Some(", which is not a number".to_owned()) };
-        let error = (value - number).abs();
-        let allowed = self
-            .relative
-            .map(|share| share * number.abs())
-            .into_iter()
-            .chain(self.absolute)
-            .fold(0.0, f64::max);
-        // Rounding to binary moves the error by this much at most.
-        let is_close = (error - allowed).abs() <= 4.0 * f64::EPSILON * number.abs().max(value.abs());
-        let exactly = is_close.then(|| self.allows_exactly(right, given)).flatten();
-        (!exactly.unwrap_or(error <= allowed))
-            .then(|| format!(": off by {error:.1e}, where {allowed:.1e} is allowed"))
+        return wrong(message, expected, found, false);
     }
+    match spacing {
+        None => Validation::right("matches the answer"),
+        Some((expected, found)) => {
+            wrong(format!("line {}: only the white space differs", found.line()), expected, found, true)
+        }
+    }
+}
 
-    fn allows_exactly(self, right: &[u8], given: &[u8]) -> Option<bool> {
-        let right = Decimal::parse(right)?;
-        let given = Decimal::parse(given)?;
-        let absolute = Decimal::of(self.absolute.unwrap_or(0.0))?;
-        let relative = Decimal::of(self.relative.unwrap_or(0.0))?.times(right)?;
-        Some(given.is_within(absolute, right)? || given.is_within(relative, right)?)
+/// Gives `None` if the tokens match, and otherwise a remark on how they differ, which may be empty.
+fn difference(rules: Matching, right: &[u8], given: &[u8]) -> Option<String> {
+    if right == given || (rules.ignores_case && right.eq_ignore_ascii_case(given)) {
+        return None;
     }
+    let is_numeric = rules.absolute.or(rules.relative).is_some();
+    let Some(number) = is_numeric.then(|| float(right)).flatten() else {
+        return Some(match right.eq_ignore_ascii_case(given) {
+            true => "; the case differs".to_owned(),
+            false => visible::first_difference(right, given).unwrap_or_default(),
+        });
+    };
+    let Some(value) = float(given) else { return Some(", which is not a number".to_owned()) };
+    let error = (value - number).abs();
+    let relative = rules.relative.unwrap_or(0.0) * number.abs();
+    let allowed = [relative, rules.absolute.unwrap_or(0.0)].into_iter().fold(0.0, f64::max);
+    // Rounding to binary moves the error by this much at most.
+    let is_close = (error - allowed).abs() <= 4.0 * f64::EPSILON * number.abs().max(value.abs());
+    let exactly = is_close.then(|| is_within_exactly(rules, right, given)).flatten();
+    (!exactly.unwrap_or(error <= allowed))
+        .then(|| format!(": off by {error:.1e}, where {allowed:.1e} is allowed"))
+}
+
+fn is_within_exactly(rules: Matching, right: &[u8], given: &[u8]) -> Option<bool> {
+    let right = Decimal::parse(right)?;
+    let given = Decimal::parse(given)?;
+    let absolute = Decimal::of(rules.absolute.unwrap_or(0.0))?;
+    let relative = Decimal::of(rules.relative.unwrap_or(0.0))?.times(right)?;
+    Some(given.is_within(absolute, right)? || given.is_within(relative, right)?)
 }
 
 impl<'a> Cursor<'a> {
@@ -151,7 +113,7 @@ impl<'a> Cursor<'a> {
         memchr::memchr_iter(b'\n', &self.text[..self.at]).count() + 1
     }
 
-    /// Its line, or with `shows_spaces` up to the next token with every space made visible.
+    /// The text of its line. With `shows_spaces`, the text ends at the next token and every space is made visible.
     fn surroundings(mut self, shows_spaces: bool) -> String {
         let before = &self.text[..self.at];
         let at = self.at;
@@ -201,10 +163,11 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::format::matching_of;
 
     fn compare(arguments: &str, answer: &str, output: &str) -> Validation {
         let arguments: Vec<String> = arguments.split_whitespace().map(str::to_owned).collect();
-        Matching::of_arguments(&arguments).unwrap().compare(answer.as_bytes(), output.as_bytes())
+        super::compare(matching_of(&arguments).unwrap(), answer.as_bytes(), output.as_bytes())
     }
 
     #[test]
@@ -249,9 +212,7 @@ mod tests {
             );
         }
         for arguments in [vec!["float_tolerance"], vec!["float_tolerance", "-1"], vec!["fuzzy"]] {
-            assert!(
-                Matching::of_arguments(&arguments.into_iter().map(String::from).collect::<Vec<_>>()).is_err()
-            );
+            assert!(matching_of(&arguments.into_iter().map(String::from).collect::<Vec<_>>()).is_err());
         }
     }
 

@@ -1,0 +1,135 @@
+//! Runs one test and gives it its verdict. A run that a busy machine may have spoilt is repeated.
+
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
+
+use judge_sandbox::{Ending, InteractionEnd, Limit, Limits, Outcome};
+
+use super::context::Context;
+use super::execute::{Execution, OutputIs, execute};
+use super::prepared_suite::{Part, PreparedTest};
+use crate::build::Runnable;
+use crate::error::Error;
+use crate::plugin::Validation;
+use crate::problem::TestData;
+use crate::results::{Excerpt, TestResult, Verdict};
+use crate::scoring::{failure, is_crash};
+use crate::units::show_time;
+
+/// A run that fails has often printed without end, so only this much of its output is kept.
+const FAILED_OUTPUT_BYTES: usize = 2048;
+
+/// Every run holds this lock for reading. A repeated run holds it for writing, so that it has the machine to itself.
+static CORES: RwLock<()> = RwLock::new(());
+
+#[derive(Clone, Copy)]
+pub(crate) struct TestRunner<'a, 'c> {
+    pub(crate) context: &'a Context<'c>,
+    pub(crate) program: &'a Runnable<'a>,
+    pub(crate) limits: Limits,
+    /// Whether a run that misses the time limit narrowly is repeated.
+    pub(crate) is_lenient: bool,
+}
+
+impl TestRunner<'_, '_> {
+    /// Whatever goes wrong on the judge's side becomes the verdict `JE`, so that the other tests still run.
+    pub(crate) fn run(&self, test: &PreparedTest) -> Result<TestResult, Error> {
+        let cause = match self.try_run(test) {
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => error.to_string(),
+            result => return result,
+        };
+        let (message, details) = cause.split_once('\n').unwrap_or((&cause, ""));
+        let mut result = TestResult::unrun(&test.name, Verdict::JudgeError, message.to_owned());
+        result.validation.explanation = (!details.is_empty()).then(|| details.to_owned());
+        result.validation.for_student = Some(Verdict::JudgeError.words().to_owned());
+        Ok(result)
+    }
+
+    fn try_run(&self, test: &PreparedTest) -> Result<TestResult, Error> {
+        if let Some(cause) = &test.record.validator_failure {
+            return Err(Error::Failed(cause.clone()));
+        }
+        let input = test.input()?;
+        let answer = test.answer()?;
+        let data = TestData { input: &input, answer: answer.as_deref(), settings: &test.settings };
+        let result = self.run_on(&test.name, data);
+        // The files for the working folder are read anew for each run.
+        if test.settings.files.is_some() { test.if_unchanged(Part::Input, result) } else { result }
+    }
+
+    pub(crate) fn run_on(&self, name: &str, data: TestData) -> Result<TestResult, Error> {
+        let (Execution { outcome, validation, interaction_end }, attempts) = self.execute_fairly(data)?;
+        let (verdict, validation, kept) = match validation {
+            Some(validation) => (Verdict::of(&validation), validation, Excerpt::MOST_BYTES),
+            None => {
+                let (verdict, message) = self.explain(&outcome, interaction_end)?;
+                (verdict, Validation { message, ..Validation::default() }, FAILED_OUTPUT_BYTES)
+            }
+        };
+        let has_failed = verdict != Verdict::Accepted;
+        Ok(TestResult {
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: outcome.memory,
+            attempts,
+            validation,
+            stderr: if has_failed { self.program.executable.stderr_excerpt(&outcome) } else { String::new() },
+            output: self.context.options.keep_data.then(|| Excerpt::up_to(&outcome.stdout, kept)),
+            is_plain_crash: verdict == Verdict::RunTimeError && is_crash(outcome.ending),
+            ..TestResult::unrun(name, verdict, String::new())
+        })
+    }
+
+    /// Gives the verdict of a run that failed, and its cause.
+    fn explain(&self, outcome: &Outcome, end: Option<InteractionEnd>) -> Result<(Verdict, String), Error> {
+        let failure = failure(&self.program.executable.measurements(outcome), &self.limits);
+        let (verdict, message) =
+            failure.ok_or_else(|| Error::Failed("the output was not validated".into()))?;
+        if verdict == Verdict::RunTimeError {
+            self.program.rule_out_toolchain(outcome)?;
+        }
+        let cause = match end.filter(|_| outcome.ending == Ending::Exceeded(Limit::Wall)) {
+            Some(InteractionEnd::Backlog) => "it wrote far more than the interactor has read",
+            Some(InteractionEnd::SubmissionFirst) => {
+                "it and the interactor were waiting for each other; flush the output after each line"
+            }
+            _ => return Ok((verdict, message)),
+        };
+        Ok((verdict, format!("stopped after {}, idle: {cause}", show_time(self.limits.wall))))
+    }
+
+    /// Gives the execution that counts, and the number of attempts that it took.
+    fn execute_fairly(&self, data: TestData) -> Result<(Execution, u32), Error> {
+        let run =
+            |limits| execute(self.context, &self.program.executable, limits, data, OutputIs::ToBeChecked);
+        let mut lenient = self.limits;
+        if self.is_lenient {
+            // The run may go on a little past its limit, to show that it misses it only narrowly.
+            lenient.cpu += (self.limits.cpu / 5).max(Duration::from_millis(20));
+        }
+        let first = {
+            let _shared = CORES.read().unwrap_or_else(PoisonError::into_inner);
+            run(lenient)?
+        };
+        // The interactor's rejection stands, and the judge has then killed the submission itself.
+        let is_rejected = first.interaction_end == Some(InteractionEnd::InteractorFirst)
+            && first.validation.as_ref().is_some_and(|validation| !validation.accepted);
+        if is_rejected || !is_doubtful(&first.outcome, self.limits.cpu) {
+            return Ok((first, 1));
+        }
+        drop(first);
+        let _alone = CORES.write().unwrap_or_else(PoisonError::into_inner);
+        Ok((run(self.limits)?, 2))
+    }
+}
+
+/// Whether other work on the machine may have caused the failure.
+fn is_doubtful(outcome: &Outcome, limit: Duration) -> bool {
+    match outcome.ending {
+        // The kernel kills with this signal when the machine is out of memory.
+        Ending::Exceeded(Limit::Waiting) | Ending::Signalled(libc::SIGKILL) => true,
+        Ending::Exceeded(_) => false,
+        Ending::Exited(_) | Ending::Signalled(_) => outcome.cpu > limit,
+    }
+}

@@ -1,0 +1,133 @@
+//! Applies a test's checks to the outcome of a run.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use judge_sandbox::Ending;
+
+use super::feedback::Decision;
+use super::history::History;
+use super::matching;
+use super::program::ValidatorRun;
+use crate::build::{Executable, Programs};
+use crate::error::Error;
+use crate::plugin::Validation;
+use crate::problem::{Check, Matching, Problem, ProgramId, TestData};
+use crate::text;
+
+/// The parts of a run's outcome that checks look at.
+#[derive(Clone, Copy)]
+pub(crate) struct Observed<'a> {
+    pub(crate) ending: Ending,
+    pub(crate) stdout: &'a [u8],
+}
+
+/// It checks one test, and keeps the validators' folders of feedback from one pass to the next.
+pub(crate) struct Checker<'a> {
+    problem: &'a Problem,
+    history: &'a History,
+    validators: BTreeMap<ProgramId, ValidatorRun<'a>>,
+    /// This is the submission, if the validators are shown its files.
+    shown: Option<&'a Executable>,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(
+        programs: &'a Programs,
+        history: &'a History,
+        submission: Option<&'a Executable>,
+    ) -> Result<Self, Error> {
+        let problem = programs.problem;
+        let shown = submission.filter(|_| problem.validation.shows_submission);
+        let open = |id: ProgramId| Ok((id, ValidatorRun::new(programs, id, history, shown)?));
+        let validators = problem.validators().map(open).collect::<Result<_, Error>>()?;
+        Ok(Self { problem, history, validators, shown })
+    }
+
+    pub(crate) fn interactor(&self) -> Option<&ValidatorRun<'a>> {
+        self.validators.get(&self.problem.interactor()?)
+    }
+
+    /// Applies the test's checks in order, until one does not accept. `so_far` is the interactor's decision, if there
+    /// is one. A fault of a built-in validator is reported under the name `culprit`.
+    pub(crate) fn apply(
+        &self,
+        data: TestData,
+        observed: Observed,
+        mut so_far: Option<Decision>,
+        culprit: &dyn Display,
+    ) -> Result<Decision, Error> {
+        let answer = data.answer.map(text::cleaned);
+        let cleaned = TestData { answer: answer.as_deref(), ..data };
+        for check in &data.settings.checks {
+            if so_far.as_ref().is_some_and(|decision| !decision.accepts()) {
+                break;
+            }
+            so_far = Some(match check {
+                Check::ExitStatus if observed.ending == Ending::Exited(0) => continue,
+                Check::ExitStatus => Decision::RunFailed,
+                Check::Matching(rules) => {
+                    Decision::Final(compare(*rules, data.answer, &answer, observed.stdout)?)
+                }
+                Check::Puzzle(_, puzzle) => {
+                    let validation = puzzle.validate(data.input, cleaned.answer, observed.stdout);
+                    Decision::Final(validation.map_err(|fault| fault.about(culprit))?)
+                }
+                Check::Program(id) => self.run_validator(*id, cleaned, observed.stdout)?,
+            });
+        }
+        so_far.ok_or_else(|| Error::Failed("there is no validator".into()))
+    }
+
+    /// Checks an output that did not come from a run.
+    pub(crate) fn validate(
+        &self,
+        data: TestData,
+        output: &[u8],
+        culprit: &dyn Display,
+    ) -> Result<Validation, Error> {
+        match self.apply(data, Observed { ending: Ending::Exited(0), stdout: output }, None, culprit)? {
+            Decision::Final(validation) => Ok(validation),
+            _ => Err(self.too_many_passes()),
+        }
+    }
+
+    /// Whether a submission would earn anything if it printed `text`, whatever it is told, and ended after one pass.
+    pub(crate) fn rewards(&self, data: TestData, text: &[u8]) -> Result<bool, Error> {
+        let so_far = self.interactor().map(|interactor| interactor.run(data, text)).transpose()?;
+        let output = self.interactor().map(ValidatorRun::output).transpose()?;
+        let observed = Observed { ending: Ending::Exited(0), stdout: output.as_deref().unwrap_or(text) };
+        let decision = self.apply(data, observed, so_far, &"the validator")?;
+        Ok(matches!(decision, Decision::Final(validation) if validation.accepted && validation.score != 0.0))
+    }
+
+    pub(crate) fn too_many_passes(&self) -> Error {
+        let passes = self.problem.validation.passes;
+        Error::Failed(format!("the validator asked for more passes than the problem's {passes}"))
+    }
+
+    fn run_validator(&self, id: ProgramId, data: TestData, output: &[u8]) -> Result<Decision, Error> {
+        let run = || self.validators[&id].run(data, output);
+        // A later pass depends on what the validator noted in an earlier one, so no result of it can be reused.
+        if self.problem.validation.passes > 1 {
+            return run();
+        }
+        self.history.recall_or(History::key(id, data, output, self.shown.map(Executable::files_hash)), run)
+    }
+}
+
+/// A byte-order mark or CRLF in the answer may come from an editor, or be just what the problem asks for. So the
+/// output may match the answer either as it is `stored` or `cleaned` of those.
+fn compare(
+    rules: Matching,
+    stored: Option<&[u8]>,
+    cleaned: &Option<Cow<[u8]>>,
+    output: &[u8],
+) -> Result<Validation, Error> {
+    let (Some(stored), Some(cleaned)) = (stored, cleaned) else {
+        return Err(Error::Failed("there is no answer to compare with".into()));
+    };
+    let as_stored = matches!(cleaned, Cow::Owned(_)).then(|| matching::compare(rules, stored, output));
+    Ok(as_stored.filter(|found| found.accepted).unwrap_or_else(|| matching::compare(rules, cleaned, output)))
+}

@@ -1,0 +1,53 @@
+//! Runs a submission together with the problem's interactor.
+
+use judge_sandbox::{Ending, Interaction, InteractionEnd, Limit, Limits, Outcome};
+
+use super::feedback::Decision;
+use super::program::ValidatorRun;
+use crate::build::Command;
+use crate::error::Error;
+use crate::problem::TestData;
+use crate::text;
+
+const ENDED_EARLY: &str =
+    "The interactor ended the dialogue there, so an error at the end of the input is not the cause.";
+
+/// Gives the submission's outcome and the interactor's decision. If both the submission fails and the interactor
+/// rejects, whichever came first decides.
+pub(crate) fn interact(
+    interactor: &ValidatorRun,
+    submission: &Command,
+    limits: Limits,
+    data: TestData,
+) -> Result<(Outcome, Decision, InteractionEnd), Error> {
+    let answer = data.answer.map(text::cleaned);
+    let command = interactor.command(TestData { answer: answer.as_deref(), ..data }, &[])?;
+    let mut own_limits = interactor.limits();
+    own_limits.wall += limits.wall;
+    let Interaction { interactor: own, submission: mut outcome, end, .. } = interactor.sandbox().interact(
+        &command.job(&[], own_limits),
+        submission.sandbox(),
+        &submission.job(&[], limits),
+        interactor.accepting_statuses(),
+    )?;
+    if end == InteractionEnd::Backlog {
+        return Ok((outcome, Decision::RunFailed, end));
+    }
+    let mut decision = interactor.decision(&own, data.settings.scale)?;
+    // Each side is within its own time, but they have been taking turns for far too long.
+    if outcome.ending == Ending::Exceeded(Limit::Waiting) && outcome.cpu + own.cpu > limits.wall {
+        outcome.ending = Ending::Exceeded(Limit::Wall);
+    }
+    match &mut decision {
+        Decision::Final(rejection) if !rejection.accepted && end == InteractionEnd::InteractorFirst => {
+            if !outcome.stderr.is_empty() {
+                let said = rejection.explanation.take().map_or(String::new(), |said| said + "\n");
+                rejection.explanation = Some(said + ENDED_EARLY);
+            }
+        }
+        _ if outcome.ending != Ending::Exited(0) => decision = Decision::RunFailed,
+        _ => {}
+    }
+    outcome.stdout = interactor.output()?;
+    Ok((outcome, decision, end))
+}
