@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use judge_engine::{Config, Error, Examiner, Listener, Options, Problem};
+use judge_engine::internal::PreparedProblem;
+use judge_engine::{Config, Error, Listener, Options, Problem};
 
 use crate::download::Download;
 use crate::download::filter::ProblemFilter;
@@ -70,7 +71,7 @@ pub(crate) fn grade_problem(
     let mut options = options.clone();
     options.keep_data = true;
     let private = [whole.hand_ins.as_path(), &whole.out, whole.sheet.as_deref().unwrap_or(&whole.out)];
-    let examiner = Examiner::new(config, problem, &options, &private, listener)
+    let prepared = PreparedProblem::new(config, problem, &options, &private, listener)
         .map_err(|error| with_kept_marks(error, &request.out))?;
     let validator = Some(problem.validator_name()).filter(|name| !name.is_empty()).unwrap_or(problem.title());
     let mut store = Store::open(&request.out, problem.id(), validator)?;
@@ -78,8 +79,8 @@ pub(crate) fn grade_problem(
     if request.force {
         store.force()?;
     }
-    let grader = Grader { problem, request, download: &download, examiner: &examiner, store: &store };
-    let work = examiner.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;
+    let grader = Grader { problem, request, download: &download, prepared: &prepared, store: &store };
+    let work = prepared.for_each(&download.hand_ins, |hand_in| grader.grade(hand_in))?;
 
     // The braces drop the rest of the download here, which frees the list of its entries.
     let Download { platform, hand_ins, ignored, .. } = { download };
@@ -89,14 +90,14 @@ pub(crate) fn grade_problem(
         work,
     });
     let absent = absent.into_iter().map(|student| Outcome {
-        is_stale: store.mark(&student.id).is_some_and(|mark| !mark.fits_revision_of(&examiner)),
+        is_stale: store.mark(&student.id).is_some_and(|mark| !mark.fits_revision_of(&prepared)),
         id: student.id,
         work: Work::Absent,
     });
     let students = present.chain(absent).collect();
     let sheet = sheet.zip(sheet_name).filter(|_| set.is_none()).map(|(sheet, name)| (sheet, name, rows));
-    let tests: Vec<&str> = examiner.test_names().collect();
-    let groups = examiner.group_names().collect();
+    let tests: Vec<&str> = prepared.test_names().collect();
+    let groups = prepared.group_names().collect();
     let publisher = Publisher { id: problem.id(), groups, platform, ignored, sheet, store };
     publisher.publish(students, &|store, graded, out| class_page(problem, &tests, store, graded, out))
 }

@@ -1,7 +1,7 @@
 //! Brings one student's mark and page up to date.
 
-use judge_engine::internal::TIE_ADVICE;
-use judge_engine::{Error, Examiner, Problem, SpooledJudgement, Submission, Verdict};
+use judge_engine::internal::{JudgingError, PreparedProblem};
+use judge_engine::{Error, Problem, SpooledJudgement, Submission, Verdict};
 use judge_marks::internal::penalty;
 use judge_report::View;
 use judge_report::html::FeedbackPage;
@@ -22,7 +22,7 @@ pub(crate) struct Grader<'a, 'e> {
     pub(crate) problem: &'a Problem,
     pub(crate) request: &'a Request,
     pub(crate) download: &'a Download<'a>,
-    pub(crate) examiner: &'a Examiner<'e>,
+    pub(crate) prepared: &'a PreparedProblem<'e>,
     pub(crate) store: &'a Store,
 }
 
@@ -31,12 +31,12 @@ impl Grader<'_, '_> {
     pub(crate) fn grade(&self, hand_in: &HandIn) -> Result<Work, Error> {
         let HandIn { ref student, late, time, is_draft, .. } = *hand_in;
         let page = page_file(student);
-        let revision = Some(self.examiner.revision().to_owned());
+        let revision = Some(self.prepared.terms().to_owned());
         let mut mark =
             Mark { student: student.clone(), page, late, time, is_draft, revision, ..Mark::default() };
         let entries = self.request.entries.iter().filter(|(id, _)| *id == student.id);
         let entries: Vec<&str> = entries.map(|(_, file)| file.as_str()).collect();
-        match self.download.submission(hand_in, &entries, self.examiner, &mut mark.notes) {
+        match self.download.submission(hand_in, &entries, self.prepared, &mut mark.notes) {
             Ok(submission) => self.grade_submission(mark, &submission),
             Err(Error::File { name, cause }) => self.refuse(mark, &format!("{name}: {cause}")),
             Err(error) => self.fail(mark, error),
@@ -44,7 +44,7 @@ impl Grader<'_, '_> {
     }
 
     fn grade_submission(&self, mut mark: Mark, submission: &Submission) -> Result<Work, Error> {
-        let key = self.examiner.key(submission)?;
+        let key = self.prepared.key(submission)?;
         mark.penalty = penalty(self.request.late_penalty, mark.late);
         mark.fingerprint = Some(submission.fingerprint());
         mark.transcript = Some(key.clone());
@@ -54,30 +54,29 @@ impl Grader<'_, '_> {
         }
         match self.judge(submission, &key) {
             Ok((judgement, work)) => self.record(mark, &judgement).map(|()| work),
-            Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
-                self.refuse_tie(mark, cause.trim_end_matches(TIE_ADVICE))
-            }
-            Err(error) => self.fail(mark, error),
+            Err(JudgingError::Tie(tie)) => self.refuse_tie(mark, &tie.description),
+            Err(JudgingError::Other(error)) => self.fail(mark, error),
         }
     }
 
     /// Hashes all that the result and the page depend on. The mark must be complete but for its result.
     fn stamp(&self, mark: &Mark) -> String {
         let release = env!("CARGO_PKG_VERSION");
-        let suite = self.examiner.suite_key();
+        let suite = self.prepared.suite_key();
         let forced = self.store.times_forced();
         let shows_hidden = self.request.show_hidden;
         hash(format!("{release} {suite} {forced} {shows_hidden} {mark:?}"))
     }
 
     /// One `JE` makes the whole judgement an error, though the other tests' results are kept for the next run.
-    fn judge(&self, submission: &Submission, key: &str) -> Result<(SpooledJudgement, Work), Error> {
-        let (judgement, ran) =
-            self.store.with_transcript(key, |transcript| self.examiner.judge(submission, transcript))?;
+    fn judge(&self, submission: &Submission, key: &str) -> Result<(SpooledJudgement, Work), JudgingError> {
+        let (judgement, ran) = self
+            .store
+            .with_transcript(key, |transcript| self.prepared.judge_submission(submission, transcript))?;
         for test in judgement.tests().filter(|_| judgement.summary().verdict == Verdict::JudgeError) {
             let test = test?;
             if test.verdict == Verdict::JudgeError {
-                return Err(Error::Failed(format!("test {}: {}", test.name, test.validation.message)));
+                return Err(Error::Failed(format!("test {}: {}", test.name, test.validation.message)).into());
             }
         }
         Ok((judgement, ran.map_or(Work::Reused, Work::Judged)))

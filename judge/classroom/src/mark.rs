@@ -1,6 +1,7 @@
 //! One student's result, as it is stored between runs.
 
-use judge_engine::{Error, Examiner, SpooledJudgement, Verdict};
+use judge_engine::internal::PreparedProblem;
+use judge_engine::{Error, SpooledJudgement, Verdict};
 use judge_marks::Moment;
 use judge_marks::internal::{after_penalty, share_of_full};
 use judge_report::text::count;
@@ -81,10 +82,10 @@ impl Mark {
     }
 
     /// Whether the problem is unchanged since the mark was given. Without a revision, only the tests' names can tell.
-    pub(crate) fn fits_revision_of(&self, examiner: &Examiner) -> bool {
+    pub(crate) fn fits_revision_of(&self, prepared: &PreparedProblem) -> bool {
         match &self.revision {
-            Some(revision) => revision == examiner.revision(),
-            None => self.tests.iter().map(|(name, ..)| name.as_str()).eq(examiner.test_names()),
+            Some(revision) => revision == prepared.terms(),
+            None => self.tests.iter().map(|(name, ..)| name.as_str()).eq(prepared.test_names()),
         }
     }
 

@@ -145,11 +145,11 @@ impl Store {
 
     /// Lets `judge` add to a transcript, which is stored if `judge` gives a number of tests that it ran. Identical
     /// hand-ins wait for each other here, so they are run once and get the same result.
-    pub(crate) fn with_transcript<T>(
+    pub(crate) fn with_transcript<T, E: From<Error>>(
         &self,
         key: &str,
-        judge: impl FnOnce(&mut Transcript) -> Result<(T, Option<usize>), Error>,
-    ) -> Result<(T, Option<usize>), Error> {
+        judge: impl FnOnce(&mut Transcript) -> Result<(T, Option<usize>), E>,
+    ) -> Result<(T, Option<usize>), E> {
         let name = format!("{TRANSCRIPTS}/{key}.json");
         let path = self.path(UNFINISHED).join(key);
         let lock = File::create(&path).and_then(|file| file.lock().map(|()| file));

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 pub use crate::ignored::is_ignored as is_litter;
 use crate::internal::{self, Context};
-pub use crate::internal::{CorePool as Seats, PreparedProblem as Examiner, ServedProblem as Station};
+
+pub use crate::internal::{CorePool as Seats, OpenProblem as Station, PreparedProblem as Examiner};
 use crate::{
-    Check, Comparison, Config, Document, Error, Generation, Listener, Options, Problem, Seeds, Solution,
-    Stress, StressRequest, Verification,
+    Cancel, Check, Comparison, Config, Document, Error, Generation, HandIn, Listener, Options, Problem,
+    Seeds, Solution, SpooledJudgement, Stress, StressRequest, Submission, Transcript, Verification,
 };
 
 /// A problem with all that it takes to run its programs. Nothing is set up until it is needed, and then the
@@ -89,6 +90,28 @@ impl Examiner<'_> {
     #[doc(hidden)]
     pub fn revision(&self) -> &str {
         self.terms()
+    }
+
+    /// Judges `submission`, taking from `transcript` what it has and adding the rest. Also gives the number of
+    /// tests that were run, or `None` if it was not even compiled.
+    pub fn judge(
+        &self,
+        submission: &Submission,
+        transcript: &mut Transcript,
+    ) -> Result<(SpooledJudgement, Option<usize>), Error> {
+        Ok(self.judge_submission(submission, transcript)?)
+    }
+}
+
+impl Station {
+    /// Judges `hand_in`. With `abandon` set, no further test is begun.
+    pub fn judge(
+        &self,
+        hand_in: &HandIn,
+        listener: Listener,
+        abandon: &Cancel,
+    ) -> Result<SpooledJudgement, Error> {
+        Ok(self.judge_hand_in(hand_in, listener, abandon)?)
     }
 }
 

@@ -69,8 +69,10 @@ pub mod internal {
     pub use crate::authoring::{
         check_test_data, compare, generate_seeds, rebuild_test_data, stale_data, stress, verify,
     };
-    pub use crate::ignored::{is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source};
+    pub use crate::ignored::{
+        is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
+    };
     pub use crate::parallel::CorePool;
-    pub use crate::run::{Context, PreparedProblem, ServedProblem, check, solve};
-    pub use crate::submission::{Room, TIE_ADVICE};
+    pub use crate::run::{Context, OpenProblem, PreparedProblem, check, solve};
+    pub use crate::submission::{JudgingError, Room, Tie};
 }

@@ -20,9 +20,9 @@ judge_report::documents! {
     pub(crate) struct ProblemDocument from (served: &ServedProblem) {
         #[serde(flatten)]
         outline: Outline = served.outline.clone(),
-        languages: Vec<Language> = served.station.languages().into_iter().map(Language::new).collect(),
+        languages: Vec<Language> = served.opened.languages().into_iter().map(Language::new).collect(),
         /// A hash of all that it is judged by.
-        revision: String = served.station.revision().to_owned(),
+        revision: String = served.opened.revision().to_owned(),
     }
 
     #[derive(Deserialize, JsonSchema)]

@@ -5,7 +5,8 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options, Seats, Station};
+use judge_engine::internal::{CorePool, OpenProblem};
+use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options};
 use tracing::{info, warn};
 
 use crate::db::Database;
@@ -68,14 +69,20 @@ impl Machine {
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())
             .map_err(|error| Error::Failed(format!("cannot catch signals: {error}")))?;
         let jobs = options.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        options.seats = Seats::new(jobs);
+        options.seats = CorePool::new(jobs);
         Ok(Self { database, catalog: Arc::new(catalog), options, config: Arc::new(config), jobs })
     }
 
-    pub(crate) fn open(&self, problem: &Path, limits: Option<Limits>) -> Result<Station, Error> {
-        // A clean-up may have removed the temporary folder itself. If it cannot be made, the station says so.
+    pub(crate) fn open(&self, problem: &Path, limits: Option<Limits>) -> Result<OpenProblem, Error> {
+        // A clean-up may have removed the temporary folder itself. If it cannot be made, the engine says so.
         let _ = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
         let private = Vec::from_iter(self.database.file());
-        Station::open(Arc::clone(&self.config), self.catalog.find(problem)?, &self.options, limits, &private)
+        OpenProblem::open(
+            Arc::clone(&self.config),
+            self.catalog.find(problem)?,
+            &self.options,
+            limits,
+            &private,
+        )
     }
 }

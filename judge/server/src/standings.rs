@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::{Station, Verdict};
+use judge_engine::Verdict;
+use judge_engine::internal::OpenProblem;
 use judge_marks::internal::{ClassScores, ranks, share_of_full, total};
 
 use crate::db::{Database, DbResult};
@@ -31,21 +32,21 @@ pub(crate) struct Placing {
 
 impl Standings {
     /// Counts the submissions up to the time `until`.
-    pub(crate) fn of(database: &Database, stations: &[&Station], until: i64) -> DbResult<Self> {
+    pub(crate) fn of(database: &Database, problems: &[&OpenProblem], until: i64) -> DbResult<Self> {
         let mut students: BTreeMap<String, Vec<(Best, Option<f64>)>> = BTreeMap::new();
-        for station in stations {
-            let all = database.best(station, until, None)?;
+        for opened in problems {
+            let all = database.best(opened, until, None)?;
             // A score of an older revision may be on another scale, so it is no measure for the current ones.
             let has_current = all.iter().any(|best| !best.is_outdated && credited(best).is_some());
             let scores = all.iter().filter(|best| !(has_current && best.is_outdated)).filter_map(credited);
-            let class = ClassScores::new(scores, station.problem().minimizes());
+            let class = ClassScores::new(scores, opened.problem().minimizes());
             for best in all {
                 let points = best.merit.map(|_| FULL_MARKS * share(&best, &class));
                 students.entry(best.user.clone()).or_default().push((best, points));
             }
         }
         // An account that was made between two of the queries has no submission yet.
-        let whole = students.into_iter().filter(|(_, parts)| parts.len() == stations.len());
+        let whole = students.into_iter().filter(|(_, parts)| parts.len() == problems.len());
         let mut placings: Vec<Placing> = whole
             .map(|(user, parts)| {
                 let total = total(parts.iter().map(|(_, points)| *points).filter(Option::is_some));
@@ -55,7 +56,7 @@ impl Standings {
         let ranks = ranks(placings.iter().map(|placing| (placing.total, None)));
         placings.iter_mut().zip(ranks).for_each(|(placing, rank)| placing.rank = rank);
         placings.sort_by_key(|placing| placing.rank.unwrap_or(usize::MAX));
-        let problems = stations.iter().map(|station| station.problem().id().to_owned()).collect();
+        let problems = problems.iter().map(|opened| opened.problem().id().to_owned()).collect();
         Ok(Self { problems, missing: Vec::new(), placings })
     }
 }

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use judge_engine::Error;
+use judge_engine::internal;
 use judge_report::json;
 
-use super::{Status, is_standard_input, read, with_jury};
+use super::{Status, is_standard_input, read, with_context};
 use crate::arguments::{Global, Machine, ProblemName};
 use crate::{puzzles, terminal};
 
@@ -43,8 +44,9 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         output = puzzles::expand_run_length(&problem, output, &arguments.output)?;
     }
     let answer = arguments.answer.as_deref().map(read).transpose()?;
-    let check =
-        with_jury(&problem, &arguments.machine, global, |jury| jury.check(&input, &output, answer.as_ref()))?;
+    let check = with_context(&problem, &arguments.machine, global, |context| {
+        internal::check(context, &input, &output, answer.as_ref())
+    })?;
     global.print(|| json::check(&check), || terminal::check(&check))?;
     Ok(check.verdict.into())
 }

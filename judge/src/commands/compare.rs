@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Error, Jury, Verdict};
+use judge_engine::internal::{self, Context};
+use judge_engine::{Error, Verdict};
 use judge_report::{html, json};
 
 use super::{Status, reports};
@@ -36,7 +37,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let problem = arguments.problem.load()?;
     let options = arguments.judging.options()?;
     let comparison = Progress::during(|listener| {
-        Jury::new(Some(&config), &problem, &options, listener).hiding(&paths).compare(&paths)
+        internal::compare(&Context::new(Some(&config), &problem, &options, listener).hiding(&paths), &paths)
     })?;
     reports::write(arguments.html.as_deref(), || Ok(html::comparison_page(&problem, &comparison)))?;
     global.print(|| json::comparison(problem.id(), &comparison), || terminal::comparison(&comparison))?;

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use judge_engine::internal;
 use judge_engine::{Error, Generation, Seeds};
 use judge_report::json;
 
@@ -40,15 +41,18 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    let generation = super::with_jury(&arguments.problem.load()?, &arguments.machine, global, |jury| {
-        match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
+    let generation = super::with_context(
+        &arguments.problem.load()?,
+        &arguments.machine,
+        global,
+        |context| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
             Some((seeds, out)) => {
-                jury.generate_seeds(seeds, &arguments.arguments, out, !arguments.no_answers)
+                internal::generate_seeds(context, seeds, &arguments.arguments, out, !arguments.no_answers)
             }
-            None if arguments.check => jury.check_test_data(),
-            None => jury.rebuild_test_data(),
-        }
-    })?;
+            None if arguments.check => internal::check_test_data(context),
+            None => internal::rebuild_test_data(context),
+        },
+    )?;
     global.print(|| json::generation(&generation), || plain(&summary(&generation, arguments.check)))?;
     let is_current = generation.outdated.is_empty() && generation.stray.is_empty();
     Ok(if is_current || !arguments.check { Status::Done } else { Status::Rejected })

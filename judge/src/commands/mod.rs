@@ -22,7 +22,8 @@ pub(crate) mod worker;
 use std::fs;
 use std::path::Path;
 
-use judge_engine::{Document, Error, Jury, Options, Problem, Selection, Verdict};
+use judge_engine::internal::Context;
+use judge_engine::{Document, Error, Options, Problem, Selection, Verdict};
 
 use crate::arguments::{Global, Machine};
 use crate::terminal::{self, Progress};
@@ -49,15 +50,15 @@ impl From<Verdict> for Status {
 }
 
 /// Does `work` for a command that has no submission. Only a problem with programs of its own needs the config.
-fn with_jury<T>(
+fn with_context<T>(
     problem: &Problem,
     machine: &Machine,
     global: &Global,
-    work: impl FnOnce(&Jury) -> Result<T, Error>,
+    work: impl FnOnce(&Context) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let config = problem.has_programs().then(|| global.config()).transpose()?;
     let options = machine.options(problem.has_programs())?;
-    Progress::during(|listener| work(&Jury::new(config.as_ref(), problem, &options, listener)))
+    Progress::during(|listener| work(&Context::new(config.as_ref(), problem, &options, listener)))
 }
 
 fn is_standard_input(path: &Path) -> bool {

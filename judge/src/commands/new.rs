@@ -2,6 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Error;
+use judge_engine::internal;
 use judge_report::json;
 
 use super::Status;
@@ -65,7 +66,7 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     }
 
     let problem = puzzles::catalog().find(&folder.join("problem.toml"))?;
-    let generation = super::with_jury(&problem, &arguments.machine, global, |jury| jury.rebuild_test_data())?;
+    let generation = super::with_context(&problem, &arguments.machine, global, internal::rebuild_test_data)?;
     let shown = one_line(&folder.to_string_lossy());
     let tests = count(generation.tests, "test");
     let path = Path::new(if shown.starts_with('-') { "." } else { "" }).join(&shown).display().to_string();

@@ -55,9 +55,7 @@ impl Reports {
     /// is quoted: any other may hold test data.
     pub(crate) fn write_error(&self, error: &Error, submission: &Path) -> Result<(), Error> {
         let own = submission.display().to_string();
-        // The engine calls a file within the submission `SUBMISSION: FILE`.
-        let is_own = |name: &String| *name == own || name.starts_with(&format!("{own}: "));
-        if submission.exists() && matches!(error, Error::File { name, .. } if is_own(name)) {
+        if submission.exists() && matches!(error, Error::File { name, .. } if *name == own) {
             write(self.gradescope.as_deref(), || Ok(gradescope::refusal(&error.to_string())))?;
             write(self.junit.as_deref(), || Ok(junit::failure(&error.to_string())))
         } else {

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use judge_engine::internal;
 use judge_engine::{Error, parse_time};
 use judge_report::json;
 
@@ -34,8 +35,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
     let problem = arguments.problem.load()?;
     let input = super::read(&arguments.input)?;
-    let solution = super::with_jury(&problem, &arguments.machine, global, |jury| {
-        jury.solve(&input, arguments.time_limit)
+    let solution = super::with_context(&problem, &arguments.machine, global, |context| {
+        internal::solve(context, &input, arguments.time_limit)
     })?;
     global.print(
         || json::solution(&solution),

@@ -2,7 +2,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_engine::{Counterexample, Error, Jury, Options, Seeds, StressRequest, parse_time};
+use judge_engine::internal::{self, Context};
+use judge_engine::{Counterexample, Error, Options, Seeds, StressRequest, parse_time};
 use judge_report::json;
 
 use super::Status;
@@ -65,8 +66,9 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     request.seeds = arguments.seeds.clone();
     request.arguments = arguments.arguments.clone();
     let stress = Progress::during(|listener| {
-        let jury = Jury::new(Some(&config), &problem, &options, listener).hiding(&[&arguments.submission]);
-        jury.stress(&arguments.submission, &request)
+        let context =
+            Context::new(Some(&config), &problem, &options, listener).hiding(&[&arguments.submission]);
+        internal::stress(&context, &arguments.submission, &request)
     })?;
 
     let folder = arguments.out.clone().unwrap_or_else(|| format!("stress-{}", problem.id()).into());

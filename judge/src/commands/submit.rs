@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
-use judge_engine::internal::TIE_ADVICE;
+use judge_engine::internal::Tie;
 use judge_engine::{Error, HandIn};
-use judge_report::internal::print;
-use judge_report::json::read_record;
+use judge_report::internal::{Record, print};
 use judge_server::{Client, Service};
 
 use super::Status;
@@ -58,10 +57,11 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     }
     terminal::remark_if_terminal(&format!("submitted: {}", client.page(id)));
     let result = Progress::during(|listener| client.follow(id, listener))?;
-    if let Some(tie) = result["error"].as_str().filter(|cause| cause.ends_with(TIE_ADVICE)) {
-        return Err(Error::file(arguments.submission.display(), tie));
+    let record = Record::read(&result)?;
+    if let Some(tie) = record.tie() {
+        return Err(Error::file(arguments.submission.display(), format!("{tie}{}", Tie::ADVICE)));
     }
-    let judgement = read_record(&result)?;
+    let judgement = record.into_judgement()?;
     if global.json {
         terminal::print(&format!("{result:#}\n"))?;
     } else {

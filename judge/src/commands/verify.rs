@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use judge_engine::{Error, Jury, Problem};
+use judge_engine::internal::{self, Context};
+use judge_engine::{Error, Problem};
 use judge_report::json;
 
 use super::Status;
@@ -42,8 +43,9 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     }
     let mut verifications = Vec::new();
     for problem in &problems {
-        let verification =
-            Progress::during(|listener| Jury::new(Some(&config), problem, &options, listener).verify())?;
+        let verification = Progress::during(|listener| {
+            internal::verify(&Context::new(Some(&config), problem, &options, listener))
+        })?;
         if !global.json {
             let gap = if verifications.is_empty() { "" } else { "\n" };
             terminal::print(&format!("{gap}{}", terminal::verification(&verification)))?;

@@ -91,7 +91,7 @@ fn split<'p>(path: &'p str, prefix: &str) -> Option<(&'p str, &'p str)> {
 /// Whether these are the names of several students, and not of one program's parts.
 fn is_class(tops: &Tops, is_problem: &dyn Fn(&str) -> bool) -> bool {
     let of_program = regex!(r"(?i)^(?:src|(?:_*main_*|solve|solution)(?:[ .-].*)?|.*\.(?:h|hpp))$");
-    let usual = tops.iter().filter(|(top, _)| !judge_engine::is_litter(top.as_ref()));
+    let usual = tops.iter().filter(|(top, _)| !judge_engine::internal::is_ignored(top.as_ref()));
     let uploads = usual.filter_map(|(top, &is_folder)| Platform::Plain.read_name(top, is_folder));
     let students: BTreeSet<String> = uploads.map(|upload| upload.student.id).collect();
     students.len() > 1

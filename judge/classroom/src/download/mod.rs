@@ -8,7 +8,8 @@ mod versions;
 
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Error, Examiner, Submission};
+use judge_engine::internal::PreparedProblem;
+use judge_engine::{Error, Submission};
 
 use self::filter::ProblemFilter;
 use self::hand_in::{File, HandIn, refusal};
@@ -77,7 +78,7 @@ impl<'a> Download<'a> {
         &self,
         hand_in: &HandIn,
         entry_points: &[&str],
-        examiner: &Examiner<'e>,
+        prepared: &PreparedProblem<'e>,
         notes: &mut Vec<String>,
     ) -> Result<Submission<'e>, Error> {
         let entries = hand_in.entries.as_ref().map_err(refusal)?;
@@ -87,12 +88,12 @@ impl<'a> Download<'a> {
         if hand_in.attempts > 1 {
             notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
         }
-        let mut files = unpack::files(&self.container, entries, &|path| examiner.wants(path), notes)?;
+        let mut files = unpack::files(&self.container, entries, &|path| prepared.wants(path), notes)?;
         self.filter.map_or(Ok(()), |filter| filter.apply(&mut files))?;
         let read = |files: &[File]| {
             let (entry, among) = self.entry_point(files, entry_points);
             let contents = files.iter().map(|file| (file.path.as_str(), file.bytes.as_slice()));
-            examiner.read_with_entry("", contents, entry, among)
+            prepared.read_with_entry("", contents, entry, among)
         };
         versions::keep_latest(&mut files, false, notes);
         versions::restore_names(&mut files);

@@ -98,7 +98,7 @@ fn own_downloads(set: &ProblemSet, request: &Request) -> Option<Vec<Option<PathB
         let path = entry.path();
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_skipped = path.canonicalize().is_ok_and(|real| skipped.contains(&real));
-        if !is_skipped && !judge_engine::is_litter(Path::new(&name)) {
+        if !is_skipped && !judge_engine::internal::is_ignored(Path::new(&name)) {
             let stem = if path.is_dir() { &name } else { name.strip_suffix(".zip")? };
             downloads[filter.called(stem)?] = Some(path);
         }

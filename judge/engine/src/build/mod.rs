@@ -17,7 +17,6 @@ mod runnable;
 mod toolchain;
 mod workspace;
 
-pub(crate) use self::builder::Builder;
 pub(crate) use self::cache::Cache;
 pub(crate) use self::compiler::Compiler;
 pub(crate) use self::executable::{Command, Exchange, Executable};

@@ -10,7 +10,7 @@ use crate::config::Language;
 use crate::error::Error;
 use crate::problem::{Example, Scoring};
 use crate::results::{Compilation, Event, Listener, Verdict};
-use crate::submission::{Candidate, MOST_TRIED, Signs, Submission};
+use crate::submission::{Candidate, JudgingError, MOST_TRIED, Signs, Submission};
 
 const MOST_SAMPLES: usize = 5;
 
@@ -58,7 +58,7 @@ pub(crate) fn compile<'a>(
     submission: &Submission<'a>,
     suite: Option<&PreparedSuite>,
     listener: Listener<'a>,
-) -> Result<Compiled<'a>, Error> {
+) -> Result<Compiled<'a>, JudgingError> {
     let choice = Choice { context, listener };
     let (mut compiled, reason) = match suite {
         _ if !submission.is_undecided() => {
@@ -91,7 +91,7 @@ pub(crate) fn compile_example<'a>(
     }
     context.emit(Event::Building(&example.name));
     let submission = Submission::of_tree(&example.sources, tree, context.config(), Some(context.problem))?;
-    match compile(context, &submission, None, context.listener) {
+    match compile(context, &submission, None, context.listener).map_err(Error::from) {
         Err(Error::Toolchain(cause)) => Ok(Err(cause.lines().next().unwrap_or_default().to_owned())),
         compiled => compiled.map(Ok),
     }
@@ -103,7 +103,7 @@ impl<'a> Choice<'a, '_> {
         &self,
         submission: &Submission<'a>,
         suite: &PreparedSuite,
-    ) -> Result<(Compiled<'a>, Option<String>), Error> {
+    ) -> Result<(Compiled<'a>, Option<String>), JudgingError> {
         let samples: Vec<PreparedTest> = suite.samples().take(MOST_SAMPLES).collect::<Result<_, _>>()?;
         let (candidates, untried) =
             submission.candidates.split_at(submission.candidates.len().min(MOST_TRIED));

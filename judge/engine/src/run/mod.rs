@@ -6,7 +6,7 @@
 //! 4. [`Judging`] goes through the groups, has a [`TestRunner`] run each test, and adds up the points.
 //!
 //! `judge` takes these steps for one submission. [`PreparedProblem`] keeps the result of the first two for a class,
-//! and [`ServedProblem`] owns one for as long as a service runs.
+//! and [`OpenProblem`] owns one for as long as a service runs.
 
 mod check;
 mod compile;
@@ -14,10 +14,10 @@ mod context;
 mod execute;
 mod inputs;
 mod judging;
+mod open_problem;
 mod prepared_problem;
 mod prepared_suite;
 mod reference;
-mod served_problem;
 mod steps;
 mod test_runner;
 mod time_limit;
@@ -27,11 +27,11 @@ pub(crate) use self::compile::{Compiled, compile, compile_example};
 pub use self::context::Context;
 pub(crate) use self::inputs::generate_input;
 pub(crate) use self::judging::Judging;
+pub use self::open_problem::OpenProblem;
 pub use self::prepared_problem::{PreparedProblem, Transcript};
 pub(crate) use self::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
 pub use self::reference::Solution;
 pub(crate) use self::reference::{reference, reference_answer, run_reference};
-pub use self::served_problem::ServedProblem;
 pub(crate) use self::steps::{compile_before_tests, prepare};
 pub use self::steps::{judge, judge_spooled};
 pub(crate) use self::test_runner::TestRunner;

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::hash::Key;
 use crate::problem::{Problem, Role};
 use crate::results::{Compilation, Event, Listener, SpooledJudgement, TestResult, Verdict};
-use crate::submission::{Candidate, Submission};
+use crate::submission::{Candidate, JudgingError, Submission};
 
 const UNPOISONED: &str = "no work is done under the lock";
 
@@ -161,11 +161,12 @@ impl<'a> PreparedProblem<'a> {
 
     /// Judges `submission`, taking from `transcript` what it has and adding the rest. Also gives the number of
     /// tests that were run, or `None` if it was not even compiled.
-    pub fn judge(
+    #[doc(hidden)]
+    pub fn judge_submission(
         &self,
         submission: &Submission,
         transcript: &mut Transcript,
-    ) -> Result<(SpooledJudgement, Option<usize>), Error> {
+    ) -> Result<(SpooledJudgement, Option<usize>), JudgingError> {
         if let Some(judgement) = self.judge_from(transcript) {
             return Ok((judgement, None));
         }

@@ -63,7 +63,7 @@ pub(crate) fn compile_before_tests<'a>(context: &'a Context, path: &Path) -> Res
         settle_time_limit(context)?;
     }
     context.emit(Event::Compiling(submission.language().name()));
-    compile(context, &submission, None, context.listener)
+    Ok(compile(context, &submission, None, context.listener)?)
 }
 
 /// This finds a broken validator before any submission is run.

@@ -198,8 +198,8 @@ impl Collector<'_> {
             if let Some(cause) = fault.or(obstacle(&entry.name, &files.tree)) {
                 return Err(self.error(cause));
             }
-            let name = format!("{}: {}", self.submission.display(), entry.name);
-            let bytes = read(entry, SOURCE_LIMIT)?.ok_or_else(|| too_large(name, SOURCE_LIMIT))?;
+            let bytes =
+                read(entry, SOURCE_LIMIT)?.ok_or_else(|| self.error(too_large(&entry.name, SOURCE_LIMIT)))?;
             source_bytes += bytes.len() as u64;
             files.tree.insert(entry.name.clone(), bytes);
             if source_bytes > SOURCE_LIMIT.as_u64() || files.tree.len() > MOST_SOURCES {

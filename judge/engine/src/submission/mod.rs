@@ -16,6 +16,7 @@ mod paths;
 mod planning;
 mod project;
 mod purpose;
+mod tie;
 mod tokens;
 
 use std::path::Path;
@@ -28,6 +29,7 @@ pub use self::hand_in::HandIn;
 use self::layout::HashedTree;
 pub(crate) use self::layout::Layout;
 use self::project::{Project, Source, belongs_to, language_of};
+pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};
 use crate::error::Error;
 use crate::hash::Tree;
@@ -98,7 +100,8 @@ impl<'a> Submission<'a> {
         let files = Files { tree, ..Files::default() };
         let mut submission = Self::detect(&name, files, config, problem, &options)?;
         for layout in submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
-            layout.is_one_of_few = problem.is_none_or(|problem| problem.verification.examples.len() <= FEW_EXAMPLES);
+            layout.is_one_of_few =
+                problem.is_none_or(|problem| problem.verification.examples.len() <= FEW_EXAMPLES);
         }
         Ok(submission)
     }
@@ -159,7 +162,7 @@ impl<'a> Submission<'a> {
     }
 
     /// Chooses a program by its files alone, for when there are no samples to try.
-    pub(crate) fn likeliest(&self) -> Result<&Candidate<'a>, Error> {
+    pub(crate) fn likeliest(&self) -> Result<&Candidate<'a>, JudgingError> {
         let best = self.candidates[0].signs;
         match &self.candidates.iter().filter(|candidate| candidate.signs == best).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
@@ -168,11 +171,12 @@ impl<'a> Submission<'a> {
     }
 
     /// The error for `several` candidates of which none is better, with a remark on the samples.
-    pub(crate) fn tie(&self, several: &[&Candidate], remark: &str) -> Error {
+    pub(crate) fn tie(&self, several: &[&Candidate], remark: &str) -> JudgingError {
         let mut names: Vec<&str> = several.iter().map(|candidate| candidate.entry()).collect();
         names.sort_unstable();
         let listed = names[..names.len().min(MOST_TRIED)].join(", ");
-        Error::file(&self.title, format!("it has {} entry points: {listed}{remark}{TIE_ADVICE}", names.len()))
+        let description = format!("it has {} entry points: {listed}{remark}", names.len());
+        JudgingError::Tie(Tie { submission: self.title.clone(), description })
     }
 
     /// Finds the programs of the submission called `title`.
@@ -217,9 +221,6 @@ impl<'a> Submission<'a> {
         detect(&Project::new(&merged, &files.wrapper, &[language], Some(problem)), &included)
     }
 }
-
-/// Ends the message about a tie.
-pub const TIE_ADVICE: &str = "; hand in one, or choose it with --entry";
 
 /// Finds the source among the problem's `included` files that starts the program, if any does.
 fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<&'p Source<'a>> {

@@ -6,6 +6,7 @@ use super::feedback::Decision;
 use super::program::ValidatorRun;
 use crate::build::Command;
 use crate::error::Error;
+use crate::plugin::Validation;
 use crate::problem::TestData;
 use crate::text;
 
@@ -38,15 +39,15 @@ pub(crate) fn interact(
     if outcome.ending == Ending::Exceeded(Limit::Waiting) && outcome.cpu + own.cpu > limits.wall {
         outcome.ending = Ending::Exceeded(Limit::Wall);
     }
-    match &mut decision {
-        Decision::Final(rejection) if !rejection.accepted && end == InteractionEnd::InteractorFirst => {
-            if !outcome.stderr.is_empty() {
-                let said = rejection.explanation.take().map_or(String::new(), |said| said + "\n");
-                rejection.explanation = Some(said + ENDED_EARLY);
-            }
+    if let Decision::Final(rejection @ Validation { accepted: false, .. }) = &mut decision
+        && end == InteractionEnd::InteractorFirst
+    {
+        if !outcome.stderr.is_empty() {
+            let said = rejection.explanation.take().map_or(String::new(), |said| said + "\n");
+            rejection.explanation = Some(said + ENDED_EARLY);
         }
-        _ if outcome.ending != Ending::Exited(0) => decision = Decision::RunFailed,
-        _ => {}
+    } else if outcome.ending != Ending::Exited(0) {
+        decision = Decision::RunFailed;
     }
     outcome.stdout = interactor.output()?;
     Ok((outcome, decision, end))

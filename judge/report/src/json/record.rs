@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use judge_engine::internal::Tie;
 use judge_engine::{
     ByteSize, Error, Excerpt, GroupResult, Isolation, Judgement, Limits, SpooledJudgement, TestResult,
     Validation, Verdict,
@@ -46,6 +47,9 @@ crate::documents! {
         tests: Vec<TestDocument> = Vec::new(),
         /// Why the verdict is JE.
         error: String = cause.to_owned(),
+        /// It is there if the submission has several programs and the judge cannot tell which is meant.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tie: Option<String> = None,
     }
 
     #[derive(Deserialize, JsonSchema)]
@@ -65,6 +69,24 @@ impl Record {
     /// The record of a submission that could not be judged because of `cause`.
     pub fn failure(problem: &str, language: &str, cause: &str) -> Self {
         Self::Failed(Versioned::new(Failure::new(problem, language, cause)).into())
+    }
+
+    /// The record of a submission whose student must say which program is meant.
+    pub fn of_tie(problem: &str, language: &str, tie: &Tie) -> Self {
+        let failure = Failure::new(problem, language, &format!("{}{}", tie.description, Tie::ADVICE));
+        Self::Failed(Versioned::new(Failure { tie: Some(tie.description.clone()), ..failure }).into())
+    }
+
+    /// Reads a result of the service.
+    pub fn read(record: &serde_json::Value) -> Result<Self, Error> {
+        Self::deserialize(record).map_err(|error| Error::Failed(error.to_string()))
+    }
+
+    /// The description of the tie, if the submission has one.
+    pub fn tie(&self) -> Option<&str> {
+        let Self::Failed(failure) = self else { return None };
+        // A record that was stored before there was a key for the tie has it only in its message.
+        failure.body.tie.as_deref().or(failure.body.error.strip_suffix(Tie::ADVICE))
     }
 
     /// Lists its tests. A failure has none.
@@ -94,7 +116,7 @@ impl Record {
 
 /// Reads the judgement in a result of the service. The result of a failure gives its cause as an error.
 pub fn read_record(record: &serde_json::Value) -> Result<SpooledJudgement, Error> {
-    Record::deserialize(record).map_err(|error| Error::Failed(error.to_string()))?.into_judgement()
+    Record::read(record)?.into_judgement()
 }
 
 fn judgement(Run { summary, tests }: Run) -> Option<Judgement> {

@@ -98,8 +98,8 @@ impl App {
             Some(id) => (vec![self.problem(id)?], Vec::new()),
             None => (self.problems.all(), self.database.missing_problems()?),
         };
-        let stations: Vec<_> = problems.iter().map(|served| &served.station).collect();
-        Ok(Standings { missing, ..Standings::of(&self.database, &stations, until)? })
+        let problems: Vec<_> = problems.iter().map(|served| &served.opened).collect();
+        Ok(Standings { missing, ..Standings::of(&self.database, &problems, until)? })
     }
 }
 

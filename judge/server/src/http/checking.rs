@@ -21,7 +21,7 @@ pub(super) async fn check(
     texts: impl FnOnce() -> HttpResult<Texts> + Send + 'static,
 ) -> HttpResult<Check> {
     let served = app.problem(problem)?;
-    let kind = if served.station.problem().has_programs() { WorkKind::Confined } else { WorkKind::Quick };
+    let kind = if served.opened.problem().has_programs() { WorkKind::Confined } else { WorkKind::Quick };
     let turn = app.quotas.turn(caller, kind).await?;
     let is_for_student = !caller.is_teacher();
     blocking(move || {
@@ -36,7 +36,7 @@ fn validate(served: &ServedProblem, texts: Texts, is_for_student: bool) -> HttpR
     let input = read("the input", texts.input)?;
     let output = read("the output", texts.output)?;
     let answer = texts.answer.map(|answer| read("the answer", answer)).transpose()?;
-    let check = served.station.check(&input, &output, answer.as_ref(), is_for_student);
+    let check = served.opened.check(&input, &output, answer.as_ref(), is_for_student);
     if served.is_broken() {
         return Err(HttpError::unavailable("the problem is being opened anew; try again"));
     }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use judge_engine::Error;
-use judge_engine::internal::TIE_ADVICE;
 use tracing::error;
 
 use crate::db::DbError;
@@ -92,9 +91,6 @@ impl From<Error> for HttpError {
         let message = ["language", "entry", "answer"].into_iter().fold(error.to_string(), with_key);
         match error {
             Error::Interrupted => Self::unavailable("the server is stopping; try again"),
-            Error::File { cause, .. } if cause.ends_with(TIE_ADVICE) => {
-                Self { cause: Some(Cause::Entry), ..Self::refused(message) }
-            }
             _ if error.is_callers_mistake() => Self::refused(message),
             _ => Self::internal(error),
         }

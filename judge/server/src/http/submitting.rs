@@ -62,7 +62,7 @@ fn admit(app: &App, caller: &Caller, upload: Upload) -> HttpResult<NewSubmission
     check_names(&hand_in)?;
     // These names can be cut short, since only the report uses them, and it lists only the first few.
     hand_in.left_out = hand_in.left_out.iter().take(FILES).map(|name| start_of(name)).collect();
-    let language = served.station.admit(&hand_in)?;
+    let language = served.opened.admit(&hand_in)?;
     let sources = Sources::from(hand_in);
     let digest = hash(serde_json::to_vec(&(&problem, &sources)).map_err(HttpError::internal)?);
     Ok(NewSubmission { caller: caller.clone(), problem, language, key, digest, sources: packed(&sources) })

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Error, Station};
+use judge_engine::Error;
+use judge_engine::internal::OpenProblem;
 use tracing::{error, info};
 
 use super::served::{RETRY_AFTER_FAILURE, ServedProblem, ServedProblems};
@@ -43,16 +44,15 @@ impl<'a> Follower<'a> {
     fn catch_up(&mut self, wanted: &[PublishedProblem]) {
         let mut all = self.problems.by_id();
         let is_wanted = |revision: &str| wanted.iter().any(|published| published.revision == revision);
-        all.retain(|_, served| is_wanted(served.station.revision()) && !served.is_broken());
+        all.retain(|_, served| is_wanted(served.opened.revision()) && !served.is_broken());
         self.problems.replace(all.clone());
         self.failures.retain(|_, time| time.elapsed() < RETRY_AFTER_FAILURE);
         for published @ PublishedProblem { id, revision, .. } in wanted {
             if all.contains_key(id) || self.failures.contains_key(revision) {
                 continue;
             }
-            let station =
-                self.open(Path::new(id), published).or_else(|own| self.fetch(published)?.ok_or(own));
-            match station.and_then(ServedProblem::new) {
+            let opened = self.open(Path::new(id), published).or_else(|own| self.fetch(published)?.ok_or(own));
+            match opened.and_then(ServedProblem::new) {
                 Ok(served) => {
                     info!(problem = id, revision = &revision[..12], "problem ready");
                     all.insert(id.clone(), served);
@@ -69,7 +69,7 @@ impl<'a> Follower<'a> {
     }
 
     /// Opens the copy that the server has stored in the database, if there is one.
-    fn fetch(&self, published: &PublishedProblem) -> Result<Option<Station>, Error> {
+    fn fetch(&self, published: &PublishedProblem) -> Result<Option<OpenProblem>, Error> {
         let database = &self.machine.database;
         if !database.has_archive(&published.revision)? || published.id.contains('/') {
             return Ok(None);
@@ -83,10 +83,10 @@ impl<'a> Follower<'a> {
         self.open(&zip, published).map(Some)
     }
 
-    fn open(&self, name: &Path, published: &PublishedProblem) -> Result<Station, Error> {
-        let station = self.machine.open(name, Some(published.limits()))?;
-        if station.revision() == published.revision {
-            return Ok(station);
+    fn open(&self, name: &Path, published: &PublishedProblem) -> Result<OpenProblem, Error> {
+        let opened = self.machine.open(name, Some(published.limits()))?;
+        if opened.revision() == published.revision {
+            return Ok(opened);
         }
         let cause = "it is not the same here as on the server: run the same release of judge on both, and let \
                      `judge gen` store every answer";

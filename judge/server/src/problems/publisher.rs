@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_engine::{Error, Station};
+use judge_engine::Error;
+use judge_engine::internal::OpenProblem;
 use tracing::{error, info, warn};
 
 use super::served::{RETRY_AFTER_FAILURE, ServedProblem, ServedProblems};
@@ -73,13 +74,13 @@ impl Publisher {
         for name in names.iter().cloned() {
             match self.machine.open(&name, None).and_then(ServedProblem::new) {
                 Ok(served) => {
-                    let station = &served.station;
-                    let id = station.problem().id().to_owned();
+                    let opened = &served.opened;
+                    let id = opened.problem().id().to_owned();
                     if origins.insert(id.clone(), name).is_some() && is_first {
                         return Err(Error::Request(format!("two of the problems are called {id}")));
                     }
-                    self.send_files(station)?;
-                    info!(problem = id, revision = &station.revision()[..12], "problem ready");
+                    self.send_files(opened)?;
+                    info!(problem = id, revision = &opened.revision()[..12], "problem ready");
                     if let Some(cause) = &served.stale_data {
                         warn!(problem = id, cause, "test data is stale");
                     }
@@ -107,30 +108,30 @@ impl Publisher {
         drop(known);
 
         let database = &self.machine.database;
-        let stations: Vec<_> = all.values().map(|served| (&served.station, served.max_score())).collect();
-        database.publish(&stations)?;
+        let problems: Vec<_> = all.values().map(|served| (&served.opened, served.max_score())).collect();
+        database.publish(&problems)?;
         self.problems.replace(all);
         database.signals().raise(Signal::Queued);
         Ok(failures)
     }
 
     /// Stores the problem's files in the database, unless workers have them anyway.
-    fn send_files(&self, station: &Station) -> Result<(), Error> {
+    fn send_files(&self, opened: &OpenProblem) -> Result<(), Error> {
         let database = &self.machine.database;
-        let problem = station.problem();
+        let problem = opened.problem();
         // Every worker has the bundled problems, and one that shares an SQLite file also has the server's folders.
         let workers_have_it = problem.folder().is_none() || database.file().is_some();
-        if workers_have_it || database.has_archive(station.revision())? {
+        if workers_have_it || database.has_archive(opened.revision())? {
             return Ok(());
         }
         let pack = || {
             let temporary = |error: std::io::Error| Error::io("a temporary file", &error);
             let mut zip = tempfile::tempfile().map_err(temporary)?;
-            station.pack(&mut zip)?;
+            opened.pack(&mut zip)?;
             zip.rewind().map(|()| zip).map_err(temporary)
         };
         match pack() {
-            Ok(mut zip) => database.put_archive(station.revision(), &mut zip)?,
+            Ok(mut zip) => database.put_archive(opened.revision(), &mut zip)?,
             Err(error) => {
                 warn!(problem = problem.id(), cause = error.to_string(), "workers need their own copy")
             }

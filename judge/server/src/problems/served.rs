@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_engine::{Error, Excerpt, Station};
+use judge_engine::internal::OpenProblem;
+use judge_engine::{Error, Excerpt};
 use judge_report::internal::Outline;
 
 use crate::threads::lock;
@@ -18,7 +19,7 @@ pub(crate) struct ServedProblems(Mutex<BTreeMap<String, Arc<ServedProblem>>>);
 
 /// All that students are shown is read when the problem is opened, so that it is of the revision that judges them.
 pub(crate) struct ServedProblem {
-    pub(crate) station: Station,
+    pub(crate) opened: OpenProblem,
     pub(crate) outline: Outline,
     pub(crate) statement: String,
     pub(crate) has_pdf: bool,
@@ -45,7 +46,7 @@ impl ServedProblems {
     /// Lists the revisions that can be judged here, with a space after each.
     pub(crate) fn revisions(&self) -> String {
         let working = self.all().into_iter().filter(|served| !served.is_broken());
-        working.map(|served| served.station.revision().to_owned() + " ").collect()
+        working.map(|served| served.opened.revision().to_owned() + " ").collect()
     }
 
     /// A submission that is being judged keeps the problem that it started with.
@@ -60,17 +61,17 @@ impl ServedProblems {
 }
 
 impl ServedProblem {
-    pub(super) fn new(station: Station) -> Result<Arc<Self>, Error> {
-        let problem = station.problem();
-        let has_pdf = station.pdf()?.is_some();
-        let outline = Outline { folder: None, ..Outline::of(problem, station.limits())? };
+    pub(super) fn new(opened: OpenProblem) -> Result<Arc<Self>, Error> {
+        let problem = opened.problem();
+        let has_pdf = opened.pdf()?.is_some();
+        let outline = Outline { folder: None, ..Outline::of(problem, opened.limits())? };
         let is_whole = |text: &Excerpt| text.left_out.as_u64() == 0;
-        let mut samples = station.samples()?;
+        let mut samples = opened.samples()?;
         samples.retain(|(input, answer)| is_whole(input) && answer.iter().all(is_whole));
         let statement = if has_pdf { format!("# {}\n", problem.title()) } else { problem.statement()? };
         let stale_data = judge_engine::internal::stale_data(problem);
         let is_broken = AtomicBool::new(false);
-        Ok(Arc::new(Self { station, outline, statement, has_pdf, samples, stale_data, is_broken }))
+        Ok(Arc::new(Self { opened, outline, statement, has_pdf, samples, stale_data, is_broken }))
     }
 
     pub(crate) fn id(&self) -> &str {
@@ -84,12 +85,12 @@ impl ServedProblem {
 
     /// Call this after a failure. If the problem cannot run anything any more, it is marked to be opened again.
     pub(crate) fn check_health(&self) {
-        if !self.station.is_sound() {
+        if !self.opened.is_sound() {
             self.is_broken.store(true, Ordering::Relaxed);
         }
     }
 
     pub(crate) fn is_broken(&self) -> bool {
-        self.is_broken.load(Ordering::Relaxed) || !self.station.has_its_files()
+        self.is_broken.load(Ordering::Relaxed) || !self.opened.has_its_files()
     }
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use judge_engine::{ByteSize, Limits, Station};
+use judge_engine::internal::OpenProblem;
+use judge_engine::{ByteSize, Limits};
 
 use crate::db::{Database, DbError, DbResult, Mode, Signal, row, values};
 
@@ -34,25 +35,25 @@ impl Database {
     }
 
     /// Replaces the list of served problems. Each comes with its maximum score.
-    pub(crate) fn publish(&self, stations: &[(&Station, Option<f64>)]) -> DbResult<()> {
+    pub(crate) fn publish(&self, problems: &[(&OpenProblem, Option<f64>)]) -> DbResult<()> {
         self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM problems", &[])?;
-            for (station, max_score) in stations {
-                let Limits { cpu, memory, output, .. } = station.limits();
+            for (opened, max_score) in problems {
+                let Limits { cpu, memory, output, .. } = opened.limits();
                 let cpu = cpu.as_micros() as i64;
                 let memory = memory.as_u64() as i64;
                 let output = output.as_u64() as i64;
                 session.run(
                     "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes)
                      VALUES ($1, $2, $3, $4, $5)",
-                    values![station.problem().id(), station.revision(), cpu, memory, output],
+                    values![opened.problem().id(), opened.revision(), cpu, memory, output],
                 )?;
                 // A mark that was current when the database left format 1 still is, unless the scale has changed.
                 session.run(
                     "UPDATE submissions
                      SET terms = CASE WHEN COALESCE(max_score = $3, max_score IS NULL AND $3 IS NULL) THEN $2 ELSE '' END
                      WHERE problem = $1 AND terms IS NULL",
-                    values![station.problem().id(), station.terms(), *max_score],
+                    values![opened.problem().id(), opened.terms(), *max_score],
                 )?;
             }
             session.run("DELETE FROM parcels WHERE revision NOT IN (SELECT revision FROM problems)", &[])?;

@@ -1,6 +1,6 @@
 //! Each student's best submission to a problem.
 
-use judge_engine::Station;
+use judge_engine::internal::OpenProblem;
 
 use crate::db::{Database, DbResult, row, values};
 
@@ -33,7 +33,7 @@ const ORDER: &str = "merit > $5 DESC,
 
 impl Database {
     /// Finds the best submission up to the time `until`, of one account or else of every student.
-    pub(crate) fn best(&self, station: &Station, until: i64, account: Option<i64>) -> DbResult<Vec<Best>> {
+    pub(crate) fn best(&self, opened: &OpenProblem, until: i64, account: Option<i64>) -> DbResult<Vec<Best>> {
         let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
         let first = |terms: &str, order: &str| {
             format!("(SELECT id {own} AND merit IS NOT NULL AND terms {terms} ORDER BY {order} LIMIT 1)")
@@ -52,7 +52,7 @@ impl Database {
                         GROUP BY account) AS queued ON queued.account = accounts.id
              WHERE accounts.id = $3 OR ($3 IS NULL AND role = 'student')"
         );
-        self.read(&sql, values![station.problem().id(), until, account, station.terms(), Some(f64::MIN)])
+        self.read(&sql, values![opened.problem().id(), until, account, opened.terms(), Some(f64::MIN)])
     }
 
     /// Lists the problems that students have submitted to, and that the server does not have.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use judge_engine::internal::TIE_ADVICE;
-use judge_engine::{Cancel, Error, Event, SpooledJudgement, Station, Verdict};
+use judge_engine::internal::{JudgingError, OpenProblem};
+use judge_engine::{Cancel, Error, Event, SpooledJudgement, Verdict};
 use judge_report::View;
 use judge_report::internal::{Record, TestDocument, compact};
 use tracing::{error, info, warn};
@@ -101,17 +101,17 @@ impl Job {
             return self
                 .given_up(&format!("{MOST_DEATHS} workers died while they judged this submission"), None);
         }
-        let Some(served) = problems.get(problem).filter(|served| served.station.revision() == revision)
-        else {
+        let Some(served) = problems.get(problem).filter(|served| served.opened.revision() == revision) else {
             return Ending::Interrupted;
         };
         let outcome = match retry(stop, || database.hand_in(*id)) {
-            Some(Ok(hand_in)) => self.outcome(&served.station, &hand_in),
-            Some(Err(damage)) => Err(damage.into()),
-            None => Err(Error::Interrupted),
+            Some(Ok(hand_in)) => self.outcome(&served.opened, &hand_in),
+            Some(Err(damage)) => Err(Error::from(damage).into()),
+            None => Err(Error::Interrupted.into()),
         };
         // The signal that stops the worker may have reached the submission too.
-        if stop.is_set() || matches!(outcome, Err(Error::Interrupted)) || !served.station.has_its_files() {
+        let is_interrupted = matches!(outcome, Err(JudgingError::Other(Error::Interrupted)));
+        if stop.is_set() || is_interrupted || !served.opened.has_its_files() {
             return Ending::Interrupted;
         } else if outcome.as_ref().map_or(true, |outcome| outcome.verdict == Verdict::JudgeError) {
             served.check_health();
@@ -123,27 +123,23 @@ impl Job {
                 Ending::Failed
             }
             Ok(outcome) => Ending::Judged(outcome),
-            // Only the student can say which program is meant.
-            Err(Error::File { cause, .. }) if cause.ends_with(TIE_ADVICE) => {
-                let record = packed(&Record::failure(problem, &self.claim.language, &cause));
+            Err(JudgingError::Tie(tie)) => {
+                let record = packed(&Record::of_tie(problem, &self.claim.language, &tie));
                 Ending::Judged(Outcome::without_mark(record.clone(), record))
             }
-            Err(error) => self.failed(&error),
+            Err(JudgingError::Other(error)) => self.failed(&error),
         }
     }
 
-    fn outcome(&self, station: &Station, hand_in: &judge_engine::HandIn) -> Result<Outcome, Error> {
-        let judgement = station.judge(
-            hand_in,
-            &|event| self.add_progress(event),
-            &Arc::clone(&self.is_abandoned).into(),
-        )?;
+    fn outcome(&self, opened: &OpenProblem, hand_in: &judge_engine::HandIn) -> Result<Outcome, JudgingError> {
+        let abandon = Arc::clone(&self.is_abandoned).into();
+        let judgement = opened.judge_hand_in(hand_in, &|event| self.add_progress(event), &abandon)?;
         let language = &judgement.summary().language;
-        if *language != self.claim.language && !station.finds_language(hand_in, &self.claim.language) {
+        if *language != self.claim.language && !opened.finds_language(hand_in, &self.claim.language) {
             let cause = format!("this worker's config takes {} for {language}", self.claim.language);
-            return Err(Error::Failed(cause));
+            return Err(Error::Failed(cause).into());
         }
-        stored(station, &judgement)
+        Ok(stored(opened, &judgement)?)
     }
 
     fn add_progress(&self, event: Event) {
@@ -180,7 +176,7 @@ impl Job {
     }
 }
 
-fn stored(station: &Station, judgement: &SpooledJudgement) -> Result<Outcome, Error> {
+fn stored(opened: &OpenProblem, judgement: &SpooledJudgement) -> Result<Outcome, Error> {
     let summary = judgement.summary();
     let merit = match summary.verdict {
         Verdict::Accepted | Verdict::PartlyAccepted if summary.minimizes => -summary.score,
@@ -193,7 +189,7 @@ fn stored(station: &Station, judgement: &SpooledJudgement) -> Result<Outcome, Er
         max_score: summary.max_score,
         full_score: summary.full_score(),
         merit,
-        terms: station.terms().to_owned(),
+        terms: opened.terms().to_owned(),
         language: summary.language.clone(),
     };
     Ok(Outcome {

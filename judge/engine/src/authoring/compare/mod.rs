@@ -5,6 +5,8 @@ mod significance;
 use std::path::Path;
 use std::time::Duration;
 
+use judge_marks::internal::ClassScores;
+
 use crate::error::Error;
 use crate::problem::Scoring;
 use crate::results::{Event, Judgement, TestResult, Verdict};
@@ -102,17 +104,7 @@ impl Duel {
 
 /// A score relative to the best of `all`, from 0 to 1. `None` stands for a failed test.
 pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, minimizes: bool) -> f64 {
-    let Some(own) = own else { return 0.0 };
-    let least = all.clone().fold(own, f64::min);
-    let most = all.fold(own, f64::max);
-    let best = if minimizes { least } else { most };
-    match own == best {
-        true => 1.0,
-        // A ratio says nothing of scores below 0, so those are placed between the worst and the best.
-        false if least < 0.0 => 1.0 - (own - best).abs() / (most - least),
-        false if minimizes => best / own,
-        false => own / best,
-    }
+    ClassScores::new(all, minimizes).share(own)
 }
 
 /// Runs the submissions at these paths on all the selected tests.

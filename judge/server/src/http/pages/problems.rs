@@ -25,9 +25,9 @@ use crate::secret::hash;
 pub(super) async fn list(State(app): Shared, visitor: Visitor) -> HttpResult {
     let rows = app.work(&visitor.caller, |app, caller| {
         let row = |served: Arc<ServedProblem>| {
-            let problem = served.station.problem();
-            let limits = served.station.limits();
-            let best = app.database.best(&served.station, i64::MAX, Some(caller.id))?;
+            let problem = served.opened.problem();
+            let limits = served.opened.limits();
+            let best = app.database.best(&served.opened, i64::MAX, Some(caller.id))?;
             Ok(vec![
                 html! { a href={ "/problems/" (escaped(problem.id())) } { (one_line(problem.id())) } },
                 html! { (one_line(problem.title())) },
@@ -50,8 +50,7 @@ pub(super) async fn show(State(app): Shared, visitor: Visitor, Path(id): Path<St
 
 pub(super) async fn pdf(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
     let served = app.problem(&id)?;
-    let pdf =
-        app.work(&visitor.caller, move |_, _| served.station.pdf().map_err(HttpError::internal)).await?;
+    let pdf = app.work(&visitor.caller, move |_, _| served.opened.pdf().map_err(HttpError::internal)).await?;
     let headers =
         [(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, "attachment; filename=\"statement.pdf\"")];
     Ok((headers, pdf.ok_or_else(|| HttpError::not_found("this statement is no PDF"))?).into_response())
@@ -68,7 +67,7 @@ pub(super) async fn submit(app: Shared, Path(id): Path<String>, Posted(visitor, 
 }
 
 fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
-    let languages = app.problem(&problem)?.station.languages();
+    let languages = app.problem(&problem)?.opened.languages();
     let mut hand_in = HandIn::default();
     hand_in.language = form.given("language");
     hand_in.entry = form.given("entry");
@@ -104,8 +103,8 @@ async fn page(
 ) -> HttpResult {
     let served = app.problem(id)?;
     let shown = Arc::clone(&served);
-    let problem = served.station.problem();
-    let languages = served.station.languages();
+    let problem = served.opened.problem();
+    let languages = served.opened.languages();
     let statement = app.work(&visitor.caller, move |_, _| Ok(statement(&shown))).await?;
     let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
     let options = [("", "by the files' names")].into_iter().chain(options);
@@ -144,8 +143,8 @@ async fn page(
 }
 
 fn statement(served: &ServedProblem) -> Markup {
-    let problem = served.station.problem();
-    let limits = served.station.limits();
+    let problem = served.opened.problem();
+    let limits = served.opened.limits();
     let has_own_samples = ["# Sample", "# Example"].iter().any(|heading| served.statement.contains(heading));
     html! {
         @if !served.statement.trim_start().starts_with("# ") { h1 { (one_line(problem.title())) } }

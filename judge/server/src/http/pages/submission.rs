@@ -4,7 +4,6 @@ use std::io::Read;
 
 use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect};
-use judge_engine::internal::TIE_ADVICE;
 use judge_engine::{Document, HandIn, Verdict};
 use judge_report::View;
 use judge_report::html::{badge, feedback_body};
@@ -32,17 +31,18 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<St
         let (submission, record) = app.submission(caller, id, true)?;
         let served = app.problems.get(&submission.problem);
         let hand_in = app.database.hand_in(id)?.unwrap_or_default();
-        let problem = served.as_ref().map(|served| served.station.problem());
+        let problem = served.as_ref().map(|served| served.opened.problem());
         let may_rejudge = caller.is_teacher() && record.is_some();
+        let tie = record.as_ref().and_then(Record::tie).map(question);
         let (head, report) = match record.map(Record::into_judgement) {
             None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&submission)),
-            Some(Err(cause)) => (html! {}, failure(&cause.to_string())),
+            Some(Err(cause)) => (html! {}, tie.unwrap_or_else(|| failure(&cause.to_string()))),
             Some(Ok(judgement)) => {
                 let head = html! { @if let Some(problem) = problem.filter(|problem| problem.replay().is_some()) {
                     link rel="stylesheet" href={ "/assets/" (problem.validator_name()) ".css" };
                     script type="module" src={ "/assets/" (problem.validator_name()) ".js" } {}
                 } };
-                let report = feedback_body(View::new(&judgement, caller.is_teacher()));
+                let report = feedback_body(View::of_record(&judgement, caller.is_teacher()));
                 (head, PreEscaped(report.map_err(HttpError::internal)?))
             }
         };
@@ -76,14 +76,15 @@ fn progress(submission: &Submission) -> Markup {
     } }
 }
 
+fn question(tie: &str) -> Markup {
+    html! { section.result.SKIP {
+        p.verdict { "Which program is meant?" }
+        p { "This submission has no mark: " (plain(tie)) "." }
+        p { "Submit only one of them, or name it under “Choose among several programs”." }
+    } }
+}
+
 fn failure(cause: &str) -> Markup {
-    if let Some(tie) = cause.strip_suffix(TIE_ADVICE) {
-        return html! { section.result.SKIP {
-            p.verdict { "Which program is meant?" }
-            p { "This submission has no mark: " (plain(tie)) "." }
-            p { "Submit only one of them, or name it under “Choose among several programs”." }
-        } };
-    }
     html! {
         section.result.JE {
             p.verdict { (badge(Verdict::JudgeError)) " " (Verdict::JudgeError.words()) }

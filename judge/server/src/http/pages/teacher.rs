@@ -67,7 +67,7 @@ async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<
     }
     let errors = verdicts.get(Verdict::JudgeError.code());
     let worker = |worker: &WorkerStatus| {
-        let lacking = problems.iter().filter(|served| !worker.revisions.contains(served.station.revision()));
+        let lacking = problems.iter().filter(|served| !worker.revisions.contains(served.opened.revision()));
         let lacking: Vec<&str> = lacking.map(|served| served.id()).collect();
         let lacking = one_line(&lacking.join(", "));
         vec![html! { (one_line(&worker.id)) }, html! { (worker.jobs) }, html! { (lacking) }]
@@ -113,7 +113,7 @@ fn problem(visitor: &Visitor, served: &Arc<ServedProblem>) -> Vec<Markup> {
     let question = format!("Judge every submission to {} again?", one_line(id));
     vec![
         html! { a href={ "/submissions?problem=" (escaped(id)) } { (one_line(id)) } },
-        html! { code { (served.station.revision()[..12]) } },
+        html! { code { (served.opened.revision()[..12]) } },
         html! { a.grades href={ "/api/v1/grades.csv?problem=" (escaped(id)) } { "its grades" } },
         buttons(visitor, id, &[("rejudge", "Rejudge all", Some(question)), ("retry", "Rejudge JE", None)]),
     ]

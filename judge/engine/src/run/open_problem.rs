@@ -19,7 +19,7 @@ use crate::format;
 use crate::hash::Key;
 use crate::problem::{Problem, Role};
 use crate::results::{Event, Excerpt, Listener, SpooledJudgement, Verdict};
-use crate::submission::{HandIn, Submission};
+use crate::submission::{HandIn, JudgingError, Submission};
 use crate::text::{self, Document};
 
 const MOST_SAMPLES: usize = 3;
@@ -38,14 +38,14 @@ self_cell!(
 
 /// A problem whose tests are checked and copied, and whose validator is built. It judges by the files as they
 /// were when it was opened, on any threads.
-pub struct ServedProblem {
+pub struct OpenProblem {
     owned: Owned,
     revision: String,
     /// This temporary file is never used, so a clean-up by age removes it no later than any other.
     marker: PathBuf,
 }
 
-impl ServedProblem {
+impl OpenProblem {
     /// If `limits` are given, they are those that another machine uses, and hold here whatever this one's config and
     /// speed. No submission can read the `private` paths. The program's `main` must have called
     /// [`crate::serve_if_supervisor`].
@@ -171,20 +171,22 @@ impl ServedProblem {
     }
 
     /// Judges `hand_in`. With `abandon` set, no further test is begun.
-    pub fn judge(
+    #[doc(hidden)]
+    pub fn judge_hand_in(
         &self,
         hand_in: &HandIn,
         listener: Listener,
         abandon: &Cancel,
-    ) -> Result<SpooledJudgement, Error> {
+    ) -> Result<SpooledJudgement, JudgingError> {
         self.owned.with_dependent(|(config, problem, options), PreparedProblem { context, suite, .. }| {
             let _core = options.seats.take();
             let submission = Submission::of_hand_in(hand_in, config, problem)?;
             let compiled = compile(context, &submission, Some(suite), listener)?;
             listener(Event::Running(suite.tests.len()));
-            Judging { listener, ..Judging::new(context, suite) }.run_with(&compiled, |runner, test| {
+            let judging = Judging { listener, ..Judging::new(context, suite) };
+            Ok(judging.run_with(&compiled, |runner, test| {
                 if abandon.is_set() { Err(Error::Interrupted) } else { runner.run(test) }
-            })
+            })?)
         })
     }
 
