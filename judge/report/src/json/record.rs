@@ -195,3 +195,15 @@ fn time(milliseconds: f64) -> Duration {
 fn size(kib: u64) -> ByteSize {
     ByteSize(kib.saturating_mul(1024))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tie_that_was_stored_without_its_key_is_still_one() {
+        let stored = "it has 2 entry points: a.c, b.c; hand in one, or choose it with --entry";
+        assert_eq!(Record::failure("cube", "c", stored).tie(), Some("it has 2 entry points: a.c, b.c"));
+        assert_eq!(Record::failure("cube", "c", "the judge failed").tie(), None);
+    }
+}

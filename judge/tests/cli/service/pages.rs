@@ -176,3 +176,23 @@ on_both_databases! {
         browser.post("/problems/twice", "language=shell&source=echo+7").with(429, &["2 submissions a minute", "echo 7"]);
     }
 }
+
+#[test]
+fn a_students_page_names_a_crash_on_a_hidden_test_and_asks_about_a_tie() {
+    let site = Site::sqlite();
+    let _server = site.serve("");
+    let student = site.student("bo");
+    let browser = Browser::sign_in(&site, &student);
+    let submit =
+        |path| site.run(&["submit", "twice", path, "--server", &student.base, "--token", &student.token]);
+
+    site.desk.write("crash.sh", "read n; [ $n -lt 10 ] || kill -SEGV $$; echo $((2 * n))");
+    submit("crash.sh");
+    browser.get("/submissions/1").with(200, &["crashed with a segmentation fault"]);
+
+    site.desk.write("two/a.sh", RIGHT).write("two/b.sh", TELLTALE);
+    submit("two");
+    let tie = "it has 2 entry points: a.sh, b.sh, which do equally well on the samples";
+    assert_eq!(student.submission(2)["result"]["tie"], tie);
+    browser.get("/submissions/2").with(200, &["Which program is meant?", tie]);
+}

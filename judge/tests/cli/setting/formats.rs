@@ -97,3 +97,23 @@ fn verify_warns_of_a_scored_rejection_and_of_a_repeated_sample() {
     desk.judge("verify p")
         .prints(0, &["writes a score of 0 when it rejects", "secret/3 is the same as sample/1"]);
 }
+
+/// Marks are stored with these hashes, so another value would make them all stale after an upgrade.
+#[test]
+fn the_terms_of_each_format_keep_their_hash() {
+    let own = native("validator = { builtin = 'float', tolerance = 0.5 }\nlanguage_limits.shell.time = '3s'");
+    own.judge("gen p").prints(0, &[]);
+    let legacy = package("type: scoring\nvalidation: custom\nlimits: {time_limit: 1}");
+    legacy.write("p/output_validators/v.sh", "exit 42").write("p/data/testdata.yaml", "grader_flags: min");
+    let modern = package(&format!("{MODERN}type: scoring\nlimits: {{time_limit: 1}}"));
+    let plain = Desk::with_shell();
+    plain.lay("p", "== 1.in: 3\n== 1.out: 6\n== checker.sh: cmp -s $2 $3");
+
+    let terms = [own, legacy, modern, plain].map(|desk| {
+        desk.write("class/ann.sh", DOUBLE).judge("grade p class --out out").prints(0, &[]);
+        let file = std::fs::read_dir(desk.path("out/.judge/marks")).unwrap().next().unwrap().unwrap();
+        let mark: Value = serde_json::from_slice(&std::fs::read(file.path()).unwrap()).unwrap();
+        mark["revision"].as_str().unwrap()[..16].to_owned()
+    });
+    assert_eq!(terms, ["4558212d4170a9e2", "d95ce014e784f816", "c9c7e97c0744fd37", "ab1cc9420ea9c0bd"]);
+}

@@ -133,3 +133,17 @@ fn a_legacy_scorer_and_grader() {
         .judge("run p a.sh")
         .error(3, &["the grader g.sh printed \"fine\""]);
 }
+
+#[test]
+fn a_hidden_test_tells_of_a_crash_but_not_of_an_exit_status() {
+    let desk = package(&format!("{LEGACY}limits: {{time_limit: 1}}"));
+    let report = |ending: &str| {
+        let program = format!("read n; [ $n = 2 ] || {ending}; echo $((2 * n))");
+        run(&desk, &program, "--junit report.xml").verdict("RE");
+        desk.read("report.xml")
+    };
+    assert_has(&report("kill -SEGV $$"), &["crashed with a segmentation fault"]);
+    for ending in ["exit 77", "kill -USR1 $$"] {
+        assert_has(&report(ending), &["was killed, or exited with a status other than 0"]);
+    }
+}
