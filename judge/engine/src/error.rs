@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Why there is no result. The message names the file and the cause.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytesize::ByteSize;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text::{self, Document};
 
 /// Paths such as `problems/cube/problem.toml`, and their contents.
@@ -95,7 +95,7 @@ impl Location {
         !self.is_bundled() && Path::new(".").join(&self.path).is_dir()
     }
 
-    pub(crate) fn read(&self, limit: ByteSize) -> Result<Document, Error> {
+    pub(crate) fn read(&self, limit: ByteSize) -> Result<Document> {
         if !self.is_bundled() {
             return Document::open_as(self.to_string(), &self.path, limit);
         }
@@ -114,12 +114,12 @@ impl Location {
     }
 
     /// Its bytes as they are stored.
-    pub(crate) fn bytes(&self, limit: ByteSize) -> Result<Vec<u8>, Error> {
+    pub(crate) fn bytes(&self, limit: ByteSize) -> Result<Vec<u8>> {
         self.read(limit)?.into_bytes()
     }
 
     /// Lists the folder without its hidden files, in natural order: `2` comes before `10`.
-    pub(crate) fn entries(&self) -> Result<Vec<Self>, Error> {
+    pub(crate) fn entries(&self) -> Result<Vec<Self>> {
         let mut names: Vec<std::ffi::OsString> = match self.bundle() {
             Some(bundle) => {
                 let inside =

@@ -9,7 +9,7 @@ use std::thread::Scope;
 
 use judge_sandbox::Cancel;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 const UNPOISONED: &str = "no work is done under the lock";
 
@@ -64,8 +64,8 @@ impl<'a> Workers<'a> {
     pub(crate) fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
-        work: impl Fn(&T) -> Result<R, Error> + Sync,
-    ) -> Result<Vec<R>, Error> {
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         self.map_until(items, work, |_| false)
     }
 
@@ -73,9 +73,9 @@ impl<'a> Workers<'a> {
     pub(crate) fn map_until<T: Sync, R: Send>(
         &self,
         items: &[T],
-        work: impl Fn(&T) -> Result<R, Error> + Sync,
+        work: impl Fn(&T) -> Result<R> + Sync,
         is_last: impl Fn(&R) -> bool + Sync,
-    ) -> Result<Vec<R>, Error> {
+    ) -> Result<Vec<R>> {
         let next = AtomicUsize::new(0);
         let end = AtomicUsize::new(items.len());
         let results = Mutex::new(items.iter().map(|_| None).collect::<Vec<Option<R>>>());

@@ -9,7 +9,7 @@ use std::path::Path;
 use bytesize::ByteSize;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::units::show_size;
 
 /// The most that is read of an input, an answer or an output to check.
@@ -26,32 +26,27 @@ pub struct Document {
 
 impl Document {
     /// Reads the file at `path`.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path) -> Result<Self> {
         Self::open_up_to(path, DATA_LIMIT)
     }
 
     /// Reads a stream, which messages will call `name`.
-    pub fn read(name: &str, reader: impl Read) -> Result<Self, Error> {
+    pub fn read(name: &str, reader: impl Read) -> Result<Self> {
         Self::read_up_to(name.to_owned(), reader, 0, DATA_LIMIT)
     }
 
-    pub(crate) fn open_up_to(path: &Path, limit: ByteSize) -> Result<Self, Error> {
+    pub(crate) fn open_up_to(path: &Path, limit: ByteSize) -> Result<Self> {
         Self::open_as(path.display().to_string(), path, limit)
     }
 
     /// Reads the file at `path`, which messages will call `name`.
-    pub(crate) fn open_as(name: String, path: &Path, limit: ByteSize) -> Result<Self, Error> {
+    pub(crate) fn open_as(name: String, path: &Path, limit: ByteSize) -> Result<Self> {
         let file = File::open(path).map_err(|error| Error::io(&name, &error))?;
         let size = file.metadata().map_or(0, |metadata| metadata.len());
         Self::read_up_to(name, file, size, limit)
     }
 
-    pub(crate) fn read_up_to(
-        name: String,
-        reader: impl Read,
-        size: u64,
-        limit: ByteSize,
-    ) -> Result<Self, Error> {
+    pub(crate) fn read_up_to(name: String, reader: impl Read, size: u64, limit: ByteSize) -> Result<Self> {
         let bytes = read_up_to(reader, size, limit).map_err(|error| Error::io(&name, &error))?;
         Ok(Self { name, limit, bytes })
     }
@@ -61,21 +56,21 @@ impl Document {
     }
 
     /// Its bytes as they are stored.
-    pub(crate) fn bytes(&self) -> Result<&[u8], Error> {
+    pub(crate) fn bytes(&self) -> Result<&[u8]> {
         self.bytes.as_deref().ok_or_else(|| too_large(&self.name, self.limit))
     }
 
-    pub(crate) fn into_bytes(self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
         self.bytes.ok_or_else(|| too_large(&self.name, self.limit))
     }
 
     /// Its bytes after [`clean`].
-    pub(crate) fn into_clean(self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn into_clean(self) -> Result<Vec<u8>> {
         self.into_bytes().map(clean)
     }
 
     /// Its text, with `\n` line ends. It is UTF-8 unless a byte-order mark says otherwise.
-    pub fn into_string(self) -> Result<String, Error> {
+    pub fn into_string(self) -> Result<String> {
         Ok(String::from_utf8_lossy(&with_newlines(decode(self.bytes()?).as_bytes())).into_owned())
     }
 }

@@ -7,7 +7,7 @@ use judge_sandbox::{Cancel, Isolation, Runner};
 
 use crate::build::{Cache, Compiler, Toolchain, ToolchainError};
 use crate::config::{Config, Language, is_acceptable, remedy, try_tier};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::parallel::Workers;
 
 /// What works on this machine.
@@ -83,7 +83,7 @@ impl Diagnosis {
 
 /// Sets up each tier, and compiles and runs a small program in each language. `wanted` replaces the config's
 /// tier. The program's `main` must have called [`crate::serve_if_supervisor`].
-pub fn diagnose(config: &Config, wanted: Option<Isolation>, cancel: &Cancel) -> Result<Diagnosis, Error> {
+pub fn diagnose(config: &Config, wanted: Option<Isolation>, cancel: &Cancel) -> Result<Diagnosis> {
     let wanted = wanted.or(config.isolation);
     let mut tiers = Vec::new();
     let mut runners = Vec::new();
@@ -115,7 +115,7 @@ fn examine(
     config: &Config,
     runner: &Runner,
     cancel: &Cancel,
-) -> Result<LanguageDiagnosis, Error> {
+) -> Result<LanguageDiagnosis> {
     let mut program = None;
     let mut version = None;
     let tried =

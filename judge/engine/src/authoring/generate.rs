@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use super::stamps::Stamps;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
 use crate::problem::{
@@ -43,7 +43,7 @@ pub fn stale_data(problem: &Problem) -> Option<String> {
 
 /// Writes the problem's test data. That of a bundled problem goes to `testdata/ID` in the working folder. The
 /// problem's own programs are run only where something has changed, unless the options skip the cache.
-pub fn rebuild_test_data(context: &Context) -> Result<Generation, Error> {
+pub fn rebuild_test_data(context: &Context) -> Result<Generation> {
     let problem = context.problem;
     let own = &problem.tests.data;
     if own.origin() != own.path() {
@@ -61,7 +61,7 @@ pub fn rebuild_test_data(context: &Context) -> Result<Generation, Error> {
 
 /// Makes all the test data anew and compares it with what is there. For a bundled problem that has not been written
 /// out, it is compared with the binary's copy.
-pub fn check_test_data(context: &Context) -> Result<Generation, Error> {
+pub fn check_test_data(context: &Context) -> Result<Generation> {
     let data = &context.problem.tests.data;
     let written = Location::on_disk(data.path());
     let folder = if data.is_bundled() && written.is_dir() { &written } else { data };
@@ -75,7 +75,7 @@ pub fn generate_seeds(
     arguments: &[String],
     folder: &Path,
     answers: bool,
-) -> Result<Generation, Error> {
+) -> Result<Generation> {
     let folder = Location::on_disk(folder);
     let recipes = Recipe::for_seeds(seeds, "", arguments);
     let tests = DataFile::of_recipes(&recipes, &folder, &context.problem.tests.usual);
@@ -84,7 +84,7 @@ pub fn generate_seeds(
 
 /// A hash of the recipes and the programs that make the data, if the problem has programs. It is the same on every
 /// machine and in every release.
-fn origin(problem: &Problem) -> Result<Option<Key>, Error> {
+fn origin(problem: &Problem) -> Result<Option<Key>> {
     let Some(groups) = problem.tests.groups().filter(|_| problem.has_programs()) else { return Ok(None) };
     let mut key = Key::default();
     for group in groups {
@@ -137,7 +137,7 @@ struct DataMaker<'a, 'c> {
 
 impl<'a, 'c> DataMaker<'a, 'c> {
     /// It writes inputs and answers, and reuses nothing.
-    fn new(context: &'a Context<'c>) -> Result<Self, Error> {
+    fn new(context: &'a Context<'c>) -> Result<Self> {
         let problem = context.problem;
         let key =
             |ids: &[ProgramId]| (!ids.is_empty()).then(|| context.programs.key_of(ids.to_vec())).transpose();
@@ -157,7 +157,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
         })
     }
 
-    fn make_own(&self, data: &Location) -> Result<Generation, Error> {
+    fn make_own(&self, data: &Location) -> Result<Generation> {
         let problem = self.context.problem;
         let cause = "its tests are stored and not made; only a problem with a problem.toml has any to make";
         let groups = problem.tests.groups().ok_or_else(|| Error::file(&problem.folder, cause))?;
@@ -183,7 +183,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
         Ok(Generation { stray, ..self.make(data, &tests)? })
     }
 
-    fn make(&self, folder: &Location, tests: &[DataFile]) -> Result<Generation, Error> {
+    fn make(&self, folder: &Location, tests: &[DataFile]) -> Result<Generation> {
         self.context.emit(Event::Preparing(tests.len()));
         let make = |test: &DataFile| self.make_one(test).inspect(|_| self.context.emit(Event::Prepared));
         let outdated = self.context.workers.map(tests, make)?.concat();
@@ -192,7 +192,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
     }
 
     /// Returns the names of the test's files that were not current.
-    fn make_one(&self, test: &DataFile) -> Result<Vec<String>, Error> {
+    fn make_one(&self, test: &DataFile) -> Result<Vec<String>> {
         let context = self.context;
         let problem = context.problem;
         let settings = test.settings;

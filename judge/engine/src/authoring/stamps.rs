@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
 use crate::text;
@@ -30,7 +30,7 @@ impl Stamps {
     }
 
     /// A run that is not `complete` also keeps the stamps that it did not get to.
-    pub(crate) fn write(self, data: &Location, is_complete: bool) -> Result<(), Error> {
+    pub(crate) fn write(self, data: &Location, is_complete: bool) -> Result<()> {
         let mut stamps = self.current.into_inner().unwrap_or_else(PoisonError::into_inner);
         stamps.extend(self.earlier.iter().filter(|_| !is_complete).cloned());
         if stamps == self.earlier {
@@ -56,11 +56,7 @@ impl Stamps {
     }
 
     /// Does `work`, unless it has succeeded before under this key.
-    pub(crate) fn step(
-        &self,
-        key: Option<Key>,
-        work: impl FnOnce() -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    pub(crate) fn step(&self, key: Option<Key>, work: impl FnOnce() -> Result<()>) -> Result<()> {
         let stamp = key.map(|key| stamp(&key, &[]));
         if !stamp.as_ref().is_some_and(|stamp| self.earlier.contains(stamp)) {
             work()?;
@@ -74,8 +70,8 @@ impl Stamps {
         &self,
         key: Option<Key>,
         file: &Location,
-        make: impl FnOnce() -> Result<Vec<u8>, Error>,
-    ) -> Result<Vec<u8>, Error> {
+        make: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
         let Some(key) = key else { return make() };
         let stored =
             file.bytes(text::DATA_LIMIT).ok().filter(|stored| self.earlier.contains(&stamp(&key, stored)));

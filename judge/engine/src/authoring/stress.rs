@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::parallel;
 use crate::plugin::Fault;
 use crate::problem::{GeneratorCall, Origin, Problem, ProgramId, Recipe, Role, TestData, TestSettings};
@@ -87,7 +87,7 @@ impl Default for StressRequest {
 }
 
 /// Runs the submission at `path` on generated inputs.
-pub fn stress(context: &Context, path: &Path, request: &StressRequest) -> Result<Stress, Error> {
+pub fn stress(context: &Context, path: &Path, request: &StressRequest) -> Result<Stress> {
     let problem = context.problem;
     let lacks = |role: Role| Err(Error::Request(format!("{}; give one with --{role}", problem.lacks(role))));
     if problem.generators.is_empty() {
@@ -141,7 +141,7 @@ fn generator_calls<'a>(problem: &'a Problem, arguments: &[String]) -> Vec<(Gener
 }
 
 /// Compiles what the search needs, before its clock starts.
-fn build_programs(context: &Context, calls: &[(GeneratorCall, &TestSettings)]) -> Result<(), Error> {
+fn build_programs(context: &Context, calls: &[(GeneratorCall, &TestSettings)]) -> Result<()> {
     let problem = context.problem;
     let generators = calls.iter().filter_map(|(call, _)| problem.generators.get(&*call.generator)?.program());
     let input_validators =
@@ -160,7 +160,7 @@ impl Search<'_, '_> {
         self.started.elapsed() < self.state().end && !self.runner.context.options.cancel.is_set()
     }
 
-    fn try_seed(&self, seed: u64) -> Result<(), Error> {
+    fn try_seed(&self, seed: u64) -> Result<()> {
         let context = self.runner.context;
         let problem = context.problem;
         let (call, settings) = &self.calls[(seed % self.calls.len() as u64) as usize];

@@ -9,7 +9,7 @@ use judge_sandbox::{Ending, Job, Limit, Limits, Outcome, Runner};
 use super::messages;
 use super::toolchain::{Toolchain, expand};
 use super::workspace::Workspace;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::scoring::failure;
 use crate::submission::Layout;
 use crate::text::shorten;
@@ -59,7 +59,7 @@ impl Build {
 
 impl Attempt<'_> {
     /// Builds with the language's quicker linker, and then with the flags of each of its `retries` that applies.
-    pub(super) fn run_with_retries(self) -> Result<Build, Error> {
+    pub(super) fn run_with_retries(self) -> Result<Build> {
         let linker = self.toolchain.linker();
         let mut build = Attempt { linker, ..self }.run()?;
         // If linking fails, the compiler's own linker decides, so that the quicker one changes no verdict.
@@ -77,12 +77,12 @@ impl Attempt<'_> {
     }
 
     /// Builds the language's probe in place of the layout, with `prefix` before its text.
-    pub(super) fn run_on_probe(self, prefix: &str) -> Result<Option<Build>, Error> {
+    pub(super) fn run_on_probe(self, prefix: &str) -> Result<Option<Build>> {
         self.toolchain.probe(prefix).map(|layout| Attempt { layout: &layout, ..self }.run()).transpose()
     }
 
     /// If the machine makes the build fail, as with a full disk, it is tried once more and is then an error.
-    pub(super) fn run(self) -> Result<Build, Error> {
+    pub(super) fn run(self) -> Result<Build> {
         let host_failure = |build: &Build| messages::host_failure(build.ending, &build.log, self.layout);
         let first = self.run_once()?;
         if host_failure(&first).is_none() {
@@ -94,7 +94,7 @@ impl Attempt<'_> {
         Err(Error::Failed(format!("the compiler could not do its work: {cause}")))
     }
 
-    fn run_once(self) -> Result<Build, Error> {
+    fn run_once(self) -> Result<Build> {
         let language = self.toolchain.language;
         let workspace = Workspace::new(self.runner.scratch(), self.layout).map_err(Error::temporary)?;
         let mut build = Build { workspace, log: String::new(), ending: Ending::Exited(0), is_cached: false };
@@ -127,7 +127,7 @@ impl Attempt<'_> {
     }
 
     /// The compiler's messages, after a line about the limit that has stopped it, if one has.
-    fn log(self, outcome: &Outcome, workspace: &Workspace) -> Result<String, Error> {
+    fn log(self, outcome: &Outcome, workspace: &Workspace) -> Result<String> {
         let log = shorten(&[&outcome.stdout[..], &outcome.stderr].concat(), LOG_BYTES, 0);
         let log = workspace.without_own_path(&log);
         // A driver such as `gcc` outlives the linker that the limit has killed, and reports that in these words.

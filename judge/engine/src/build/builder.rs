@@ -10,13 +10,13 @@ use super::cache::Cache;
 use super::compiler::Compiler;
 use super::toolchain::Toolchain;
 use crate::config::{Config, Language, Options, Selection, strongest_runner};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::Problem;
 use crate::results::Listener;
 
 /// A toolchain, and its part of the cache's keys if there is a cache.
-type Found<'a> = Result<(Toolchain<'a>, Option<Key>), Error>;
+type Found<'a> = Result<(Toolchain<'a>, Option<Key>)>;
 
 pub(crate) struct Builder<'a> {
     config: &'a Config,
@@ -37,7 +37,7 @@ impl<'a> Builder<'a> {
         problem: &Problem,
         options: &'a Options,
         private: &[PathBuf],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let runner = strongest_runner(options.isolation.or(config.isolation), &options.cancel)?;
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
         let usual = config.compile_limits;
@@ -57,7 +57,7 @@ impl<'a> Builder<'a> {
         language: &Language,
         run_limits: Limits,
         listener: Listener<'w>,
-    ) -> Result<Compiler<'w>, Error> {
+    ) -> Result<Compiler<'w>> {
         self.compiler_of(self.found(language), run_limits, listener)
     }
 
@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
         &'w self,
         run_limits: Limits,
         listener: Listener<'w>,
-    ) -> Result<Compiler<'w>, Error> {
+    ) -> Result<Compiler<'w>> {
         let find = || {
             let languages = ["python", "c", "cpp"].into_iter().flat_map(|id| self.config.language(id));
             let others = languages.flat_map(|language| self.found(language)).map(|(toolchain, _)| toolchain);
@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
         found: &'w Found<'a>,
         run_limits: Limits,
         listener: Listener<'w>,
-    ) -> Result<Compiler<'w>, Error> {
+    ) -> Result<Compiler<'w>> {
         let (toolchain, identity) = found.as_ref().map_err(Error::clone)?;
         Ok(Compiler {
             runner: &self.runner,

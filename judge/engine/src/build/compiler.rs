@@ -12,7 +12,7 @@ use super::toolchain::{Toolchain, ToolchainError};
 use super::workspace::Workspace;
 use super::{header, messages};
 use crate::config::{Conventions, placeholders};
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Key;
 use crate::results::{Compilation, Listener};
 use crate::scoring::failure;
@@ -32,7 +32,7 @@ pub(crate) struct Compiler<'a> {
 
 impl Compiler<'_> {
     /// Builds the first of the `layouts` that compiles. If none does, there is no executable.
-    pub(crate) fn compile(&self, layouts: &[Layout]) -> Result<(Compilation, Option<Executable>), Error> {
+    pub(crate) fn compile(&self, layouts: &[Layout]) -> Result<(Compilation, Option<Executable>)> {
         let (compilation, executable) = self.compile_unchecked(layouts)?;
         if executable.is_none() {
             self.compile_probe()?;
@@ -41,10 +41,7 @@ impl Compiler<'_> {
     }
 
     /// Like [`Self::compile`], but the caller must use [`Self::compile_probe`] before it blames the program.
-    pub(crate) fn compile_unchecked(
-        &self,
-        layouts: &[Layout],
-    ) -> Result<(Compilation, Option<Executable>), Error> {
+    pub(crate) fn compile_unchecked(&self, layouts: &[Layout]) -> Result<(Compilation, Option<Executable>)> {
         let started = Instant::now();
         let (index, build) = self.restore_or_search(layouts)?;
         let layout = &layouts[index];
@@ -63,7 +60,7 @@ impl Compiler<'_> {
 
     /// Compiles the language's probe, a program that is known to be correct. If that fails, the toolchain is at
     /// fault, as when its linker is missing. The cache is not used, because it would hide such a fault.
-    pub(crate) fn compile_probe(&self) -> Result<(), Error> {
+    pub(crate) fn compile_probe(&self) -> Result<()> {
         let Some(layout) = self.toolchain.probe("") else { return Ok(()) };
         let build = self.build_in_newest_standard(&layout)?;
         if build.has_succeeded() {
@@ -93,7 +90,7 @@ impl Compiler<'_> {
     }
 
     /// Returns the build with the index of its layout.
-    fn restore_or_search(&self, layouts: &[Layout]) -> Result<(usize, Build), Error> {
+    fn restore_or_search(&self, layouts: &[Layout]) -> Result<(usize, Build)> {
         let language = self.toolchain.language;
         let Some((cache, identity)) = self.cache.as_ref().filter(|_| !language.compile().is_empty()) else {
             return self.search(layouts);
@@ -120,7 +117,7 @@ impl Compiler<'_> {
     }
 
     /// Returns the first build that succeeds, or else the failure to report, with the index of its layout.
-    fn search(&self, layouts: &[Layout]) -> Result<(usize, Build), Error> {
+    fn search(&self, layouts: &[Layout]) -> Result<(usize, Build)> {
         let mut failures: Vec<Build> = Vec::new();
         for (index, layout) in layouts.iter().enumerate() {
             let build = self.build_in_newest_standard(layout)?;
@@ -151,7 +148,7 @@ impl Compiler<'_> {
         layout: &Layout,
         failure: &'f Build,
         lasting_errors: &mut Vec<&'f str>,
-    ) -> Result<Option<Build>, Error> {
+    ) -> Result<Option<Build>> {
         let [_, between @ .., oldest] = self.toolchain.standards() else { return Ok(None) };
         let may_help = layout.steps.standard.is_none() && matches!(failure.ending, Ending::Exited(_));
         let error = messages::first_error(&failure.log).filter(|error| !lasting_errors.contains(error));
@@ -173,7 +170,7 @@ impl Compiler<'_> {
 
     /// Builds a program in C or C++ without the sources that have errors. Such a source may only seem to be needed,
     /// because of a call that the preprocessor removes. If it is needed after all, linking fails.
-    fn build_without_broken(&self, layout: &Layout, log: &str) -> Result<Option<Build>, Error> {
+    fn build_without_broken(&self, layout: &Layout, log: &str) -> Result<Option<Build>> {
         let broken = messages::failed_sources(log, &layout.steps.compiled);
         let is_linked = self.toolchain.language.follows(Conventions::C);
         if !is_linked || broken.is_empty() || broken.contains(&&layout.steps.entry) {
@@ -185,7 +182,7 @@ impl Compiler<'_> {
     }
 
     /// After a failure it checks that neither the standard nor the precompiled header is to blame.
-    fn build_in_newest_standard(&self, layout: &Layout) -> Result<Build, Error> {
+    fn build_in_newest_standard(&self, layout: &Layout) -> Result<Build> {
         let standards = self.toolchain.standards();
         let plain = self.attempt(layout);
         let header = header::precompiled(plain, self.cache.as_ref(), self.listener)?;

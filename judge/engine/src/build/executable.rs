@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::attempt::Attempt;
 use super::workspace::{Workspace, link, write_tree};
 use crate::config::Pattern;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::{Constants, read_tree};
 use crate::scoring::Measurements;
@@ -101,7 +101,7 @@ impl Executable {
         &self,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         files: Option<&Location>,
-    ) -> Result<Command<'_>, Error> {
+    ) -> Result<Command<'_>> {
         let command = self.command.iter().cloned().chain(arguments.into_iter().map(Into::into)).collect();
         let own_folder = self.workspace.sources().join(&self.layout.steps.working_folder);
         let Some(files) = files else {
@@ -119,8 +119,8 @@ impl Executable {
     }
 
     /// Makes a new exchange. With a `submission`, the program starts in a copy of that submission's files.
-    pub(crate) fn exchange(&self, submission: Option<&Self>) -> Result<Exchange, Error> {
-        let folder = tempfile::Builder::new().prefix("annex-").tempdir_in(self.runner.scratch());
+    pub(crate) fn exchange(&self, submission: Option<&Self>) -> Result<Exchange> {
+        let folder = tempfile::Builder::new().prefix("exchange-").tempdir_in(self.runner.scratch());
         let folder = folder.map_err(Error::temporary)?;
         let mut access = self.access.clone();
         let given = folder.path().join(Exchange::GIVEN);
@@ -182,7 +182,7 @@ impl Command<'_> {
         job
     }
 
-    pub(crate) fn run(&self, input: &[u8], limits: Limits) -> Result<Outcome, Error> {
+    pub(crate) fn run(&self, input: &[u8], limits: Limits) -> Result<Outcome> {
         Ok(self.sandbox().run(&self.job(input, limits))?)
     }
 }

@@ -10,7 +10,7 @@ use judge_sandbox::Ending;
 use super::attempt::Attempt;
 use super::cache::Cache;
 use crate::config::Language;
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Key;
 use crate::results::{Event, Listener};
 use crate::submission::Layout;
@@ -24,7 +24,7 @@ pub(super) fn precompiled(
     attempt: Attempt,
     cache: Option<&(&Cache, Key)>,
     listener: Listener,
-) -> Result<Option<PathBuf>, Error> {
+) -> Result<Option<PathBuf>> {
     let language = attempt.toolchain.language;
     let Some((name, (cache, identity))) = language.precompiled_header.as_ref().zip(cache) else {
         return Ok(None);
@@ -50,7 +50,7 @@ pub(super) fn precompiled(
 }
 
 /// The flags must be those of the later builds, so this runs the usual command with a header as its source.
-fn make(mut attempt: Attempt, cache: &Cache, key: &Key) -> Result<(), Error> {
+fn make(mut attempt: Attempt, cache: &Cache, key: &Key) -> Result<()> {
     attempt.limits.output = LARGEST_HEADER;
     let layout = Layout::of_file("precompiled.h", &include(attempt.toolchain.language));
     let build = Attempt { layout: &layout, ..attempt }.run()?;

@@ -8,7 +8,7 @@ use judge_sandbox::{Ending, Limits, Outcome};
 use super::builder::Builder;
 use super::executable::{Executable, WorkingFolder};
 use crate::config::{Config, Options};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::{Key, Tree};
 use crate::location::Location;
 use crate::problem::{Problem, Program, ProgramId, Role, Sources};
@@ -28,8 +28,8 @@ pub(crate) struct Programs<'a> {
     options: &'a Options,
     listener: Listener<'a>,
     /// These are in the order of the problem's programs.
-    built: Vec<OnceLock<Result<BuiltProgram<'a>, Error>>>,
-    builder: OnceLock<Result<Builder<'a>, Error>>,
+    built: Vec<OnceLock<Result<BuiltProgram<'a>>>>,
+    builder: OnceLock<Result<Builder<'a>>>,
 }
 
 pub(crate) struct BuiltProgram<'a> {
@@ -53,7 +53,7 @@ impl<'a> Programs<'a> {
         self.config.unwrap_or_else(|| Config::built_in())
     }
 
-    pub(crate) fn builder(&self) -> Result<&Builder<'a>, Error> {
+    pub(crate) fn builder(&self) -> Result<&Builder<'a>> {
         let set_up = || {
             for (name, place) in &self.problem.named_languages {
                 self.config().language(name).map_err(|error| Error::file(place, error))?;
@@ -63,7 +63,7 @@ impl<'a> Programs<'a> {
         self.builder.get_or_init(set_up).as_ref().map_err(Error::clone)
     }
 
-    pub(crate) fn get(&self, id: ProgramId) -> Result<&BuiltProgram<'a>, Error> {
+    pub(crate) fn get(&self, id: ProgramId) -> Result<&BuiltProgram<'a>> {
         let build = || self.build(&self.problem.programs[id]);
         self.built[id].get_or_init(build).as_ref().map_err(Error::clone)
     }
@@ -79,7 +79,7 @@ impl<'a> Programs<'a> {
     }
 
     /// A hash of all that these programs are made from and run with.
-    pub(crate) fn key_of(&self, ids: impl IntoIterator<Item = ProgramId>) -> Result<Key, Error> {
+    pub(crate) fn key_of(&self, ids: impl IntoIterator<Item = ProgramId>) -> Result<Key> {
         let mut key = Key::default();
         for id in ids {
             self.add_to(&mut key, id, &format!("{:?}", self.config().languages))?;
@@ -88,7 +88,7 @@ impl<'a> Programs<'a> {
     }
 
     /// Adds one program to `key`. All but the text in `toolchains` is the same on every machine.
-    pub(crate) fn add_to(&self, key: &mut Key, id: ProgramId, toolchains: &str) -> Result<(), Error> {
+    pub(crate) fn add_to(&self, key: &mut Key, id: ProgramId, toolchains: &str) -> Result<()> {
         let Program { sources, protocol, arguments, limits, .. } = &self.problem.programs[id];
         key.add(format!("{:?} {:?} {protocol:?} {arguments:?} {limits:?}", sources.language, sources.entry))
             .add(toolchains)
@@ -101,7 +101,7 @@ impl<'a> Programs<'a> {
         if self.problem.submissions.is_read_only { WorkingFolder::ReadOnly } else { WorkingFolder::Copy }
     }
 
-    fn build(&self, program: &'a Program) -> Result<BuiltProgram<'a>, Error> {
+    fn build(&self, program: &'a Program) -> Result<BuiltProgram<'a>> {
         let Program { role, sources, limits, .. } = program;
         let builder = self.builder()?;
         let mut tree = self.problem.read(sources)?;
@@ -146,7 +146,7 @@ impl BuiltProgram<'_> {
         arguments: impl IntoIterator<Item = &'w String>,
         files: Option<&Location>,
         input: &[u8],
-    ) -> Result<Outcome, Error> {
+    ) -> Result<Outcome> {
         self.executable.command(arguments, files)?.run(input, self.program.limits)
     }
 

@@ -6,7 +6,7 @@ use judge_sandbox::{Ending, Outcome};
 
 use super::compiler::Compiler;
 use super::executable::Executable;
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 /// The exit status of the loader when a library is missing.
 const NOT_LOADED: i32 = 127;
@@ -25,7 +25,7 @@ impl<'a> Runnable<'a> {
 
     /// A failed run is the toolchain's fault if the language's probe fails too, as when the sandbox hides a file
     /// that the runtime needs.
-    pub(crate) fn rule_out_toolchain(&self, outcome: &Outcome) -> Result<(), Error> {
+    pub(crate) fn rule_out_toolchain(&self, outcome: &Outcome) -> Result<()> {
         if !self.compiler.toolchain.has_runtime() && outcome.ending != Ending::Exited(NOT_LOADED) {
             return Ok(());
         }

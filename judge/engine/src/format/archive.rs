@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::ignored::is_ignored;
 use crate::location::Location;
 use crate::problem::Problem;
@@ -27,7 +27,7 @@ pub(super) fn is_archive(place: &Location) -> bool {
 }
 
 /// Gives the problem's folder, and the temporary folder that must be kept for as long as it is used.
-pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir), Error> {
+pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir)> {
     let private = Permissions::from_mode(0o700);
     let folder = tempfile::Builder::new().prefix("judge-problem-").permissions(private).tempdir();
     let folder = folder.map_err(Error::temporary)?;
@@ -85,7 +85,7 @@ pub(super) fn contest_folder(package: &Path) -> Option<&Path> {
 
 /// Refuses links that lead out of a package, which could turn the user's own files into tests. A link may lead to
 /// what the problems of the package's `contest` share.
-pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<(), Error> {
+pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<()> {
     let is_shared = |real: &Path| {
         let inside = contest.and_then(|contest| real.strip_prefix(contest).ok());
         inside.is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
@@ -123,7 +123,7 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
 }
 
 /// Writes the problem as a zip. Tests that lie outside its folder go into `testdata`.
-pub(crate) fn pack(problem: &Problem, file: &mut File) -> Result<(), Error> {
+pub(crate) fn pack(problem: &Problem, file: &mut File) -> Result<()> {
     let folder = Path::new(".").join(problem.folder.path());
     let data = Path::new(".").join(problem.tests.data.path());
     let mut parts = vec![(folder.as_path(), "")];

@@ -1,7 +1,7 @@
 //! A folder of inputs and answers with no settings, and perhaps a checker or an interactor in testlib's style.
 
 use super::foreign::domjudge_time_limit;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::{
     Check, Group, Listing, MOST_TESTS, Problem, Program, ProgramId, Protocol, Role, Scale, Suite,
@@ -16,7 +16,7 @@ pub(super) fn has_tests(folder: &Location) -> bool {
     group_folders(folder).any(|(_, place)| !inputs(&place).is_empty())
 }
 
-pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
+pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
     let mut problem = Problem::new(id, folder.clone(), folder.clone());
     problem.tests.usual.scale = Scale::UpTo(1.0);
     problem.limits.run.time = domjudge_time_limit(&folder)?;
@@ -54,7 +54,7 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
 }
 
 /// Adds the program whose file has one of these `stems`, if there is one.
-fn add_program(problem: &mut Problem, role: Role, stems: &[&str]) -> Result<Option<ProgramId>, Error> {
+fn add_program(problem: &mut Problem, role: Role, stems: &[&str]) -> Result<Option<ProgramId>> {
     let mut found = problem.folder.entries()?;
     found.retain(|file| {
         stems.contains(&&*file.stem().to_lowercase()) && !file.has_ending(&["in", "ans", "out"])

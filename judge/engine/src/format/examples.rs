@@ -1,12 +1,12 @@
 //! Example submissions that lie in folders whose names say what is expected of them.
 
-use crate::error::Error;
+use crate::error::Result;
 use crate::location::Location;
 use crate::problem::{Example, Expectation, VerdictSet};
 use crate::results::Verdict;
 
 /// The examples in the folders within `submissions`. The accepted ones come first.
-pub(super) fn read(submissions: &Location, is_legacy: bool) -> Result<Vec<Example>, Error> {
+pub(super) fn read(submissions: &Location, is_legacy: bool) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for folder in submissions.entries().unwrap_or_default().into_iter().filter(Location::is_dir) {
         examples.extend(folder.entries()?.into_iter().map(|entry| Example {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::config::SETTINGS_LIMIT;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::units::parse_time;
 
@@ -27,7 +27,7 @@ const COMMAND_ENDINGS: [&str; 4] = ["run", "rc", "args", "cmd"];
 const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 
 /// Refuses a folder of tests that is in a format which the judge does not read.
-pub(super) fn refuse(folder: &Location) -> Result<(), Error> {
+pub(super) fn refuse(folder: &Location) -> Result<()> {
     let inner = folder.entries()?.into_iter().filter(Location::is_dir);
     for place in [folder.clone()].into_iter().chain(inner) {
         if let Some((file, format)) = MARKS.iter().find(|(file, _)| place.join(file).is_file()) {
@@ -50,7 +50,7 @@ pub(super) fn refuse(folder: &Location) -> Result<(), Error> {
 }
 
 /// The time limit in `.timelimit`, or else in `domjudge-problem.ini`, which is the order in which DOMjudge trusts them.
-pub(super) fn domjudge_time_limit(folder: &Location) -> Result<Option<Duration>, Error> {
+pub(super) fn domjudge_time_limit(folder: &Location) -> Result<Option<Duration>> {
     let read = |file: &Location| file.is_file().then(|| file.read(SETTINGS_LIMIT)?.into_string()).transpose();
     let seconds = |file: &Location, text: &str| {
         parse_time(text.trim())

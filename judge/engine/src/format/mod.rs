@@ -6,15 +6,143 @@
 
 mod archive;
 mod bare;
-mod catalog;
 mod examples;
 mod foreign;
 mod native;
 mod package;
 mod set;
 
+use std::path::Path;
+
 pub(crate) use self::archive::pack;
-pub use self::catalog::Catalog;
+use self::native::MANIFEST;
 #[cfg(test)]
 pub(crate) use self::package::matching_of;
 pub use self::set::{Member, ProblemSet, Standings};
+use crate::error::{Error, Result};
+use crate::location::{Bundle, Location};
+use crate::plugin::{Builtins, Replay};
+use crate::problem::Problem;
+
+const SETTINGS: [&str; 2] = [MANIFEST, package::SETTINGS];
+const PROBLEMS: &str = "problems";
+const TEST_DATA: &str = "testdata";
+
+/// The problems of the working folder, and behind them the bundled ones.
+pub struct Catalog {
+    bundle: Bundle,
+    builtins: Builtins,
+}
+
+impl Catalog {
+    /// `bundle` holds the files `problems/ID/*` and `testdata/ID/GROUP/*` of the bundled problems.
+    pub fn new(bundle: &'static [(&'static str, &'static [u8])], builtins: Builtins) -> Self {
+        Self { bundle, builtins }
+    }
+
+    /// Loads the problem with this id, or the one at this path: a folder, its `problem.toml` or `problem.yaml`,
+    /// or a zip.
+    pub fn find(&self, name: &Path) -> Result<Problem> {
+        self.find_from(&Location::on_disk(""), name)
+    }
+
+    /// Loads the set in this file; `None` unless it is a `.toml` file with another name than `problem.toml`.
+    pub fn find_set(&self, path: &Path) -> Result<Option<ProblemSet>> {
+        let file = Location::on_disk(path);
+        let is_set = file.has_ending(&["toml"]) && file.name() != MANIFEST && !file.is_dir();
+        is_set.then(|| set::load(&file, |name| self.find_from(&file.parent(), name))).transpose()
+    }
+
+    fn find_from(&self, base: &Location, name: &Path) -> Result<Problem> {
+        let place = base.join(name);
+        let is_settings = SETTINGS.iter().any(|file| name.ends_with(file));
+        if is_settings || name.file_name() != Some(name.as_os_str()) {
+            return self.load(if is_settings { place.parent() } else { place });
+        }
+        let described = self.search_path(base).into_iter().map(|folder| folder.join(name)).find(is_problem);
+        if let Some(folder) =
+            described.or_else(|| (place.is_dir() || archive::is_archive(&place)).then_some(place))
+        {
+            return self.load(folder);
+        }
+        let ids = self.ids();
+        let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+        Err(Error::unknown("problem", &name.to_string_lossy(), &ids))
+    }
+
+    /// The ids of all problems, sorted. A package counts only if it can be loaded.
+    pub fn ids(&self) -> Vec<String> {
+        let parents = self.search_path(&Location::on_disk("")).into_iter();
+        let folders = parents.flat_map(|parent| parent.entries().unwrap_or_default()).filter(is_problem);
+        let is_sound =
+            |folder: &Location| folder.join(MANIFEST).is_file() || self.load(folder.clone()).is_ok();
+        let mut ids: Vec<String> = folders.filter(is_sound).map(|folder| folder.name()).collect();
+        ids.sort();
+        ids.dedup();
+        ids
+    }
+
+    /// The replay of the built-in validator with this name, if it has one.
+    pub fn replay(&self, validator: &str) -> Option<Replay> {
+        self.builtins.validators.get(validator)?.replay()
+    }
+
+    /// The folders that hold problems, in the order in which they are searched.
+    fn search_path(&self, base: &Location) -> [Location; 3] {
+        [base.join(PROBLEMS), base.clone(), Location::bundled(self.bundle).join(PROBLEMS)]
+    }
+
+    fn load(&self, place: Location) -> Result<Problem> {
+        if place.is_bundled() {
+            let data = Location::bundled(self.bundle).join(TEST_DATA).join(place.name());
+            return native::load(place.name(), place, data, &self.builtins);
+        } else if archive::is_archive(&place) {
+            let (folder, unpacked) = archive::unpack(place.path())?;
+            let mut problem = self.load_any(place.stem(), folder.clone(), folder.join(TEST_DATA))?;
+            problem.unpacked = Some(unpacked);
+            return Ok(problem);
+        }
+        let real =
+            Path::new(".").join(place.path()).canonicalize().map_err(|error| Error::io(&place, &error))?;
+        let real = Location::on_disk(real);
+        if !place.join(MANIFEST).is_file() && place.join(package::SETTINGS).is_file() {
+            archive::check_links(&place, archive::contest_folder(real.path()))?;
+        }
+        self.load_any(real.name(), place.clone(), test_data(&place, &real))
+    }
+
+    /// Tells the folder's format and loads it. If it has a `problem.toml`, its tests are in `data`.
+    fn load_any(&self, id: String, folder: Location, data: Location) -> Result<Problem> {
+        if folder.join(MANIFEST).is_file() {
+            native::load(id, folder, data, &self.builtins)
+        } else if folder.join(package::SETTINGS).is_file() {
+            package::load(id, folder)
+        } else if folder.join("data/secret").is_dir() {
+            Err(Error::file(folder.join(package::SETTINGS), "no such file; a package needs it"))
+        } else if let Err(refusal) = foreign::refuse(&folder) {
+            Err(refusal)
+        } else if bare::has_tests(&folder) {
+            bare::load(id, folder)
+        } else {
+            let cause = "is no problem: it has no problem.toml, no problem.yaml and no *.in files";
+            Err(Error::file(folder, cause))
+        }
+    }
+}
+
+/// The tests of `ROOT/problems/ID` are in `ROOT/testdata/ID`, unless it has a `testdata` folder of its own, as
+/// any other problem does.
+fn test_data(folder: &Location, real: &Location) -> Location {
+    let shown = if folder.path().ends_with(Path::new(PROBLEMS).join(real.name())) { folder } else { real };
+    let root = shown.path().parent().filter(|parent| parent.ends_with(PROBLEMS)).and_then(Path::parent);
+    match root {
+        Some(root) if !folder.join(TEST_DATA).is_dir() => {
+            Location::on_disk(root).join(TEST_DATA).join(real.name())
+        }
+        _ => folder.join(TEST_DATA),
+    }
+}
+
+fn is_problem(folder: &Location) -> bool {
+    SETTINGS.iter().any(|file| folder.join(file).is_file())
+}

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::native::check_name;
 use crate::config::{Format, SETTINGS_LIMIT, Text};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::Problem;
 
@@ -85,10 +85,7 @@ struct MemberTable {
 }
 
 /// Loads the set in `file`, and each of its problems with `find`.
-pub(super) fn load(
-    file: &Location,
-    find: impl Fn(&Path) -> Result<Problem, Error>,
-) -> Result<ProblemSet, Error> {
+pub(super) fn load(file: &Location, find: impl Fn(&Path) -> Result<Problem>) -> Result<ProblemSet> {
     let text = Text::new(file, file.read(SETTINGS_LIMIT)?.into_string()?);
     let SetFile { title, standings, start, problems, .. } = text.toml()?;
     if !(1..=MOST_PROBLEMS).contains(&problems.get_ref().len()) {

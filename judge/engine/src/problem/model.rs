@@ -14,7 +14,7 @@ use super::sources::{Constants, Sources};
 use super::suite::GroupSummary;
 use super::test::Check;
 use crate::config::{Config, Language, SETTINGS_LIMIT};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::{Key, Tree};
 use crate::location::Location;
 use crate::plugin::{Generator, Replay, Solver, Validator};
@@ -47,7 +47,7 @@ pub struct Problem {
     pub(crate) allows_any_language: bool,
     /// Makes the error of a command that needs a program in this role, which the problem in this folder lacks.
     pub(crate) missing_program: fn(&Location, Role) -> Error,
-    additions: OnceLock<Result<Additions, Error>>,
+    additions: OnceLock<Result<Additions>>,
 }
 
 impl Problem {
@@ -125,17 +125,17 @@ impl Problem {
     }
 
     /// Its groups, in order.
-    pub fn summary(&self) -> Result<Vec<GroupSummary>, Error> {
+    pub fn summary(&self) -> Result<Vec<GroupSummary>> {
         Ok(self.tests.own()?.summary())
     }
 
     /// The points to be had; `None` where there is no maximum.
-    pub fn max_score(&self) -> Result<Option<f64>, Error> {
+    pub fn max_score(&self) -> Result<Option<f64>> {
         Ok(self.tests.own()?.scheme.maximum)
     }
 
     /// Its statement, in Markdown. That of a package may be in LaTeX, or only say where the PDF is.
-    pub fn statement(&self) -> Result<String, Error> {
+    pub fn statement(&self) -> Result<String> {
         let title = &self.title;
         match &self.statement {
             None => Ok(format!("# {title}\n")),
@@ -162,7 +162,7 @@ impl Problem {
     }
 
     /// The source that completes a function-only submission called `file` in `language`.
-    pub fn harness_source(&self, language: &str, file: &str) -> Result<String, Error> {
+    pub fn harness_source(&self, language: &str, file: &str) -> Result<String> {
         let harnesses = &self.additions()?.harnesses;
         let text = harnesses.get(language).ok_or_else(|| {
             let known: Vec<&str> = harnesses.keys().map(String::as_str).collect();
@@ -178,7 +178,7 @@ impl Problem {
     }
 
     /// The files that are added to a submission in `language`.
-    pub(crate) fn included(&self, language: &Language) -> Result<Tree, Error> {
+    pub(crate) fn included(&self, language: &Language) -> Result<Tree> {
         let folders = &self.additions()?.included;
         let own = folders.iter().find(|(name, _)| language.is_called(name));
         let folder = own.or_else(|| folders.iter().find(|(name, _)| name == "default"));
@@ -191,7 +191,7 @@ impl Problem {
     }
 
     /// Adds to `key` all that the problem asks of a submission or adds to it.
-    pub(crate) fn add_terms_to(&self, key: &mut Key) -> Result<(), Error> {
+    pub(crate) fn add_terms_to(&self, key: &mut Key) -> Result<()> {
         let SubmissionRules { languages, code_limit, harnesses, whole_programs, .. } = &self.submissions;
         let LimitRules { by_language, compile, .. } = &self.limits;
         let additions = self.additions()?;
@@ -219,7 +219,7 @@ impl Problem {
     }
 
     /// Reads the files of one of its programs or examples.
-    pub(crate) fn read(&self, sources: &Sources) -> Result<Tree, Error> {
+    pub(crate) fn read(&self, sources: &Sources) -> Result<Tree> {
         sources.read(&self.folder, &self.constants)
     }
 
@@ -255,7 +255,7 @@ impl Problem {
         (self.missing_program)(&self.folder, role)
     }
 
-    fn additions(&self) -> Result<&Additions, Error> {
+    fn additions(&self) -> Result<&Additions> {
         let read = || Additions::read(&self.submissions, &self.constants);
         self.additions.get_or_init(read).as_ref().map_err(Error::clone)
     }

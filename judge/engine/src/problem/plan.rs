@@ -6,7 +6,7 @@ use super::recipe::Recipe;
 use super::suite::{Group, MOST_TESTS, Scoring, Suite, too_many_tests};
 use super::test::{Source, TestSettings};
 use crate::config::Selection;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::text::DATA_LIMIT;
 
@@ -58,7 +58,7 @@ impl TestPlan {
         if self.usual.puzzle().is_some() { &["ans"] } else { &["ans", "out"] }
     }
 
-    pub(crate) fn own(&self) -> Result<Suite, Error> {
+    pub(crate) fn own(&self) -> Result<Suite> {
         let groups = match &self.listing {
             Listing::Stored(suite) => return Ok(suite.clone()),
             Listing::Groups(groups) => groups,
@@ -67,7 +67,7 @@ impl TestPlan {
         Ok(Suite::of_groups(groups.iter().zip(sources), self.scoring))
     }
 
-    pub(crate) fn select(&self, selection: &Selection) -> Result<Suite, Error> {
+    pub(crate) fn select(&self, selection: &Selection) -> Result<Suite> {
         let (name, sources) = match selection {
             Selection::Own => return self.own(),
             Selection::Folder(path) => ("data", self.outside_sources(&Location::on_disk(path))?),
@@ -80,7 +80,7 @@ impl TestPlan {
         Ok(Suite::of_groups([(&group, sources)], self.scoring))
     }
 
-    fn own_sources(&self, group: &Group) -> Result<Vec<(String, Source)>, Error> {
+    fn own_sources(&self, group: &Group) -> Result<Vec<(String, Source)>> {
         let folder = self.data.join(&group.name);
         let files = match &group.recipes[..] {
             [] => inputs_in(&folder, &[])?,
@@ -92,7 +92,7 @@ impl TestPlan {
     }
 
     /// The tests in a folder or a file that the user has named.
-    fn outside_sources(&self, place: &Location) -> Result<Vec<(String, Source)>, Error> {
+    fn outside_sources(&self, place: &Location) -> Result<Vec<(String, Source)>> {
         let endings = self.usual.puzzle().map_or(&[][..], |(_, puzzle)| puzzle.collection_endings());
         let files =
             if place.is_file() { vec![(place.stem(), place.clone())] } else { inputs_in(place, endings)? };
@@ -114,7 +114,7 @@ impl TestPlan {
     }
 
     /// The inputs in a file that holds several. There are none if it is no such file.
-    fn split_collection(&self, file: &Location) -> Result<Vec<Vec<u8>>, Error> {
+    fn split_collection(&self, file: &Location) -> Result<Vec<Vec<u8>>> {
         if let Some((_, puzzle)) = self.usual.puzzle()
             && !puzzle.collection_endings().is_empty()
             && !file.has_ending(&["in"])
@@ -128,10 +128,7 @@ impl TestPlan {
 }
 
 /// The inputs in `folder` with the names of their tests. Files with the `collection_endings` count too.
-pub(crate) fn inputs_in(
-    folder: &Location,
-    collection_endings: &[&str],
-) -> Result<Vec<(String, Location)>, Error> {
+pub(crate) fn inputs_in(folder: &Location, collection_endings: &[&str]) -> Result<Vec<(String, Location)>> {
     let mut files = folder.entries()?;
     let is_collection = |file: &Location| collection_endings.contains(&&*file.ending().to_lowercase());
     files.retain(|file| (file.has_ending(&["in", "txt"]) || is_collection(file)) && file.is_file());

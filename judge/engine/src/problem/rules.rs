@@ -9,7 +9,7 @@ use super::example::Example;
 use super::sources::{Constants, read_tree};
 use super::test::Test;
 use crate::config::{Language, LimitChanges, Pattern, SETTINGS_LIMIT};
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Tree;
 use crate::location::Location;
 
@@ -138,7 +138,7 @@ impl Default for ValidationRules {
 }
 
 impl Additions {
-    pub(super) fn read(rules: &SubmissionRules, constants: &Constants) -> Result<Self, Error> {
+    pub(super) fn read(rules: &SubmissionRules, constants: &Constants) -> Result<Self> {
         let mut harnesses = BTreeMap::new();
         for (language, harness) in &rules.harnesses {
             harnesses.insert(language.clone(), harness.file.read(SETTINGS_LIMIT)?.into_string()?);

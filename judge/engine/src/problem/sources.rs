@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use bytesize::ByteSize;
 use regex_lite::Captures;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::is_ignored;
 use crate::location::Location;
@@ -52,7 +52,7 @@ impl Sources {
 
     /// Reads the files. A header that they include, such as `testlib.h`, is added if it lies beside them or in the
     /// problem's `top` folder.
-    pub(super) fn read(&self, top: &Location, constants: &Constants) -> Result<Tree, Error> {
+    pub(super) fn read(&self, top: &Location, constants: &Constants) -> Result<Tree> {
         let include = || regex!(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#);
         let mut tree = read_tree(&self.location, constants)?;
         // A package may hold a program in a folder within the one that is named for it.
@@ -83,7 +83,7 @@ impl Sources {
 }
 
 /// Reads one file, or all the files in a folder that are not ignored.
-pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree, Error> {
+pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree> {
     let name = if top.is_dir() { String::new() } else { top.name() };
     let mut tree = Tree::new();
     let mut pending = vec![(name, top.clone())];
@@ -111,7 +111,7 @@ pub(crate) fn read_tree(top: &Location, constants: &Constants) -> Result<Tree, E
 
 impl Constants {
     /// The text of `file` with its constants filled in. Unknown names stay as they are.
-    pub(crate) fn fill(&self, text: String, file: impl Display) -> Result<String, Error> {
+    pub(crate) fn fill(&self, text: String, file: impl Display) -> Result<String> {
         if self.values.is_empty() {
             return Ok(text);
         }
@@ -132,7 +132,7 @@ impl Constants {
     }
 
     /// Fills in the constants if the file is text, and otherwise leaves it as it is.
-    pub(crate) fn applied(&self, bytes: Vec<u8>, file: impl Display) -> Result<Vec<u8>, Error> {
+    pub(crate) fn applied(&self, bytes: Vec<u8>, file: impl Display) -> Result<Vec<u8>> {
         match String::from_utf8(bytes) {
             Ok(text) => self.fill(text, file).map(String::into_bytes),
             Err(error) => Ok(error.into_bytes()),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::program::ProgramId;
 use super::recipe::Recipe;
 use super::sources::{Constants, read_tree};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
 use crate::plugin::Validator;
@@ -118,7 +118,7 @@ impl Test {
     }
 
     /// Reads an input that is stored, and gives it in the exact form that submissions get.
-    pub(crate) fn read_input(&self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn read_input(&self) -> Result<Vec<u8>> {
         match &self.source {
             Source::Text(text) => Ok(text.clone()),
             Source::File { input, .. } if input.is_file() => {
@@ -128,7 +128,7 @@ impl Test {
         }
     }
 
-    pub(crate) fn answer_file(&self) -> Result<Option<Document>, Error> {
+    pub(crate) fn answer_file(&self) -> Result<Option<Document>> {
         let Source::File { input, answers, .. } = &self.source else { return Ok(None) };
         let mut files = answers.iter().map(|ending| input.with_extension(ending));
         files.find(Location::is_file).map(|file| file.read(DATA_LIMIT)).transpose()
@@ -172,7 +172,7 @@ impl TestSettings {
     }
 
     /// Gives the input called `name` in the exact form that submissions get.
-    pub(crate) fn normalized(&self, input: Vec<u8>, name: impl Display) -> Result<Vec<u8>, Error> {
+    pub(crate) fn normalized(&self, input: Vec<u8>, name: impl Display) -> Result<Vec<u8>> {
         match self.puzzle() {
             Some((_, puzzle)) => puzzle.read_input(&input).map_err(|fault| fault.about(name)),
             None => Ok(input),
@@ -180,7 +180,7 @@ impl TestSettings {
     }
 
     /// Adds all that a run depends on to `key`. The points are left out, because they are given after the run.
-    pub(crate) fn add_to(&self, key: &mut Key) -> Result<(), Error> {
+    pub(crate) fn add_to(&self, key: &mut Key) -> Result<()> {
         let Self { scale, arguments, validator_arguments, .. } = self;
         let matching = self.matching().unwrap_or_default();
         key.add(format!("{scale:?} {matching:?} {arguments:?} {validator_arguments:?}"));

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use judge_sandbox::{Isolation, Limits};
 
 use super::verdict::Verdict;
-use crate::error::Error;
+use crate::error::Result;
 use crate::plugin::Validation;
 use crate::spool::{Slot, Spool};
 
@@ -104,7 +104,7 @@ impl SpooledJudgement {
     }
 
     /// All tests, in order, read as they are asked for.
-    pub fn tests(&self) -> impl Iterator<Item = Result<TestResult, Error>> {
+    pub fn tests(&self) -> impl Iterator<Item = Result<TestResult>> {
         let count = match &self.tests {
             Tests::Spooled(_, slots) => slots.len(),
             Tests::Held(tests) => tests.len(),
@@ -117,7 +117,7 @@ impl SpooledJudgement {
         self.summary.groups.iter().zip(self.groups.iter().map(Range::len))
     }
 
-    pub(crate) fn load(mut self) -> Result<Judgement, Error> {
+    pub(crate) fn load(mut self) -> Result<Judgement> {
         for (group, tests) in self.summary.groups.iter_mut().zip(self.groups) {
             group.tests = tests.map(|place| self.tests.get(place)).collect::<Result<_, _>>()?;
         }
@@ -126,7 +126,7 @@ impl SpooledJudgement {
 }
 
 impl Tests {
-    fn get(&self, place: usize) -> Result<TestResult, Error> {
+    fn get(&self, place: usize) -> Result<TestResult> {
         match self {
             Self::Spooled(spool, slots) => spool.get(slots[place]),
             Self::Held(tests) => Ok(tests[place].clone()),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::reference::{Solution, reference_answer, run_reference_within, validate_answer};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::{Listing, Problem, Test, TestData};
 use crate::results::Verdict;
@@ -33,7 +33,7 @@ pub fn check(
     input: &Document,
     output: &Document,
     answer: Option<&Document>,
-) -> Result<Check, Error> {
+) -> Result<Check> {
     with_input(context, input, |data, own| {
         let reference = answer.map(|answer| validate_answer(context, data, answer)).transpose()?.flatten();
         let unchecked = |verdict: Verdict, message: String| {
@@ -66,7 +66,7 @@ pub fn check(
 
 /// Runs the reference. A built-in one is bounded by work unless it is given a time limit, and uses one thread
 /// unless [`crate::Options::jobs`] is set.
-pub fn solve(context: &Context, input: &Document, time_limit: Option<Duration>) -> Result<Solution, Error> {
+pub fn solve(context: &Context, input: &Document, time_limit: Option<Duration>) -> Result<Solution> {
     let threads = context.options.jobs.unwrap_or(NonZeroUsize::MIN);
     with_input(context, input, |data, _| {
         run_reference_within(context, data, time_limit, threads)?.map_err(|fault| fault.about(input.name()))
@@ -77,8 +77,8 @@ pub fn solve(context: &Context, input: &Document, time_limit: Option<Duration>) 
 fn with_input<T>(
     context: &Context,
     input: &Document,
-    work: impl FnOnce(TestData, Option<&Test>) -> Result<T, Error>,
-) -> Result<T, Error> {
+    work: impl FnOnce(TestData, Option<&Test>) -> Result<T>,
+) -> Result<T> {
     let problem = context.problem;
     if !problem.has_outputs() {
         let cause = "is interactive or has several passes, so no single output answers it; use `judge run`";
@@ -104,7 +104,7 @@ fn own_test_in(problem: &Problem, path: &Path) -> Option<Test> {
     }
 }
 
-fn find_answer(context: &Context, data: TestData, own: Option<&Test>, name: &str) -> Result<Vec<u8>, Error> {
+fn find_answer(context: &Context, data: TestData, own: Option<&Test>, name: &str) -> Result<Vec<u8>> {
     match own.map(Test::answer_file).transpose()?.flatten() {
         Some(stored) => stored.into_bytes(),
         None if context.problem.has_reference() => reference_answer(context, data, name),

@@ -7,7 +7,7 @@ use super::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
 use super::test_runner::TestRunner;
 use crate::build::{Compiler, Runnable};
 use crate::config::Language;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{Example, Scoring};
 use crate::results::{Compilation, Event, Listener, Verdict};
 use crate::submission::{Candidate, JudgingError, MOST_TRIED, Signs, Submission};
@@ -84,7 +84,7 @@ pub(crate) fn compile<'a>(
 pub(crate) fn compile_example<'a>(
     context: &'a Context,
     example: &Example,
-) -> Result<Result<Compiled<'a>, String>, Error> {
+) -> Result<Result<Compiled<'a>, String>> {
     let tree = context.problem.read(&example.sources)?;
     if let Some(cause) = context.programs.missing_language(&example.sources, &tree) {
         return Ok(Err(cause));
@@ -138,7 +138,7 @@ impl<'a> Choice<'a, '_> {
         &self,
         candidates: &'s [Candidate<'a>],
         samples: &[PreparedTest],
-    ) -> Result<Vec<Tried<'s, 'a>>, Error> {
+    ) -> Result<Vec<Tried<'s, 'a>>> {
         let mut tried: Vec<Tried> = Vec::new();
         let mut first_error = None;
         for (index, candidate) in candidates.iter().enumerate() {
@@ -162,11 +162,7 @@ impl<'a> Choice<'a, '_> {
         first_error.filter(|_| !is_settled).map_or(Ok(tried), Err)
     }
 
-    fn try_on<'s>(
-        &self,
-        candidate: &'s Candidate<'a>,
-        samples: &[PreparedTest],
-    ) -> Result<Tried<'s, 'a>, Error> {
+    fn try_on<'s>(&self, candidate: &'s Candidate<'a>, samples: &[PreparedTest]) -> Result<Tried<'s, 'a>> {
         let problem = self.context.problem;
         let compiled = self.compile(candidate)?;
         let fits = compiled.program.is_some() || !(candidate.signs.has_harness && candidate.has_main);
@@ -193,7 +189,7 @@ impl<'a> Choice<'a, '_> {
         Ok(Tried { candidate, compiled, merit })
     }
 
-    fn compile(&self, candidate: &Candidate<'a>) -> Result<Compiled<'a>, Error> {
+    fn compile(&self, candidate: &Candidate<'a>) -> Result<Compiled<'a>> {
         let compiler = self.compiler(candidate.language)?;
         let (compilation, executable) = compiler.compile_unchecked(&candidate.layouts)?;
         let folder = self.context.programs.submission_folder();
@@ -201,7 +197,7 @@ impl<'a> Choice<'a, '_> {
         Ok(Compiled { language: candidate.language, compilation, program })
     }
 
-    fn compiler(&self, language: &Language) -> Result<Compiler<'a>, Error> {
+    fn compiler(&self, language: &Language) -> Result<Compiler<'a>> {
         self.context.programs.builder()?.compiler(
             language,
             self.context.limits(Some(language)),

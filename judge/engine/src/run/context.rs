@@ -9,7 +9,7 @@ use judge_sandbox::Limits;
 
 use crate::build::{Executable, Programs};
 use crate::config::{Config, Language, LimitChanges, Options};
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Key;
 use crate::parallel::Workers;
 use crate::plugin::Validation;
@@ -27,7 +27,7 @@ pub struct Context<'a> {
     pub(crate) programs: Programs<'a>,
     pub(crate) history: History,
     pub(super) inferred_time_limit: OnceLock<Duration>,
-    pub(super) validators_built: OnceLock<Result<(), Error>>,
+    pub(super) validators_built: OnceLock<Result<()>>,
 }
 
 impl<'a> Context<'a> {
@@ -69,8 +69,8 @@ impl<'a> Context<'a> {
         &self,
         title: &str,
         items: &[T],
-        work: impl Fn(&T) -> Result<R, Error> + Sync,
-    ) -> Result<Vec<R>, Error> {
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         self.emit(Event::Stage(title, items.len()));
         self.workers.map(items, |item| work(item).inspect(|_| self.emit(Event::Judged)))
     }
@@ -94,7 +94,7 @@ impl<'a> Context<'a> {
         chosen.applied_to(of_language.applied_to(self.problem.limits(self.config())))
     }
 
-    pub(crate) fn checker<'c>(&'c self, submission: Option<&'c Executable>) -> Result<Checker<'c>, Error> {
+    pub(crate) fn checker<'c>(&'c self, submission: Option<&'c Executable>) -> Result<Checker<'c>> {
         Checker::new(&self.programs, &self.history, submission)
     }
 
@@ -104,12 +104,12 @@ impl<'a> Context<'a> {
         data: TestData,
         output: &[u8],
         culprit: &dyn Display,
-    ) -> Result<Validation, Error> {
+    ) -> Result<Validation> {
         self.checker(None)?.validate(data, output, culprit)
     }
 
     /// This hash changes whenever the verdict on an output may change.
-    pub(crate) fn validation_key(&self) -> Result<Key, Error> {
+    pub(crate) fn validation_key(&self) -> Result<Key> {
         let mut key = self.programs.key_of(self.problem.validators())?;
         self.problem.add_validation_to(&mut key);
         Ok(key)

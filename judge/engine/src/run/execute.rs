@@ -6,7 +6,7 @@ use judge_sandbox::{InteractionEnd, Limits, Outcome};
 
 use super::context::Context;
 use crate::build::Executable;
-use crate::error::Error;
+use crate::error::Result;
 use crate::plugin::Validation;
 use crate::problem::TestData;
 use crate::text;
@@ -34,7 +34,7 @@ pub(super) fn execute(
     limits: Limits,
     data: TestData,
     output: OutputIs,
-) -> Result<Execution, Error> {
+) -> Result<Execution> {
     let checker = context.checker(Some(program))?;
     let settings = data.settings;
     let mut input = Cow::Borrowed(data.input);

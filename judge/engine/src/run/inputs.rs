@@ -3,13 +3,13 @@
 use judge_sandbox::Ending;
 
 use super::context::Context;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{Implementation, Origin, Recipe, Role, Source, Test, TestData};
 use crate::text;
 use crate::validator::validate_input;
 
 /// Reads a test's input, or generates it and has the input validators check it.
-pub(crate) fn load_input(context: &Context, test: &Test) -> Result<Vec<u8>, Error> {
+pub(crate) fn load_input(context: &Context, test: &Test) -> Result<Vec<u8>> {
     let Source::Recipe(recipe) = &test.source else { return test.read_input() };
     let input = generate_input(context, recipe)?;
     let data = TestData { input: &input, answer: None, settings: &test.settings };
@@ -18,7 +18,7 @@ pub(crate) fn load_input(context: &Context, test: &Test) -> Result<Vec<u8>, Erro
 }
 
 /// Makes the input that `recipe` describes, in the exact form that submissions get.
-pub(crate) fn generate_input(context: &Context, recipe: &Recipe) -> Result<Vec<u8>, Error> {
+pub(crate) fn generate_input(context: &Context, recipe: &Recipe) -> Result<Vec<u8>> {
     let problem = context.problem;
     let name = format!("test {}", recipe.name);
     let (seed, call) = match &recipe.origin {

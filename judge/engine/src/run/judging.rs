@@ -7,7 +7,7 @@ use super::context::Context;
 use super::prepared_suite::{PreparedSuite, PreparedTest};
 use super::test_runner::TestRunner;
 use crate::config::Language;
-use crate::error::Error;
+use crate::error::Result;
 use crate::plugin::Validation;
 use crate::problem::{ProgramId, Test};
 use crate::results::{
@@ -20,7 +20,7 @@ use crate::text;
 use crate::validator::run_grader;
 
 /// It gives a test's result, without the points.
-pub(super) type ResultSource<'a> = &'a (dyn Fn(&PreparedTest) -> Result<TestResult, Error> + Sync);
+pub(super) type ResultSource<'a> = &'a (dyn Fn(&PreparedTest) -> Result<TestResult> + Sync);
 
 pub(crate) struct Judging<'a, 'c> {
     pub(crate) context: &'a Context<'c>,
@@ -36,7 +36,7 @@ impl<'a, 'c> Judging<'a, 'c> {
         Self { context, suite, runs_all: context.options.all_tests, listener: &|_| {} }
     }
 
-    pub(crate) fn run(&self, compiled: &Compiled) -> Result<SpooledJudgement, Error> {
+    pub(crate) fn run(&self, compiled: &Compiled) -> Result<SpooledJudgement> {
         self.run_with(compiled, |runner, test| runner.run(test))
     }
 
@@ -44,8 +44,8 @@ impl<'a, 'c> Judging<'a, 'c> {
     pub(crate) fn run_with(
         &self,
         compiled: &Compiled,
-        run: impl Fn(TestRunner, &PreparedTest) -> Result<TestResult, Error> + Sync,
-    ) -> Result<SpooledJudgement, Error> {
+        run: impl Fn(TestRunner, &PreparedTest) -> Result<TestResult> + Sync,
+    ) -> Result<SpooledJudgement> {
         let compilation = compiled.compilation.clone();
         match compiled.runner(self.context) {
             Some(runner) => self.score(compiled.language, compilation, Some(&|test| run(runner, test))),
@@ -59,7 +59,7 @@ impl<'a, 'c> Judging<'a, 'c> {
         language: &Language,
         compilation: Compilation,
         source: Option<ResultSource>,
-    ) -> Result<SpooledJudgement, Error> {
+    ) -> Result<SpooledJudgement> {
         let Self { context, suite, .. } = *self;
         let root = &suite.scheme;
         let spool = Spool::new()?;
@@ -115,10 +115,7 @@ impl<'a, 'c> Judging<'a, 'c> {
         Ok(SpooledJudgement { summary, tests: Tests::Spooled(spool, slots), groups })
     }
 
-    fn walk(
-        &self,
-        tests: &mut dyn FnMut(Range<usize>, bool) -> Result<Vec<Grade>, Error>,
-    ) -> Result<Walk<'a>, Error> {
+    fn walk(&self, tests: &mut dyn FnMut(Range<usize>, bool) -> Result<Vec<Grade>>) -> Result<Walk<'a>> {
         let grader = |id: ProgramId, arguments: &[String], parts: &[Grade]| {
             run_grader(self.context.programs.get(id)?, arguments, parts)
         };
@@ -133,7 +130,7 @@ impl<'a, 'c> Judging<'a, 'c> {
         source: ResultSource,
         spool: &Spool,
         results: &mut [Option<(Slot, Grade)>],
-    ) -> Result<Vec<Grade>, Error> {
+    ) -> Result<Vec<Grade>> {
         let run = |&index: &usize| {
             if let Some(earlier) = results[index] {
                 return Ok(earlier);
@@ -150,7 +147,7 @@ impl<'a, 'c> Judging<'a, 'c> {
     }
 
     /// Returns a function that gives the reference's score in a group, if that is known for all of its tests.
-    fn reference_scores(&self) -> Result<impl Fn(&Node) -> Option<f64>, Error> {
+    fn reference_scores(&self) -> Result<impl Fn(&Node) -> Option<f64>> {
         let of_test = |test: PreparedTest| {
             test.record.reference.as_ref().map(|validation| grade(&test, Verdict::of(validation), validation))
         };
@@ -165,7 +162,7 @@ impl<'a, 'c> Judging<'a, 'c> {
         })
     }
 
-    fn skip(&self, index: usize, halt: Option<&Halt>, spool: &Spool) -> Result<(Slot, Grade), Error> {
+    fn skip(&self, index: usize, halt: Option<&Halt>, spool: &Spool) -> Result<(Slot, Grade)> {
         let name = |index: &usize| &self.suite.tests[*index].name;
         let reason = match halt {
             Some(Halt::GateFailed(test)) => format!("{} failed, and the gate must be passed", name(test)),
@@ -181,7 +178,7 @@ impl<'a, 'c> Judging<'a, 'c> {
 }
 
 /// Gives a result its points, and adds the test's data and the reference's result.
-fn completed(test: &PreparedTest, mut result: TestResult) -> Result<TestResult, Error> {
+fn completed(test: &PreparedTest, mut result: TestResult) -> Result<TestResult> {
     if result.output.is_some() {
         result.input = Some(Excerpt::of(&test.input()?));
         result.answer = test.answer()?.map(|answer| Excerpt::of(&text::clean(answer)));

@@ -14,7 +14,7 @@ use super::judging::Judging;
 use super::prepared_problem::PreparedProblem;
 use super::prepared_suite::PreparedTest;
 use crate::config::{Config, Language, LanguageSummary, LimitChanges, Options};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::format;
 use crate::hash::Key;
 use crate::problem::{Problem, Role};
@@ -55,7 +55,7 @@ impl OpenProblem {
         options: &Options,
         limits: Option<Limits>,
         private: &[&Path],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let mut options = Options { keep_data: true, copies_tests: true, ..options.clone() };
         if let Some(Limits { cpu, memory, output, .. }) = limits {
             problem.limits.run = LimitChanges { time: Some(cpu), memory: Some(memory), output: Some(output) };
@@ -127,7 +127,7 @@ impl OpenProblem {
     }
 
     /// The input and answer of the first few tests that are not hidden.
-    pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>, Error> {
+    pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>> {
         let problem = self.problem();
         let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, SAMPLE_BYTES);
         let sample = |test: PreparedTest| {
@@ -146,18 +146,18 @@ impl OpenProblem {
     }
 
     /// Its statement, if that is a PDF.
-    pub fn pdf(&self) -> Result<Option<Vec<u8>>, Error> {
+    pub fn pdf(&self) -> Result<Option<Vec<u8>>> {
         let pdf = self.problem().statement.as_ref().filter(|file| file.has_ending(&["pdf"]));
         pdf.map(|file| file.bytes(PDF_LIMIT)).transpose()
     }
 
     /// Writes the problem as a zip that [`crate::Catalog::find`] loads.
-    pub fn pack(&self, zip: &mut File) -> Result<(), Error> {
+    pub fn pack(&self, zip: &mut File) -> Result<()> {
         format::pack(self.problem(), zip)
     }
 
     /// The id of the language that `hand_in` is in, or why it cannot be judged.
-    pub fn admit(&self, hand_in: &HandIn) -> Result<String, Error> {
+    pub fn admit(&self, hand_in: &HandIn) -> Result<String> {
         let (config, problem, _) = self.owned.borrow_owner();
         Ok(Submission::of_hand_in(hand_in, config, problem)?.language().id.clone())
     }
@@ -197,7 +197,7 @@ impl OpenProblem {
         output: &Document,
         answer: Option<&Document>,
         is_for_student: bool,
-    ) -> Result<Check, Error> {
+    ) -> Result<Check> {
         let check = self.owned.with_dependent(|_, prepared| check(&prepared.context, input, output, answer));
         let rules = &self.problem().validation;
         if !is_for_student || !self.problem().has_programs() {

@@ -12,7 +12,7 @@ use super::judging::{Judging, ResultSource};
 use super::prepared_suite::{Preparation, PreparedSuite};
 use super::steps::prepare;
 use crate::config::{Config, Options};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::{Problem, Role};
 use crate::results::{Compilation, Event, Listener, SpooledJudgement, TestResult, Verdict};
@@ -51,7 +51,7 @@ impl<'a> PreparedProblem<'a> {
         options: &'a Options,
         private: &[&Path],
         listener: Listener<'a>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         options.language.as_deref().map(|name| config.language(name)).transpose()?;
         let context = Context::new(Some(config), problem, options, listener).hiding(private);
         let how = Preparation::FOR_REUSE.with_reference(&context);
@@ -101,7 +101,7 @@ impl<'a> PreparedProblem<'a> {
         &self,
         name: &str,
         files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
-    ) -> Result<Submission<'a>, Error> {
+    ) -> Result<Submission<'a>> {
         self.read_with_entry(name, files, None, Vec::new())
     }
 
@@ -114,7 +114,7 @@ impl<'a> PreparedProblem<'a> {
         files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
         entry: Option<&str>,
         among: Vec<String>,
-    ) -> Result<Submission<'a>, Error> {
+    ) -> Result<Submission<'a>> {
         let usual = self.context.options;
         let options = Options {
             entry: entry.map(str::to_owned).or(usual.entry.clone()),
@@ -126,7 +126,7 @@ impl<'a> PreparedProblem<'a> {
 
     /// A hash of all that a run depends on apart from its test: the sources, the harness, the language's commands,
     /// the limits, the confinement, the validator and the judge's release.
-    pub fn key(&self, submission: &Submission) -> Result<String, Error> {
+    pub fn key(&self, submission: &Submission) -> Result<String> {
         let builder = self.context.programs.builder()?;
         let mut key = self.validation_key.clone();
         key.add(env!("CARGO_PKG_VERSION"))
@@ -153,8 +153,8 @@ impl<'a> PreparedProblem<'a> {
     pub fn for_each<T: Sync, R: Send>(
         &self,
         items: &[T],
-        work: impl Fn(&T) -> Result<R, Error> + Sync,
-    ) -> Result<Vec<R>, Error> {
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         self.context.emit(Event::Judging(items.len()));
         self.context.workers.map(items, |item| work(item).inspect(|_| self.context.emit(Event::Judged)))
     }
@@ -208,7 +208,7 @@ impl<'a> PreparedProblem<'a> {
 
 /// Graded classes and the service's database store this hash. It covers the `Debug` text of several types, so to
 /// rename one of their fields or variants would make every stored mark stale. A test pins its value.
-fn terms(context: &Context, suite: &PreparedSuite) -> Result<String, Error> {
+fn terms(context: &Context, suite: &PreparedSuite) -> Result<String> {
     let problem = context.problem;
     let mut key = Key::default();
     key.add(format!("{:?}", context.limits(None)));
@@ -222,7 +222,7 @@ fn terms(context: &Context, suite: &PreparedSuite) -> Result<String, Error> {
 }
 
 /// Adds the tests and their points to `key`.
-fn add_suite_to(key: &mut Key, context: &Context, suite: &PreparedSuite) -> Result<(), Error> {
+fn add_suite_to(key: &mut Key, context: &Context, suite: &PreparedSuite) -> Result<()> {
     key.add(format!("{:?} {} {}", suite.scheme, context.problem.minimizes, context.options.all_tests));
     for test in suite.iter() {
         let test = test?;

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::context::Context;
 use super::inputs::load_input;
 use super::reference::{run_reference, validate_answer};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
 use crate::plugin::{Fault, Validation};
@@ -93,12 +93,7 @@ impl Preparation {
 }
 
 impl PreparedSuite {
-    pub(super) fn new(
-        context: &Context,
-        suite: Suite,
-        how: Preparation,
-        listener: Listener,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(context: &Context, suite: Suite, how: Preparation, listener: Listener) -> Result<Self> {
         Self::recovering(context, suite, how, listener, |_, error| Err(error))
     }
 
@@ -108,8 +103,8 @@ impl PreparedSuite {
         suite: Suite,
         how: Preparation,
         listener: Listener,
-        recover: impl Fn(&Test, Error) -> Result<(), Error> + Sync,
-    ) -> Result<Self, Error> {
+        recover: impl Fn(&Test, Error) -> Result<()> + Sync,
+    ) -> Result<Self> {
         listener(Event::Preparing(suite.tests.len()));
         let spool = Spool::new()?;
         let records = context.workers.map(&suite.tests, |test| {
@@ -120,23 +115,23 @@ impl PreparedSuite {
         Ok(Self { tests: suite.tests, scheme: suite.scheme, records, spool })
     }
 
-    pub(crate) fn get(&self, index: usize) -> Result<PreparedTest<'_>, Error> {
+    pub(crate) fn get(&self, index: usize) -> Result<PreparedTest<'_>> {
         let record = self.spool.get(self.records[index])?;
         Ok(PreparedTest { test: &self.tests[index], spool: &self.spool, record })
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Result<PreparedTest<'_>, Error>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Result<PreparedTest<'_>>> {
         (0..self.tests.len()).map(|index| self.get(index))
     }
 
     /// The tests that students may see.
-    pub(super) fn samples(&self) -> impl Iterator<Item = Result<PreparedTest<'_>, Error>> {
+    pub(super) fn samples(&self) -> impl Iterator<Item = Result<PreparedTest<'_>>> {
         (0..self.tests.len()).filter(|&index| !self.tests[index].hidden).map(|index| self.get(index))
     }
 }
 
 impl PreparedTest<'_> {
-    pub(crate) fn input(&self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn input(&self) -> Result<Vec<u8>> {
         match self.record.input {
             Some(slot) => self.spool.bytes(slot),
             None => self.if_unchanged(Part::Input, self.read_input()),
@@ -144,7 +139,7 @@ impl PreparedTest<'_> {
     }
 
     /// The answer as it is stored, with any byte-order mark and CRLF.
-    pub(crate) fn answer(&self) -> Result<Option<Vec<u8>>, Error> {
+    pub(crate) fn answer(&self) -> Result<Option<Vec<u8>>> {
         let read = || self.answer_file()?.map(Document::into_bytes).transpose();
         match self.record.answer {
             Some(slot) => self.spool.bytes(slot).map(Some),
@@ -154,14 +149,14 @@ impl PreparedTest<'_> {
     }
 
     /// Passes on a result that came from the test's files, provided that they have not changed since preparation.
-    pub(super) fn if_unchanged<T>(&self, part: Part, result: Result<T, Error>) -> Result<T, Error> {
+    pub(super) fn if_unchanged<T>(&self, part: Part, result: Result<T>) -> Result<T> {
         if self.record.stamps[part as usize] != self.stamp(part) {
             return Err(Error::Failed(format!("{} was changed during the run", self.origin())));
         }
         result
     }
 
-    fn prepare(&mut self, context: &Context, how: Preparation) -> Result<(), Error> {
+    fn prepare(&mut self, context: &Context, how: Preparation) -> Result<()> {
         let test = self.test;
         let is_generated = matches!(test.source, Source::Recipe(_));
         if is_generated && how.solving == Solving::Never {
@@ -181,12 +176,7 @@ impl PreparedTest<'_> {
     }
 
     /// The result comes from the answer file if there is one, and otherwise from running the reference.
-    fn find_reference_result(
-        &mut self,
-        context: &Context,
-        data: TestData,
-        solving: Solving,
-    ) -> Result<(), Error> {
+    fn find_reference_result(&mut self, context: &Context, data: TestData, solving: Solving) -> Result<()> {
         let problem = context.problem;
         let is_needed = problem.validation.needs_answers && solving != Solving::Never;
         let is_worth_showing = problem.has_outputs() || problem.tests.scoring == Scoring::Sum;
@@ -214,7 +204,7 @@ impl PreparedTest<'_> {
         Ok(())
     }
 
-    fn hash_and_copy(&mut self, context: &Context) -> Result<(), Error> {
+    fn hash_and_copy(&mut self, context: &Context) -> Result<()> {
         let input = self.input()?;
         let answer = self.answer()?;
         let mut key = Key::default();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::context::Context;
 use super::execute::{OutputIs, execute};
 use crate::config::LimitChanges;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::plugin::{Fault, Solver, Validation};
 use crate::problem::{Implementation, Role, TestData};
 use crate::text::{self, Document};
@@ -22,7 +22,7 @@ pub struct Solution {
 }
 
 /// The first of the problem's references that can be built on this machine.
-pub(crate) fn reference<'a>(context: &Context<'a>) -> Result<&'a Implementation<dyn Solver>, Error> {
+pub(crate) fn reference<'a>(context: &Context<'a>) -> Result<&'a Implementation<dyn Solver>> {
     let mut first_error = None;
     for candidate in &context.problem.references {
         match candidate.program().and_then(|id| context.programs.get(id).err()) {
@@ -34,12 +34,12 @@ pub(crate) fn reference<'a>(context: &Context<'a>) -> Result<&'a Implementation<
 }
 
 /// The inner error says that the reference found no right answer, which the caller may tolerate.
-pub(crate) fn run_reference(context: &Context, data: TestData) -> Result<Result<Solution, Fault>, Error> {
+pub(crate) fn run_reference(context: &Context, data: TestData) -> Result<Result<Solution, Fault>> {
     run_reference_within(context, data, None, NonZeroUsize::MIN)
 }
 
 /// The reference's answer to the input called `name`, where there must be one.
-pub(crate) fn reference_answer(context: &Context, data: TestData, name: &str) -> Result<Vec<u8>, Error> {
+pub(crate) fn reference_answer(context: &Context, data: TestData, name: &str) -> Result<Vec<u8>> {
     Ok(run_reference(context, data)?.map_err(|fault| fault.about(name))?.answer)
 }
 
@@ -48,7 +48,7 @@ pub(super) fn run_reference_within(
     data: TestData,
     time: Option<Duration>,
     threads: NonZeroUsize,
-) -> Result<Result<Solution, Fault>, Error> {
+) -> Result<Result<Solution, Fault>> {
     let solution = match reference(context)? {
         Implementation::Builtin(solver) => {
             let answer = match solver.solve_on_threads(data.input, time, threads) {
@@ -84,7 +84,7 @@ pub(super) fn validate_answer(
     context: &Context,
     data: TestData,
     answer: &Document,
-) -> Result<Option<Validation>, Error> {
+) -> Result<Option<Validation>> {
     let bytes = answer.bytes()?;
     if !context.problem.validation.answers_are_outputs || !context.problem.has_outputs() {
         return Ok(None);

@@ -8,7 +8,7 @@ use super::judging::Judging;
 use super::prepared_suite::{Preparation, PreparedSuite, Solving};
 use super::time_limit::settle_time_limit;
 use crate::config::{Config, Options};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::{Problem, ProgramId, Suite, TestData};
 use crate::results::{Event, Judgement, Listener, SpooledJudgement};
@@ -23,7 +23,7 @@ pub fn judge(
     submission: &Path,
     options: &Options,
     listener: Listener,
-) -> Result<Judgement, Error> {
+) -> Result<Judgement> {
     judge_spooled(config, problem, submission, options, listener)?.load()
 }
 
@@ -34,7 +34,7 @@ pub fn judge_spooled(
     path: &Path,
     options: &Options,
     listener: Listener,
-) -> Result<SpooledJudgement, Error> {
+) -> Result<SpooledJudgement> {
     let context = Context::new(Some(config), problem, options, listener).hiding(&[path]);
     let suite = problem.tests.select(&options.tests)?;
     let compiled = compile_before_tests(&context, path)?;
@@ -48,14 +48,14 @@ pub fn judge_spooled(
 }
 
 /// Makes the problem ready for submissions to be judged on this `suite`.
-pub(crate) fn prepare(context: &Context, suite: Suite, how: Preparation) -> Result<PreparedSuite, Error> {
+pub(crate) fn prepare(context: &Context, suite: Suite, how: Preparation) -> Result<PreparedSuite> {
     build_validators(context)?;
     settle_time_limit(context)?;
     PreparedSuite::new(context, suite, how, context.listener)
 }
 
 /// Compiles the only submission before the tests are prepared, so that a compile error costs no wait for them.
-pub(crate) fn compile_before_tests<'a>(context: &'a Context, path: &Path) -> Result<Compiled<'a>, Error> {
+pub(crate) fn compile_before_tests<'a>(context: &'a Context, path: &Path) -> Result<Compiled<'a>> {
     let submission = Submission::read(path, context.config(), context.problem, context.options)?;
     build_validators(context)?;
     // The choice among several programs runs them on the samples, which needs the time limit.
@@ -67,7 +67,7 @@ pub(crate) fn compile_before_tests<'a>(context: &'a Context, path: &Path) -> Res
 }
 
 /// This finds a broken validator before any submission is run.
-fn build_validators(context: &Context) -> Result<(), Error> {
+fn build_validators(context: &Context) -> Result<()> {
     let build = || {
         let validators: Vec<ProgramId> = context.problem.validators().collect();
         context.workers.map(&validators, |&id| context.programs.get(id).map(drop))?;
@@ -80,7 +80,7 @@ fn build_validators(context: &Context) -> Result<(), Error> {
 }
 
 /// A checker of another protocol than the one that was guessed may exit with 0 whatever it finds.
-fn try_on_nonsense(context: &Context, checker: ProgramId) -> Result<(), Error> {
+fn try_on_nonsense(context: &Context, checker: ProgramId) -> Result<()> {
     for test in context.problem.tests.own()?.tests.iter().take(3) {
         let input = test.read_input()?;
         let answer = test.answer_file()?.map(Document::into_clean).transpose()?;

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::execute::{Execution, OutputIs, execute};
 use super::prepared_suite::{Part, PreparedTest};
 use crate::build::Runnable;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::TestData;
 use crate::results::{Excerpt, TestResult, Verdict};
@@ -33,7 +33,7 @@ pub(crate) struct TestRunner<'a, 'c> {
 
 impl TestRunner<'_, '_> {
     /// Whatever goes wrong on the judge's side becomes the verdict `JE`, so that the other tests still run.
-    pub(crate) fn run(&self, test: &PreparedTest) -> Result<TestResult, Error> {
+    pub(crate) fn run(&self, test: &PreparedTest) -> Result<TestResult> {
         let cause = match self.try_run(test) {
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => error.to_string(),
@@ -46,7 +46,7 @@ impl TestRunner<'_, '_> {
         Ok(result)
     }
 
-    fn try_run(&self, test: &PreparedTest) -> Result<TestResult, Error> {
+    fn try_run(&self, test: &PreparedTest) -> Result<TestResult> {
         if let Some(cause) = &test.record.validator_failure {
             return Err(Error::Failed(cause.clone()));
         }
@@ -58,7 +58,7 @@ impl TestRunner<'_, '_> {
         if test.settings.files.is_some() { test.if_unchanged(Part::Input, result) } else { result }
     }
 
-    pub(crate) fn run_on(&self, name: &str, data: TestData) -> Result<TestResult, Error> {
+    pub(crate) fn run_on(&self, name: &str, data: TestData) -> Result<TestResult> {
         let (Execution { outcome, validation, interaction_end }, attempts) = self.execute_fairly(data)?;
         let (verdict, validation, kept) = match validation {
             Some(validation) => (Verdict::of(&validation), validation, Excerpt::MOST_BYTES),
@@ -82,7 +82,7 @@ impl TestRunner<'_, '_> {
     }
 
     /// Gives the verdict of a run that failed, and its cause.
-    fn explain(&self, outcome: &Outcome, end: Option<InteractionEnd>) -> Result<(Verdict, String), Error> {
+    fn explain(&self, outcome: &Outcome, end: Option<InteractionEnd>) -> Result<(Verdict, String)> {
         let failure = failure(&self.program.executable.measurements(outcome), &self.limits);
         let (verdict, message) =
             failure.ok_or_else(|| Error::Failed("the output was not validated".into()))?;
@@ -100,7 +100,7 @@ impl TestRunner<'_, '_> {
     }
 
     /// Gives the execution that counts, and the number of attempts that it took.
-    fn execute_fairly(&self, data: TestData) -> Result<(Execution, u32), Error> {
+    fn execute_fairly(&self, data: TestData) -> Result<(Execution, u32)> {
         let run =
             |limits| execute(self.context, &self.program.executable, limits, data, OutputIs::ToBeChecked);
         let mut lenient = self.limits;

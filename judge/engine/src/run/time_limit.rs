@@ -10,7 +10,7 @@ use super::judging::Judging;
 use super::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
 use super::test_runner::TestRunner;
 use crate::config::LimitChanges;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::Example;
 use crate::results::{Judgement, TestResult, Verdict};
@@ -59,8 +59,8 @@ impl GivingUp {
     pub(crate) fn run(
         &self,
         test: &PreparedTest,
-        run: impl FnOnce() -> Result<TestResult, Error>,
-    ) -> Result<TestResult, Error> {
+        run: impl FnOnce() -> Result<TestResult>,
+    ) -> Result<TestResult> {
         if self.has_given_up.load(Ordering::Relaxed) {
             return Ok(TestResult::unrun(&test.name, Verdict::Skipped, String::new()));
         }
@@ -71,7 +71,7 @@ impl GivingUp {
 }
 
 /// Infers the time limit if that is needed, or takes it from the cache.
-pub(crate) fn settle_time_limit(context: &Context) -> Result<(), Error> {
+pub(crate) fn settle_time_limit(context: &Context) -> Result<()> {
     if !context.lacks_time_limit() {
         return Ok(());
     }
@@ -102,7 +102,7 @@ pub(crate) fn time_example<'e>(
     example: &'e Example,
     compiled: &Compiled,
     suite: &PreparedSuite,
-) -> Result<ExampleRun<'e>, Error> {
+) -> Result<ExampleRun<'e>> {
     let provisional = LimitChanges { time: Some(PROVISIONAL_LIMIT), ..LimitChanges::default() };
     let giving_up = GivingUp::after(&[Verdict::TimeLimit, Verdict::JudgeError]);
     let judging = Judging { runs_all: example.runs_all, ..Judging::new(context, suite) };
@@ -119,7 +119,7 @@ pub(crate) fn infer_time_limit(
     context: &Context,
     suite: &PreparedSuite,
     runs: &[Option<ExampleRun>],
-) -> Result<(), Error> {
+) -> Result<()> {
     let runs = || runs.iter().flatten();
     let finished = runs().filter(|run| run.tests().all(|test| test.verdict != Verdict::TimeLimit));
     let slowest = finished.filter_map(ExampleRun::slowest).max_by_key(|test| test.cpu);
@@ -148,7 +148,7 @@ fn timed_examples<'a>(context: &Context<'a>) -> Vec<&'a Example> {
 }
 
 /// The suite must have been prepared for reuse.
-fn cache_key(context: &Context, suite: &PreparedSuite) -> Result<Key, Error> {
+fn cache_key(context: &Context, suite: &PreparedSuite) -> Result<Key> {
     let problem = context.problem;
     let mut key = context.validation_key()?;
     key.add(concat!("time limit ", env!("CARGO_PKG_VERSION")))

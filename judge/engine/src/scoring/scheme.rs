@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::results::Verdict;
 
 /// A group of tests and of other groups.
@@ -107,10 +107,10 @@ pub(crate) enum Halt<'s> {
 }
 
 /// It gives the grades of a range of tests. If the flag is set, it may end with the first that fails.
-type TestSource<'a> = dyn FnMut(Range<usize>, bool) -> Result<Vec<Grade>, Error> + 'a;
+type TestSource<'a> = dyn FnMut(Range<usize>, bool) -> Result<Vec<Grade>> + 'a;
 
 /// It runs the program of an [`Aggregate::Program`] on the grades of a group's parts.
-type Grader<'a> = dyn Fn(usize, &[String], &[Grade]) -> Result<Grade, Error> + 'a;
+type Grader<'a> = dyn Fn(usize, &[String], &[Grade]) -> Result<Grade> + 'a;
 
 /// What a walk through the tree found.
 #[derive(Default)]
@@ -170,7 +170,7 @@ impl Node {
         failure.unwrap_or(Verdict::Accepted)
     }
 
-    fn combine(&self, parts: &[Grade], grader: &Grader) -> Result<Grade, Error> {
+    fn combine(&self, parts: &[Grade], grader: &Grader) -> Result<Grade> {
         let verdict = self.verdict(parts);
         let scores = parts.iter().map(|part| part.score).collect::<Vec<_>>();
         let units = match (&self.aggregate, parts.last()) {
@@ -194,7 +194,7 @@ impl Node {
 
 impl<'s> Walk<'s> {
     /// Goes through the tree, and asks `source` for the tests that are needed.
-    pub(crate) fn through(root: &'s Node, source: &mut TestSource, grader: &Grader) -> Result<Self, Error> {
+    pub(crate) fn through(root: &'s Node, source: &mut TestSource, grader: &Grader) -> Result<Self> {
         let mut walk = Self::default();
         walk.visit(root, source, grader).map(|_| walk)
     }
@@ -208,7 +208,7 @@ impl<'s> Walk<'s> {
         self.halts.iter().rfind(|(from, _)| *from <= test).map(|(_, halt)| halt)
     }
 
-    fn visit(&mut self, node: &'s Node, source: &mut TestSource, grader: &Grader) -> Result<Grade, Error> {
+    fn visit(&mut self, node: &'s Node, source: &mut TestSource, grader: &Grader) -> Result<Grade> {
         let is_unmet = |name: &&String| !self.grades.get(name.as_str()).is_some_and(Grade::has_passed);
         if let Some(unmet) = node.requires.iter().find(is_unmet) {
             self.halts.push((node.tests.start, Halt::Requires(unmet)));
@@ -257,7 +257,7 @@ mod tests {
     struct Given(&'static str, Vec<usize>);
 
     impl Given {
-        fn tests(&mut self, tests: Range<usize>, stops: bool) -> Result<Vec<Grade>, Error> {
+        fn tests(&mut self, tests: Range<usize>, stops: bool) -> Result<Vec<Grade>> {
             let mut ran = Vec::new();
             for test in tests {
                 let score = char::from(self.0.as_bytes()[test]).to_digit(10);

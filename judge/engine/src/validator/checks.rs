@@ -11,7 +11,7 @@ use super::history::History;
 use super::matching;
 use super::program::ValidatorRun;
 use crate::build::{Executable, Programs};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::{Check, Matching, Problem, ProgramId, TestData};
 use crate::text;
@@ -37,11 +37,11 @@ impl<'a> Checker<'a> {
         programs: &'a Programs,
         history: &'a History,
         submission: Option<&'a Executable>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let problem = programs.problem;
         let shown = submission.filter(|_| problem.validation.shows_submission);
         let open = |id: ProgramId| Ok((id, ValidatorRun::new(programs, id, history, shown)?));
-        let validators = problem.validators().map(open).collect::<Result<_, Error>>()?;
+        let validators = problem.validators().map(open).collect::<Result<_>>()?;
         Ok(Self { problem, history, validators, shown })
     }
 
@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
         observed: Observed,
         mut so_far: Option<Decision>,
         culprit: &dyn Display,
-    ) -> Result<Decision, Error> {
+    ) -> Result<Decision> {
         let answer = data.answer.map(text::cleaned);
         let cleaned = TestData { answer: answer.as_deref(), ..data };
         for check in &data.settings.checks {
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         data: TestData,
         output: &[u8],
         culprit: &dyn Display,
-    ) -> Result<Validation, Error> {
+    ) -> Result<Validation> {
         match self.apply(data, Observed { ending: Ending::Exited(0), stdout: output }, None, culprit)? {
             Decision::Final(validation) => Ok(validation),
             _ => Err(self.too_many_passes()),
@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a submission would earn anything if it printed `text`, whatever it is told, and ended after one pass.
-    pub(crate) fn rewards(&self, data: TestData, text: &[u8]) -> Result<bool, Error> {
+    pub(crate) fn rewards(&self, data: TestData, text: &[u8]) -> Result<bool> {
         let so_far = self.interactor().map(|interactor| interactor.run(data, text)).transpose()?;
         let output = self.interactor().map(ValidatorRun::output).transpose()?;
         let observed = Observed { ending: Ending::Exited(0), stdout: output.as_deref().unwrap_or(text) };
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         Error::Failed(format!("the validator asked for more passes than the problem's {passes}"))
     }
 
-    fn run_validator(&self, id: ProgramId, data: TestData, output: &[u8]) -> Result<Decision, Error> {
+    fn run_validator(&self, id: ProgramId, data: TestData, output: &[u8]) -> Result<Decision> {
         let run = || self.validators[&id].run(data, output);
         // A later pass depends on what the validator noted in an earlier one, so no result of it can be reused.
         if self.problem.validation.passes > 1 {
@@ -124,7 +124,7 @@ fn compare(
     stored: Option<&[u8]>,
     cleaned: &Option<Cow<[u8]>>,
     output: &[u8],
-) -> Result<Validation, Error> {
+) -> Result<Validation> {
     let (Some(stored), Some(cleaned)) = (stored, cleaned) else {
         return Err(Error::Failed("there is no answer to compare with".into()));
     };

@@ -3,7 +3,7 @@
 use judge_sandbox::Ending;
 
 use crate::build::BuiltProgram;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::results::Verdict::{self, Accepted, RunTimeError, TimeLimit, WrongAnswer};
 use crate::scoring::Grade;
 use crate::text;
@@ -12,11 +12,7 @@ const CODES: [(&str, Verdict); 4] =
     [("AC", Accepted), ("WA", WrongAnswer), ("TLE", TimeLimit), ("RTE", RunTimeError)];
 
 /// The grader reads a verdict and a score for each part, and prints those of the group.
-pub(crate) fn run_grader(
-    grader: &BuiltProgram,
-    arguments: &[String],
-    parts: &[Grade],
-) -> Result<Grade, Error> {
+pub(crate) fn run_grader(grader: &BuiltProgram, arguments: &[String], parts: &[Grade]) -> Result<Grade> {
     let line = |part: &Grade| {
         let code = CODES.iter().find(|(_, verdict)| *verdict == part.verdict).map_or("RTE", |(code, _)| code);
         format!("{code} {}\n", part.score)

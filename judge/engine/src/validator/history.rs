@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::feedback::Decision;
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Key;
 use crate::plugin::Validation;
 use crate::problem::{ProgramId, TestData};
@@ -40,8 +40,8 @@ impl History {
     pub(super) fn recall_or(
         &self,
         key: String,
-        decide: impl FnOnce() -> Result<Decision, Error>,
-    ) -> Result<Decision, Error> {
+        decide: impl FnOnce() -> Result<Decision>,
+    ) -> Result<Decision> {
         if let Some(validation) = self.state().validations.get(&key) {
             return Ok(Decision::Final(validation.clone()));
         }

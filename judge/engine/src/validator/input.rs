@@ -3,12 +3,12 @@
 use judge_sandbox::Ending;
 
 use crate::build::Programs;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{ProgramId, Role, TestData};
 use crate::text;
 
 /// Runs every input validator on the input called `name`, provided that they can judge an input of any origin.
-pub(crate) fn validate_input(programs: &Programs, data: TestData, name: &str) -> Result<(), Error> {
+pub(crate) fn validate_input(programs: &Programs, data: TestData, name: &str) -> Result<()> {
     let problem = programs.problem;
     let mut validators =
         problem.programs_in(Role::InputValidator).filter(|_| problem.validation.validates_any_input);
@@ -20,7 +20,7 @@ pub(crate) fn run_input_validator(
     id: ProgramId,
     data: TestData,
     name: &str,
-) -> Result<(), Error> {
+) -> Result<()> {
     let built = programs.get(id)?;
     let program = built.program;
     let settings = data.settings;

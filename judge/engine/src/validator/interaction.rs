@@ -5,7 +5,7 @@ use judge_sandbox::{Ending, Interaction, InteractionEnd, Limit, Limits, Outcome}
 use super::feedback::Decision;
 use super::program::ValidatorRun;
 use crate::build::Command;
-use crate::error::Error;
+use crate::error::Result;
 use crate::plugin::Validation;
 use crate::problem::TestData;
 use crate::text;
@@ -20,7 +20,7 @@ pub(crate) fn interact(
     submission: &Command,
     limits: Limits,
     data: TestData,
-) -> Result<(Outcome, Decision, InteractionEnd), Error> {
+) -> Result<(Outcome, Decision, InteractionEnd)> {
     let answer = data.answer.map(text::cleaned);
     let command = interactor.command(TestData { answer: answer.as_deref(), ..data }, &[])?;
     let mut own_limits = interactor.limits();

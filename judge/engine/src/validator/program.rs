@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use super::feedback::{Decision, Feedback};
 use super::history::History;
 use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{Problem, ProgramId, Protocol, Role, Scale, TestData};
 use crate::text::{self, DATA_LIMIT, shorten};
 
@@ -37,7 +37,7 @@ impl<'a> ValidatorRun<'a> {
         id: ProgramId,
         history: &'a History,
         submission: Option<&'a Executable>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let built = programs.get(id)?;
         let pool = &submission.unwrap_or(&built.executable).exchanges;
         let unused = pool.lock().unwrap_or_else(PoisonError::into_inner).pop();
@@ -58,7 +58,7 @@ impl<'a> ValidatorRun<'a> {
     }
 
     /// Writes the files that the protocol gives the program, and returns its command.
-    pub(super) fn command(&self, data: TestData, output: &[u8]) -> Result<Command<'a>, Error> {
+    pub(super) fn command(&self, data: TestData, output: &[u8]) -> Result<Command<'a>> {
         let exchange = self.exchange();
         let program = self.built.program;
         let give = |name: &str, bytes: &[u8]| {
@@ -80,19 +80,19 @@ impl<'a> ValidatorRun<'a> {
     }
 
     /// Runs it on an output that is complete.
-    pub(super) fn run(&self, data: TestData, output: &[u8]) -> Result<Decision, Error> {
+    pub(super) fn run(&self, data: TestData, output: &[u8]) -> Result<Decision> {
         let command = self.command(data, output)?;
         let outcome = self.sandbox().run(&command.job(output, self.limits()))?;
         self.decision(&outcome, data.settings.scale)
     }
 
     /// What an interactor in testlib's style has left for the validator.
-    pub(super) fn output(&self) -> Result<Vec<u8>, Error> {
+    pub(super) fn output(&self) -> Result<Vec<u8>> {
         Ok(self.file(OUTPUT)?.unwrap_or_default())
     }
 
     /// Reads what it has decided from its `outcome` and its files.
-    pub(super) fn decision(&self, outcome: &Outcome, scale: Scale) -> Result<Decision, Error> {
+    pub(super) fn decision(&self, outcome: &Outcome, scale: Scale) -> Result<Decision> {
         let fault = |cause: &str| Error::Failed(format!("{} {cause}", self.built.program.title()));
         let feedback = match self.built.program.protocol {
             Protocol::Icpc => self.icpc(outcome)?,
@@ -111,7 +111,7 @@ impl<'a> ValidatorRun<'a> {
         }
     }
 
-    fn icpc(&self, outcome: &Outcome) -> Result<Feedback, Error> {
+    fn icpc(&self, outcome: &Outcome) -> Result<Feedback> {
         let accepted = match outcome.ending {
             Ending::Exited(42) => true,
             Ending::Exited(43) => false,
@@ -134,7 +134,7 @@ impl<'a> ValidatorRun<'a> {
         Ok(Feedback { accepted, for_staff, for_student, score, share })
     }
 
-    fn testlib(&self, outcome: &Outcome) -> Result<Feedback, Error> {
+    fn testlib(&self, outcome: &Outcome) -> Result<Feedback> {
         // Python, Java and Node exit with 1 when they crash, as a checker does when it rejects.
         let crash =
             regex!(r#"(?m)^(?:Traceback \(most recent call last\)|Exception in thread "|Node\.js v\d)"#);
@@ -170,7 +170,7 @@ impl<'a> ValidatorRun<'a> {
     }
 
     /// Reads a file that it has written, without following a link or waiting for a pipe.
-    fn file(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+    fn file(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let read = || {
             let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
             let file =

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use judge_marks::internal::ClassScores;
 
-use crate::error::Error;
+use crate::error::Result;
 use crate::problem::Scoring;
 use crate::results::{Event, Judgement, TestResult, Verdict};
 use crate::run::{Context, Judging, Preparation, compile, prepare};
@@ -108,7 +108,7 @@ pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, 
 }
 
 /// Runs the submissions at these paths on all the selected tests.
-pub fn compare(context: &Context, paths: &[&Path]) -> Result<Comparison, Error> {
+pub fn compare(context: &Context, paths: &[&Path]) -> Result<Comparison> {
     let problem = context.problem;
     let suite = problem.tests.select(&context.options.tests)?;
     let read = |path: &&Path| Submission::read(path, context.config(), problem, context.options);
@@ -140,7 +140,7 @@ pub fn compare(context: &Context, paths: &[&Path]) -> Result<Comparison, Error> 
     };
     let mut contestants: Vec<Contestant> = paths.iter().zip(judgements).map(contestant).collect();
     let sizes = suite.iter().map(|test| Ok(test?.record.input_size));
-    let sizes = sizes.collect::<Result<Vec<_>, Error>>()?;
+    let sizes = sizes.collect::<Result<Vec<_>>>()?;
     (0..sizes.len()).for_each(|test| rank(&mut contestants, test, problem.minimizes));
     Ok(Comparison { duels: duels(&contestants), bands: bands(&contestants, &sizes), sizes, contestants })
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::findings::Verification;
 use super::validators::JUNK_LINE;
 use crate::authoring::generate::check_test_data;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::{Role, SelfTest, Test, TestData};
 use crate::run::{Context, Preparation, PreparedSuite};
@@ -15,7 +15,7 @@ use crate::text::DATA_LIMIT;
 use crate::validator::run_input_validator;
 
 /// Returns the suite, unless some test of it cannot be run.
-pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Option<PreparedSuite>, Error> {
+pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Option<PreparedSuite>> {
     let problem = context.problem;
     let Some(suite) = found.or_fault("inputs", problem.tests.own())? else { return Ok(None) };
     found.tests = suite.tests.len();
@@ -61,7 +61,7 @@ fn check_of_file(name: &str) -> &'static str {
     if name.ends_with(".ans") { "answers" } else { "inputs" }
 }
 
-fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<(), Error> {
+fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<()> {
     let problem = context.problem;
     let validators = Vec::from_iter(
         problem.programs_in(Role::InputValidator).filter(|&id| context.programs.get(id).is_ok()),

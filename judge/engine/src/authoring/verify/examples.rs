@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::expectations::unmet;
 use super::findings::{ExampleResult, Verification};
-use crate::error::Error;
+use crate::error::Result;
 use crate::problem::{Example, Expectation};
 use crate::results::{TestResult, Verdict};
 use crate::run::{
@@ -23,7 +23,7 @@ pub(super) fn check(
     suite: &PreparedSuite,
     examples: &[CompiledExample],
     found: &mut Verification,
-) -> Result<(), Error> {
+) -> Result<()> {
     if let Some(fault) = context.problem.verification.fault_of_examples {
         found.fault("submissions", fault);
     } else if !examples.iter().any(|(example, compiled)| compiled.is_ok() && example.is_lower_bound()) {
@@ -69,7 +69,7 @@ fn time_examples<'a>(
     suite: &PreparedSuite,
     examples: &[CompiledExample<'a>],
     found: &mut Verification,
-) -> Result<Option<Vec<Option<ExampleRun<'a>>>>, Error> {
+) -> Result<Option<Vec<Option<ExampleRun<'a>>>>> {
     if !context.lacks_time_limit() {
         return Ok(Some(examples.iter().map(|_| None).collect()));
     }
@@ -98,7 +98,7 @@ fn judge_example<'a>(
     suite: &PreparedSuite,
     example: &'a Example,
     compiled: &Compiled,
-) -> Result<ExampleRun<'a>, Error> {
+) -> Result<ExampleRun<'a>> {
     // Each expectation has a flag that is set until a test has been too slow even with the margin, if it asks for one.
     let expectations =
         Vec::from_iter(example.expectations.iter().map(|one| (one, AtomicBool::new(one.is_upper_bound()))));
@@ -142,7 +142,7 @@ fn judge_example<'a>(
 }
 
 /// Gives the result that the test has under the real limit, and whether it exceeds even the limit with its margin.
-fn run_with_margin(runner: TestRunner, test: &PreparedTest) -> Result<(TestResult, bool), Error> {
+fn run_with_margin(runner: TestRunner, test: &PreparedTest) -> Result<(TestResult, bool)> {
     let margin = runner.limits.cpu.mul_f64(runner.context.problem.limits.timing.too_slow - 1.0);
     let mut limits = runner.limits;
     limits.cpu += margin;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::results::Verdict;
 
 /// What checking a whole problem found.
@@ -55,11 +55,7 @@ pub struct ExampleResult {
 
 impl Verification {
     /// Records an error as a fault, and gives `None` for it. Only an interruption stays an error.
-    pub(super) fn or_fault<T>(
-        &mut self,
-        check: &'static str,
-        result: Result<T, Error>,
-    ) -> Result<Option<T>, Error> {
+    pub(super) fn or_fault<T>(&mut self, check: &'static str, result: Result<T>) -> Result<Option<T>> {
         match result {
             Ok(value) => return Ok(Some(value)),
             Err(Error::Interrupted) => return Err(Error::Interrupted),

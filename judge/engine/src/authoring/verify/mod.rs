@@ -8,7 +8,7 @@ mod validators;
 
 use self::examples::CompiledExample;
 pub use self::findings::{ExampleResult, Finding, Verification};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{Example, Expectation, Problem, ProgramId, Role, Sources};
 use crate::results::Verdict;
 use crate::run::{Context, compile_example};
@@ -22,7 +22,7 @@ enum Target<'a> {
 
 /// Checks the problem's inputs, answers, validators, example submissions and time limit. Whatever the problem is to
 /// blame for is a fault in the result, and no error.
-pub fn verify(context: &Context) -> Result<Verification, Error> {
+pub fn verify(context: &Context) -> Result<Verification> {
     let problem = context.problem;
     let is_inferred = context.lacks_time_limit();
     let mut found = Verification { problem: problem.id().to_owned(), is_inferred, ..Verification::default() };
@@ -46,7 +46,7 @@ fn compile_all<'a>(
     context: &'a Context,
     examples: impl Iterator<Item = &'a Example>,
     found: &mut Verification,
-) -> Result<Vec<CompiledExample<'a>>, Error> {
+) -> Result<Vec<CompiledExample<'a>>> {
     let programs = &context.problem.programs;
     context.programs.builder()?;
     let needed = (0..programs.len()).filter(|&id| programs[id].role != Role::Reference);

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::findings::Verification;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{SelfTest, Test, TestData};
 use crate::run::{Context, PreparedSuite};
 use crate::text::{self, DATA_LIMIT, Document};
@@ -37,11 +37,11 @@ const JUNK: [Junk; 5] = [
 struct Trial<'a> {
     test: &'a str,
     is_text: bool,
-    is_rewarded: Result<bool, Error>,
+    is_rewarded: Result<bool>,
     has_hung: bool,
 }
 
-pub(super) fn check(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<(), Error> {
+pub(super) fn check(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<()> {
     let problem = context.problem;
     if problem.tests.usual.matching().is_none() {
         check_junk(context, suite, found)?;
@@ -66,7 +66,7 @@ pub(super) fn check(context: &Context, suite: &PreparedSuite, found: &mut Verifi
 }
 
 /// Validates the file beside the test's input that has this ending.
-fn check_output(context: &Context, test: &Test, ending: &str, is_right: bool) -> Result<(), Error> {
+fn check_output(context: &Context, test: &Test, ending: &str, is_right: bool) -> Result<()> {
     let Some(file) = test.file().map(|file| file.with_extension(ending)) else { return Ok(()) };
     let input = test.read_input()?;
     let answer = test.answer_file()?.map(Document::into_bytes).transpose()?;
@@ -84,7 +84,7 @@ fn check_output(context: &Context, test: &Test, ending: &str, is_right: bool) ->
     }
 }
 
-fn check_junk(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<(), Error> {
+fn check_junk(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<()> {
     let mut indices: Vec<usize> = (0..TRIED).map(|step| step * suite.tests.len() / TRIED).collect();
     indices.dedup();
     let pairs: Vec<(&Junk, usize)> =

@@ -14,7 +14,7 @@ use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
 use self::template::Values;
 pub(crate) use self::template::expand;
 use crate::config::{Language, placeholders};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::submission::Layout;
 use crate::text::shorten;
@@ -197,7 +197,7 @@ impl<'a> Toolchain<'a> {
     }
 
     /// The first line that [`Self::program`] prints for `--version`.
-    pub(crate) fn version(&self, runner: &Runner, limits: Limits) -> Result<Option<String>, Error> {
+    pub(crate) fn version(&self, runner: &Runner, limits: Limits) -> Result<Option<String>> {
         let Some(program) = self.program() else { return Ok(None) };
         let command = [program.into(), "--version".into()];
         let mut job = Job::new(&command, limits);
@@ -210,7 +210,7 @@ impl<'a> Toolchain<'a> {
 
     /// A hash that changes whenever the toolchain does. Asking for the version can take longer than a build, so that
     /// is done only if the compiler may be a wrapper, whose own file stays the same after an upgrade.
-    pub(crate) fn identity(&self, runner: &Runner, limits: Limits) -> Result<Key, Error> {
+    pub(crate) fn identity(&self, runner: &Runner, limits: Limits) -> Result<Key> {
         let mut key = Key::default();
         key.add(env!("CARGO_PKG_VERSION"))
             .add(runner.isolation().name())

@@ -10,7 +10,7 @@ use toml::Spanned;
 use self::manifest::{GroupTable, Manifest, Objective, ProgramTable};
 use super::examples;
 use crate::config::{SETTINGS_LIMIT, Text};
-use crate::error::{self, Error};
+use crate::error::{self, Error, Result};
 use crate::location::Location;
 use crate::plugin::Builtins;
 use crate::problem::{
@@ -28,12 +28,7 @@ struct Loader<'a> {
     problem: Problem,
 }
 
-pub(super) fn load(
-    id: String,
-    folder: Location,
-    data: Location,
-    builtins: &Builtins,
-) -> Result<Problem, Error> {
+pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Builtins) -> Result<Problem> {
     let file = folder.join(MANIFEST);
     let text = Text::new(&file, file.read(SETTINGS_LIMIT)?.into_string()?);
     let manifest: Manifest = text.toml()?;
@@ -65,7 +60,7 @@ pub(super) fn load(
 
 impl Loader<'_> {
     /// Reads the title, the scoring and the limits, and sets what holds for every problem of this format.
-    fn read_basics(&mut self, manifest: &Manifest) -> Result<(), Error> {
+    fn read_basics(&mut self, manifest: &Manifest) -> Result<()> {
         let Self { text, problem, .. } = self;
         if problem.statement.replace(problem.folder.join("statement.md")).is_none() {
             problem.verification.warnings.push(("problem", "it has no statement".to_owned()));
@@ -105,7 +100,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn read_submission_rules(&mut self, manifest: &Manifest) -> Result<(), Error> {
+    fn read_submission_rules(&mut self, manifest: &Manifest) -> Result<()> {
         let Self { text, problem, .. } = self;
         let rules = &mut problem.submissions;
         rules.languages = manifest.languages.iter().map(|name| name.get_ref().clone()).collect();
@@ -131,7 +126,7 @@ impl Loader<'_> {
     }
 
     /// Reads the generators, the input validators and the reference.
-    fn read_data_programs(&mut self, manifest: &Manifest) -> Result<(), Error> {
+    fn read_data_programs(&mut self, manifest: &Manifest) -> Result<()> {
         let named = manifest.generators.iter().map(|(name, table)| (name.as_str(), table));
         for (name, table) in manifest.generator.iter().map(|table| ("", table)).chain(named) {
             let generator = self.implementation(table, Role::Generator, &self.builtins.generators)?;
@@ -148,7 +143,7 @@ impl Loader<'_> {
     }
 
     /// Reads the interactor and the validator.
-    fn read_validators(&mut self, manifest: &Manifest) -> Result<(), Error> {
+    fn read_validators(&mut self, manifest: &Manifest) -> Result<()> {
         if let Some(table) = &manifest.interactor {
             let interactor = self.program(table, Role::Interactor, &["protocol"])?;
             self.problem.tests.usual.check_output_by([]);
@@ -183,7 +178,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn output_check(&mut self, table: &Spanned<ProgramTable>) -> Result<Check, Error> {
+    fn output_check(&mut self, table: &Spanned<ProgramTable>) -> Result<Check> {
         let keys = table.get_ref();
         let Some(builtin) = keys.builtin.as_ref().filter(|_| keys.program.is_none()) else {
             return self.program(table, Role::Validator, &["protocol", "needs_answer"]).map(Check::Program);
@@ -216,7 +211,7 @@ impl Loader<'_> {
         table: &Spanned<ProgramTable>,
         role: Role,
         known: &BTreeMap<&str, Arc<T>>,
-    ) -> Result<Implementation<T>, Error> {
+    ) -> Result<Implementation<T>> {
         match table.get_ref() {
             ProgramTable { builtin: Some(name), program: None, .. } => {
                 self.builtin(table, name, role, known, &[]).map(Implementation::Builtin)
@@ -232,7 +227,7 @@ impl Loader<'_> {
         role: Role,
         known: &BTreeMap<&str, Arc<T>>,
         others: &[&str],
-    ) -> Result<Arc<T>, Error> {
+    ) -> Result<Arc<T>> {
         let found = known.get(name.get_ref().as_str()).cloned().ok_or_else(|| {
             let names: Vec<&str> = known.keys().chain(others).copied().collect();
             self.text.error(name, error::unknown(&format!("builtin {role}"), name.get_ref(), &names))
@@ -245,7 +240,7 @@ impl Loader<'_> {
         table: &Spanned<ProgramTable>,
         role: Role,
         more_keys: &[&str],
-    ) -> Result<ProgramId, Error> {
+    ) -> Result<ProgramId> {
         let keys = table.get_ref();
         let Some(path) = &keys.program else {
             return Err(self.text.error(table, format!("the {role} needs the key `program`")));
@@ -270,14 +265,14 @@ impl Loader<'_> {
     }
 
     /// Refuses any key that is not `allowed` together with `what`.
-    fn allow(&self, table: &Spanned<ProgramTable>, allowed: &[&str], what: &str) -> Result<(), Error> {
+    fn allow(&self, table: &Spanned<ProgramTable>, allowed: &[&str], what: &str) -> Result<()> {
         match table.get_ref().keys().find(|(key, _)| !allowed.contains(key)) {
             Some((key, at)) => Err(self.text.error_at(at, format!("`{key}` does not go with {what}"))),
             None => Ok(()),
         }
     }
 
-    fn group(&self, table: GroupTable, earlier: &[Group]) -> Result<Group, Error> {
+    fn group(&self, table: GroupTable, earlier: &[Group]) -> Result<Group> {
         let text = self.text;
         let name = table.name.get_ref();
         let is_earlier = |name: &String| earlier.iter().any(|group| group.name == *name);

@@ -2,7 +2,7 @@
 
 use super::metadata::Version;
 use super::yaml::{Entry, Yaml};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::Constants;
 
@@ -30,7 +30,7 @@ impl Folder {
         name: String,
         constants: &Constants,
         version: Version,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let file = settings_file(place, version)?;
         let mut items = Vec::new();
         for entry in entries(place)? {
@@ -83,7 +83,7 @@ impl Folder {
     }
 }
 
-fn settings_file(folder: &Location, version: Version) -> Result<Option<Location>, Error> {
+fn settings_file(folder: &Location, version: Version) -> Result<Option<Location>> {
     let [old, new] = [OLD_NAME, NEW_NAME].map(|name| Some(folder.join(name)).filter(Location::is_file));
     match (old, new, version) {
         (Some(old), Some(_), _) => Err(Error::file(old, format!("{NEW_NAME} is there too; keep one"))),
@@ -98,7 +98,7 @@ fn settings_file(folder: &Location, version: Version) -> Result<Option<Location>
 }
 
 /// What the folder holds, if it is there, in the format's order. It passes over names that the format forbids.
-pub(super) fn entries(folder: &Location) -> Result<Vec<Location>, Error> {
+pub(super) fn entries(folder: &Location) -> Result<Vec<Location>> {
     let mut entries = if folder.is_dir() { folder.entries()? } else { Vec::new() };
     entries.retain(is_named_well);
     entries.sort_by_cached_key(|entry| if entry.is_dir() { entry.name() } else { entry.stem() });

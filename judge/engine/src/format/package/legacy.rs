@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::folder::{Folder, Item};
 use super::reader::{Inherited, Reader};
 use super::yaml::Entry;
-use crate::error::{self, Error};
+use crate::error::{self, Result};
 use crate::problem::{Role, Scale};
 use crate::scoring::{Aggregate, Failure, Node, Part, Passing, Worth};
 
@@ -16,13 +16,13 @@ const FLAGS: &[&str] = &[
     "worst_error", "first_error", "always_accept", "sum", "avg", "min", "max", "accept_if_any_accepted", "ignore_sample",
 ];
 
-pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -> Result<Node, Error> {
+pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -> Result<Node> {
     let root = group(reader, &[top], inherited)?;
     Ok(if reader.metadata.is_scoring { root } else { Node::of_groups("/", vec![root]).all_or_nothing(1.0) })
 }
 
 /// The group of the last of these folders, each of which is in the one before.
-fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<Node, Error> {
+fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<Node> {
     let folder = path[path.len() - 1];
     let get = |key: &str| path.iter().rev().find_map(|folder| folder.get(key));
     let mut inherited = reader.inherit(folder, parent, KEYS)?;
@@ -93,7 +93,7 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
 }
 
 /// Reads the flags of the default grader. If two contradict each other, the later one counts.
-fn default_grader(flags: Option<Entry>, is_root: bool) -> Result<(Aggregate, Passing), Error> {
+fn default_grader(flags: Option<Entry>, is_root: bool) -> Result<(Aggregate, Passing)> {
     let mut aggregate = Aggregate::Sum;
     let mut passing = Passing { failure: Failure::Worst, by_any: false };
     let Some(key) = flags else { return Ok((aggregate, passing)) };

@@ -7,7 +7,7 @@ use judge_sandbox::Limits;
 
 use super::yaml::Entry;
 use crate::config::LimitChanges;
-use crate::error::{self, Error};
+use crate::error::{self, Result};
 use crate::format::foreign::domjudge_time_limit;
 use crate::problem::{Problem, Timing};
 
@@ -67,7 +67,7 @@ impl Version {
 
 impl<'y> Metadata<'y> {
     /// Also sets the rules and limits of `problem`.
-    pub(super) fn read(top: Entry<'y>, problem: &mut Problem) -> Result<Self, Error> {
+    pub(super) fn read(top: Entry<'y>, problem: &mut Problem) -> Result<Self> {
         use Version::{Draft, Legacy, Modern};
         let versions = [
             ("legacy", Legacy),
@@ -116,7 +116,7 @@ impl<'y> Metadata<'y> {
 }
 
 /// The words of a key, or the keys of a table that are true.
-fn known_words(key: Option<Entry>, known: &[&str]) -> Result<Vec<String>, Error> {
+fn known_words(key: Option<Entry>, known: &[&str]) -> Result<Vec<String>> {
     let Some(key) = key else { return Ok(Vec::new()) };
     let flags = || key.entries().map(|flags| flags.into_iter().filter(|flag| flag.flag().unwrap_or(true)));
     let words =
@@ -127,7 +127,7 @@ fn known_words(key: Option<Entry>, known: &[&str]) -> Result<Vec<String>, Error>
     }
 }
 
-fn read_rules(top: Entry, problem: &mut Problem) -> Result<(), Error> {
+fn read_rules(top: Entry, problem: &mut Problem) -> Result<()> {
     if let Some(name) = top.get("name") {
         let first = || name.entries().ok()?.first().copied();
         problem.title = name.get("en").or_else(first).unwrap_or(name).text()?.to_owned();
@@ -157,7 +157,7 @@ fn read_limits(
     version: Version,
     has_passes: bool,
     problem: &mut Problem,
-) -> Result<Limits, Error> {
+) -> Result<Limits> {
     let known = version.pick(keys::LIMITS, keys::LEGACY_LIMITS, keys::MODERN_LIMITS);
     let table = table.map(|table| table.allow(&known)).transpose()?;
     let get = |key: &str| table.and_then(|table| table.get(key));

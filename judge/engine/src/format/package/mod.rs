@@ -15,7 +15,7 @@ use self::reader::Reader;
 pub(crate) use self::reader::matching_of;
 use self::yaml::Yaml;
 use super::examples::is_accepted;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::{
     Check, Constants, Implementation, Listing, MOST_TESTS, Problem, Program, ProgramId, Role, Scale, Scoring,
@@ -24,7 +24,7 @@ use crate::problem::{
 
 pub(super) const SETTINGS: &str = "problem.yaml";
 
-pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
+pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
     let yaml = Yaml::read(&folder.join(SETTINGS), &Constants::default())?;
     let mut problem = Problem::new(id, folder.clone(), folder.join("data"));
     problem.allows_any_language = true;
@@ -57,7 +57,7 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem, Error> {
 }
 
 /// Returns the tests that are judged, and gives `problem` the tests of its own validators.
-fn read_tests(problem: &mut Problem, data: &Folder, metadata: &Metadata) -> Result<Suite, Error> {
+fn read_tests(problem: &mut Problem, data: &Folder, metadata: &Metadata) -> Result<Suite> {
     if data.judged().next().is_none() {
         return Err(Error::file(&data.place, "there are no tests (*.in files) in `sample` or `secret`"));
     } else if data.count() > MOST_TESTS {
@@ -106,7 +106,7 @@ fn shown_output(test: &Test) -> Option<(SelfTest, Test)> {
 }
 
 /// Each accepted example can also serve as the reference.
-fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Result<(), Error> {
+fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Result<()> {
     let examples = submissions::read(problem, version, suite)?;
     for example in examples.iter().filter(|example| is_accepted(example)) {
         let reference = Program::new(Role::Reference, example.sources.location.clone());
@@ -121,12 +121,12 @@ fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Resul
 }
 
 /// Lists a folder of programs, without the headers and notes that lie beside them.
-fn programs_in(folder: &Location) -> Result<Vec<Location>, Error> {
+fn programs_in(folder: &Location) -> Result<Vec<Location>> {
     Ok(entries(folder)?.into_iter().filter(|entry| !entry.has_ending(&["h", "hpp", "md", "txt"])).collect())
 }
 
 /// Prefers a statement in English, and then Markdown to LaTeX and LaTeX to PDF.
-fn statement(folder: &Location) -> Result<Option<Location>, Error> {
+fn statement(folder: &Location) -> Result<Option<Location>> {
     let files = [entries(&folder.join("statement"))?, entries(&folder.join("problem_statement"))?].concat();
     let rank = |file: &Location| {
         let form = ["md", "tex", "pdf"].iter().position(|ending| file.has_ending(&[ending]))?;
@@ -136,7 +136,7 @@ fn statement(folder: &Location) -> Result<Option<Location>, Error> {
     Ok(files.into_iter().filter(|file| rank(file).is_some()).min_by_key(rank))
 }
 
-fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Error> {
+fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<()> {
     let one = problem.folder.join("output_validator");
     let several = problem.folder.join("output_validators");
     let mut programs = programs_in(&several)?;
@@ -171,7 +171,7 @@ fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<(), Erro
     Ok(())
 }
 
-fn add_input_validators(problem: &mut Problem) -> Result<(), Error> {
+fn add_input_validators(problem: &mut Problem) -> Result<()> {
     for name in ["input_validators", "input_format_validators"] {
         for place in programs_in(&problem.folder.join(name))? {
             if place.has_ending(&["ctd", "viva"]) {
@@ -185,7 +185,7 @@ fn add_input_validators(problem: &mut Problem) -> Result<(), Error> {
     Ok(())
 }
 
-fn add_grader(problem: &mut Problem) -> Result<Option<ProgramId>, Error> {
+fn add_grader(problem: &mut Problem) -> Result<Option<ProgramId>> {
     match &programs_in(&problem.folder.join("graders"))?[..] {
         [] => Ok(None),
         [grader] => Ok(Some(problem.add(Program::new(Role::Grader, grader.clone())))),

@@ -4,7 +4,7 @@ use super::folder::Folder;
 use super::metadata::Version;
 use super::reader::{Inherited, Reader};
 use super::yaml::Entry;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::problem::{Aggregation, Scale};
 use crate::scoring::{Aggregate, Node};
 
@@ -29,7 +29,7 @@ struct Scorer<'r, 'a> {
     passable: Vec<String>,
 }
 
-pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -> Result<Node, Error> {
+pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -> Result<Node> {
     let is_scoring = reader.metadata.is_scoring;
     let sample = top.folders().find(|folder| folder.name == "sample");
     let misplaced = if is_scoring { sample.and_then(|sample| sample.find(KEYS)) } else { top.find(KEYS) };
@@ -57,7 +57,7 @@ pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -
 }
 
 impl Scorer<'_, '_> {
-    fn secret(&mut self, secret: &Folder, inherited: &Inherited) -> Result<Node, Error> {
+    fn secret(&mut self, secret: &Folder, inherited: &Inherited) -> Result<Node> {
         let rules = self.rules(secret, Aggregation::Sum)?;
         let maximum = rules.maximum.unwrap_or(Some(100.0));
         if !secret.folders().any(|folder| folder.settings().is_some()) {
@@ -70,7 +70,7 @@ impl Scorer<'_, '_> {
         let all: Vec<(&Folder, Rules)> = secret
             .folders()
             .map(|folder| Ok((folder, self.rules(folder, Aggregation::All)?)))
-            .collect::<Result<_, Error>>()?;
+            .collect::<Result<_>>()?;
         let claimed: f64 = all.iter().filter_map(|(_, rules)| rules.maximum.flatten()).sum();
         if rules.aggregation == Aggregation::Sum && maximum.is_some_and(|maximum| claimed > maximum + 1e-9) {
             let cause = format!("its groups add up to {claimed}, above its own `max_score`");
@@ -106,7 +106,7 @@ impl Scorer<'_, '_> {
         mut inherited: Inherited,
         rules: &Rules,
         maximum: Option<f64>,
-    ) -> Result<Node, Error> {
+    ) -> Result<Node> {
         if let Some(key) = folder.folders().find_map(|inner| inner.find(KEYS)) {
             return Err(key.error("nested groups are not supported"));
         } else if rules.aggregation == Aggregation::All && maximum.is_none() {
@@ -128,7 +128,7 @@ impl Scorer<'_, '_> {
         Ok(node)
     }
 
-    fn rules<'y>(&self, folder: &'y Folder, usual: Aggregation) -> Result<Rules<'y>, Error> {
+    fn rules<'y>(&self, folder: &'y Folder, usual: Aggregation) -> Result<Rules<'y>> {
         let table = folder.get("scoring");
         if let Some(table) = table {
             if self.reader.metadata.version == Version::Modern {
@@ -148,7 +148,7 @@ impl Scorer<'_, '_> {
         })
     }
 
-    fn requirements(&self, rules: &Rules) -> Result<Vec<String>, Error> {
+    fn requirements(&self, rules: &Rules) -> Result<Vec<String>> {
         let Some(key) = rules.requires else { return Ok(Vec::new()) };
         let mut names = key.words()?;
         if let Some(name) = names.iter().find(|name| !self.passable.contains(name)) {

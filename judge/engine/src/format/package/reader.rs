@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::folder::{Folder, Item};
 use super::metadata::{Metadata, Version};
 use super::yaml::{Entry, Yaml};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::{Arguments, Check, Matching, Problem, Source, Test, TestSettings};
 
@@ -32,7 +32,7 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// What `data` itself inherits from `problem.yaml`.
-    pub(super) fn start(&self) -> Result<Inherited, Error> {
+    pub(super) fn start(&self) -> Result<Inherited> {
         let mut settings = self.problem.tests.usual.clone();
         self.set_validator_arguments(None, &mut settings)?;
         Ok(Inherited { settings, full_feedback: None })
@@ -44,13 +44,13 @@ impl Reader<'_> {
         folder: &Folder,
         parent: &Inherited,
         scoring_keys: &[&str],
-    ) -> Result<Inherited, Error> {
+    ) -> Result<Inherited> {
         let Some(table) = folder.settings() else { return Ok(parent.clone()) };
         self.apply(table, parent, scoring_keys)
     }
 
     /// Adds the tests at any depth of a folder whose own settings are in `inherited`.
-    pub(super) fn add_all(&mut self, folder: &Folder, inherited: &Inherited) -> Result<(), Error> {
+    pub(super) fn add_all(&mut self, folder: &Folder, inherited: &Inherited) -> Result<()> {
         let shared = Arc::new(inherited.settings.clone());
         folder.items.iter().try_for_each(|item| match item {
             Item::Test(input) => self.add(folder, input, inherited, &shared),
@@ -65,7 +65,7 @@ impl Reader<'_> {
         input: &Location,
         inherited: &Inherited,
         shared: &Arc<TestSettings>,
-    ) -> Result<(), Error> {
+    ) -> Result<()> {
         let own_settings = input.with_extension("yaml");
         let files = input.with_extension("files");
         let mut settings = Arc::clone(shared);
@@ -97,7 +97,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn apply(&self, settings: Entry, parent: &Inherited, more_keys: &[&str]) -> Result<Inherited, Error> {
+    fn apply(&self, settings: Entry, parent: &Inherited, more_keys: &[&str]) -> Result<Inherited> {
         let static_keys = ["static_validation_score", "static_validator_args", "static_validation"];
         if let Some(key) = settings.any_of(&static_keys) {
             return Err(key.error("static validation is not supported"));
@@ -119,7 +119,7 @@ impl Reader<'_> {
     }
 
     /// The validator gets the arguments from `problem.yaml`, followed by those of `key`.
-    fn set_validator_arguments(&self, key: Option<Entry>, settings: &mut TestSettings) -> Result<(), Error> {
+    fn set_validator_arguments(&self, key: Option<Entry>, settings: &mut TestSettings) -> Result<()> {
         let flags = self.metadata.validator_flags;
         let mut all = key.map(arguments).transpose()?.unwrap_or_default();
         all.common.splice(0..0, flags.map(Entry::words).transpose()?.unwrap_or_default());
@@ -163,12 +163,12 @@ pub(crate) fn matching_of(arguments: &[String]) -> Result<Matching, String> {
 }
 
 /// Reads words for all programs, or `{name, flags}` for one, or a table whose keys are the programs' names.
-fn arguments(key: Entry) -> Result<Arguments, Error> {
+fn arguments(key: Entry) -> Result<Arguments> {
     let named = match key.get("name").zip(key.get("flags")) {
         _ if !key.is_table() => return Ok(key.words()?.into()),
         Some((name, flags)) => vec![(name.text()?, flags)],
         None => key.entries()?.into_iter().map(|entry| (entry.key, entry)).collect(),
     };
     let named = named.into_iter().map(|(name, words)| Ok((name.to_owned(), words.words()?)));
-    Ok(Arguments { common: Vec::new(), named: named.collect::<Result<_, Error>>()? })
+    Ok(Arguments { common: Vec::new(), named: named.collect::<Result<_>>()? })
 }

@@ -3,7 +3,7 @@
 use super::folder::is_named_well;
 use super::metadata::Version;
 use super::yaml::{Entry, Yaml};
-use crate::error::Error;
+use crate::error::Result;
 use crate::format::examples;
 use crate::problem::{Example, Expectation, Problem, Suite, VerdictSet, matches};
 use crate::results::Verdict;
@@ -11,7 +11,7 @@ use crate::results::Verdict;
 const EXPECTATION_KEYS: &[&str] = &["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: &[&str] = &["language", "entrypoint", "authors", "model_solution"];
 
-pub(super) fn read(problem: &Problem, version: Version, suite: &Suite) -> Result<Vec<Example>, Error> {
+pub(super) fn read(problem: &Problem, version: Version, suite: &Suite) -> Result<Vec<Example>> {
     let folder = problem.folder.join("submissions");
     let mut examples = examples::read(&folder, version == Version::Legacy)?;
     examples.retain(|example| is_named_well(&example.sources.location));
@@ -57,7 +57,7 @@ pub(super) fn read(problem: &Problem, version: Version, suite: &Suite) -> Result
 }
 
 /// Applies `rule` to `base`. Its `use_for_time_limit` may add a second expectation.
-fn expectations(rule: Entry, mut base: Expectation) -> Result<Vec<Expectation>, Error> {
+fn expectations(rule: Entry, mut base: Expectation) -> Result<Vec<Expectation>> {
     let verdicts = |key: &str, usual: VerdictSet| match rule.get(key) {
         Some(key) => VerdictSet::parse(key.words()?).map_err(|cause| key.error(cause)),
         None => Ok(usual),

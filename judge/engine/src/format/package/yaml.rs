@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
 use crate::config::{SETTINGS_LIMIT, Text};
-use crate::error::{self, Error};
+use crate::error::{self, Error, Result};
 use crate::location::Location;
 use crate::problem::Constants;
 
@@ -36,7 +36,7 @@ pub(super) struct Entry<'y> {
 }
 
 impl Yaml {
-    pub(super) fn read(file: &Location, constants: &Constants) -> Result<Self, Error> {
+    pub(super) fn read(file: &Location, constants: &Constants) -> Result<Self> {
         let text = Text::new(file, constants.fill(file.read(SETTINGS_LIMIT)?.into_string()?, file)?);
         // `no` is the code for Norwegian, so it must not be read as a truth value.
         let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
@@ -66,7 +66,7 @@ impl<'y> Entry<'y> {
         matches!(self.value, Value::Table(_))
     }
 
-    pub(super) fn entries(self) -> Result<Vec<Self>, Error> {
+    pub(super) fn entries(self) -> Result<Vec<Self>> {
         match self.value {
             Value::Null => Ok(Vec::new()),
             Value::Table(rows) => {
@@ -87,7 +87,7 @@ impl<'y> Entry<'y> {
     }
 
     /// Refuses any key that is in none of these lists.
-    pub(super) fn allow(self, lists: &[&[&str]]) -> Result<Self, Error> {
+    pub(super) fn allow(self, lists: &[&[&str]]) -> Result<Self> {
         let known = lists.concat();
         match self.entries()?.into_iter().find(|entry| !known.contains(&entry.key)) {
             Some(entry) => {
@@ -97,7 +97,7 @@ impl<'y> Entry<'y> {
         }
     }
 
-    pub(super) fn text(self) -> Result<&'y str, Error> {
+    pub(super) fn text(self) -> Result<&'y str> {
         if let Value::Scalar(text) = self.value {
             Ok(text)
         } else {
@@ -106,7 +106,7 @@ impl<'y> Entry<'y> {
     }
 
     /// The items of a list, or the words of a string.
-    pub(super) fn words(self) -> Result<Vec<String>, Error> {
+    pub(super) fn words(self) -> Result<Vec<String>> {
         match self.value {
             Value::List(items) => {
                 items.iter().map(|value| Self { value, ..self }.text().map(str::to_owned)).collect()
@@ -117,25 +117,25 @@ impl<'y> Entry<'y> {
     }
 
     /// Its value, which must be one of these.
-    pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Error> {
+    pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
         let names = choices.iter().map(|(name, _)| *name).collect::<Vec<_>>();
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         chosen.map(|&(_, value)| value).ok_or_else(|| self.error(error::unknown("value", text, &names)))
     }
 
-    pub(super) fn flag(self) -> Result<bool, Error> {
+    pub(super) fn flag(self) -> Result<bool> {
         self.choice(&[("true", true), ("false", false), ("yes", true), ("no", false)])
     }
 
-    pub(super) fn number(self, low: f64, high: f64) -> Result<f64, Error> {
+    pub(super) fn number(self, low: f64, high: f64) -> Result<f64> {
         let number =
             self.text()?.replace('_', "").parse().ok().filter(|number| (low..=high).contains(number));
         number.ok_or_else(|| self.error(format!("expected a number from {low} to {high}")))
     }
 
     /// A lower and an upper bound, or one number that is both.
-    pub(super) fn bounds(self) -> Result<(f64, f64), Error> {
+    pub(super) fn bounds(self) -> Result<(f64, f64)> {
         let number =
             |word: &String| word.to_lowercase().replace(".inf", "inf").replace('_', "").parse::<f64>().ok();
         match self.words()?.iter().map(number).collect::<Option<Vec<f64>>>().as_deref() {
