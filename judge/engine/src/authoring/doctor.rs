@@ -138,13 +138,8 @@ fn examine(
         Err(ToolchainError::Other(Error::Interrupted)) => return Err(Error::Interrupted),
         Err(error) => Some(Obstacle { cause: error.to_string(), fix: language.install.clone() }),
     };
-    Ok(LanguageDiagnosis {
-        id: language.id.clone(),
-        program,
-        version,
-        was_tried: language.probe.is_some(),
-        obstacle,
-    })
+    let was_tried = language.probe.is_some();
+    Ok(LanguageDiagnosis { id: language.id.clone(), program, version, was_tried, obstacle })
 }
 
 fn enforces(tier: Isolation) -> &'static [&'static str] {

@@ -218,11 +218,8 @@ impl<'a, 'c> DataMaker<'a, 'c> {
             Some(Origin::Text(_, Some(answer))) => Some(text::with_line_end(answer)),
             _ if self.solves && problem.has_outputs() => {
                 // A changed validator may reject what the reference wrote before.
-                let rules = (
-                    self.validator_key.as_ref().map(Key::name),
-                    settings.scale,
-                    &settings.validator_arguments,
-                );
+                let validator = self.validator_key.as_ref().map(Key::name);
+                let rules = (validator, settings.scale, &settings.validator_arguments);
                 let key = key_for_input(&self.reference_key, &rules);
                 Some(self.stamps.file(key, &answer_file, || reference_answer(context, data, &name))?)
             }

@@ -43,9 +43,8 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
         } else if !files.is_empty() {
             let is_taken = groups.iter().any(|group| group.name == name);
             groups.push(problem.tests.group(&if is_taken { format!("./{name}") } else { name }));
-            sources.push(
-                files.into_iter().map(|file| (file.stem(), problem.tests.source(file, true))).collect(),
-            );
+            let source = |file: Location| (file.stem(), problem.tests.source(file, true));
+            sources.push(files.into_iter().map(source).collect());
         }
     }
     problem.tests.listing =

@@ -60,9 +60,8 @@ impl Catalog {
             return self.load(if is_settings { place.parent() } else { place });
         }
         let described = self.search_path(base).into_iter().map(|folder| folder.join(name)).find(is_problem);
-        if let Some(folder) =
-            described.or_else(|| (place.is_dir() || archive::is_archive(&place)).then_some(place))
-        {
+        let is_path = || place.is_dir() || archive::is_archive(&place);
+        if let Some(folder) = described.or_else(|| is_path().then(|| place.clone())) {
             return self.load(folder);
         }
         let ids = self.ids();

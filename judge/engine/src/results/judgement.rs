@@ -272,21 +272,11 @@ impl TestResult {
             return self;
         }
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
-        let Self { is_plain_crash, verdict, validation: Validation { message, .. }, .. } = self;
-        let bare =
-            Self::unrun(&self.name, verdict, if is_plain_crash { message } else { verdict.conceal(message) });
-        Self {
-            score,
-            max_score,
-            reference_score,
-            cpu,
-            wall,
-            memory,
-            attempts,
-            hidden,
-            is_plain_crash,
-            ..bare
-        }
+        let Self { is_plain_crash, verdict, .. } = self;
+        let message = self.validation.message;
+        let message = if is_plain_crash { message } else { verdict.conceal(message) };
+        let bare = Self { is_plain_crash, ..Self::unrun(&self.name, verdict, message) };
+        Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
     }
 
     /// One that has used nothing and earned nothing.

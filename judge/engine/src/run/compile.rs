@@ -198,11 +198,8 @@ impl<'a> Choice<'a, '_> {
     }
 
     fn compiler(&self, language: &Language) -> Result<Compiler<'a>> {
-        self.context.programs.builder()?.compiler(
-            language,
-            self.context.limits(Some(language)),
-            self.listener,
-        )
+        let limits = self.context.limits(Some(language));
+        self.context.programs.builder()?.compiler(language, limits, self.listener)
     }
 }
 

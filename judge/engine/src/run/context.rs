@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use judge_sandbox::Limits;
+use judge_sandbox::{Ending, Limits};
 
 use crate::build::{Executable, Programs};
 use crate::config::{Config, Language, LimitChanges, Options};
@@ -15,7 +15,7 @@ use crate::parallel::Workers;
 use crate::plugin::Validation;
 use crate::problem::{Problem, TestData};
 use crate::results::{Event, Listener};
-use crate::validator::{Checker, History};
+use crate::validator::{Checker, Decision, History, Observed};
 
 /// A problem with all that it takes to run its programs. Nothing is set up until it is needed, and then the
 /// program's `main` must have called [`crate::serve_if_supervisor`].
@@ -105,7 +105,12 @@ impl<'a> Context<'a> {
         output: &[u8],
         culprit: &dyn Display,
     ) -> Result<Validation> {
-        self.checker(None)?.validate(data, output, culprit)
+        let checker = self.checker(None)?;
+        let observed = Observed { ending: Ending::Exited(0), stdout: output };
+        match checker.apply(data, observed, None, culprit)? {
+            Decision::Final(validation) => Ok(validation),
+            _ => Err(checker.too_many_passes()),
+        }
     }
 
     /// This hash changes whenever the verdict on an output may change.

@@ -86,7 +86,7 @@ fn try_on_nonsense(context: &Context, checker: ProgramId) -> Result<()> {
         let answer = test.answer_file()?.map(Document::into_clean).transpose()?;
         let data = TestData { input: &input, answer: answer.as_deref(), settings: &test.settings };
         // A checker that fails on nonsense gives `JE`, and so no wrong mark.
-        let validation = context.checker(None)?.validate(data, b"-9187.3 nonsense ?\n", &"the checker");
+        let validation = context.validate(data, b"-9187.3 nonsense ?\n", &"the checker");
         if !matches!(validation, Ok(Validation { accepted: true, score: 1.0, .. })) {
             return Ok(());
         }

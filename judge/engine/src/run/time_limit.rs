@@ -79,9 +79,8 @@ pub(crate) fn settle_time_limit(context: &Context) -> Result<()> {
         PreparedSuite::new(context, context.problem.tests.own()?, Preparation::FOR_REUSE, context.listener)?;
     let cache = context.programs.builder()?.cache.as_ref();
     let key = cache_key(context, &suite)?;
-    if let Some(milliseconds) =
-        cache.and_then(|cache| io::read_to_string(cache.get(&key)?).ok()?.parse().ok())
-    {
+    let stored = cache.and_then(|cache| io::read_to_string(cache.get(&key)?).ok());
+    if let Some(milliseconds) = stored.and_then(|text| text.parse().ok()) {
         context.inferred_time_limit.get_or_init(|| Duration::from_millis(milliseconds));
         return Ok(());
     }
@@ -150,12 +149,10 @@ fn timed_examples<'a>(context: &Context<'a>) -> Vec<&'a Example> {
 /// The suite must have been prepared for reuse.
 fn cache_key(context: &Context, suite: &PreparedSuite) -> Result<Key> {
     let problem = context.problem;
+    let limits = &problem.limits;
     let mut key = context.validation_key()?;
     key.add(concat!("time limit ", env!("CARGO_PKG_VERSION")))
-        .add(format!(
-            "{:?} {:?} {:?}",
-            problem.limits.timing, problem.limits.run, context.options.memory_limit
-        ))
+        .add(format!("{:?} {:?} {:?}", limits.timing, limits.run, context.options.memory_limit))
         .add(format!("{:?}", context.config().languages));
     for example in timed_examples(context) {
         key.add(format!("{} {:?}", example.name, example.expectations))

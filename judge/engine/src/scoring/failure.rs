@@ -39,46 +39,43 @@ impl From<&Outcome> for Measurements {
 
 /// Gives the verdict of a run that failed, with its cause. It gives `None` if the output decides.
 pub(crate) fn failure(run: &Measurements, limits: &Limits) -> Option<(Verdict, String)> {
-    let time = || show_time(limits.cpu);
-    let wall = || show_time(limits.wall);
+    use Verdict::{JudgeError, MemoryLimit, OutputLimit, RunTimeError, TimeLimit};
     let memory = || show_size(limits.memory);
     let (verdict, message) = match (run.ending, run.refused_memory) {
         (Ending::Exited(0), _) => return None,
         (Ending::Exceeded(Limit::Memory), _) => {
-            (Verdict::MemoryLimit, format!("used more than the {} of memory allowed", memory()))
+            (MemoryLimit, format!("used more than the {} of memory allowed", memory()))
         }
-        (Ending::Exceeded(Limit::Output), _) => (
-            Verdict::OutputLimit,
-            format!("wrote more than the {} of output allowed", show_size(limits.output)),
-        ),
-        (Ending::Exceeded(Limit::Space), _) => (
-            Verdict::OutputLimit,
-            format!("filled its folder, which holds {} in at most 10,000 files", show_size(limits.space())),
-        ),
+        (Ending::Exceeded(Limit::Output), _) => {
+            (OutputLimit, format!("wrote more than the {} of output allowed", show_size(limits.output)))
+        }
+        (Ending::Exceeded(Limit::Space), _) => {
+            let space = show_size(limits.space());
+            (OutputLimit, format!("filled its folder, which holds {space} in at most 10,000 files"))
+        }
         (Ending::Exceeded(Limit::Waiting), _) => {
-            (Verdict::JudgeError, "could not be timed: the machine is too busy to give it a core".to_owned())
+            (JudgeError, "could not be timed: the machine is too busy to give it a core".to_owned())
         }
         (Ending::Exceeded(Limit::Wall), _) => {
             let share = if run.cpu < limits.wall / 4 { "mostly" } else { "partly" };
             let cause = "it sleeps, or waits for input that never comes";
-            (Verdict::TimeLimit, format!("stopped after {}, {share} idle: {cause}", wall()))
+            (TimeLimit, format!("stopped after {}, {share} idle: {cause}", show_time(limits.wall)))
         }
         (Ending::Exceeded(_), _) => {
-            (Verdict::TimeLimit, format!("used more than the {} of CPU time allowed", time()))
+            (TimeLimit, format!("used more than the {} of CPU time allowed", show_time(limits.cpu)))
         }
-        (_, Some(size)) => (
-            Verdict::MemoryLimit,
-            format!("was refused an allocation of {}, with {} of memory allowed", show_size(size), memory()),
-        ),
-        _ if run.complained_of_memory => (
-            Verdict::MemoryLimit,
-            format!("ran out of memory: it asked for more than the {} allowed", memory()),
-        ),
-        (Ending::Exited(status), _) => (
-            Verdict::RunTimeError,
-            format!("exited with status {status}: an uncaught error, or `main` does not `return 0`"),
-        ),
-        (Ending::Signalled(signal), _) => (Verdict::RunTimeError, explain_signal(signal)),
+        (_, Some(size)) => {
+            let size = show_size(size);
+            (MemoryLimit, format!("was refused an allocation of {size}, with {} of memory allowed", memory()))
+        }
+        _ if run.complained_of_memory => {
+            (MemoryLimit, format!("ran out of memory: it asked for more than the {} allowed", memory()))
+        }
+        (Ending::Exited(status), _) => {
+            let cause = "an uncaught error, or `main` does not `return 0`";
+            (RunTimeError, format!("exited with status {status}: {cause}"))
+        }
+        (Ending::Signalled(signal), _) => (RunTimeError, explain_signal(signal)),
     };
     let note =
         if run.was_refused_process { "; it tried to have more than 64 processes or 256 threads" } else { "" };

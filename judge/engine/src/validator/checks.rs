@@ -80,19 +80,6 @@ impl<'a> Checker<'a> {
         so_far.ok_or_else(|| Error::Failed("there is no validator".into()))
     }
 
-    /// Checks an output that did not come from a run.
-    pub(crate) fn validate(
-        &self,
-        data: TestData,
-        output: &[u8],
-        culprit: &dyn Display,
-    ) -> Result<Validation> {
-        match self.apply(data, Observed { ending: Ending::Exited(0), stdout: output }, None, culprit)? {
-            Decision::Final(validation) => Ok(validation),
-            _ => Err(self.too_many_passes()),
-        }
-    }
-
     /// Whether a submission would earn anything if it printed `text`, whatever it is told, and ended after one pass.
     pub(crate) fn rewards(&self, data: TestData, text: &[u8]) -> Result<bool> {
         let so_far = self.interactor().map(|interactor| interactor.run(data, text)).transpose()?;

@@ -25,10 +25,12 @@ pub(crate) fn interact(
     let command = interactor.command(TestData { answer: answer.as_deref(), ..data }, &[])?;
     let mut own_limits = interactor.limits();
     own_limits.wall += limits.wall;
+    let own_job = command.job(&[], own_limits);
+    let job = submission.job(&[], limits);
     let Interaction { interactor: own, submission: mut outcome, end, .. } = interactor.sandbox().interact(
-        &command.job(&[], own_limits),
+        &own_job,
         submission.sandbox(),
-        &submission.job(&[], limits),
+        &job,
         interactor.accepting_statuses(),
     )?;
     if end == InteractionEnd::Backlog {

@@ -151,9 +151,8 @@ impl<'a> ValidatorRun<'a> {
             }
             (Ending::Exited(0), _) if rejection.is_match(&printed) => {
                 let advice = "only testlib's exit statuses are understood";
-                return Err(
-                    self.failure(outcome, &format!(", which accepts, yet printed {printed:?}; {advice}"))
-                );
+                let cause = format!(", which accepts, yet printed {printed:?}; {advice}");
+                return Err(self.failure(outcome, &cause));
             }
             (Ending::Exited(0), _) => (true, None),
             (Ending::Exited(7), Some(points)) if is_worthless(&points) => (false, None),

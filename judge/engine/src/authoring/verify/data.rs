@@ -23,16 +23,11 @@ pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Optio
         found.warn("problem", warning);
     }
     let errors = Mutex::new(BTreeMap::new());
-    let suite = PreparedSuite::recovering(
-        context,
-        suite,
-        Preparation::FOR_REUSE,
-        context.listener,
-        |test, error| {
-            errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error);
-            Ok(())
-        },
-    )?;
+    let keep = |test: &Test, error: Error| {
+        errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error);
+        Ok(())
+    };
+    let suite = PreparedSuite::recovering(context, suite, Preparation::FOR_REUSE, context.listener, keep)?;
     let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
     let is_whole = errors.is_empty();
     for error in errors.into_values() {
@@ -63,9 +58,8 @@ fn check_of_file(name: &str) -> &'static str {
 
 fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<()> {
     let problem = context.problem;
-    let validators = Vec::from_iter(
-        problem.programs_in(Role::InputValidator).filter(|&id| context.programs.get(id).is_ok()),
-    );
+    let mut validators = Vec::from_iter(problem.programs_in(Role::InputValidator));
+    validators.retain(|&id| context.programs.get(id).is_ok());
     let validate = |test: &Test, input: &[u8]| {
         let data = TestData { input, answer: None, settings: &test.settings };
         validators.iter().try_for_each(|&id| run_input_validator(&context.programs, id, data, &test.origin()))

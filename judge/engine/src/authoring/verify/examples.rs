@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::expectations::unmet;
 use super::findings::{ExampleResult, Verification};
 use crate::error::Result;
-use crate::problem::{Example, Expectation};
+use crate::problem::{Example, Expectation, Timing};
 use crate::results::{TestResult, Verdict};
 use crate::run::{
     Compiled, Context, ExampleRun, GivingUp, Judging, PreparedSuite, PreparedTest, TestRunner,
@@ -131,11 +131,8 @@ fn judge_example<'a>(
         let is_wanted = |test: &TestResult| test.verdict == Verdict::Skipped && expected.covers(&test.name);
         let wanted = run.judgement.tests().enumerate().filter(|(_, test)| is_wanted(test));
         let indices: Vec<usize> = wanted.map(|(index, _)| index).collect();
-        run.extra.extend(context.workers.map_until(
-            &indices,
-            |&index| run_test(runner, &suite.get(index)?),
-            settles,
-        )?);
+        let run_one = |&index: &usize| run_test(runner, &suite.get(index)?);
+        run.extra.extend(context.workers.map_until(&indices, run_one, settles)?);
     }
     run.is_far_too_slow = !expectations.iter().any(|(_, is_open)| is_open.load(Ordering::Relaxed));
     Ok(run)
@@ -163,23 +160,17 @@ fn run_with_margin(runner: TestRunner, test: &PreparedTest) -> Result<(TestResul
 
 /// Gives the name of the check that the example fails, and the words that follow the example's name.
 fn first_fault(context: &Context, run: &ExampleRun, limit: Duration) -> Option<(&'static str, String)> {
-    let timing = context.problem.limits.timing;
+    let Timing { accepted, too_slow, .. } = context.problem.limits.timing;
     let expectations = &run.example.expectations;
     let shown = show_time(limit);
     if let Some(cause) = expectations.iter().find_map(|expected| unmet(expected, run)) {
         Some(("submissions", cause))
-    } else if let Some(test) = run.slowest().filter(|test| test.cpu.mul_f64(timing.accepted) > limit) {
+    } else if let Some(test) = run.slowest().filter(|test| test.cpu.mul_f64(accepted) > limit) {
         let takes = format!("takes {} on {}", show_time(test.cpu), test.name);
-        Some((
-            "time_limit",
-            format!("{takes}; the time limit, {shown}, must be {} times that", timing.accepted),
-        ))
+        Some(("time_limit", format!("{takes}; the time limit, {shown}, must be {accepted} times that")))
     } else if expectations.iter().any(Expectation::is_upper_bound) && !run.is_far_too_slow {
         let takes = format!("takes only {}", show_time(longest_time(run)));
-        Some((
-            "time_limit",
-            format!("{takes}; it must take {} times the time limit, {shown}", timing.too_slow),
-        ))
+        Some(("time_limit", format!("{takes}; it must take {too_slow} times the time limit, {shown}")))
     } else {
         None
     }

@@ -280,16 +280,14 @@ impl Loader<'_> {
         if is_earlier(name) {
             return Err(text.error(&table.name, format!("the group name `{name}` is used twice")));
         } else if let Some(key) = table.points.as_ref().filter(|key| !(0.0..=1e15).contains(key.get_ref())) {
-            return Err(
-                text.error(key, format!("`points` of group `{name}` must be a number from 0 to 1e15"))
-            );
+            let cause = format!("`points` of group `{name}` must be a number from 0 to 1e15");
+            return Err(text.error(key, cause));
         } else if let Some(key) = table.requires.iter().find(|key| !is_earlier(key.get_ref())) {
             let other = key.get_ref();
             return Err(text.error(key, format!("`requires`: no earlier group is called `{other}`")));
         } else if let (Some(key), None) = (&table.validator_args, self.problem.validators().next()) {
-            return Err(
-                text.error(key, "`validator_args` needs a validator or interactor that is a `program`")
-            );
+            let cause = "`validator_args` needs a validator or interactor that is a `program`";
+            return Err(text.error(key, cause));
         } else if let (Some(key), None) = (&table.aggregate, &table.points)
             && *key.get_ref() == Aggregation::All
         {

@@ -132,9 +132,8 @@ impl Scorer<'_, '_> {
         let table = folder.get("scoring");
         if let Some(table) = table {
             if self.reader.metadata.version == Version::Modern {
-                return Err(
-                    table.error("this version has `max_score`, `score_aggregation` and `require_pass`")
-                );
+                let cause = "this version has `max_score`, `score_aggregation` and `require_pass`";
+                return Err(table.error(cause));
             }
             table.allow(&[&["score", "aggregation", "require_pass", "require-pass"]])?;
         }
