@@ -89,21 +89,21 @@ impl Expectation {
     }
 
     /// Whether the time limit must be well above what each of its tests takes.
-    pub(crate) fn is_lower_bound(&self) -> bool {
+    pub(crate) fn must_be_fast(&self) -> bool {
         !self.is_untimed
             && (!self.permitted.has(Verdict::TimeLimit) || self.verdict == Some(Verdict::Accepted))
     }
 
     /// Whether the time limit must be well below what one of its tests takes.
-    pub(crate) fn is_upper_bound(&self) -> bool {
+    pub(crate) fn must_be_too_slow(&self) -> bool {
         !self.is_untimed
             && (self.required == VerdictSet::TOO_SLOW || self.verdict == Some(Verdict::TimeLimit))
     }
 }
 
 impl Example {
-    pub(crate) fn is_lower_bound(&self) -> bool {
-        self.expectations.iter().any(Expectation::is_lower_bound)
+    pub(crate) fn must_be_fast(&self) -> bool {
+        self.expectations.iter().any(Expectation::must_be_fast)
     }
 }
 

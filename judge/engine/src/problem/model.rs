@@ -43,7 +43,7 @@ pub struct Problem {
     pub(crate) references: Vec<Implementation<dyn Solver>>,
     /// The config must have these languages. Each comes with the file and line that name it.
     pub(crate) named_languages: Vec<(String, String)>,
-    /// Whether its programs may be in any language, so that an unknown one is the machine's lack and not its fault.
+    /// If this is set, a program in a language that the config lacks is a toolchain error, and no fault of the problem.
     pub(crate) allows_any_language: bool,
     /// Makes the error of a command that needs a program in this role, which the problem in this folder lacks.
     pub(crate) missing_program: fn(&Location, Role) -> Error,

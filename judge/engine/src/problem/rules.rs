@@ -94,8 +94,9 @@ pub(crate) struct VerificationPlan {
     pub(crate) self_tests: Vec<(SelfTest, Test)>,
     /// Each warning comes with the name of the check that reports it.
     pub(crate) warnings: Vec<(&'static str, String)>,
-    pub(crate) warning_of_tests: Option<&'static str>,
-    pub(crate) fault_of_examples: Option<&'static str>,
+    /// This is reported when the tests are checked, and the next when the examples are.
+    pub(crate) suite_warning: Option<&'static str>,
+    pub(crate) missing_examples_fault: Option<&'static str>,
 }
 
 /// What a test of the problem's own validators is meant to show.

@@ -128,7 +128,7 @@ impl Aggregation {
         let worth = points.map(|points| Worth::Points(points, among));
         let group =
             Node { aggregate, points: points.map(|points| (points, among)), maximum: points, stops, ..group };
-        (group, worth.unwrap_or(Worth::VALIDATORS))
+        (group, worth.unwrap_or(Worth::VALIDATOR_SCORE))
     }
 }
 

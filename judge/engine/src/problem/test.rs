@@ -47,6 +47,7 @@ pub(crate) struct TestSettings {
     /// The outcome must pass all of these, in this order.
     pub(crate) checks: Vec<Check>,
     pub(crate) validator_arguments: Arguments,
+    /// The arguments of the input validators.
     pub(crate) input_arguments: Arguments,
     pub(crate) worth: Worth,
     pub(crate) scale: Scale,
@@ -113,7 +114,7 @@ impl Test {
     }
 
     /// What messages call the test.
-    pub(crate) fn origin(&self) -> String {
+    pub(crate) fn display_name(&self) -> String {
         self.file().map_or_else(|| format!("test {}", self.name), Location::to_string)
     }
 
@@ -124,7 +125,7 @@ impl Test {
             Source::File { input, .. } if input.is_file() => {
                 self.settings.normalized(input.read(DATA_LIMIT)?.into_clean()?, input)
             }
-            _ => Err(Error::file(self.origin(), "no such test; `judge gen` makes the test data")),
+            _ => Err(Error::file(self.display_name(), "no such test; `judge gen` makes the test data")),
         }
     }
 
@@ -193,7 +194,10 @@ impl TestSettings {
 
 impl Check {
     pub(crate) fn reads_output(&self) -> bool {
-        !matches!(self, Self::ExitStatus)
+        match self {
+            Self::ExitStatus => false,
+            Self::Matching(_) | Self::Puzzle(..) | Self::Program(_) => true,
+        }
     }
 }
 

@@ -235,8 +235,9 @@ pub struct TestResult {
     #[serde(default)]
     pub answer: Option<Excerpt>,
     /// Whether its message only names the signal that the program crashed with, and so tells nothing of the test.
+    /// It is `None` in a result that was stored without it.
     #[serde(default)]
-    pub(crate) is_plain_crash: bool,
+    pub(crate) is_plain_crash: Option<bool>,
 }
 
 /// The first 64 KiB of a text, or less.
@@ -274,7 +275,9 @@ impl TestResult {
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
         let Self { is_plain_crash, verdict, .. } = self;
         let message = self.validation.message;
-        let message = if is_plain_crash { message } else { verdict.conceal(message) };
+        let is_stored_crash = || verdict == Verdict::RunTimeError && message.starts_with("crashed with");
+        let is_public = is_plain_crash.unwrap_or_else(is_stored_crash);
+        let message = if is_public { message } else { verdict.conceal(message) };
         let bare = Self { is_plain_crash, ..Self::unrun(&self.name, verdict, message) };
         Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
     }
@@ -298,7 +301,22 @@ impl TestResult {
             input: None,
             output: None,
             answer: None,
-            is_plain_crash: false,
+            is_plain_crash: None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hidden_crash_that_was_stored_without_its_flag_keeps_its_message() {
+        let concealed = |message: &str| {
+            let stored = TestResult::unrun("secret/1", Verdict::RunTimeError, message.to_owned());
+            TestResult { hidden: true, ..stored }.concealed().validation.message
+        };
+        assert_eq!(concealed("crashed with a trap (SIGTRAP)"), "crashed with a trap (SIGTRAP)");
+        assert_eq!(concealed("exited with status 77"), "was killed, or exited with a status other than 0");
     }
 }

@@ -48,7 +48,7 @@ pub fn check(
         let is_missing = answer.is_none() && context.problem.validation.needs_answers;
         let found = is_missing.then(|| find_answer(context, data, own, input.name())).transpose()?;
         let answer = answer.map(Document::bytes).transpose()?.or(found.as_deref());
-        // An editor may have added a mark or CRLF to a saved output. Line ends count only in an exact comparison.
+        // An editor may have added a byte-order mark or CRLF. Line ends count only in an exact comparison.
         let output = match data.settings.matching() {
             Some(_) if answer == Some(output) => output.into(),
             Some(matching) if matching.keeps_spaces => text::unmarked(output),

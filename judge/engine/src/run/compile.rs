@@ -48,7 +48,7 @@ impl Compiled<'_> {
     /// There is no runner if it does not compile.
     pub(crate) fn runner<'r, 'c>(&'r self, context: &'r Context<'c>) -> Option<TestRunner<'r, 'c>> {
         let limits = context.limits(Some(self.language));
-        Some(TestRunner { context, program: self.program.as_ref()?, limits, is_lenient: true })
+        Some(TestRunner { context, program: self.program.as_ref()?, limits, retries_near_misses: true })
     }
 }
 

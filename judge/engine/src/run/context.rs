@@ -15,7 +15,7 @@ use crate::parallel::Workers;
 use crate::plugin::Validation;
 use crate::problem::{Problem, TestData};
 use crate::results::{Event, Listener};
-use crate::validator::{Checker, Decision, History, Observed};
+use crate::validator::{CheckRunner, Decision, Observed, ValidationCache};
 
 /// A problem with all that it takes to run its programs. Nothing is set up until it is needed, and then the
 /// program's `main` must have called [`crate::serve_if_supervisor`].
@@ -25,7 +25,7 @@ pub struct Context<'a> {
     pub(crate) listener: Listener<'a>,
     pub(crate) workers: Workers<'a>,
     pub(crate) programs: Programs<'a>,
-    pub(crate) history: History,
+    pub(crate) validation_cache: ValidationCache,
     pub(super) inferred_time_limit: OnceLock<Duration>,
     pub(super) validators_built: OnceLock<Result<()>>,
 }
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
             listener,
             workers: Workers::new(options.jobs, &options.cancel).sharing(&options.seats),
             programs: Programs::new(config, problem, options, listener),
-            history: History::default(),
+            validation_cache: ValidationCache::default(),
             inferred_time_limit: OnceLock::new(),
             validators_built: OnceLock::new(),
         }
@@ -94,8 +94,8 @@ impl<'a> Context<'a> {
         chosen.applied_to(of_language.applied_to(self.problem.limits(self.config())))
     }
 
-    pub(crate) fn checker<'c>(&'c self, submission: Option<&'c Executable>) -> Result<Checker<'c>> {
-        Checker::new(&self.programs, &self.history, submission)
+    pub(crate) fn check_runner<'c>(&'c self, submission: Option<&'c Executable>) -> Result<CheckRunner<'c>> {
+        CheckRunner::new(&self.programs, &self.validation_cache, submission)
     }
 
     /// Checks an output that did not come from a run. A built-in validator's fault is reported as `culprit`'s.
@@ -105,11 +105,11 @@ impl<'a> Context<'a> {
         output: &[u8],
         culprit: &dyn Display,
     ) -> Result<Validation> {
-        let checker = self.checker(None)?;
+        let checks = self.check_runner(None)?;
         let observed = Observed { ending: Ending::Exited(0), stdout: output };
-        match checker.apply(data, observed, None, culprit)? {
+        match checks.apply(data, observed, None, culprit)? {
             Decision::Final(validation) => Ok(validation),
-            _ => Err(checker.too_many_passes()),
+            _ => Err(checks.too_many_passes()),
         }
     }
 

@@ -35,14 +35,14 @@ pub(super) fn execute(
     data: TestData,
     output: OutputIs,
 ) -> Result<Execution> {
-    let checker = context.checker(Some(program))?;
+    let checks = context.check_runner(Some(program))?;
     let settings = data.settings;
     let mut input = Cow::Borrowed(data.input);
     let mut earlier = None::<Outcome>;
     for _ in 0..context.problem.validation.passes {
         let data = TestData { input: &input, ..data };
         let command = program.command(&settings.arguments, settings.files.as_ref())?;
-        let (mut outcome, so_far, interaction_end) = match checker.interactor() {
+        let (mut outcome, so_far, interaction_end) = match checks.interactor() {
             Some(interactor) => {
                 let (outcome, decision, end) = interact(interactor, &command, limits, data)?;
                 (outcome, Some(decision), Some(end))
@@ -60,7 +60,7 @@ pub(super) fn execute(
         let observed = Observed { ending: outcome.ending, stdout: &outcome.stdout };
         let answer = if output == OutputIs::TheAnswer { Some(observed.stdout) } else { data.answer };
         let validation =
-            match checker.apply(TestData { answer, ..data }, observed, so_far, &"the validator")? {
+            match checks.apply(TestData { answer, ..data }, observed, so_far, &"the validator")? {
                 Decision::RunFailed => None,
                 Decision::Final(validation) => Some(validation),
                 Decision::NextPass(next) => {
@@ -71,5 +71,5 @@ pub(super) fn execute(
             };
         return Ok(Execution { outcome, validation, interaction_end });
     }
-    Err(checker.too_many_passes())
+    Err(checks.too_many_passes())
 }

@@ -149,7 +149,7 @@ impl<'a, 'c> Judging<'a, 'c> {
     /// Returns a function that gives the reference's score in a group, if that is known for all of its tests.
     fn reference_scores(&self) -> Result<impl Fn(&Node) -> Option<f64>> {
         let of_test = |test: PreparedTest| {
-            test.record.reference.as_ref().map(|validation| grade(&test, Verdict::of(validation), validation))
+            test.facts.reference.as_ref().map(|validation| grade(&test, Verdict::of(validation), validation))
         };
         let known: Vec<Option<Grade>> =
             self.suite.iter().map(|test| test.map(of_test)).collect::<Result<_, _>>()?;
@@ -184,7 +184,7 @@ fn completed(test: &PreparedTest, mut result: TestResult) -> Result<TestResult> 
         result.answer = test.answer()?.map(|answer| Excerpt::of(&text::clean(answer)));
     }
     let worth = test.settings.worth;
-    let reference = test.record.reference.clone();
+    let reference = test.facts.reference.clone();
     Ok(TestResult {
         hidden: test.hidden,
         score: worth.earned(&result.validation),

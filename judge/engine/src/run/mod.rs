@@ -1,4 +1,4 @@
-//! Prepares a problem and judges a submission. Every command does so by the same steps:
+//! Prepares a problem and judges a submission. All commands share these steps:
 //!
 //! 1. [`Context`] holds the problem, its programs and the threads.
 //! 2. [`prepare`] builds the validators, settles the time limit and checks the tests.
@@ -35,4 +35,4 @@ pub(crate) use self::reference::{reference, reference_answer, run_reference};
 pub(crate) use self::steps::{compile_before_tests, prepare};
 pub use self::steps::{judge, judge_spooled};
 pub(crate) use self::test_runner::TestRunner;
-pub(crate) use self::time_limit::{ExampleRun, GivingUp, infer_time_limit, settle_time_limit, time_example};
+pub(crate) use self::time_limit::{EarlyStop, ExampleRun, infer_time_limit, settle_time_limit, time_example};

@@ -41,7 +41,7 @@ self_cell!(
 pub struct OpenProblem {
     owned: Owned,
     revision: String,
-    /// This temporary file is never used, so a clean-up by age removes it no later than any other.
+    /// This empty file is never touched. If a cleaner of old temporary files has removed it, others may be gone too.
     marker: PathBuf,
 }
 

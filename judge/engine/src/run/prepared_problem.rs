@@ -38,7 +38,7 @@ pub struct Transcript {
     /// The id of the language that was chosen.
     #[serde(default)]
     language: String,
-    /// The keys are those of the tests.
+    /// Each result is stored under its test's hash.
     runs: BTreeMap<String, TestResult>,
 }
 
@@ -142,7 +142,7 @@ impl<'a> PreparedProblem<'a> {
         // The samples choose among several programs.
         if submission.is_undecided() {
             for sample in self.suite.samples() {
-                key.add(sample?.record.key);
+                key.add(sample?.facts.key);
             }
         }
         Ok(key.name())
@@ -179,7 +179,7 @@ impl<'a> PreparedProblem<'a> {
         }
         let runs = Mutex::new(BTreeMap::new());
         let judgement = Judging::new(&self.context, &self.suite).run_with(&compiled, |runner, test| {
-            let key = &test.record.key;
+            let key = &test.facts.key;
             let result = transcript.runs.get(key).cloned().map_or_else(|| runner.run(test), Ok)?;
             runs.lock().expect(UNPOISONED).insert(key.clone(), result.clone());
             Ok(result)
@@ -197,7 +197,7 @@ impl<'a> PreparedProblem<'a> {
         let (compilation, has_compiled) = transcript.compilation.clone()?;
         let language = self.context.config().language(&transcript.language).ok()?;
         let recall: ResultSource = &|test| {
-            let result = transcript.runs.get(&test.record.key).cloned();
+            let result = transcript.runs.get(&test.facts.key).cloned();
             result.ok_or_else(|| Error::Request("it lacks a test".to_owned()))
         };
         Judging::new(&self.context, &self.suite)
@@ -206,8 +206,9 @@ impl<'a> PreparedProblem<'a> {
     }
 }
 
-/// Graded classes and the service's database store this hash. It covers the `Debug` text of several types, so to
-/// rename one of their fields or variants would make every stored mark stale. A test pins its value.
+/// Graded classes and the service's database store this hash. It covers the `Debug` text of the limits, the scheme, a
+/// test's settings and a program's protocol. To rename a struct, field or variant in any of those would make every
+/// stored mark stale, so a test pins the hash.
 fn terms(context: &Context, suite: &PreparedSuite) -> Result<String> {
     let problem = context.problem;
     let mut key = Key::default();
@@ -226,7 +227,7 @@ fn add_suite_to(key: &mut Key, context: &Context, suite: &PreparedSuite) -> Resu
     key.add(format!("{:?} {} {}", suite.scheme, context.problem.minimizes, context.options.all_tests));
     for test in suite.iter() {
         let test = test?;
-        key.add(&test.record.key).add(format!("{} {:?}", test.hidden, test.settings.worth));
+        key.add(&test.facts.key).add(format!("{} {:?}", test.hidden, test.settings.worth));
     }
     Ok(())
 }

@@ -47,7 +47,7 @@ pub(crate) enum Solving {
 pub(crate) struct PreparedSuite {
     pub(crate) tests: Vec<Test>,
     pub(crate) scheme: Node,
-    records: Vec<Slot>,
+    slots: Vec<Slot>,
     spool: Spool,
 }
 
@@ -55,12 +55,12 @@ pub(crate) struct PreparedSuite {
 pub(crate) struct PreparedTest<'a> {
     test: &'a Test,
     spool: &'a Spool,
-    pub(crate) record: Record,
+    pub(crate) facts: Facts,
 }
 
 /// What preparing a test has found. Data that has no slot in the spool is read from the test's own files.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct Facts {
     input: Option<Slot>,
     answer: Option<Slot>,
     /// The test had no answer when it was prepared for reuse, so one that appears later is not read.
@@ -107,17 +107,17 @@ impl PreparedSuite {
     ) -> Result<Self> {
         listener(Event::Preparing(suite.tests.len()));
         let spool = Spool::new()?;
-        let records = context.workers.map(&suite.tests, |test| {
-            let mut prepared = PreparedTest { test, spool: &spool, record: Record::default() };
+        let slots = context.workers.map(&suite.tests, |test| {
+            let mut prepared = PreparedTest { test, spool: &spool, facts: Facts::default() };
             prepared.prepare(context, how).or_else(|error| recover(test, error))?;
-            spool.put(&prepared.record).inspect(|_| listener(Event::Prepared))
+            spool.put(&prepared.facts).inspect(|_| listener(Event::Prepared))
         })?;
-        Ok(Self { tests: suite.tests, scheme: suite.scheme, records, spool })
+        Ok(Self { tests: suite.tests, scheme: suite.scheme, slots, spool })
     }
 
     pub(crate) fn get(&self, index: usize) -> Result<PreparedTest<'_>> {
-        let record = self.spool.get(self.records[index])?;
-        Ok(PreparedTest { test: &self.tests[index], spool: &self.spool, record })
+        let facts = self.spool.get(self.slots[index])?;
+        Ok(PreparedTest { test: &self.tests[index], spool: &self.spool, facts })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Result<PreparedTest<'_>>> {
@@ -132,7 +132,7 @@ impl PreparedSuite {
 
 impl PreparedTest<'_> {
     pub(crate) fn input(&self) -> Result<Vec<u8>> {
-        match self.record.input {
+        match self.facts.input {
             Some(slot) => self.spool.bytes(slot),
             None => self.if_unchanged(Part::Input, self.read_input()),
         }
@@ -141,17 +141,17 @@ impl PreparedTest<'_> {
     /// The answer as it is stored, with any byte-order mark and CRLF.
     pub(crate) fn answer(&self) -> Result<Option<Vec<u8>>> {
         let read = || self.answer_file()?.map(Document::into_bytes).transpose();
-        match self.record.answer {
+        match self.facts.answer {
             Some(slot) => self.spool.bytes(slot).map(Some),
-            None if self.record.has_no_answer => Ok(None),
+            None if self.facts.has_no_answer => Ok(None),
             None => self.if_unchanged(Part::Answer, read()),
         }
     }
 
     /// Passes on a result that came from the test's files, provided that they have not changed since preparation.
     pub(super) fn if_unchanged<T>(&self, part: Part, result: Result<T>) -> Result<T> {
-        if self.record.stamps[part as usize] != self.stamp(part) {
-            return Err(Error::Failed(format!("{} was changed during the run", self.origin())));
+        if self.facts.stamps[part as usize] != self.stamp(part) {
+            return Err(Error::Failed(format!("{} was changed during the run", self.display_name())));
         }
         result
     }
@@ -162,16 +162,16 @@ impl PreparedTest<'_> {
         if is_generated && how.solving == Solving::Never {
             return Ok(());
         }
-        self.record.stamps = [Part::Input, Part::Answer].map(|part| self.stamp(part));
+        self.facts.stamps = [Part::Input, Part::Answer].map(|part| self.stamp(part));
         let input = load_input(context, test)?;
         let data = TestData { input: &input, answer: None, settings: &test.settings };
         // The problem's own inputs are checked by `gen` and `verify`.
         if matches!(test.source, Source::File { is_own: false, .. }) {
-            validate_input(&context.programs, data, &test.origin())?;
+            validate_input(&context.programs, data, &test.display_name())?;
         }
         self.find_reference_result(context, data, how.solving)?;
-        self.record.input_size = input.len();
-        self.record.input = is_generated.then(|| self.spool.put_bytes(&input)).transpose()?;
+        self.facts.input_size = input.len();
+        self.facts.input = is_generated.then(|| self.spool.put_bytes(&input)).transpose()?;
         if how.is_for_reuse { self.hash_and_copy(context) } else { Ok(()) }
     }
 
@@ -183,23 +183,23 @@ impl PreparedTest<'_> {
         if let Some(answer) = self.answer_file()? {
             match validate_answer(context, data, &answer) {
                 Err(Error::Failed(cause)) if problem.puzzle().is_none() => {
-                    self.record.validator_failure = Some(cause)
+                    self.facts.validator_failure = Some(cause)
                 }
-                validation => self.record.reference = validation?,
+                validation => self.facts.reference = validation?,
             }
         } else if problem.has_reference() && (is_needed || (solving == Solving::Always && is_worth_showing)) {
-            self.record.reference = Some(match run_reference(context, data)? {
+            self.facts.reference = Some(match run_reference(context, data)? {
                 Ok(solution) => {
-                    self.record.answer = Some(self.spool.put_bytes(&solution.answer)?);
+                    self.facts.answer = Some(self.spool.put_bytes(&solution.answer)?);
                     solution.validation
                 }
                 // A submission may well solve what the reference cannot.
                 Err(Fault::Failed(message)) if !is_needed => Validation { message, ..Validation::default() },
-                Err(fault) => return Err(fault.about(self.origin())),
+                Err(fault) => return Err(fault.about(self.display_name())),
             });
         } else if is_needed {
             let cause = "it has no answer file, and the problem no reference to make one";
-            return Err(Error::file(self.origin(), cause));
+            return Err(Error::file(self.display_name(), cause));
         }
         Ok(())
     }
@@ -209,10 +209,10 @@ impl PreparedTest<'_> {
         let answer = self.answer()?;
         let mut key = Key::default();
         self.settings.add_to(key.add(&self.name).add(&input).add(answer.as_deref().unwrap_or(b"")))?;
-        self.record.key = key.name();
-        self.record.has_no_answer = answer.is_none();
+        self.facts.key = key.name();
+        self.facts.has_no_answer = answer.is_none();
         let most = if context.options.copies_tests { usize::MAX } else { SMALL_BYTES };
-        for (slot, bytes) in [(&mut self.record.input, Some(input)), (&mut self.record.answer, answer)] {
+        for (slot, bytes) in [(&mut self.facts.input, Some(input)), (&mut self.facts.answer, answer)] {
             if let Some(bytes) = bytes.filter(|bytes| slot.is_none() && bytes.len() <= most) {
                 *slot = Some(self.spool.put_bytes(&bytes)?);
             }

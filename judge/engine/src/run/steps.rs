@@ -79,7 +79,7 @@ fn build_validators(context: &Context) -> Result<()> {
     context.validators_built.get_or_init(build).clone()
 }
 
-/// A checker of another protocol than the one that was guessed may exit with 0 whatever it finds.
+/// If the guess of its protocol is wrong, a checker may always exit with 0, and so seem to accept everything.
 fn try_on_nonsense(context: &Context, checker: ProgramId) -> Result<()> {
     for test in context.problem.tests.own()?.tests.iter().take(3) {
         let input = test.read_input()?;

@@ -28,7 +28,7 @@ pub(crate) struct TestRunner<'a, 'c> {
     pub(crate) program: &'a Runnable<'a>,
     pub(crate) limits: Limits,
     /// Whether a run that misses the time limit narrowly is repeated.
-    pub(crate) is_lenient: bool,
+    pub(crate) retries_near_misses: bool,
 }
 
 impl TestRunner<'_, '_> {
@@ -47,7 +47,7 @@ impl TestRunner<'_, '_> {
     }
 
     fn try_run(&self, test: &PreparedTest) -> Result<TestResult> {
-        if let Some(cause) = &test.record.validator_failure {
+        if let Some(cause) = &test.facts.validator_failure {
             return Err(Error::Failed(cause.clone()));
         }
         let input = test.input()?;
@@ -76,7 +76,7 @@ impl TestRunner<'_, '_> {
             validation,
             stderr: if has_failed { self.program.executable.stderr_excerpt(&outcome) } else { String::new() },
             output: self.context.options.keep_data.then(|| Excerpt::up_to(&outcome.stdout, kept)),
-            is_plain_crash: verdict == Verdict::RunTimeError && is_crash(outcome.ending),
+            is_plain_crash: Some(verdict == Verdict::RunTimeError && is_crash(outcome.ending)),
             ..TestResult::unrun(name, verdict, String::new())
         })
     }
@@ -104,7 +104,7 @@ impl TestRunner<'_, '_> {
         let run =
             |limits| execute(self.context, &self.program.executable, limits, data, OutputIs::ToBeChecked);
         let mut lenient = self.limits;
-        if self.is_lenient {
+        if self.retries_near_misses {
             // The run may go on a little past its limit, to show that it misses it only narrowly.
             lenient.cpu += (self.limits.cpu / 5).max(Duration::from_millis(20));
         }

@@ -29,10 +29,10 @@ pub(crate) struct ExampleRun<'a> {
     pub(crate) is_far_too_slow: bool,
 }
 
-/// It skips all tests after one that gets one of its verdicts, since each of them may take very long.
-pub(crate) struct GivingUp {
+/// Once a test gets one of the `verdicts`, the rest are skipped, since each of them may take very long.
+pub(crate) struct EarlyStop {
     verdicts: &'static [Verdict],
-    has_given_up: AtomicBool,
+    has_stopped: AtomicBool,
 }
 
 impl ExampleRun<'_> {
@@ -45,15 +45,15 @@ impl ExampleRun<'_> {
     pub(crate) fn slowest(&self) -> Option<&TestResult> {
         let counts = |test: &&TestResult| {
             ![Verdict::TimeLimit, Verdict::JudgeError].contains(&test.verdict)
-                && self.example.expectations.iter().any(|one| one.is_lower_bound() && one.covers(&test.name))
+                && self.example.expectations.iter().any(|one| one.must_be_fast() && one.covers(&test.name))
         };
         self.tests().filter(counts).max_by_key(|test| test.cpu)
     }
 }
 
-impl GivingUp {
+impl EarlyStop {
     pub(crate) fn after(verdicts: &'static [Verdict]) -> Self {
-        Self { verdicts, has_given_up: false.into() }
+        Self { verdicts, has_stopped: false.into() }
     }
 
     pub(crate) fn run(
@@ -61,11 +61,11 @@ impl GivingUp {
         test: &PreparedTest,
         run: impl FnOnce() -> Result<TestResult>,
     ) -> Result<TestResult> {
-        if self.has_given_up.load(Ordering::Relaxed) {
+        if self.has_stopped.load(Ordering::Relaxed) {
             return Ok(TestResult::unrun(&test.name, Verdict::Skipped, String::new()));
         }
         let result = run()?;
-        self.has_given_up.fetch_or(self.verdicts.contains(&result.verdict), Ordering::Relaxed);
+        self.has_stopped.fetch_or(self.verdicts.contains(&result.verdict), Ordering::Relaxed);
         Ok(result)
     }
 }
@@ -103,12 +103,15 @@ pub(crate) fn time_example<'e>(
     suite: &PreparedSuite,
 ) -> Result<ExampleRun<'e>> {
     let provisional = LimitChanges { time: Some(PROVISIONAL_LIMIT), ..LimitChanges::default() };
-    let giving_up = GivingUp::after(&[Verdict::TimeLimit, Verdict::JudgeError]);
+    let early_stop = EarlyStop::after(&[Verdict::TimeLimit, Verdict::JudgeError]);
     let judging = Judging { runs_all: example.runs_all, ..Judging::new(context, suite) };
     let judgement = judging.run_with(compiled, |runner, test| {
-        let runner =
-            TestRunner { limits: provisional.applied_to(runner.limits), is_lenient: false, ..runner };
-        giving_up.run(test, || runner.run(test))
+        let runner = TestRunner {
+            limits: provisional.applied_to(runner.limits),
+            retries_near_misses: false,
+            ..runner
+        };
+        early_stop.run(test, || runner.run(test))
     })?;
     Ok(ExampleRun { example, judgement: judgement.load()?, extra: Vec::new(), is_far_too_slow: false })
 }
@@ -143,7 +146,7 @@ pub(crate) fn infer_time_limit(
 }
 
 fn timed_examples<'a>(context: &Context<'a>) -> Vec<&'a Example> {
-    context.problem.verification.examples.iter().filter(|example| example.is_lower_bound()).collect()
+    context.problem.verification.examples.iter().filter(|example| example.must_be_fast()).collect()
 }
 
 /// The suite must have been prepared for reuse.
@@ -159,7 +162,7 @@ fn cache_key(context: &Context, suite: &PreparedSuite) -> Result<Key> {
             .add_tree(&problem.read(&example.sources).unwrap_or_default());
     }
     for test in suite.iter() {
-        key.add(test?.record.key);
+        key.add(test?.facts.key);
     }
     Ok(key)
 }

@@ -17,7 +17,7 @@ pub(crate) enum Worth {
 }
 
 impl Worth {
-    pub(crate) const VALIDATORS: Self = Self::Score { accepted: None, rejected: 0.0 };
+    pub(crate) const VALIDATOR_SCORE: Self = Self::Score { accepted: None, rejected: 0.0 };
 
     pub(crate) fn maximum(self) -> Option<f64> {
         match self {
@@ -95,7 +95,7 @@ mod tests {
         let outputs = [&right, &Validation { share: Some(0.25), ..right.clone() }, &Validation::default()];
         let fixed = Worth::Score { accepted: Some(3.0), rejected: -1.0 };
         assert_eq!(outputs.map(|output| Worth::Points(80.0, 40).earned(output)), [2.0, 0.5, 0.0]);
-        assert_eq!(outputs.map(|output| Worth::VALIDATORS.earned(output)), [7.0, 7.0, 0.0]);
+        assert_eq!(outputs.map(|output| Worth::VALIDATOR_SCORE.earned(output)), [7.0, 7.0, 0.0]);
         assert_eq!(outputs.map(|output| fixed.earned(output)), [3.0, 3.0, -1.0]);
     }
 }

@@ -1,13 +1,14 @@
 //! Applies a test's checks to the outcome of a run.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use judge_sandbox::Ending;
 
+use super::cache::ValidationCache;
 use super::feedback::Decision;
-use super::history::History;
 use super::matching;
 use super::program::ValidatorRun;
 use crate::build::{Executable, Programs};
@@ -24,25 +25,25 @@ pub(crate) struct Observed<'a> {
 }
 
 /// It checks one test, and keeps the validators' folders of feedback from one pass to the next.
-pub(crate) struct Checker<'a> {
+pub(crate) struct CheckRunner<'a> {
     problem: &'a Problem,
-    history: &'a History,
+    validation_cache: &'a ValidationCache,
     validators: BTreeMap<ProgramId, ValidatorRun<'a>>,
     /// This is the submission, if the validators are shown its files.
     shown: Option<&'a Executable>,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> CheckRunner<'a> {
     pub(crate) fn new(
         programs: &'a Programs,
-        history: &'a History,
+        validation_cache: &'a ValidationCache,
         submission: Option<&'a Executable>,
     ) -> Result<Self> {
         let problem = programs.problem;
         let shown = submission.filter(|_| problem.validation.shows_submission);
-        let open = |id: ProgramId| Ok((id, ValidatorRun::new(programs, id, history, shown)?));
+        let open = |id: ProgramId| Ok((id, ValidatorRun::new(programs, id, validation_cache, shown)?));
         let validators = problem.validators().map(open).collect::<Result<_>>()?;
-        Ok(Self { problem, history, validators, shown })
+        Ok(Self { problem, validation_cache, validators, shown })
     }
 
     pub(crate) fn interactor(&self) -> Option<&ValidatorRun<'a>> {
@@ -58,8 +59,7 @@ impl<'a> Checker<'a> {
         mut so_far: Option<Decision>,
         culprit: &dyn Display,
     ) -> Result<Decision> {
-        let answer = data.answer.map(text::cleaned);
-        let cleaned = TestData { answer: answer.as_deref(), ..data };
+        let answer = LazyCell::new(|| data.answer.map(text::cleaned));
         for check in &data.settings.checks {
             if so_far.as_ref().is_some_and(|decision| !decision.accepts()) {
                 break;
@@ -71,10 +71,12 @@ impl<'a> Checker<'a> {
                     Decision::Final(compare(*rules, data.answer, &answer, observed.stdout)?)
                 }
                 Check::Puzzle(_, puzzle) => {
-                    let validation = puzzle.validate(data.input, cleaned.answer, observed.stdout);
+                    let validation = puzzle.validate(data.input, answer.as_deref(), observed.stdout);
                     Decision::Final(validation.map_err(|fault| fault.about(culprit))?)
                 }
-                Check::Program(id) => self.run_validator(*id, cleaned, observed.stdout)?,
+                Check::Program(id) => {
+                    self.run_validator(*id, TestData { answer: answer.as_deref(), ..data }, observed.stdout)?
+                }
             });
         }
         so_far.ok_or_else(|| Error::Failed("there is no validator".into()))
@@ -100,7 +102,8 @@ impl<'a> Checker<'a> {
         if self.problem.validation.passes > 1 {
             return run();
         }
-        self.history.recall_or(History::key(id, data, output, self.shown.map(Executable::files_hash)), run)
+        self.validation_cache
+            .recall_or(ValidationCache::key(id, data, output, self.shown.map(Executable::files_hash)), run)
     }
 }
 

@@ -9,8 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use judge_sandbox::{Ending, Limits, Outcome, Sandbox};
 use regex_lite::Regex;
 
+use super::cache::ValidationCache;
 use super::feedback::{Decision, Feedback};
-use super::history::History;
 use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs};
 use crate::error::{Error, Result};
 use crate::problem::{Problem, ProgramId, Protocol, Role, Scale, TestData};
@@ -24,7 +24,7 @@ pub(crate) struct ValidatorRun<'a> {
     id: ProgramId,
     built: &'a BuiltProgram<'a>,
     problem: &'a Problem,
-    history: &'a History,
+    validation_cache: &'a ValidationCache,
     /// This holds its folder of feedback. Only `drop` takes it, to put it back into the `pool`.
     exchange: Option<Exchange>,
     pool: &'a Mutex<Vec<Exchange>>,
@@ -35,14 +35,14 @@ impl<'a> ValidatorRun<'a> {
     pub(super) fn new(
         programs: &'a Programs,
         id: ProgramId,
-        history: &'a History,
+        validation_cache: &'a ValidationCache,
         submission: Option<&'a Executable>,
     ) -> Result<Self> {
         let built = programs.get(id)?;
         let pool = &submission.unwrap_or(&built.executable).exchanges;
         let unused = pool.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let exchange = unused.map_or_else(|| built.executable.exchange(submission), Ok)?;
-        Ok(Self { id, built, problem: programs.problem, history, exchange: Some(exchange), pool })
+        Ok(Self { id, built, problem: programs.problem, validation_cache, exchange: Some(exchange), pool })
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -127,7 +127,7 @@ impl<'a> ValidatorRun<'a> {
         // The format forbids a score for a rejected output, but a score of 0 can only mean what the rejection does.
         for score in &mut scores {
             if !accepted && score.take_if(|text| text.parse() == Ok(0.0)).is_some() {
-                self.history.note_scored_rejection(self.id);
+                self.validation_cache.note_scored_rejection(self.id);
             }
         }
         let [score, share] = scores;

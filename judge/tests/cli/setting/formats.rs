@@ -117,3 +117,13 @@ fn the_terms_of_each_format_keep_their_hash() {
     });
     assert_eq!(terms, ["4558212d4170a9e2", "d95ce014e784f816", "c9c7e97c0744fd37", "ab1cc9420ea9c0bd"]);
 }
+
+#[test]
+fn a_statement_that_is_a_broken_link_counts_as_none() {
+    let desk = package(&format!("{LEGACY}limits: {{time_limit: 1}}"));
+    let statement = desk.path("p/statement/problem.en.md");
+    std::fs::remove_file(&statement).unwrap();
+    std::os::unix::fs::symlink("gone.md", statement).unwrap();
+    desk.judge("show p").prints(0, &["Double"]);
+    desk.judge("verify p").prints(0, &["it has no statement"]);
+}

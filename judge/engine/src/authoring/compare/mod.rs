@@ -139,7 +139,7 @@ pub fn compare(context: &Context, paths: &[&Path]) -> Result<Comparison> {
         losses: 0,
     };
     let mut contestants: Vec<Contestant> = paths.iter().zip(judgements).map(contestant).collect();
-    let sizes = suite.iter().map(|test| Ok(test?.record.input_size));
+    let sizes = suite.iter().map(|test| Ok(test?.facts.input_size));
     let sizes = sizes.collect::<Result<Vec<_>>>()?;
     (0..sizes.len()).for_each(|test| rank(&mut contestants, test, problem.minimizes));
     Ok(Comparison { duels: duels(&contestants), bands: bands(&contestants, &sizes), sizes, contestants })

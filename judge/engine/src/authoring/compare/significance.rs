@@ -3,8 +3,9 @@
 /// Up to this many differences, every way to flip their signs is tried.
 const EXACT: usize = 16;
 const DRAWS: usize = 20_000;
-/// With many tests there are fewer draws, so that the work stays bounded, but never fewer than the second number.
-const WORK: (usize, usize) = (20_000_000, 1000);
+/// With many tests there are fewer draws, so that the number of flips stays bounded.
+const MOST_FLIPS: usize = 20_000_000;
+const FEWEST_DRAWS: usize = 1000;
 
 /// The share of the ways to flip the signs of `leads` that give a sum at least as far from 0.
 pub(super) fn p_value(leads: &[f64]) -> f64 {
@@ -20,7 +21,7 @@ pub(super) fn p_value(leads: &[f64]) -> f64 {
         return as_far as f64 / ways as f64;
     }
     let mut random = fastrand::Rng::with_seed(0);
-    let draws = (WORK.0 / leads.len()).clamp(WORK.1, DRAWS);
+    let draws = (MOST_FLIPS / leads.len()).clamp(FEWEST_DRAWS, DRAWS);
     let as_far = (0..draws).filter(|_| is_as_far(&mut |_| random.bool())).count();
     // The observed signs are one of the ways.
     (as_far + 1) as f64 / (draws + 1) as f64

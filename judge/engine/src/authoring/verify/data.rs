@@ -19,7 +19,7 @@ pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Optio
     let problem = context.problem;
     let Some(suite) = found.or_fault("inputs", problem.tests.own())? else { return Ok(None) };
     found.tests = suite.tests.len();
-    if let Some(warning) = problem.verification.warning_of_tests {
+    if let Some(warning) = problem.verification.suite_warning {
         found.warn("problem", warning);
     }
     let errors = Mutex::new(BTreeMap::new());
@@ -62,7 +62,9 @@ fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verificati
     validators.retain(|&id| context.programs.get(id).is_ok());
     let validate = |test: &Test, input: &[u8]| {
         let data = TestData { input, answer: None, settings: &test.settings };
-        validators.iter().try_for_each(|&id| run_input_validator(&context.programs, id, data, &test.origin()))
+        validators
+            .iter()
+            .try_for_each(|&id| run_input_validator(&context.programs, id, data, &test.display_name()))
     };
     let indices = Vec::from_iter(0..suite.tests.len());
     let checked = context.stage("validating the inputs", &indices, |&index| {
@@ -96,7 +98,10 @@ fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verificati
     {
         let input = test.file().map(|file| file.bytes(DATA_LIMIT)).transpose();
         if found.or_fault("inputs", input)?.flatten().is_some_and(|input| validate(test, &input).is_ok()) {
-            found.fault("inputs", format!("{}: it is meant to be invalid, but is admitted", test.origin()));
+            found.fault(
+                "inputs",
+                format!("{}: it is meant to be invalid, but is admitted", test.display_name()),
+            );
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::problem::{Example, Expectation, Timing};
 use crate::results::{TestResult, Verdict};
 use crate::run::{
-    Compiled, Context, ExampleRun, GivingUp, Judging, PreparedSuite, PreparedTest, TestRunner,
+    Compiled, Context, EarlyStop, ExampleRun, Judging, PreparedSuite, PreparedTest, TestRunner,
     infer_time_limit, time_example,
 };
 use crate::units::show_time;
@@ -24,16 +24,16 @@ pub(super) fn check(
     examples: &[CompiledExample],
     found: &mut Verification,
 ) -> Result<()> {
-    if let Some(fault) = context.problem.verification.fault_of_examples {
+    if let Some(fault) = context.problem.verification.missing_examples_fault {
         found.fault("submissions", fault);
-    } else if !examples.iter().any(|(example, compiled)| compiled.is_ok() && example.is_lower_bound()) {
+    } else if !examples.iter().any(|(example, compiled)| compiled.is_ok() && example.must_be_fast()) {
         found.warn("submissions", "no accepted example was run, so the time limit is unchecked");
     }
     let Some(timed) = time_examples(context, suite, examples, found)? else { return Ok(()) };
 
     // Those that run into the time limit take longest, so they start first.
     let mut order = Vec::from_iter(0..examples.len());
-    order.sort_by_key(|&index| examples[index].0.is_lower_bound());
+    order.sort_by_key(|&index| examples[index].0.must_be_fast());
     let judged = context.stage("judging the examples", &order, |&index| {
         let (example, compiled) = &examples[index];
         let compiled = compiled.as_ref().ok().filter(|_| timed[index].is_none());
@@ -74,7 +74,7 @@ fn time_examples<'a>(
         return Ok(Some(examples.iter().map(|_| None).collect()));
     }
     let runs = context.stage("inferring the time limit", examples, |(example, compiled)| {
-        let compiled = compiled.as_ref().ok().filter(|_| example.is_lower_bound());
+        let compiled = compiled.as_ref().ok().filter(|_| example.must_be_fast());
         compiled.map(|compiled| time_example(context, example, compiled, suite)).transpose()
     });
     let Some(runs) = found.or_fault("submissions", runs)? else { return Ok(None) };
@@ -85,7 +85,7 @@ fn time_examples<'a>(
         let limits = context.limits(Some(compiled.as_ref().ok()?.language));
         let run = run?;
         let is_within = run.tests().all(|test| test.cpu <= limits.cpu && test.wall <= limits.wall);
-        let is_open = |expected: &Expectation| expected.is_upper_bound() || unmet(expected, &run).is_some();
+        let is_open = |expected: &Expectation| expected.must_be_too_slow() || unmet(expected, &run).is_some();
         let is_valid = is_within && !example.expectations.iter().any(is_open);
         (is_valid || run.judgement.verdict == Verdict::JudgeError).then_some(run)
     };
@@ -99,13 +99,13 @@ fn judge_example<'a>(
     example: &'a Example,
     compiled: &Compiled,
 ) -> Result<ExampleRun<'a>> {
-    // Each expectation has a flag that is set until a test has been too slow even with the margin, if it asks for one.
+    // The flag is true while an expectation of TLE still needs a test that exceeds the limit plus its margin.
     let expectations =
-        Vec::from_iter(example.expectations.iter().map(|one| (one, AtomicBool::new(one.is_upper_bound()))));
-    let giving_up = GivingUp::after(&[Verdict::JudgeError]);
+        Vec::from_iter(example.expectations.iter().map(|one| (one, AtomicBool::new(one.must_be_too_slow()))));
+    let early_stop = EarlyStop::after(&[Verdict::JudgeError]);
     let run_test = |runner: TestRunner, test: &PreparedTest| {
         let flags = || expectations.iter().filter(|(one, _)| one.covers(&test.name)).map(|(_, flag)| flag);
-        giving_up.run(test, || {
+        early_stop.run(test, || {
             if !flags().any(|is_open| is_open.load(Ordering::Relaxed)) {
                 return runner.run(test);
             }
@@ -144,7 +144,7 @@ fn run_with_margin(runner: TestRunner, test: &PreparedTest) -> Result<(TestResul
     let mut limits = runner.limits;
     limits.cpu += margin;
     limits.wall += margin;
-    let result = TestRunner { limits, is_lenient: false, ..runner }.run(test)?;
+    let result = TestRunner { limits, retries_near_misses: false, ..runner }.run(test)?;
     Ok(if result.verdict == Verdict::TimeLimit {
         (result, true)
     } else if result.cpu > runner.limits.cpu {
@@ -168,7 +168,7 @@ fn first_fault(context: &Context, run: &ExampleRun, limit: Duration) -> Option<(
     } else if let Some(test) = run.slowest().filter(|test| test.cpu.mul_f64(accepted) > limit) {
         let takes = format!("takes {} on {}", show_time(test.cpu), test.name);
         Some(("time_limit", format!("{takes}; the time limit, {shown}, must be {accepted} times that")))
-    } else if expectations.iter().any(Expectation::is_upper_bound) && !run.is_far_too_slow {
+    } else if expectations.iter().any(Expectation::must_be_too_slow) && !run.is_far_too_slow {
         let takes = format!("takes only {}", show_time(longest_time(run)));
         Some(("time_limit", format!("{takes}; it must take {too_slow} times the time limit, {shown}")))
     } else {

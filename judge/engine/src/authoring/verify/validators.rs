@@ -46,7 +46,7 @@ pub(super) fn check(context: &Context, suite: &PreparedSuite, found: &mut Verifi
     if problem.tests.usual.matching().is_none() {
         check_junk(context, suite, found)?;
     }
-    for id in problem.validators().filter(|&id| context.history.has_scored_rejection(id)) {
+    for id in problem.validators().filter(|&id| context.validation_cache.has_scored_rejection(id)) {
         let fault = "writes a score of 0 when it rejects, which other judges take for its failure";
         found.warn("validator", format!("{} {fault}", problem.programs[id].title()));
     }
@@ -96,7 +96,7 @@ fn check_junk(context: &Context, suite: &PreparedSuite, found: &mut Verification
         let text = (junk.text)(answer.as_deref().unwrap_or_default());
         let data = TestData { input: &input, answer: answer.as_deref(), settings: &test.settings };
         let started = Instant::now();
-        let is_rewarded = context.checker(None).and_then(|checker| checker.rewards(data, &text));
+        let is_rewarded = context.check_runner(None).and_then(|checks| checks.rewards(data, &text));
         let has_hung = is_rewarded.is_err() && started.elapsed() > LONGEST_FAILURE;
         Ok(Trial {
             test: &suite.tests[index].name,
@@ -108,7 +108,7 @@ fn check_junk(context: &Context, suite: &PreparedSuite, found: &mut Verification
     let trials = context.workers.map_until(&pairs, try_junk, |trial| trial.has_hung)?;
     for (junk, trials) in JUNK.iter().zip(trials.chunks(indices.len())) {
         let failure = trials.iter().find_map(|trial| Some((trial, trial.is_rewarded.as_ref().err()?)));
-        // Nobody reads what an interactor says here, so it may fail where a real dialogue would go well.
+        // The junk is sent without reading an interactor's replies, so it may fail where a real dialogue would not.
         let is_certain =
             context.problem.interactor().is_none() || trials.iter().all(|trial| trial.is_rewarded.is_err());
         let (is_fault, message) = match failure {

@@ -40,7 +40,7 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
     if !entries(&unsupported)?.is_empty() {
         return Err(Error::file(unsupported, "static validators are not supported"));
     }
-    problem.statement = statement(&folder)?.or(problem.statement);
+    problem.statement = statement(&folder)?.or(problem.statement).filter(Location::is_file);
     problem.submissions.includes = Some(folder.join("include")).filter(Location::is_dir);
     add_validators(&mut problem, &metadata)?;
     add_input_validators(&mut problem)?;
@@ -89,7 +89,7 @@ fn read_tests(problem: &mut Problem, data: &Folder, metadata: &Metadata) -> Resu
     }
     problem.verification.self_tests = self_tests;
     if !tests.iter().any(|test| test.name.starts_with("secret/")) {
-        problem.verification.warning_of_tests = Some("it has no secret tests");
+        problem.verification.suite_warning = Some("it has no secret tests");
     }
     if let Some(last) = tests.last() {
         problem.tests.usual = TestSettings { scale: Scale::Free, files: None, ..(*last.settings).clone() };
@@ -114,7 +114,7 @@ fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Resul
         problem.references.push(Implementation::Program(reference));
     }
     if !problem.has_reference() {
-        problem.verification.fault_of_examples = Some("there is no submission in submissions/accepted");
+        problem.verification.missing_examples_fault = Some("there is no submission in submissions/accepted");
     }
     problem.verification.examples = examples;
     Ok(())

@@ -17,7 +17,7 @@ pub(super) fn read(problem: &Problem, version: Version, suite: &Suite) -> Result
     examples.retain(|example| is_named_well(&example.sources.location));
     for example in &mut examples {
         // To see that a slow example fails in no other way would take the whole time limit for every test.
-        let may_be_slow = |one: &Expectation| one.required.has(Verdict::TimeLimit) && !one.is_lower_bound();
+        let may_be_slow = |one: &Expectation| one.required.has(Verdict::TimeLimit) && !one.must_be_fast();
         let is_slow = example.expectations.iter().any(may_be_slow);
         example.runs_all = version == Version::Modern || (version == Version::Draft && !is_slow);
     }

@@ -46,7 +46,7 @@ impl Yaml {
                 text.error_on(line, format!("it is not valid YAML: {error}"))
             })?;
         let mut root = root.unwrap_or(Value::Null);
-        root.spell(&text.text);
+        root.restore_spelling(&text.text);
         let yaml = Self { text, root };
         yaml.top().entries().map(drop).map(|()| yaml)
     }
@@ -148,18 +148,18 @@ impl<'y> Entry<'y> {
 
 impl Value {
     /// A constant or an argument such as `1e9` or `0.10` is passed on as it is written.
-    fn spell(&mut self, file: &str) {
+    fn restore_spelling(&mut self, file: &str) {
         match self {
             Self::Typed(place) => {
                 *self = Self::Scalar(file.get(place.clone()).unwrap_or_default().to_owned())
             }
-            Self::List(items) => items.iter_mut().for_each(|item| item.spell(file)),
-            Self::Table(rows) => rows.iter_mut().for_each(|(_, _, value)| value.spell(file)),
+            Self::List(items) => items.iter_mut().for_each(|item| item.restore_spelling(file)),
+            Self::Table(rows) => rows.iter_mut().for_each(|(_, _, value)| value.restore_spelling(file)),
             Self::Null | Self::Scalar(_) => {}
         }
     }
 
-    fn placed(found: Spanned<Self>) -> Self {
+    fn with_span(found: Spanned<Self>) -> Self {
         let span = found.defined.span();
         match (found.value, span.byte_offset().zip(span.byte_len())) {
             (Self::Typed(_), Some((start, length))) => Self::Typed(start as usize..(start + length) as usize),
@@ -207,13 +207,13 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
         let items = std::iter::from_fn(|| items.next_element().transpose());
-        items.map(|item| item.map(Value::placed)).collect::<Result<_, _>>().map(Value::List)
+        items.map(|item| item.map(Value::with_span)).collect::<Result<_, _>>().map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
         let mut rows = Vec::new();
         while let Some((key, value)) = table.next_entry::<Spanned<String>, Spanned<Value>>()? {
-            rows.push((key.value, key.referenced.line() as usize, Value::placed(value)));
+            rows.push((key.value, key.referenced.line() as usize, Value::with_span(value)));
         }
         Ok(Value::Table(rows))
     }

@@ -13,7 +13,7 @@ use crate::problem::{ProgramId, TestData};
 const MOST_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
-pub(crate) struct History(Mutex<State>);
+pub(crate) struct ValidationCache(Mutex<State>);
 
 #[derive(Default)]
 struct State {
@@ -22,7 +22,7 @@ struct State {
     scored_rejections: BTreeSet<ProgramId>,
 }
 
-impl History {
+impl ValidationCache {
     /// `submission` is a hash of the submission's files, if the validator is shown them.
     pub(super) fn key(
         validator: ProgramId,
