@@ -31,9 +31,7 @@ impl Schedule {
     fn progress(self, steps: u64) -> i32 {
         let share = |done: u64, all: u64| if done < all { (done * DONE as u64 / all) as i32 } else { DONE };
         match self {
-            Self::Timed(start, length) => {
-                share(start.elapsed().as_micros() as u64, length.as_micros() as u64)
-            }
+            Self::Timed(start, time) => share(start.elapsed().as_micros() as u64, time.as_micros() as u64),
             Self::Counted(all) => share(steps, all),
         }
     }

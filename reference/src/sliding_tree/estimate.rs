@@ -33,13 +33,8 @@ impl<'a> Estimate<'a> {
             };
             std::array::from_fn(|first| std::array::from_fn(|second| term(first, second)))
         });
-        Self {
-            grid,
-            weights,
-            offsets: Box::new(ByCell::from_fn(|cell| ByCell::from_fn(|home| Offset::of(cell, home)))),
-            pairs: Box::new(pairs),
-            singles: ByCell::from_fn(|_| OnceCell::new()),
-        }
+        let offsets = Box::new(ByCell::from_fn(|cell| ByCell::from_fn(|home| Offset::of(cell, home))));
+        Self { grid, weights, offsets, pairs: Box::new(pairs), singles: ByCell::from_fn(|_| OnceCell::new()) }
     }
 
     pub(super) fn singles(&self, hole: Cell) -> &Singles {

@@ -114,12 +114,9 @@ impl Grid {
             let (right, down) = from.way_to(to);
             (right.abs() + down.abs()) as u8
         };
-        Self {
-            size,
-            inside: ByCell::from_fn(|cell| cells.contains(&cell)),
-            distances: Box::new(ByCell::from_fn(|from| ByCell::from_fn(|to| distance(from, to)))),
-            cells,
-        }
+        let inside = ByCell::from_fn(|cell| cells.contains(&cell));
+        let distances = Box::new(ByCell::from_fn(|from| ByCell::from_fn(|to| distance(from, to))));
+        Self { size, cells, inside, distances }
     }
 
     /// The picture of `tiles`, which are given row by row.

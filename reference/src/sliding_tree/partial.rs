@@ -90,11 +90,8 @@ impl Lines {
     fn new(grid: &Grid, picture: &Picture) -> Self {
         let set =
             |has: &dyn Fn(usize) -> bool| (0..grid.cells.len()).filter(|&at| has(at)).map(|at| 1 << at).sum();
-        Self {
-            sets: [1, 2, 4, 8].map(|line| set(&|at| picture[grid.cells[at]] & line != 0)),
-            size: grid.size,
-            last_column: set(&|at| at % grid.size == grid.size - 1),
-        }
+        let sets = [1, 2, 4, 8].map(|line| set(&|at| picture[grid.cells[at]] & line != 0));
+        Self { sets, size: grid.size, last_column: set(&|at| at % grid.size == grid.size - 1) }
     }
 
     fn picture(&self, grid: &Grid) -> Picture {

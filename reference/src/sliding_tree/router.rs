@@ -59,13 +59,11 @@ impl<'a> Router<'a> {
 
     /// Searches until the plan is carried out, the beam stalls, it has made `most_slides`, or the time is up.
     pub(super) fn route(&mut self, plan: &Plan, width: u64, most_slides: usize) -> Route {
-        let started = self.budget.is_timed().then(Instant::now);
+        let budget = self.budget;
+        let started = budget.is_timed().then(Instant::now);
         let before = self.time;
         let mut beam = Beam::new(self.estimate, plan);
-        while beam.progress() == Progress::Going
-            && beam.depth() < most_slides
-            && !self.budget.is_out_of_time()
-        {
+        while beam.progress() == Progress::Going && beam.depth() < most_slides && !budget.is_out_of_time() {
             // A beam that would not reach the end within the budget narrows.
             let affordable = self.allowance() / slides_for(beam.distance());
             self.positions += beam.positions.len() as u64;

@@ -21,15 +21,8 @@ pub(super) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub(super) fn new(tables: &'a Tables<'a>, strategy: Strategy, most_planning: usize) -> Self {
-        Self {
-            tables,
-            strategy,
-            most_planning,
-            planner: None,
-            searches: Vec::new(),
-            planned_work: 0,
-            granted: 0,
-        }
+        let searches = Vec::with_capacity(strategy.ways.len());
+        Self { tables, strategy, most_planning, planner: None, searches, planned_work: 0, granted: 0 }
     }
 
     /// Does `work` more units of work, less any that it overran in its last turn. It stops early if the time is up.

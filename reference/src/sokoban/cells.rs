@@ -12,21 +12,19 @@ pub(super) struct Cells<F, E> {
     pops: usize,
 }
 
-impl<F, E> Default for Cells<F, E> {
-    fn default() -> Self {
+impl<F: Ord + Copy, E: Ord> Cells<F, E> {
+    pub(super) fn new() -> Self {
         Self { queues: Vec::new(), order: Vec::new(), turn: 0, pops: 0 }
     }
-}
 
-impl<F: Ord + Copy, E: Ord> Cells<F, E> {
     /// The number of the cell for `features`.
     pub(super) fn cell(&mut self, features: F) -> u32 {
-        let place =
-            self.order.binary_search_by_key(&features, |&cell| self.features(cell)).unwrap_or_else(|place| {
-                self.order.insert(place, self.queues.len() as u32);
-                self.queues.push((features, BinaryHeap::new()));
-                place
-            });
+        let found = self.order.binary_search_by_key(&features, |&cell| self.features(cell));
+        let place = found.unwrap_or_else(|place| {
+            self.order.insert(place, self.queues.len() as u32);
+            self.queues.push((features, BinaryHeap::new()));
+            place
+        });
         self.order[place]
     }
 
@@ -43,9 +41,8 @@ impl<F: Ord + Copy, E: Ord> Cells<F, E> {
         self.pops += 1;
         let is_best = self.pops.is_multiple_of(2);
         let first = if is_best { 0 } else { self.turn };
-        let place = (first..self.order.len())
-            .chain(0..first)
-            .find(|&place| !self.queues[self.order[place] as usize].1.is_empty())?;
+        let has_entries = |&place: &usize| !self.queues[self.order[place] as usize].1.is_empty();
+        let place = (first..self.order.len()).chain(0..first).find(has_entries)?;
         if !is_best {
             self.turn = (place + 1) % self.order.len();
         }

@@ -69,13 +69,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn new(
-        tables: &'a Tables,
-        way: Way,
-        weights: &Features,
-        most_pushes: u16,
-        plan: Plan,
-    ) -> Self {
+    pub(super) fn new(tables: &'a Tables, way: Way, weights: Features, most_pushes: u16, plan: Plan) -> Self {
         let level = tables.level;
         Self {
             level,

@@ -94,11 +94,9 @@ impl Level {
         let offsets = [-1, -1 - row, -row, 1 - row, 1, 1 + row, row, row - 1];
         let around = |square: usize| offsets.map(|offset| square.wrapping_add_signed(offset));
         let mut is_floor = vec![false; area];
-        flood(
-            board.player(),
-            |square| around(square).into_iter().step_by(2),
-            |square| !board.is_wall(square) && !std::mem::replace(&mut is_floor[square], true),
-        );
+        let beside = |square: usize| around(square).into_iter().step_by(2);
+        let take = |square| !board.is_wall(square) && !std::mem::replace(&mut is_floor[square], true);
+        flood(board.player(), beside, take);
 
         // A step over the board's edge stays in the outer wall, which all of the edge belongs to.
         let mut cell_of = vec![None; area];
@@ -126,15 +124,14 @@ impl Level {
         }
         let targets: [Vec<Cell>; 2] =
             ends.map(|end| end.into_iter().filter(|&square| is_floor[square]).map(cell).collect());
-        let marks = |cells: &Vec<Cell>| {
-            (0..squares.len() as Cell).map(|at| cells.binary_search(&at).is_ok()).collect()
-        };
+        let all = || 0..squares.len() as Cell;
+        let marks = |cells: &Vec<Cell>| PerCell(all().map(|at| cells.binary_search(&at).is_ok()).collect());
         let mut random = fastrand::Rng::with_seed(0);
         Ok(Self {
             islands: squares.iter().filter(|&&square| !is_floor[square]).count() as Cell,
             rings: PerCell(squares.iter().map(ring).collect()),
             player: cell(board.player()),
-            is_target: targets.each_ref().map(|cells| PerCell(marks(cells))),
+            is_target: targets.each_ref().map(marks),
             targets,
             keys: PerCell(squares.iter().map(|_| [random.u64(..), random.u64(..)]).collect()),
             squares: PerCell(squares),

@@ -58,8 +58,8 @@ impl<'a> Mover<'a> {
         while let Some(&stop) = self.stops.get(done).filter(|stop| stop.pushes < most_pushes) {
             done += 1;
             for side in directions(stop.cut.sides) {
-                if let Some(to) = barriers.shift(way, stop.cell, side).filter(|&to| live[to] & bit(side) != 0)
-                {
+                let to = barriers.shift(way, stop.cell, side);
+                if let Some(to) = to.filter(|&to| live[to] & bit(side) != 0) {
                     self.add(barriers, to, side, stop.pushes + 1);
                 }
             }

@@ -16,6 +16,7 @@ pub(super) struct Layout {
 }
 
 /// A plan has stages. Each begins with boxes on certain squares, and brings in more in any order, or moves one.
+#[derive(Default)]
 pub(super) struct Plan {
     /// Where each box is brought in, and in which stage. Those of one stage are in rising order.
     arrivals: Vec<(Cell, usize)>,
@@ -42,13 +43,7 @@ impl Plan {
     pub(super) fn new(level: &Level, way: Way, layouts: &[Layout], budget: Budget) -> Self {
         let mut barriers = Barriers::new(level);
         let mut position = Position::new(level);
-        let mut plan = Self {
-            arrivals: Vec::new(),
-            empty: Vec::new(),
-            gains: level.table(Vec::new()),
-            serves: level.table(0),
-            work: 0,
-        };
+        let mut plan = Self { gains: level.table(Vec::new()), serves: level.table(0), ..Self::default() };
         let mut steps = 0;
         for stage in (0..layouts.len()).take_while(|_| !budget.is_out_of_time()) {
             let boxes = &layouts[stage].boxes;

@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
             fresh: Vec::new(),
             best: 0,
             seen: FxHashSet::default(),
-            cells: Cells::default(),
+            cells: Cells::new(),
             reach: Reach::new(level, way, &mut barriers, &[]),
             exit_numbers,
             position: Position::new(level),
@@ -123,8 +123,7 @@ impl<'a> Planner<'a> {
     }
 
     fn main_exits(&mut self) -> Vec<usize> {
-        let level = self.level;
-        let way = self.way;
+        let Self { level, way, .. } = *self;
         let onward = Reach::new(level, way, &mut self.barriers, level.origins(way));
         let count = |&cell: &Cell| {
             if level.is_target(way.reverse(), cell) { 0 } else { onward.targets[cell].count_ones() }
@@ -154,8 +153,7 @@ impl<'a> Planner<'a> {
     }
 
     fn expand(&mut self, id: u32) {
-        let level = self.level;
-        let way = self.way;
+        let Self { level, way, .. } = *self;
         let node = &self.nodes[id as usize];
         self.work += 2 * level.cell_count();
         if !self.seen.insert(self.position.set(&node.boxes, node.player)) {
@@ -252,7 +250,7 @@ impl<'a> Planner<'a> {
         self.nodes.len() * (2 * size_of::<Node>() + 4 * self.level.box_count()) + self.cells.bytes()
     }
 
-    /// The plan from the node with the fewest boxes. Those come first, in any order.
+    /// Makes the plan from the node with the fewest boxes. The boxes that are left there are packed first, in any order.
     pub(super) fn plan(&self, budget: Budget) -> Plan {
         let node = |id: u32| self.nodes.get(id as usize);
         let trail = std::iter::successors(node(self.best), |child| node(child.parent?));

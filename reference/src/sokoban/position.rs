@@ -80,7 +80,7 @@ impl<'a> Position<'a> {
         &self.trail[..self.reached]
     }
 
-    /// One cell of each region that the player might begin in. Going backward, that is any.
+    /// One cell of each region that the player might begin in. A backward search may begin in any region.
     pub(super) fn beginnings(&mut self, way: Way) -> Vec<Cell> {
         let level = self.level;
         if way == Way::Forward {

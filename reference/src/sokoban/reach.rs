@@ -17,7 +17,7 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    /// `barriers` is left with the `fixed` boxes.
+    /// Afterwards, `barriers` holds the `fixed` boxes and no others.
     pub(super) fn new(level: &Level, way: Way, barriers: &mut Barriers, fixed: &[Cell]) -> Self {
         let ends = level.targets(way).iter().enumerate().map(|(number, &cell)| (number, cell, SIDES));
         Self::towards(level, way, barriers, fixed, ends)
@@ -85,9 +85,9 @@ impl Matching {
         self.holders.resize(is_offered.len(), 0);
         self.offered.clear();
         self.offered.resize(is_offered.len().div_ceil(64), 0);
-        is_offered
-            .enumerate()
-            .for_each(|(index, is)| self.offered[index / 64] |= u64::from(is) << (index % 64));
+        for (index, is_offered) in is_offered.enumerate() {
+            self.offered[index / 64] |= u64::from(is_offered) << (index % 64);
+        }
         self.vacant.clone_from(&self.offered);
         self.untried.clone_from(&self.offered);
     }

@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
             strategy,
             tree: Tree::default(),
             waiting: Vec::new(),
-            cells: Cells::default(),
+            cells: Cells::new(),
             novelty: Novelty::default(),
             found: None,
             boxes: level.origins(way).to_vec(),
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
             ranks: level.table(0),
             corrals: Corrals::new(level),
             deadlocks: Deadlocks::new(level, way),
-            evaluator: Evaluator::new(tables, way, &strategy.weights, strategy.most_pushes, plan),
+            evaluator: Evaluator::new(tables, way, strategy.weights, strategy.most_pushes, plan),
             random: fastrand::Rng::with_seed(strategy.seed),
             own_work: 0,
         };
@@ -161,8 +161,7 @@ impl<'a> Search<'a> {
 
     /// Stores the position at hand, unless it is known or dead.
     fn visit(&mut self, node: Node, opposite: Option<&Tree>) -> Option<NodeId> {
-        let level = self.level;
-        let way = self.way;
+        let Self { level, way, .. } = *self;
         self.own_work += level.cell_count() + 30;
         let key = self.position.set(&self.boxes, node.step.player);
         if self.tree.seen.contains_key(&key) {

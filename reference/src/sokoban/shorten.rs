@@ -18,10 +18,8 @@ pub(super) fn shortest(tables: &Tables) -> Option<Vec<Move>> {
     if tables.level.box_count() > MOST_BOXES {
         return None;
     }
-    match Attempt::new(tables, BREADTH_FIRST, 0).advance(WORK)? {
-        End::Solved(moves) => Some(moves),
-        End::Exhausted => None,
-    }
+    let End::Solved(moves) = Attempt::new(tables, BREADTH_FIRST, 0).advance(WORK)? else { return None };
+    Some(moves)
 }
 
 /// Joins two moves of one box into one, wherever the moves between them then need no more pushes in all.

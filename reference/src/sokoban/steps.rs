@@ -16,13 +16,8 @@ pub(super) struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
-        Self {
-            level,
-            position: Position::new(level),
-            barriers: Barriers::new(level),
-            seen: level.table(0),
-            work: 0,
-        }
+        let barriers = Barriers::new(level);
+        Self { level, position: Position::new(level), barriers, seen: level.table(0), work: 0 }
     }
 
     /// The squares that the box of `step` is pushed to, in order; `None` if that cannot be done. The move is applied

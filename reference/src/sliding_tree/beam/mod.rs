@@ -65,11 +65,8 @@ impl<'a> Beam<'a> {
         let key = |cell: Cell, home: Cell| keys[cell][usize::from(plan.picture[home])];
         let hash = plan.position.tiles(grid).fold(0, |hash, (cell, home)| hash ^ key(cell, home));
         let finished_hash = plan.position.tiles(grid).fold(0, |hash, (_, home)| hash ^ key(home, home));
-        let start = Node {
-            step: Step { empty: plan.empty, ..Step::default() },
-            cost: estimate.of(&plan.position, plan.hole),
-            hash: hash | u32::from(plan.is_odd(grid)),
-        };
+        let step = Step { empty: plan.empty, ..Step::default() };
+        let cost = estimate.of(&plan.position, plan.hole);
         Self {
             estimate,
             singles: estimate.singles(plan.hole),
@@ -77,7 +74,7 @@ impl<'a> Beam<'a> {
             nearest_homes: NearestHomes::new(grid, &plan.picture),
             keys,
             finished_hash,
-            nodes: vec![start],
+            nodes: vec![Node { step, cost, hash: hash | u32::from(plan.is_odd(grid)) }],
             positions: vec![plan.position],
             spare_positions: Vec::new(),
             candidates: Vec::new(),
@@ -149,8 +146,7 @@ impl<'a> Beam<'a> {
 
     /// Adds the steps from one position to the candidates.
     fn expand(&mut self, parent: usize, odd_cost: i32) {
-        let estimate = self.estimate;
-        let singles = self.singles;
+        let Self { estimate, singles, .. } = *self;
         let node = self.nodes[parent];
         let position = &mut self.positions[parent];
         let cell = node.step.empty;

@@ -62,17 +62,8 @@ impl<'a> Walk<'a> {
         let counts = Counts::new(grid, board, &tree.picture);
         let edges = grid.cells.iter().flat_map(|&cell| [Edge::new(cell, RIGHT), Edge::new(cell, DOWN)]);
         let edges: Vec<Edge> = edges.filter(|edge| grid.contains(edge.to)).collect();
-        Self {
-            grid,
-            tree,
-            counts,
-            fit: None,
-            guesses,
-            edges,
-            turn: 0,
-            cuts: Vec::new(),
-            random: Rng::with_seed(0),
-        }
+        let random = Rng::with_seed(0);
+        Self { grid, tree, counts, fit: None, guesses, edges, turn: 0, cuts: Vec::new(), random }
     }
 
     /// Takes the next edge that the tree lacks, and makes an exchange for it if one is good enough.

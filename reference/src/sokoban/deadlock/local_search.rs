@@ -16,6 +16,7 @@ pub(super) struct Group {
     pub(super) area: Vec<Cell>,
     /// The frozen boxes of the whole board, in rising order.
     pub(super) frozen: Vec<Cell>,
+    pub(super) player: Cell,
 }
 
 pub(super) struct LocalSearch<'a> {
@@ -51,16 +52,9 @@ impl<'a> LocalSearch<'a> {
 
     /// Tells whether the boxes cannot all get to targets or out of the area, or a target in the area stays shut off.
     /// It returns `None` if `most` positions do not decide that.
-    pub(super) fn fails(
-        &mut self,
-        group: &Group,
-        player: Cell,
-        live: &PerCell<Ring>,
-        most: usize,
-    ) -> Option<bool> {
-        let Group { boxes, area, frozen } = group;
-        let level = self.level;
-        let way = self.way;
+    pub(super) fn fails(&mut self, group: &Group, live: &PerCell<Ring>, most: usize) -> Option<bool> {
+        let Group { boxes, area, frozen, .. } = group;
+        let Self { level, way, .. } = *self;
         self.is_near.0.fill(false);
         area.iter().for_each(|&cell| self.is_near[cell] = true);
         self.untouched.clear();
@@ -68,7 +62,7 @@ impl<'a> LocalSearch<'a> {
             .extend(area.iter().filter(|&cell| level.is_target(way, *cell) && !frozen.contains(cell)));
         self.seen.clear();
         self.stack.clear();
-        self.stack.extend(boxes.iter().chain(&[boxes.len() as Cell, player]));
+        self.stack.extend(boxes.iter().chain(&[boxes.len() as Cell, group.player]));
         let mut can_settle = false;
         while let [.., count, player] = self.stack[..] {
             if self.seen.len() >= most {
@@ -107,8 +101,7 @@ impl<'a> LocalSearch<'a> {
 
     /// Takes off every box that can leave, which never hurts. Returns whether the position is then new.
     fn clear_out(&mut self, frozen: &[Cell], player: Cell, live: &PerCell<Ring>) -> bool {
-        let level = self.level;
-        let way = self.way;
+        let Self { level, way, .. } = *self;
         let position = &mut self.position;
         self.work += level.cell_count() + 8 * self.boxes.len();
         self.all.clear();

@@ -76,8 +76,7 @@ impl<'a> Deadlocks<'a> {
 
     /// Where the boxes can go, with the frozen ones as walls. It is `None` if they cannot each reach a target.
     pub(super) fn reach(&mut self, position: &Position, boxes: &[Cell]) -> Option<Arc<Reach>> {
-        let level = self.level;
-        let way = self.way;
+        let Self { level, way, .. } = *self;
         self.work += level.cell_count() / 2 + 4 * boxes.len();
         self.position.copy(position);
         let frozen = &mut self.group.frozen;
@@ -152,12 +151,13 @@ impl<'a> Deadlocks<'a> {
         let player = around.filter(|&cell| position.is_reached(cell)).min();
         let Some(player) = player.filter(|_| boxes.len() <= LARGEST_GROUP) else { return false };
         let key = level.key(boxes, player) ^ level.boxes_key(frozen);
+        self.group.player = player;
         let status = self.statuses.entry(key).or_insert(Status::Open(0));
         if let Status::Open(meetings) = status {
             *meetings += 1;
             if meetings.is_power_of_two() && meetings.ilog2() % 2 == 0 {
                 let limit = (8 + 4 * *meetings as usize).min(LONGEST_SEARCH / level.cell_count());
-                let fails = self.local_search.fails(&self.group, player, &reach.live, limit);
+                let fails = self.local_search.fails(&self.group, &reach.live, limit);
                 self.work += std::mem::take(&mut self.local_search.work);
                 *status = fails.map_or(*status, |fails| if fails { Status::Dead } else { Status::Alive });
             }
