@@ -155,14 +155,8 @@ impl Judging {
 #[derive(Args)]
 pub(crate) struct Storing {
     /// sqlite://PATH or postgres://USER@HOST/NAME
-    #[arg(
-        long,
-        global = true,
-        value_name = "URL",
-        env = "JUDGE_DATABASE",
-        hide_env_values = true,
-        default_value = "sqlite://judge.db"
-    )]
+    #[arg(long, global = true, value_name = "URL", default_value = "sqlite://judge.db")]
+    #[arg(env = "JUDGE_DATABASE", hide_env_values = true)]
     database: String,
 }
 

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use judge_engine::Error;
-use judge_engine::internal;
+use judge_engine::{Error, internal};
 use judge_report::json;
 
 use super::{Status, is_standard_input, read, with_context};

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use judge_engine::internal;
+use judge_engine::internal::{Context, check_test_data, generate_seeds, rebuild_test_data};
 use judge_engine::{Error, Generation, Seeds};
 use judge_report::json;
 
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     problem: ProblemName,
     /// Write nothing; report the files that are missing or different
-    #[arg(long, conflicts_with_all = ["seeds", "out", "no_answers", "arguments"])]
+    #[arg(long, conflicts_with_all = ["seeds", "out", "no_answers", "words"])]
     check: bool,
     /// Make one test for each of these seeds, both ends included, instead of the problem's own
     #[arg(long, value_name = "A-B", requires = "out")]
@@ -35,24 +35,19 @@ pub(crate) struct Arguments {
     no_answers: bool,
     /// One argument for the generator: boxes=5 for sokoban, or any word for your own; may be repeated
     #[arg(long = "arg", value_name = "WORD", requires = "seeds")]
-    arguments: Vec<String>,
+    words: Vec<String>,
     #[command(flatten)]
     machine: Machine,
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
-    let generation = super::with_context(
-        &arguments.problem.load()?,
-        &arguments.machine,
-        global,
-        |context| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
-            Some((seeds, out)) => {
-                internal::generate_seeds(context, seeds, &arguments.arguments, out, !arguments.no_answers)
-            }
-            None if arguments.check => internal::check_test_data(context),
-            None => internal::rebuild_test_data(context),
-        },
-    )?;
+    let problem = arguments.problem.load()?;
+    let generate = |context: &Context| match arguments.seeds.as_ref().zip(arguments.out.as_ref()) {
+        Some((seeds, out)) => generate_seeds(context, seeds, &arguments.words, out, !arguments.no_answers),
+        None if arguments.check => check_test_data(context),
+        None => rebuild_test_data(context),
+    };
+    let generation = super::with_context(&problem, &arguments.machine, global, generate)?;
     global.print(|| json::generation(&generation), || plain(&summary(&generation, arguments.check)))?;
     let is_current = generation.outdated.is_empty() && generation.stray.is_empty();
     Ok(if is_current || !arguments.check { Status::Done } else { Status::Rejected })

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use judge_classroom::{Moment, Platform, Request, Work};
+use judge_classroom::{Moment, Platform, Request, Work, grade, grade_set};
 use judge_engine::Error;
 
 use super::Status;
@@ -86,20 +86,16 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let summary = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
         Some(set) => {
             set.members.iter().for_each(|member| super::warn_of_stale_data(&member.problem, &options));
-            let all = Progress::during(|listener| {
-                judge_classroom::grade_set(&config, &set, &options, &request, listener)
-            })?;
+            let all = Progress::during(|listener| grade_set(&config, &set, &options, &request, listener))?;
             global.print(|| all.json(&set), || terminal::standings(&set, &all, &request))?;
             all.totals
         }
         None => {
             let problem = arguments.problem.load().map_err(kept)?;
             super::warn_of_stale_data(&problem, &options);
-            let summary = Progress::during(|listener| {
-                judge_classroom::grade(&config, &problem, &options, &request, listener)
-            })?;
-            global.print(|| summary.json(), || terminal::class(&summary, &request))?;
-            summary
+            let all = Progress::during(|listener| grade(&config, &problem, &options, &request, listener))?;
+            global.print(|| all.json(), || terminal::class(&all, &request))?;
+            all
         }
     };
     Ok(if summary.students.iter().any(|student| matches!(student.work, Work::Failed(_))) {

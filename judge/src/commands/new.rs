@@ -1,8 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use judge_engine::Error;
-use judge_engine::internal;
+use judge_engine::{Error, internal};
 use judge_report::json;
 
 use super::Status;
@@ -72,9 +71,7 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     let path = Path::new(if shown.starts_with('-') { "." } else { "" }).join(&shown).display().to_string();
     let path = shlex::try_quote(&path).unwrap_or_default();
     let steps = format!("Edit these, and then run:\n  judge gen {path}\n  judge verify {path}\n");
-    global.print(
-        || json::generation(&generation),
-        || format!("Made {shown}, with {tests}:\n{files}\n{steps}"),
-    )?;
+    let text = || format!("Made {shown}, with {tests}:\n{files}\n{steps}");
+    global.print(|| json::generation(&generation), text)?;
     Ok(Status::Done)
 }

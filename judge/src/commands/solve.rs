@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_engine::internal;
-use judge_engine::{Error, parse_time};
+use judge_engine::{Error, internal, parse_time};
 use judge_report::json;
 
 use super::Status;
@@ -38,9 +37,7 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     let solution = super::with_context(&problem, &arguments.machine, global, |context| {
         internal::solve(context, &input, arguments.time_limit)
     })?;
-    global.print(
-        || json::solution(&solution),
-        || terminal::plain(&String::from_utf8_lossy(&solution.answer)),
-    )?;
+    let text = || terminal::plain(&String::from_utf8_lossy(&solution.answer));
+    global.print(|| json::solution(&solution), text)?;
     Ok(Status::Done)
 }

@@ -118,15 +118,14 @@ fn save(found: &Counterexample, input: &Path, command: &str) -> Result<(), Error
         ("output", output),
         ("sh", Some(script.as_bytes())),
     ];
-    files.into_iter().try_for_each(|(ending, bytes)| {
+    for (ending, bytes) in files {
         let file = input.with_extension(ending);
-        match bytes {
-            Some(bytes) => super::write(&file, bytes),
+        if let Some(bytes) = bytes {
+            super::write(&file, bytes)?;
+        } else if file.exists() {
             // A file that an earlier search has left would belong to another input.
-            None if file.exists() => {
-                fs::remove_file(&file).map_err(|error| Error::io(file.display(), &error))
-            }
-            None => Ok(()),
+            fs::remove_file(&file).map_err(|error| Error::io(file.display(), &error))?;
         }
-    })
+    }
+    Ok(())
 }

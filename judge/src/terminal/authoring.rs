@@ -61,10 +61,9 @@ fn findings(label: &str, findings: &[Finding]) -> String {
 pub(crate) fn stress(stress: &Stress, saved: Option<(&Path, &str)>) -> String {
     let tried = format!("{} in {:.1} s", count(stress.tried as usize, "input"), stress.elapsed.as_secs_f64());
     let Some((found, (file, command))) = stress.counterexample.as_ref().zip(saved) else {
+        let log = stress.compilation.log.trim_end();
         return match stress.verdict {
-            Verdict::CompileError => {
-                format!("{}\n\n{}\n", plain(stress.compilation.log.trim_end()), badge(stress.verdict))
-            }
+            Verdict::CompileError => format!("{}\n\n{}\n", plain(log), badge(stress.verdict)),
             _ => format!("{GOOD}No failure{GOOD:#} on {tried}\n"),
         };
     };

@@ -17,14 +17,13 @@ pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {
     for language in &diagnosis.languages {
         text += &entry(&language.id, "ok", vec![about(language)], language.obstacle.as_ref());
     }
-    text += &format!("\n{BOLD}Cache of builds{BOLD:#}\n  ");
-    text += &one_line(&match &diagnosis.cache {
+    let cache = one_line(&match &diagnosis.cache {
         Ok(cache) => {
             format!("{}: {} of {}", cache.folder.display(), show_size(cache.size), show_size(cache.bound))
         }
         Err(cause) => format!("none, so every submission is compiled anew: {cause}"),
     });
-    format!("{text}\n\n{}\n", conclusion(diagnosis))
+    format!("{text}\n{BOLD}Cache of builds{BOLD:#}\n  {cache}\n\n{}\n", conclusion(diagnosis))
 }
 
 fn about(language: &LanguageDiagnosis) -> String {
