@@ -39,7 +39,7 @@ pub(crate) struct Confinement {
     pub(crate) proc: OwnedFd,
     /// The size of the files that the fresh folder starts with.
     pub(crate) contents_bytes: u64,
-    /// It becomes readable once one of those files has changed. It is `None` if the host has no more to give.
+    /// It becomes readable once one of those files has changed. It is `None` if the host's limit on watchers is reached.
     pub(crate) watcher: Option<OwnedFd>,
 }
 

@@ -39,15 +39,13 @@ pub(super) fn start(
     let is_confined = setup.isolation != Isolation::None;
     let own: &[&str] = if is_confined { &["TMPDIR", "HOME"] } else { &["TMPDIR"] };
     let given = request.environment.iter().filter(|(name, _)| !own.iter().any(|own| name == own));
-    let variables = given
-        .map(|(name, value)| (name.as_os_str(), value))
-        .chain(own.iter().map(|name| (name.as_ref(), work)));
+    let given = given.map(|(name, value)| (name.as_os_str(), value));
+    let variables = given.chain(own.iter().map(|name| (name.as_ref(), work)));
+    let assignments = variables.map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
     let launch = Launch {
         program: &c_string(find(name, request))?,
         arguments: &request.command.iter().map(c_string).collect::<io::Result<Vec<_>>>()?,
-        environment: &variables
-            .map(|(name, value)| CString::new([name.as_bytes(), value.as_bytes()].join(&b'=')))
-            .collect::<Result<Vec<_>, _>>()?,
+        environment: &assignments.map(CString::new).collect::<Result<Vec<_>, _>>()?,
         folder: &c_string(Path::new(work).join(request.folder.as_ref().unwrap_or(work)))?,
         streams,
         limits: &kernel_limits(&request.allowed, is_confined),

@@ -216,14 +216,13 @@ impl<'a> Run<'a> {
     fn exceeded(&self, processes: &[Process]) -> Option<Limit> {
         let used = &self.used;
         let allowed = &self.request.allowed;
-        [
+        let limits = [
             (Limit::Memory, used.memory_bytes > allowed.memory_bytes),
             (Limit::Output, used.output_bytes > allowed.output_bytes),
             (Limit::Space, self.supervisor.folders.is_overfull(processes, allowed.output_bytes)),
             (Limit::Cpu, used.cpu > allowed.cpu),
-        ]
-        .into_iter()
-        .find_map(|(limit, is_past)| is_past.then_some(limit))
+        ];
+        limits.into_iter().find_map(|(limit, is_past)| is_past.then_some(limit))
     }
 
     /// The size of the larger of the two streams.
