@@ -27,19 +27,15 @@ pub struct Config {
     pub(crate) languages: Vec<Language>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct ConfigFile {
-    #[serde(default, rename = "format")]
+    #[serde(rename = "format")]
     _format: Format,
     isolation: Option<Isolation>,
-    #[serde(default)]
     cache: CacheSettings,
-    #[serde(default)]
     limits: LimitChanges,
-    #[serde(default)]
     compile_limits: LimitChanges,
-    #[serde(default)]
     languages: BTreeMap<String, Language>,
 }
 
@@ -55,14 +51,9 @@ pub(crate) struct CacheSettings {
 impl Config {
     /// The defaults, changed by the file at `path` if one is given.
     pub fn load(path: Option<&Path>) -> Result<Self, Error> {
-        let nothing = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
-        let mut config = Self {
-            isolation: None,
-            cache: CacheSettings::default(),
-            limits: nothing,
-            compile_limits: nothing,
-            languages: Vec::new(),
-        };
+        let limits = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
+        let cache = CacheSettings::default();
+        let mut config = Self { isolation: None, cache, limits, compile_limits: limits, languages: vec![] };
         config.apply("the built-in config.toml", DEFAULTS)?;
         if let Some(path) = path {
             let text = Document::open_up_to(path, SETTINGS_LIMIT)?.into_string()?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_sandbox::{Cancel, Isolation, Runner};
+use judge_sandbox::{Cancel, Error as SandboxError, Isolation, Runner};
 
 use super::file::Config;
 use super::options::Options;
@@ -31,9 +31,8 @@ pub(crate) fn strongest_runner(wanted: Option<Isolation>, cancel: &Cancel) -> Re
         }
     }
     let others = if wanted.is_some() { "`judge doctor` shows which tiers work here. " } else { "" };
-    Err(Error::Failed(format!(
-        "cannot confine the submission on this machine\n{obstacles}{others}{UNCONFINED}"
-    )))
+    let message = format!("cannot confine the submission on this machine\n{obstacles}{others}{UNCONFINED}");
+    Err(Error::Failed(message))
 }
 
 /// The inner error says why this host does not allow the tier.
@@ -41,9 +40,7 @@ pub(crate) fn try_tier(tier: Isolation, cancel: &Cancel) -> Result<Result<Runner
     match Runner::new(tier, cancel.clone()) {
         Ok(runner) => Ok(Ok(runner)),
         // Some hosts kill a process for a system call that they forbid.
-        Err(judge_sandbox::Error::Confinement(cause) | judge_sandbox::Error::Supervisor(cause)) => {
-            Ok(Err(cause))
-        }
+        Err(SandboxError::Confinement(cause) | SandboxError::Supervisor(cause)) => Ok(Err(cause)),
         Err(error) => Err(error.into()),
     }
 }

@@ -101,11 +101,8 @@ pub(crate) struct LimitChanges {
 
 impl LimitChanges {
     pub(crate) fn applied_to(self, limits: Limits) -> Limits {
-        Limits::new(
-            self.time.unwrap_or(limits.cpu),
-            self.memory.unwrap_or(limits.memory),
-            self.output.unwrap_or(limits.output),
-        )
+        let cpu = self.time.unwrap_or(limits.cpu);
+        Limits::new(cpu, self.memory.unwrap_or(limits.memory), self.output.unwrap_or(limits.output))
     }
 }
 

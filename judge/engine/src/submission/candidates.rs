@@ -107,19 +107,16 @@ impl<'p, 'a> EntryFiles<'p, 'a> {
             // The likeliest file is compiled anyway, because the compiler explains best what is missing.
             let rank =
                 |source: &&Source| (!is_allowed(source), purpose::is_auxiliary(source), is_imported(source));
-            return Self {
-                sources: Vec::from_iter(entries.sources.into_iter().min_by_key(rank)),
-                reason: None,
-            };
+            let likeliest = entries.sources.into_iter().min_by_key(rank);
+            return Self { sources: Vec::from_iter(likeliest), reason: None };
         }
         entries.keep(can_start);
         entries.prefer("the others are in languages that the problem does not take", is_allowed);
         if project.problem.is_some_and(|problem| problem.submissions.whole_programs != Some(true)) {
             entries.prefer("it defines the function that the problem asks for", |source| source.has_function);
         }
-        entries.prefer("the others are tests, examples or documentation", |source| {
-            !purpose::is_auxiliary(source)
-        });
+        let is_essential = |source: &Source| !purpose::is_auxiliary(source);
+        entries.prefer("the others are tests, examples or documentation", is_essential);
         if entries.sources.iter().any(|source| source.has_function) {
             return entries;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path};
 
@@ -74,11 +74,6 @@ struct Entry<T> {
     handle: T,
 }
 
-pub(super) fn is_zip(path: &Path, start: &[u8]) -> bool {
-    start.starts_with(b"PK\x03\x04")
-        || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
-}
-
 impl Collector<'_> {
     pub(super) fn read(&self) -> Result<Found, Error> {
         if self.submission.is_dir() {
@@ -90,16 +85,17 @@ impl Collector<'_> {
         let mut start = [0; 4];
         // This fails on a pipe, which cannot be read as a zip anyway.
         let _ = file.read_exact_at(&mut start, 0);
-        self.read_stream(BufReader::new(file), size, is_zip(self.submission, &start))
+        self.read_stream(BufReader::new(file), size, &start)
     }
 
-    pub(super) fn read_stream(
-        &self,
-        stream: impl Read + Seek,
-        size: u64,
-        is_zip: bool,
-    ) -> Result<Found, Error> {
-        if is_zip {
+    /// Like [`Self::read`], for a file or a zip that is in memory.
+    pub(super) fn read_bytes(&self, bytes: &[u8]) -> Result<Found, Error> {
+        self.read_stream(Cursor::new(bytes), bytes.len() as u64, bytes)
+    }
+
+    fn read_stream(&self, stream: impl Read + Seek, size: u64, start: &[u8]) -> Result<Found, Error> {
+        let ending = self.submission.extension().unwrap_or_default();
+        if start.starts_with(b"PK\x03\x04") || ending.eq_ignore_ascii_case("zip") {
             return self.read_zip(stream).map(Found::Tree);
         }
         let name = self.submission.display();

@@ -1,9 +1,8 @@
 //! A submission as it is sent to a service: only the names and the contents of its files.
 
-use std::io::Cursor;
 use std::path::Path;
 
-use super::files::{self, Collector, Found, Room};
+use super::files::{Collector, Found, Room};
 use super::paths;
 use crate::config::LanguageSummary;
 use crate::error::Error;
@@ -38,16 +37,10 @@ impl HandIn {
     }
 
     /// Like [`Self::add_path`], for a file or a zip that is in memory.
-    pub fn add_bytes(
-        &mut self,
-        name: &str,
-        bytes: &[u8],
-        languages: &[LanguageSummary],
-    ) -> Result<(), Error> {
+    pub fn add_bytes(&mut self, name: &str, data: &[u8], languages: &[LanguageSummary]) -> Result<(), Error> {
         let is_source = &|name: &str| is_source(name, languages);
         let collector = Collector { submission: Path::new(name), is_source, room: ROOM };
-        let is_zip = files::is_zip(Path::new(name), bytes);
-        self.add(collector.read_stream(Cursor::new(bytes), bytes.len() as u64, is_zip)?, languages);
+        self.add(collector.read_bytes(data)?, languages);
         Ok(())
     }
 

@@ -89,12 +89,9 @@ impl HashedTree {
 impl Layout {
     /// A program that consists of its entry alone.
     pub(super) fn of_entry(files: &Arc<HashedTree>, entry: &str) -> Self {
-        let steps = Steps {
-            compiled: vec![entry.to_owned()],
-            entry: entry.to_owned(),
-            class: stem(entry).to_owned(),
-            ..Steps::default()
-        };
+        let compiled = vec![entry.to_owned()];
+        let class = stem(entry).to_owned();
+        let steps = Steps { compiled, entry: entry.to_owned(), class, ..Steps::default() };
         Self { files: Arc::clone(files), reached: vec![entry.to_owned()], steps, ..Self::default() }
     }
 

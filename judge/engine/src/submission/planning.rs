@@ -110,18 +110,14 @@ fn complete<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> Plan<'a> {
 
 /// Copies in UTF-8 of the sources that this language would refuse for their encoding.
 fn decoded(project: &Project, language: &Language) -> Tree {
-    let is_refused = |source: &&Source| {
-        str::from_utf8(&project.tree()[&source.name]).is_err()
-            && match language.conventions() {
-                Some(Conventions::C | Conventions::Node) => false,
-                Some(Conventions::Python) => {
-                    !regex!(r"\A(?:.*\n)?[ \t]*#.*coding[:=]").is_match(&source.text)
-                }
-                _ => true,
-            }
+    let needs_utf8 = |source: &&Source| match language.conventions() {
+        Some(Conventions::C | Conventions::Node) => false,
+        Some(Conventions::Python) => !regex!(r"\A(?:.*\n)?[ \t]*#.*coding[:=]").is_match(&source.text),
+        _ => true,
     };
-    let refused = project.sources_in(language).filter(is_refused);
-    refused.map(|source| (source.name.clone(), text::as_utf8(&project.tree()[&source.name]))).collect()
+    let bytes = |source: &Source| &project.tree()[&source.name];
+    let not_utf8 = project.sources_in(language).filter(|source| str::from_utf8(bytes(source)).is_err());
+    not_utf8.filter(needs_utf8).map(|source| (source.name.clone(), text::as_utf8(bytes(source)))).collect()
 }
 
 /// Chooses the folder above the entry from which the most paths in the program's strings lead to a file. On a tie it

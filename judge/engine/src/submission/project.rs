@@ -152,15 +152,9 @@ impl<'p, 'a> Project<'p, 'a> {
 impl<'a> Source<'a> {
     /// The caller sets `has_main` and `has_function`.
     pub(super) fn new(name: &str, language: &'a Language, text: String) -> Self {
-        Self {
-            name: name.to_owned(),
-            language,
-            text,
-            has_main: false,
-            has_function: false,
-            code: OnceCell::new(),
-            java_outline: OnceCell::new(),
-        }
+        let code = OnceCell::new();
+        let java_outline = OnceCell::new();
+        Self { name: name.into(), language, text, has_main: false, has_function: false, code, java_outline }
     }
 
     /// Its text without comments and literals.
@@ -193,10 +187,8 @@ impl<'s, 'a> Start<'s, 'a> {
 
     /// The layout of a program that needs no other source.
     pub(super) fn layout(self, project: &Project) -> Layout {
-        Layout {
-            reached: vec![self.source.name.clone()],
-            ..Layout::of_entry(project.files, &self.entry().name)
-        }
+        let reached = vec![self.source.name.clone()];
+        Layout { reached, ..Layout::of_entry(project.files, &self.entry().name) }
     }
 }
 

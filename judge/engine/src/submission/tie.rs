@@ -11,23 +11,19 @@ pub struct Tie {
 }
 
 /// Why a submission has no judgement.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum JudgingError {
     /// It is not clear which program to judge.
+    #[error("{}", .0.description)]
     Tie(Tie),
     /// Anything else went wrong.
-    Other(Error),
+    #[error(transparent)]
+    Other(#[from] Error),
 }
 
 impl Tie {
     /// Messages put this after the description.
     pub const ADVICE: &str = "; hand in one, or choose it with --entry";
-}
-
-impl From<Error> for JudgingError {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
-    }
 }
 
 impl From<JudgingError> for Error {

@@ -190,21 +190,20 @@ impl<'p, 'a> Dependencies<'p, 'a> {
         let is_test = |source: &Source| is_auxiliary(source) && !is_auxiliary(self.start.source);
         let mut added = Vec::new();
         for &name in wanted.iter().chain(&classes) {
+            let is_class = classes.contains(name);
             let mut definers = self.project.definers(index(self.project), name);
             definers
                 .retain(|source| !self.has(source) && (is_lenient || !(source.has_main || is_test(source))));
             definers.sort_by_cached_key(|source| self.rank(source));
             for source in definers {
                 let outline = self.project.c_outline(&source.name);
-                let is_missing =
-                    outline.definitions.iter().map(Definition::full_name).any(|(owner, own_name)| {
-                        let is_wanted =
-                            if classes.contains(name) { owner == Some(name) } else { own_name == name };
-                        is_wanted
-                            && !defined.contains(&(owner, own_name))
-                            && (owner.is_none() || !defined.contains(&(None, name)))
-                    });
-                if is_missing {
+                let is_missing = |(owner, own_name)| {
+                    let is_wanted = if is_class { owner == Some(name) } else { own_name == name };
+                    is_wanted
+                        && !defined.contains(&(owner, own_name))
+                        && (owner.is_none() || !defined.contains(&(None, name)))
+                };
+                if outline.definitions.iter().map(Definition::full_name).any(is_missing) {
                     defined.extend(outline.shared().map(Definition::full_name));
                     added.push(source);
                 }
@@ -226,13 +225,10 @@ impl<'p, 'a> Dependencies<'p, 'a> {
     fn is_extended_by(&self, source: &Source) -> bool {
         let names: BTreeSet<String> = self.files.iter().map(|name| base_name(name).to_lowercase()).collect();
         let repeats_definition = || {
-            let known =
-                BTreeSet::from_iter(self.outlines().flat_map(COutline::shared).map(|found| &found.signature));
-            self.project
-                .c_outline(&source.name)
-                .definitions
-                .iter()
-                .any(|found| known.contains(&found.signature))
+            let shared = self.outlines().flat_map(COutline::shared);
+            let known = BTreeSet::from_iter(shared.map(|found| &found.signature));
+            let own = &self.project.c_outline(&source.name).definitions;
+            own.iter().any(|found| known.contains(&found.signature))
         };
         includes(&source.text).any(|(path, _)| names.contains(&base_name(path).to_lowercase()))
             && !is_auxiliary(source)

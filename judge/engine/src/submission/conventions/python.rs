@@ -43,13 +43,8 @@ fn roots(entry: &str) -> Vec<String> {
     ancestors(entry).map(str::to_owned).chain(ancestors(entry).map(|folder| inside(folder, "src"))).collect()
 }
 
-/// The files that `import` loads in `importer`, in a program that imports from `roots`.
-fn resolve<'p>(
-    project: &'p Project,
-    roots: &[String],
-    importer: &str,
-    import: &Import,
-) -> Vec<&'p Source<'p>> {
+/// The files that `import` loads in the file `from`, in a program that imports from `roots`.
+fn resolve<'p>(project: &'p Project, roots: &[String], from: &str, import: &Import) -> Vec<&'p Source<'p>> {
     let in_root = |root: &str, module: &str| -> Vec<&Source> {
         let named = import.names.iter().map(|name| inside(module, name));
         let packages = ancestors(module).filter(|package| !package.is_empty());
@@ -58,7 +53,7 @@ fn resolve<'p>(
         files.filter_map(|file| project.source(&inside(root, &file))).collect()
     };
     if import.level > 0 {
-        let package = ancestors(importer).nth(import.level - 1);
+        let package = ancestors(from).nth(import.level - 1);
         return package.map(|package| in_root(package, &import.module)).unwrap_or_default();
     }
     let below_wrapper = wrapper_names(project).find(|name| paths::is_within(&import.module, name));
