@@ -70,9 +70,8 @@ impl Grader<'_, '_> {
 
     /// One `JE` makes the whole judgement an error, though the other tests' results are kept for the next run.
     fn judge(&self, submission: &Submission, key: &str) -> Result<(SpooledJudgement, Work), JudgingError> {
-        let (judgement, ran) = self
-            .store
-            .with_transcript(key, |transcript| self.prepared.judge_submission(submission, transcript))?;
+        let judge = |transcript: &mut _| self.prepared.judge_submission(submission, transcript);
+        let (judgement, ran) = self.store.with_transcript(key, judge)?;
         for test in judgement.tests().filter(|_| judgement.summary().verdict == Verdict::JudgeError) {
             let test = test?;
             if test.verdict == Verdict::JudgeError {

@@ -115,9 +115,7 @@ fn grades(store: &Store, students: &[Graded], groups: &[&str], out: &mut dyn Wri
     let usual_max = students.iter().find_map(|student| student.max_score);
     for student in students {
         let mark = stored(store, &student.id)?;
-        let earned = |group: &&str| {
-            figure(mark.groups.iter().find(|(name, _)| name == group).map(|(_, score)| *score))
-        };
+        let earned = |group: &&str| Some(mark.groups.iter().find(|(name, _)| name == group)?.1);
         let cells = [
             inert(&student.id),
             inert(&student.name),
@@ -127,7 +125,7 @@ fn grades(store: &Store, students: &[Graded], groups: &[&str], out: &mut dyn Wri
             if student.late { "yes" } else { "" }.to_owned(),
             inert(&student.note),
         ];
-        writer.write_record(cells.into_iter().chain(groups.iter().map(earned)))?;
+        writer.write_record(cells.into_iter().chain(groups.iter().map(earned).map(figure)))?;
     }
     writer.flush()
 }

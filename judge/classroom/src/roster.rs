@@ -94,13 +94,7 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
     let separator = starts.iter().flatten().max_by_key(fitness).map_or(b',', |start| start.separator);
     let table = text.table(separator, usize::MAX)?;
     let width = (0..table.height()).map(|row| table.width(row)).max().unwrap_or(0);
-    let layout = match headings(&table) {
-        Some(layout) => layout,
-        None => {
-            check_first_row(&table, width)?;
-            Layout { first_row: 0, logins: vec![0], names: (1..width).collect(), has_only_names: false }
-        }
-    };
+    let layout = headings(&table).map_or_else(|| without_headings(&table, width), Ok)?;
 
     let mut roster = Roster { people: Vec::new(), other_ids: Vec::new() };
     // The row, the name and the other ids of each login.
@@ -147,10 +141,11 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
     if roster.people.is_empty() { Err("it lists nobody".to_owned()) } else { Ok(roster) }
 }
 
-/// Refuses a table without known headings if its first row looks like headings, and not like the other rows.
-fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
+/// Takes the first column for the logins. It refuses a first row that looks like headings, and not like the other rows.
+fn without_headings(table: &Table, width: usize) -> Result<Layout, String> {
+    let layout = Layout { first_row: 0, logins: vec![0], names: (1..width).collect(), has_only_names: false };
     let mut rows = (0..table.height()).filter(|&row| !table.cell(row, 0).is_empty());
-    let Some(first) = rows.next() else { return Ok(()) };
+    let Some(first) = rows.next() else { return Ok(layout) };
     let others: Vec<usize> = rows.collect();
     let stands_out = |column: usize, has: fn(&str) -> bool| {
         !has(&table.cell(first, column)) && others.iter().all(|&row| has(&table.cell(row, column)))
@@ -169,7 +164,7 @@ fn check_first_row(table: &Table, width: usize) -> Result<(), String> {
             first + 1
         ));
     }
-    Ok(())
+    Ok(layout)
 }
 
 /// Finds the row of headings. A title above it may hold one of their words, so the row with the most of them is taken.

@@ -65,6 +65,7 @@ pub fn may_be_source(path: &str) -> bool {
     !is_installed(path) && !base_name(path).starts_with('.')
 }
 
-pub(crate) fn base_name(path: &str) -> &str {
+/// The last part of a path.
+pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

@@ -70,9 +70,9 @@ pub mod internal {
         check_test_data, compare, generate_seeds, rebuild_test_data, stale_data, stress, verify,
     };
     pub use crate::ignored::{
-        is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
+        base_name, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
     };
     pub use crate::parallel::CorePool;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, solve};
-    pub use crate::submission::{JudgingError, Room, Tie};
+    pub use crate::submission::{JudgingError, Room, Tie, stem};
 }

@@ -26,7 +26,7 @@ pub(crate) struct Download<'a> {
     /// The files and folders that are no student's.
     pub(crate) ignored: Vec<String>,
     container: Container,
-    /// It is there if each hand-in has files for several problems of a set.
+    /// Only a download in which each hand-in has files for several problems of a set has a filter.
     filter: Option<&'a ProblemFilter>,
 }
 

@@ -101,7 +101,7 @@ impl<R: Read> Read for LimitedReader<'_, R> {
     }
 }
 
-/// Gives a function the contents of one file.
+/// Opens one file, and calls the given function with a reader of its contents.
 type Contents<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut dyn Read) -> io::Result<()>) -> io::Result<()>;
 
 impl Unpacker<'_> {
@@ -251,16 +251,13 @@ fn is_archive(path: &str) -> bool {
 fn copy(from: impl Read, to: &mut impl Write) -> io::Result<usize> {
     let mut from = BufReader::with_capacity(1 << 16, from);
     let mut headers = 0;
-    loop {
-        let chunk = from.fill_buf()?;
-        if chunk.is_empty() {
-            return Ok(headers);
-        }
+    while let chunk @ [_, ..] = from.fill_buf()? {
         headers += memchr::memmem::find_iter(chunk, b"PK\x01\x02").count();
         to.write_all(chunk)?;
         let length = chunk.len();
         from.consume(length);
     }
+    Ok(headers)
 }
 
 fn too_large() -> Error {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use judge_engine::internal::{base_name, stem};
+
 use super::hand_in::{File, archive_stem};
 use crate::container::{Entry, Kind};
 
@@ -111,12 +113,4 @@ fn mentioned(files: &[File], names: BTreeMap<&str, usize>, separates: fn(char) -
         found.extend(file.text().split(separates).filter_map(|piece| names.get(piece).copied()));
     }
     found
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-fn stem(path: &str) -> &str {
-    base_name(path).rsplit_once('.').map_or(base_name(path), |(stem, _)| stem)
 }

@@ -62,7 +62,7 @@ pub fn grade_set(
     let mut outcomes = Vec::new();
     for (own, placing) in class.iter().zip(&standings) {
         store.put(&own.total(set, placing), &totals_page(set, placing))?;
-        outcomes.push(outcome(set, own, placing, &summaries));
+        outcomes.push(outcome(set, own, placing.total.is_some(), &summaries));
     }
 
     standings.sort_by_key(|placing| placing.rank.unwrap_or(usize::MAX));
@@ -107,12 +107,7 @@ fn own_downloads(set: &ProblemSet, request: &Request) -> Option<Vec<Option<PathB
 }
 
 /// Sums up what this run did for a student, as the most that it did in any problem.
-fn outcome(
-    set: &ProblemSet,
-    own: &StudentMarks,
-    placing: &Placing,
-    summaries: &[Option<Summary>],
-) -> Outcome {
+fn outcome(set: &ProblemSet, own: &StudentMarks, has_total: bool, summaries: &[Option<Summary>]) -> Outcome {
     let mut work = Work::Absent;
     let mut is_stale = false;
     for ((member, mark), summary) in set.members.iter().zip(&own.marks).zip(summaries) {
@@ -130,10 +125,10 @@ fn outcome(
             (work, _) => work,
         };
     }
-    if placing.total.is_none() && !matches!(work, Work::Absent | Work::Failed(_)) {
+    if !has_total && !matches!(work, Work::Absent | Work::Failed(_)) {
         work = Work::Refused;
     }
-    Outcome { id: placing.id.clone(), work, is_stale }
+    Outcome { id: own.student.id.clone(), work, is_stale }
 }
 
 fn write_standings(set: &ProblemSet, standings: &[Placing], out: &mut dyn Write) -> io::Result<()> {

@@ -27,9 +27,8 @@ impl Headings {
 
     /// The columns that have any of these headings, from left to right.
     pub(crate) fn all(&self, known: &str) -> Vec<usize> {
-        (0..self.written.len())
-            .filter(|&column| known.split(',').any(|name| name == self.normalised[column]))
-            .collect()
+        let is_known = |&column: &usize| known.split(',').any(|name| name == self.normalised[column]);
+        (0..self.written.len()).filter(is_known).collect()
     }
 
     pub(crate) fn first(&self, known: &str) -> Option<usize> {

@@ -28,6 +28,7 @@ use self::files::{Collector, Files, Found};
 pub use self::hand_in::HandIn;
 use self::layout::HashedTree;
 pub(crate) use self::layout::Layout;
+pub use self::paths::stem;
 use self::project::{Project, Source, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};

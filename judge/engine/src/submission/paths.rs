@@ -54,11 +54,8 @@ impl<'t> Finder<'t> {
     /// Whether the path of any file, as seen from `folder`, starts with `written`.
     pub(super) fn has_start(&self, folder: &str, written: &str) -> bool {
         let start = join(folder, &written.replace('\\', "/")).unwrap_or_default().to_lowercase();
-        let is_found = self
-            .by_lower_case
-            .range(start.clone()..)
-            .next()
-            .is_some_and(|(path, _)| path.starts_with(&start));
+        let next = self.by_lower_case.range(start.clone()..).next();
+        let is_found = next.is_some_and(|(path, _)| path.starts_with(&start));
         is_found && !start.is_empty() && start != folder.to_lowercase()
     }
 }
@@ -120,7 +117,8 @@ pub(super) fn distance(from: &str, to: &str) -> (usize, usize) {
     (below(shared, from).matches('/').count(), below(shared, to).matches('/').count())
 }
 
-pub(super) fn stem(path: &str) -> &str {
+/// The name of a file, without its folders and its ending.
+pub fn stem(path: &str) -> &str {
     base_name(path).rsplit_once('.').map_or(base_name(path), |(stem, _)| stem)
 }
 
