@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::language::Language;
 use super::settings::{Format, LimitChanges, SETTINGS_LIMIT, Text};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text::Document;
 
 const DEFAULTS: &str = include_str!("../../../../config.toml");
@@ -50,7 +50,7 @@ pub(crate) struct CacheSettings {
 
 impl Config {
     /// The defaults, changed by the file at `path` if one is given.
-    pub fn load(path: Option<&Path>) -> Result<Self, Error> {
+    pub fn load(path: Option<&Path>) -> Result<Self> {
         let limits = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
         let cache = CacheSettings::default();
         let mut config = Self { isolation: None, cache, limits, compile_limits: limits, languages: vec![] };
@@ -68,7 +68,7 @@ impl Config {
         &BUILT_IN
     }
 
-    fn apply(&mut self, name: &str, text: &str) -> Result<(), Error> {
+    fn apply(&mut self, name: &str, text: &str) -> Result<()> {
         let file: ConfigFile = Text::new(name, text.to_owned()).toml()?;
         self.isolation = file.isolation.or(self.isolation);
         self.cache.folder = file.cache.folder.or(self.cache.folder.take());
@@ -87,7 +87,7 @@ impl Config {
     }
 
     /// The language with this id, name or alias, in any case.
-    pub(crate) fn language(&self, name: &str) -> Result<&Language, Error> {
+    pub(crate) fn language(&self, name: &str) -> Result<&Language> {
         let by_id = self.languages.iter().find(|language| language.id == name);
         by_id.or_else(|| self.languages.iter().find(|language| language.is_called(name))).ok_or_else(|| {
             let mut ids: Vec<&str> = self.languages.iter().map(|language| language.id.as_str()).collect();

@@ -6,7 +6,7 @@ use judge_sandbox::{Cancel, Error as SandboxError, Isolation, Runner};
 
 use super::file::Config;
 use super::options::Options;
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 const UNCONFINED: &str = "To judge code that you trust without confinement, add --isolation none.";
 
@@ -17,12 +17,12 @@ pub(crate) fn is_acceptable(tier: Isolation, wanted: Option<Isolation>) -> bool 
 
 /// The tier that would confine a submission, or why none can. The program's `main` must have called
 /// [`crate::serve_if_supervisor`].
-pub fn confinement(config: &Config, options: &Options) -> Result<Isolation, Error> {
+pub fn confinement(config: &Config, options: &Options) -> Result<Isolation> {
     Ok(strongest_runner(options.isolation.or(config.isolation), &options.cancel)?.isolation())
 }
 
 /// A runner of the strongest acceptable tier that works.
-pub(crate) fn strongest_runner(wanted: Option<Isolation>, cancel: &Cancel) -> Result<Runner, Error> {
+pub(crate) fn strongest_runner(wanted: Option<Isolation>, cancel: &Cancel) -> Result<Runner> {
     let mut obstacles = String::new();
     for &tier in Isolation::ALL.iter().filter(|&&tier| is_acceptable(tier, wanted)) {
         match try_tier(tier, cancel)? {
@@ -36,7 +36,7 @@ pub(crate) fn strongest_runner(wanted: Option<Isolation>, cancel: &Cancel) -> Re
 }
 
 /// The inner error says why this host does not allow the tier.
-pub(crate) fn try_tier(tier: Isolation, cancel: &Cancel) -> Result<Result<Runner, String>, Error> {
+pub(crate) fn try_tier(tier: Isolation, cancel: &Cancel) -> Result<Result<Runner, String>> {
     match Runner::new(tier, cancel.clone()) {
         Ok(runner) => Ok(Ok(runner)),
         // Some hosts kill a process for a system call that they forbid.

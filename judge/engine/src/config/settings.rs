@@ -11,7 +11,7 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::units::{parse_size, parse_time};
 
 /// The most that is read of a settings file, a statement or a harness.
@@ -29,7 +29,7 @@ impl Text {
         Self { name: name.to_string(), text }
     }
 
-    pub(crate) fn toml<T: DeserializeOwned>(&self) -> Result<T, Error> {
+    pub(crate) fn toml<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Header {
             format: Option<u32>,

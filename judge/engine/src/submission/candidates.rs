@@ -8,7 +8,7 @@ use super::paths::{ancestors, below, folder_of, stem};
 use super::project::{Project, Source};
 use super::{conventions, planning, purpose};
 use crate::config::Language;
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Key;
 use crate::ignored::base_name;
 
@@ -158,7 +158,7 @@ impl<'p, 'a> EntryFiles<'p, 'a> {
 pub(super) fn ranked<'a>(
     project: &Project<'_, 'a>,
     mut sources: Vec<&Source<'a>>,
-) -> Result<Vec<Candidate<'a>>, Error> {
+) -> Result<Vec<Candidate<'a>>> {
     let has_usual_name = |source: &Source| {
         let name = stem(&source.name).trim_matches('_').to_lowercase();
         ["main", "solution"].contains(&name.as_str())

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::paths;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored;
 use crate::text::{read_up_to, too_large};
@@ -75,7 +75,7 @@ struct Entry<T> {
 }
 
 impl Collector<'_> {
-    pub(super) fn read(&self) -> Result<Found, Error> {
+    pub(super) fn read(&self) -> Result<Found> {
         if self.submission.is_dir() {
             return self.read_folder().map(Found::Tree);
         }
@@ -89,11 +89,11 @@ impl Collector<'_> {
     }
 
     /// Like [`Self::read`], for a file or a zip that is in memory.
-    pub(super) fn read_bytes(&self, bytes: &[u8]) -> Result<Found, Error> {
+    pub(super) fn read_bytes(&self, bytes: &[u8]) -> Result<Found> {
         self.read_stream(Cursor::new(bytes), bytes.len() as u64, bytes)
     }
 
-    fn read_stream(&self, stream: impl Read + Seek, size: u64, start: &[u8]) -> Result<Found, Error> {
+    fn read_stream(&self, stream: impl Read + Seek, size: u64, start: &[u8]) -> Result<Found> {
         let ending = self.submission.extension().unwrap_or_default();
         if start.starts_with(b"PK\x03\x04") || ending.eq_ignore_ascii_case("zip") {
             return self.read_zip(stream).map(Found::Tree);
@@ -105,10 +105,7 @@ impl Collector<'_> {
     }
 
     /// Like [`Self::read`], for files that are in memory.
-    pub(super) fn collect<'f>(
-        &self,
-        files: impl IntoIterator<Item = (&'f str, &'f [u8])>,
-    ) -> Result<Files, Error> {
+    pub(super) fn collect<'f>(&self, files: impl IntoIterator<Item = (&'f str, &'f [u8])>) -> Result<Files> {
         let mut entries = Vec::new();
         for (stated, bytes) in files {
             let name = self.inner_name(stated, "submission")?;
@@ -117,7 +114,7 @@ impl Collector<'_> {
         self.gather(entries, |bytes, limit| read_up_to(*bytes, bytes.len() as u64, limit))
     }
 
-    fn read_folder(&self) -> Result<Files, Error> {
+    fn read_folder(&self) -> Result<Files> {
         let top = self.submission.canonicalize().map_err(|error| self.error(error))?;
         let name_of = |path: &Path| plain_name(path.strip_prefix(&top).unwrap_or(path));
         let is_entered = |entry: &walkdir::DirEntry| {
@@ -149,7 +146,7 @@ impl Collector<'_> {
         Ok(files)
     }
 
-    fn read_zip(&self, stream: impl Read + Seek) -> Result<Files, Error> {
+    fn read_zip(&self, stream: impl Read + Seek) -> Result<Files> {
         let damaged = |error: zip::result::ZipError| self.error(format!("cannot read the zip: {error}"));
         let mut archive = ZipArchive::new(stream).map_err(damaged)?;
         let mut entries = Vec::new();
@@ -172,7 +169,7 @@ impl Collector<'_> {
         &self,
         mut entries: Vec<Entry<T>>,
         mut read: impl FnMut(&T, ByteSize) -> io::Result<Option<Vec<u8>>>,
-    ) -> Result<Files, Error> {
+    ) -> Result<Files> {
         let listed = entries.len();
         let names: BTreeSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
         entries.retain(|entry| !ignored::is_tool_made(&entry.name, &|path| names.contains(path)));
@@ -226,7 +223,7 @@ impl Collector<'_> {
         Ok(Files { tree: tree.collect(), wrapper, left_out: files.left_out })
     }
 
-    fn inner_name(&self, stated: &str, container: &str) -> Result<String, Error> {
+    fn inner_name(&self, stated: &str, container: &str) -> Result<String> {
         let path = Path::new(stated);
         if path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             Ok(plain_name(path))

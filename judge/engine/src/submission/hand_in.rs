@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::{Collector, Found, Room};
 use super::paths;
 use crate::config::LanguageSummary;
-use crate::error::Error;
+use crate::error::Result;
 use crate::ignored::base_name;
 
 /// What fits into one request to a service, beside the sources.
@@ -30,14 +30,14 @@ pub struct HandIn {
 
 impl HandIn {
     /// Adds the file at `path`, or the files of the folder or zip there if any is a source in these `languages`.
-    pub fn add_path(&mut self, path: &Path, languages: &[LanguageSummary]) -> Result<(), Error> {
+    pub fn add_path(&mut self, path: &Path, languages: &[LanguageSummary]) -> Result<()> {
         let is_source = &|name: &str| is_source(name, languages);
         self.add(Collector { submission: path, is_source, room: ROOM }.read()?, languages);
         Ok(())
     }
 
     /// Like [`Self::add_path`], for a file or a zip that is in memory.
-    pub fn add_bytes(&mut self, name: &str, data: &[u8], languages: &[LanguageSummary]) -> Result<(), Error> {
+    pub fn add_bytes(&mut self, name: &str, data: &[u8], languages: &[LanguageSummary]) -> Result<()> {
         let is_source = &|name: &str| is_source(name, languages);
         let collector = Collector { submission: Path::new(name), is_source, room: ROOM };
         self.add(collector.read_bytes(data)?, languages);

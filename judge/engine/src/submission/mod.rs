@@ -32,7 +32,7 @@ pub use self::paths::stem;
 use self::project::{Project, Source, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::problem::{Problem, Sources};
@@ -61,7 +61,7 @@ impl<'a> Submission<'a> {
         config: &'a Config,
         problem: &'a Problem,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
         let is_source = &|name: &str| Self::wants(config, options, name);
         let mut files = match (Collector { submission: path, is_source, room: Room::USUAL }).read()? {
@@ -87,7 +87,7 @@ impl<'a> Submission<'a> {
         mut tree: Tree,
         config: &'a Config,
         problem: Option<&'a Problem>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let name = origin.location.to_string();
         let language = origin.language_of(&tree).map(str::to_owned);
         if let Some(language) = &language {
@@ -113,17 +113,13 @@ impl<'a> Submission<'a> {
         config: &'a Config,
         problem: Option<&'a Problem>,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let is_source = &|name: &str| Self::wants(config, options, name);
         let files = Collector { submission: Path::new(name), is_source, room: Room::USUAL }.collect(files)?;
         Self::detect(name, files, config, problem, options)
     }
 
-    pub(crate) fn of_hand_in(
-        hand_in: &HandIn,
-        config: &'a Config,
-        problem: &'a Problem,
-    ) -> Result<Self, Error> {
+    pub(crate) fn of_hand_in(hand_in: &HandIn, config: &'a Config, problem: &'a Problem) -> Result<Self> {
         let HandIn { language, entry, left_out, .. } = hand_in;
         let options = Options { language: language.clone(), entry: entry.clone(), ..Options::default() };
         let chosen = language.as_deref().map(|name| config.language(name)).transpose()?;
@@ -187,7 +183,7 @@ impl<'a> Submission<'a> {
         config: &'a Config,
         problem: Option<&'a Problem>,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let refusal = |cause: String| Error::file(title, cause);
         let languages = languages(config, options);
         let tree = HashedTree::new(prepared(files.tree, &languages));

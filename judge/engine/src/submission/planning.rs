@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::paths::{ancestors, below, inside, is_within};
 use super::project::{Project, Source, Start, belongs_to};
 use crate::config::{Conventions, Language};
-use crate::error::Error;
+use crate::error::Result;
 use crate::hash::Tree;
 use crate::problem::Problem;
 use crate::text;
@@ -18,7 +18,7 @@ type Plan<'a> = (&'a Language, Vec<Layout>);
 
 /// A file gives two programs if it has both a `main` and the harness's function, and the problem takes either kind.
 /// Macros can hide what a file defines, so the layouts with a harness may be followed by those without.
-pub(super) fn programs<'a>(project: &Project<'_, 'a>, source: &Source<'a>) -> Result<Vec<Plan<'a>>, Error> {
+pub(super) fn programs<'a>(project: &Project<'_, 'a>, source: &Source<'a>) -> Result<Vec<Plan<'a>>> {
     let whole = || complete(project, Start { source, harness: None });
     let Some(problem) = project.problem.filter(|problem| problem.harness(&source.language.id).is_some())
     else {
@@ -40,11 +40,7 @@ pub(super) fn programs<'a>(project: &Project<'_, 'a>, source: &Source<'a>) -> Re
     })
 }
 
-fn with_harness<'a>(
-    project: &Project<'_, 'a>,
-    source: &Source<'a>,
-    problem: &Problem,
-) -> Result<Plan<'a>, Error> {
+fn with_harness<'a>(project: &Project<'_, 'a>, source: &Source<'a>, problem: &Problem) -> Result<Plan<'a>> {
     let language = source.language;
     let folder = project.source_folder(language);
     let ending = &language.extensions()[0];
