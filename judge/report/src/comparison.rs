@@ -8,7 +8,7 @@ use crate::text::{one_line, out_of};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Table {
-    /// What it shows.
+    /// The title stands above the table.
     pub title: &'static str,
     /// A heading that starts with `>` marks a column of numbers.
     pub headings: Vec<String>,
@@ -42,11 +42,10 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
         } else {
             leader.score < trailer.score
         };
+        let leads_by_mark = duel.lead <= 0.0 && leader.score > trailer.score;
         let finding = match duel.is_significant() {
             _ if is_total_worse => "test by test, though the other has the better total",
-            false if duel.lead <= 0.0 && leader.score > trailer.score => {
-                "by its mark, as its tests are worth more"
-            }
+            false if leads_by_mark => "by its mark, as its tests are worth more",
             true => "beyond noise",
             false if duel.wins + duel.losses == 0 => "no difference",
             false => "could be noise",
@@ -61,14 +60,11 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
         let scores = band.relative.iter().copied().map(percent);
         [sizes, band.tests.to_string()].into_iter().chain(scores).collect()
     };
-    let table = |title, headings: &str, rows| Table {
-        title,
-        headings: headings.split('|').map(str::to_owned).collect(),
-        rows,
-    };
+    let split = |headings: &str| headings.split('|').map(str::to_owned).collect();
+    let table = |title, headings, rows| Table { title, headings: split(headings), rows };
     let totals = contestants.iter().zip(&names).map(total).collect();
-    let mut by_size =
-        table("Relative score by size of input", "input|>tests", comparison.bands.iter().map(band).collect());
+    let bands = comparison.bands.iter().map(band).collect();
+    let mut by_size = table("Relative score by size of input", "input|>tests", bands);
     by_size.headings.extend(names.iter().map(|name| format!(">{name}")));
     let pairs = comparison.duels.iter().map(pair).collect();
     let mut tables = vec![
@@ -80,7 +76,7 @@ pub fn tables(comparison: &Comparison) -> Vec<Table> {
     tables
 }
 
-/// The contestants' paths, without the folders that they are all in.
+/// Gives the submissions' paths, without the folders that they are all in.
 pub(crate) fn short_names(comparison: &Comparison) -> Vec<String> {
     let names: Vec<&str> = comparison.contestants.iter().map(|one| one.name.trim_end_matches('/')).collect();
     let first = names.first().copied().unwrap_or_default();

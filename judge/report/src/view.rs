@@ -23,12 +23,12 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The view of `judgement`, which has test data only if it was made with `keep_data`.
+    /// Makes a view of `judgement`, which has test data only if it was made with `keep_data`.
     pub fn new(judgement: &'a SpooledJudgement, shows_hidden: bool) -> Self {
         Self { judgement, shows_hidden, conceals: !shows_hidden }
     }
 
-    /// The view of a record that was stored for this very reader, and so has been concealed already.
+    /// Makes a view of a record that was stored for this very reader, and so has been concealed already.
     #[doc(hidden)]
     pub fn of_record(judgement: &'a SpooledJudgement, shows_hidden: bool) -> Self {
         Self { judgement, shows_hidden, conceals: false }
@@ -66,9 +66,8 @@ impl<'a> View<'a> {
     /// Lists each group with its [`Self::tests`].
     pub(crate) fn groups(self) -> impl Iterator<Item = Result<(&'a GroupResult, Vec<Numbered>), Error>> {
         let mut tests = self.tests().enumerate().map(|(index, test)| Ok((index, test?)));
-        self.judgement
-            .groups()
-            .map(move |(group, count)| Ok((group, tests.by_ref().take(count).collect::<Result<_, Error>>()?)))
+        let mut next = move |count| tests.by_ref().take(count).collect::<Result<_, Error>>();
+        self.judgement.groups().map(move |(group, count)| Ok((group, next(count)?)))
     }
 }
 

@@ -22,6 +22,7 @@ use crate::tls;
 
 /// The client waits this long for a server that is away, as for a restart.
 const TIMEOUT: Duration = Duration::from_secs(60);
+const RETRY: Duration = Duration::from_millis(500);
 const SILENCE: Duration = Duration::from_secs(30);
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -44,11 +45,9 @@ impl Client {
         judge_sandbox::keep_lookups_built_in();
         let base = server.trim_end_matches('/').to_owned();
         let uri = base.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
-        let uri =
-            uri.ok_or_else(|| Error::Request("--server must start with http:// or https://".to_owned()))?;
+        let uri = uri.ok_or_else(|| Error::Request("--server must start with http:// or https://".into()))?;
         if token.trim().is_empty() || !token.trim().bytes().all(|byte| byte.is_ascii_graphic()) {
-            let cause = "the token is empty, or has a character that no token has";
-            return Err(Error::Request(cause.to_owned()));
+            return Err(Error::Request("the token is empty, or has a character that no token has".into()));
         }
         // A redirect could lead the token elsewhere.
         let mut config = Agent::config_builder()
@@ -59,8 +58,8 @@ impl Client {
             .timeout_send_body(Some(UPLOAD))
             .timeout_per_read(Some(SILENCE));
         if uri.scheme_str() == Some("https") {
-            let roots: Vec<_> =
-                tls::authorities(None)?.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
+            let roots = tls::authorities(None)?;
+            let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
             let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(tls::provider());
             config = config.tls_config(tls.root_certs(RootCerts::new_with_certs(&roots)).build());
         }
@@ -82,11 +81,11 @@ impl Client {
         // The random key ensures that it is stored only once, however often it is sent.
         let body = compact(SubmitRequest::new(problem, &hand_in, random::<16>()?));
         let post = |_: &mut Instant| {
-            let request =
-                self.agent.post(self.address("submissions")).header("authorization", &self.authorization);
-            successful(request.content_type("application/json").send(&body)).and_then(document)
+            let request = self.agent.post(self.address("submissions")).content_type("application/json");
+            successful(request.header("authorization", &self.authorization).send(&body)).and_then(document)
         };
         let stored: Stored = self.retry(post).map_err(|error| match error {
+            // A refusal comes only as text, which names the API's keys where the user has given flags.
             Error::Request(cause) => {
                 let cause = cause.replace("`language`", "--language").replace("`entry`", "--entry");
                 refused(cause.strip_prefix("the submission: ").unwrap_or(&cause))
@@ -96,7 +95,7 @@ impl Client {
         Ok(stored.id)
     }
 
-    /// The address of a submission's page.
+    /// Gives the address of a submission's page.
     pub fn page(&self, id: i64) -> String {
         format!("{}/submissions/{id}", self.base)
     }
@@ -109,16 +108,14 @@ impl Client {
             for line in BufReader::new(stream.take(MOST_BYTES)).lines() {
                 let line = line.map_err(|error| Failure::Temporary(error.to_string()))?;
                 *heard = Instant::now();
-                match line.split_once(": ") {
-                    Some(("event", event)) => name = event.to_owned(),
-                    Some(("data", data)) => {
-                        let cut_off = |_| Failure::Temporary("it was cut off".to_owned());
-                        let data = serde_json::from_str(data).map_err(cut_off)?;
-                        if let Some(result) = read_event(&name, data, listener) {
-                            return Ok(result);
-                        }
+                if let Some(event) = line.strip_prefix("event: ") {
+                    name = event.to_owned();
+                } else if let Some(data) = line.strip_prefix("data: ") {
+                    let cut_off = |_| Failure::Temporary("it was cut off".to_owned());
+                    let data = serde_json::from_str(data).map_err(cut_off)?;
+                    if let Some(result) = read_event(&name, data, listener) {
+                        return Ok(result);
                     }
-                    _ => {}
                 }
             }
             Err(Failure::Temporary("it closed the connection".to_owned()))
@@ -132,9 +129,7 @@ impl Client {
         let mut heard = Instant::now();
         loop {
             match attempt(&mut heard) {
-                Err(Failure::Temporary(_)) if heard.elapsed() < TIMEOUT => {
-                    std::thread::sleep(Duration::from_millis(500))
-                }
+                Err(Failure::Temporary(_)) if heard.elapsed() < TIMEOUT => std::thread::sleep(RETRY),
                 outcome => return outcome.map_err(|failure| self.error(failure)),
             }
         }
@@ -174,8 +169,7 @@ fn successful(response: Result<Response<Body>, ureq::Error>) -> Result<Response<
 fn document<T: DeserializeOwned>(response: Response<Body>) -> Result<T, Failure> {
     let bytes = response.into_body().with_config().limit(MOST_BYTES).read_to_vec();
     let bytes = bytes.map_err(|error| Failure::Temporary(error.to_string()))?;
-    let not_a_judge =
-        |_| Failure::Final(Error::Request("what answers at --server is not a judge".to_owned()));
+    let not_a_judge = |_| Failure::Final(Error::Request("what answers at --server is not a judge".into()));
     serde_json::from_slice(&bytes).map_err(not_a_judge)
 }
 

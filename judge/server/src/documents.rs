@@ -64,7 +64,7 @@ judge_report::documents! {
         max_score: Option<Score> = submission.points().1.map(Score),
     }
 
-    /// The event `test`, which has only what a student may know of any test.
+    /// The event `test` has only what a student may know of any test.
     #[derive(Deserialize)]
     pub(crate) struct TestEvent from (test: &TestDocument) {
         name: String = test.name.clone(),
@@ -143,9 +143,8 @@ impl Files {
     pub(crate) fn of(hand_in: &HandIn) -> Self {
         let file = |name: &String, content, encoding| File { name: name.clone(), content, encoding };
         let texts = hand_in.files.iter().map(|(name, text)| file(name, text.clone(), None));
-        let binary =
-            |(name, bytes): &(_, _)| file(name, BASE64_STANDARD.encode(bytes), Some(Encoding::Base64));
-        Self(texts.chain(hand_in.binary_files.iter().map(binary)).collect())
+        let encoded = hand_in.binary_files.iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes)));
+        Self(texts.chain(encoded.map(|(name, text)| file(name, text, Some(Encoding::Base64)))).collect())
     }
 
     pub(crate) fn into_hand_in(self) -> Result<HandIn, String> {

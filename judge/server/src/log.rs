@@ -9,16 +9,15 @@ use tracing::Level;
 
 const MOST_WAITING_LINES: usize = 10_000;
 
-static DROPPED: AtomicU64 = AtomicU64::new(0);
+pub(crate) static DROPPED_LINES: AtomicU64 = AtomicU64::new(0);
 
 /// The running log. When it is dropped, the lines that are waiting get a second to be written.
 pub struct Log {
-    lines: Lines,
+    /// An empty line ends the thread that writes them.
+    lines: SyncSender<Vec<u8>>,
     ended: Receiver<()>,
 }
 
-/// An empty line ends the writer.
-#[derive(Clone)]
 struct Lines(SyncSender<Vec<u8>>);
 
 /// Starts the log. A line is JSON if `as_json`, or else words and `key=value`. `is_verbose` logs every request.
@@ -31,7 +30,7 @@ pub fn start_log(as_json: bool, is_verbose: bool) -> Log {
         }
         drop(alive);
     });
-    let lines = Lines(sender.clone());
+    let lines = sender.clone();
     let format = tracing_subscriber::fmt()
         .with_writer(move || Lines(sender.clone()))
         .with_max_level(if is_verbose { Level::DEBUG } else { Level::INFO })
@@ -41,14 +40,10 @@ pub fn start_log(as_json: bool, is_verbose: bool) -> Log {
     Log { lines, ended }
 }
 
-pub(crate) fn dropped_lines() -> u64 {
-    DROPPED.load(Ordering::Relaxed)
-}
-
 impl Write for Lines {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         if self.0.try_send(line.to_vec()).is_err() {
-            DROPPED.fetch_add(1, Ordering::Relaxed);
+            DROPPED_LINES.fetch_add(1, Ordering::Relaxed);
         }
         Ok(line.len())
     }
@@ -60,7 +55,7 @@ impl Write for Lines {
 
 impl Drop for Log {
     fn drop(&mut self) {
-        let _ = self.lines.0.try_send(Vec::new());
+        let _ = self.lines.try_send(Vec::new());
         let _ = self.ended.recv_timeout(Duration::from_secs(1));
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use judge_engine::Error;
 use tracing::info;
 
-use crate::http;
-use crate::problems::{Follower, Publisher, ServedProblems};
+use crate::http::{App, Server};
+use crate::problems::{Publisher, ServedProblems, follow};
 use crate::settings::{Machine, Service};
 use crate::worker::Worker;
 
@@ -18,13 +18,13 @@ pub fn serve(
     ready: impl FnOnce(SocketAddr) -> Result<(), Error>,
 ) -> Result<(), Error> {
     judge_sandbox::keep_lookups_built_in();
-    let unusable =
-        |error: std::io::Error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
+    let unusable = |error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
     let listener = TcpListener::bind(&service.listen).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
     let publisher = Arc::new(Publisher::open(machine.clone(), service.problems.clone())?);
     let worker = service.has_worker.then(|| Worker::new(machine, &publisher.problems)).transpose()?;
-    let server = http::Server::new(listener, machine, Arc::clone(&publisher), service)?;
+    let server = App::new(Arc::clone(&publisher), service.clone()).and_then(|app| Server::new(listener, app));
+    let server = server.map_err(|error| Error::Failed(format!("cannot start the server: {error}")))?;
     machine.database.listen(true);
     info!(%address, database = machine.database.name(), "listening");
     ready(address)?;
@@ -43,7 +43,7 @@ pub fn work(machine: &Machine) -> Result<(), Error> {
     let worker = Worker::new(machine, &problems)?;
     machine.database.listen(false);
     std::thread::scope(|scope| {
-        scope.spawn(|| Follower::new(machine, &problems).run());
+        scope.spawn(|| follow(machine, &problems));
         worker.run();
     });
     Ok(())

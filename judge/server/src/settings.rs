@@ -77,12 +77,7 @@ impl Machine {
         // A clean-up may have removed the temporary folder itself. If it cannot be made, the engine says so.
         let _ = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
         let private = Vec::from_iter(self.database.file());
-        OpenProblem::open(
-            Arc::clone(&self.config),
-            self.catalog.find(problem)?,
-            &self.options,
-            limits,
-            &private,
-        )
+        let problem = self.catalog.find(problem)?;
+        OpenProblem::open(Arc::clone(&self.config), problem, &self.options, limits, &private)
     }
 }

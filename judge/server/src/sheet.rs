@@ -41,16 +41,16 @@ pub(crate) fn grades(standings: &Standings, is_of_one_problem: bool) -> String {
 /// Lists every reason why a row may not be the student's final mark.
 fn note(standings: &Standings, placing: &Placing, is_of_one_problem: bool) -> String {
     let mut remarks = Vec::new();
-    if placing.unmarked() > 0 {
-        remarks.push(format!("{} not judged", count(placing.unmarked() as usize, "submission")));
+    let unmarked: i64 = placing.parts.iter().map(|(best, _)| best.unmarked).sum();
+    if unmarked > 0 {
+        remarks.push(format!("{} not judged", count(unmarked as usize, "submission")));
     }
     for (problem, (best, _)) in standings.problems.iter().zip(&placing.parts) {
         let Some(caveat) = caveat(best) else { continue };
-        let scale =
-            best.max_score.filter(|_| best.is_outdated).map(|max| format!(" (out of {})", points(max)));
-        remarks.push(match is_of_one_problem {
-            true => caveat.to_owned(),
-            false => format!("{problem}: {caveat}{}", scale.unwrap_or_default()),
+        remarks.push(match best.max_score {
+            _ if is_of_one_problem => caveat.to_owned(),
+            Some(max) if best.is_outdated => format!("{problem}: {caveat} (out of {})", points(max)),
+            _ => format!("{problem}: {caveat}"),
         });
     }
     for problem in &standings.missing {
@@ -60,12 +60,10 @@ fn note(standings: &Standings, placing: &Placing, is_of_one_problem: bool) -> St
 }
 
 fn sheet<'h>(headings: impl IntoIterator<Item = &'h str>, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut bytes = Vec::new();
     let headings = headings.into_iter().map(inert).collect();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
+    let mut writer = csv::Writer::from_writer(Vec::new());
     for row in std::iter::once(headings).chain(rows) {
         writer.write_record(row).expect("memory takes any bytes, and the rows are of one length");
     }
-    drop(writer);
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any bytes")).into_owned()
 }

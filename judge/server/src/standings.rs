@@ -9,7 +9,7 @@ use judge_marks::internal::{ClassScores, ranks, share_of_full, total};
 use crate::db::{Database, DbResult};
 use crate::store::Best;
 
-/// What each problem is worth in the total.
+/// Each problem is worth this much in the total.
 pub(crate) const FULL_MARKS: f64 = 100.0;
 
 pub(crate) struct Standings {
@@ -46,24 +46,18 @@ impl Standings {
             }
         }
         // An account that was made between two of the queries has no submission yet.
-        let whole = students.into_iter().filter(|(_, parts)| parts.len() == problems.len());
-        let mut placings: Vec<Placing> = whole
-            .map(|(user, parts)| {
-                let total = total(parts.iter().map(|(_, points)| *points).filter(Option::is_some));
-                Placing { rank: None, total, user, full_name: parts[0].0.full_name.clone(), parts }
-            })
-            .collect();
+        students.retain(|_, parts| parts.len() == problems.len());
+        let mut placings = Vec::new();
+        for (user, parts) in students {
+            let total = total(parts.iter().map(|(_, points)| *points).filter(Option::is_some));
+            let full_name = parts[0].0.full_name.clone();
+            placings.push(Placing { rank: None, total, user, full_name, parts });
+        }
         let ranks = ranks(placings.iter().map(|placing| (placing.total, None)));
         placings.iter_mut().zip(ranks).for_each(|(placing, rank)| placing.rank = rank);
         placings.sort_by_key(|placing| placing.rank.unwrap_or(usize::MAX));
         let problems = problems.iter().map(|opened| opened.problem().id().to_owned()).collect();
         Ok(Self { problems, missing: Vec::new(), placings })
-    }
-}
-
-impl Placing {
-    pub(crate) fn unmarked(&self) -> i64 {
-        self.parts.iter().map(|(best, _)| best.unmarked).sum()
     }
 }
 
@@ -83,7 +77,7 @@ fn credited(best: &Best) -> Option<f64> {
     best.score.filter(|_| best.merit > Some(f64::MIN))
 }
 
-/// The submission's share of full marks or, where there are none, of the best score in the class.
+/// Gives the submission's share of full marks or, where there are none, of the best score in the class.
 fn share(best: &Best, class: &ClassScores) -> f64 {
     match (credited(best), best.full_score) {
         (Some(score), Some(full)) => share_of_full(score, full, None).max(0.0),

@@ -1,4 +1,4 @@
-//! Locking and waiting.
+//! How this crate's threads take a lock, and how they sleep without missing the order to stop.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};

@@ -7,10 +7,8 @@ use judge_engine::Error;
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::CertificateDer;
 
-#[allow(
-    deprecated,
-    reason = "it lacks only post-quantum key exchange, and builds in seconds where AWS-LC takes minutes"
-)]
+// This provider lacks only post-quantum key exchange, and builds in seconds where AWS-LC takes minutes.
+#[allow(deprecated)]
 pub(crate) fn provider() -> Arc<CryptoProvider> {
     Arc::new(crypto::ring::default_provider())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use judge_engine::{Problem, Verdict};
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::parts::{badge, figure, frame};
 use crate::text::{count, one_line};
@@ -14,13 +14,13 @@ const SCRIPT: &str = include_str!("../../assets/class.js");
 const BINS: usize = 10;
 const MOST_FAILED: usize = 10;
 
-/// One student.
+/// A row of the page shows one student's result.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Row {
-    /// The platform's id.
+    /// The student's id on the course platform.
     pub id: String,
-    /// The name.
+    /// The name that the page shows for the student.
     pub name: String,
     /// The address of their page, from the class page.
     pub page: String,
@@ -43,7 +43,7 @@ pub struct Row {
 pub struct ClassPage<'a> {
     problem: &'a Problem,
     tests: &'a [&'a str],
-    links: Vec<Box<str>>,
+    links: Vec<PreEscaped<Box<str>>>,
     scores: Vec<f64>,
     /// For each test, how often it ended with each verdict but `AC` and `SKIP`.
     failures: Vec<BTreeMap<&'static str, usize>>,
@@ -69,8 +69,8 @@ impl<'a> ClassPage<'a> {
     /// Adds a student to the statistics.
     pub fn count(&mut self, row: &Row) {
         let index = self.links.len();
-        self.links
-            .push(html! { (link(row)) @if row.id != row.name { " (" (one_line(&row.id)) ")" } }.0.into());
+        let named = html! { (link(row)) @if row.id != row.name { " (" (one_line(&row.id)) ")" } };
+        self.links.push(PreEscaped(named.0.into()));
         match row.score {
             Some(score) => self.scores.push(score),
             None => self.unmarked.push((index, row.note.clone())),
@@ -165,13 +165,13 @@ impl<'a> ClassPage<'a> {
     fn unmarked(&self) -> Markup {
         html! { @if !self.unmarked.is_empty() { section {
             h2 { "Without a mark" }
-            ul #unmarked { @for (student, note) in &self.unmarked { li { (self.link(*student)) ": " (one_line(note)) } } }
+            ul #unmarked { @for (student, note) in &self.unmarked { li { (self.links[*student]) ": " (one_line(note)) } } }
         } } }
     }
 
     fn identical(&self) -> Markup {
-        let mut sets: Vec<_> =
-            self.fingerprints.chunk_by(|a, b| a.0 == b.0).filter(|set| set.len() > 1).collect();
+        let mut sets = Vec::from_iter(self.fingerprints.chunk_by(|a, b| a.0 == b.0));
+        sets.retain(|set| set.len() > 1);
         sets.sort_by_key(|set| set[0].1);
         html! { section {
             h2 { "Identical hand-ins" }
@@ -180,7 +180,7 @@ impl<'a> ClassPage<'a> {
                 " the same sources, leaving aside file names, indentation and blank lines."
             }
             ul #identical { @for set in sets { li {
-                @for (place, &(_, student)) in set.iter().enumerate() { @if place > 0 { ", " } (self.link(student)) }
+                @for (place, &(_, student)) in set.iter().enumerate() { @if place > 0 { ", " } (self.links[student]) }
             } } }
         } }
     }
@@ -191,10 +191,6 @@ impl<'a> ClassPage<'a> {
             @for test in self.tests { th.upright scope="col" { button { (one_line(test)) } } }
             th scope="col" { button { "note" } }
         } } }
-    }
-
-    fn link(&self, student: usize) -> maud::PreEscaped<&str> {
-        maud::PreEscaped(&self.links[student])
     }
 }
 

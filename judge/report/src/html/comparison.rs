@@ -8,7 +8,7 @@ use super::plot::{Axis, COLOURS, Point, plot};
 use crate::comparison::{short_names, tables};
 use crate::text::{count, one_line};
 
-/// The whole page.
+/// Writes the page with a comparison's tables and plots.
 pub fn comparison_page(problem: &Problem, comparison: &Comparison) -> String {
     let (start, end) = frame(&format!("{}: comparison", problem.id()), SHEET_STYLE, &[]);
     let cells = |row: &Vec<String>| row.iter().map(|cell| html! { (cell) }).collect();

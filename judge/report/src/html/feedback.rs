@@ -1,6 +1,6 @@
 //! The page about one submission.
 
-use judge_engine::{Error, Judgement, Problem, Replay, Verdict, show_size, show_time};
+use judge_engine::{Error, Judgement, Problem, Verdict, show_size, show_time};
 use maud::{Markup, html};
 
 use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
@@ -39,12 +39,10 @@ impl<'a> FeedbackPage<'a> {
 
     /// The page about a judgement.
     pub fn judged(&self, view: View) -> Result<String, Error> {
-        let (start, end) = match self.problem.replay() {
-            Some(Replay { script, style }) => {
-                frame(&self.title(), &[FEEDBACK_STYLE, style].concat(), &[PLAYER, script])
-            }
-            None => frame(&self.title(), FEEDBACK_STYLE, &[]),
-        };
+        let replay = self.problem.replay();
+        let style = [FEEDBACK_STYLE, replay.map_or("", |replay| replay.style)].concat();
+        let scripts = replay.map_or(Vec::new(), |replay| vec![PLAYER, replay.script]);
+        let (start, end) = frame(&self.title(), &style, &scripts);
         Ok(start + &self.heading().0 + &report(view, self.score, self.notes)? + &end)
     }
 
@@ -72,7 +70,7 @@ impl<'a> FeedbackPage<'a> {
 }
 
 /// All of a feedback page below its heading. The page that shows it must load the [`asset`](super::asset)s
-/// `page.css` and `feedback.css`, and the problem's [`Replay`] if it has one.
+/// `page.css` and `feedback.css`, and the problem's [`replay`](Problem::replay) if it has one.
 pub fn feedback_body(view: View) -> Result<String, Error> {
     report(view, None, &[])
 }

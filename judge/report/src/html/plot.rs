@@ -4,8 +4,9 @@ use maud::{Markup, html};
 
 use super::parts::figure;
 
-const SIZE: (f64, f64) = (520.0, 300.0);
-/// Left, right, top and bottom.
+const WIDTH: f64 = 520.0;
+const HEIGHT: f64 = 300.0;
+/// The margins are those on the left, the right, the top and the bottom.
 const MARGINS: [f64; 4] = [58.0, 22.0, 10.0, 44.0];
 /// Each series shows at most this many points, since more would only make the page heavy.
 const MOST_POINTS: usize = 1000;
@@ -40,9 +41,8 @@ impl Axis {
 
     /// Maps a value to 0 at the axis's low end, and to 1 at its high end.
     fn place(&self, value: f64) -> f64 {
-        let [value, low, high] =
-            [value, self.low, self.high].map(|end| if self.is_logarithmic { end.log10() } else { end });
-        (value - low) / (high - low)
+        let scaled = |value: f64| if self.is_logarithmic { value.log10() } else { value };
+        (scaled(value) - scaled(self.low)) / (scaled(self.high) - scaled(self.low))
     }
 
     fn ticks(&self) -> Vec<f64> {
@@ -61,10 +61,9 @@ impl Axis {
 /// With `is_line`, the points of each series are joined, and otherwise they are dots.
 pub(super) fn plot(title: &str, [x, y]: [&Axis; 2], series: &[Vec<Point>], is_line: bool) -> Markup {
     let [left, right, top, bottom] = MARGINS;
-    let (width, height) = SIZE;
-    let across = |value: f64| ((left + x.place(value) * (width - left - right)) * 10.0).round() / 10.0;
-    let down =
-        |value: f64| ((height - bottom - y.place(value) * (height - top - bottom)) * 10.0).round() / 10.0;
+    let rounded = |place: f64| (place * 10.0).round() / 10.0;
+    let across = |value: f64| rounded(left + x.place(value) * (WIDTH - left - right));
+    let down = |value: f64| rounded(HEIGHT - bottom - y.place(value) * (HEIGHT - top - bottom));
     let label = |tick: f64| match tick {
         1e6.. => format!("{}M", figure(tick / 1e6)),
         1e4.. => format!("{}k", figure(tick / 1e3)),
@@ -72,17 +71,17 @@ pub(super) fn plot(title: &str, [x, y]: [&Axis; 2], series: &[Vec<Point>], is_li
     };
     html! { figure {
         figcaption { (title) }
-        svg viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(title) {
+        svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
             @for tick in x.ticks() {
-                line x1=(across(tick)) x2=(across(tick)) y1=(top) y2=(height - bottom) {}
-                text x=(across(tick)) y=(height - bottom + 16.0) text-anchor="middle" { (label(tick)) }
+                line x1=(across(tick)) x2=(across(tick)) y1=(top) y2=(HEIGHT - bottom) {}
+                text x=(across(tick)) y=(HEIGHT - bottom + 16.0) text-anchor="middle" { (label(tick)) }
             }
             @for tick in y.ticks() {
-                line x1=(left) x2=(width - right) y1=(down(tick)) y2=(down(tick)) {}
+                line x1=(left) x2=(WIDTH - right) y1=(down(tick)) y2=(down(tick)) {}
                 text x=(left - 6.0) y=(down(tick) + 4.0) text-anchor="end" { (label(tick)) }
             }
-            text x=((left + width - right) / 2.0) y=(height - 6.0) text-anchor="middle" { (x.title) }
-            text transform={ "translate(14 " ((top + height - bottom) / 2.0) ") rotate(-90)" } text-anchor="middle" { (y.title) }
+            text x=((left + WIDTH - right) / 2.0) y=(HEIGHT - 6.0) text-anchor="middle" { (x.title) }
+            text transform={ "translate(14 " ((top + HEIGHT - bottom) / 2.0) ") rotate(-90)" } text-anchor="middle" { (y.title) }
             @for (number, points) in series.iter().enumerate() {
                 @let shown = points.iter().step_by(points.len().div_ceil(MOST_POINTS).max(1));
                 g class={ "series-" (number % COLOURS) } {

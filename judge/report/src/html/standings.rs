@@ -12,9 +12,9 @@ use crate::text::{count, one_line};
 pub struct Placing {
     /// Ranks start at 1, and students who are level share one. A student without a total has none.
     pub rank: Option<usize>,
-    /// The platform's id.
+    /// The student's id on the course platform.
     pub id: String,
-    /// The name.
+    /// The name that the pages show for the student.
     pub name: String,
     /// The address of their page, from the standings.
     pub page: String,

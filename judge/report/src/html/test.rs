@@ -78,13 +78,14 @@ fn excerpt(heading: &str, class: &str, excerpt: Option<&Excerpt>) -> Markup {
     let is_cut = left_out.as_u64() > 0;
     html! { div {
         h3 { (heading) }
-        // A parser drops the line end that directly follows the tag, so the text's own first one stays.
+        // A browser drops a line end that directly follows the tag. One is added there, so that the text loses none.
         pre.(class) tabindex="0" data-cut[is_cut] { "\n" (plain(text)) }
         @if is_cut { p.dim { (show_size(*left_out)) " more is left out." } }
     } }
 }
 
-/// A validator's explanation, with the lines of a diff in colour.
+/// Shows a validator's explanation, which is stored as plain text. If that holds a unified diff, the lines from the
+/// diff's header on get their colours.
 fn diff(explanation: &str) -> Markup {
     let text = plain(explanation.trim_end());
     let (picture, diff) = text.split_at(text.find("--- expected\n").unwrap_or(text.len()));

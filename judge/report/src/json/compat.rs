@@ -1,12 +1,19 @@
-//! Released functions that give or take a document as a `Value`.
+//! Released functions that the product no longer uses.
 
-use judge_engine::{Check, Error, Limits, Problem};
+use judge_engine::{Check, Error, Judgement, Limits, Problem, SpooledJudgement};
 use serde_json::{Value, json};
 
 use super::commands::{CheckDocument, Outline};
-use super::document::{Score, Versioned};
+use super::document::{Score, Versioned, print};
 use super::record::Record;
+use super::run::{Group, Run, TestDocument};
 use crate::view::View;
+
+/// The document of `judge run`, in one piece.
+pub fn judgement(judgement: &Judgement) -> String {
+    let groups = judgement.groups.iter().map(|group| Group::new(group, group.tests.len())).collect();
+    print(Run::new(judgement, groups, judgement.tests().map(TestDocument::new).collect()))
+}
 
 /// The document of `judge check`, not yet printed.
 pub fn check_value(check: &Check) -> Value {
@@ -33,11 +40,7 @@ pub fn failure_record(problem: &str, language: &str, cause: &str) -> Value {
     json!(Record::failure(problem, language, cause))
 }
 
-/// A record without what only a page needs.
-pub fn without_data(mut record: Value) -> Value {
-    let tests = record["tests"].as_array_mut().into_iter().flatten();
-    for test in tests.filter_map(Value::as_object_mut) {
-        test.retain(|key, _| !["input", "output", "answer"].contains(&key.as_str()));
-    }
-    record
+/// Reads the judgement in a result of the service. The result of a failure gives its cause as an error.
+pub fn read_record(record: &Value) -> Result<SpooledJudgement, Error> {
+    Record::read(record)?.into_judgement()
 }

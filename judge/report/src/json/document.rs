@@ -35,7 +35,7 @@ macro_rules! documents {
 pub struct Versioned<T> {
     #[schemars(extend("const" = 1))]
     format: u32,
-    /// The other keys.
+    /// Its keys follow the version, in the same object.
     #[serde(flatten)]
     pub body: T,
 }

@@ -12,6 +12,6 @@ pub(crate) mod run;
 
 pub use self::authoring::{comparison, stress, verifications};
 pub use self::commands::{check, diagnosis, generation, problem, problems, solution};
-pub use self::compat::*;
-pub use self::record::read_record;
-pub use self::run::{judgement, spooled_judgement};
+pub use self::compat::{check_value, failure_record, judgement, outline_under, read_record, record, score};
+pub use self::record::without_data;
+pub use self::run::spooled_judgement;

@@ -9,9 +9,10 @@ use judge_engine::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::document::{Score, VerdictCode, Versioned};
-use super::run::{Choice, Data, Group, Run, TestDocument, Text, summary};
+use super::run::{Data, Group, Run, TestDocument, Text, run};
 use crate::view::View;
 
 /// A record holds at most this much test data. The tests after that have none.
@@ -27,9 +28,6 @@ pub enum Record {
     Judged(Box<Versioned<Run>>),
     /// The judge could run no test.
     Failed(Box<Versioned<Failure>>),
-    /// A result from another release is passed on as it is, even if this one cannot read it.
-    #[schemars(skip)]
-    Unknown(serde_json::Value),
 }
 
 crate::documents! {
@@ -59,91 +57,82 @@ crate::documents! {
 }
 
 impl Record {
-    /// The judgement as the reader of `view` may see it, with each test's data for a page.
+    /// Records the judgement as the reader of `view` may see it, with each test's data for a page.
     pub fn of(view: View) -> Result<Self, Error> {
         let with_data = |test| TestDocument { data: Data::new(&test), ..TestDocument::new(&test) };
         let tests = view.tests_up_to(DATA_BYTES).map(|test| test.map(with_data)).collect::<Result<_, _>>()?;
-        Ok(Self::Judged(Versioned::new(Run::new(summary(view.judgement), tests)).into()))
+        Ok(Self::Judged(Versioned::new(run(view.judgement, tests)).into()))
     }
 
-    /// The record of a submission that could not be judged because of `cause`.
+    /// Records a submission that could not be judged because of `cause`.
     pub fn failure(problem: &str, language: &str, cause: &str) -> Self {
         Self::Failed(Versioned::new(Failure::new(problem, language, cause)).into())
     }
 
-    /// The record of a submission whose student must say which program is meant.
+    /// Records a submission whose student must say which program is meant.
     pub fn of_tie(problem: &str, language: &str, tie: &Tie) -> Self {
         let failure = Failure::new(problem, language, &format!("{}{}", tie.description, Tie::ADVICE));
         Self::Failed(Versioned::new(Failure { tie: Some(tie.description.clone()), ..failure }).into())
     }
 
-    /// Reads a result of the service.
-    pub fn read(record: &serde_json::Value) -> Result<Self, Error> {
-        Self::deserialize(record).map_err(|error| Error::Failed(error.to_string()))
+    /// Reads a result of the service, and ignores the keys that a newer release has added.
+    pub fn read(record: &Value) -> Result<Self, Error> {
+        Self::deserialize(record).map_err(|_| unreadable())
     }
 
-    /// The description of the tie, if the submission has one.
+    /// Gives the description of the tie, if the submission has one.
     pub fn tie(&self) -> Option<&str> {
         let Self::Failed(failure) = self else { return None };
         // A record that was stored before there was a key for the tie has it only in its message.
         failure.body.tie.as_deref().or(failure.body.error.strip_suffix(Tie::ADVICE))
     }
 
-    /// Lists its tests. A failure has none.
-    pub fn tests(&self) -> &[TestDocument] {
-        if let Self::Judged(run) = self { &run.body.tests } else { &[] }
-    }
-
-    /// Drops the tests' data, which only a page needs.
-    pub fn without_data(mut self) -> Self {
-        if let Self::Judged(run) = &mut self {
-            run.body.tests.iter_mut().for_each(|test| test.data = Data::default());
-        }
-        self
-    }
-
-    /// The judgement that it was made of. The record of a failure gives its cause as an error.
+    /// Gives the judgement that it was made of. The record of a failure gives its cause as an error.
     pub fn into_judgement(self) -> Result<SpooledJudgement, Error> {
-        let judgement = match self {
-            Self::Judged(run) => judgement(run.body),
-            Self::Failed(failure) => return Err(Error::Failed(failure.body.error)),
-            Self::Unknown(_) => None,
-        };
-        let unreadable = "the result is not in a form that this release can read";
-        judgement.map(Into::into).ok_or_else(|| Error::Failed(unreadable.to_owned()))
+        match self {
+            Self::Judged(run) => judgement(run.body).map(Into::into).ok_or_else(unreadable),
+            Self::Failed(failure) => Err(Error::Failed(failure.body.error)),
+        }
     }
 }
 
-/// Reads the judgement in a result of the service. The result of a failure gives its cause as an error.
-pub fn read_record(record: &serde_json::Value) -> Result<SpooledJudgement, Error> {
-    Record::read(record)?.into_judgement()
+/// Removes the tests' data, which only a page needs, from a record. All other keys stay, even unknown ones.
+pub fn without_data(mut record: Value) -> Value {
+    let tests = record.get_mut("tests").and_then(Value::as_array_mut).into_iter().flatten();
+    for test in tests.filter_map(Value::as_object_mut) {
+        test.retain(|key, _| !["input", "output", "answer"].contains(&key.as_str()));
+    }
+    record
 }
 
-fn judgement(Run { summary, tests }: Run) -> Option<Judgement> {
-    let isolation = Isolation::ALL.iter().find(|tier| tier.name() == summary.isolation)?;
-    let cpu = Duration::from_millis(summary.limits.cpu_ms?);
-    let limits = Limits::new(cpu, size(summary.limits.memory_kib), size(summary.limits.output_kib));
-    let mut judgement = Judgement::new(summary.verdict.0, *isolation, limits);
-    judgement.problem = summary.problem;
-    judgement.language = summary.language;
-    judgement.score = summary.score.0;
-    judgement.max_score = summary.max_score.map(|score| score.0);
-    judgement.reference_score = summary.reference_score.map(|score| score.0);
-    judgement.minimizes = summary.minimizes;
+fn unreadable() -> Error {
+    Error::Failed("the result is not in a form that this release can read".to_owned())
+}
 
-    let Choice { reason, left_out } = summary.compile.choice.unwrap_or_default();
+fn judgement(run: Run) -> Option<Judgement> {
+    let isolation = Isolation::ALL.iter().find(|tier| tier.name() == run.isolation)?;
+    let cpu = Duration::from_millis(run.limits.cpu_ms?);
+    let limits = Limits::new(cpu, size(run.limits.memory_kib), size(run.limits.output_kib));
+    let mut judgement = Judgement::new(run.verdict.0, *isolation, limits);
+    judgement.problem = run.problem;
+    judgement.language = run.language;
+    judgement.score = run.score.0;
+    judgement.max_score = run.max_score.map(|score| score.0);
+    judgement.reference_score = run.reference_score.map(|score| score.0);
+    judgement.minimizes = run.minimizes;
+
     let compilation = &mut judgement.compilation;
-    compilation.language_name = summary.compile.language_name;
-    compilation.log = summary.compile.log;
-    compilation.entry = summary.compile.entry;
-    compilation.reason = reason;
-    compilation.left_out = left_out;
-    compilation.harness = summary.compile.harness;
-    compilation.wall = time(summary.compile.wall_ms);
-    compilation.cached = summary.compile.cached;
+    compilation.language_name = run.compile.language_name;
+    compilation.log = run.compile.log;
+    compilation.entry = run.compile.entry;
+    compilation.reason = run.compile.reason;
+    compilation.left_out = run.compile.left_out;
+    compilation.harness = run.compile.harness;
+    compilation.wall = time(run.compile.wall_ms);
+    compilation.cached = run.compile.cached;
 
-    let mut tests = tests.into_iter().map(test_result);
-    for document in summary.groups {
+    let mut tests = run.tests.into_iter().map(test_result);
+    for document in run.groups {
         let mut group = GroupResult::new(document.name, document.verdict.0);
         group.gate = document.gate;
         group.score = document.score.0;

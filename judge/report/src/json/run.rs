@@ -8,19 +8,12 @@ use judge_engine::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::document::{Score, VerdictCode, Versioned, indented, kib, milliseconds, print};
+use super::document::{Score, VerdictCode, Versioned, indented, kib, milliseconds};
 
 crate::documents! {
     /// The document of `judge run --json`.
     #[derive(Deserialize, JsonSchema)]
-    pub struct Run from (summary: Summary, tests: Vec<TestDocument>) {
-        #[serde(flatten)]
-        summary: Summary = summary,
-        tests: Vec<TestDocument> = tests,
-    }
-
-    #[derive(Deserialize, JsonSchema)]
-    pub struct Summary from (judgement: &Judgement, groups: Vec<Group>) {
+    pub struct Run from (judgement: &Judgement, groups: Vec<Group>, tests: Vec<TestDocument>) {
         problem: String = judgement.problem.clone(),
         language: String = judgement.language.clone(),
         isolation: String = judgement.isolation.name().to_owned(),
@@ -32,6 +25,7 @@ crate::documents! {
         limits: LimitsDocument = LimitsDocument::new(judgement.limits),
         compile: Compile = Compile::new(&judgement.compilation),
         groups: Vec<Group> = groups,
+        tests: Vec<TestDocument> = tests,
     }
 
     // The times are null only where `judge list` shows a problem that has yet to infer its time limit.
@@ -46,24 +40,21 @@ crate::documents! {
         output_kib: u64 = kib(limits.output),
     }
 
+    // The oldest stored results lack `reason` and `left_out`, so the schema does not require them.
     #[derive(Deserialize, JsonSchema)]
     pub struct Compile from (compilation: &Compilation) {
         language_name: String = compilation.language_name.clone(),
         log: String = compilation.log.clone(),
         entry: String = compilation.entry.clone(),
-        // The oldest stored results lack these keys, and are served without them.
-        #[serde(flatten)]
-        choice: Option<Choice> = Some(Choice::new(compilation)),
+        /// Why the entry was chosen, if there were others.
+        #[schemars(skip_serializing_if = "Option::is_none")]
+        reason: Option<String> = compilation.reason.clone(),
+        #[serde(default)]
+        #[schemars(skip_serializing_if = "Vec::is_empty")]
+        left_out: Vec<String> = compilation.left_out.clone(),
         harness: bool = compilation.harness,
         wall_ms: f64 = milliseconds(compilation.wall),
         cached: bool = compilation.cached,
-    }
-
-    #[derive(Default, Deserialize, JsonSchema)]
-    pub struct Choice from (compilation: &Compilation) {
-        /// Why the entry was chosen, if there were others.
-        reason: Option<String> = compilation.reason.clone(),
-        left_out: Vec<String> = compilation.left_out.clone(),
     }
 
     #[derive(Deserialize, JsonSchema)]
@@ -124,16 +115,10 @@ crate::documents! {
     }
 }
 
-/// The document of `judge run`.
-pub fn judgement(judgement: &Judgement) -> String {
-    let groups = judgement.groups.iter().map(|group| Group::new(group, group.tests.len())).collect();
-    print(Run::new(Summary::new(judgement, groups), judgement.tests().map(TestDocument::new).collect()))
-}
-
-/// The same text as [`judgement`], in pieces, of which only one is in memory at a time.
+/// Writes the document of `judge run` in pieces, of which only one is in memory at a time.
 pub fn spooled_judgement(judgement: &SpooledJudgement) -> impl Iterator<Item = Result<String, Error>> {
-    let head = indented(Versioned::new(summary(judgement)));
-    let head = format!("{},\n  \"tests\": [", head.strip_suffix("\n}").unwrap_or(&head));
+    // The tests are the last key, so the document without any is cut off where their list is open.
+    let head = indented(Versioned::new(run(judgement, Vec::new()))).trim_end_matches("]\n}").to_owned();
     let tests = judgement.tests().enumerate().map(|(index, test)| {
         let text = format!("{}\n{}", if index == 0 { "" } else { "," }, indented(TestDocument::new(&test?)));
         // JSON escapes the line ends within strings, so this indents only the document's own lines.
@@ -142,7 +127,7 @@ pub fn spooled_judgement(judgement: &SpooledJudgement) -> impl Iterator<Item = R
     std::iter::once(Ok(head)).chain(tests).chain([Ok("\n  ]\n}\n".to_owned())])
 }
 
-pub(super) fn summary(judgement: &SpooledJudgement) -> Summary {
+pub(super) fn run(judgement: &SpooledJudgement, tests: Vec<TestDocument>) -> Run {
     let groups = judgement.groups().map(|(group, tests)| Group::new(group, tests));
-    Summary::new(judgement.summary(), groups.collect())
+    Run::new(judgement.summary(), groups.collect(), tests)
 }

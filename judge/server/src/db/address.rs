@@ -1,13 +1,11 @@
 //! What `--database` names.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_engine::Error;
 use percent_encoding::percent_decode_str;
-use tokio_postgres::config::Host;
-use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_postgres::config::{Config, Host};
 
 use super::driver::DbError;
 use super::encryption::Settings;
@@ -31,6 +29,19 @@ impl Address {
             _ => Err(mistake("write sqlite://PATH or postgres://USER@HOST/NAME")),
         }
     }
+
+    pub(super) fn without_password(&self) -> String {
+        let config = match self {
+            Self::Sqlite(path) => return path.display().to_string(),
+            Self::Postgres(server) => &server.config,
+        };
+        let host = config.get_hosts().first().map(|host| match host {
+            Host::Tcp(name) => name.clone(),
+            Host::Unix(folder) => folder.display().to_string(),
+        });
+        let port = config.get_ports().first().unwrap_or(&5432);
+        format!("postgres://{}:{port}/{}", host.unwrap_or_default(), config.get_dbname().unwrap_or_default())
+    }
 }
 
 fn parse_server(place: &str, query: &str) -> Result<Server, Error> {
@@ -44,8 +55,7 @@ fn parse_server(place: &str, query: &str) -> Result<Server, Error> {
         }
     }
     let url = format!("{place}?{}", kept.join("&"));
-    let mut config: tokio_postgres::Config =
-        url.parse().map_err(|error: tokio_postgres::Error| mistake(&DbError::from(error).0))?;
+    let mut config = url.parse::<Config>().map_err(|error| mistake(&DbError::from(error).0))?;
     if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
         config.password(password);
     }
@@ -55,28 +65,9 @@ fn parse_server(place: &str, query: &str) -> Result<Server, Error> {
     if config.get_application_name().is_none() {
         config.application_name("judge");
     }
-    let is_local = config.get_hostaddrs().is_empty()
-        && config.get_hosts().iter().all(|host| matches!(host, Host::Unix(_)));
-    let (attempts, tls) = settings.apply(&mut config, is_local)?;
-    Ok(Server { config, attempts, tls: MakeRustlsConnect::new(tls) })
+    settings.apply(config)
 }
 
 fn mistake(cause: &str) -> Error {
     Error::Request(format!("--database: {cause}"))
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let config = match self {
-            Self::Sqlite(path) => return path.display().fmt(f),
-            Self::Postgres(server) => &server.config,
-        };
-        let host = config.get_hosts().first().map(|host| match host {
-            Host::Tcp(name) => name.clone(),
-            Host::Unix(folder) => folder.display().to_string(),
-        });
-        let port = config.get_ports().first().unwrap_or(&5432);
-        let name = config.get_dbname().unwrap_or_default();
-        write!(f, "postgres://{}:{port}/{name}", host.unwrap_or_default())
-    }
 }

@@ -26,9 +26,9 @@ struct Inner {
     signals: Arc<Signals>,
 }
 
-/// A connection, for the length of one piece of work.
-pub(crate) struct Session<'a> {
-    pub(super) driver: &'a mut dyn Driver,
+/// A session holds a connection for the length of one piece of work.
+pub(crate) struct Session {
+    pub(super) driver: Box<dyn Driver>,
     pub(super) is_postgres: bool,
     signals: Vec<Signal>,
 }
@@ -49,16 +49,15 @@ impl Database {
         if let Address::Sqlite(path) = &self.0.address { Some(path) } else { None }
     }
 
-    /// Gives the database's address, without a password.
     pub(crate) fn name(&self) -> String {
-        self.0.address.to_string()
+        self.0.address.without_password()
     }
 
     pub(crate) fn signals(&self) -> &Arc<Signals> {
         &self.0.signals
     }
 
-    /// Starts to receive other machines' signals. Those of `changes` to a submission are of use only to a server.
+    /// Starts to receive other machines' signals. Only a server also needs those about `changes` to submissions.
     pub(crate) fn listen(&self, changes: bool) {
         if let Address::Postgres(server) = &self.0.address {
             postgres::listen(server.clone(), Arc::clone(&self.0.signals), changes);
@@ -67,20 +66,21 @@ impl Database {
 
     pub(crate) fn with<T>(&self, mode: Mode, work: impl FnOnce(&mut Session) -> DbResult<T>) -> DbResult<T> {
         let Inner { address, readers, writers, signals } = &*self.0;
-        let mut borrowed = if mode == Mode::Read { readers } else { writers }.borrow(|| match address {
-            Address::Sqlite(path) => sqlite::connect(path),
-            Address::Postgres(server) => postgres::connect(server),
-        })?;
-        // A connection that has failed is closed, which also undoes its transaction.
-        let mut session =
-            Session { driver: borrowed.driver(), is_postgres: self.file().is_none(), signals: Vec::new() };
+        let mut place = if mode == Mode::Read { readers } else { writers }.take()?;
+        let driver = match (place.driver.take().filter(|driver| driver.is_open()), address) {
+            (Some(driver), _) => driver,
+            (None, Address::Sqlite(path)) => sqlite::connect(path)?,
+            (None, Address::Postgres(server)) => postgres::connect(server)?,
+        };
+        let mut session = Session { driver, is_postgres: self.file().is_none(), signals: Vec::new() };
         session.driver.begin(mode)?;
         let outcome = work(&mut session)?;
         if matches!(mode, Mode::Transaction | Mode::LongTransaction) {
             session.driver.script("COMMIT")?;
         }
         session.signals.into_iter().for_each(|signal| signals.raise(signal));
-        borrowed.give_back();
+        // After a failure the connection is not put back but closed, which also undoes its transaction.
+        place.driver = Some(session.driver);
         Ok(outcome)
     }
 
@@ -89,7 +89,7 @@ impl Database {
     }
 }
 
-impl Session<'_> {
+impl Session {
     pub(crate) fn all<R: FromRow>(&mut self, sql: &str, parameters: &[Value]) -> DbResult<Vec<R>> {
         let typed = |row: Vec<Value<'static>>| {
             R::from_row(&mut row.into_iter()).ok_or_else(|| DbError(format!("a row is damaged, in: {sql}")))
@@ -113,7 +113,7 @@ impl Session<'_> {
     /// The signal is raised when the session's changes take effect.
     pub(crate) fn signal(&mut self, signal: Signal) -> DbResult<()> {
         if self.is_postgres {
-            return postgres::notify(self.driver, signal);
+            return postgres::notify(&mut *self.driver, signal);
         }
         self.signals.push(signal);
         Ok(())

@@ -10,10 +10,12 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, CertificateRevocationListDer, PrivateKeyDer};
 use rustls::version::{TLS12, TLS13};
 use rustls::{ClientConfig, SupportedProtocolVersion};
-use tokio_postgres::config::{ChannelBinding, SslMode, SslNegotiation};
+use tokio_postgres::config::{ChannelBinding, Config, Host, SslMode, SslNegotiation};
+use tokio_postgres_rustls::MakeRustlsConnect;
 use tracing::warn;
 
 use super::certificate::{Authorities, Verifier};
+use super::postgres::Server;
 use crate::tls;
 
 /// Each key of a query is paired with the environment variable that can also set it.
@@ -54,6 +56,9 @@ const MODES: [(&str, Mode); 6] = [
     ("verify-full", Mode::VerifyName),
 ];
 
+/// A client may prove who it is with its own certificates and its key.
+type Identity = (Vec<CertificateDer<'static>>, PrivateKeyDer<'static>);
+
 /// Each key has the name by which the user gave it, for messages, and its value.
 pub(super) struct Settings(BTreeMap<&'static str, (String, String)>);
 
@@ -83,12 +88,10 @@ impl Settings {
         true
     }
 
-    /// Gives the ways to connect, in the order to try them in. There is no TLS on a socket in the file system.
-    pub(super) fn apply(
-        &self,
-        config: &mut tokio_postgres::Config,
-        is_local: bool,
-    ) -> Result<(Vec<SslMode>, ClientConfig), Error> {
+    /// Adds these settings to a server's `config`. There is no TLS on a socket in the file system.
+    pub(super) fn apply(&self, mut config: Config) -> Result<Server, Error> {
+        let is_socket = |host: &Host| matches!(host, Host::Unix(_));
+        let is_local = config.get_hostaddrs().is_empty() && config.get_hosts().iter().all(is_socket);
         let mode = self.mode()?;
         let mode = if is_local { Mode::Disable } else { mode };
         let bindings = [
@@ -98,9 +101,8 @@ impl Settings {
         ];
         config.channel_binding(self.choice("channel_binding", &bindings)?.unwrap_or(ChannelBinding::Prefer));
         self.choice("gssencmode", &[("prefer", ()), ("disable", ())])?;
-        let is_direct =
-            self.choice("sslnegotiation", &[("postgres", false), ("direct", true)])? == Some(true);
-        if is_direct && !is_local {
+        let is_direct = self.choice("sslnegotiation", &[("postgres", false), ("direct", true)])?;
+        if is_direct == Some(true) && !is_local {
             if mode < Mode::Require {
                 return Err(self.mistake("sslnegotiation", "needs sslmode=require or a stricter one"));
             }
@@ -112,16 +114,14 @@ impl Settings {
             Mode::Prefer => vec![SslMode::Prefer, SslMode::Disable],
             _ => vec![SslMode::Require],
         };
-        Ok((attempts, self.client(mode)?))
+        Ok(Server { config, attempts, tls: MakeRustlsConnect::new(self.client(mode)?) })
     }
 
     fn mode(&self) -> Result<Mode, Error> {
-        match (self.choice("sslmode", &MODES)?, self.trusts_system()) {
-            (None | Some(Mode::VerifyName), true) => Ok(Mode::VerifyName),
-            (Some(_), true) => {
-                Err(self.mistake("sslmode", "is too weak for sslrootcert=system; use verify-full"))
-            }
-            (mode, false) => Ok(mode.unwrap_or(Mode::Prefer)),
+        match self.choice("sslmode", &MODES)? {
+            mode if !self.trusts_system() => Ok(mode.unwrap_or(Mode::Prefer)),
+            None | Some(Mode::VerifyName) => Ok(Mode::VerifyName),
+            Some(_) => Err(self.mistake("sslmode", "is too weak for sslrootcert=system; use verify-full")),
         }
     }
 
@@ -131,9 +131,9 @@ impl Settings {
 
     fn client(&self, mode: Mode) -> Result<ClientConfig, Error> {
         let unusable = |error: rustls::Error| Error::Request(format!("cannot set up TLS: {error}"));
-        let builder =
-            ClientConfig::builder_with_provider(tls::provider()).with_protocol_versions(&self.versions()?);
-        let verifier = Arc::new(self.verifier(mode)?);
+        let builder = ClientConfig::builder_with_provider(tls::provider());
+        let builder = builder.with_protocol_versions(&self.versions()?);
+        let verifier = Arc::new(Verifier(self.authorities(mode)?));
         let builder = builder.map_err(unusable)?.dangerous().with_custom_certificate_verifier(verifier);
         let mut client = match self.identity(mode)? {
             Some((chain, key)) => builder.with_client_auth_cert(chain, key).map_err(unusable)?,
@@ -145,27 +145,24 @@ impl Settings {
     }
 
     /// If there is a file of certificate authorities, every mode with TLS uses it.
-    fn verifier(&self, mode: Mode) -> Result<Verifier, Error> {
+    fn authorities(&self, mode: Mode) -> Result<Option<Authorities>, Error> {
         let named = self.text("sslrootcert").filter(|_| !self.trusts_system());
         let file = self.file("sslrootcert", "root.crt").filter(|_| !self.trusts_system());
         let verifies = mode >= Mode::VerifyAuthority;
         match (file, named) {
-            _ if mode == Mode::Disable => Ok(Verifier::new(None, false)),
+            _ if mode == Mode::Disable => Ok(None),
             (Some(file), _) => {
-                let authorities = Authorities::new(tls::authorities(Some(&file))?, self.revoked()?)?;
-                Ok(Verifier::new(Some(authorities), mode == Mode::VerifyName))
+                let roots = tls::authorities(Some(&file))?;
+                Authorities::new(roots, self.revoked()?, mode == Mode::VerifyName).map(Some)
             }
             (None, Some(_)) if verifies => Err(self.mistake("sslrootcert", "does not exist")),
             // Anybody can get a certificate from the system's authorities, so the name must be checked too.
-            (None, None) if verifies => {
-                Ok(Verifier::new(Some(Authorities::new(tls::authorities(None)?, Vec::new())?), true))
+            (None, None) if verifies => Authorities::new(tls::authorities(None)?, Vec::new(), true).map(Some),
+            (None, Some(file)) => {
+                warn!(file, "sslrootcert does not exist, so the certificate is not checked");
+                Ok(None)
             }
-            (None, named) => {
-                named.inspect(|file| {
-                    warn!(file, "sslrootcert does not exist, so the certificate is not checked")
-                });
-                Ok(Verifier::new(None, false))
-            }
+            (None, None) => Ok(None),
         }
     }
 
@@ -176,25 +173,20 @@ impl Settings {
         self.file("sslcrl", "root.crl").map_or(Ok(Vec::new()), |file| all_in(&file))
     }
 
-    /// Reads the client's own certificates and key, if it has any.
-    fn identity(
-        &self,
-        mode: Mode,
-    ) -> Result<Option<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)>, Error> {
+    fn identity(&self, mode: Mode) -> Result<Option<Identity>, Error> {
         let is_sent = self.choice("sslcertmode", &[("allow", true), ("disable", false)])? != Some(false);
         let chain = self.file("sslcert", "postgresql.crt").filter(|_| is_sent && mode != Mode::Disable);
         let Some(chain) = chain else { return Ok(None) };
         let missing = || Error::file(chain.display(), "its key is missing; name that with sslkey");
         let file = self.file("sslkey", "postgresql.key").ok_or_else(missing)?;
         let about = file.metadata().map_err(|error| Error::io(file.display(), &error))?;
-        // A key of root's may be shared with a group.
+        // A key file that root owns may also be readable by its group.
         let forbidden = if about.uid() == 0 { 0o037 } else { 0o077 };
         if about.mode() & forbidden != 0 {
             return Err(Error::file(file.display(), "others have access to this key; run chmod 600 on it"));
         }
-        let unreadable = |error| {
-            Error::file(file.display(), format!("it must be a key in PEM without a password: {error}"))
-        };
+        let rule = "it must be a key in PEM without a password";
+        let unreadable = |error| Error::file(file.display(), format!("{rule}: {error}"));
         Ok(Some((all_in(&chain)?, PrivateKeyDer::from_pem_file(&file).map_err(unreadable)?)))
     }
 
@@ -202,12 +194,11 @@ impl Settings {
         let minors = [("TLSv1", 0), ("TLSv1.1", 1), ("TLSv1.2", 2), ("TLSv1.3", 3)];
         let least = self.choice("ssl_min_protocol_version", &minors)?.unwrap_or(2);
         let most = self.choice("ssl_max_protocol_version", &minors)?.unwrap_or(3);
-        let allowed =
-            [(2, &TLS12), (3, &TLS13)].into_iter().filter(|(minor, _)| (least..=most).contains(minor));
-        let versions: Vec<_> = allowed.map(|(_, version)| version).collect();
-        match versions.is_empty() {
-            true => Err(self.mistake("ssl_max_protocol_version", "leaves neither TLSv1.2 nor TLSv1.3")),
-            false => Ok(versions),
+        match (least, most) {
+            (..=2, 2) => Ok(vec![&TLS12]),
+            (..=2, 3) => Ok(vec![&TLS12, &TLS13]),
+            (3, 3) => Ok(vec![&TLS13]),
+            _ => Err(self.mistake("ssl_max_protocol_version", "leaves neither TLSv1.2 nor TLSv1.3")),
         }
     }
 
@@ -224,9 +215,9 @@ impl Settings {
     fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, Error> {
         let Some(text) = self.text(key) else { return Ok(None) };
         let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
-        let found =
-            choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, choice)| Some(*choice));
-        found.ok_or_else(|| self.mistake(key, &format!("is not supported; use one of {}", names.join(", "))))
+        let unknown = || self.mistake(key, &format!("is not supported; use one of {}", names.join(", ")));
+        let place = names.iter().position(|name| name.eq_ignore_ascii_case(text)).ok_or_else(unknown)?;
+        Ok(Some(choices[place].1))
     }
 
     fn mistake(&self, key: &str, cause: &str) -> Error {
@@ -236,11 +227,9 @@ impl Settings {
 }
 
 fn all_in<T: PemObject>(file: &Path) -> Result<Vec<T>, Error> {
-    let all = T::pem_file_iter(file).and_then(Iterator::collect::<Result<Vec<T>, _>>);
-    let all = all.map_err(|error| Error::file(file.display(), error))?;
-    if all.is_empty() {
-        Err(Error::file(file.display(), "nothing of its kind can be read from it as PEM"))
-    } else {
-        Ok(all)
+    match T::pem_file_iter(file).and_then(Iterator::collect::<Result<Vec<T>, _>>) {
+        Ok(all) if !all.is_empty() => Ok(all),
+        Ok(_) => Err(Error::file(file.display(), "nothing of its kind can be read from it as PEM")),
+        Err(error) => Err(Error::file(file.display(), error)),
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use judge_engine::Error;
 
 use super::database::{Database, Session};
-use super::driver::{DbError, DbResult, Mode, TIMEOUT};
+use super::driver::{DbResult, Mode, TIMEOUT};
 use super::value::values;
 
 /// Each step leads to the next version. A step that has been released is never edited.
@@ -24,16 +24,14 @@ impl Database {
 
 /// All steps are one transaction, so a failure leaves the database as it was.
 fn migrate(database: &Database) -> Result<(), Error> {
-    let failed =
-        |error: DbError| Error::Failed(format!("cannot open the database {}: {error}", database.name()));
+    let failed = |error| Error::Failed(format!("cannot open the database {}: {error}", database.name()));
     let refused = |cause: String| Error::file(database.name(), cause);
     let found = database.with(Mode::Read, version).map_err(failed)?.map_err(refused)?;
     if database.file().is_some() {
         // Another process that is starting may hold the lock for this, and SQLite does not wait for that lock.
-        let switch =
-            || database.with(Mode::Autocommit, |session| session.driver.script("PRAGMA journal_mode = WAL"));
+        let switch = |session: &mut Session| session.driver.script("PRAGMA journal_mode = WAL");
         let started = Instant::now();
-        while let Err(error) = switch() {
+        while let Err(error) = database.with(Mode::Autocommit, switch) {
             if started.elapsed() > TIMEOUT {
                 return Err(failed(error));
             }

@@ -11,11 +11,10 @@ pub(super) struct Pool {
     returned: Condvar,
 }
 
-/// A connection in use. Unless it is given back, it is closed and only its empty place returns to the pool.
-pub(super) struct Borrowed<'a> {
+/// A place that is in use. When it is dropped, it returns to the pool with the connection that is in it by then.
+pub(super) struct Place<'a> {
     pool: &'a Pool,
-    driver: Option<Box<dyn Driver>>,
-    is_reusable: bool,
+    pub(super) driver: Option<Box<dyn Driver>>,
 }
 
 impl Pool {
@@ -23,34 +22,17 @@ impl Pool {
         Self { places: Mutex::new((0..size).map(|_| None).collect()), returned: Condvar::new() }
     }
 
-    pub(super) fn borrow(
-        &self,
-        connect: impl FnOnce() -> DbResult<Box<dyn Driver>>,
-    ) -> DbResult<Borrowed<'_>> {
-        let waited =
-            self.returned.wait_timeout_while(lock(&self.places), TIMEOUT, |places| places.is_empty());
+    pub(super) fn take(&self) -> DbResult<Place<'_>> {
+        let waited = self.returned.wait_timeout_while(lock(&self.places), TIMEOUT, |free| free.is_empty());
         let place = waited.unwrap_or_else(PoisonError::into_inner).0.pop();
         let driver = place.ok_or_else(|| DbError("all connections are busy".to_owned()))?;
-        let mut borrowed = Borrowed { pool: self, driver: None, is_reusable: false };
-        borrowed.driver = Some(driver.filter(|driver| driver.is_open()).map_or_else(connect, Ok)?);
-        Ok(borrowed)
+        Ok(Place { pool: self, driver })
     }
 }
 
-impl Borrowed<'_> {
-    pub(super) fn driver(&mut self) -> &mut dyn Driver {
-        self.driver.as_deref_mut().expect("only a loan that has one leaves the pool")
-    }
-
-    pub(super) fn give_back(mut self) {
-        self.is_reusable = true;
-    }
-}
-
-impl Drop for Borrowed<'_> {
+impl Drop for Place<'_> {
     fn drop(&mut self) {
-        let driver = self.driver.take().filter(|_| self.is_reusable);
-        lock(&self.pool.places).push(driver);
+        lock(&self.pool.places).push(self.driver.take());
         self.pool.returned.notify_one();
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::error::Error;
 use std::future::poll_fn;
-use std::io;
+use std::io::{self, ErrorKind::ConnectionReset};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use tokio::runtime::Runtime;
-use tokio::task::JoinHandle;
+use tokio::task::JoinSet;
 use tokio_postgres::config::SslMode;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
@@ -26,9 +26,9 @@ const DIALECT: Dialect = [
     ("{bytes}", "BYTEA"),
 ];
 
-/// Only transactions wait for the disk, and they do whatever the server's default. A frozen worker cannot keep its
-/// locks. The queue grows faster than the planner's statistics, so a plan that was made for an empty one must use
-/// the indexes too.
+/// Only transactions wait for the disk, and they do so even if the server's default is not to. The timeout frees the
+/// locks of a frozen worker. The queue grows faster than the planner's statistics, so a plan that was made for an
+/// empty queue must use the indexes too.
 const SETTINGS: &str = "
     SELECT set_config('judge.durable', COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), false);
     SET synchronous_commit = off;
@@ -46,6 +46,8 @@ static RUNTIME: LazyLock<DbResult<Runtime>> = LazyLock::new(|| {
     runtime.map_err(|error| DbError(error.to_string()))
 });
 
+type PgResult<T> = Result<T, tokio_postgres::Error>;
+
 pub(super) struct Server {
     pub(super) config: tokio_postgres::Config,
     /// Each mode is tried if the server can be reached and the mode before it has failed.
@@ -55,7 +57,8 @@ pub(super) struct Server {
 
 struct Connection {
     client: Client,
-    task: JoinHandle<()>,
+    /// This task serves the socket. It is aborted when the set is dropped.
+    _task: JoinSet<()>,
     statements: HashMap<String, Statement>,
     timeout: Duration,
 }
@@ -74,15 +77,15 @@ pub(super) fn notify(driver: &mut dyn Driver, signal: Signal) -> DbResult<()> {
     driver.query("SELECT pg_notify($1, $2) IS NULL", values![channel, &id]).map(drop)
 }
 
-/// What is missed while the connection is down is found by polling.
+/// Raises the signals of other processes in this one. Those that are sent while the connection is down are lost.
 pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) {
-    let channels =
-        if changes { format!("LISTEN {QUEUED}; LISTEN {CHANGED}") } else { format!("LISTEN {QUEUED}") };
+    let channels: &[&str] = if changes { &[QUEUED, CHANGED] } else { &[QUEUED] };
+    let sql: String = channels.iter().map(|channel| format!("LISTEN {channel};")).collect();
     std::thread::spawn(move || {
         loop {
             let mut connection = Connection::open(&server, Some(Arc::clone(&signals)));
             // Repeating LISTEN is harmless, and shows whether the connection still works.
-            while connection.as_mut().is_ok_and(|connection| connection.script(&channels).is_ok()) {
+            while connection.as_mut().is_ok_and(|connection| connection.script(&sql).is_ok()) {
                 std::thread::sleep(Duration::from_secs(2));
             }
             std::thread::sleep(Duration::from_millis(500));
@@ -95,21 +98,16 @@ impl Connection {
         wait(TIMEOUT, async {
             let connect = async |mode| server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await;
             let (client, mut socket) = with_fallback(server, connect).await?;
-            let task = tokio::spawn(async move {
+            let mut task = JoinSet::new();
+            task.spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                     if let (AsyncMessage::Notification(note), Some(signals)) = (message, &signals) {
                         signals.raise(note.payload().parse().map_or(Signal::Queued, Signal::Changed));
                     }
                 }
             });
-            Ok(Self { client, task, statements: HashMap::new(), timeout: TIMEOUT })
+            Ok(Self { client, _task: task, statements: HashMap::new(), timeout: TIMEOUT })
         })
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.task.abort();
     }
 }
 
@@ -149,17 +147,14 @@ impl Driver for Connection {
     }
 }
 
-fn wait<T>(timeout: Duration, work: impl Future<Output = Result<T, tokio_postgres::Error>>) -> DbResult<T> {
+fn wait<T>(timeout: Duration, work: impl Future<Output = PgResult<T>>) -> DbResult<T> {
     let runtime = RUNTIME.as_ref().map_err(DbError::clone)?;
     let outcome = runtime.block_on(async { tokio::time::timeout(timeout, work).await });
     outcome.map_err(|_| DbError(format!("no answer within {} s", timeout.as_secs())))?.map_err(DbError::from)
 }
 
 /// Connects in the server's first mode, and in its second if TLS or the lack of it may be why that failed.
-async fn with_fallback<T>(
-    server: &Server,
-    connect: impl AsyncFn(SslMode) -> Result<T, tokio_postgres::Error>,
-) -> Result<T, tokio_postgres::Error> {
+async fn with_fallback<T>(server: &Server, connect: impl AsyncFn(SslMode) -> PgResult<T>) -> PgResult<T> {
     let (first_error, mode) = match (connect(server.attempts[0]).await, server.attempts.get(1)) {
         (Err(error), Some(&mode)) if !is_unrelated_to_tls(&error) => (error, mode),
         (outcome, _) => return outcome,
@@ -173,12 +168,11 @@ async fn with_fallback<T>(
     Ok(plain)
 }
 
-/// Whether the server cannot be reached, or has let the user in and refuses for another reason.
+/// Tells whether the server cannot be reached, or has let the user in and refuses for another reason.
 fn is_unrelated_to_tls(error: &tokio_postgres::Error) -> bool {
-    let is_absent =
-        |cause: &io::Error| cause.raw_os_error().is_some() && cause.kind() != io::ErrorKind::ConnectionReset;
+    let is_absent = |cause: &io::Error| cause.raw_os_error().is_some() && cause.kind() != ConnectionReset;
     match error.code() {
-        // This class holds the refusals of a user.
+        // The codes that begin with 28 mean that the user was not let in.
         Some(state) => !state.code().starts_with("28"),
         None => error.source().and_then(|cause| cause.downcast_ref()).is_some_and(is_absent),
     }
@@ -193,7 +187,7 @@ fn typed<'v>(value: &'v Value) -> (&'v (dyn ToSql + Sync), Type) {
     }
 }
 
-fn columns(row: &Row) -> Result<Vec<Value<'static>>, tokio_postgres::Error> {
+fn columns(row: &Row) -> PgResult<Vec<Value<'static>>> {
     let column = |(place, column): (usize, &tokio_postgres::Column)| {
         Ok(match *column.type_() {
             Type::INT8 => Value::Integer(row.try_get(place)?),
@@ -207,7 +201,7 @@ fn columns(row: &Row) -> Result<Vec<Value<'static>>, tokio_postgres::Error> {
     row.columns().iter().enumerate().map(column).collect()
 }
 
-/// The crate's own message only names the kind of failure.
+/// The error's own message names only the kind of failure, so this adds its cause.
 impl From<tokio_postgres::Error> for DbError {
     fn from(error: tokio_postgres::Error) -> Self {
         Self(match (error.as_db_error(), error.source()) {

@@ -1,6 +1,6 @@
 //! Hints that the database has changed. They only save waiting: whoever needs one also polls.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use tokio::sync::watch;
@@ -19,33 +19,31 @@ pub(crate) enum Signal {
 }
 
 pub(crate) struct Signals {
-    has_work: Mutex<bool>,
-    work_added: Condvar,
+    work_added: mpsc::SyncSender<()>,
+    has_work: Mutex<mpsc::Receiver<()>>,
     changes: [watch::Sender<()>; CHANNELS],
 }
 
 impl Default for Signals {
     fn default() -> Self {
         let changes = std::array::from_fn(|_| watch::Sender::new(()));
-        Self { has_work: Mutex::new(false), work_added: Condvar::new(), changes }
+        let (work_added, has_work) = mpsc::sync_channel(1);
+        Self { work_added, has_work: Mutex::new(has_work), changes }
     }
 }
 
 impl Signals {
     pub(crate) fn raise(&self, signal: Signal) {
         match signal {
-            Signal::Queued => {
-                *lock(&self.has_work) = true;
-                self.work_added.notify_one();
-            }
+            // If the channel is full, the signal is already waiting in it.
+            Signal::Queued => _ = self.work_added.try_send(()),
             Signal::Changed(id) => self.changes[id as usize % CHANNELS].send_replace(()),
         }
     }
 
     /// Tells whether [`Signal::Queued`] was raised since the last call or within `time`. Only one thread may call it.
     pub(crate) fn wait_for_work(&self, time: Duration) -> bool {
-        let waited = self.work_added.wait_timeout_while(lock(&self.has_work), time, |has_work| !*has_work);
-        std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner).0)
+        lock(&self.has_work).recv_timeout(time).is_ok()
     }
 
     pub(crate) fn watch(&self, id: i64) -> watch::Receiver<()> {

@@ -19,7 +19,7 @@ const DIALECT: Dialect = [
     ("{bytes}", "BLOB"),
 ];
 
-/// A new file is for its owner alone, and SQLite gives its log the same mode.
+/// Only its owner may read a new file, and SQLite gives the file's write-ahead log the same permissions.
 pub(super) fn check_file(path: &Path, may_create: bool) -> Result<(), Error> {
     let mut start = Vec::new();
     let file =
@@ -35,7 +35,7 @@ pub(super) fn check_file(path: &Path, may_create: bool) -> Result<(), Error> {
 }
 
 pub(super) fn connect(path: &Path) -> DbResult<Box<dyn Driver>> {
-    // SQLite takes no name for a URI if it begins with `./`.
+    // The path gets `./` in front, so that SQLite never reads it as a URI.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(Path::new(".").join(path), flags)?;
     connection.busy_timeout(TIMEOUT)?;

@@ -1,4 +1,4 @@
-//! Parameters and columns.
+//! Converts Rust's values to the parameters of a statement, and the columns of a row back to Rust's values.
 
 use std::borrow::Cow;
 
@@ -11,7 +11,7 @@ pub(crate) enum Value<'a> {
     Bytes(Option<Cow<'a, [u8]>>),
 }
 
-/// The parameters of a statement.
+/// Lists the parameters of a statement.
 macro_rules! values {
     ($($value:expr),*) => { &[$($crate::db::Value::from($value)),*] };
 }
@@ -87,11 +87,11 @@ macro_rules! tuples {
 
 tuples!((A, B), (A, B, C), (A, B, C, D));
 
-/// Declares a struct whose fields are a row's columns, in order.
+/// Declares structs whose fields are a row's columns, in order.
 macro_rules! row {
-    ($(#[$about:meta])* $visibility:vis struct $name:ident {
+    ($($(#[$about:meta])* $visibility:vis struct $name:ident {
         $($(#[$field_about:meta])* $field_visibility:vis $field:ident: $type:ty,)*
-    }) => {
+    })*) => {$(
         $(#[$about])*
         $visibility struct $name { $($(#[$field_about])* $field_visibility $field: $type,)* }
 
@@ -100,6 +100,6 @@ macro_rules! row {
                 Some(Self { $($field: $crate::db::FromRow::from_row(columns)?,)* })
             }
         }
-    };
+    )*};
 }
 pub(crate) use row;

@@ -55,10 +55,8 @@ impl FromRequestParts<Arc<App>> for Visitor {
     type Rejection = HttpError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> HttpResult<Self> {
-        let visitor = visitor(app, cookie(&parts.headers)).await?;
-        visitor.ok_or_else(|| {
-            unauthorized("you are not signed in; sign in in another tab, go back and try again")
-        })
+        let advice = "you are not signed in; sign in in another tab, go back and try again";
+        visitor(app, cookie(&parts.headers)).await?.ok_or_else(|| unauthorized(advice))
     }
 }
 
@@ -79,11 +77,10 @@ pub(super) fn unknown_token() -> HttpError {
 
 /// Refuses a form that a browser says another site has sent. This also guards signing in, which has no session yet.
 pub(super) fn expect_own_site(headers: &HeaderMap) -> HttpResult<()> {
+    let host = text(headers, HOST.as_str());
     let is_own = match (text(headers, "sec-fetch-site"), text(headers, ORIGIN.as_str())) {
         (Some(site), _) => ["same-origin", "none"].contains(&site),
-        (None, Some(origin)) => {
-            origin.split_once("://").is_some_and(|(_, host)| Some(host) == text(headers, HOST.as_str()))
-        }
+        (None, Some(origin)) => origin.split_once("://").is_some_and(|(_, sender)| Some(sender) == host),
         (None, None) => true,
     };
     if is_own { Ok(()) } else { Err(HttpError::forbidden("this form was sent from another site")) }
@@ -105,11 +102,9 @@ async fn visitor(app: &App, cookie: Option<String>) -> HttpResult<Option<Visitor
 
 /// Other programs on the same host may have set cookies that are not ASCII.
 fn cookie(headers: &HeaderMap) -> Option<String> {
-    let mut pairs =
-        headers.get_all(COOKIE).iter().flat_map(|header| header.as_bytes().split(|&byte| byte == b';'));
-    pairs.find_map(|pair| {
-        Some(str::from_utf8(pair).ok()?.trim().strip_prefix(COOKIE_NAME)?.strip_prefix('=')?.to_owned())
-    })
+    let pairs = headers.get_all(COOKIE).iter().flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
+    let mut texts = pairs.filter_map(|pair| str::from_utf8(pair).ok());
+    texts.find_map(|pair| Some(pair.trim().strip_prefix(COOKIE_NAME)?.strip_prefix('=')?.to_owned()))
 }
 
 fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {

@@ -3,26 +3,21 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use judge_engine::Catalog;
-use judge_report::internal::Record;
 use tokio::sync::watch;
-use tokio::task::{AbortHandle, spawn_blocking};
+use tokio::task::JoinSet;
 
 use super::batch::BatchWriter;
 use super::error::{HttpError, HttpResult, start_of};
 use super::metrics::Metrics;
-use super::query::{Listing, Scope, no_submission};
 use super::quota::{Quotas, WorkKind};
 use crate::db::{Database, DbError, DbResult};
 use crate::limits::DATABASE_WAIT;
 use crate::problems::{Publisher, ServedProblem, ServedProblems};
 use crate::settings::Service;
-use crate::standings::Standings;
 use crate::store::{Caller, Submission};
 
-pub(super) struct App {
+pub(crate) struct App {
     pub(super) database: Database,
-    pub(super) catalog: Arc<Catalog>,
     pub(super) problems: Arc<ServedProblems>,
     pub(super) publisher: Arc<Publisher>,
     pub(super) service: Service,
@@ -32,9 +27,23 @@ pub(super) struct App {
     pub(super) stopping: watch::Sender<bool>,
 }
 
+/// A handler gets the [`App`] through an argument of this type.
 pub(super) type Shared = State<Arc<App>>;
 
 impl App {
+    pub(crate) fn new(publisher: Arc<Publisher>, service: Service) -> std::io::Result<Self> {
+        Ok(Self {
+            database: publisher.machine.database.clone(),
+            problems: Arc::clone(&publisher.problems),
+            writer: BatchWriter::start(publisher.machine.database.clone(), service.rate),
+            publisher,
+            service,
+            quotas: Quotas::new(),
+            metrics: Metrics::new().map_err(std::io::Error::other)?,
+            stopping: watch::Sender::new(false),
+        })
+    }
+
     /// Runs a short query on the database, with a time limit.
     pub(super) async fn query<T: Send + 'static>(
         &self,
@@ -69,37 +78,8 @@ impl App {
     }
 
     /// A submission that the caller may not see is not found. Its record comes with it only once it is done.
-    pub(super) fn submission(
-        &self,
-        caller: &Caller,
-        id: i64,
-        wants_record: bool,
-    ) -> HttpResult<(Submission, Option<Record>)> {
-        self.database.submission(caller, id, wants_record)?.ok_or_else(|| no_submission(id))
-    }
-
-    /// Gives one page of submissions, and the query of the next page if there is one.
-    pub(super) async fn submissions(
-        self: &Arc<Self>,
-        caller: &Caller,
-        listing: &Listing,
-    ) -> HttpResult<(Vec<Submission>, Option<String>)> {
-        let (filter, size) = listing.filter()?;
-        let read =
-            self.work(caller, move |app, caller| Ok(app.database.submissions(caller, &filter, size + 1)?));
-        let mut submissions = read.await?;
-        let next = listing.next(&mut submissions, size);
-        Ok((submissions, next))
-    }
-
-    pub(super) fn standings(&self, scope: &Scope) -> HttpResult<Standings> {
-        let until = scope.until()?.unwrap_or(i64::MAX);
-        let (problems, missing) = match &scope.problem {
-            Some(id) => (vec![self.problem(id)?], Vec::new()),
-            None => (self.problems.all(), self.database.missing_problems()?),
-        };
-        let problems: Vec<_> = problems.iter().map(|served| &served.opened).collect();
-        Ok(Standings { missing, ..Standings::of(&self.database, &problems, until)? })
+    pub(super) fn submission(&self, caller: &Caller, id: i64, wants_record: bool) -> HttpResult<Submission> {
+        self.database.submission(caller, id, wants_record)?.ok_or_else(|| HttpError::no_submission(id))
     }
 }
 
@@ -107,13 +87,8 @@ impl App {
 pub(super) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> HttpResult<T> + Send + 'static,
 ) -> HttpResult<T> {
-    struct AbortOnDrop(AbortHandle);
-    impl Drop for AbortOnDrop {
-        fn drop(&mut self) {
-            self.0.abort();
-        }
-    }
-    let task = spawn_blocking(work);
-    let _abort = AbortOnDrop(task.abort_handle());
-    task.await.unwrap_or_else(|panic| Err(HttpError::internal(panic)))
+    // A set aborts its tasks when it is dropped.
+    let mut task = JoinSet::new();
+    task.spawn_blocking(work);
+    task.join_next().await.expect("the set has one task").map_err(HttpError::internal)?
 }

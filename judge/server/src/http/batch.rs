@@ -11,7 +11,7 @@ use crate::store::{NewSubmission, Receipt};
 
 const MOST_IN_A_COMMIT: usize = 64;
 
-/// The handle of the thread that does the storing.
+/// Hands submissions to the thread that stores them.
 pub(super) struct BatchWriter(mpsc::Sender<(NewSubmission, oneshot::Sender<DbResult<Receipt>>)>);
 
 impl BatchWriter {
@@ -19,13 +19,12 @@ impl BatchWriter {
         let (sender, waiting) = mpsc::channel::<(_, oneshot::Sender<_>)>();
         std::thread::spawn(move || {
             for first in &waiting {
-                let batch =
-                    std::iter::once(first).chain(waiting.try_iter()).filter(|(_, reply)| !reply.is_closed());
-                let (submissions, replies): (Vec<_>, Vec<_>) = batch.take(MOST_IN_A_COMMIT).unzip();
+                let all = std::iter::once(first).chain(waiting.try_iter());
+                let batch = all.filter(|(_, reply)| !reply.is_closed()).take(MOST_IN_A_COMMIT);
+                let (submissions, replies): (Vec<_>, Vec<_>) = batch.unzip();
                 let receipts = database.add_submissions(&submissions, rate.get());
                 for (place, reply) in replies.into_iter().enumerate() {
-                    let _ =
-                        reply.send(receipts.as_ref().map(|receipts| receipts[place]).map_err(DbError::clone));
+                    let _ = reply.send(receipts.as_ref().map(|all| all[place]).map_err(DbError::clone));
                 }
             }
         });

@@ -12,9 +12,9 @@ use crate::db::DbError;
 
 pub(super) type HttpResult<T = Response> = Result<T, HttpError>;
 
-/// The middleware writes it as JSON or as a page.
+/// A handler's response only carries this error. The middleware then writes it as JSON or as a page.
 #[derive(Debug, Clone)]
-pub(super) struct HttpError {
+pub(crate) struct HttpError {
     pub(super) status: StatusCode,
     /// Programs rely on the code, so it is never renamed.
     pub(super) code: &'static str,
@@ -46,6 +46,11 @@ impl HttpError {
 
     pub(super) fn not_found(message: impl Display) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", message)
+    }
+
+    /// Another student's submission gets the same error, which hides whether it exists.
+    pub(super) fn no_submission(id: impl ToString) -> Self {
+        Self::not_found(format!("you have no submission {}", start_of(&id.to_string())))
     }
 
     pub(super) fn too_large(message: impl Display) -> Self {
@@ -86,7 +91,7 @@ impl From<DbError> for HttpError {
 
 impl From<Error> for HttpError {
     fn from(error: Error) -> Self {
-        // The engine's messages name the command line's flags, where the API has keys.
+        // The engine's advice names flags, where the API has keys. This changes only the wording, and decides nothing.
         let with_key = |text: String, key| text.replace(&format!("--{key}"), &format!("`{key}`"));
         let message = ["language", "entry", "answer"].into_iter().fold(error.to_string(), with_key);
         match error {

@@ -9,25 +9,18 @@ use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use judge_engine::{Cancel, Error};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::io::sink;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
-use tokio::sync::watch;
+use tokio::sync::watch::Receiver;
 use tokio::task::{AbortHandle, Id, JoinSet};
 use tokio::time::{interval, sleep, timeout};
 use tower_service::Service as _;
 use tracing::warn;
 
 use super::app::App;
-use super::batch::BatchWriter;
-use super::metrics::Metrics;
 use super::middleware::router;
-use super::quota::Quotas;
 use crate::limits::{CONNECTIONS, HEAD, SILENCE};
-use crate::problems::Publisher;
-use crate::settings::{Machine, Service};
 
 /// The requests that are under way get this long to finish when the server stops.
 const GRACE: Duration = Duration::from_secs(5);
@@ -35,50 +28,30 @@ const GRACE: Duration = Duration::from_secs(5);
 const LINGER: Duration = Duration::from_secs(5);
 const BLOCKING_THREADS: usize = 64;
 
-/// Counts connections and requests, to tell which connection has been quiet for longest.
+/// This counts connections and requests, and so tells which connection has been quiet for longest.
 static CLOCK: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) struct Server {
     listener: TcpListener,
     runtime: Runtime,
     app: Arc<App>,
-    stop: Cancel,
 }
 
 impl Server {
-    pub(crate) fn new(
-        listener: std::net::TcpListener,
-        machine: &Machine,
-        publisher: Arc<Publisher>,
-        service: &Service,
-    ) -> Result<Self, Error> {
-        let start = || -> std::io::Result<Self> {
-            let mut builder = tokio::runtime::Builder::new_multi_thread();
-            let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
-            rustix::net::listen(&listener, CONNECTIONS as i32)?;
-            listener.set_nonblocking(true)?;
-            let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
-            let app = App {
-                database: machine.database.clone(),
-                catalog: Arc::clone(&machine.catalog),
-                problems: Arc::clone(&publisher.problems),
-                publisher,
-                service: service.clone(),
-                writer: BatchWriter::start(machine.database.clone(), service.rate),
-                quotas: Quotas::new(),
-                metrics: Metrics::new().map_err(std::io::Error::other)?,
-                stopping: watch::Sender::new(false),
-            };
-            Ok(Self { listener, runtime, app: Arc::new(app), stop: machine.options.cancel.clone() })
-        };
-        start().map_err(|error| Error::Failed(format!("cannot start the server: {error}")))
+    pub(crate) fn new(listener: std::net::TcpListener, app: App) -> std::io::Result<Self> {
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+        rustix::net::listen(&listener, CONNECTIONS as i32)?;
+        listener.set_nonblocking(true)?;
+        let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
+        Ok(Self { listener, runtime, app: Arc::new(app) })
     }
 
     /// Runs until it is told to stop, and then answers the requests that are under way.
     pub(crate) fn run(self) {
-        let Self { listener, runtime, app, stop } = self;
+        let Self { listener, runtime, app } = self;
         runtime.block_on(async {
-            let mut tasks = accept(listener, &app, &stop).await;
+            let mut tasks = accept(listener, &app).await;
             app.stopping.send_replace(true);
             let _ = timeout(GRACE, async { while tasks.join_next().await.is_some() {} }).await;
         });
@@ -86,13 +59,13 @@ impl Server {
     }
 }
 
-async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet<()> {
+async fn accept(listener: TcpListener, app: &Arc<App>) -> JoinSet<()> {
     let router = router(app);
     let most = most_connections();
     let mut tick = interval(Duration::from_millis(50));
     let mut tasks = JoinSet::new();
     let mut open = HashMap::<Id, (Arc<AtomicU64>, AbortHandle)>::new();
-    while !stop.is_set() {
+    while !app.publisher.machine.options.cancel.is_set() {
         tokio::select! {
             accepted = listener.accept() => match accepted {
                 Ok((stream, _)) => {
@@ -104,7 +77,7 @@ async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet
                     }
                     let heard = Arc::new(AtomicU64::new(CLOCK.fetch_add(1, Ordering::Relaxed)));
                     let stopping = app.stopping.subscribe();
-                    let task = tasks.spawn(serve_connection(stream, router.clone(), Arc::clone(&heard), stopping));
+                    let task = tasks.spawn(serve(stream, router.clone(), Arc::clone(&heard), stopping));
                     open.insert(task.id(), (heard, task));
                 }
                 Err(error) => {
@@ -121,12 +94,7 @@ async fn accept(listener: TcpListener, app: &Arc<App>, stop: &Cancel) -> JoinSet
     tasks
 }
 
-async fn serve_connection(
-    mut stream: TcpStream,
-    router: Router,
-    heard: Arc<AtomicU64>,
-    mut stopping: watch::Receiver<bool>,
-) {
+async fn serve(mut stream: TcpStream, router: Router, heard: Arc<AtomicU64>, mut stopping: Receiver<bool>) {
     // This also ends a connection whose client has stopped reading.
     let _ = rustix::net::sockopt::set_tcp_user_timeout(&stream, 2 * SILENCE.as_millis() as u32);
     let _ = stream.set_nodelay(true);
@@ -146,7 +114,7 @@ async fn serve_connection(
             }
         }
     }
-    let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut sink())).await;
+    let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }
 
 /// Half of the files that the process may open are left to the database and the runs.

@@ -1,13 +1,12 @@
 //! Metrics for Prometheus. This server counts its own requests, and reads the other figures from the database.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use prometheus::{
-    Gauge, GaugeVec, HistogramOpts, HistogramVec, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
-};
+use prometheus::{Gauge, GaugeVec, HistogramOpts, HistogramVec, IntCounterVec, IntGauge, Opts, Registry};
 
-use crate::log::dropped_lines;
+use crate::log::DROPPED_LINES;
 use crate::store::Overview;
 
 const BUCKETS: [f64; 9] = [0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0];
@@ -43,7 +42,7 @@ impl Metrics {
         let gauge = |name: &str, help: &str, value: f64| {
             registry.register(Box::new(Gauge::new(name, help).inspect(|gauge| gauge.set(value))?))
         };
-        let dropped = dropped_lines() as f64;
+        let dropped = DROPPED_LINES.load(Ordering::Relaxed) as f64;
         let oldest = backlog.oldest_ms as f64 / 1e3;
         let jobs: i64 = workers.iter().map(|worker| worker.jobs).sum();
         gauge("judge_dropped_log_lines", "Lines that the log's reader was too slow for", dropped)?;
@@ -57,6 +56,6 @@ impl Metrics {
         let judged = GaugeVec::new(judged, &["verdict"])?;
         verdicts.iter().for_each(|(verdict, count)| judged.with_label_values(&[verdict]).set(*count as f64));
         registry.register(Box::new(judged))?;
-        TextEncoder::new().encode_to_string(&registry.gather())
+        prometheus::TextEncoder::new().encode_to_string(&registry.gather())
     }
 }

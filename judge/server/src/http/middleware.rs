@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::Router;
-use axum::extract::{MatchedPath, Request, State};
-use axum::http::header::*;
-use axum::http::{HeaderValue, StatusCode};
+use axum::extract::{MatchedPath, Request};
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use tracing::{debug, info};
@@ -17,16 +16,14 @@ use super::error::{HttpError, start_of};
 use super::{api, pages};
 use crate::documents::ErrorDocument;
 
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 const SECURITY_HEADERS: [(HeaderName, &str); 5] = [
-    (
-        CONTENT_SECURITY_POLICY,
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    ),
-    (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (X_FRAME_OPTIONS, "DENY"),
-    (REFERRER_POLICY, "same-origin"),
-    (CACHE_CONTROL, "no-store"),
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::X_FRAME_OPTIONS, "DENY"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
 ];
 
 /// Gives all routes, with this middleware around them.
@@ -35,7 +32,7 @@ pub(super) fn router(app: &Arc<App>) -> Router {
     api::routes().merge(pages::routes()).layer(middleware).with_state(Arc::clone(app))
 }
 
-async fn around(State(app): Shared, request: Request, next: Next) -> Response {
+async fn around(app: Shared, request: Request, next: Next) -> Response {
     let started = Instant::now();
     let method = request.method().clone();
     let uri = request.uri().clone();
@@ -43,15 +40,15 @@ async fn around(State(app): Shared, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
 
     let error = response.extensions_mut().remove::<HttpError>().or_else(|| routing_error(&response));
-    if let Some(HttpError { status, code, message, retry_seconds, .. }) = &error {
+    if let Some(error @ HttpError { status, code, message, retry_seconds, .. }) = &error {
         response = match api::is_for_programs(uri.path()) {
             true => document(*status, ErrorDocument { error: message.clone(), code: (*code).to_owned() }),
-            false => pages::error(*status, message, &method, &uri),
+            false => pages::error(error, &method, &uri),
         };
-        response.headers_mut().extend(retry_seconds.map(|seconds| (RETRY_AFTER, seconds.into())));
+        response.headers_mut().extend(retry_seconds.map(|seconds| (header::RETRY_AFTER, seconds.into())));
         if response.status() == StatusCode::UNAUTHORIZED {
             let challenge = HeaderValue::from_static("Bearer realm=\"judge\"");
-            response.headers_mut().insert(WWW_AUTHENTICATE, challenge);
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
         }
     }
     for (name, value) in SECURITY_HEADERS {
@@ -73,13 +70,12 @@ async fn around(State(app): Shared, request: Request, next: Next) -> Response {
 
 /// Words the refusals of the router itself, which have only a status.
 fn routing_error(response: &Response) -> Option<HttpError> {
-    let status = response.status();
-    let content_type = response.headers().get(CONTENT_TYPE);
-    match status {
+    let content_type = response.headers().get(header::CONTENT_TYPE);
+    match response.status() {
         // A form that is shown again already says what was wrong with it.
         _ if content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) => None,
         StatusCode::NOT_FOUND => Some(HttpError::not_found("there is nothing at this address")),
-        StatusCode::METHOD_NOT_ALLOWED => {
+        status @ StatusCode::METHOD_NOT_ALLOWED => {
             Some(HttpError::new(status, "wrong_method", "this address takes another method"))
         }
         StatusCode::BAD_REQUEST => Some(HttpError::malformed("the address is not valid UTF-8")),

@@ -16,4 +16,5 @@ mod quota;
 mod rejudging;
 mod submitting;
 
+pub(crate) use self::app::App;
 pub(crate) use self::listener::Server;

@@ -1,4 +1,4 @@
-//! What an address says: a submission's id, a filter for a list, and a problem and a deadline for the standings.
+//! Finds what an address asks for: one submission's id, a page of submissions, or the standings.
 
 use axum::http::Uri;
 use judge_engine::Verdict;
@@ -8,9 +8,11 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::app::{App, Shared};
 use super::error::{HttpError, HttpResult, start_of};
 use crate::limits::PAGE_SIZE;
-use crate::store::{Filter, State, Submission};
+use crate::standings::Standings;
+use crate::store::{Caller, Filter, State, Submission};
 
 const USUAL_PAGE_SIZE: i64 = 50;
 
@@ -44,8 +46,8 @@ pub(super) struct Scope {
 
 /// A key with an empty value counts as missing, because a form sends its blank fields that way.
 pub(super) fn parse<T: DeserializeOwned>(uri: &Uri) -> HttpResult<T> {
-    let pairs: Vec<&str> =
-        uri.query().unwrap_or_default().split('&').filter(|pair| !pair.ends_with('=')).collect();
+    let query = uri.query().unwrap_or_default();
+    let pairs: Vec<&str> = query.split('&').filter(|pair| !pair.ends_with('=')).collect();
     if pairs.iter().any(|pair| pair.contains("%00")) {
         return Err(HttpError::malformed("the query holds a null character"));
     }
@@ -54,71 +56,66 @@ pub(super) fn parse<T: DeserializeOwned>(uri: &Uri) -> HttpResult<T> {
 }
 
 pub(super) fn submission_id(text: &str) -> HttpResult<i64> {
-    text.parse().map_err(|_| no_submission(text))
-}
-
-/// Another student's submission gets the same error, which hides whether it exists.
-pub(super) fn no_submission(id: impl ToString) -> HttpError {
-    HttpError::not_found(format!("you have no submission {}", start_of(&id.to_string())))
+    text.parse().map_err(|_| HttpError::no_submission(text))
 }
 
 pub(super) fn verdict(code: Option<&str>) -> HttpResult<Option<Verdict>> {
-    value("verdict", code, "AC, PA, WA, TLE, MLE, OLE, RE, CE or JE", |code| {
-        Verdict::from_code(&code.to_uppercase())
-    })
+    let codes = "AC, PA, WA, TLE, MLE, OLE, RE, CE or JE";
+    value("verdict", code, codes, |code| Verdict::from_code(&code.to_uppercase()))
 }
 
-fn value<T>(
-    key: &str,
-    text: Option<&str>,
-    form: &str,
-    parse: impl Fn(&str) -> Option<T>,
-) -> HttpResult<Option<T>> {
-    let wrong =
-        |text: &str| HttpError::malformed(format!("`{key}` must be {form}, not `{}`", start_of(text)));
-    text.map(|text| parse(text).ok_or_else(|| wrong(text))).transpose()
+fn number(key: &str, text: Option<&str>) -> HttpResult<Option<i64>> {
+    value(key, text, "a number from 1 up", |text| text.parse().ok().filter(|&number| number > 0))
+}
+
+/// Reads the value of `key`, if it is given. `form` tells the caller what it must look like.
+fn value<T>(key: &str, text: Option<&str>, form: &str, read: fn(&str) -> Option<T>) -> HttpResult<Option<T>> {
+    let wrong = |text| HttpError::malformed(format!("`{key}` must be {form}, not `{}`", start_of(text)));
+    text.map(|text| read(text).ok_or_else(|| wrong(text))).transpose()
 }
 
 impl Listing {
-    /// Gives the filter, and the size of a page.
-    pub(super) fn filter(&self) -> HttpResult<(Filter, i64)> {
-        let number = |key: &str, text: &Option<String>| {
-            value(key, text.as_deref(), "a number from 1 up", |text| {
-                text.parse().ok().filter(|&number: &i64| number > 0)
-            })
-        };
+    /// Gives one page of submissions, and the query of the next page if there is one.
+    pub(super) async fn read(
+        &self,
+        app: &Shared,
+        caller: &Caller,
+    ) -> HttpResult<(Vec<Submission>, Option<String>)> {
         let filter = Filter {
             user: self.user.clone(),
             problem: self.problem.clone(),
             verdict: verdict(self.verdict.as_deref())?,
             state: value("state", self.state.as_deref(), "queued, running or done", State::called)?,
-            before: number("before", &self.before)?,
+            before: number("before", self.before.as_deref())?,
         };
-        Ok((filter, number("limit", &self.limit)?.unwrap_or(USUAL_PAGE_SIZE).min(PAGE_SIZE)))
-    }
-
-    /// Cuts `submissions` to a page of that `size`, and gives the query of the next page if there is one.
-    pub(super) fn next(&self, submissions: &mut Vec<Submission>, size: i64) -> Option<String> {
+        let size = number("limit", self.limit.as_deref())?.unwrap_or(USUAL_PAGE_SIZE).min(PAGE_SIZE);
+        let read = app.work(caller, move |app, by| Ok(app.database.submissions(by, &filter, size + 1)?));
+        let mut submissions = read.await?;
         let has_more = submissions.len() as i64 > size;
         submissions.truncate(size as usize);
-        let before = Some(submissions.last().filter(|_| has_more)?.id.to_string());
-        serde_urlencoded::to_string(Self { before, ..self.clone() }).ok()
+        let last = submissions.last().filter(|_| has_more);
+        let next = last.map(|last| Self { before: Some(last.id.to_string()), ..self.clone() });
+        Ok((submissions, next.and_then(|next| serde_urlencoded::to_string(next).ok())))
     }
 }
 
 impl Scope {
     /// Names the sheet, like `grades-cube-until-2026-03-02-23.59.csv`. The time stays in the zone that it was given in.
     pub(super) fn file_name(&self) -> String {
-        let minute =
-            |time: &String| time.chars().take(16).collect::<String>().replace('T', "-").replace(':', ".");
+        let minute = |time: &str| format!("{time:.16}").replace('T', "-").replace(':', ".");
         let problem = self.problem.as_ref().map(|problem| format!("-{problem}"));
         let deadline = self.until.as_ref().map(|time| format!("-until-{}", minute(time)));
         format!("grades{}{}.csv", problem.unwrap_or_default(), deadline.unwrap_or_default())
     }
 
-    /// Gives the deadline in milliseconds since 1970, as the database keeps times.
-    pub(super) fn until(&self) -> HttpResult<Option<i64>> {
+    pub(super) fn standings(&self, app: &App) -> HttpResult<Standings> {
         let form = "a time with its zone, like 2026-03-02T23:59:59+01:00";
-        value("until", self.until.as_deref(), form, parse_deadline)
+        let until = value("until", self.until.as_deref(), form, parse_deadline)?.unwrap_or(i64::MAX);
+        let (problems, missing) = match &self.problem {
+            Some(id) => (vec![app.problem(id)?], Vec::new()),
+            None => (app.problems.all(), app.database.missing_problems()?),
+        };
+        let problems: Vec<_> = problems.iter().map(|served| &served.opened).collect();
+        Ok(Standings { missing, ..Standings::of(&app.database, &problems, until)? })
     }
 }

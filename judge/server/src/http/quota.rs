@@ -54,7 +54,8 @@ impl Quotas {
         let Some(quota) = self.of(caller) else { return Ok(()) };
         let (began, posts) = &mut *lock(&quota.posts);
         if began.elapsed() >= MINUTE {
-            (*began, *posts) = (Instant::now(), 0);
+            *began = Instant::now();
+            *posts = 0;
         } else if *posts >= POSTS_A_MINUTE {
             let seconds = MINUTE.saturating_sub(began.elapsed()).as_secs() + 1;
             let limit = format!("past the rate limit of {POSTS_A_MINUTE} checks and submissions a minute");
@@ -80,9 +81,8 @@ impl Quotas {
 
     pub(super) fn hold_stream(&self, caller: &Caller) -> HttpResult<Permit> {
         let permit = self.of(caller).map(|quota| Arc::clone(&quota.streams).try_acquire_owned()).transpose();
-        permit.map_err(|_| {
-            HttpError::too_many(format!("past the limit of {STREAMS} streams of events at once"), 5)
-        })
+        let message = format_args!("past the limit of {STREAMS} streams of events at once");
+        permit.map_err(|_| HttpError::too_many(message, 5))
     }
 
     /// Waits for a thread. Requests get one in the order of their arrival, and a student queues only one at a time.
@@ -105,7 +105,7 @@ impl Quotas {
             streams: semaphore(STREAMS),
             turns: [1, 1].map(semaphore),
         };
-        (!caller.is_teacher())
-            .then(|| Arc::clone(lock(&self.students).entry(caller.id).or_insert_with(|| new().into())))
+        let own = || Arc::clone(lock(&self.students).entry(caller.id).or_insert_with(|| new().into()));
+        (!caller.is_teacher()).then(own)
     }
 }

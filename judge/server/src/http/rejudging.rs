@@ -1,15 +1,13 @@
 //! Reads problems again and queues their submissions again, for the API or for a page.
 
-use std::sync::Arc;
-
 use judge_engine::Verdict;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tracing::info;
 
-use super::app::{App, blocking};
+use super::app::{Shared, blocking};
 use super::error::{Cause, HttpError, HttpResult};
-use crate::store::{Caller, Rejudging};
+use crate::store::Caller;
 
 pub(super) enum Target {
     Submission(i64),
@@ -26,11 +24,11 @@ pub(super) struct Rejudged {
 }
 
 /// The problem is read again first, because a teacher mostly rejudges after mending it.
-pub(super) async fn rejudge(app: Arc<App>, teacher: Caller, target: Target) -> HttpResult<Rejudged> {
+pub(super) async fn rejudge(app: Shared, teacher: Caller, target: Target) -> HttpResult<Rejudged> {
     blocking(move || {
         let (submission, problem, verdict) = match target {
             Target::Problem(problem, verdict) => (None, problem, verdict),
-            Target::Submission(id) => (Some(id), app.submission(&teacher, id, false)?.0.problem, None),
+            Target::Submission(id) => (Some(id), app.submission(&teacher, id, false)?.problem, None),
         };
         app.problem(&problem)?;
         let mut failures = app.publisher.reload(Some(&problem)).map_err(HttpError::of_store)?;
@@ -39,7 +37,7 @@ pub(super) async fn rejudge(app: Arc<App>, teacher: Caller, target: Target) -> H
             let cause = Some(Cause::ProblemNotLoaded(path));
             return Err(HttpError { cause, ..HttpError::refused(message) });
         }
-        let queued = app.database.rejudge(&Rejudging { submission, problem: &problem, verdict })?;
+        let queued = app.database.rejudge(&problem, submission, verdict.map(Verdict::code))?;
         info!(user = teacher.name, problem, submission, queued, "rejudging");
         Ok(Rejudged { queued, warning: app.problem(&problem)?.stale_data.clone() })
     })
@@ -47,7 +45,7 @@ pub(super) async fn rejudge(app: Arc<App>, teacher: Caller, target: Target) -> H
 }
 
 /// Gives what is wrong with each problem that could not be loaded.
-pub(super) async fn reload_all(app: Arc<App>) -> HttpResult<Vec<String>> {
+pub(super) async fn reload_all(app: Shared) -> HttpResult<Vec<String>> {
     let failures = blocking(move || app.publisher.reload(None).map_err(HttpError::of_store)).await?;
     Ok(failures.iter().map(|(_, cause)| cause.to_string()).collect())
 }

@@ -1,13 +1,12 @@
 //! Checks a submission from the API or from a page, and puts it into the queue.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use axum::http::StatusCode;
 use judge_engine::{HandIn, show_size};
 use tracing::info;
 
-use super::app::App;
+use super::app::{App, Shared};
 use super::error::{Cause, HttpError, HttpResult, start_of};
 use crate::limits::{BODY, FILES, NAME_BYTES, WAITING_SUBMISSIONS};
 use crate::secret::hash;
@@ -21,7 +20,7 @@ pub(super) struct Upload {
 
 /// Gives the submission's id once it is on disk, and tells whether the submission is new.
 pub(super) async fn submit(
-    app: &Arc<App>,
+    app: &Shared,
     caller: &Caller,
     upload: impl FnOnce(&App) -> HttpResult<Upload> + Send + 'static,
 ) -> HttpResult<(i64, bool)> {
@@ -43,9 +42,8 @@ pub(super) async fn submit(
             Err(HttpError::too_many(format!("{limit}; try again in {seconds} s"), seconds))
         }
         Receipt::TooManyWaiting => {
-            let message =
-                format!("you have reached the limit of {WAITING_SUBMISSIONS} submissions in the queue");
-            Err(HttpError::too_many(message, 10))
+            let limit = format!("the limit of {WAITING_SUBMISSIONS} submissions in the queue");
+            Err(HttpError::too_many(format!("you have reached {limit}"), 10))
         }
     }
 }
@@ -85,19 +83,20 @@ fn check_names(hand_in @ HandIn { language, entry, .. }: &HandIn) -> HttpResult<
         let message = format!("`language` or `entry` is longer than the limit of {NAME_BYTES} bytes");
         return Err(HttpError { cause: Some(Cause::Entry), ..HttpError::malformed(message) });
     }
+    let is_forbidden = |character: char| character.is_control() || "\\\"".contains(character);
     let mut seen = BTreeSet::new();
     for (name, _) in hand_in.contents() {
-        let mut parts = name.trim_start_matches("./").split('/');
-        let cause = match () {
-            () if name.len() > NAME_BYTES => format!("is longer than the limit of {NAME_BYTES} bytes"),
-            () if name.contains(|character: char| character.is_control() || "\\\"".contains(character)) => {
-                "must have no control character, backslash or quotation mark".to_owned()
-            }
-            () if parts.any(|part| ["", ".", ".."].contains(&part)) => {
-                "must be a path inside the submission, like src/main.c".to_owned()
-            }
-            () if !seen.insert(name.trim_start_matches("./")) => "is used twice".to_owned(),
-            () => continue,
+        let path = name.trim_start_matches("./");
+        let cause = if name.len() > NAME_BYTES {
+            &format!("is longer than the limit of {NAME_BYTES} bytes")
+        } else if name.contains(is_forbidden) {
+            "must have no control character, backslash or quotation mark"
+        } else if path.split('/').any(|part| ["", ".", ".."].contains(&part)) {
+            "must be a path inside the submission, like src/main.c"
+        } else if !seen.insert(path) {
+            "is used twice"
+        } else {
+            continue;
         };
         return Err(HttpError::malformed(format!("the file name {:?} {cause}", start_of(name))));
     }

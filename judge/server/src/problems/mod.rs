@@ -4,6 +4,6 @@ mod follower;
 mod publisher;
 mod served;
 
-pub(crate) use self::follower::Follower;
+pub(crate) use self::follower::follow;
 pub(crate) use self::publisher::Publisher;
 pub(crate) use self::served::{ServedProblem, ServedProblems};

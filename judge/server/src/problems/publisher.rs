@@ -17,7 +17,7 @@ use crate::threads::{lock, pause};
 
 pub(crate) struct Publisher {
     pub(crate) problems: Arc<ServedProblems>,
-    machine: Machine,
+    pub(crate) machine: Machine,
     /// If any problems are named here, only those are served.
     named: Vec<PathBuf>,
     /// This maps each problem's id to the path that it was loaded from. Its lock lets one load run at a time.
@@ -28,13 +28,9 @@ pub(crate) struct Publisher {
 impl Publisher {
     /// A broken problem is left out. It is an error only if it was named, or if no other problem works.
     pub(crate) fn open(machine: Machine, named: Vec<PathBuf>) -> Result<Self, Error> {
-        let publisher = Self {
-            problems: Arc::default(),
-            machine,
-            named,
-            origins: Mutex::default(),
-            failures: Mutex::default(),
-        };
+        let origins = Mutex::default();
+        let failures = Mutex::default();
+        let publisher = Self { problems: Arc::default(), machine, named, origins, failures };
         publisher.load(None, true)?;
         Ok(publisher)
     }
@@ -54,8 +50,7 @@ impl Publisher {
         let mut rest = Duration::ZERO;
         while pause(rest + Duration::from_millis(200), &self.machine.options.cancel) {
             let broken = self.problems.by_id().into_iter().filter(|(_, served)| served.is_broken());
-            let failed =
-                broken.filter(|(id, _)| !self.reload(Some(id)).is_ok_and(|failures| failures.is_empty()));
+            let failed = broken.filter(|(id, _)| !matches!(self.reload(Some(id)).as_deref(), Ok([])));
             rest = if failed.count() > 0 { RETRY_AFTER_FAILURE } else { Duration::ZERO };
         }
     }
@@ -64,12 +59,11 @@ impl Publisher {
         let mut origins = lock(&self.origins);
         let earlier = self.problems.by_id();
         let mut failures = Vec::new();
-        let (names, mut all) = match only {
-            Some(id) => (Vec::from_iter(origins.get(id).cloned()), earlier.clone()),
-            None if self.named.is_empty() => {
-                (self.machine.catalog.ids().into_iter().map(Into::into).collect(), BTreeMap::new())
-            }
-            None => (self.named.clone(), BTreeMap::new()),
+        let mut all = if only.is_some() { earlier.clone() } else { BTreeMap::new() };
+        let names = match only {
+            Some(id) => Vec::from_iter(origins.get(id).cloned()),
+            None if self.named.is_empty() => self.machine.catalog.ids().into_iter().map(Into::into).collect(),
+            None => self.named.clone(),
         };
         for name in names.iter().cloned() {
             match self.machine.open(&name, None).and_then(ServedProblem::new) {
@@ -86,9 +80,8 @@ impl Publisher {
                     }
                     all.insert(id, served);
                 }
-                Err(error) if matches!(error, Error::Interrupted) || (is_first && !self.named.is_empty()) => {
-                    return Err(error);
-                }
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(error) if is_first && !self.named.is_empty() => return Err(error),
                 Err(error) => {
                     let kept = earlier.iter().filter(|(id, _)| origins.get(*id) == Some(&name));
                     all.extend(kept.map(|(id, served)| (id.clone(), Arc::clone(served))));
@@ -118,9 +111,9 @@ impl Publisher {
     /// Stores the problem's files in the database, unless workers have them anyway.
     fn send_files(&self, opened: &OpenProblem) -> Result<(), Error> {
         let database = &self.machine.database;
-        let problem = opened.problem();
+        let id = opened.problem().id();
         // Every worker has the bundled problems, and one that shares an SQLite file also has the server's folders.
-        let workers_have_it = problem.folder().is_none() || database.file().is_some();
+        let workers_have_it = opened.problem().folder().is_none() || database.file().is_some();
         if workers_have_it || database.has_archive(opened.revision())? {
             return Ok(());
         }
@@ -132,9 +125,7 @@ impl Publisher {
         };
         match pack() {
             Ok(mut zip) => database.put_archive(opened.revision(), &mut zip)?,
-            Err(error) => {
-                warn!(problem = problem.id(), cause = error.to_string(), "workers need their own copy")
-            }
+            Err(error) => warn!(problem = id, cause = error.to_string(), "workers need their own copy"),
         }
         Ok(())
     }

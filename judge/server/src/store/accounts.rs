@@ -7,7 +7,7 @@ use judge_engine::Error;
 use judge_marks::internal::timestamp;
 use judge_report::text::one_line;
 
-use super::tokens::{Token, TokenRequest};
+use super::tokens::{Asker, Token};
 use crate::db::{Database, DbResult, FromRow, Mode, Session, Value, row, values};
 use crate::limits::NAME_BYTES;
 use crate::secret::hash;
@@ -15,6 +15,9 @@ use crate::secret::hash;
 pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
 /// One token may have this many sessions. Starting another ends the oldest.
 const MOST_SESSIONS: i64 = 20;
+
+/// A person has the name of an account, and a full name.
+type Person = (String, String);
 
 /// What an account may do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +30,7 @@ pub enum Role {
 }
 
 row! {
-    /// One person.
+    /// An account is one person's, who may have several tokens for it.
     #[derive(Debug, Clone)]
     #[non_exhaustive]
     pub struct Account {
@@ -41,9 +44,7 @@ row! {
         pub tokens: i64,
         created: i64,
     }
-}
 
-row! {
     /// The account whose token or session came with a request.
     #[derive(Clone)]
     pub(crate) struct Caller {
@@ -93,17 +94,12 @@ impl Database {
     /// Adds a token to the account called `name`, which is made if there is none. Without a `role`, an account keeps
     /// its own, and a new one is a student's. The role can change only while the account has no token.
     pub fn add_token(&self, name: &str, role: Option<Role>) -> Result<String, Error> {
-        self.issue_token(name, role, None)
+        self.add_token_for(Asker::Terminal, name, role)
     }
 
-    pub(crate) fn issue_token(
-        &self,
-        name: &str,
-        role: Option<Role>,
-        request: Option<TokenRequest>,
-    ) -> Result<String, Error> {
+    pub(crate) fn add_token_for(&self, by: Asker, name: &str, role: Option<Role>) -> Result<String, Error> {
         check_name(name)?;
-        let token = Token::new(request)?;
+        let token = Token::new(by)?;
         let add = |session: &mut Session| {
             create(session, name, "", role.unwrap_or(Role::Student))?;
             let sql = "SELECT id, role, EXISTS (SELECT 1 FROM tokens WHERE account = accounts.id)
@@ -111,9 +107,8 @@ impl Database {
             let (id, held, has_tokens): (i64, Role, bool) = session.one(sql, values![name])?;
             if let Some(role) = role.filter(|&role| role != held) {
                 if has_tokens {
-                    let cause =
-                        format!("{name} is a {}; to change that, revoke their tokens first", held.name());
-                    return Ok(Err(Error::Request(cause)));
+                    let advice = "to change that, revoke their tokens first";
+                    return Ok(Err(Error::Request(format!("{name} is a {}; {advice}", held.name()))));
                 }
                 session.run("UPDATE accounts SET role = $2 WHERE id = $1", values![id, role.name()])?;
             }
@@ -125,7 +120,7 @@ impl Database {
     /// Makes an account for each name and full name, and returns them with their tokens. Whoever already has an
     /// account keeps it unchanged, and is not returned.
     pub fn enrol(&self, people: &[(String, String)], role: Role) -> Result<Vec<[String; 3]>, Error> {
-        self.issue_accounts(people, role, None)
+        self.enrol_for(Asker::Terminal, people, role)
     }
 
     /// Does the same for a roster, whose people are also recognised in another letter case or by another of their ids.
@@ -134,21 +129,16 @@ impl Database {
         self.enrol(&self.newcomers(roster)?, role)
     }
 
-    pub(crate) fn newcomers(&self, roster: &Roster) -> Result<Vec<(String, String)>, Error> {
+    pub(crate) fn newcomers(&self, roster: &Roster) -> Result<Vec<Person>, Error> {
         roster.newcomers(&self.read("SELECT name, full_name FROM accounts", &[])?)
     }
 
-    pub(crate) fn issue_accounts(
-        &self,
-        people: &[(String, String)],
-        role: Role,
-        request: Option<TokenRequest>,
-    ) -> Result<Vec<[String; 3]>, Error> {
-        let with_token = |(name, _): &(String, String)| check_name(name).and_then(|()| Token::new(request));
-        let tokens: Vec<Token> = people.iter().map(with_token).collect::<Result<_, _>>()?;
+    pub(crate) fn enrol_for(&self, by: Asker, all: &[Person], role: Role) -> Result<Vec<[String; 3]>, Error> {
+        let with_token = |(name, _): &Person| check_name(name).and_then(|()| Token::new(by));
+        let tokens: Vec<Token> = all.iter().map(with_token).collect::<Result<_, _>>()?;
         Ok(self.with(Mode::Transaction, |session| {
             let mut added = Vec::new();
-            for ((name, full_name), token) in people.iter().zip(tokens) {
+            for ((name, full_name), token) in all.iter().zip(tokens) {
                 let full_name: String = one_line(full_name).chars().take(NAME_BYTES).collect();
                 if let Some(id) = create(session, name, &full_name, role)? {
                     token.grant(session, id)?;
@@ -223,8 +213,6 @@ fn check_name(name: &str) -> Result<(), Error> {
         return Ok(());
     }
     let start: String = name.chars().take(40).collect();
-    Err(Error::Request(format!(
-        "{start:?} cannot be a name: it must have from 1 to {NAME_BYTES} bytes, no control character, \
-         and no space at an end"
-    )))
+    let rule = format!("from 1 to {NAME_BYTES} bytes, no control character, and no space at an end");
+    Err(Error::Request(format!("{start:?} cannot be a name: it must have {rule}")))
 }

@@ -1,20 +1,19 @@
 //! Documents are kept in the database as compressed JSON.
 
+use std::io::Write;
+
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
+use judge_report::internal::compact;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::db::{DbError, DbResult};
 
 pub(crate) fn packed(value: &impl Serialize) -> Vec<u8> {
-    let pack = || {
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
-        std::io::Write::write_all(&mut encoder, &serde_json::to_vec(value)?)?;
-        encoder.finish()
-    };
-    pack().expect("memory takes any bytes, and every key is a string")
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
+    encoder.write_all(compact(value).as_bytes()).and(encoder.finish()).expect("memory takes any bytes")
 }
 
 pub(super) fn unpacked<T: DeserializeOwned>(bytes: &[u8]) -> DbResult<T> {

@@ -49,28 +49,24 @@ pub(crate) enum Receipt {
 
 impl From<HandIn> for Sources {
     fn from(HandIn { files, binary_files, left_out, language, entry, .. }: HandIn) -> Self {
-        let binary_files =
-            binary_files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
-        Self { files, language, entry, binary_files, left_out }
+        let encoded = binary_files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes)));
+        Self { files, language, entry, binary_files: encoded.collect(), left_out }
     }
 }
 
-impl TryFrom<Sources> for HandIn {
-    type Error = DbError;
-
-    fn try_from(sources: Sources) -> DbResult<Self> {
-        let mut hand_in = Self::default();
-        hand_in.files = sources.files;
-        hand_in.language = sources.language;
-        hand_in.entry = sources.entry;
-        hand_in.left_out = sources.left_out;
-        for (name, text) in sources.binary_files {
-            let damaged = |error| DbError(format!("{name} is damaged: {error}"));
-            let bytes = BASE64_STANDARD.decode(text).map_err(damaged)?;
-            hand_in.binary_files.push((name, bytes));
-        }
-        Ok(hand_in)
+fn unpack_hand_in(bytes: &[u8]) -> DbResult<HandIn> {
+    let sources: Sources = unpacked(bytes)?;
+    let mut hand_in = HandIn::default();
+    hand_in.files = sources.files;
+    hand_in.language = sources.language;
+    hand_in.entry = sources.entry;
+    hand_in.left_out = sources.left_out;
+    for (name, text) in sources.binary_files {
+        let damaged = |error| DbError(format!("{name} is damaged: {error}"));
+        let bytes = BASE64_STANDARD.decode(text).map_err(damaged)?;
+        hand_in.binary_files.push((name, bytes));
     }
+    Ok(hand_in)
 }
 
 impl Database {
@@ -84,9 +80,8 @@ impl Database {
 
     /// The inner error means that the sources are damaged, which no retry can mend.
     pub(crate) fn hand_in(&self, id: i64) -> DbResult<DbResult<HandIn>> {
-        let bytes: Option<Vec<u8>> =
-            self.read("SELECT hand_in FROM sources WHERE submission = $1", values![id])?.pop();
-        Ok(unpacked::<Sources>(&bytes.unwrap_or_default()).and_then(HandIn::try_from))
+        let sql = "SELECT hand_in FROM sources WHERE submission = $1";
+        Ok(unpack_hand_in(&self.read::<Vec<u8>>(sql, values![id])?.pop().unwrap_or_default()))
     }
 }
 
@@ -111,9 +106,8 @@ fn add_submission(session: &mut Session, submission: &NewSubmission, rate: u32) 
         return Ok(earlier(session, submission)?.unwrap_or(Receipt::KeyTaken));
     };
     session.run("INSERT INTO sources (submission, hand_in) VALUES ($1, $2)", values![id, &sources[..]])?;
-    let enqueue =
-        format!("INSERT INTO queue (lane, submission, problem, turn) VALUES ($1, $2, $3, {NEXT_TURN})");
-    session.run(&enqueue, values![caller.id, id, problem])?;
+    let sql = format!("INSERT INTO queue (lane, submission, problem, turn) VALUES ($1, $2, $3, {NEXT_TURN})");
+    session.run(&sql, values![caller.id, id, problem])?;
     Ok(Receipt::Stored(id))
 }
 

@@ -36,6 +36,12 @@ impl Database {
 
     /// Replaces the list of served problems. Each comes with its maximum score.
     pub(crate) fn publish(&self, problems: &[(&OpenProblem, Option<f64>)]) -> DbResult<()> {
+        let add = "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes)
+                   VALUES ($1, $2, $3, $4, $5)";
+        // A mark that was current when the database left format 1 still is, unless the scale has changed.
+        let fill_terms = "UPDATE submissions
+            SET terms = CASE WHEN COALESCE(max_score = $3, max_score IS NULL AND $3 IS NULL) THEN $2 ELSE '' END
+            WHERE problem = $1 AND terms IS NULL";
         self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM problems", &[])?;
             for (opened, max_score) in problems {
@@ -43,18 +49,8 @@ impl Database {
                 let cpu = cpu.as_micros() as i64;
                 let memory = memory.as_u64() as i64;
                 let output = output.as_u64() as i64;
-                session.run(
-                    "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes)
-                     VALUES ($1, $2, $3, $4, $5)",
-                    values![opened.problem().id(), opened.revision(), cpu, memory, output],
-                )?;
-                // A mark that was current when the database left format 1 still is, unless the scale has changed.
-                session.run(
-                    "UPDATE submissions
-                     SET terms = CASE WHEN COALESCE(max_score = $3, max_score IS NULL AND $3 IS NULL) THEN $2 ELSE '' END
-                     WHERE problem = $1 AND terms IS NULL",
-                    values![opened.problem().id(), opened.terms(), *max_score],
-                )?;
+                session.run(add, values![opened.problem().id(), opened.revision(), cpu, memory, output])?;
+                session.run(fill_terms, values![opened.problem().id(), opened.terms(), *max_score])?;
             }
             session.run("DELETE FROM parcels WHERE revision NOT IN (SELECT revision FROM problems)", &[])?;
             session.signal(Signal::Queued)

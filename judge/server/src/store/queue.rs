@@ -5,11 +5,12 @@
 
 use std::time::Duration;
 
-use judge_engine::Verdict;
+use judge_engine::{Judgement, Verdict};
 
 use crate::db::{Database, DbResult, Mode, Signal, row, values};
 
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
+pub(super) const LEASE_MS: i64 = LEASE.as_millis() as i64;
 
 /// This gives the turn of a new submission in lane `$1`: after that lane's last, and after the turn being served.
 pub(super) const NEXT_TURN: &str = "1 + (SELECT COALESCE(max(turn), 0) FROM (
@@ -19,6 +20,7 @@ const REVISION: &str = "COALESCE((SELECT revision FROM problems WHERE id = queue
 const REJUDGING_LANE: i64 = 0;
 
 row! {
+    #[derive(Default)]
     pub(crate) struct Claim {
         pub(crate) id: i64,
         pub(crate) lease: String,
@@ -42,28 +44,19 @@ pub(crate) struct Outcome {
 }
 
 pub(crate) struct Mark {
-    pub(crate) score: f64,
-    pub(crate) max_score: Option<f64>,
-    pub(crate) full_score: Option<f64>,
-    /// Of two marks on one scale, that with the higher merit is the better.
-    pub(crate) merit: f64,
+    pub(crate) summary: Box<Judgement>,
     /// This identifies the rules by which the mark was given.
     pub(crate) terms: String,
-    /// This is the language of the program that was chosen from the files.
-    pub(crate) language: String,
 }
 
-impl Outcome {
-    pub(crate) fn without_mark(for_student: Vec<u8>, for_teacher: Vec<u8>) -> Self {
-        Self { verdict: Verdict::JudgeError, mark: None, for_student, for_teacher }
+/// Of two marks on one scale, that with the higher merit is the better.
+fn merit(summary: &Judgement) -> f64 {
+    match summary.verdict {
+        Verdict::Accepted | Verdict::PartlyAccepted if summary.minimizes => -summary.score,
+        Verdict::Accepted | Verdict::PartlyAccepted => summary.score,
+        // A failed submission scores 0, but must rank below every accepted one, whose merit may be negative.
+        _ => f64::MIN,
     }
-}
-
-/// Selects the submissions that match every field which is given.
-pub(crate) struct Rejudging<'a> {
-    pub(crate) submission: Option<i64>,
-    pub(crate) problem: &'a str,
-    pub(crate) verdict: Option<Verdict>,
 }
 
 impl Database {
@@ -80,8 +73,7 @@ impl Database {
                  attempts, failures"
         );
         self.with(Mode::Autocommit, |session| {
-            let claim: Option<Claim> =
-                session.first(&sql, values![worker, lease, revisions, LEASE.as_millis() as i64])?;
+            let claim: Option<Claim> = session.first(&sql, values![worker, lease, revisions, LEASE_MS])?;
             claim.iter().try_for_each(|claim| session.signal(Signal::Changed(claim.id)))?;
             Ok(claim)
         })
@@ -94,8 +86,7 @@ impl Database {
              RETURNING {REVISION}"
         );
         self.with(Mode::Autocommit, |session| {
-            let revision: Option<String> =
-                session.first(&sql, values![claim.id, &claim.lease, LEASE.as_millis() as i64, progress])?;
+            let revision = session.first(&sql, values![claim.id, &claim.lease, LEASE_MS, progress])?;
             if !progress.is_empty() {
                 session.signal(Signal::Changed(claim.id))?;
             }
@@ -113,9 +104,8 @@ impl Database {
                            THEN 60000 ELSE 200 END
                    WHERE submission = $1 AND lease = $2";
         let failures = i64::from(has_failed);
-        let lease_time = LEASE.as_millis() as i64;
         self.with(Mode::Autocommit, |session| {
-            session.run(sql, values![claim.id, &claim.lease, failures, lease_time, &claim.revision])?;
+            session.run(sql, values![claim.id, &claim.lease, failures, LEASE_MS, &claim.revision])?;
             session.signal(Signal::Changed(claim.id))?;
             session.signal(Signal::Queued)
         })
@@ -135,28 +125,28 @@ impl Database {
                             judged = {now}, for_student = $4, for_teacher = $5";
             session.run(keep, values![*id, revision, &worker, &for_student[..], &for_teacher[..]])?;
             match mark {
-                Some(Mark { score, max_score, full_score, merit, terms, language }) => session.run(
+                Some(Mark { summary, terms }) => session.run(
                     "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6,
                          terms = $7, language = $8
                      WHERE id = $1",
-                    values![*id, verdict.code(), Some(*score), *max_score, *full_score, Some(*merit), terms, language],
+                    values![*id, verdict.code(), summary.score, summary.max_score, summary.full_score(),
+                            merit(summary), terms, &summary.language],
                 )?,
-                // The judge's failure in a rejudge costs no point.
+                // The judge's failure in a rejudge leaves the earlier mark, and so costs no point.
                 None => session.run("UPDATE submissions SET verdict = $2 WHERE id = $1", values![*id, verdict.code()])?,
             }
             session.signal(Signal::Changed(*id)).map(|()| true)
         })
     }
 
-    /// Queues the selected submissions in a lane of their own, unless they are queued already, and gives their number.
-    pub(crate) fn rejudge(&self, which: &Rejudging) -> DbResult<usize> {
+    /// Queues a problem's submissions in a lane of their own, unless they are queued already, and gives their number.
+    /// An `id` or a `verdict` selects only those that have it.
+    pub(crate) fn rejudge(&self, problem: &str, id: Option<i64>, verdict: Option<&str>) -> DbResult<usize> {
         let sql = "INSERT INTO queue (lane, submission, problem, turn)
                    SELECT $1, id, problem, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions
                    WHERE id BETWEEN $3 AND $4 AND problem = $5 AND verdict = COALESCE($6, verdict)
                    ON CONFLICT DO NOTHING";
-        let (first, last) = which.submission.map_or((0, i64::MAX), |id| (id, id));
-        let problem = which.problem;
-        let verdict = which.verdict.map(Verdict::code);
+        let (first, last) = id.map_or((0, i64::MAX), |id| (id, id));
         self.with(Mode::LongTransaction, |session| {
             let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
             session.run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;

@@ -1,7 +1,6 @@
 //! Reads submissions. Whatever a caller may not see is not found.
 
 use judge_engine::Verdict;
-use judge_report::internal::Record;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +10,6 @@ use crate::db::{Database, DbResult, FromRow, Value, row, values};
 
 const STATE: &str =
     "CASE WHEN expires IS NULL THEN 'done' WHEN expires < {now} THEN 'queued' ELSE 'running' END";
-const TABLES: &str =
-    "submissions JOIN accounts ON accounts.id = account LEFT JOIN queue ON queue.submission = submissions.id";
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -34,10 +31,9 @@ row! {
         verdict: Option<String>,
         score: Option<f64>,
         max_score: Option<f64>,
+        packed_record: Option<Vec<u8>>,
     }
-}
 
-row! {
     /// How far a submission in the queue has got.
     pub(crate) struct Progress {
         pub(crate) state: State,
@@ -49,7 +45,6 @@ row! {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Filter {
     pub(crate) user: Option<String>,
     pub(crate) problem: Option<String>,
@@ -84,6 +79,11 @@ impl Submission {
         self.verdict.as_deref().and_then(Verdict::from_code).filter(|_| self.state == State::Done)
     }
 
+    /// Gives the stored result, if that was read with the submission. Another release may have written it.
+    pub(crate) fn record(&self) -> DbResult<Option<serde_json::Value>> {
+        self.packed_record.as_deref().map(unpacked).transpose()
+    }
+
     /// Gives the score and the maximum score.
     pub(crate) fn points(&self) -> (Option<f64>, Option<f64>) {
         match self.verdict() {
@@ -93,9 +93,13 @@ impl Submission {
     }
 }
 
-fn columns() -> String {
-    let about = "submissions.id, name, submissions.problem, language, submissions.created";
-    format!("{about}, {STATE}, verdict, score, max_score")
+/// Begins a query for [`Submission`]s. `record` is the expression for the last column.
+fn select(record: &str) -> String {
+    format!(
+        "SELECT submissions.id, name, submissions.problem, language, submissions.created, {STATE}, verdict,
+             score, max_score, {record}
+         FROM submissions JOIN accounts ON accounts.id = account LEFT JOIN queue ON queue.submission = submissions.id"
+    )
 }
 
 /// Gives the only account whose submissions the caller may see. A teacher may see all.
@@ -105,47 +109,26 @@ fn own_account(caller: &Caller) -> Option<i64> {
 
 impl Database {
     /// Finds a submission. Its record comes with it only if that is wanted and the submission is done.
-    pub(crate) fn submission(
-        &self,
-        caller: &Caller,
-        id: i64,
-        wants_record: bool,
-    ) -> DbResult<Option<(Submission, Option<Record>)>> {
-        let record = match wants_record {
-            false => "NULL",
-            true if caller.is_teacher() => "for_teacher",
-            true => "for_student",
-        };
-        let sql = format!(
-            "SELECT {}, (SELECT {record} FROM results WHERE results.submission = $1 AND expires IS NULL)
-             FROM {TABLES} WHERE submissions.id = $1 AND account = COALESCE($2, account)",
-            columns()
-        );
-        let found: Option<(Submission, Option<Vec<u8>>)> =
-            self.read(&sql, values![id, own_account(caller)])?.pop();
-        found
-            .map(|(submission, record)| Ok((submission, record.as_deref().map(unpacked).transpose()?)))
-            .transpose()
+    pub(crate) fn submission(&self, by: &Caller, id: i64, with_record: bool) -> DbResult<Option<Submission>> {
+        let column = if by.is_teacher() { "for_teacher" } else { "for_student" };
+        let record = format!("(SELECT {column} FROM results WHERE submission = $1 AND expires IS NULL)");
+        let sql = select(if with_record { &record } else { "NULL" });
+        let sql = sql + " WHERE submissions.id = $1 AND account = COALESCE($2, account)";
+        Ok(self.read(&sql, values![id, own_account(by)])?.pop())
     }
 
     /// Lists the newest submission first.
-    pub(crate) fn submissions(
-        &self,
-        caller: &Caller,
-        filter: &Filter,
-        most: i64,
-    ) -> DbResult<Vec<Submission>> {
+    pub(crate) fn submissions(&self, by: &Caller, filter: &Filter, most: i64) -> DbResult<Vec<Submission>> {
         let Filter { user, problem, verdict, state, before } = filter;
-        let text = |text: Option<&str>| text.map(|text| Value::Text(Some(text.to_owned().into())));
         let conditions = [
-            ("account = $", own_account(caller).map(Value::from)),
-            ("account = (SELECT id FROM accounts WHERE name = $)", text(user.as_deref())),
-            ("submissions.problem = $", text(problem.as_deref())),
-            ("expires IS NULL AND verdict = $", text(verdict.map(Verdict::code))),
-            (&format!("{STATE} = $"), text(state.map(State::name))),
+            ("account = $", own_account(by).map(Value::from)),
+            ("account = (SELECT id FROM accounts WHERE name = $)", user.as_ref().map(Value::from)),
+            ("submissions.problem = $", problem.as_ref().map(Value::from)),
+            ("expires IS NULL AND verdict = $", verdict.map(Verdict::code).map(Value::from)),
+            (&format!("{STATE} = $"), state.map(State::name).map(Value::from)),
             ("submissions.id < $", before.map(Value::from)),
         ];
-        let mut sql = format!("SELECT {} FROM {TABLES} WHERE true", columns());
+        let mut sql = select("NULL") + " WHERE true";
         let mut parameters = vec![most.into()];
         for (condition, value) in conditions {
             let Some(value) = value else { continue };

@@ -13,11 +13,11 @@ pub(crate) const SHOWN_FOR: Duration = Duration::from_secs(3600);
 const PREFIX: &str = "judge_";
 const BYTES: usize = 20;
 
-/// A teacher asks for tokens on a page, with the cookie of their session and the key of the form.
+/// A token is asked for in a terminal, or on a page with the cookie of a teacher's session and the key of a form.
 #[derive(Clone, Copy)]
-pub(crate) struct TokenRequest<'a> {
-    pub(crate) cookie: &'a str,
-    pub(crate) form: &'a str,
+pub(crate) enum Asker<'a> {
+    Terminal,
+    Page { cookie: &'a str, form: &'a str },
 }
 
 pub(super) struct Token<'a> {
@@ -27,17 +27,15 @@ pub(super) struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    pub(super) fn new(request: Option<TokenRequest<'a>>) -> Result<Self, Error> {
+    pub(super) fn new(asker: Asker<'a>) -> Result<Self, Error> {
         let digits = random::<BYTES>()?;
-        Ok(match request {
-            Some(TokenRequest { cookie, form }) => {
-                Self { text: derive(cookie, &digits), salt: Some(digits), form: Some(form) }
-            }
-            None => Self { text: format!("{PREFIX}{digits}"), salt: None, form: None },
-        })
+        let Asker::Page { cookie, form } = asker else {
+            return Ok(Self { text: format!("{PREFIX}{digits}"), salt: None, form: None });
+        };
+        Ok(Self { text: derive(cookie, &digits), salt: Some(digits), form: Some(form) })
     }
 
-    /// It does nothing if the same form has given the account a token already.
+    /// Gives this token to the account, unless the same form has given the account a token already.
     pub(super) fn grant(&self, session: &mut Session, account: i64) -> DbResult<()> {
         let sql = "INSERT INTO tokens (hash, account, created, salt, form) VALUES ($1, $2, {now}, $3, $4)
                    ON CONFLICT DO NOTHING";
@@ -48,12 +46,12 @@ impl<'a> Token<'a> {
 impl Database {
     /// Lists the name, full name and token for each token that this session has lately made, with one `form` or any.
     pub(crate) fn issued(&self, cookie: &str, form: Option<&str>) -> DbResult<Vec<[String; 3]>> {
-        let rows: Vec<(String, String, String, String)> = self.with(Mode::Autocommit, |session| {
-            let forget =
-                "UPDATE tokens SET salt = NULL, form = NULL WHERE form IS NOT NULL AND created < {now} - $1";
+        let forget = "UPDATE tokens SET salt = NULL, form = NULL
+                      WHERE form IS NOT NULL AND created < {now} - $1";
+        let sql = "SELECT name, full_name, salt, hash FROM tokens JOIN accounts ON id = account
+                   WHERE form = COALESCE($1, form) ORDER BY tokens.created, id";
+        let rows = self.with(Mode::Autocommit, |session| {
             session.run(forget, values![SHOWN_FOR.as_millis() as i64])?;
-            let sql = "SELECT name, full_name, salt, hash FROM tokens JOIN accounts ON id = account
-                       WHERE form = COALESCE($1, form) ORDER BY tokens.created, id";
             session.all(sql, values![form])
         })?;
         let recovered = |(name, full_name, salt, stored): (String, String, String, String)| {

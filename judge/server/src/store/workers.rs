@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::queue::LEASE;
+use super::queue::LEASE_MS;
 use crate::db::{Database, DbResult, Mode, row, values};
 
 row! {
@@ -12,9 +12,7 @@ row! {
         /// These are the revisions of the problems that it can judge, with spaces between them.
         pub(crate) revisions: String,
     }
-}
 
-row! {
     pub(crate) struct Backlog {
         pub(crate) queued: i64,
         pub(crate) running: i64,
@@ -28,14 +26,17 @@ pub(crate) type Overview = (Backlog, Vec<WorkerStatus>, BTreeMap<String, i64>);
 
 impl Database {
     pub(crate) fn overview(&self) -> DbResult<Overview> {
-        let sql = "SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict";
-        Ok((self.backlog()?, self.workers()?, self.read(sql, &[])?.into_iter().collect()))
+        let sql = "SELECT count(*) FILTER (WHERE expires < {now}), count(*) FILTER (WHERE expires >= {now}),
+                       COALESCE({now} - (SELECT created FROM submissions
+                           WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)
+                   FROM queue";
+        let backlog = self.with(Mode::Read, |session| session.one(sql, &[]))?;
+        let verdicts = "SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict";
+        Ok((backlog, self.workers()?, self.read(verdicts, &[])?.into_iter().collect()))
     }
 
-    pub(crate) fn register_worker(
-        &self,
-        WorkerStatus { id, jobs, revisions }: &WorkerStatus,
-    ) -> DbResult<()> {
+    pub(crate) fn register_worker(&self, status: &WorkerStatus) -> DbResult<()> {
+        let WorkerStatus { id, jobs, revisions } = status;
         let sql = "INSERT INTO workers (id, jobs, revisions, seen) VALUES ($1, $2, $3, {now})
                    ON CONFLICT (id) DO UPDATE SET revisions = $3, seen = {now}";
         self.with(Mode::Autocommit, |session| session.run(sql, values![id, *jobs, revisions]))
@@ -49,14 +50,6 @@ impl Database {
 
     pub(crate) fn workers(&self) -> DbResult<Vec<WorkerStatus>> {
         let sql = "SELECT id, jobs, revisions FROM workers WHERE seen > {now} - $1 ORDER BY id";
-        self.read(sql, values![LEASE.as_millis() as i64])
-    }
-
-    fn backlog(&self) -> DbResult<Backlog> {
-        let sql = "SELECT count(*) FILTER (WHERE expires < {now}), count(*) FILTER (WHERE expires >= {now}),
-                       COALESCE({now} - (SELECT created FROM submissions
-                           WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)
-                   FROM queue";
-        self.with(Mode::Read, |session| session.one(sql, &[]))
+        self.read(sql, values![LEASE_MS])
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use judge_engine::internal::{JudgingError, OpenProblem};
-use judge_engine::{Cancel, Error, Event, SpooledJudgement, Verdict};
+use judge_engine::{Cancel, Error, Event, HandIn, Verdict};
 use judge_report::View;
 use judge_report::internal::{Record, TestDocument, compact};
 use tracing::{error, info, warn};
@@ -14,7 +14,7 @@ use tracing::{error, info, warn};
 use crate::db::{Database, DbResult, Signal};
 use crate::documents::{ProgressLine, TestEvent};
 use crate::problems::ServedProblems;
-use crate::store::{Claim, Mark, Outcome, packed};
+use crate::store::{Claim, LEASE, Mark, Outcome, packed};
 use crate::threads::{lock, pause};
 
 /// A submission is judged alone after this many workers have died while they judged it.
@@ -22,10 +22,14 @@ const SUSPECT_AFTER: i64 = 2;
 const MOST_DEATHS: i64 = 5;
 /// The judge's own failures are retried, since another worker may have what this one lacks, such as a compiler.
 const MOST_FAILURES: i64 = 5;
-/// Later tests are shown only with the result.
+/// Progress is stored for this many tests. The later ones are shown only with the result.
 const MOST_PROGRESS_LINES: usize = 2000;
 const RETRY: Duration = Duration::from_millis(250);
+/// Progress is stored this often.
+pub(super) const TICK: Duration = Duration::from_millis(200);
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(LEASE.as_secs() / 4);
 
+#[derive(Default)]
 pub(super) struct Job {
     pub(super) claim: Claim,
     pub(super) is_judged: AtomicBool,
@@ -38,56 +42,48 @@ pub(super) struct Job {
 
 enum Ending {
     Judged(Outcome),
-    /// It goes back to the queue.
+    /// The submission goes back to the queue, and this attempt does not count as a failure.
     Interrupted,
     Failed,
 }
 
 impl Job {
     pub(super) fn new(claim: Claim) -> Self {
-        Self {
-            claim,
-            is_judged: false.into(),
-            has_ended: false.into(),
-            is_abandoned: Arc::default(),
-            progress: Mutex::default(),
-            lines: 0.into(),
-        }
+        Self { claim, ..Self::default() }
     }
 
     pub(super) fn is_suspect(&self) -> bool {
         (SUSPECT_AFTER..MOST_DEATHS).contains(&(self.claim.attempts - 1))
     }
 
-    pub(super) fn has_progress(&self) -> bool {
-        !lock(&self.progress).is_empty()
-    }
-
-    pub(super) fn take_progress(&self) -> String {
-        std::mem::take(&mut lock(&self.progress))
-    }
-
-    pub(super) fn abandon(&self) {
-        self.is_abandoned.store(true, Ordering::Relaxed);
+    /// Renews the lease and stores the new progress, if that is due. A job that has lost its lease is abandoned.
+    pub(super) fn keep_lease(&self, database: &Database, renewed: &mut Instant) -> DbResult<()> {
+        let period = if lock(&self.progress).is_empty() { HEARTBEAT } else { TICK };
+        if renewed.elapsed() >= period {
+            let progress = std::mem::take(&mut *lock(&self.progress));
+            if !database.renew(&self.claim, &progress)? {
+                self.is_abandoned.store(true, Ordering::Relaxed);
+            }
+            *renewed = Instant::now();
+        }
+        Ok(())
     }
 
     pub(super) fn run(&self, database: &Database, problems: &ServedProblems, stop: &Cancel) {
         let Claim { id, problem, .. } = &self.claim;
         let started = Instant::now();
         let ending = catch_unwind(AssertUnwindSafe(|| self.judge(database, problems, stop)));
-        let ending =
-            ending.unwrap_or_else(|_| self.failed(&Error::Failed("this is a bug in judge".to_owned())));
+        let ending = ending.unwrap_or_else(|_| self.failed(&Error::Failed("this is a bug in judge".into())));
         self.is_judged.store(true, Ordering::Release);
         database.signals().raise(Signal::Queued);
-        match &ending {
-            Ending::Judged(outcome)
-                if retry(stop, || database.finish(&self.claim, outcome)) == Some(true) =>
-            {
-                let ms = started.elapsed().as_millis() as u64;
-                info!(submission = id, problem, verdict = outcome.verdict.code(), ms, "judged");
-            }
+        if let Ending::Judged(outcome) = &ending
+            && retry(stop, || database.finish(&self.claim, outcome)) == Some(true)
+        {
+            let ms = started.elapsed().as_millis() as u64;
+            info!(submission = id, problem, verdict = outcome.verdict.code(), ms, "judged");
+        } else {
             // If another worker has the lease by now, this changes nothing.
-            _ => drop(retry(stop, || database.give_back(&self.claim, matches!(ending, Ending::Failed)))),
+            retry(stop, || database.give_back(&self.claim, matches!(ending, Ending::Failed)));
         }
         self.has_ended.store(true, Ordering::Release);
         database.signals().raise(Signal::Queued);
@@ -98,8 +94,8 @@ impl Job {
         if revision.is_empty() {
             return self.given_up("the server no longer has this problem", None);
         } else if *attempts > MOST_DEATHS {
-            return self
-                .given_up(&format!("{MOST_DEATHS} workers died while they judged this submission"), None);
+            let cause = format!("{MOST_DEATHS} workers died while they judged this submission");
+            return self.given_up(&cause, None);
         }
         let Some(served) = problems.get(problem).filter(|served| served.opened.revision() == revision) else {
             return Ending::Interrupted;
@@ -124,22 +120,29 @@ impl Job {
             }
             Ok(outcome) => Ending::Judged(outcome),
             Err(JudgingError::Tie(tie)) => {
-                let record = packed(&Record::of_tie(problem, &self.claim.language, &tie));
-                Ending::Judged(Outcome::without_mark(record.clone(), record))
+                let record = Record::of_tie(problem, &self.claim.language, &tie);
+                without_mark(&record, &record)
             }
             Err(JudgingError::Other(error)) => self.failed(&error),
         }
     }
 
-    fn outcome(&self, opened: &OpenProblem, hand_in: &judge_engine::HandIn) -> Result<Outcome, JudgingError> {
+    fn outcome(&self, opened: &OpenProblem, hand_in: &HandIn) -> Result<Outcome, JudgingError> {
         let abandon = Arc::clone(&self.is_abandoned).into();
         let judgement = opened.judge_hand_in(hand_in, &|event| self.add_progress(event), &abandon)?;
-        let language = &judgement.summary().language;
+        let summary = judgement.summary();
+        let language = &summary.language;
         if *language != self.claim.language && !opened.finds_language(hand_in, &self.claim.language) {
             let cause = format!("this worker's config takes {} for {language}", self.claim.language);
             return Err(Error::Failed(cause).into());
         }
-        Ok(stored(opened, &judgement)?)
+        let mark = Mark { summary: Box::new(summary.clone()), terms: opened.terms().to_owned() };
+        Ok(Outcome {
+            verdict: summary.verdict,
+            mark: Some(mark).filter(|_| summary.verdict != Verdict::JudgeError),
+            for_student: packed(&Record::of(View::new(&judgement, false))?),
+            for_teacher: packed(&Record::of(View::new(&judgement, true))?),
+        })
     }
 
     fn add_progress(&self, event: Event) {
@@ -170,34 +173,14 @@ impl Job {
         let Claim { id, problem, language, .. } = &self.claim;
         let cause = error.map_or(for_student.to_owned(), Error::to_string);
         error!(submission = id, cause, "giving up");
-        let [for_student, for_teacher] =
-            [for_student, &cause].map(|cause| packed(&Record::failure(problem, language, cause)));
-        Ending::Judged(Outcome::without_mark(for_student, for_teacher))
+        let record = |cause| Record::failure(problem, language, cause);
+        without_mark(&record(for_student), &record(&cause))
     }
 }
 
-fn stored(opened: &OpenProblem, judgement: &SpooledJudgement) -> Result<Outcome, Error> {
-    let summary = judgement.summary();
-    let merit = match summary.verdict {
-        Verdict::Accepted | Verdict::PartlyAccepted if summary.minimizes => -summary.score,
-        Verdict::Accepted | Verdict::PartlyAccepted => summary.score,
-        // A failed submission scores 0, but must rank below every accepted one, whose merit may be negative.
-        _ => f64::MIN,
-    };
-    let mark = Mark {
-        score: summary.score,
-        max_score: summary.max_score,
-        full_score: summary.full_score(),
-        merit,
-        terms: opened.terms().to_owned(),
-        language: summary.language.clone(),
-    };
-    Ok(Outcome {
-        verdict: summary.verdict,
-        mark: Some(mark).filter(|_| summary.verdict != Verdict::JudgeError),
-        for_student: packed(&Record::of(View::new(judgement, false))?),
-        for_teacher: packed(&Record::of(View::new(judgement, true))?),
-    })
+fn without_mark(for_student: &Record, for_teacher: &Record) -> Ending {
+    let [for_student, for_teacher] = [for_student, for_teacher].map(packed);
+    Ending::Judged(Outcome { verdict: Verdict::JudgeError, mark: None, for_student, for_teacher })
 }
 
 /// Tries until the database answers, and gives `None` if the worker stops first.

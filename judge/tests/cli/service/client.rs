@@ -84,6 +84,13 @@ impl User {
         self.get(&format!("submissions/{id}")).ok()
     }
 
+    /// Gives a submission's result without holding it to this release's OpenAPI document.
+    pub(super) fn unchecked_result(&self, id: i64) -> Value {
+        let request = self.agent.get(format!("{}/api/v1/submissions/{id}", self.base));
+        let response = request.header("authorization", format!("Bearer {}", self.token)).call().unwrap();
+        serde_json::from_reader::<_, Value>(response.into_body().into_reader()).unwrap()["result"].take()
+    }
+
     #[track_caller]
     pub(super) fn wait_until(&self, id: i64, state: &str) -> Value {
         eventually(state, || Some(self.submission(id)).filter(|submission| submission["state"] == state))

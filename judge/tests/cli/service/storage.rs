@@ -1,6 +1,10 @@
 //! Opening a database: one of an earlier release, and a newer or a foreign one.
 
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
+
+use flate2::Compression;
+use flate2::read::ZlibEncoder;
 
 use super::*;
 use crate::settings::assert_kept;
@@ -21,6 +25,15 @@ fn serve_fixture(site: &Site, format: &str) -> Process {
     let standings = site.holder_of("judge_teacher").get("standings").ok();
     assert_eq!(standings["standings"][0]["problems"][0]["outdated"], false);
     server
+}
+
+/// Replaces the result that students are shown.
+fn store_result(site: &Site, result: &Value) {
+    let mut packed = Vec::new();
+    ZlibEncoder::new(result.to_string().as_bytes(), Compression::fast()).read_to_end(&mut packed).unwrap();
+    let digits: String = packed.iter().map(|byte| format!("{byte:02x}")).collect();
+    let bytes = if site.psql.is_some() { format!("'\\x{digits}'") } else { format!("x'{digits}'") };
+    site.sql(&format!("UPDATE results SET for_student = {bytes}"));
 }
 
 on_both_databases! {
@@ -47,6 +60,27 @@ on_both_databases! {
         site.sql("INSERT INTO judge_migrations VALUES (3, 0)");
         site.judge("token add bo").error(2, &["its format is 3", "upgrade judge"]);
         assert_eq!(site.sql("SELECT count(*) FROM accounts"), "1");
+    }
+
+    fn a_result_of_a_newer_release_keeps_its_unknown_keys(site) {
+        let _server = site.serve("");
+        let student = site.student("bo");
+        let id = student.judged(RIGHT, "AC");
+        let mut newer = student.submission(id)["result"].take();
+        newer["energy"] = json!({ "joules": 1.5 });
+        newer["compile"]["flags"] = json!(["-O2"]);
+        newer["tests"][0]["exit_status"] = json!(0);
+        let mut stored = newer.clone();
+        stored["tests"][0]["input"] = json!({ "text": "4", "left_out": 0 });
+        store_result(site, &stored);
+        assert_eq!(student.unchecked_result(id).to_string(), newer.to_string());
+        assert_eq!(student.events(id).last().unwrap().1["result"], newer);
+
+        // Its tests are still sent as events if this release cannot read the rest.
+        newer["limits"] = json!("none");
+        store_result(site, &newer);
+        assert_eq!(student.unchecked_result(id), newer);
+        assert_eq!(student.events(id).iter().filter(|(name, _)| name == "test").count(), 3);
     }
 
     fn processes_that_start_together_migrate_once(site) {

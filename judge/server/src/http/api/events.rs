@@ -2,23 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use judge_engine::Verdict;
-use judge_report::internal::{Record, compact};
-use serde::Serialize;
+use judge_report::internal::compact;
+use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::submissions::with_result;
 use crate::documents::{ProgressLine, StateEvent, TestEvent};
-use crate::http::app::{App, Shared};
-use crate::http::error::HttpResult;
-use crate::http::query::{no_submission, submission_id};
+use crate::http::app::Shared;
+use crate::http::error::{HttpError, HttpResult};
+use crate::http::query::submission_id;
 use crate::http::quota::Permit;
 use crate::store::{self, Caller, Progress};
 
@@ -26,11 +25,10 @@ use crate::store::{self, Caller, Progress};
 const POLL: Duration = Duration::from_secs(2);
 
 struct Stream {
-    app: Arc<App>,
+    app: Shared,
     caller: Caller,
     id: i64,
     changes: watch::Receiver<()>,
-    stopping: watch::Receiver<bool>,
     _permit: Permit,
     last_state: Option<StateEvent>,
     attempt: Attempt,
@@ -46,14 +44,13 @@ struct Attempt {
     sent_tests: BTreeSet<String>,
 }
 
-pub(super) async fn events(State(app): Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
+pub(super) async fn events(app: Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
     let id = submission_id(&id)?;
     let asker = caller.clone();
     let submission = app.query(move |database| database.submission(&asker, id, false)).await?;
-    submission.ok_or_else(|| no_submission(id))?;
+    submission.ok_or_else(|| HttpError::no_submission(id))?;
     let mut stream = Stream {
         changes: app.database.signals().watch(id),
-        stopping: app.stopping.subscribe(),
         _permit: app.quotas.hold_stream(&caller)?,
         app,
         caller,
@@ -62,6 +59,7 @@ pub(super) async fn events(State(app): Shared, caller: Caller, Path(id): Path<St
         attempt: Attempt::default(),
         is_done: false,
     };
+    // The first events are sent without waiting for a change.
     stream.changes.mark_changed();
     let pieces = futures_util::stream::unfold(stream, |mut stream| async move {
         stream.next().await.map(|text| (Ok::<_, Infallible>(text), stream))
@@ -77,9 +75,10 @@ impl Stream {
         if self.is_done {
             return None;
         }
+        let mut stopping = self.app.stopping.subscribe();
         tokio::select! {
             _ = tokio::time::timeout(POLL, self.changes.changed()) => {}
-            _ = self.stopping.wait_for(|&is_stopping| is_stopping) => return None,
+            _ = stopping.wait_for(|&is_stopping| is_stopping) => return None,
         }
         Some(self.read().await.ok().filter(|text| !text.is_empty()).unwrap_or_else(|| ":\n\n".to_owned()))
     }
@@ -94,9 +93,9 @@ impl Stream {
         let document = with_result(&self.app, &self.caller, id).await?;
         // A teacher may have queued it again since the first query.
         self.is_done = document.submission.state == store::State::Done;
-        let tests = document.result.iter().flat_map(Record::tests);
-        let ran = tests.filter(|test| test.verdict.0 != Verdict::Skipped);
-        let text: String = ran.filter_map(|test| self.test(TestEvent::new(test))).collect();
+        let tests = document.result["tests"].as_array().into_iter().flatten();
+        let ran = tests.flat_map(TestEvent::deserialize).filter(|test| test.verdict.0 != Verdict::Skipped);
+        let text: String = ran.filter_map(|test| self.test(test)).collect();
         Ok(if self.is_done { text + &event("done", &document) } else { text })
     }
 

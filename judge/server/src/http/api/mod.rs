@@ -12,11 +12,10 @@ mod teaching;
 use std::sync::{Arc, LazyLock};
 
 use axum::Router;
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
-use judge_report::internal::CheckDocument;
+use judge_report::internal::{CheckDocument, Record};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -24,13 +23,13 @@ use serde_json::json;
 use self::openapi::Api;
 use self::problems::{CheckRequest, ProblemDetails, ProblemList};
 use self::reply::ok;
-use self::submissions::{JudgedSubmission, KeyHeader, SubmissionList, SubmittedFiles};
+use self::submissions::{KeyHeader, SubmissionList, SubmittedFiles};
 use self::teaching::{Reloaded, Selection, StandingsDocument};
 use super::app::{App, Shared};
 use super::error::HttpResult;
 use super::query::{Listing, Scope};
 use super::rejudging::Rejudged;
-use crate::documents::{Stored, SubmitRequest};
+use crate::documents::{Stored, SubmissionDocument, SubmitRequest, WithResult};
 
 const EVENTS: &str = "`state` has `state`, `ahead` (in the queue) and `tests` (their number, once it has compiled). \
     `test` has `name`, `verdict`, `score`, `cpu_ms` and `memory_kib`. `done` has the submission with its result, and \
@@ -45,7 +44,7 @@ struct Health {
 }
 
 pub(super) fn routes() -> Router<Arc<App>> {
-    // Monitors look at this path by default.
+    // Tools that monitor a service ask for this path by default.
     api().router.route("/healthz", get(health))
 }
 
@@ -79,17 +78,17 @@ fn api() -> Api {
         .gives::<Stored>(200, "It was stored before under this key");
     api.get("/api/v1/submissions/{id}", submissions::show)
         .named("getSubmission", "One submission, with its result")
-        .gives::<JudgedSubmission>(200, "The submission");
+        .gives::<WithResult<SubmissionDocument, Option<Record>>>(200, "The submission");
     api.get("/api/v1/submissions/{id}/files", submissions::files)
         .named("getFiles", "What was submitted")
         .gives::<SubmittedFiles>(200, "As it was sent");
     api.get("/api/v1/submissions/{id}/events", events::events)
         .named("followSubmission", "Progress, as server-sent events")
         .gives_text("text/event-stream", EVENTS);
-    api.post("/api/v1/submissions/{id}/rejudge", teaching::rejudge_submission)
+    api.post("/api/v1/submissions/{id}/rejudge", teaching::rejudge_one)
         .named("rejudgeSubmission", "Read its problem again, and judge it again (teachers)")
         .gives::<Rejudged>(202, QUEUED);
-    api.post("/api/v1/problems/{id}/rejudge", teaching::rejudge_problem)
+    api.post("/api/v1/problems/{id}/rejudge", teaching::rejudge_all)
         .named("rejudgeProblem", "Read the problem again, and judge its submissions again (teachers)")
         .takes::<Selection>(json!({ "verdict": "JE" }))
         .gives::<Rejudged>(202, QUEUED);
@@ -118,7 +117,7 @@ fn api() -> Api {
     api
 }
 
-async fn health(State(app): Shared) -> HttpResult {
+async fn health(app: Shared) -> HttpResult {
     ok(Health { status: "ok", workers: app.query(|database| database.workers()).await?.len() })
 }
 

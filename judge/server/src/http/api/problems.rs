@@ -1,6 +1,6 @@
 //! The problems, and the check of one output.
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use judge_engine::Excerpt;
 use judge_report::internal::CheckDocument;
 use schemars::JsonSchema;
@@ -45,17 +45,16 @@ judge_report::documents! {
     }
 }
 
-pub(super) async fn list(State(app): Shared, _: Caller) -> HttpResult {
-    ok(ProblemList {
-        problems: app.problems.all().iter().map(|served| ProblemDocument::new(served)).collect(),
-    })
+pub(super) async fn list(app: Shared, _: Caller) -> HttpResult {
+    let problems = app.problems.all().iter().map(|served| ProblemDocument::new(served)).collect();
+    ok(ProblemList { problems })
 }
 
-pub(super) async fn show(State(app): Shared, _: Caller, Path(id): Path<String>) -> HttpResult {
+pub(super) async fn show(app: Shared, _: Caller, Path(id): Path<String>) -> HttpResult {
     ok(ProblemDetails::new(&*app.problem(&id)?))
 }
 
-pub(super) async fn check(State(app): Shared, caller: Caller, id: Path<String>, body: RawBody) -> HttpResult {
+pub(super) async fn check(app: Shared, caller: Caller, id: Path<String>, body: RawBody) -> HttpResult {
     let mut body = Body::read(&app, Some(&caller), body).await?;
     let texts = move || {
         let CheckRequest { input, output, answer } = body.json()?;

@@ -1,26 +1,26 @@
 //! Submitting, and reading submissions.
 
-use std::sync::Arc;
-
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, Request};
 use axum::http::header::LOCATION;
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
-use judge_report::internal::Record;
+use judge_report::json::without_data;
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::reply::{document, ok};
 use crate::documents::{Files, Stored, SubmissionDocument, SubmitRequest, WithResult};
 use crate::http::app::{App, Shared};
 use crate::http::body::Body;
 use crate::http::error::{HttpError, HttpResult};
-use crate::http::query::{self, submission_id};
+use crate::http::query::{self, Listing, submission_id};
 use crate::http::submitting::{self, Upload};
 use crate::limits::NAME_BYTES;
 use crate::store::Caller;
 
-pub(super) type JudgedSubmission = WithResult<SubmissionDocument, Option<Record>>;
+/// The result is passed on as it was stored, so that it keeps the keys of a newer release too.
+type JudgedSubmission = WithResult<SubmissionDocument, Value>;
 
 #[derive(JsonSchema)]
 pub(super) struct KeyHeader {
@@ -43,7 +43,7 @@ pub(super) struct SubmittedFiles {
     entry: Option<String>,
 }
 
-pub(super) async fn submit(State(app): Shared, caller: Caller, request: Request) -> HttpResult {
+pub(super) async fn submit(app: Shared, caller: Caller, request: Request) -> HttpResult {
     let header = request.headers().get("idempotency-key");
     let key = header.map(|key| String::from_utf8_lossy(key.as_bytes()).trim_matches('"').to_owned());
     let mut body = Body::read(&app, Some(&caller), request.into_body()).await?;
@@ -61,19 +61,20 @@ pub(super) async fn submit(State(app): Shared, caller: Caller, request: Request)
     Ok(([(LOCATION, format!("/api/v1/submissions/{id}"))], reply).into_response())
 }
 
-pub(super) async fn show(State(app): Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
+pub(super) async fn show(app: Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
     ok(with_result(&app, &caller, submission_id(&id)?).await?)
 }
 
-pub(super) async fn with_result(app: &Arc<App>, caller: &Caller, id: i64) -> HttpResult<JudgedSubmission> {
-    let (submission, record) = app.work(caller, move |app, caller| app.submission(caller, id, true)).await?;
-    Ok(WithResult {
-        submission: SubmissionDocument::new(&submission),
-        result: record.map(Record::without_data),
+pub(super) async fn with_result(app: &Shared, caller: &Caller, id: i64) -> HttpResult<JudgedSubmission> {
+    app.work(caller, move |app, caller| {
+        let submission = app.submission(caller, id, true)?;
+        let result = submission.record()?.map(without_data).into();
+        Ok(WithResult { submission: SubmissionDocument::new(&submission), result })
     })
+    .await
 }
 
-pub(super) async fn files(State(app): Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
+pub(super) async fn files(app: Shared, caller: Caller, Path(id): Path<String>) -> HttpResult {
     let id = submission_id(&id)?;
     app.work(&caller, move |app, caller| {
         app.submission(caller, id, false)?;
@@ -83,8 +84,8 @@ pub(super) async fn files(State(app): Shared, caller: Caller, Path(id): Path<Str
     .await
 }
 
-pub(super) async fn list(State(app): Shared, caller: Caller, uri: Uri) -> HttpResult {
-    let (submissions, next) = app.submissions(&caller, &query::parse(&uri)?).await?;
+pub(super) async fn list(app: Shared, caller: Caller, uri: Uri) -> HttpResult {
+    let (submissions, next) = query::parse::<Listing>(&uri)?.read(&app, &caller).await?;
     let next = next.map(|query| format!("/api/v1/submissions?{query}"));
     ok(SubmissionList { submissions: submissions.iter().map(SubmissionDocument::new).collect(), next })
 }

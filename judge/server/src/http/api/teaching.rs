@@ -1,6 +1,6 @@
 //! What only teachers may do.
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
@@ -74,46 +74,41 @@ judge_report::documents! {
     }
 }
 
-pub(super) async fn rejudge_submission(State(app): Shared, teacher: Teacher, id: Path<String>) -> HttpResult {
+pub(super) async fn rejudge_one(app: Shared, Teacher(teacher): Teacher, id: Path<String>) -> HttpResult {
     let target = Target::Submission(submission_id(&id)?);
-    Ok(document(StatusCode::ACCEPTED, rejudge(app, teacher.0, target).await?))
-}
-
-pub(super) async fn rejudge_problem(
-    State(app): Shared,
-    Teacher(teacher): Teacher,
-    Path(id): Path<String>,
-    body: RawBody,
-) -> HttpResult {
-    let mut body = Body::read(&app, Some(&teacher), body).await?;
-    let selection = if body.bytes.is_empty() { Selection::default() } else { body.json()? };
-    let target = Target::Problem(id, query::verdict(selection.verdict.as_deref())?);
     Ok(document(StatusCode::ACCEPTED, rejudge(app, teacher, target).await?))
 }
 
-pub(super) async fn reload(State(app): Shared, _: Teacher) -> HttpResult {
+pub(super) async fn rejudge_all(app: Shared, asker: Teacher, id: Path<String>, body: RawBody) -> HttpResult {
+    let mut body = Body::read(&app, Some(&asker.0), body).await?;
+    let selection = if body.bytes.is_empty() { Selection::default() } else { body.json()? };
+    let target = Target::Problem(id.0, query::verdict(selection.verdict.as_deref())?);
+    Ok(document(StatusCode::ACCEPTED, rejudge(app, asker.0, target).await?))
+}
+
+pub(super) async fn reload(app: Shared, _: Teacher) -> HttpResult {
     let faults = reload_all(app.clone()).await?;
     ok(Reloaded { problems: app.problems.ids(), faults })
 }
 
-pub(super) async fn standings(State(app): Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
+pub(super) async fn standings(app: Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
     let scope: Scope = query::parse(&uri)?;
-    app.work(&teacher, move |app, _| ok(StandingsDocument::new(&app.standings(&scope)?))).await
+    app.work(&teacher, move |app, _| ok(StandingsDocument::new(&scope.standings(app)?))).await
 }
 
-pub(super) async fn grades(State(app): Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
+pub(super) async fn grades(app: Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
     let scope: Scope = query::parse(&uri)?;
     let name = escaped(&scope.file_name());
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}")),
     ];
-    let text =
-        app.work(&teacher, move |app, _| Ok(sheet::grades(&app.standings(&scope)?, scope.problem.is_some())));
+    let is_of_one_problem = scope.problem.is_some();
+    let text = app.work(&teacher, move |app, _| Ok(sheet::grades(&scope.standings(app)?, is_of_one_problem)));
     Ok((headers, text.await?).into_response())
 }
 
-pub(super) async fn metrics(State(app): Shared, _: Teacher) -> HttpResult {
+pub(super) async fn metrics(app: Shared, _: Teacher) -> HttpResult {
     let text = app.metrics.text(app.query(Database::overview).await?).map_err(HttpError::internal)?;
     Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

@@ -1,8 +1,5 @@
 //! The page where a teacher gives out and revokes tokens. It redirects after a change, so a reload repeats nothing.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect};
 use judge_classroom::Roster;
@@ -18,17 +15,18 @@ use super::frame::{Page, alert, buttons, choice, csrf, form_key, text_area};
 use crate::db::Database;
 use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
-use crate::http::app::{App, Shared};
+use crate::http::app::Shared;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query;
 use crate::secret::{hash, random};
 use crate::sheet::token_sheet;
-use crate::store::{Account, Role, SHOWN_FOR, TokenRequest};
+use crate::store::{Account, Asker, Role, SHOWN_FOR};
 
 /// This value of `made` shows the tokens of all forms.
 const ALL: &str = "all";
 
-#[derive(Default, Deserialize)]
+/// An action redirects to an address with this query.
+#[derive(Clone, Default, Deserialize)]
 struct ActionResult {
     /// This is the key of the form whose tokens are shown.
     made: Option<String>,
@@ -37,14 +35,14 @@ struct ActionResult {
     revoked: Option<String>,
 }
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
+pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     expect_teacher(&visitor.caller)?;
-    show(&app, &visitor, query::parse(&uri)?, &Form::default(), None).await
+    show(app, visitor, &Form::default(), Ok(query::parse(&uri)?)).await
 }
 
-pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> HttpResult {
+pub(super) async fn act(app: Shared, Posted(visitor, form): Posted) -> HttpResult {
     expect_teacher(&visitor.caller)?;
-    let fields = Arc::clone(&form);
+    let fields = form.clone();
     let cookie = visitor.cookie.clone();
     let result = app.work(&visitor.caller, move |app, teacher| {
         let result = change(&app.database, &fields, &cookie).map_err(HttpError::of_store)?;
@@ -54,7 +52,7 @@ pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> Ht
     });
     match result.await {
         Ok(result) => Ok(Redirect::to(&format!("/accounts?{result}")).into_response()),
-        Err(error) => show(&app, &visitor, ActionResult::default(), &form, Some(&error)).await,
+        Err(error) => show(app, visitor, &form, Err(error)).await,
     }
 }
 
@@ -64,26 +62,25 @@ fn change(database: &Database, form: &Form, cookie: &str) -> Result<String, Erro
     let list = form.file_or_text("roster");
     // A second click sends the same key, while a form that was edited and sent again does not.
     let key = hash(format!("{} {name} {}", form.given("key").map_or_else(random::<16>, Ok)?, hash(&list)));
-    let request = Some(TokenRequest { cookie, form: &key });
+    let asker = Asker::Page { cookie, form: &key };
     match form.text("action").as_str() {
         "enrol" => {
             let roster = Roster::read("the list", list)?;
             let role = Role::called(&form.text("role")).unwrap_or(Role::Student);
-            database.issue_accounts(&database.newcomers(&roster)?, role, request)?;
+            database.enrol_for(asker, &database.newcomers(&roster)?, role)?;
             Ok(format!("made={key}&listed={}", roster.people.len()))
         }
-        "add" => database.issue_token(&name, None, request).map(|_| format!("made={key}")),
+        "add" => database.add_token_for(asker, &name, None).map(|_| format!("made={key}")),
         "revoke" => database.revoke(&name).map(|_| format!("revoked={}", escaped(&name))),
         _ => Err(Error::Request("the form names no action".to_owned())),
     }
 }
 
 fn outcome(result: &ActionResult, issued: &[[String; 3]], accounts: &[Account]) -> Markup {
-    let is_revoked =
-        |account: &&Account| Some(&account.name) == result.revoked.as_ref() && account.tokens == 0;
+    let revoked = accounts.iter().find(|account| Some(&account.name) == result.revoked.as_ref());
     let minutes = SHOWN_FOR.as_secs() / 60;
     html! {
-        @if let Some(account) = accounts.iter().find(is_revoked) {
+        @if let Some(account) = revoked.filter(|account| account.tokens == 0) {
             p.note role="status" { "All tokens of " (account.name) " are revoked." }
         }
         @if let Some(listed) = result.listed {
@@ -103,13 +100,9 @@ fn outcome(result: &ActionResult, issued: &[[String; 3]], accounts: &[Account]) 
     }
 }
 
-async fn show(
-    app: &Arc<App>,
-    visitor: &Visitor,
-    result: ActionResult,
-    form: &Form,
-    error: Option<&HttpError>,
-) -> HttpResult {
+async fn show(app: Shared, visitor: Visitor, form: &Form, action: HttpResult<ActionResult>) -> HttpResult {
+    let error = action.as_ref().err();
+    let result = action.clone().unwrap_or_default();
     let cookie = visitor.cookie.clone();
     let made = result.made.clone().filter(|made| made != ALL);
     let read = app.work(&visitor.caller, move |app, _| {
@@ -119,8 +112,8 @@ async fn show(
     // A list that was refused comes back even if the database cannot be read now.
     let (accounts, issued) = if error.is_some() { read.await.unwrap_or_default() } else { read.await? };
     let row = |Account { name, full_name, role, tokens, .. }: &Account| {
-        let actions =
-            [("add", "New token", None), ("revoke", "Revoke", Some(format!("Revoke all tokens of {name}?")))];
+        let question = format!("Revoke all tokens of {name}?");
+        let actions = [("add", "New token", None), ("revoke", "Revoke", Some(question))];
         // A teacher cannot lock themselves out by a slip.
         let may_revoke = *tokens > 0 && *name != visitor.caller.name;
         vec![
@@ -128,15 +121,15 @@ async fn show(
             html! { (full_name) },
             html! { (role.name()) },
             html! { (tokens) },
-            buttons(visitor, name, &actions[..1 + usize::from(may_revoke)]),
+            buttons(&visitor, name, &actions[..1 + usize::from(may_revoke)]),
         ]
     };
-    Ok(Page::new("Accounts", Some(visitor)).after(error).with(html! {
+    Ok(Page::new("Accounts", Some(&visitor)).after(error).with(html! {
         h1 { "Accounts" }
         (alert(error))
         (outcome(&result, &issued, &accounts))
         form method="post" enctype="multipart/form-data" {
-            (csrf(visitor)) (form_key())
+            (csrf(&visitor)) (form_key())
             label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }
             (text_area("roster", 4, &form.text("roster")))
             div.fields {
@@ -146,7 +139,7 @@ async fn show(
                 }
                 div {
                     label for="role" { "Role" }
-                    (choice("role", Role::ALL.iter().map(|role| (role.name(), role.name())), None))
+                    (choice("role", Role::ALL.iter().map(|role| (role.name(), role.name())).collect(), None))
                 }
                 button.main name="action" value="enrol" { "Make tokens" }
             }

@@ -1,8 +1,5 @@
 //! The page that checks one output.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::http::Uri;
 use axum::response::Response;
 use judge_engine::{Check, Document};
@@ -21,26 +18,24 @@ use crate::limits::BODY;
 
 const SHOWN_BYTES: usize = 256 << 10;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
+pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     let Scope { problem, .. } = query::parse(&uri)?;
-    Ok(show(&app, &visitor, problem.as_deref(), &Form::default(), None))
+    Ok(show(&app, &visitor, &problem.unwrap_or_default(), &Form::default(), None))
 }
 
-pub(super) async fn check(State(app): Shared, Posted(visitor, form): Posted) -> HttpResult {
+pub(super) async fn check(app: Shared, Posted(visitor, form): Posted) -> HttpResult {
     let problem = form.text("problem");
-    let fields = Arc::clone(&form);
+    let fields = form.clone();
     let texts = move || {
-        let [input, output, answer] = ["input", "output", "answer"].map(|name| fields.file_or_text(name));
+        let [mut input, output, answer] = ["input", "output", "answer"].map(|name| fields.file_or_text(name));
         // A pasted input mostly lacks the line end of its last line, so that is added.
-        let input = if input.ends_with(b"\n") || fields.files("input").next().is_some() {
-            input
-        } else {
-            [&input[..], b"\n"].concat()
-        };
+        if !input.ends_with(b"\n") && fields.files("input").next().is_none() {
+            input.push(b'\n');
+        }
         Ok(Texts { input, output, answer: Some(answer).filter(|answer| !answer.trim_ascii().is_empty()) })
     };
     let outcome = checking::check(&app, &visitor.caller, &problem, texts).await;
-    Ok(show(&app, &visitor, Some(&problem), &form, Some(outcome)))
+    Ok(show(&app, &visitor, &problem, &form, Some(outcome)))
 }
 
 /// Gives a file's text for the field beside it, unless the file is too large or is not text.
@@ -49,16 +44,10 @@ fn editable(file: &[u8]) -> Option<String> {
     text.filter(|text| text.len() <= SHOWN_BYTES && !text.contains(['\0', char::REPLACEMENT_CHARACTER]))
 }
 
-fn show(
-    app: &App,
-    visitor: &Visitor,
-    problem: Option<&str>,
-    form: &Form,
-    outcome: Option<HttpResult<Check>>,
-) -> Response {
+fn show(app: &App, visitor: &Visitor, id: &str, form: &Form, outcome: Option<HttpResult<Check>>) -> Response {
     let problems = app.problems.all();
     let error = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
-    let ids = problems.iter().map(|served| served.id()).map(|id| (id, id));
+    let ids = problems.iter().map(|served| (served.id(), served.id())).collect();
     let field = |name: &str, label: &str, rows: usize| {
         let file = form.files(name).next();
         let text = file.map_or_else(|| Some(form.text(name)), |(_, bytes)| editable(bytes));
@@ -89,7 +78,7 @@ fn show(
         }
         form #check method="post" action="/check" enctype="multipart/form-data" {
             (csrf(visitor))
-            label for="problem" { "Problem" } (choice("problem", ids, problem))
+            label for="problem" { "Problem" } (choice("problem", ids, Some(id)))
             div.data { (field("input", "Input", 12)) (field("output", "Output", 12)) }
             details.source open[!form.file_or_text("answer").trim_ascii().is_empty()] {
                 summary { "Compare with an answer" } (field("answer", "Answer", 6))

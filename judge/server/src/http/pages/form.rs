@@ -83,9 +83,8 @@ impl Form {
     /// Lists the names and contents of a field's files. If none was chosen, a browser sends one without a name.
     pub(super) fn files(&self, name: &str) -> impl Iterator<Item = (&str, &[u8])> {
         let fields = self.fields.iter().filter(move |(own, ..)| own == name);
-        fields.filter_map(|(_, file, bytes)| {
-            Some((file.as_deref().filter(|file| !file.is_empty())?, &bytes[..]))
-        })
+        let files = fields.filter_map(|(_, file, bytes)| Some((file.as_deref()?, &bytes[..])));
+        files.filter(|(file, _)| !file.is_empty())
     }
 
     /// Gives the file in this field, or else the field's text.
@@ -95,8 +94,8 @@ impl Form {
 }
 
 async fn parts(bytes: Vec<u8>, boundary: String) -> multer::Result<Vec<(String, Option<String>, Vec<u8>)>> {
-    let mut parts =
-        multer::Multipart::new(futures_util::stream::iter([Ok::<_, Infallible>(bytes)]), boundary);
+    let stream = futures_util::stream::iter([Ok::<_, Infallible>(bytes)]);
+    let mut parts = multer::Multipart::new(stream, boundary);
     let mut fields = Vec::new();
     while let Some(part) = parts.next_field().await?.filter(|_| fields.len() <= FILES + MOST_FIELDS) {
         let name = part.name().unwrap_or_default().to_owned();

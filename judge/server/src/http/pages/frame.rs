@@ -80,7 +80,7 @@ pub(super) fn form_key() -> Markup {
     html! { input type="hidden" name="key" value=(random::<16>().unwrap_or_default()); }
 }
 
-/// A form that is only buttons, each of which names an `action` on the `subject`.
+/// Makes a form that has only buttons, each of which names an `action` on the `subject`.
 pub(super) fn buttons(visitor: &Visitor, subject: &str, actions: &[(&str, &str, Option<String>)]) -> Markup {
     html! { form.inline method="post" {
         (csrf(visitor)) (form_key()) input type="hidden" name="subject" value=(subject);
@@ -94,19 +94,15 @@ pub(super) fn alert(error: Option<&HttpError>) -> Markup {
     html! { @if let Some(error) = error { p.note.alarm role="alert" { (plain(&error.message)) } } }
 }
 
-/// A parser drops the line end that directly follows the tag, so the text's own first one stays.
+/// A browser drops a line end that directly follows the tag. One is added there, so that the text loses none.
 pub(super) fn text_area(name: &str, rows: usize, text: &str) -> Markup {
     html! {
         textarea id=(name) name=(name) rows=(rows) spellcheck="false" autocapitalize="off" wrap="off" { "\n" (text) }
     }
 }
 
-/// Each option is a value and a label.
-pub(super) fn choice<'o>(
-    name: &str,
-    options: impl IntoIterator<Item = (&'o str, &'o str)>,
-    chosen: Option<&str>,
-) -> Markup {
+/// Makes a drop-down list. Each option is a value and a label.
+pub(super) fn choice(name: &str, options: Vec<(&str, &str)>, chosen: Option<&str>) -> Markup {
     html! { select id=(name) name=(name) {
         @for (value, label) in options { option value=(value) selected[chosen == Some(value)] { (one_line(label)) } }
     } }

@@ -1,6 +1,5 @@
 //! A student's submissions, or for a teacher everybody's.
 
-use axum::extract::State;
 use axum::http::Uri;
 use judge_report::html::{badge, figure, table};
 use judge_report::text::one_line;
@@ -16,15 +15,14 @@ use crate::store::Submission;
 
 const VERDICTS: [&str; 9] = ["AC", "PA", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"];
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
+pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     let listing: Listing = query::parse(&uri)?;
-    let (submissions, next) = app.submissions(&visitor.caller, &listing).await?;
+    let (submissions, next) = listing.read(&app, &visitor.caller).await?;
     let problems = app.problems.all();
     let is_teacher = visitor.caller.is_teacher();
     let ids = problems.iter().map(|served| served.id());
-    let headings = [">id", "time", "user", "problem", "language", "verdict", ">points"];
-    let headings: Vec<&str> =
-        headings.into_iter().filter(|&heading| is_teacher || heading != "user").collect();
+    let mut headings = vec![">id", "time", "user", "problem", "language", "verdict", ">points"];
+    headings.retain(|&heading| is_teacher || heading != "user");
     Ok(Page::new("Submissions", Some(&visitor)).with(html! {
         h1 { @if is_teacher { "All submissions" } @else { "Your submissions" } }
         form.fields {
@@ -39,8 +37,9 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> Http
     }))
 }
 
-fn any<'o>(values: impl IntoIterator<Item = &'o str>) -> impl Iterator<Item = (&'o str, &'o str)> {
-    [("", "any")].into_iter().chain(values.into_iter().map(|value| (value, value)))
+/// Gives the options of a filter, of which the first filters nothing out.
+fn any<'o>(values: impl IntoIterator<Item = &'o str>) -> Vec<(&'o str, &'o str)> {
+    [("", "any")].into_iter().chain(values.into_iter().map(|value| (value, value))).collect()
 }
 
 fn row(submission: &Submission, names_user: bool) -> Vec<Markup> {

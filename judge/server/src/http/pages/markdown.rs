@@ -11,26 +11,22 @@ pub(super) fn statement(text: &str) -> Markup {
     }
     let mut page = String::new();
     let mut links = Vec::new();
-    let events =
-        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(|event| {
-            Some(match event {
-                Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-                Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
-                Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
-                // Alignment would be an inline style, which the content security policy forbids.
-                Event::Start(Tag::Table(columns)) => {
-                    Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
-                }
-                Event::Start(Tag::Image { .. }) => Event::Text("[picture: ".into()),
-                Event::End(TagEnd::Image) => Event::Text("]".into()),
-                Event::Start(Tag::Link { ref dest_url, .. }) => {
-                    links.push(SAFE_LINKS.iter().any(|start| dest_url.starts_with(start)));
-                    links.last()?.then_some(event)?
-                }
-                Event::End(TagEnd::Link) => links.pop()?.then_some(event)?,
-                other => other,
-            })
-        });
+    let parser = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let events = parser.filter_map(|event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
+        Event::Start(Tag::HtmlBlock) => Some(Event::Start(Tag::CodeBlock(CodeBlockKind::Indented))),
+        Event::End(TagEnd::HtmlBlock) => Some(Event::End(TagEnd::CodeBlock)),
+        // Alignment would be an inline style, which the content security policy forbids.
+        Event::Start(Tag::Table(row)) => Some(Event::Start(Tag::Table(vec![Alignment::None; row.len()]))),
+        Event::Start(Tag::Image { .. }) => Some(Event::Text("[picture: ".into())),
+        Event::End(TagEnd::Image) => Some(Event::Text("]".into())),
+        Event::Start(Tag::Link { ref dest_url, .. }) => {
+            links.push(SAFE_LINKS.iter().any(|start| dest_url.starts_with(start)));
+            links.last()?.then_some(event)
+        }
+        Event::End(TagEnd::Link) => links.pop()?.then_some(event),
+        other => Some(other),
+    });
     pulldown_cmark::html::push_html(&mut page, events);
     PreEscaped(page)
 }

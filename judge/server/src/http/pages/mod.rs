@@ -18,16 +18,15 @@ mod teacher;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use judge_report::internal::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
-use judge_report::text::plain;
 use maud::html;
 
-use self::frame::Page;
+use self::frame::{Page, alert};
 use super::app::{App, Shared};
 use super::error::{HttpError, HttpResult};
 use crate::documents::escaped;
@@ -49,25 +48,21 @@ pub(super) fn routes() -> Router<Arc<App>> {
 }
 
 /// Shows an error. Someone who is not signed in is sent to sign in, and from there to the page that they asked for.
-pub(super) fn error(status: StatusCode, message: &str, method: &Method, uri: &Uri) -> Response {
-    if status == StatusCode::UNAUTHORIZED && method.is_safe() {
+pub(super) fn error(error: &HttpError, method: &Method, uri: &Uri) -> Response {
+    if error.status == StatusCode::UNAUTHORIZED && method.is_safe() {
         let asked = uri.path_and_query().map(|asked| asked.as_str()).filter(|&asked| asked != "/");
         let next = asked.map_or(String::new(), |asked| format!("?next={}", escaped(asked)));
         return Redirect::to(&format!("/sign-in{next}")).into_response();
     }
-    let title = status.canonical_reason().unwrap_or("Error");
-    let body = html! {
-        h1 { (title) }
-        p.note.alarm role="alert" { (plain(message)) }
-        p { a href="/" { "To the problems" } }
-    };
-    Page { status, ..Page::new(title, None) }.with(body)
+    let title = error.status.canonical_reason().unwrap_or("Error");
+    let body = html! { h1 { (title) } (alert(Some(error))) p { a href="/" { "To the problems" } } };
+    Page::new(title, None).after(Some(error)).with(body)
 }
 
 /// Serves the site's own files, those of a report, and a puzzle's replay under the name of its validator.
-async fn asset(State(app): Shared, Path(name): Path<String>) -> HttpResult {
+async fn asset(app: Shared, Path(name): Path<String>) -> HttpResult {
     let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
-    let text = match (stem, ending, app.catalog.replay(stem)) {
+    let text = match (stem, ending, app.publisher.machine.catalog.replay(stem)) {
         ("site", "css", _) => include_str!("../../../assets/site.css"),
         ("site", "js", _) => include_str!("../../../assets/site.js"),
         ("icon", "svg", _) => include_str!("../../../assets/icon.svg"),

@@ -1,8 +1,6 @@
 //! The list of problems, and each one's statement with the form that submits to it.
 
-use std::sync::Arc;
-
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect};
 use judge_engine::{HandIn, show_size, show_time};
@@ -22,9 +20,9 @@ use crate::limits::BODY;
 use crate::problems::ServedProblem;
 use crate::secret::hash;
 
-pub(super) async fn list(State(app): Shared, visitor: Visitor) -> HttpResult {
+pub(super) async fn list(app: Shared, visitor: Visitor) -> HttpResult {
     let rows = app.work(&visitor.caller, |app, caller| {
-        let row = |served: Arc<ServedProblem>| {
+        let row = |served: &ServedProblem| {
             let problem = served.opened.problem();
             let limits = served.opened.limits();
             let best = app.database.best(&served.opened, i64::MAX, Some(caller.id))?;
@@ -37,32 +35,32 @@ pub(super) async fn list(State(app): Shared, visitor: Visitor) -> HttpResult {
                 html! { @for best in &best { (standings::cell(best, true)) } },
             ])
         };
-        app.problems.all().into_iter().map(row).collect::<HttpResult<Vec<_>>>()
+        app.problems.all().iter().map(|served| row(served)).collect::<HttpResult<Vec<_>>>()
     });
-    let table =
-        table(&["problem", "title", ">time", ">memory", ">points", ">your best"], rows.await?.into_iter());
+    let headings = ["problem", "title", ">time", ">memory", ">points", ">your best"];
+    let table = table(&headings, rows.await?.into_iter());
     Ok(Page::new("Problems", Some(&visitor)).with(html! { h1 { "Problems" } (table) }))
 }
 
-pub(super) async fn show(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
-    page(&app, &visitor, &id, &Form::default(), None).await
+pub(super) async fn show(app: Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
+    page(app, visitor, &id, &Form::default(), None).await
 }
 
-pub(super) async fn pdf(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
+pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
     let served = app.problem(&id)?;
     let pdf = app.work(&visitor.caller, move |_, _| served.opened.pdf().map_err(HttpError::internal)).await?;
-    let headers =
-        [(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, "attachment; filename=\"statement.pdf\"")];
-    Ok((headers, pdf.ok_or_else(|| HttpError::not_found("this statement is no PDF"))?).into_response())
+    let pdf = pdf.ok_or_else(|| HttpError::not_found("this statement is no PDF"))?;
+    let attachment = "attachment; filename=\"statement.pdf\"";
+    Ok(([(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, attachment)], pdf).into_response())
 }
 
 /// A form that is refused comes back with what was pasted into it.
 pub(super) async fn submit(app: Shared, Path(id): Path<String>, Posted(visitor, form): Posted) -> HttpResult {
     let problem = id.clone();
-    let fields = Arc::clone(&form);
+    let fields = form.clone();
     match submitting::submit(&app, &visitor.caller, move |app| upload(app, problem, &fields)).await {
         Ok((submission, _)) => Ok(Redirect::to(&format!("/submissions/{submission}")).into_response()),
-        Err(error) => page(&app, &visitor, &id, &form, Some(&error)).await,
+        Err(error) => page(app, visitor, &id, &form, Some(&error)).await,
     }
 }
 
@@ -94,21 +92,15 @@ fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
     Ok(Upload { problem, hand_in, key })
 }
 
-async fn page(
-    app: &Arc<App>,
-    visitor: &Visitor,
-    id: &str,
-    form: &Form,
-    error: Option<&HttpError>,
-) -> HttpResult {
+async fn page(app: Shared, visitor: Visitor, id: &str, form: &Form, error: Option<&HttpError>) -> HttpResult {
     let served = app.problem(id)?;
-    let shown = Arc::clone(&served);
+    let shown = served.clone();
     let problem = served.opened.problem();
     let languages = served.opened.languages();
     let statement = app.work(&visitor.caller, move |_, _| Ok(statement(&shown))).await?;
     let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
-    let options = [("", "by the files' names")].into_iter().chain(options);
-    Ok(Page::new(problem.title(), Some(visitor)).after(error).with(html! {
+    let options = [("", "by the files' names")].into_iter().chain(options).collect();
+    Ok(Page::new(problem.title(), Some(&visitor)).after(error).with(html! {
         p.trail {
             a href="#submit" { "Submit" } " · "
             a href={ "/submissions?problem=" (escaped(id)) } { "Submissions" } " · "
@@ -118,7 +110,7 @@ async fn page(
         form #submit method="post" action="#submit" enctype="multipart/form-data" {
             h2 { "Submit" }
             (alert(error))
-            (csrf(visitor)) (form_key())
+            (csrf(&visitor)) (form_key())
             label for="source" { "Paste your program" }
             (text_area("source", 14, &form.text("source")))
             div.fields {

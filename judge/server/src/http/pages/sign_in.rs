@@ -1,6 +1,6 @@
 //! Trades a token for a session, and ends one.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::HeaderMap;
 use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -25,7 +25,7 @@ pub(super) async fn page() -> Response {
     form(None)
 }
 
-pub(super) async fn sign_in(State(app): Shared, request: Request) -> HttpResult {
+pub(super) async fn sign_in(app: Shared, request: Request) -> HttpResult {
     let (head, body) = request.into_parts();
     let fields = Form::without_session(&app, &head, body).await?;
     let Destination { next } = query::parse(&head.uri)?;
@@ -51,9 +51,8 @@ pub(super) async fn sign_out(app: Shared, headers: HeaderMap, Posted(visitor, _)
 
 /// A browser takes `//host` and `/\host` for other sites, and skips white space in them.
 fn is_own_page(address: &str) -> bool {
-    address.starts_with('/')
-        && !address.starts_with("//")
-        && address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
+    let is_plain = address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    is_plain && address.starts_with('/') && !address.starts_with("//")
 }
 
 fn form(error: Option<&HttpError>) -> Response {

@@ -1,6 +1,5 @@
 //! The standings. A student sees no name but their own, unless the server is told otherwise.
 
-use axum::extract::State;
 use judge_engine::Verdict;
 use judge_report::html::{badge, figure, table};
 use judge_report::text::one_line;
@@ -14,17 +13,16 @@ use crate::http::query::Scope;
 use crate::standings::{FULL_MARKS, Placing, caveat};
 use crate::store::Best;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor) -> HttpResult {
-    let mut standings = app.work(&visitor.caller, |app, _| app.standings(&Scope::default())).await?;
+pub(super) async fn page(app: Shared, visitor: Visitor) -> HttpResult {
+    let mut standings = app.work(&visitor.caller, |app, _| Scope::default().standings(app)).await?;
     let caller = &visitor.caller;
-    let is_teacher = visitor.caller.is_teacher();
+    let is_teacher = caller.is_teacher();
     let shows_names = is_teacher || app.service.names_in_standings;
     if !shows_names {
         // Students who are level are in the order of their names, which would hint at who they are.
         standings.placings.sort_by_cached_key(|placing| {
-            let scores: Vec<Option<u64>> =
-                placing.parts.iter().map(|(best, _)| best.score.map(f64::to_bits)).collect();
-            (placing.rank, placing.user != caller.name, scores)
+            let scores = placing.parts.iter().map(|(best, _)| best.score.map(f64::to_bits));
+            (placing.rank, placing.user != caller.name, Vec::from_iter(scores))
         });
     }
     let row = |placing: &Placing| {
@@ -40,11 +38,9 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> HttpResult {
         let marks = placing.parts.iter().map(|(best, _)| cell(best, is_own || is_teacher));
         cells.into_iter().chain(marks).collect()
     };
-    let problems = standings.problems.iter().map(|id| format!(">{}", one_line(id)));
-    let headings: Vec<String> =
-        [">rank", "student", ">total"].map(str::to_owned).into_iter().chain(problems).collect();
-    let mut shown =
-        standings.placings.iter().filter(|placing| is_teacher || placing.rank.is_some()).peekable();
+    let mut headings = [">rank", "student", ">total"].map(str::to_owned).to_vec();
+    headings.extend(standings.problems.iter().map(|id| format!(">{}", one_line(id))));
+    standings.placings.retain(|placing| is_teacher || placing.rank.is_some());
     Ok(Page::new("Standings", Some(&visitor)).with(html! {
         h1 { "Standings" }
         (missing_problems(&standings.missing))
@@ -52,7 +48,8 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor) -> HttpResult {
             "The best submission to each problem counts. Full marks in a problem add " (FULL_MARKS) " to the total."
             @if is_teacher { " " a href="/api/v1/grades.csv" { "Download grades.csv" } }
         }
-        @if shown.peek().is_some() { (table(&headings, shown.map(row))) } @else { p { "No student has a result yet." } }
+        @if standings.placings.is_empty() { p { "No student has a result yet." } }
+        @else { (table(&headings, standings.placings.iter().map(row))) }
     }))
 }
 

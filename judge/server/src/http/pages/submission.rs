@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use judge_engine::{Document, HandIn, Verdict};
 use judge_report::View;
@@ -24,17 +24,18 @@ use crate::store::Submission;
 /// The page shows this much of each source. The API gives all of it.
 const SHOWN_CHARACTERS: usize = 100_000;
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
+pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
     let id = submission_id(&id)?;
     let caller = visitor.caller.clone();
     app.work(&caller, move |app, caller| {
-        let (submission, record) = app.submission(caller, id, true)?;
+        let submission = app.submission(caller, id, true)?;
+        let record = submission.record()?.map(|record| Record::read(&record));
         let served = app.problems.get(&submission.problem);
         let hand_in = app.database.hand_in(id)?.unwrap_or_default();
         let problem = served.as_ref().map(|served| served.opened.problem());
         let may_rejudge = caller.is_teacher() && record.is_some();
-        let tie = record.as_ref().and_then(Record::tie).map(question);
-        let (head, report) = match record.map(Record::into_judgement) {
+        let tie = record.iter().flatten().find_map(Record::tie).map(question);
+        let (head, report) = match record.map(|record| record?.into_judgement()) {
             None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&submission)),
             Some(Err(cause)) => (html! {}, tie.unwrap_or_else(|| failure(&cause.to_string()))),
             Some(Ok(judgement)) => {
@@ -61,14 +62,14 @@ pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(id): Path<St
     .await
 }
 
-pub(super) async fn rejudge(State(app): Shared, id: Path<String>, Posted(visitor, _): Posted) -> HttpResult {
+pub(super) async fn rejudge(app: Shared, id: Path<String>, Posted(visitor, _): Posted) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     let id = submission_id(&id)?;
     rejudging::rejudge(app, visitor.caller, Target::Submission(id)).await?;
     Ok(Redirect::to(&format!("/submissions/{id}")).into_response())
 }
 
-/// The page's script fills this in.
+/// The page's script fills this section in as the tests arrive.
 fn progress(submission: &Submission) -> Markup {
     html! { section #live data-events={ "/api/v1/submissions/" (submission.id) "/events" } {
         div.result.SKIP { p.verdict role="status" { (submission.state.name()) } progress aria-label="Tests run" {} }

@@ -1,9 +1,7 @@
 //! The teacher's view of the service: the queue, the workers, and each problem's grades and rejudging.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::State;
 use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect};
 use judge_engine::{Verdict, show_time};
@@ -33,18 +31,18 @@ struct ActionResult {
     queued: Option<usize>,
 }
 
-pub(super) async fn page(State(app): Shared, visitor: Visitor, uri: Uri) -> HttpResult {
+pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     show(&app, &visitor, query::parse(&uri)?, None).await
 }
 
-pub(super) async fn act(State(app): Shared, Posted(visitor, form): Posted) -> HttpResult {
+pub(super) async fn act(app: Shared, Posted(visitor, form): Posted) -> HttpResult {
     expect_teacher(&visitor.caller)?;
     let result = match form.text("action").as_str() {
         "reload" => reload_all(app.clone()).await.map(|failures| format!("kept={}", failures.len())),
         action @ ("rejudge" | "retry") => {
-            let target =
-                Target::Problem(form.text("subject"), (action == "retry").then_some(Verdict::JudgeError));
+            let verdict = (action == "retry").then_some(Verdict::JudgeError);
+            let target = Target::Problem(form.text("subject"), verdict);
             let rejudged = rejudge(app.clone(), visitor.caller.clone(), target).await;
             rejudged.map(|rejudged| format!("queued={}", rejudged.queued))
         }
@@ -68,9 +66,8 @@ async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<
     let errors = verdicts.get(Verdict::JudgeError.code());
     let worker = |worker: &WorkerStatus| {
         let lacking = problems.iter().filter(|served| !worker.revisions.contains(served.opened.revision()));
-        let lacking: Vec<&str> = lacking.map(|served| served.id()).collect();
-        let lacking = one_line(&lacking.join(", "));
-        vec![html! { (one_line(&worker.id)) }, html! { (worker.jobs) }, html! { (lacking) }]
+        let ids = lacking.map(|served| served.id()).collect::<Vec<_>>().join(", ");
+        vec![html! { (one_line(&worker.id)) }, html! { (worker.jobs) }, html! { (one_line(&ids)) }]
     };
     Ok(Page::new("Class", Some(visitor)).after(error).with(html! {
         h1 { "Class" }
@@ -108,7 +105,7 @@ async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<
     }))
 }
 
-fn problem(visitor: &Visitor, served: &Arc<ServedProblem>) -> Vec<Markup> {
+fn problem(visitor: &Visitor, served: &ServedProblem) -> Vec<Markup> {
     let id = served.id();
     let question = format!("Judge every submission to {} again?", one_line(id));
     vec![
