@@ -23,11 +23,9 @@ mod student;
 mod summary;
 mod table;
 
-pub use judge_marks::Moment;
-
 pub use self::grade::{grade, with_kept_marks};
 pub use self::platform::Platform;
-pub use self::request::Request;
+pub use self::request::{Moment, Request};
 pub use self::roster::Roster;
 pub use self::set::grade_set;
 pub use self::summary::{FilledSheet, Graded, SetSummary, Summary, Work};

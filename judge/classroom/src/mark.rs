@@ -2,8 +2,7 @@
 
 use judge_engine::internal::PreparedProblem;
 use judge_engine::{Error, SpooledJudgement, Verdict};
-use judge_marks::Moment;
-use judge_marks::internal::{after_penalty, share_of_full};
+use judge_marks::internal::{Moment, after_penalty, share_of_full};
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 

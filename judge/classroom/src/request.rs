@@ -1,9 +1,9 @@
 //! What the teacher asks for, and the checks of it that come before anything is judged.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use judge_engine::Error;
-use judge_marks::Moment;
 use judge_marks::internal::{UnknownLateness, is_late};
 
 use crate::download::hand_in::HandIn;
@@ -43,6 +43,20 @@ pub struct Request {
     pub force: bool,
     /// Drop the earlier marks of students who are not in the download.
     pub prune: bool,
+}
+
+/// A date and a time of day, with its time zone if that is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Moment(pub(crate) judge_marks::internal::Moment);
+
+/// Reads a time like `2026-03-02`, `2026-03-02 23:59` or `2026-03-02 23:59:30 +01:00`.
+impl FromStr for Moment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(Self)
+    }
 }
 
 impl Request {
@@ -117,7 +131,7 @@ impl Request {
     pub(crate) fn is_late(&self, HandIn { student, time, .. }: &HandIn) -> Result<bool, Error> {
         let Student { id, name, .. } = student;
         let advice = "give the deadline's too, as in \"2026-03-02 23:59 +01:00\"";
-        let cause = match is_late(*time, self.due) {
+        let cause = match is_late(*time, self.due.map(|due| due.0)) {
             Ok(is_late) => return Ok(is_late),
             Err(UnknownLateness::NoTime) => format!("the download does not say when {name} ({id}) handed in"),
             Err(UnknownLateness::NoZone) => format!("the download's times have a time zone, so {advice}"),

@@ -7,13 +7,11 @@ mod share;
 mod time;
 mod total;
 
-pub use self::time::Moment;
-
 /// What the judge's other crates use. It is no interface, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::late::{UnknownLateness, after_penalty, is_late, penalty};
     pub use crate::share::{ClassScores, ScoresByTest, most_share, share_of_full};
-    pub use crate::time::{parse_deadline, timestamp};
+    pub use crate::time::{Moment, parse_deadline, timestamp};
     pub use crate::total::{contest_minutes, ranks, total};
 }

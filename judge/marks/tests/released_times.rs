@@ -2,8 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use judge_marks::Moment;
-use judge_marks::internal::{parse_deadline, timestamp};
+use judge_marks::internal::{Moment, parse_deadline, timestamp};
 use regex_lite::Regex;
 
 const DATES: &str = "2026-03-02|2024-02-29|2026-02-29|2100-02-29|1970-01-01|1969-12-31|9999-12-31|0000-01-01|\

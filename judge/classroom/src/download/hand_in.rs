@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use judge_engine::Error;
-use judge_marks::Moment;
+use judge_marks::internal::Moment;
 
 use crate::container::Entry;
 use crate::names::some_of;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use judge_engine::Document;
-use judge_marks::Moment;
+use judge_marks::internal::Moment;
 
 use super::upload::{Listing, Upload};
 use crate::container::Kind;

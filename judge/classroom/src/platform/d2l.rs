@@ -2,7 +2,7 @@
 //!
 //! The names of months and the orders of the parts are those of D2L's own library for dates, `BrightspaceUI/intl`.
 
-use judge_marks::Moment;
+use judge_marks::internal::Moment;
 
 use super::upload::{Listing, Upload};
 use crate::names::words;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_marks::Moment;
+use judge_marks::internal::Moment;
 
 use crate::container::{Container, Entry};
 use crate::student::Student;

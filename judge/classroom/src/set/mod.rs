@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Config, Error, Listener, Member, Options, ProblemSet};
-use judge_marks::Moment;
+use judge_marks::internal::Moment;
 use judge_report::html::{Placing, standings_page, totals_page};
 use judge_report::text::{inert, points};
 

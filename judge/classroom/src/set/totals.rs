@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use judge_engine::{Member, ProblemSet, Standings, Verdict};
-use judge_marks::Moment;
-use judge_marks::internal::{ClassScores, ScoresByTest, contest_minutes, most_share, ranks, total};
+use judge_marks::internal::{ClassScores, Moment, ScoresByTest, contest_minutes, most_share, ranks, total};
 use judge_report::html::{Placing, Share};
 
 use crate::mark::{LeftOut, Mark};
