@@ -37,6 +37,8 @@ pub(crate) struct Entry {
     pub(crate) index: usize,
     /// It is greater for a later upload within an attempt, and 0 where that is not known.
     pub(crate) order: u64,
+    /// It is a folder that has a `.git` or `.github` folder, whose entries are not listed.
+    pub(crate) is_repository: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -68,14 +70,15 @@ impl Entry {
         let parts = stated.split('/').filter(|part| !["", "."].contains(part));
         if regex!("^(?:[A-Za-z]:)?/").is_match(stated) || parts.clone().any(|part| part == "..") {
             let kind = Kind::Refused(Flaw::Escapes);
-            return Some(Self { path: stated.to_owned(), kind, size, index, order: 0 });
+            return Some(Self { path: stated.to_owned(), kind, size, index, ..Self::default() });
         }
         let count = parts.clone().count();
         let is_own =
             |&(place, part): &(usize, &str)| !is_tools_name(part, place + 1 < count || kind == Kind::Folder);
-        let kept: Vec<&str> = parts.enumerate().take_while(is_own).map(|(_, part)| part).collect();
+        let kept: Vec<&str> = parts.clone().enumerate().take_while(is_own).map(|(_, part)| part).collect();
+        let is_repository = matches!(parts.clone().nth(kept.len()), Some(".git" | ".github"));
         let (kind, size) = if kept.len() < count { (Kind::Folder, 0) } else { (kind, size) };
-        (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index, order: 0 })
+        (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index, order: 0, is_repository })
     }
 
     pub(crate) fn escapes(&self) -> bool {
@@ -86,6 +89,11 @@ impl Entry {
     pub(crate) fn inner_path(&self) -> &str {
         &self.path[regex!(r"^(?:[A-Za-z]:)?(?:\.{0,2}/)+").find(&self.path).map_or(0, |start| start.end())..]
     }
+}
+
+/// The path without its ending, if it is that of an archive.
+pub(crate) fn archive_stem(path: &str) -> Option<&str> {
+    Some(&path[..regex!(r"(?i)\.(?:zip|tar|tar\.gz|tgz)$").find(path)?.start()])
 }
 
 impl Container {

@@ -10,6 +10,7 @@ use crate::download::filter::ProblemFilter;
 use crate::grader::Grader;
 use crate::names::some_of;
 use crate::platform::Platform;
+use crate::platform::github::Roster;
 use crate::publish::{Outcome, Publisher, class_page};
 use crate::request::Request;
 use crate::sheet::Sheet;
@@ -49,7 +50,9 @@ pub(crate) fn grade_problem(
     // Every mistake in the request is found before anything is judged.
     let sheet_name = request.check_paths(&[])?;
     let InSet { filter, request: whole } = set.unwrap_or(InSet { filter: None, request });
-    let mut download = Download::open(&request.hand_ins, request.platform, &whole.own_paths(), filter)?;
+    let roster = Roster::of_sheet(whole.sheet.as_deref());
+    let mut download =
+        Download::open(&request.hand_ins, request.platform, &roster, &whole.own_paths(), filter)?;
     let sheet = request.open_sheet()?;
     let present = download.hand_ins.iter().map(|hand_in| &hand_in.student);
     let is_unknown = |id: &String| present.clone().all(|student| student.id != *id);

@@ -70,8 +70,3 @@ pub(super) fn refusal(cause: impl std::fmt::Display) -> Error {
 pub(super) fn no_source(others: &[impl AsRef<str>]) -> Error {
     refusal(format!("no source file in a known language, only {}", some_of(others, 3)))
 }
-
-/// The path without its ending, if it is that of an archive.
-pub(super) fn archive_stem(path: &str) -> Option<&str> {
-    Some(&path[..regex!(r"(?i)\.(?:zip|tar|tar\.gz|tgz)$").find(path)?.start()])
-}

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::container::{Container, Entry, Kind};
 use crate::platform::Platform;
+use crate::platform::github::{self, Clones, Roster};
 use crate::platform::upload::Listing;
 
 /// The names in one folder, each with whether it is a folder's.
@@ -12,20 +13,40 @@ type Tops<'e> = BTreeMap<&'e str, bool>;
 /// How many folders a download may be wrapped in.
 const DEEPEST: usize = 8;
 
-/// Finds the platform, unless it is `given`, and the path of the folder that holds the hand-ins. `title` is the name
-/// of the zip without its ending. A name that `is_problem` accepts is not taken for a student's.
+/// What is known about a download apart from its entries.
+pub(super) struct Clues<'a> {
+    /// The name of the folder, or that of the zip without its ending.
+    pub(super) title: &'a str,
+    pub(super) is_archive: bool,
+    /// The platform that the teacher has named.
+    pub(super) given: Option<Platform>,
+    pub(super) roster: &'a Roster,
+}
+
+impl Clues<'_> {
+    /// The name of the folder whose path in the download is `prefix`.
+    pub(super) fn folder<'p>(&'p self, prefix: &'p str) -> &'p str {
+        prefix.strip_suffix('/').map_or(self.title, judge_engine::internal::base_name)
+    }
+}
+
+/// Finds the platform, unless it is given, and the path of the folder that holds the hand-ins. A name that
+/// `is_problem` accepts is not taken for a student's.
 pub(super) fn recognise(
     entries: &[Entry],
-    title: Option<&str>,
-    given: Option<Platform>,
+    clues @ &Clues { title, is_archive, given, .. }: &Clues,
     is_problem: &dyn Fn(&str) -> bool,
 ) -> (Platform, String) {
     let is_allowed = |platform: &&Platform| given.is_none_or(|given| given == **platform);
     let mut levels = vec![(String::new(), tops(entries, ""))];
     while levels.len() <= DEEPEST {
         let (prefix, names) = &levels[levels.len() - 1];
-        let mut platforms = Platform::ALL.iter().filter(is_allowed).filter(|&&one| one != Platform::Plain);
-        if let Some(&platform) = platforms.find(|platform| platform.fits(names)) {
+        let fits = |platform: &&Platform| match platform {
+            Platform::Plain => false,
+            Platform::GitHubClassroom => are_clones(entries, prefix, names, clues),
+            _ => platform.fits(names),
+        };
+        if let Some(&platform) = Platform::ALL.iter().filter(is_allowed).find(fits) {
             return (platform, prefix.clone());
         }
         let mut own =
@@ -35,11 +56,25 @@ pub(super) fn recognise(
         levels.push((inner.clone(), tops(entries, &inner)));
     }
     // A lone folder is either the whole class, or the hand-in of a class of one.
-    let is_zipped_folder = levels.len() > 2 && title.is_some_and(|title| levels[1].0 == format!("{title}/"));
+    let is_zipped_folder = levels.len() > 2 && is_archive && levels[1].0 == format!("{title}/");
     let deepest = levels.len() - 1;
     let level =
         if is_class(&levels[deepest].1, is_problem) { deepest } else { usize::from(is_zipped_folder) };
     (given.unwrap_or(Platform::Plain), levels.swap_remove(level).0)
+}
+
+/// Whether the folder `prefix` holds GitHub Classroom's repositories, which their names alone do not show.
+fn are_clones(entries: &[Entry], prefix: &str, tops: &Tops, clues: &Clues) -> bool {
+    let folder = clues.folder(prefix);
+    let uploads =
+        tops.iter().filter_map(|(top, &is_folder)| Platform::GitHubClassroom.read_name(top, is_folder));
+    let names: BTreeSet<String> = uploads.map(|upload| upload.student.id).collect();
+    let is_wrapper = names.len() == 1 && names.iter().all(|name| github::is_class_folder(name));
+    let repositories = entries.iter().filter(|entry| entry.is_repository);
+    let repositories = repositories.filter_map(|entry| entry.path.strip_prefix(prefix));
+    let from_git = BTreeSet::from_iter(repositories.filter(|name| names.contains(*name))).len();
+    let has_roster = names.len() > 1 && tops.keys().any(|top| github::is_roster(top));
+    !is_wrapper && (has_roster || Clones { folder, names, roster: clues.roster }.are_recognised(from_git))
 }
 
 /// Finds the student of each entry in the folder `prefix`.

@@ -13,9 +13,11 @@ use judge_engine::{Error, Submission};
 
 use self::filter::ProblemFilter;
 use self::hand_in::{File, HandIn, refusal};
+use self::layout::Clues;
 use crate::container::Container;
 use crate::names::some_of;
 use crate::platform::Platform;
+use crate::platform::github::Roster;
 use crate::platform::upload::Listing;
 use crate::student::sorted;
 
@@ -35,16 +37,22 @@ impl<'a> Download<'a> {
     pub(crate) fn open(
         path: &Path,
         given: Option<Platform>,
+        roster: &Roster,
         skipped: &[PathBuf],
         filter: Option<&'a ProblemFilter>,
     ) -> Result<Self, Error> {
         let fail = |cause: String| Error::file(path.display(), cause);
         let (container, entries) = Container::open(path, skipped)?;
-        let title = path.file_stem().and_then(|stem| stem.to_str()).filter(|_| container.is_archive());
+        let is_archive = container.is_archive();
+        let real = path.canonicalize().unwrap_or_default();
+        let title = if is_archive { path.file_stem() } else { real.file_name() };
+        let title = title.and_then(|title| title.to_str()).unwrap_or_default();
+        let clues = Clues { title, is_archive, given, roster };
         let is_problem = |name: &str| filter.is_some_and(|filter| filter.called(name).is_some());
-        let (platform, prefix) = layout::recognise(&entries, title, given, &is_problem);
+        let (platform, prefix) = layout::recognise(&entries, &clues, &is_problem);
+        let folder = clues.folder(&prefix).to_owned();
         let mut listing = layout::list(container, entries, platform, prefix);
-        platform.read_extras(&mut listing).map_err(fail)?;
+        platform.read_extras(&mut listing, &folder, roster).map_err(fail)?;
 
         let Listing { container, mut uploads, ignored, .. } = listing;
         let mut ignored = Vec::from_iter(ignored);

@@ -7,9 +7,9 @@ use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
 use judge_engine::{ByteSize, Error, show_size};
 use tempfile::SpooledTempFile;
 
-use super::hand_in::{File, archive_stem, no_source, refusal};
+use super::hand_in::{File, no_source, refusal};
 use super::versions;
-use crate::container::{Container, Entry, Flaw, Kind};
+use crate::container::{Container, Entry, Flaw, Kind, archive_stem};
 use crate::names::{Decoder, some_of};
 
 /// It limits all that one student has in archives, whether that is read or not.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use judge_engine::internal::{base_name, stem};
 
-use super::hand_in::{File, archive_stem};
-use crate::container::{Entry, Kind};
+use super::hand_in::File;
+use crate::container::{Entry, Kind, archive_stem};
 
 /// One of several files that may be versions of the same file.
 struct Version {

@@ -3,6 +3,7 @@
 mod blackboard;
 mod canvas;
 mod d2l;
+pub(crate) mod github;
 mod gradescope;
 pub(crate) mod moodle;
 mod plain;
@@ -11,7 +12,9 @@ pub(crate) mod upload;
 use std::collections::BTreeMap;
 
 use self::upload::{Listing, Upload};
-use crate::table::headings::{FEEDBACK, FULL_NAMES, GRADES, Headings, IDS, NAME_PARTS, is_among, normalised};
+use crate::table::headings::{
+    FEEDBACK, FULL_NAMES, GITHUB_USER, GRADES, Headings, IDS, NAME_PARTS, REPOSITORY, is_among, normalised,
+};
 use crate::table::{Table, number};
 
 /// The way in which a download is laid out.
@@ -30,12 +33,21 @@ pub enum Platform {
     Gradescope,
     /// A folder, a file or an archive for each student, named after them.
     Plain,
+    /// GitHub Classroom.
+    GitHubClassroom,
 }
 
 impl Platform {
     /// All platforms, in the order in which a download is tried: the most distinctive file names come first.
-    pub const ALL: &[Self] =
-        &[Self::Moodle, Self::Blackboard, Self::D2l, Self::Gradescope, Self::Canvas, Self::Plain];
+    pub const ALL: &[Self] = &[
+        Self::Moodle,
+        Self::Blackboard,
+        Self::D2l,
+        Self::Gradescope,
+        Self::Canvas,
+        Self::GitHubClassroom,
+        Self::Plain,
+    ];
 
     /// Its name on the command line and in JSON.
     pub fn id(self) -> &'static str {
@@ -54,6 +66,7 @@ impl Platform {
             Self::Blackboard => ("blackboard", "Blackboard"),
             Self::D2l => ("d2l", "D2L Brightspace"),
             Self::Gradescope => ("gradescope", "Gradescope"),
+            Self::GitHubClassroom => ("github", "GitHub Classroom"),
             Self::Plain => ("plain", "a folder or file per student"),
         }
     }
@@ -66,13 +79,21 @@ impl Platform {
             Self::Blackboard => blackboard::read_name(top),
             Self::D2l => d2l::read_name(top),
             Self::Gradescope => gradescope::read_name(top, is_folder),
+            Self::GitHubClassroom => github::read_name(top, is_folder),
             Self::Plain => plain::read_name(top, is_folder),
         }
     }
 
-    /// Reads the files that the platform itself has added to a download.
-    pub(crate) fn read_extras(self, listing: &mut Listing) -> Result<(), String> {
+    /// Reads the files that the platform itself has added to a download. `folder` is the name of the folder that holds
+    /// the hand-ins, and `roster` is what the sheet says about GitHub's users.
+    pub(crate) fn read_extras(
+        self,
+        listing: &mut Listing,
+        folder: &str,
+        roster: &github::Roster,
+    ) -> Result<(), String> {
         match self {
+            Self::GitHubClassroom => github::find_owners(listing, folder, roster)?,
             Self::Blackboard => blackboard::read_receipts(listing),
             Self::D2l => d2l::skip_contents(listing),
             Self::Gradescope => gradescope::read_metadata(listing)?,
@@ -81,9 +102,9 @@ impl Platform {
         Ok(())
     }
 
-    /// Whether the ids in its downloads are numbers that mean nothing on any other platform.
+    /// Whether the ids in its downloads mean nothing on any other platform.
     pub(crate) fn has_private_ids(self) -> bool {
-        matches!(self, Self::Canvas | Self::Moodle | Self::D2l)
+        matches!(self, Self::Canvas | Self::Moodle | Self::D2l | Self::GitHubClassroom)
     }
 
     /// Whether most of these names are this platform's. Each comes with whether it is a folder's.
@@ -122,6 +143,7 @@ impl Platform {
             () if has("id") && has_like(regex!(r"\(\d+\)$")) => Self::Canvas,
             () if has("id") && has("student") && has("section") => Self::Canvas,
             () if has("total score") && has("max points") && has(IDS) => Self::Gradescope,
+            () if has(GITHUB_USER) && (has("identifier") || has(REPOSITORY)) => Self::GitHubClassroom,
             () if has("identifier") || is_translated => Self::Moodle,
             () if has(IDS) || has(FULL_NAMES) || has(NAME_PARTS) => Self::Plain,
             () => return None,
@@ -133,6 +155,7 @@ impl Platform {
         match self {
             Self::Canvas => headings.all("id"),
             Self::Moodle => vec![headings.first("identifier").unwrap_or(0)],
+            Self::GitHubClassroom => headings.all(GITHUB_USER),
             _ => headings.all(IDS),
         }
     }
@@ -169,7 +192,7 @@ impl Platform {
                 all.into_iter().find(|column| is_only || (grade..next).contains(column))
             }
             Self::Moodle => moodle::feedback_column(headings),
-            Self::Plain => headings.first(FEEDBACK),
+            Self::Plain | Self::GitHubClassroom => headings.first(FEEDBACK),
             _ => None,
         }
     }

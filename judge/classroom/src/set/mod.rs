@@ -14,7 +14,7 @@ use judge_report::text::{inert, points};
 use self::totals::{PROBLEMS, StudentMarks, folder_of};
 use crate::download::filter::ProblemFilter;
 use crate::grade::{InSet, grade_problem};
-use crate::platform::Platform;
+use crate::platform::{Platform, github};
 use crate::publish::{Outcome, Publisher};
 use crate::request::Request;
 use crate::store::{CLASS_PAGE, Store};
@@ -100,7 +100,9 @@ fn own_downloads(set: &ProblemSet, request: &Request) -> Option<Vec<Option<PathB
         let is_skipped = path.canonicalize().is_ok_and(|real| skipped.contains(&real));
         if !is_skipped && !judge_engine::internal::is_ignored(Path::new(&name)) {
             let stem = if path.is_dir() { &name } else { name.strip_suffix(".zip")? };
-            downloads[filter.called(stem)?] = Some(path);
+            let problem =
+                filter.called(stem).or_else(|| filter.called(stem.strip_suffix(github::FOLDER_ENDING)?));
+            downloads[problem?] = Some(path);
         }
     }
     downloads.iter().any(Option::is_some).then_some(downloads)

@@ -7,6 +7,7 @@ use super::Sheet;
 use crate::names::{may_be_one_person, person_key, words};
 use crate::platform::{Platform, moodle};
 use crate::student::Student;
+use crate::table::headings::GITHUB_USER;
 
 /// A student's row, or a group's rows, or why none was found.
 pub(crate) type Rows = Result<Vec<usize>, Mismatch>;
@@ -129,6 +130,7 @@ impl<'a> Finder<'a> {
         let is_listed = |student: &&&Student| own_ids.as_ref().unwrap_or(&all).find_id(&student.id).is_some();
         let trusts_ids = !platform.has_private_ids()
             || (is_own_sheet && platform != Platform::D2l)
+            || (platform == Platform::GitHubClassroom && columns.headings.first(GITHUB_USER).is_some())
             || 2 * students.iter().filter(is_listed).count() > students.len();
         Self { sheet, platform, all, own_ids, trusts_ids }
     }

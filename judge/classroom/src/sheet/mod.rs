@@ -12,6 +12,7 @@ use self::columns::Columns;
 use crate::mark::Mark;
 use crate::platform::moodle::Status;
 use crate::platform::{Platform, is_excused};
+use crate::table::headings::{GRADES, Headings};
 use crate::table::{Table, Text, number, read_file};
 
 /// The judge's part of a feedback cell starts with this. A regrade replaces that part, and the teacher's part stays.
@@ -46,7 +47,12 @@ impl Sheet {
                 "it has no row of headings with a student's id or name, such as ID, Username or Identifier";
             return Err(starts.into_iter().find_map(Result::err).unwrap_or(unknown.to_owned()));
         };
-        let table = text.table(start.separator, usize::MAX)?;
+        let mut table = text.table(start.separator, usize::MAX)?;
+        // GitHub's roster has no column for grades.
+        let lacks_grades = column.is_none() && Headings::new(&table, top).first(GRADES).is_none();
+        if platform == Platform::GitHubClassroom && lacks_grades {
+            table = table.with_column(top, "grade")?;
+        }
         let columns = Columns::new(&table, top, platform, column)?;
         let sheet = Self { decimal_mark: decimal_mark(&table, &columns), table, columns, max_points };
         let known = [&sheet.columns.own_ids[..], &sheet.columns.names].concat();
@@ -83,14 +89,16 @@ impl Sheet {
         self.columns.platform == Platform::Moodle && self.columns.worksheet.status.is_none()
     }
 
-    /// The maximum of a row. Only a sheet of the teacher's own may have none.
+    /// The maximum of a row. Only a roster or a sheet of the teacher's own may have none.
     fn maximum(&self, row: usize) -> Result<Option<f64>, String> {
         let advice = |cause: String| format!("{cause}; give one with --max-points");
         let in_row = self.columns.maxima.map(|column| self.table.cell(row, column));
         let text = match self.columns.stated.clone().or(in_row) {
             _ if self.max_points.is_some() => return Ok(self.max_points),
             Some(text) => text,
-            None if self.platform() == Platform::Plain => return Ok(None),
+            None if matches!(self.platform(), Platform::Plain | Platform::GitHubClassroom) => {
+                return Ok(None);
+            }
             None => return Err(advice(format!("it states no maximum for \"{}\"", self.column()))),
         };
         number::parse(&text).map(Some).map_err(|cause| advice(format!("the maximum \"{text}\" {cause}")))

@@ -7,6 +7,8 @@ use super::Table;
 pub(crate) const IDS: &str = "id,identifier,username,user name,user id,login,sid,student id,student number,\
     id number,sis user id,sis login id,integration id,orgdefinedid,org defined id,email,email address,\
     submission id,github username,student repository name";
+pub(crate) const GITHUB_USER: &str = "github username";
+pub(crate) const REPOSITORY: &str = "student repository name";
 pub(crate) const FULL_NAMES: &str = "student,name,full name,student name";
 pub(crate) const NAME_PARTS: &str = "first name,firstname,given name,last name,lastname,surname";
 pub(crate) const GRADES: &str = "grade,score,mark,points,total score,points awarded";

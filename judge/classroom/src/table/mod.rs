@@ -18,7 +18,7 @@ use crate::names::legacy_encoding;
 
 const MOST_ROWS: usize = 100_000;
 const MOST_COLUMNS: usize = 2000;
-const FILE_LIMIT: ByteSize = ByteSize::mib(16);
+pub(crate) const FILE_LIMIT: ByteSize = ByteSize::mib(16);
 /// The headings are within this many rows of the top.
 pub(crate) const TOP_ROWS: usize = 50;
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -41,11 +41,15 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(FILE_LIMIT.as_u64() + 1).read_to_end(&mut bytes));
     read.map_err(|error| Error::io(path.display(), &error))?;
-    if bytes.len() as u64 > FILE_LIMIT.as_u64() {
-        let cause = format!("it is larger than the limit of {}", show_size(FILE_LIMIT));
-        return Err(Error::file(path.display(), cause));
-    }
+    check_size(&bytes).map_err(|cause| Error::file(path.display(), cause))?;
     Ok(bytes)
+}
+
+pub(crate) fn check_size(bytes: &[u8]) -> Result<(), String> {
+    if bytes.len() as u64 > FILE_LIMIT.as_u64() {
+        return Err(format!("it is larger than the limit of {}", show_size(FILE_LIMIT)));
+    }
+    Ok(())
 }
 
 impl Text {
@@ -134,6 +138,18 @@ impl Table {
 
     pub(crate) fn set(&mut self, row: usize, column: usize, text: String) {
         self.changes.insert((row, column), text);
+    }
+
+    /// The table with an empty column after the last heading in the row `top`.
+    pub(crate) fn with_column(mut self, top: usize, heading: &str) -> Result<Self, String> {
+        let column = self.width(top);
+        self.set(top, column, heading.to_owned());
+        for row in top + 1..self.height() {
+            if (2..=column).contains(&self.width(row)) {
+                self.set(row, column, String::new());
+            }
+        }
+        Text::new(self.save())?.table(self.separator, usize::MAX)
     }
 
     /// The file with its changes.

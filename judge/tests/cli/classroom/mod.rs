@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod class;
+mod github;
 mod hand_ins;
 mod host;
 mod platforms;
