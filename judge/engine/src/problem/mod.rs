@@ -1,22 +1,32 @@
 //! The model of a problem, which knows no file format. Whatever differs between formats is a value here, and the
 //! format's loader sets it.
 
+#[allow(dead_code)]
+mod comparison;
 mod example;
 mod model;
 mod plan;
 mod program;
 mod recipe;
 mod rules;
+#[allow(dead_code)]
+mod script;
 mod sources;
 mod suite;
 mod test;
 
+#[allow(unused_imports)]
+pub(crate) use self::comparison::{BoundedRegex, Comparison, Method};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
 pub use self::model::Problem;
 pub(crate) use self::plan::{Listing, inputs_in};
 pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Role};
 pub(crate) use self::recipe::{GeneratorCall, Origin, Recipe};
 pub(crate) use self::rules::{Harness, SelfTest, Timing, ValidationRules};
+#[allow(unused_imports)]
+pub(crate) use self::script::{
+    Input, Invocation, MemoryCheck, Output, OutputCheck, Script, ShellLine, Status, Step, Turn,
+};
 pub(crate) use self::sources::{Constants, Sources, read_tree};
 pub use self::suite::GroupSummary;
 pub(crate) use self::suite::{Aggregation, Group, MOST_TESTS, Scoring, Suite, too_many_tests};
