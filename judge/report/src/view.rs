@@ -19,19 +19,12 @@ type Numbered = (usize, TestResult);
 pub struct View<'a> {
     pub(crate) judgement: &'a SpooledJudgement,
     pub(crate) shows_hidden: bool,
-    conceals: bool,
 }
 
 impl<'a> View<'a> {
     /// Makes a view of `judgement`, which has test data only if it was made with `keep_data`.
     pub fn new(judgement: &'a SpooledJudgement, shows_hidden: bool) -> Self {
-        Self { judgement, shows_hidden, conceals: !shows_hidden }
-    }
-
-    /// Makes a view of a record that was stored for this very reader, and so has been concealed already.
-    #[doc(hidden)]
-    pub fn of_record(judgement: &'a SpooledJudgement, shows_hidden: bool) -> Self {
-        Self { judgement, shows_hidden, conceals: false }
+        Self { judgement, shows_hidden }
     }
 
     pub(crate) fn summary(self) -> &'a Judgement {
@@ -51,7 +44,7 @@ impl<'a> View<'a> {
     pub(crate) fn tests_up_to(self, data_bytes: usize) -> impl Iterator<Item = Result<TestResult, Error>> {
         let mut bytes = 0;
         self.judgement.tests().map(move |test| {
-            let mut test = if self.conceals { test?.concealed() } else { test? };
+            let mut test = if self.shows_hidden { test? } else { test?.concealed() };
             let data = [&test.input, &test.output, &test.answer];
             bytes += data.into_iter().flatten().map(|excerpt| excerpt.text.len()).sum::<usize>();
             if bytes > data_bytes {

@@ -43,7 +43,7 @@ pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>) 
                     link rel="stylesheet" href={ "/assets/" (problem.validator_name()) ".css" };
                     script type="module" src={ "/assets/" (problem.validator_name()) ".js" } {}
                 } };
-                let report = feedback_body(View::of_record(&judgement, caller.is_teacher()));
+                let report = feedback_body(View::new(&judgement, caller.is_teacher()));
                 (head, PreEscaped(report.map_err(HttpError::internal)?))
             }
         };
