@@ -211,9 +211,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
         let key = key_for_input(&self.input_validator_key, &settings.input_arguments);
         self.stamps.step(key, || validate_input(&context.programs, data, &name))?;
 
-        let has_answer = || {
-            problem.tests.answer_endings().iter().any(|ending| test.input.with_extension(ending).is_file())
-        };
+        let lacks_answer = || problem.validation.needs_answers && !problem.tests.has_answer(&test.input);
         let answer = match test.recipe.map(|recipe| &recipe.origin) {
             Some(Origin::Text(_, Some(answer))) => Some(text::with_line_end(answer)),
             _ if self.solves && problem.has_outputs() => {
@@ -223,9 +221,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
                 let key = key_for_input(&self.reference_key, &rules);
                 Some(self.stamps.file(key, &answer_file, || reference_answer(context, data, &name))?)
             }
-            _ if problem.validation.needs_answers && !problem.has_reference() && !has_answer() => {
-                return Err(problem.lacks(Role::Reference));
-            }
+            _ if !problem.has_reference() && lacks_answer() => return Err(problem.lacks(Role::Reference)),
             _ => None,
         };
         let files = [(&test.input, test.recipe.map(|_| input.as_slice())), (&answer_file, answer.as_deref())];

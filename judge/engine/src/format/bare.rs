@@ -34,9 +34,8 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
     for (name, place) in group_folders(&folder) {
         let files = inputs(&place);
         count += files.len();
-        let has_answer =
-            |file: &Location| ["ans", "out"].iter().any(|ending| file.with_extension(ending).is_file());
-        if let Some(lone) = files.iter().find(|file| interactor.is_none() && !has_answer(file)) {
+        if let Some(lone) = files.iter().find(|file| interactor.is_none() && !problem.tests.has_answer(file))
+        {
             return Err(Error::file(lone, "it has no .ans or .out file beside it"));
         } else if count > MOST_TESTS {
             return Err(too_many_tests(&folder));

@@ -54,8 +54,13 @@ impl TestPlan {
     }
 
     /// Beside a puzzle's input, a `.out` file is more likely some program's output than an answer.
-    pub(crate) fn answer_endings(&self) -> &'static [&'static str] {
+    fn answer_endings(&self) -> &'static [&'static str] {
         if self.usual.puzzle().is_some() { &["ans"] } else { &["ans", "out"] }
+    }
+
+    /// Whether a file with the answer lies beside `input`.
+    pub(crate) fn has_answer(&self, input: &Location) -> bool {
+        self.answer_endings().iter().any(|ending| input.with_extension(ending).is_file())
     }
 
     pub(crate) fn own(&self) -> Result<Suite> {
