@@ -51,3 +51,19 @@ fn a_copy_of_a_problem_is_found_first_and_has_its_own_data() {
         assert_eq!((&result["problem"], &result["score"]), (&json!("cube"), &json!(50)));
     }
 }
+
+#[test]
+fn seeds_without_answers_need_no_reference() {
+    let desk = Desk::with_system_python();
+    desk.lay(
+        "echo",
+        "== problem.toml
+        title = 'Echo'
+        generator.program = 'seed.py'
+        groups = [{ name = 'all', points = 1 }]
+        == seed.py: import sys; print(sys.argv[1])",
+    );
+    desk.judge("gen echo --seeds 3-4 --out made --no-answers").prints(0, &["2 tests, 2 files written"]);
+    assert_eq!(desk.read("made/0004.in"), "4\n");
+    desk.judge("gen echo --seeds 3-4 --out made").error(2, &["reference"]);
+}

@@ -79,7 +79,8 @@ pub fn generate_seeds(
     let folder = Location::on_disk(folder);
     let recipes = Recipe::for_seeds(seeds, "", arguments);
     let tests = DataFile::of_recipes(&recipes, &folder, &context.problem.tests.usual);
-    DataMaker { solves: answers, ..DataMaker::new(context)? }.make(&folder, &tests)
+    let answers = if answers { Answers::Made } else { Answers::Unwanted };
+    DataMaker { answers, ..DataMaker::new(context)? }.make(&folder, &tests)
 }
 
 /// A hash of the recipes and the programs that make the data, if the problem has programs. It is the same on every
@@ -123,11 +124,21 @@ impl<'a> DataFile<'a> {
     }
 }
 
+/// Where the answers to the inputs come from.
+#[derive(Clone, Copy)]
+enum Answers {
+    /// The reference makes them.
+    Made,
+    /// They must lie beside the inputs already, if the problem needs any.
+    Stored,
+    Unwanted,
+}
+
 /// Each key is a hash of the programs of one step. A step that has no key has no program, and is always done.
 struct DataMaker<'a, 'c> {
     context: &'a Context<'c>,
     writes: bool,
-    solves: bool,
+    answers: Answers,
     stamps: Stamps,
     generator_keys: BTreeMap<&'a str, Option<Key>>,
     input_validator_key: Option<Key>,
@@ -148,7 +159,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
         Ok(Self {
             context,
             writes: true,
-            solves: problem.has_reference(),
+            answers: if problem.has_reference() { Answers::Made } else { Answers::Stored },
             stamps: Stamps::default(),
             generator_keys,
             input_validator_key: key(&Vec::from_iter(problem.programs_in(Role::InputValidator)))?,
@@ -212,16 +223,16 @@ impl<'a, 'c> DataMaker<'a, 'c> {
         self.stamps.step(key, || validate_input(&context.programs, data, &name))?;
 
         let lacks_answer = || problem.validation.needs_answers && !problem.tests.has_answer(&test.input);
-        let answer = match test.recipe.map(|recipe| &recipe.origin) {
-            Some(Origin::Text(_, Some(answer))) => Some(text::with_line_end(answer)),
-            _ if self.solves && problem.has_outputs() => {
+        let answer = match (test.recipe.map(|recipe| &recipe.origin), self.answers) {
+            (Some(Origin::Text(_, Some(answer))), _) => Some(text::with_line_end(answer)),
+            (_, Answers::Made) if problem.has_outputs() => {
                 // A changed validator may reject what the reference wrote before.
                 let validator = self.validator_key.as_ref().map(Key::name);
                 let rules = (validator, settings.scale, &settings.validator_arguments);
                 let key = key_for_input(&self.reference_key, &rules);
                 Some(self.stamps.file(key, &answer_file, || reference_answer(context, data, &name))?)
             }
-            _ if !problem.has_reference() && lacks_answer() => return Err(problem.lacks(Role::Reference)),
+            (_, Answers::Stored) if lacks_answer() => return Err(problem.lacks(Role::Reference)),
             _ => None,
         };
         let files = [(&test.input, test.recipe.map(|_| input.as_slice())), (&answer_file, answer.as_deref())];
