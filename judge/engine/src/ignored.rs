@@ -69,3 +69,31 @@ pub fn may_be_source(path: &str) -> bool {
 pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
+
+/// Whether a compiler or a linker has made the file with these contents.
+pub(crate) fn is_build_product(path: &str, bytes: &[u8]) -> bool {
+    regex!(r"\.(?:o|obj|a|so|dylib|dll|exe|class|pyc|pyd|rlib)$").is_match(path)
+        || [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
+            .iter()
+            .any(|magic| bytes.starts_with(magic))
+}
+
+/// Whether it is a script or a makefile, which a byte-order mark or CRLF would keep from working.
+pub(crate) fn is_script(path: &str, bytes: &[u8]) -> bool {
+    regex!(r"(?i)\.(?:sh|mk)$|(?:^|/)(?:GNU)?makefile$").is_match(path)
+        || bytes.windows(2).take(4).any(|pair| pair == b"#!")
+}
+
+/// Whether the file is named like one of tests, or lies in a folder that is.
+pub(crate) fn is_for_tests(path: &str) -> bool {
+    let name = regex!(
+        r"^(?:[Tt]ests?(?:[_.-].*|\d.*|[A-Z].*)?|__tests__|specs?|.+[_.-](?:tests?|spec)(?:\.\w+)?|.+[a-z0-9]Tests?\.\w+)$"
+    );
+    path.split('/').any(|part| name.is_match(part))
+}
+
+/// Whether the file tells a framework how to find and run tests.
+pub(crate) fn is_test_setting(path: &str) -> bool {
+    regex!(r"^(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml)$")
+        .is_match(base_name(path))
+}

@@ -6,8 +6,8 @@
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 //!
-//! Each folder is a layer that imports only those below it. From the top they are `authoring`, `run`, `validator`,
-//! `build`, `submission`, `format`, `problem`, `scoring` and `config`. Any layer may import the other modules.
+//! Each folder is a layer that imports only those below it. From the top they are `authoring`, `run`, `frameworks`,
+//! `validator`, `build`, `submission`, `format`, `problem`, `scoring` and `config`. Any layer may import the other modules.
 
 /// A regular expression that is compiled once.
 #[doc(hidden)]
@@ -26,10 +26,12 @@ mod compat;
 mod config;
 mod error;
 mod format;
+mod frameworks;
 mod hash;
 mod ignored;
 mod location;
 mod parallel;
+mod paths;
 mod plugin;
 mod problem;
 mod results;
@@ -73,6 +75,7 @@ pub mod internal {
         base_name, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
     };
     pub use crate::parallel::CorePool;
-    pub use crate::run::{Context, OpenProblem, PreparedProblem, check, solve};
-    pub use crate::submission::{JudgingError, Room, Tie, stem};
+    pub use crate::paths::stem;
+    pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
+    pub use crate::submission::{JudgingError, Room, Tie};
 }

@@ -98,7 +98,7 @@ impl Attempt<'_> {
         let language = self.toolchain.language;
         let workspace = Workspace::new(self.runner.scratch(), self.layout).map_err(Error::temporary)?;
         let mut build = Build { workspace, log: String::new(), ending: Ending::Exited(0), is_cached: false };
-        if language.compile().is_empty() {
+        if language.compile().is_empty() || self.layout.needs_no_build {
             return Ok(build);
         }
         let workspace = &build.workspace;

@@ -28,6 +28,10 @@ pub(crate) struct Builder<'a> {
     /// The key is a language's id. Each toolchain is looked for when it is first needed.
     toolchains: BTreeMap<&'a str, OnceLock<Found<'a>>>,
     scripts: OnceLock<Found<'a>>,
+    /// The toolchains that build whole folders, by the id of the submission's language.
+    folders: BTreeMap<&'a str, OnceLock<Found<'a>>>,
+    /// The ids of the other languages that a folder's commands may use.
+    folder_languages: Vec<String>,
 }
 
 impl<'a> Builder<'a> {
@@ -46,9 +50,19 @@ impl<'a> Builder<'a> {
         let limits = Limits::new(usual.cpu.max(asked.cpu), usual.memory.max(asked.memory), usual.output);
         let private = private_paths(problem, private, options, cache.as_ref());
         let ids = config.languages.iter().map(|language| language.id.as_str());
-        let toolchains = ids.map(|id| (id, OnceLock::new())).collect();
-        let scripts = OnceLock::new();
-        Ok(Self { config, options, runner, compile_limits: limits, cache, private, toolchains, scripts })
+        let unfound = || ids.clone().map(|id| (id, OnceLock::new())).collect();
+        Ok(Self {
+            config,
+            options,
+            runner,
+            compile_limits: limits,
+            cache,
+            private,
+            toolchains: unfound(),
+            scripts: OnceLock::new(),
+            folders: unfound(),
+            folder_languages: problem.assignment.toolchains.clone(),
+        })
     }
 
     /// The compiler of programs that will run under `run_limits`.
@@ -73,6 +87,26 @@ impl<'a> Builder<'a> {
             self.find(Language::of_scripts(), &others.collect::<Vec<_>>())
         };
         self.compiler_of(self.scripts.get_or_init(find), run_limits, listener)
+    }
+
+    /// The compiler of a whole folder in `language`, whose script may also use the languages of the teacher's files.
+    pub(crate) fn folder_compiler<'w>(
+        &'w self,
+        language: &Language,
+        run_limits: Limits,
+        listener: Listener<'w>,
+    ) -> Result<Compiler<'w>> {
+        let find = || {
+            let (own, _) = self.found(language).as_ref().map_err(Error::clone)?;
+            let others = self.folder_languages.iter().filter(|&id| *id != language.id);
+            let others = others.flat_map(|id| self.config.language(id)).flat_map(|other| self.found(other));
+            let all: Vec<&Toolchain> =
+                [own].into_iter().chain(others.map(|(toolchain, _)| toolchain)).collect();
+            let (mut toolchain, identity) = self.find(Language::of_folders(), &all)?;
+            toolchain.source_language = own.language;
+            Ok((toolchain, identity))
+        };
+        self.compiler_of(self.folders[language.id.as_str()].get_or_init(find), run_limits, listener)
     }
 
     fn compiler_of<'w>(

@@ -47,7 +47,7 @@ impl Compiler<'_> {
         let layout = &layouts[index];
         let has_succeeded = build.has_succeeded();
         let compilation = Compilation {
-            language_name: self.toolchain.language.name().to_owned(),
+            language_name: self.toolchain.source_language.name().to_owned(),
             entry: layout.own_entry.clone(),
             harness: layout.harness.is_some(),
             log: if has_succeeded { build.log } else { messages::for_student(&build.log, layout) },
@@ -92,7 +92,8 @@ impl Compiler<'_> {
     /// Returns the build with the index of its layout.
     fn restore_or_search(&self, layouts: &[Layout]) -> Result<(usize, Build)> {
         let language = self.toolchain.language;
-        let Some((cache, identity)) = self.cache.as_ref().filter(|_| !language.compile().is_empty()) else {
+        let has_work = !language.compile().is_empty() && !layouts[0].needs_no_build;
+        let Some((cache, identity)) = self.cache.as_ref().filter(|_| has_work) else {
             return self.search(layouts);
         };
         let mut key = identity.clone();

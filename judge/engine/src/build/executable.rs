@@ -9,6 +9,7 @@ use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
 use tempfile::TempDir;
 
 use super::attempt::Attempt;
+use super::work_folder::{FileContents, WorkFolder, copy_build, read_within};
 use super::workspace::{Workspace, link, write_tree};
 use crate::config::Pattern;
 use crate::error::{Error, Result};
@@ -16,7 +17,7 @@ use crate::location::Location;
 use crate::problem::{Constants, read_tree};
 use crate::scoring::Measurements;
 use crate::submission::Layout;
-use crate::text::shorten;
+use crate::text::{DATA_LIMIT, shorten};
 
 /// This much is kept of each end of standard error, because Java puts an exception first and Python last.
 const STDERR_BYTES: usize = 1024;
@@ -68,7 +69,7 @@ impl Executable {
         Self {
             command: toolchain.command(language.run(), &attempt.values(&workspace)),
             environment: attempt.environment(&workspace),
-            out_of_memory: language.out_of_memory.clone(),
+            out_of_memory: toolchain.source_language.out_of_memory.clone(),
             layout: layout.clone(),
             working_folder: if layout.has_data { WorkingFolder::ReadOnly } else { WorkingFolder::Empty },
             exchanges: Mutex::default(),
@@ -89,6 +90,37 @@ impl Executable {
             self.sandbox = self.runner.sandbox(&access).into_owned();
         }
         self
+    }
+
+    /// Gives a built folder the command that starts its program. A relative path starts at the top of the folder.
+    pub(crate) fn started_by(mut self, command: &[String]) -> Self {
+        self.command = match command {
+            [program, arguments @ ..] if program.contains('/') => {
+                let program = self.workspace.sources().join(program).into();
+                [program].into_iter().chain(arguments.iter().map(Into::into)).collect()
+            }
+            _ => ["/usr/bin/env".into()].into_iter().chain(command.iter().map(Into::into)).collect(),
+        };
+        self
+    }
+
+    /// Makes a copy of its files in which commands can run.
+    pub(crate) fn work_folder(&self) -> Result<WorkFolder> {
+        let exchange = self.exchange(None)?;
+        let path = exchange.open().join("work");
+        fs::create_dir(&path)
+            .and_then(|()| copy_build(&self.workspace.sources(), &path))
+            .map_err(Error::temporary)?;
+        let environment = self.environment.clone();
+        Ok(WorkFolder { sandbox: exchange.sandbox, environment, path, _parent: exchange.folder })
+    }
+
+    /// Reads a file that the build has made, by its path from the top of the sources.
+    pub(crate) fn product(&self, path: &str) -> Result<Vec<u8>> {
+        match read_within(&self.workspace.sources(), path, DATA_LIMIT).map_err(Error::temporary)? {
+            FileContents::Bytes(bytes) => Ok(bytes),
+            _ => Err(Error::Failed(format!("the build has not made {path}"))),
+        }
     }
 
     /// A hash of the files that it was built from.
@@ -145,10 +177,14 @@ impl Executable {
     /// A runtime with a memory limit of its own stops before it passes the judge's, which only its message shows.
     pub(crate) fn measurements(&self, outcome: &Outcome) -> Measurements {
         let end = &outcome.stderr[outcome.stderr.len().saturating_sub(16 * STDERR_BYTES)..];
-        let complains = |pattern: &Pattern| pattern.0.is_match(&String::from_utf8_lossy(end));
         let complained_of_memory =
-            outcome.ending != Ending::Exited(0) && self.out_of_memory.as_ref().is_some_and(complains);
+            outcome.ending != Ending::Exited(0) && self.complains_of_memory(&String::from_utf8_lossy(end));
         Measurements { complained_of_memory, ..outcome.into() }
+    }
+
+    /// Whether `text` has its language's message for running out of memory.
+    pub(crate) fn complains_of_memory(&self, text: &str) -> bool {
+        self.out_of_memory.as_ref().is_some_and(|pattern| pattern.0.is_match(text))
     }
 }
 

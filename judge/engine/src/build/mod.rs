@@ -15,6 +15,7 @@ mod messages;
 mod programs;
 mod runnable;
 mod toolchain;
+mod work_folder;
 mod workspace;
 
 pub(crate) use self::cache::Cache;
@@ -23,3 +24,5 @@ pub(crate) use self::executable::{Command, Exchange, Executable};
 pub(crate) use self::programs::{BuiltProgram, Programs};
 pub(crate) use self::runnable::Runnable;
 pub(crate) use self::toolchain::{Toolchain, ToolchainError};
+#[allow(unused_imports)]
+pub(crate) use self::work_folder::{FileContents, WorkFolder};

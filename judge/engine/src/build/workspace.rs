@@ -125,7 +125,15 @@ pub(super) fn write_tree<'f>(
 
 fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, bytes)
+    fs::write(path, bytes)?;
+    // A tree has no permissions, so whatever can be run may be.
+    if bytes.starts_with(b"#!")
+        || bytes.starts_with(b"\x7fELF")
+        || path.extension().is_some_and(|end| end == "sh")
+    {
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755))?;
+    }
+    Ok(())
 }
 
 /// Makes a symbolic link at `path`, unless something is there already.

@@ -114,6 +114,9 @@ macro_rules! lists {
 }
 
 impl Language {
+    /// The path of the script that builds a folder.
+    pub(crate) const BUILD_SCRIPT: &str = ".judge/build";
+
     lists!(aliases, extensions, headers, entry_names, locate, compile, library, run, readable, environment);
 
     pub(crate) fn compiles_with(&self, placeholder: &str) -> bool {
@@ -147,6 +150,18 @@ impl Language {
             ..Language::default()
         });
         &SCRIPTS
+    }
+
+    /// The language of a submission that is judged as a whole folder, which a script of the judge's builds.
+    pub(crate) fn of_folders() -> &'static Self {
+        static FOLDERS: LazyLock<Language> = LazyLock::new(|| Language {
+            id: "folders".to_owned(),
+            name: Some("a folder".to_owned()),
+            compile: Some(["bash", "-e", Language::BUILD_SCRIPT].map(str::to_owned).into()),
+            install: Some("sudo apt install bash".to_owned()),
+            ..Language::default()
+        });
+        &FOLDERS
     }
 
     /// The language `id`, with the keys that are missing here taken from `base`.

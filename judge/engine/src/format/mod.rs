@@ -11,6 +11,8 @@ mod foreign;
 mod native;
 mod package;
 mod set;
+mod teacher_files;
+mod unit_tests;
 
 use std::path::Path;
 
@@ -121,9 +123,13 @@ impl Catalog {
         } else if let Err(refusal) = foreign::refuse(&folder) {
             Err(refusal)
         } else if bare::has_tests(&folder) {
-            bare::load(id, folder)
+            // Inputs without answers may be the data of unit tests.
+            bare::load(id.clone(), folder.clone()).or_else(|error| unit_tests::load(id, folder)?.ok_or(error))
+        } else if let Some(problem) = unit_tests::load(id, folder.clone())? {
+            Ok(problem)
         } else {
-            let cause = "is no problem: it has no problem.toml, no problem.yaml and no *.in files";
+            let cause =
+                "is no problem: it has no problem.toml, no problem.yaml and no *.in files, and no unit tests";
             Err(Error::file(folder, cause))
         }
     }

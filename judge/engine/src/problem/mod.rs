@@ -1,9 +1,11 @@
 //! The model of a problem, which knows no file format. Whatever differs between formats is a value here, and the
 //! format's loader sets it.
 
+mod assignment;
 #[allow(dead_code)]
 mod comparison;
 mod example;
+mod list;
 mod model;
 mod plan;
 mod program;
@@ -15,9 +17,11 @@ mod sources;
 mod suite;
 mod test;
 
+pub(crate) use self::assignment::{Assignment, Case, FrameworkName, UnitTests};
 #[allow(unused_imports)]
 pub(crate) use self::comparison::{BoundedRegex, Comparison, Method};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
+pub(crate) use self::list::ListedTest;
 pub use self::model::Problem;
 pub(crate) use self::plan::{Listing, inputs_in};
 pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Role};
@@ -30,4 +34,6 @@ pub(crate) use self::script::{
 pub(crate) use self::sources::{Constants, Sources, read_tree};
 pub use self::suite::GroupSummary;
 pub(crate) use self::suite::{Aggregation, Group, MOST_TESTS, Scoring, Suite, too_many_tests};
-pub(crate) use self::test::{Arguments, Check, Matching, Scale, Source, Test, TestData, TestSettings};
+pub(crate) use self::test::{
+    Action, Arguments, Check, Matching, Scale, Source, Test, TestData, TestSettings,
+};

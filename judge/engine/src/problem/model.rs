@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use judge_sandbox::Limits;
 use tempfile::TempDir;
 
+use super::assignment::Assignment;
 use super::plan::{Listing, TestPlan};
 use super::program::{Implementation, Program, ProgramId, Role};
 use super::rules::{Additions, Harness, LimitRules, SubmissionRules, ValidationRules, VerificationPlan};
@@ -33,6 +34,7 @@ pub struct Problem {
     pub(crate) minimizes: bool,
     pub(crate) limits: LimitRules,
     pub(crate) submissions: SubmissionRules,
+    pub(crate) assignment: Assignment,
     pub(crate) validation: ValidationRules,
     pub(crate) verification: VerificationPlan,
 
@@ -64,6 +66,7 @@ impl Problem {
             minimizes: false,
             limits: LimitRules::default(),
             submissions: SubmissionRules::default(),
+            assignment: Assignment::default(),
             validation: ValidationRules::default(),
             verification: VerificationPlan::default(),
             programs: Vec::new(),
@@ -182,7 +185,8 @@ impl Problem {
         let folders = &self.additions()?.included;
         let own = folders.iter().find(|(name, _)| language.is_called(name));
         let folder = own.or_else(|| folders.iter().find(|(name, _)| name == "default"));
-        Ok(folder.map(|(_, tree)| tree.clone()).unwrap_or_default())
+        let trees = folder.map(|(_, tree)| tree).into_iter().chain([&self.assignment.provided]);
+        Ok(trees.flat_map(Tree::clone).collect())
     }
 
     pub(crate) fn takes(&self, language: &Language) -> bool {
@@ -202,6 +206,7 @@ impl Problem {
         for (name, tree) in &additions.included {
             key.add(name).add_tree(tree);
         }
+        self.assignment.add_to(key);
         Ok(())
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::list::TestList;
 use super::recipe::Recipe;
-use super::suite::{Group, MOST_TESTS, Scoring, Suite, too_many_tests};
+use super::suite::{Group, MOST_TESTS, Scoring, Suite, SuiteBuilder, too_many_tests};
 use super::test::{Source, TestSettings};
 use crate::config::Selection;
 use crate::error::{Error, Result};
@@ -14,6 +15,8 @@ pub(crate) struct TestPlan {
     /// This folder holds a folder of tests for each group.
     pub(crate) data: Location,
     pub(crate) listing: Listing,
+    /// These tests come after those of [`Listing::Groups`].
+    pub(crate) listed: TestList,
     /// Tests that are not the problem's own get these settings.
     pub(crate) usual: TestSettings,
     pub(crate) scoring: Scoring,
@@ -32,6 +35,7 @@ impl TestPlan {
         Self {
             data,
             listing: Listing::Groups(Vec::new()),
+            listed: TestList::default(),
             usual: TestSettings::default(),
             scoring: Scoring::Points,
             shown_output_ending: None,
@@ -68,8 +72,12 @@ impl TestPlan {
             Listing::Stored(suite) => return Ok(suite.clone()),
             Listing::Groups(groups) => groups,
         };
-        let sources = groups.iter().map(|group| self.own_sources(group)).collect::<Result<Vec<_>, _>>()?;
-        Ok(Suite::of_groups(groups.iter().zip(sources), self.scoring))
+        let mut suite = SuiteBuilder::default();
+        for group in groups {
+            suite.add(group, self.own_sources(group)?, self.scoring);
+        }
+        self.listed.add_to(&mut suite)?;
+        Ok(suite.finish())
     }
 
     pub(crate) fn select(&self, selection: &Selection) -> Result<Suite> {

@@ -31,6 +31,17 @@ pub(crate) struct Group {
     pub(crate) settings: TestSettings,
     /// If there are none, the group's tests are the files in its folder.
     pub(crate) recipes: Vec<Recipe>,
+    /// Listed tests that match one of these globs fall into it.
+    pub(crate) patterns: Vec<String>,
+    /// The file and line that describe it, for errors.
+    pub(crate) place: String,
+}
+
+/// The groups of a suite so far.
+#[derive(Default)]
+pub(super) struct SuiteBuilder {
+    pub(super) tests: Vec<Test>,
+    pub(super) nodes: Vec<Node>,
 }
 
 /// What a test is worth if its group states no points.
@@ -75,33 +86,11 @@ impl Suite {
         groups: impl IntoIterator<Item = (&'g Group, Vec<(String, Source)>)>,
         scoring: Scoring,
     ) -> Self {
-        let mut tests = Vec::new();
-        let mut nodes = Vec::new();
+        let mut suite = SuiteBuilder::default();
         for (group, sources) in groups {
-            let points = match (group.points, scoring) {
-                (Some(points), _) => Some(points),
-                (None, _) if group.gate => Some(0.0),
-                (None, Scoring::Points) => Some(sources.len() as f64),
-                (None, Scoring::Sum) => None,
-            };
-            let node = Node {
-                gate: group.gate,
-                stops: group.gate,
-                requires: group.requires.clone(),
-                ..Node::of_tests(&group.name, tests.len()..tests.len() + sources.len())
-            };
-            let (node, worth) = group.aggregation.of_tests(node, points);
-            nodes.push(node);
-            let settings = Arc::new(TestSettings { worth, ..group.settings.clone() });
-            let is_sample = |name: &str| group.name.starts_with("sample") || name.starts_with("sample");
-            tests.extend(sources.into_iter().map(|(name, source)| Test {
-                name: format!("{}/{name}", group.name),
-                hidden: group.hidden.unwrap_or(!is_sample(&name)),
-                settings: Arc::clone(&settings),
-                source,
-            }));
+            suite.add(group, sources, scoring);
         }
-        Self { tests, scheme: Node::of_groups("", nodes).lenient() }
+        suite.finish()
     }
 
     pub(crate) fn summary(&self) -> Vec<GroupSummary> {
@@ -112,6 +101,42 @@ impl Suite {
             gate: group.gate,
         };
         self.scheme.listed().into_iter().map(summary).collect()
+    }
+}
+
+impl SuiteBuilder {
+    /// Adds a group with the names and sources of its tests.
+    pub(super) fn add(&mut self, group: &Group, sources: Vec<(String, Source)>, scoring: Scoring) {
+        let points = match (group.points, scoring) {
+            (Some(points), _) => Some(points),
+            (None, _) if group.gate => Some(0.0),
+            (None, Scoring::Points) => Some(sources.len() as f64),
+            (None, Scoring::Sum) => None,
+        };
+        let (node, worth) = group.aggregation.of_tests(self.node(group, sources.len()), points);
+        self.nodes.push(node);
+        let settings = Arc::new(TestSettings { worth, ..group.settings.clone() });
+        let is_sample = |name: &str| group.name.starts_with("sample") || name.starts_with("sample");
+        self.tests.extend(sources.into_iter().map(|(name, source)| Test {
+            name: format!("{}/{name}", group.name),
+            hidden: group.hidden.unwrap_or(!is_sample(&name)),
+            settings: Arc::clone(&settings),
+            source,
+        }));
+    }
+
+    /// The node of a `group` whose `count` tests are the next to be added.
+    pub(super) fn node(&self, group: &Group, count: usize) -> Node {
+        Node {
+            gate: group.gate,
+            stops: group.gate,
+            requires: group.requires.clone(),
+            ..Node::of_tests(&group.name, self.tests.len()..self.tests.len() + count)
+        }
+    }
+
+    pub(super) fn finish(self) -> Suite {
+        Suite { tests: self.tests, scheme: Node::of_groups("", self.nodes).lenient() }
     }
 }
 

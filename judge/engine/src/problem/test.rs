@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::assignment::Case;
 use super::program::ProgramId;
 use super::recipe::Recipe;
 use super::sources::{Constants, read_tree};
@@ -40,6 +41,11 @@ pub(crate) enum Source {
 /// All of a test but its input and answer. The tests of a group usually share it.
 #[derive(Clone)]
 pub(crate) struct TestSettings {
+    pub(crate) action: Action,
+    /// What the test is about, in the teacher's words.
+    pub(crate) title: Option<String>,
+    /// The teacher's advice to a student who fails it.
+    pub(crate) hint: Option<String>,
     /// The submission finds the files of this folder in its working folder.
     pub(crate) files: Option<Location>,
     /// The arguments of the submission's command.
@@ -51,6 +57,15 @@ pub(crate) struct TestSettings {
     pub(crate) input_arguments: Arguments,
     pub(crate) worth: Worth,
     pub(crate) scale: Scale,
+}
+
+/// What a test runs.
+#[derive(Clone)]
+pub(crate) enum Action {
+    /// It runs the submission's program on its input.
+    Program,
+    /// It runs one of the teacher's unit tests.
+    Unit(Arc<Case>),
 }
 
 /// A condition on one part of a run's outcome. The `validator` layer applies it.
@@ -140,6 +155,9 @@ impl Test {
 impl Default for TestSettings {
     fn default() -> Self {
         Self {
+            action: Action::Program,
+            title: None,
+            hint: None,
             files: None,
             arguments: Vec::new(),
             checks: vec![Check::ExitStatus, Check::Matching(Matching::default())],
@@ -187,6 +205,13 @@ impl TestSettings {
         key.add(format!("{scale:?} {matching:?} {arguments:?} {validator_arguments:?}"));
         if let Some(files) = &self.files {
             key.add_tree(&read_tree(files, &Constants::default())?);
+        }
+        if self.title.is_some() || self.hint.is_some() {
+            key.add(format!("{:?} {:?}", self.title, self.hint));
+        }
+        match &self.action {
+            Action::Program => {}
+            Action::Unit(case) => drop(key.add(&case.id)),
         }
         Ok(())
     }

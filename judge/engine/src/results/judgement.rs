@@ -238,6 +238,15 @@ pub struct TestResult {
     /// It is `None` in a result that was stored without it.
     #[serde(default)]
     pub(crate) is_plain_crash: Option<bool>,
+    /// What the test is about, in the teacher's words.
+    #[serde(default)]
+    pub title: Option<String>,
+    /// The teacher's advice, if the test has failed.
+    #[serde(default)]
+    pub hint: Option<String>,
+    /// The commands, what they printed and what was typed, as a terminal would have shown them.
+    #[serde(default)]
+    pub terminal: Option<Excerpt>,
 }
 
 /// The first 64 KiB of a text, or less.
@@ -302,6 +311,9 @@ impl TestResult {
             output: None,
             answer: None,
             is_plain_crash: None,
+            title: None,
+            hint: None,
+            terminal: None,
         }
     }
 }

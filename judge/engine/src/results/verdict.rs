@@ -22,7 +22,7 @@ pub enum Verdict {
     OutputLimit,
     /// `RE`.
     RunTimeError,
-    /// `CE`. Never a test's verdict.
+    /// `CE`. A test has it only if it is a unit test that does not compile with the submission.
     CompileError,
     /// `JE`: the judge failed, so nothing is known of the submission.
     JudgeError,

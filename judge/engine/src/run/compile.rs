@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 
 use super::context::Context;
+use super::discover::selected_tests;
+use super::folder::{self, Batches};
 use super::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
 use super::test_runner::TestRunner;
 use crate::build::{Compiler, Runnable};
@@ -20,6 +22,7 @@ pub(crate) struct Compiled<'a> {
     pub(crate) compilation: Compilation,
     /// This is `None` if it does not compile.
     pub(crate) program: Option<Runnable<'a>>,
+    batches: Batches,
 }
 
 /// How well a candidate has done. The fields are compared in order, and greater is better.
@@ -48,7 +51,8 @@ impl Compiled<'_> {
     /// There is no runner if it does not compile.
     pub(crate) fn runner<'r, 'c>(&'r self, context: &'r Context<'c>) -> Option<TestRunner<'r, 'c>> {
         let limits = context.limits(Some(self.language));
-        Some(TestRunner { context, program: self.program.as_ref()?, limits, retries_near_misses: true })
+        let program = self.program.as_ref()?;
+        Some(TestRunner { context, program, batches: &self.batches, limits, retries_near_misses: true })
     }
 }
 
@@ -59,6 +63,9 @@ pub(crate) fn compile<'a>(
     suite: Option<&PreparedSuite>,
     listener: Listener<'a>,
 ) -> Result<Compiled<'a>, JudgingError> {
+    if !submission.missing.is_empty() {
+        return Ok(lacking_files(submission));
+    }
     let choice = Choice { context, listener };
     let (mut compiled, reason) = match suite {
         _ if !submission.is_undecided() => {
@@ -66,7 +73,7 @@ pub(crate) fn compile<'a>(
         }
         Some(suite) => choice.choose(submission, suite)?,
         None => {
-            let mut samples = context.problem.tests.select(&context.options.tests)?;
+            let mut samples = selected_tests(context)?;
             samples.tests.retain(|test| !test.hidden);
             samples.tests.truncate(MOST_SAMPLES);
             choice.choose(submission, &PreparedSuite::new(context, samples, Preparation::PLAIN, &|_| {})?)?
@@ -78,6 +85,19 @@ pub(crate) fn compile<'a>(
     compiled.compilation.reason = reason;
     compiled.compilation.left_out = submission.left_out.iter().take(20).cloned().collect();
     Ok(compiled)
+}
+
+/// A submission without a file that the problem requires fails like one that does not compile.
+fn lacking_files<'a>(submission: &Submission<'a>) -> Compiled<'a> {
+    let language = submission.language();
+    let line = |path: &String| format!("{path}: error: this file is required, and was not handed in\n");
+    let compilation = Compilation {
+        language_name: language.name().to_owned(),
+        entry: submission.candidates[0].entry().to_owned(),
+        log: submission.missing.iter().map(line).collect(),
+        ..Compilation::default()
+    };
+    Compiled { language, compilation, program: None, batches: Batches::default() }
 }
 
 /// Compiles one of the problem's examples. The inner error says why it cannot be judged on this machine.
@@ -190,11 +210,20 @@ impl<'a> Choice<'a, '_> {
     }
 
     fn compile(&self, candidate: &Candidate<'a>) -> Result<Compiled<'a>> {
-        let compiler = self.compiler(candidate.language)?;
-        let (compilation, executable) = compiler.compile_unchecked(&candidate.layouts)?;
+        let language = candidate.language;
+        let compiler;
+        let (compilation, executable, batches) = if self.context.problem.assignment.is_folder {
+            let limits = self.context.limits(Some(language));
+            compiler = self.context.programs.builder()?.folder_compiler(language, limits, self.listener)?;
+            folder::build(self.context, &compiler, &candidate.layouts[0])?
+        } else {
+            compiler = self.compiler(language)?;
+            let (compilation, executable) = compiler.compile_unchecked(&candidate.layouts)?;
+            (compilation, executable, Batches::default())
+        };
         let folder = self.context.programs.submission_folder();
         let program = executable.map(|executable| Runnable::new(compiler, executable.starting_in(folder)));
-        Ok(Compiled { language: candidate.language, compilation, program })
+        Ok(Compiled { language, compilation, program, batches })
     }
 
     fn compiler(&self, language: &Language) -> Result<Compiler<'a>> {

@@ -9,7 +9,7 @@ use super::test_runner::TestRunner;
 use crate::config::Language;
 use crate::error::Result;
 use crate::plugin::Validation;
-use crate::problem::{ProgramId, Test};
+use crate::problem::{Action, ProgramId, Test};
 use crate::results::{
     Compilation, Event, Excerpt, GroupResult, Judgement, Listener, SpooledJudgement, TestResult, Tests,
     Verdict,
@@ -179,14 +179,17 @@ impl<'a, 'c> Judging<'a, 'c> {
 
 /// Gives a result its points, and adds the test's data and the reference's result.
 fn completed(test: &PreparedTest, mut result: TestResult) -> Result<TestResult> {
-    if result.output.is_some() {
+    if result.output.is_some() && matches!(test.settings.action, Action::Program) {
         result.input = Some(Excerpt::of(&test.input()?));
         result.answer = test.answer()?.map(|answer| Excerpt::of(&text::clean(answer)));
     }
+    let has_failed = ![Verdict::Accepted, Verdict::Skipped, Verdict::JudgeError].contains(&result.verdict);
     let worth = test.settings.worth;
     let reference = test.facts.reference.clone();
     Ok(TestResult {
         hidden: test.hidden,
+        title: test.settings.title.clone(),
+        hint: test.settings.hint.clone().filter(|_| has_failed),
         score: worth.earned(&result.validation),
         max_score: worth.maximum(),
         reference_score: reference.as_ref().map(|validation| worth.earned(validation)),

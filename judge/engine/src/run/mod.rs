@@ -11,7 +11,10 @@
 mod check;
 mod compile;
 mod context;
+mod cores;
+mod discover;
 mod execute;
+mod folder;
 mod inputs;
 mod judging;
 mod open_problem;
@@ -21,10 +24,13 @@ mod reference;
 mod steps;
 mod test_runner;
 mod time_limit;
+mod unit_tests;
 
 pub use self::check::{Check, check, solve};
 pub(crate) use self::compile::{Compiled, compile, compile_example};
 pub use self::context::Context;
+pub use self::discover::discover;
+pub(crate) use self::discover::selected_tests;
 pub(crate) use self::inputs::generate_input;
 pub(crate) use self::judging::Judging;
 pub use self::open_problem::OpenProblem;

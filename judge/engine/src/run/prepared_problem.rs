@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compile::compile;
 use super::context::Context;
+use super::discover::selected_tests;
 use super::judging::{Judging, ResultSource};
 use super::prepared_suite::{Preparation, PreparedSuite};
 use super::steps::prepare;
@@ -55,7 +56,7 @@ impl<'a> PreparedProblem<'a> {
         options.language.as_deref().map(|name| config.language(name)).transpose()?;
         let context = Context::new(Some(config), problem, options, listener).hiding(private);
         let how = Preparation::FOR_REUSE.with_reference(&context);
-        let suite = prepare(&context, problem.tests.select(&options.tests)?, how)?;
+        let suite = prepare(&context, selected_tests(&context)?, how)?;
         context.programs.builder()?;
         let mut suite_key = context.programs.key_of(problem.programs_in(Role::Grader))?;
         add_suite_to(suite_key.add(problem.title()), &context, &suite)?;

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
 use crate::plugin::{Fault, Validation};
-use crate::problem::{Scoring, Source, Suite, Test, TestData};
+use crate::problem::{Action, Scoring, Source, Suite, Test, TestData};
 use crate::results::{Event, Listener};
 use crate::scoring::Node;
 use crate::spool::{Slot, Spool};
@@ -169,7 +169,9 @@ impl PreparedTest<'_> {
         if matches!(test.source, Source::File { is_own: false, .. }) {
             validate_input(&context.programs, data, &test.display_name())?;
         }
-        self.find_reference_result(context, data, how.solving)?;
+        if matches!(test.settings.action, Action::Program) {
+            self.find_reference_result(context, data, how.solving)?;
+        }
         self.facts.input_size = input.len();
         self.facts.input = is_generated.then(|| self.spool.put_bytes(&input)).transpose()?;
         if how.is_for_reuse { self.hash_and_copy(context) } else { Ok(()) }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::compile::{Compiled, compile};
 use super::context::Context;
+use super::discover::selected_tests;
 use super::judging::Judging;
 use super::prepared_suite::{Preparation, PreparedSuite, Solving};
 use super::time_limit::settle_time_limit;
@@ -36,7 +37,7 @@ pub fn judge_spooled(
     listener: Listener,
 ) -> Result<SpooledJudgement> {
     let context = Context::new(Some(config), problem, options, listener).hiding(&[path]);
-    let suite = problem.tests.select(&options.tests)?;
+    let suite = selected_tests(&context)?;
     let compiled = compile_before_tests(&context, path)?;
     let how = match compiled.program {
         Some(_) => Preparation::PLAIN.with_reference(&context),

@@ -1,17 +1,18 @@
 //! Runs one test and gives it its verdict. A run that a busy machine may have spoilt is repeated.
 
-use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
 use judge_sandbox::{Ending, InteractionEnd, Limit, Limits, Outcome};
 
 use super::context::Context;
+use super::cores;
 use super::execute::{Execution, OutputIs, execute};
+use super::folder::Batches;
 use super::prepared_suite::{Part, PreparedTest};
 use crate::build::Runnable;
 use crate::error::{Error, Result};
 use crate::plugin::Validation;
-use crate::problem::TestData;
+use crate::problem::{Action, TestData};
 use crate::results::{Excerpt, TestResult, Verdict};
 use crate::scoring::{failure, is_crash};
 use crate::units::show_time;
@@ -19,13 +20,11 @@ use crate::units::show_time;
 /// A run that fails has often printed without end, so only this much of its output is kept.
 const FAILED_OUTPUT_BYTES: usize = 2048;
 
-/// Every run holds this lock for reading. A repeated run holds it for writing, so that it has the machine to itself.
-static CORES: RwLock<()> = RwLock::new(());
-
 #[derive(Clone, Copy)]
 pub(crate) struct TestRunner<'a, 'c> {
     pub(crate) context: &'a Context<'c>,
     pub(crate) program: &'a Runnable<'a>,
+    pub(crate) batches: &'a Batches,
     pub(crate) limits: Limits,
     /// Whether a run that misses the time limit narrowly is repeated.
     pub(crate) retries_near_misses: bool,
@@ -49,6 +48,9 @@ impl TestRunner<'_, '_> {
     fn try_run(&self, test: &PreparedTest) -> Result<TestResult> {
         if let Some(cause) = &test.facts.validator_failure {
             return Err(Error::Failed(cause.clone()));
+        }
+        if let Action::Unit(case) = &test.settings.action {
+            return self.batches.result(test, case, self.limits);
         }
         let input = test.input()?;
         let answer = test.answer()?;
@@ -108,28 +110,14 @@ impl TestRunner<'_, '_> {
             // The run may go on a little past its limit, to show that it misses it only narrowly.
             lenient.cpu += (self.limits.cpu / 5).max(Duration::from_millis(20));
         }
-        let first = {
-            let _shared = CORES.read().unwrap_or_else(PoisonError::into_inner);
-            run(lenient)?
-        };
+        let first = cores::shared(|| run(lenient))?;
         // The interactor's rejection stands, and the judge has then killed the submission itself.
         let is_rejected = first.interaction_end == Some(InteractionEnd::InteractorFirst)
             && first.validation.as_ref().is_some_and(|validation| !validation.accepted);
-        if is_rejected || !is_doubtful(&first.outcome, self.limits.cpu) {
+        if is_rejected || !cores::is_doubtful(&first.outcome, self.limits.cpu) {
             return Ok((first, 1));
         }
         drop(first);
-        let _alone = CORES.write().unwrap_or_else(PoisonError::into_inner);
-        Ok((run(self.limits)?, 2))
-    }
-}
-
-/// Whether other work on the machine may have caused the failure.
-fn is_doubtful(outcome: &Outcome, limit: Duration) -> bool {
-    match outcome.ending {
-        // The kernel kills with this signal when the machine is out of memory.
-        Ending::Exceeded(Limit::Waiting) | Ending::Signalled(libc::SIGKILL) => true,
-        Ending::Exceeded(_) => false,
-        Ending::Exited(_) | Ending::Signalled(_) => outcome.cpu > limit,
+        Ok((cores::alone(|| run(self.limits))?, 2))
     }
 }

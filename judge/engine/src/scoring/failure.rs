@@ -31,6 +31,20 @@ pub(crate) struct Measurements {
     pub(crate) complained_of_memory: bool,
 }
 
+impl Measurements {
+    /// Those of a run whose runtime has said that it is out of memory.
+    pub(crate) fn out_of_memory() -> Self {
+        let ending = Ending::Exited(1);
+        Self {
+            ending,
+            cpu: Duration::ZERO,
+            refused_memory: None,
+            was_refused_process: false,
+            complained_of_memory: true,
+        }
+    }
+}
+
 impl From<&Outcome> for Measurements {
     fn from(&Outcome { ending, cpu, refused_memory, was_refused_process, .. }: &Outcome) -> Self {
         Self { ending, cpu, refused_memory, was_refused_process, complained_of_memory: false }

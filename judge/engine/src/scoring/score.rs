@@ -12,6 +12,8 @@ pub(crate) enum Worth {
     Nothing,
     /// These points are spread evenly over this many tests.
     Points(f64, usize),
+    /// It alone is worth these points.
+    Weight(f64),
     /// It earns one of these scores. If `accepted` is `None`, an accepted test earns the validator's score.
     Score { accepted: Option<f64>, rejected: f64 },
 }
@@ -23,6 +25,7 @@ impl Worth {
         match self {
             Self::Nothing => Some(0.0),
             Self::Points(points, among) => Some(points / among as f64),
+            Self::Weight(points) => Some(points),
             Self::Score { accepted, .. } => accepted,
         }
     }
@@ -33,7 +36,8 @@ impl Worth {
             Self::Score { accepted, .. } if output.accepted => accepted.unwrap_or(output.score),
             Self::Score { rejected, .. } => rejected,
             Self::Points(..) if output.accepted => output.share.unwrap_or(1.0),
-            Self::Points(..) | Self::Nothing => 0.0,
+            Self::Weight(points) if output.accepted => points * output.share.unwrap_or(1.0),
+            Self::Points(..) | Self::Weight(_) | Self::Nothing => 0.0,
         }
     }
 

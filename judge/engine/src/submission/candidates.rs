@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::layout::Layout;
-use super::paths::{ancestors, below, folder_of, stem};
 use super::project::{Project, Source};
 use super::{conventions, planning, purpose};
 use crate::config::Language;
 use crate::error::Result;
 use crate::hash::Key;
 use crate::ignored::base_name;
+use crate::paths::{ancestors, below, folder_of, stem};
 
 /// At most this many candidates are tried on the samples.
 pub(crate) const MOST_TRIED: usize = 10;

@@ -11,10 +11,10 @@ use bytesize::ByteSize;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::paths;
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored;
+use crate::paths;
 use crate::text::{read_up_to, too_large};
 use crate::units::show_size;
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::files::{Collector, Found, Room};
-use super::paths;
 use crate::config::LanguageSummary;
 use crate::error::Result;
 use crate::ignored::base_name;
+use crate::paths;
 
 /// What fits into one request to a service, beside the sources.
 const ROOM: Room = Room { bytes: 2 << 20, files: 200 };

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::java_outline::JavaOutline;
-use super::paths::{Links, stem};
 use super::tokens::code_only;
 use crate::config::Language;
 use crate::hash::{Key, Tree};
+use crate::paths::{Links, stem};
 
 /// The judge adds its own files here. The name is free, because a submission's hidden folders are not read.
 pub(super) const OWN_FOLDER: &str = ".judge";
@@ -41,6 +41,8 @@ pub(crate) struct Layout {
     pub(crate) has_data: bool,
     /// So few similar builds will follow that precompiling a header would cost more time than it saves.
     pub(crate) is_one_of_few: bool,
+    /// Its files run as they are, so no compiler is started.
+    pub(crate) needs_no_build: bool,
 }
 
 /// The values for the placeholders in the language's commands. Paths start at the top of the submission.
@@ -112,6 +114,13 @@ impl Layout {
     /// A program that brings its own scripts `build` and `run`.
     pub(crate) fn of_scripts(tree: Tree) -> Self {
         Self { files: HashedTree::new(tree), has_data: true, ..Self::default() }
+    }
+
+    /// Makes it a folder that this bash `script` builds.
+    pub(crate) fn built_by(mut self, script: &str) -> Self {
+        self.needs_no_build = script.is_empty();
+        self.added.insert(Language::BUILD_SCRIPT.to_owned(), script.into());
+        self
     }
 
     /// Every file to write, with its contents.

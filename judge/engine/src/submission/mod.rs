@@ -9,10 +9,10 @@ mod c_outline;
 mod candidates;
 mod conventions;
 mod files;
+mod folder;
 mod hand_in;
 mod java_outline;
 mod layout;
-mod paths;
 mod planning;
 mod project;
 mod purpose;
@@ -25,16 +25,17 @@ use self::candidates::EntryFiles;
 pub(crate) use self::candidates::{Candidate, MOST_TRIED, Signs};
 pub use self::files::Room;
 use self::files::{Collector, Files, Found};
+pub(crate) use self::folder::placed;
 pub use self::hand_in::HandIn;
 use self::layout::HashedTree;
 pub(crate) use self::layout::Layout;
-pub use self::paths::stem;
 use self::project::{Project, Source, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
+use crate::paths;
 use crate::problem::{Problem, Sources};
 use crate::text;
 use crate::units::show_size;
@@ -52,6 +53,8 @@ pub struct Submission<'a> {
     pub(crate) reason: Option<String>,
     /// The files for which there was no room.
     pub(crate) left_out: Vec<String>,
+    /// The files that the problem requires, and that it lacks.
+    pub(crate) missing: Vec<String>,
 }
 
 impl<'a> Submission<'a> {
@@ -186,7 +189,14 @@ impl<'a> Submission<'a> {
     ) -> Result<Self> {
         let refusal = |cause: String| Error::file(title, cause);
         let languages = languages(config, options);
-        let tree = HashedTree::new(prepared(files.tree, &languages));
+        let tree = prepared(files.tree, &languages);
+        if let Some(problem) = problem.filter(|problem| problem.assignment.is_folder) {
+            return Self::of_folder(title, Files { tree, ..files }, problem, &languages);
+        }
+        let required = problem.iter().flat_map(|problem| &problem.assignment.required);
+        let is_missing = |path: &&String| tree.keys().all(|own| base_name(own) != base_name(path));
+        let missing: Vec<String> = required.filter(is_missing).cloned().collect();
+        let tree = HashedTree::new(tree);
         let project = Project::new(&tree, &files.wrapper, &languages, problem);
         if project.sources.is_empty() {
             return Err(refusal(no_sources(&languages)));
@@ -197,8 +207,15 @@ impl<'a> Submission<'a> {
                 (None, Some(name)) => EntryFiles::called(project, name).map_err(refusal)?,
                 (None, None) => EntryFiles::find(project, &options.entries_among),
             };
-            let candidates = candidates::ranked(project, sources)?;
-            Ok(Self { title: title.to_owned(), candidates, reason, left_out: files.left_out.clone() })
+            let mut candidates = candidates::ranked(project, sources)?;
+            for layout in candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
+                layout
+                    .steps
+                    .flags
+                    .extend(problem.iter().flat_map(|problem| problem.assignment.flags.clone()));
+            }
+            let left_out = files.left_out.clone();
+            Ok(Self { title: title.to_owned(), candidates, reason, left_out, missing: missing.clone() })
         };
         let submission = detect(&project, &Tree::new())?;
         let Some(problem) = problem else { return Ok(submission) };
@@ -216,6 +233,23 @@ impl<'a> Submission<'a> {
         let merged = tree.tree.clone().into_iter().chain(included.clone()).collect();
         let merged = HashedTree::new(prepared(merged, &languages));
         detect(&Project::new(&merged, &files.wrapper, &[language], Some(problem)), &included)
+    }
+
+    /// Takes all the files as one program, which the teacher's commands build and run.
+    fn of_folder(title: &str, files: Files, problem: &Problem, languages: &[&'a Language]) -> Result<Self> {
+        let assignment = &problem.assignment;
+        let refusal = |cause: String| Error::file(title, cause);
+        let taken = Vec::from_iter(languages.iter().copied().filter(|language| problem.takes(language)));
+        let candidate = folder::candidate(files.tree, &files.wrapper, assignment, &taken);
+        let candidate = candidate.ok_or_else(|| match &assignment.expected[..] {
+            [] => refusal(no_sources(&taken)),
+            paths => refusal(format!("it has no source file of its own, such as {}", paths.join(" or "))),
+        })?;
+        check_rules(problem, &candidate).map_err(refusal)?;
+        let is_missing = |path: &&String| candidate.layouts[0].file(path).is_none();
+        let missing = assignment.required.iter().filter(is_missing).cloned().collect();
+        let left_out = files.left_out;
+        Ok(Self { title: title.to_owned(), candidates: vec![candidate], reason: None, left_out, missing })
     }
 }
 

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use super::conventions;
 use super::layout::Layout;
-use super::paths::{ancestors, below, inside, is_within};
 use super::project::{Project, Source, Start, belongs_to};
 use crate::config::{Conventions, Language};
 use crate::error::Result;
 use crate::hash::Tree;
+use crate::paths::{ancestors, below, inside, is_within};
 use crate::problem::Problem;
 use crate::text;
 

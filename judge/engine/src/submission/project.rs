@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::c_outline::COutline;
 use super::java_outline::JavaOutline;
 use super::layout::{HashedTree, Layout};
-use super::paths::{self, Finder, ending, has_ending};
 use super::tokens::code_only;
 use crate::config::{Conventions, Language};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
+use crate::paths::{self, Finder, ending, has_ending};
 use crate::problem::Problem;
 
 /// For each name, the positions in [`Project::sources`] of the sources that define it.

@@ -1,7 +1,7 @@
 //! What a source file seems to be for, by its path and by a few telling words in it.
 
-use super::paths::{folder_of, stem};
 use super::project::Source;
+use crate::paths::{folder_of, stem};
 
 /// Whether it is a test, an example, documentation or a build script, and so not the student's program.
 pub(super) fn is_auxiliary(source: &Source) -> bool {

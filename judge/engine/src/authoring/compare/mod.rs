@@ -110,7 +110,7 @@ pub fn relative_score(own: Option<f64>, all: impl Iterator<Item = f64> + Clone, 
 /// Runs the submissions at these paths on all the selected tests.
 pub fn compare(context: &Context, paths: &[&Path]) -> Result<Comparison> {
     let problem = context.problem;
-    let suite = problem.tests.select(&context.options.tests)?;
+    let suite = crate::run::selected_tests(context)?;
     let read = |path: &&Path| Submission::read(path, context.config(), problem, context.options);
     let submissions: Vec<Submission> = paths.iter().map(read).collect::<Result<_, _>>()?;
     let suite = prepare(context, suite, Preparation::PLAIN)?;

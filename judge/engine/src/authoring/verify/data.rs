@@ -17,7 +17,11 @@ use crate::validator::run_input_validator;
 /// Returns the suite, unless some test of it cannot be run.
 pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Option<PreparedSuite>> {
     let problem = context.problem;
-    let Some(suite) = found.or_fault("inputs", problem.tests.own())? else { return Ok(None) };
+    let Some(suite) =
+        found.or_fault("inputs", crate::run::discover(context).and_then(|()| problem.tests.own()))?
+    else {
+        return Ok(None);
+    };
     found.tests = suite.tests.len();
     if let Some(warning) = problem.verification.suite_warning {
         found.warn("problem", warning);

@@ -23,6 +23,8 @@ const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 pub(crate) struct Toolchain<'a> {
     pub(crate) language: &'a Language,
+    /// The language of the sources. It differs from `language` only where a script builds a whole folder.
+    pub(crate) source_language: &'a Language,
     pub(crate) environment: Vec<(OsString, OsString)>,
     /// The files that its programs need beside those of the system.
     readable: Vec<PathBuf>,
@@ -66,6 +68,7 @@ impl<'a> Toolchain<'a> {
     ) -> Result<Self, ToolchainError> {
         let mut toolchain = Self {
             language,
+            source_language: language,
             environment: Vec::new(),
             readable: Vec::new(),
             usable_standards: language.standards().len().into(),
@@ -92,6 +95,11 @@ impl<'a> Toolchain<'a> {
             self.readable.extend(other.readable.iter().cloned());
         }
         self.environment = self.environment(isolation);
+        for (name, value) in others.iter().flat_map(|other| &other.environment) {
+            if self.environment.iter().all(|(known, _)| known != name) {
+                self.environment.push((name.clone(), value.clone()));
+            }
+        }
         self
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::assignment::{BuildTable, UnitTestsTable};
 use crate::config::{Format, LimitChanges, Pattern};
 use crate::problem::{Aggregation, GeneratorCall, Origin, Protocol, Recipe, Scoring};
 use crate::units::Seeds;
@@ -14,7 +15,7 @@ use crate::units::Seeds;
 pub(super) struct Manifest {
     #[serde(default, rename = "format")]
     _format: Format,
-    pub(super) title: String,
+    pub(super) title: Option<String>,
     #[serde(default)]
     pub(super) scoring: Scoring,
     pub(super) objective: Option<Spanned<Objective>>,
@@ -39,7 +40,28 @@ pub(super) struct Manifest {
     pub(super) harness: BTreeMap<String, HarnessTable>,
     pub(super) whole_programs: Option<Spanned<bool>>,
     pub(super) reveal_answers: Option<bool>,
-    pub(super) groups: Spanned<Vec<GroupTable>>,
+    #[serde(default)]
+    pub(super) build: BuildTable,
+    pub(super) unit_tests: Option<Spanned<UnitTestsTable>>,
+    pub(super) groups: Option<Spanned<Vec<GroupTable>>>,
+}
+
+impl Manifest {
+    /// Whether unit tests are looked for. A problem with groups of inputs has them only if it says so.
+    pub(super) fn may_have_unit_tests(&self) -> bool {
+        let has_patterns = |groups: &Spanned<Vec<GroupTable>>| {
+            groups.get_ref().iter().any(|group| !group.patterns.is_empty())
+        };
+        self.unit_tests.is_some() || self.groups.as_ref().is_none_or(has_patterns)
+    }
+
+    /// The paths of the problem's own programs.
+    pub(super) fn program_paths(&self) -> impl Iterator<Item = &String> {
+        let single =
+            [&self.validator, &self.interactor, &self.generator, &self.reference].into_iter().flatten();
+        let tables = single.chain(self.generators.values()).chain(&self.input_validators);
+        tables.filter_map(|table| Some(table.get_ref().program.as_ref()?.get_ref()))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -110,6 +132,8 @@ pub(super) struct GroupTable {
     pub(super) input_args: Vec<String>,
     #[serde(default)]
     pub(super) tests: Vec<Spanned<Tests>>,
+    #[serde(default, rename = "match")]
+    pub(super) patterns: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -1,5 +1,6 @@
 //! Loads a problem from its `problem.toml`. Every error names the line that is at fault.
 
+mod assignment;
 mod manifest;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,11 +38,21 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
     loader.read_submission_rules(&manifest)?;
     loader.read_data_programs(&manifest)?;
     loader.read_validators(&manifest)?;
-    if manifest.groups.get_ref().is_empty() {
-        return Err(text.error(&manifest.groups, "`groups` is empty"));
+    assignment::read(&mut loader.problem, &manifest, &text)?;
+    let listed = &loader.problem.tests.listed;
+    let has_listed_tests = listed.awaits_discovery || !listed.tests.is_empty();
+    match &manifest.groups {
+        _ if has_listed_tests => {}
+        _ if manifest.title.is_none() => return Err(text.error_on(Some(1), "missing field `title`")),
+        None => {
+            return Err(text.error_on(Some(1), "missing field `groups`, and the folder has no unit tests"));
+        }
+        Some(groups) if groups.get_ref().is_empty() => return Err(text.error(groups, "`groups` is empty")),
+        Some(_) => {}
     }
+    let tables = manifest.groups.map(Spanned::into_inner).unwrap_or_default();
     let mut total = 0;
-    for tests in manifest.groups.get_ref().iter().flat_map(|group| &group.tests) {
+    for tests in tables.iter().flat_map(|group| &group.tests) {
         total += tests.get_ref().count();
         if total > MOST_TESTS {
             let cause = format!("with these, the problem has more than the limit of {MOST_TESTS} tests");
@@ -49,11 +60,31 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
         }
     }
     let mut groups = Vec::new();
-    for table in manifest.groups.into_inner() {
+    for table in tables {
         groups.push(loader.group(table, &groups)?);
     }
     let mut problem = loader.problem;
-    problem.tests.listing = Listing::Groups(groups);
+    let has_inputs = |group: &Group| {
+        !group.recipes.is_empty()
+            || (group.patterns.is_empty() && problem.tests.data.join(&group.name).is_dir())
+    };
+    let (of_inputs, listed): (Vec<_>, _) =
+        groups.into_iter().partition(|group| !has_listed_tests || has_inputs(group));
+    let is_listed = |name: &String| listed.iter().any(|other: &Group| other.name == *name);
+    if let Some(group) =
+        of_inputs.iter().find(|group| !group.patterns.is_empty() || group.requires.iter().any(is_listed))
+    {
+        let cause = "a group of inputs cannot have `match`, or require a group of unit tests or commands";
+        return Err(Error::file(&group.place, cause));
+    }
+    if of_inputs.is_empty() {
+        super::unit_tests::use_listed_tests(&mut problem);
+    } else if problem.assignment.is_folder && problem.assignment.program.is_empty() {
+        let cause = "a group of inputs needs `program` under [build], which starts the built program";
+        return Err(Error::file(&of_inputs[0].place, cause));
+    }
+    problem.tests.listing = Listing::Groups(of_inputs);
+    problem.tests.listed.groups = listed;
     problem.verification.examples = examples::read(&problem.folder.join("submissions"), true)?;
     Ok(problem)
 }
@@ -72,7 +103,7 @@ impl Loader<'_> {
         // Anyone who has the binary has a built-in reference too, so its answers are no secret.
         let is_built_in = manifest.reference.as_ref().is_some_and(|table| table.get_ref().program.is_none());
         problem.validation.reveals_answers = manifest.reveal_answers.unwrap_or(is_built_in);
-        problem.title = manifest.title.clone();
+        problem.title = manifest.title.clone().unwrap_or(problem.id.clone());
         problem.tests.scoring = manifest.scoring;
         problem.tests.usual.scale = match manifest.scoring {
             Scoring::Points => Scale::UpTo(1.0),
@@ -299,6 +330,8 @@ impl Loader<'_> {
             gate: table.gate,
             requires: table.requires.into_iter().map(Spanned::into_inner).collect(),
             hidden: table.hidden,
+            patterns: table.patterns,
+            place: text.place(table.name.span().start),
             ..self.problem.tests.group(name)
         };
         group.settings.validator_arguments = value(&table.validator_args).unwrap_or_default().into();

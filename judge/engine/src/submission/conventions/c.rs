@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::config::{Conventions, Language};
 use crate::ignored::base_name;
+use crate::paths::{self, Links, folder_of, stem};
 use crate::submission::c_outline::{COutline, Definition, includes};
 use crate::submission::layout::{Layout, OWN_FOLDER};
-use crate::submission::paths::{self, Links, folder_of, stem};
 use crate::submission::project::{Index, Project, Source, Start};
 use crate::submission::purpose::{is_auxiliary, is_draft};
 

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use toml::Value;
 
+use crate::paths::{self, ancestors, folder_of, inside, is_within};
 use crate::submission::layout::{Layout, Library};
-use crate::submission::paths::{self, ancestors, folder_of, inside, is_within};
 use crate::submission::project::{Project, Source, Start};
 use crate::submission::purpose;
 use crate::text;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::config::Conventions;
+use crate::paths::{self, ending, folder_of, inside, stem};
 use crate::submission::java_outline::JavaOutline;
 use crate::submission::layout::Layout;
-use crate::submission::paths::{self, ending, folder_of, inside, stem};
 use crate::submission::project::{Index, Project, Source, Start};
 use crate::submission::purpose;
 

@@ -13,11 +13,11 @@ mod python;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::Layout;
-use super::paths::{has_ending, stem};
 use super::project::{Project, Source, Start};
 use super::purpose;
 use crate::config::{Conventions, Language};
 use crate::ignored::base_name;
+use crate::paths::{has_ending, stem};
 
 /// The language that builds the program, and the layouts to try in order. There is at least one.
 pub(super) fn layouts<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> (&'a Language, Vec<Layout>) {

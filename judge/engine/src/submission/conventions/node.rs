@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::paths::{Links, folder_of};
 use crate::submission::layout::Layout;
-use crate::submission::paths::{Links, folder_of};
 use crate::submission::project::{Project, Source, Start};
 use crate::text;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::paths::{self, ancestors, below, folder_of, inside, stem};
 use crate::submission::layout::{Layout, OWN_FOLDER};
-use crate::submission::paths::{self, ancestors, below, folder_of, inside, stem};
 use crate::submission::project::{Project, Source, Start};
 
 const STARTUP: &str = include_str!("sitecustomize.py");

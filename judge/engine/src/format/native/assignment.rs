@@ -1,0 +1,90 @@
+//! Reads the tables `[build]` and `[unit_tests]` of `problem.toml`.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::manifest::Manifest;
+use crate::config::Text;
+use crate::error::Result;
+use crate::format::teacher_files::{self, Rules};
+use crate::format::unit_tests::{self, Choices};
+use crate::paths::join;
+use crate::problem::{FrameworkName, Problem, matches};
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BuildTable {
+    flags: Option<Spanned<Vec<String>>>,
+    command: Option<String>,
+    program: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    provided: Vec<Spanned<String>>,
+    #[serde(default)]
+    required: Vec<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct UnitTestsTable {
+    framework: Option<FrameworkName>,
+    #[serde(default)]
+    files: Vec<String>,
+    run_skipped: Option<bool>,
+}
+
+/// Gives the problem its unit tests, the teacher's files and the teacher's build.
+pub(super) fn read(problem: &mut Problem, manifest: &Manifest, text: &Text) -> Result<()> {
+    let build = &manifest.build;
+    let rules = rules(manifest, text)?;
+    let choices = manifest.unit_tests.as_ref().map(Spanned::get_ref).map_or_else(Choices::default, |table| {
+        Choices { framework: table.framework, files: table.files.clone(), runs_skipped: table.run_skipped }
+    });
+    let has_unit_tests = manifest.may_have_unit_tests() && unit_tests::add_to(problem, &choices, &rules)?;
+    if let Some(table) = manifest.unit_tests.as_ref().filter(|_| !has_unit_tests) {
+        return Err(text.error(table, "no file in the problem's folder defines such unit tests"));
+    } else if !has_unit_tests && (build.command.is_some() || build.program.is_some()) {
+        let files = teacher_files::read(&problem.folder, &rules)?;
+        problem.assignment = teacher_files::sort(&problem.folder, files, &[], &rules)?;
+    } else if !has_unit_tests && !rules.provided.is_empty() {
+        let mut files = teacher_files::read(&problem.folder, &rules)?;
+        files.retain(|path, _| rules.provided.iter().any(|glob| matches(glob, path)));
+        problem.assignment.provided = files;
+    }
+
+    let assignment = &mut problem.assignment;
+    let is_unmatched =
+        |glob: &&Spanned<String>| assignment.provided.keys().all(|path| !matches(glob.get_ref(), path));
+    if let Some(glob) = build.provided.iter().find(is_unmatched) {
+        return Err(text.error(glob, format!("`provided`: the problem has no file {}", glob.get_ref())));
+    } else if let Some(path) =
+        build.required.iter().find(|path| assignment.provided.contains_key(path.get_ref()))
+    {
+        return Err(text.error(path, format!("{} cannot be both required and provided", path.get_ref())));
+    } else if let Some(program) = build.program.as_ref().filter(|program| program.get_ref().is_empty()) {
+        return Err(text.error(program, "`program` is empty"));
+    }
+    if let Some(flags) = &build.flags {
+        if assignment.is_folder && !has_unit_tests {
+            return Err(text.error(flags, "`flags` are for the judge's own build; put them into `command`"));
+        } else if !assignment.is_folder && problem.submissions.languages.is_empty() {
+            return Err(text.error(flags, "`flags` need `languages`, since compilers take different flags"));
+        }
+        assignment.flags.clone_from(flags.get_ref());
+    }
+    assignment.required = rules.required;
+    assignment.command.clone_from(&build.command);
+    assignment.program = build.program.iter().flat_map(Spanned::get_ref).cloned().collect();
+    Ok(())
+}
+
+fn rules(manifest: &Manifest, text: &Text) -> Result<Rules> {
+    let inner = |path: &Spanned<String>| {
+        let plain = join("", path.get_ref()).filter(|plain| !plain.is_empty());
+        plain.ok_or_else(|| text.error(path, format!("{:?} is no path within the folder", path.get_ref())))
+    };
+    Ok(Rules {
+        provided: manifest.build.provided.iter().map(inner).collect::<Result<_>>()?,
+        required: manifest.build.required.iter().map(inner).collect::<Result<_>>()?,
+        private: manifest.program_paths().filter_map(|path| join("", path)).collect(),
+    })
+}

@@ -1,0 +1,114 @@
+"""Lists the teacher's tests. The modules that students write may be missing, and placeholders then stand in."""
+
+import importlib.abc
+import importlib.machinery
+import inspect
+import json
+import os
+import re
+import sys
+from types import ModuleType
+from typing import Any, Dict, List, NoReturn, Optional, Sequence
+from unittest.mock import MagicMock
+
+import judge_gradescope
+from judge_report import TOP, details, headline, is_in_folder
+
+# These modules are libraries and not a student's work. Each comes with the name of the package that has it.
+LIBRARIES = {
+    "PIL": "pillow", "bs4": "beautifulsoup4", "cv2": "opencv-python", "sklearn": "scikit-learn", "yaml": "pyyaml",
+    **{name: name for name in """
+        compare50 django flask freezegun hypothesis matplotlib mock networkx nltk nose numpy pandas parameterized
+        pexpect pygame pytest pytest_mock requests scipy seaborn sympy tensorflow timeout_decorator torch
+    """.split()},
+}
+
+
+class Placeholder(MagicMock):
+    """It allows anything but a loop, since tests that are made in a loop over it would be left out unnoticed."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        setattr(self, "__iter__", refuse_loop)
+
+
+def refuse_loop(_: object) -> NoReturn:
+    raise TypeError("the list of tests depends on the students' code; put a solution into the folder `solution`")
+
+
+class PlaceholderImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """It is asked last, for the modules that nothing else has found."""
+
+    def find_spec(
+        self, name: str, path: Optional[Sequence[str]], target: Optional[ModuleType] = None
+    ) -> Optional[importlib.machinery.ModuleSpec]:
+        frame = sys._getframe(1)
+        while frame.f_back is not None and "importlib" in frame.f_code.co_filename:
+            frame = frame.f_back
+        if not is_in_folder(frame.f_code.co_filename):
+            return None
+        package = LIBRARIES.get(name, name if name in required_packages() else None)
+        if package is not None:
+            report_missing(package)
+            return None
+        return importlib.machinery.ModuleSpec(name, self, is_package=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        def attribute(name: str) -> Placeholder:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            return Placeholder(name=name)
+
+        vars(module)["__getattr__"] = attribute
+
+
+def required_packages() -> List[str]:
+    """The names in the teacher's `requirements.txt`, spelt as modules."""
+    if not os.path.isfile("requirements.txt"):
+        return []
+    with open("requirements.txt", encoding="utf-8-sig", errors="replace") as file:
+        return [name.lower().replace("-", "_") for name in re.findall(r"(?m)^\w[\w-]*", file.read())]
+
+
+def report_missing(package: str) -> None:
+    """The judge looks for this line if the listing fails."""
+    os.write(MESSAGES, f"\nJUDGE_MISSING {package}\n".encode())
+
+
+MESSAGES = os.dup(2)
+
+
+class Listing:
+    def __init__(self) -> None:
+        self._cases: List[Dict[str, object]] = []
+        sys.meta_path.append(PlaceholderImporter())
+
+    def add(self, case: str, name: str, path: str, function: Any) -> None:
+        title = (inspect.getdoc(function) or "").partition("\n")[0] if function is not None else ""
+        self._cases.append({
+            "id": case,
+            "name": name,
+            "file": path,
+            "lines": lines_of(function, path),
+            "title": title or None,
+            "weight": judge_gradescope.weight(function),
+            "hidden": judge_gradescope.is_hidden(function),
+        })
+
+    def fail(self, path: str, error: BaseException) -> NoReturn:
+        os.write(MESSAGES, f"{path}: {headline(error)}\n{details(error)}".encode(errors="replace"))
+        os._exit(1)
+
+    def save(self, path: str) -> None:
+        with open(os.path.join(TOP, path), "w", encoding="utf-8") as file:
+            json.dump({"cases": self._cases}, file)
+
+
+def lines_of(function: Any, path: str) -> Dict[str, int]:
+    """The lines that can be cut out of the file to remove the function. There are none if other code makes it."""
+    function = inspect.unwrap(getattr(function, "__func__", function))
+    is_own = inspect.isfunction(function) and function.__code__.co_filename == os.path.join(TOP, path)
+    if not is_own or "<" in function.__qualname__:
+        return {"start": 0, "end": 0}
+    lines, start = inspect.getsourcelines(function)
+    return {"start": start, "end": start + len(lines)}

@@ -1,0 +1,95 @@
+//! What a course's assignment adds to a problem: the teacher's files, the teacher's build, and unit tests.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use crate::hash::{Key, Tree};
+
+/// The teacher's files and build. The default is that of a problem which has neither.
+#[derive(Default)]
+pub(crate) struct Assignment {
+    /// Whether a submission is judged as a whole folder. Otherwise the judge finds its program and compiles that.
+    pub(crate) is_folder: bool,
+    /// These files are added to a submission, and replace the student's.
+    pub(crate) provided: Tree,
+    /// These files are added only where the student has none.
+    pub(crate) fallback: Tree,
+    /// The paths of the files that students write, as far as they are known. None of them is ever added.
+    pub(crate) expected: Vec<String>,
+    /// A submission that lacks one of these files does not compile.
+    pub(crate) required: Vec<String>,
+    /// The paths without an ending that the tests import. They tell where a student's files belong.
+    pub(crate) imported: Vec<String>,
+    /// The teacher's own versions of the expected files, which may be starter code or a solution.
+    pub(crate) starter: Tree,
+    /// The teacher's solution, at the paths that it has in a built folder. It is empty if there is none.
+    pub(crate) solution: Tree,
+    /// More words for the end of the compiler's command.
+    pub(crate) flags: Vec<String>,
+    /// The shell line that builds a folder.
+    pub(crate) command: Option<String>,
+    /// The command that starts a built folder's program.
+    pub(crate) program: Vec<String>,
+    /// The ids of the languages whose toolchains a folder's commands may start, beside the student's own.
+    pub(crate) toolchains: Vec<String>,
+    pub(crate) unit_tests: Option<UnitTests>,
+}
+
+#[derive(Debug)]
+pub(crate) struct UnitTests {
+    pub(crate) framework: FrameworkName,
+    /// The paths of the provided files that define tests.
+    pub(crate) files: Vec<String>,
+    /// Whether the tests that the teacher has marked as skipped are run like the others.
+    pub(crate) runs_skipped: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FrameworkName {
+    Pytest,
+    Unittest,
+}
+
+/// One unit test, as its framework lists it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Case {
+    /// What the framework's driver calls it. It is unique, and has no tab or line end.
+    pub(crate) id: String,
+    /// Its name within its file, for people.
+    pub(crate) name: String,
+    pub(crate) file: String,
+    /// The lines of the file that define it, counted from 1. Several cases may share them, and they may be unknown.
+    pub(crate) lines: Range<usize>,
+    pub(crate) title: Option<String>,
+    /// Its points, if its source states any.
+    pub(crate) weight: Option<f64>,
+    /// Whether its source says that students may not see it.
+    pub(crate) hidden: bool,
+}
+
+impl FrameworkName {
+    /// The id of the language that its tests are written in.
+    pub(crate) fn language(self) -> &'static str {
+        match self {
+            Self::Pytest | Self::Unittest => "python",
+        }
+    }
+}
+
+impl Assignment {
+    /// Adds all that can change a mark to `key`. Nothing is added for a problem that is no assignment.
+    pub(super) fn add_to(&self, key: &mut Key) {
+        let Self { is_folder, provided, fallback, expected, required, flags, command, program, .. } = self;
+        if !is_folder && provided.is_empty() && required.is_empty() && flags.is_empty() {
+            return;
+        }
+        key.add(format!("{is_folder} {expected:?} {required:?} {flags:?} {command:?} {program:?}"));
+        key.add_tree(provided).add_tree(fallback);
+        if let Some(UnitTests { framework, files, runs_skipped }) = &self.unit_tests {
+            key.add(format!("{framework:?} {files:?} {runs_skipped}"));
+        }
+    }
+}

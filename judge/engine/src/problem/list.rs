@@ -1,0 +1,106 @@
+//! Tests that are listed one by one, each with settings of its own, and the groups that they fall into.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use super::suite::{Aggregation, Group, SuiteBuilder};
+use super::test::{Action, Source, Test, TestSettings};
+use crate::error::{Error, Result};
+use crate::scoring::Worth;
+
+#[derive(Default)]
+pub(crate) struct TestList {
+    /// The groups that the problem describes. Tests that fall into none of them get further groups, after these.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) tests: Vec<ListedTest>,
+    /// Whether the problem has unit tests. Until they are discovered, the list counts as empty.
+    pub(crate) awaits_discovery: bool,
+    /// The unit tests, once their framework has listed them. They come before the other tests.
+    pub(crate) discovered: OnceLock<Vec<ListedTest>>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ListedTest {
+    pub(crate) name: String,
+    /// The name of its group, unless one of the problem's groups has a pattern that it matches.
+    pub(crate) group: String,
+    /// It is worth one point by default. In a group that states its points, this is its weight there.
+    pub(crate) points: Option<f64>,
+    /// A test is hidden if either it or its group says so.
+    pub(crate) hidden: bool,
+    pub(crate) input: Vec<u8>,
+    pub(crate) settings: TestSettings,
+}
+
+impl ListedTest {
+    /// A pattern may match its name, `GROUP/NAME`, or a unit test's file or any end of its name after a dot.
+    fn matches(&self, pattern: &str) -> bool {
+        let whole = format!("{}/{}", self.group, self.name);
+        let mut names = vec![self.name.as_str(), &whole];
+        if let Action::Unit(case) = &self.settings.action {
+            names.push(&case.file);
+            names.extend(self.name.match_indices('.').map(|(dot, _)| &self.name[dot + 1..]));
+        }
+        // A slash in a name, as in a test's parameter, is no end of a folder that would stop a star.
+        let flat = |text: &str| text.replace('/', "\u{1f}");
+        names.iter().any(|name| *name == pattern || fast_glob::glob_match(flat(pattern), flat(name)))
+    }
+}
+
+impl TestList {
+    /// Adds its groups and tests to `suite`.
+    pub(super) fn add_to(&self, suite: &mut SuiteBuilder) -> Result<()> {
+        if self.awaits_discovery && self.discovered.get().is_none() {
+            return Ok(());
+        }
+        let mut order: Vec<&str> = self.groups.iter().map(|group| group.name.as_str()).collect();
+        let mut members: BTreeMap<&str, Vec<&ListedTest>> =
+            order.iter().map(|&name| (name, Vec::new())).collect();
+        for test in self.discovered.get().into_iter().flatten().chain(&self.tests) {
+            let takes = |group: &&Group| group.patterns.iter().any(|pattern| test.matches(pattern));
+            let name = self.groups.iter().find(takes).map_or(&test.group, |group| &group.name);
+            if !members.contains_key(name.as_str()) {
+                order.push(name);
+            }
+            members.entry(name).or_default().push(test);
+        }
+        for (index, name) in order.into_iter().enumerate() {
+            let plain = Group { name: name.to_owned(), ..Group::default() };
+            let group = self.groups.get(index).unwrap_or(&plain);
+            if members[name].is_empty() {
+                return Err(Error::file(&group.place, format!("no test falls into the group `{name}`")));
+            }
+            add_group(suite, group, &members[name]);
+        }
+        Ok(())
+    }
+}
+
+fn add_group(suite: &mut SuiteBuilder, group: &Group, tests: &[&ListedTest]) {
+    let usual = if group.gate && group.points.is_none() { 0.0 } else { 1.0 };
+    let weights: Vec<f64> = tests.iter().map(|test| test.points.unwrap_or(usual)).collect();
+    let total: f64 = weights.iter().sum();
+    let points = group.points.unwrap_or(total);
+    let (mut node, even_worth) = group.aggregation.of_tests(suite.node(group, tests.len()), Some(points));
+    let mut worths = vec![even_worth; tests.len()];
+    if group.aggregation == Aggregation::Sum && weights.iter().any(|&weight| weight != weights[0]) {
+        let shares: Vec<f64> = weights.iter().map(|weight| weight * (points / total)).collect();
+        node.points = None;
+        // Full marks must equal the maximum exactly, so both are added up in the same way.
+        node.maximum = Some(shares.iter().sum());
+        worths = shares.into_iter().map(Worth::Weight).collect();
+    }
+    suite.nodes.push(node);
+    let mut taken = BTreeSet::new();
+    for (test, worth) in tests.iter().zip(worths) {
+        let numbered = (2..).map(|number| format!("{} ({number})", test.name));
+        let mut names = [test.name.clone()].into_iter().chain(numbered);
+        let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        suite.tests.push(Test {
+            name: format!("{}/{name}", group.name),
+            hidden: test.hidden || group.hidden == Some(true),
+            settings: Arc::new(TestSettings { worth, ..test.settings.clone() }),
+            source: Source::Text(test.input.clone()),
+        });
+    }
+}

@@ -1,0 +1,182 @@
+//! Makes a submission that is judged as a whole folder: the student's files, moved to where the tests look for them,
+//! together with the teacher's.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::candidates::{Candidate, Signs};
+use super::layout::{HashedTree, Layout};
+use super::project::{belongs_to, language_of};
+use crate::config::Language;
+use crate::hash::Tree;
+use crate::ignored::{self, base_name};
+use crate::paths::{ancestors, below, ending, inside, is_within, without_ending};
+use crate::problem::Assignment;
+use crate::text;
+
+/// A match with a file that students write says more about a folder's place than a match with any other.
+const EXPECTED_VOTES: usize = 4;
+
+/// The student's folder `from` is the folder `to` of the built folder.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Move<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
+/// `tree` holds the student's files below the folder `wrapper`. There is no candidate if none of them is a source.
+pub(super) fn candidate<'a>(
+    tree: Tree,
+    wrapper: &str,
+    assignment: &Assignment,
+    languages: &[&'a Language],
+) -> Option<Candidate<'a>> {
+    let mut tree = placed(tree, wrapper, assignment);
+    tree.retain(|path, bytes| assignment.expected.contains(path) || counts(path, bytes, assignment));
+    for (_, bytes) in tree.iter_mut().filter(|(path, bytes)| ignored::is_script(path, bytes)) {
+        *bytes = text::clean(std::mem::take(bytes));
+    }
+    let language = main_language(&tree, assignment, languages)?;
+    let is_own = |path: &&String| ignored::may_be_source(path) && belongs_to(language, path);
+    let own: Vec<String> = tree.keys().filter(is_own).cloned().collect();
+    let entry = assignment.expected.iter().find(|path| own.contains(path)).or(own.first())?.clone();
+
+    let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree));
+    let added =
+        lacking.chain(&assignment.provided).map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
+    let mut layout = Layout::of_entry(&HashedTree::new(tree), &entry);
+    layout.added = added;
+    layout.own_entry = entry;
+    layout.steps.compiled =
+        own.iter().filter(|path| language_of(&[language], path).is_some()).cloned().collect();
+    layout.reached = own;
+    Some(Candidate { language, layouts: vec![layout], signs: Signs::default(), has_main: false })
+}
+
+/// Moves the student's files to the paths at which the teacher's files and imports expect them.
+pub(crate) fn placed(tree: Tree, wrapper: &str, assignment: &Assignment) -> Tree {
+    let whole: Vec<String> = tree.keys().map(|path| inside(wrapper, path)).collect();
+    let Move { from, to } = best_move(&whole, assignment).unwrap_or(Move { from: wrapper, to: "" });
+    let mut placed = Tree::new();
+    let (moved, others): (Vec<_>, Vec<_>) =
+        whole.iter().zip(tree).partition(|(path, _)| is_within(path, from));
+    for (path, (_, bytes)) in moved {
+        placed.insert(inside(to, below(from, path)), bytes);
+    }
+    for (_, (path, bytes)) in others {
+        if !collides(&path, &placed) {
+            placed.insert(path, bytes);
+        }
+    }
+    for path in &assignment.expected {
+        if !collides(path, &placed)
+            && let Some(bytes) = stand_in(path, &placed, assignment).and_then(|other| placed.remove(&other))
+        {
+            placed.insert(path.clone(), bytes);
+        }
+    }
+    placed
+}
+
+/// Each of the teacher's paths votes for the moves that bring one of the student's `paths` to it.
+fn best_move<'a>(paths: &'a [String], assignment: &'a Assignment) -> Option<Move<'a>> {
+    let mut files: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut modules: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for path in paths.iter().filter(|path| !ignored::is_installed(path)) {
+        files.entry(base_name(path)).or_default().push(path);
+        for module in [without_ending(path)].into_iter().chain(ancestors(path)) {
+            modules.entry(base_name(module)).or_default().insert(module);
+        }
+    }
+    let mut votes: BTreeMap<Move, usize> = BTreeMap::new();
+    let others = assignment.provided.keys().chain(assignment.fallback.keys()).map(|path| (path, 1));
+    for (target, weight) in assignment.expected.iter().map(|path| (path, EXPECTED_VOTES)).chain(others) {
+        for path in files.get(base_name(target)).into_iter().flatten() {
+            let found = Move::between(path, target);
+            // A name such as `README.md` or `__init__.py` is too common to send a folder deeper.
+            if weight == EXPECTED_VOTES || found.to.is_empty() {
+                *votes.entry(found).or_default() += weight;
+            }
+        }
+    }
+    for target in &assignment.imported {
+        let namesakes = modules.get(base_name(target)).into_iter().flatten();
+        // The folder `calc` is not the module `calc` if it holds a file `calc.py`.
+        let is_outer =
+            |module: &str| namesakes.clone().any(|other| *other != module && is_within(other, module));
+        for module in namesakes.clone().filter(|module| !is_outer(module)) {
+            *votes.entry(Move::between(module, target)).or_default() += 2;
+        }
+    }
+    let rank = |(found, count): &(Move, usize)| (*count, Reverse((found.from.len(), found.to.len())));
+    votes.into_iter().max_by_key(rank).map(|(found, _)| found)
+}
+
+impl<'a> Move<'a> {
+    /// The move that brings `path` to `target`, and keeps as much of its end as it can.
+    fn between(path: &'a str, target: &'a str) -> Self {
+        let pairs = ancestors(path).zip(ancestors(target));
+        let kept = pairs.take_while(|(from, to)| below(from, path) == below(to, target));
+        kept.last().map_or(Self { from: "", to: "" }, |(from, to)| Self { from, to })
+    }
+}
+
+/// The student's file that can only be meant for the `expected` path: it has that name in another folder or in other
+/// capitals, or else it is the only one with that ending on both sides.
+fn stand_in(expected: &str, tree: &Tree, assignment: &Assignment) -> Option<String> {
+    let is_free = |path: &&String| {
+        !assignment.expected.contains(path)
+            && !assignment.fallback.contains_key(*path)
+            && counts(path, &[], assignment)
+    };
+    let is_alike = |path: &&String| ending(path) == ending(expected) && ignored::may_be_source(path);
+    let alike: Vec<&String> = tree.keys().filter(is_alike).filter(is_free).collect();
+    let namesakes: Vec<&String> = alike
+        .iter()
+        .copied()
+        .filter(|path| base_name(path).eq_ignore_ascii_case(base_name(expected)))
+        .collect();
+    let may_rename = assignment.expected.iter().filter(is_alike).count() == 1
+        && !assignment.required.iter().any(|path| path == expected);
+    match (&namesakes[..], &alike[..]) {
+        ([only], _) => Some((*only).clone()),
+        ([], [only]) if may_rename => Some((*only).clone()),
+        _ => None,
+    }
+}
+
+/// Whether a file of the student's is used. Build products are not, since they could take the place of a build.
+/// Nor are files that would replace the teacher's, or change how the teacher's tests are found and run.
+fn counts(path: &str, bytes: &[u8], assignment: &Assignment) -> bool {
+    let has_units = assignment.unit_tests.is_some();
+    let is_teachers_module = |folder: &str| assignment.provided.contains_key(&format!("{folder}.py"));
+    !(ignored::is_build_product(path, bytes)
+        || collides(path, &assignment.provided)
+        || ancestors(path).any(is_teachers_module)
+        || (has_units && (ignored::is_for_tests(path) || ignored::is_test_setting(path))))
+}
+
+/// Whether `path` cannot be added to `tree`, because a file or a folder there is in its way.
+fn collides(path: &str, tree: &Tree) -> bool {
+    let next = tree.range(format!("{path}/")..).next();
+    next.is_some_and(|(other, _)| is_within(other, path))
+        || ancestors(path).chain([path]).any(|part| tree.contains_key(part))
+}
+
+/// The language of the unit tests, or else that of the expected files, or else the one with the most code.
+fn main_language<'a>(
+    tree: &Tree,
+    assignment: &Assignment,
+    languages: &[&'a Language],
+) -> Option<&'a Language> {
+    let of_tests = assignment.unit_tests.as_ref().map(|tests| tests.framework.language());
+    let sources = |language: &'a Language| {
+        tree.iter().filter(move |(path, _)| ignored::may_be_source(path) && belongs_to(language, path))
+    };
+    let rank = |language: &&'a Language| {
+        let is_expected = sources(language).any(|(path, _)| assignment.expected.contains(path));
+        let size: usize = sources(language).map(|(_, bytes)| bytes.len()).sum();
+        (of_tests == Some(&language.id), is_expected, size)
+    };
+    languages.iter().rev().copied().filter(|language| sources(language).next().is_some()).max_by_key(rank)
+}
