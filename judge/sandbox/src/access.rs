@@ -36,7 +36,8 @@ type Links = BTreeMap<PathBuf, PathBuf>;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Access {
-    /// Files and folders to read and run.
+    /// Files and folders to read and run. `/proc/self` stands for the few files there that describe the command
+    /// itself. In the `landlock` tier, it makes the opening of every file a little slower.
     pub readable: Vec<PathBuf>,
     /// Folders to write to as well. What is written there stays.
     pub writable: Vec<PathBuf>,
@@ -55,6 +56,7 @@ pub(crate) struct View {
     /// These links lie on the way to those paths.
     pub(crate) links: Links,
     pub(crate) contents: Option<PathBuf>,
+    pub(crate) reads_own_files: bool,
 }
 
 impl Access {
@@ -62,8 +64,9 @@ impl Access {
         let mut links = BTreeMap::new();
         let mut real = |path: &Path| resolve(&std::path::absolute(path).ok()?, &mut links, MOST_LINKS);
         let writable: Vec<PathBuf> = self.writable.iter().filter_map(|path| real(path)).collect();
-        let shown: BTreeSet<PathBuf> =
-            system.iter().chain(&self.readable).filter_map(|path| real(path)).collect();
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.readable.iter().partition(|path| path.starts_with("/proc/self"));
+        let shown: BTreeSet<PathBuf> = system.iter().chain(others).filter_map(|path| real(path)).collect();
         let hidden: Vec<PathBuf> = self.hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
 
         let mut parts = BTreeSet::new();
@@ -75,7 +78,7 @@ impl Access {
         readable.dedup_by(|path, earlier| path.starts_with(earlier));
         // A link inside a shared folder is there already, and need not be made again.
         links.retain(|link, _| !readable.iter().chain(&writable).any(|folder| link.starts_with(folder)));
-        View { readable, writable, links, contents: self.contents.clone() }
+        View { readable, writable, links, contents: self.contents.clone(), reads_own_files: !own.is_empty() }
     }
 }
 

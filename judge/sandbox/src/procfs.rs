@@ -4,7 +4,17 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{Mode, OFlags};
 use rustix::process::Pid;
+
+/// A supervisor opens every file with these flags. It may be asked about a call with `CLOEXEC` alone, and would then
+/// wait for its own answer.
+pub(crate) const READING: OFlags = OFlags::CLOEXEC.union(OFlags::NOCTTY);
+
+/// Opens any file for reading.
+pub(crate) fn open(file: &Path) -> rustix::io::Result<fs::File> {
+    Ok(rustix::fs::open(file, READING, Mode::empty())?.into())
+}
 
 pub(crate) fn folder_of(pid: Pid) -> PathBuf {
     format!("/proc/{}", pid.as_raw_nonzero()).into()
@@ -18,7 +28,7 @@ pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// The file of a process that has ended reads as empty. The text is lossy, since a process's name may be any bytes.
 pub(crate) fn read(file: &Path) -> String {
     let mut bytes = Vec::with_capacity(4096);
-    let _ = fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes));
+    let _ = open(file).map(|mut file| file.read_to_end(&mut bytes));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

@@ -40,6 +40,8 @@ pub(crate) struct Setup {
     pub(crate) readable: Vec<OsString>,
     pub(crate) writable: Vec<OsString>,
     pub(crate) links: Vec<(OsString, OsString)>,
+    /// Whether the C library's own reading of `/proc/self` must work.
+    pub(crate) reads_own_files: bool,
     /// Where to make the fresh folder.
     pub(crate) work: OsString,
     /// The folder whose files are copied there.

@@ -116,6 +116,7 @@ impl<'a> Sandbox<'a> {
             readable: words(&self.view.readable),
             writable: words(&self.view.writable),
             links: self.view.links.iter().map(|(link, target)| (link.into(), target.into())).collect(),
+            reads_own_files: self.view.reads_own_files,
             work: work.into(),
             contents: self.view.contents.clone().map(Into::into),
             space_bytes: space.as_u64(),

@@ -11,7 +11,7 @@ mod policy;
 /// There is no list of system calls for this processor, and the kernel refuses an empty filter.
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod policy {
-    pub(super) fn filter(_: crate::isolation::Isolation, _: u64, _: bool) -> Vec<libc::sock_filter> {
+    pub(super) fn filter(_: &crate::protocol::Setup, _: u64, _: bool) -> Vec<libc::sock_filter> {
         Vec::new()
     }
 }
@@ -74,8 +74,7 @@ pub(crate) fn enter(setup: &Setup) -> io::Result<Confinement> {
     drop_privileges().during("drop privileges")?;
 
     let password = system::new_password()?;
-    let install =
-        |listens: bool| system::install_filter(&policy::filter(setup.isolation, password, listens), listens);
+    let install = |listens: bool| system::install_filter(&policy::filter(setup, password, listens), listens);
     let listener = match install(true) {
         // A process can have only one listener, and some hosts have taken it. In a user namespace of its own
         // the kernel can count the threads instead, unless they are root's.

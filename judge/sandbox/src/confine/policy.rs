@@ -12,6 +12,7 @@ use super::bpf::Test::{self, AtLeast, Is, Masked};
 use super::bpf::Word::{High, Low};
 use super::bpf::{self, Rule};
 use crate::isolation::Isolation;
+use crate::protocol::Setup;
 
 /// The kernel's `AUDIT_ARCH_X86_64` and `AUDIT_ARCH_AARCH64`.
 const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
@@ -81,7 +82,7 @@ const ATTRIBUTES: &[c_long] = &[
 
 /// `listens` is false only in the `namespaces` tier. Its commands see no other process, so most of the calls that
 /// the supervisor would be asked about can be allowed.
-pub(super) fn filter(isolation: Isolation, password: u64, listens: bool) -> Vec<sock_filter> {
+pub(super) fn filter(setup: &Setup, password: u64, listens: bool) -> Vec<sock_filter> {
     let mut policy = Policy {
         rules: BTreeMap::new(),
         ask: if listens { Ask } else { Allow },
@@ -96,12 +97,13 @@ pub(super) fn filter(isolation: Isolation, password: u64, listens: bool) -> Vec<
     policy.processes();
     policy.memory();
     policy.descriptors();
-    if isolation == Isolation::Namespaces {
+    if setup.isolation == Isolation::Namespaces {
         policy.files_behind_mounts();
     } else {
-        policy.files_behind_landlock();
+        policy.files_behind_landlock(setup.reads_own_files);
     }
     policy.files_in_shared_memory();
+    policy.output_streams();
     bpf::assemble(ARCHITECTURE, &policy.rules, &Rule { cases: vec![], otherwise: Fail(ENOSYS) })
 }
 
@@ -136,6 +138,8 @@ impl Policy {
         for call in [SYS_prlimit64, SYS_sched_setaffinity] {
             self.rule(call, one_of(0, [0], Allow), if self.ask == Ask { Ask } else { Fail(EPERM) });
         }
+        // Mono stops unless it can give each thread the priority that it has already.
+        self.always(&[SYS_sched_setscheduler], Pretend);
         let options =
             [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_SET_TIMERSLACK, PR_SET_NO_NEW_PRIVS, PR_GET_AUXV];
         self.rule(SYS_prctl, one_of(0, options.map(|option| option as u32), Allow), Fail(EINVAL));
@@ -187,7 +191,7 @@ impl Policy {
     }
 
     /// Landlock does not guard a file's mode and times, nor truncation before its third version.
-    fn files_behind_landlock(&mut self) {
+    fn files_behind_landlock(&mut self, reads_own_files: bool) {
         let open = |index: usize| {
             [
                 (vec![flags(index, O_TRUNC | O_ACCMODE, O_TRUNC)], Fail(EACCES)),
@@ -199,6 +203,9 @@ impl Policy {
             ]
         };
         self.rule(SYS_openat, open(2), Allow);
+        // The C library uses these flags for `/proc/self/maps`, but so does nearly every other reading of a file.
+        // The supervisor's own calls differ from them by `procfs::READING`.
+        self.ask_if(SYS_openat, reads_own_files.then(|| vec![Is(Low(2), (O_RDONLY | O_CLOEXEC) as u32)]));
         self.always(&[SYS_truncate], Fail(EACCES));
         self.always(&[SYS_fchmod], Ask);
         self.rule(SYS_fchmodat, [self.supervisor.clone()], Ask);
@@ -229,6 +236,14 @@ impl Policy {
             self.ask_if(SYS_open, open(1));
             self.always(&[SYS_link, SYS_unlink], self.ask);
         }
+    }
+
+    /// The supervisor is asked about calls with the flags of a shell's `>`, in case they name `/dev/stdout`.
+    fn output_streams(&mut self) {
+        let open = |index: usize| [vec![flags(index, O_CREAT | O_TRUNC, O_CREAT | O_TRUNC)]];
+        self.ask_if(SYS_openat, open(2));
+        #[cfg(target_arch = "x86_64")]
+        self.ask_if(SYS_open, open(1));
     }
 
     /// Adds cases after those that the call has.

@@ -18,7 +18,7 @@ use rustix::process::Pid;
 use super::shared::{self, SharedFiles, SharedMappings};
 use crate::job::{MOST_PROCESSES, MOST_THREADS};
 use crate::process_tree;
-use crate::procfs::folder_of;
+use crate::procfs::{self, folder_of};
 use crate::protocol::{Refusals, Setup};
 use crate::system::{self, Answer, Listener, Question};
 
@@ -58,9 +58,10 @@ impl<'a> CallHandler<'a> {
         }
     }
 
-    pub(super) fn serve(&mut self, listener: &Listener) {
+    /// `outputs` are the run's standard output and standard error.
+    pub(super) fn serve(&mut self, listener: &Listener, outputs: &[&OwnedFd]) {
         if let Some(question) = listener.question() {
-            listener.answer(&question, self.decide(&question));
+            listener.answer(&question, self.decide(&question, outputs));
         }
     }
 
@@ -71,7 +72,7 @@ impl<'a> CallHandler<'a> {
         }
     }
 
-    fn decide(&mut self, question: &Question) -> Answer {
+    fn decide(&mut self, question: &Question, outputs: &[&OwnedFd]) -> Answer {
         let thread = question.thread;
         let [first, second, third, fourth, ..] = question.arguments;
         let checked = match question.number {
@@ -94,8 +95,8 @@ impl<'a> CallHandler<'a> {
             | libc::SYS_rt_tgsigqueueinfo => self.may_target(first as i32),
             libc::SYS_prlimit64 | libc::SYS_sched_setaffinity => self.may_target(first as i32),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_open => return self.open(thread, first, second).unwrap_or(Answer::Proceed),
-            libc::SYS_openat => return self.open(thread, second, third).unwrap_or(Answer::Proceed),
+            libc::SYS_open => return self.open(thread, first, second, outputs).unwrap_or(Answer::Proceed),
+            libc::SYS_openat => return self.open(thread, second, third, outputs).unwrap_or(Answer::Proceed),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_link => return self.link(thread, first, second).unwrap_or(Answer::Proceed),
             libc::SYS_linkat => return self.link(thread, second, fourth).unwrap_or(Answer::Proceed),
@@ -144,15 +145,19 @@ impl<'a> CallHandler<'a> {
     }
 
     /// Returns `None` for a path that the supervisor does not handle, which is then left to the kernel.
-    fn open(&mut self, thread: Pid, address: u64, flags: u64) -> Option<Answer> {
+    fn open(&mut self, thread: Pid, address: u64, flags: u64, outputs: &[&OwnedFd]) -> Option<Answer> {
         let path = self.string(thread, address)?;
         let flags = OFlags::from_bits_retain(flags as u32);
+        let is_plain_read = flags - OFlags::CLOEXEC == OFlags::RDONLY;
+        let is_plain_write =
+            flags.contains(OFlags::TRUNC) && !flags.intersects(OFlags::NOFOLLOW | OFlags::EXCL);
         let file = match shared::name(&path) {
+            _ if is_plain_write => rustix::io::fcntl_dupfd_cloexec(output_called(&path, thread, outputs)?, 0),
             Some(name) => self.shared_files.open(name, flags),
             None => {
-                let name = path.strip_prefix(b"/proc/self/").filter(|_| flags == OFlags::RDONLY)?;
+                let name = path.strip_prefix(b"/proc/self/").filter(|_| is_plain_read)?;
                 let name = OWN_FILES.iter().find(|own| own.as_bytes() == name)?;
-                rustix::fs::open(folder_of(thread).join(name), OFlags::CLOEXEC, Mode::empty())
+                procfs::open(&folder_of(thread).join(name)).map(OwnedFd::from)
             }
         };
         Some(match file {
@@ -223,6 +228,19 @@ impl<'a> CallHandler<'a> {
         let path = format!("{}/mem", thread.as_raw_nonzero());
         Some(rustix::fs::openat(self.proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok()?.into())
     }
+}
+
+/// The one of the run's `outputs` that `thread` means by a path such as `/dev/stdout`. They are files, so to open one
+/// again would empty it, whereas a terminal or a pipe keeps what was written.
+fn output_called<'o>(path: &[u8], thread: Pid, outputs: &[&'o OwnedFd]) -> Option<&'o OwnedFd> {
+    let number = match path {
+        b"/dev/stdout" | b"/dev/fd/1" | b"/proc/self/fd/1" => 1,
+        b"/dev/stderr" | b"/dev/fd/2" | b"/proc/self/fd/2" => 2,
+        _ => return None,
+    };
+    let meant = rustix::fs::stat(descriptor(thread, number)).ok()?;
+    let is_meant = |file: rustix::fs::Stat| file.st_dev == meant.st_dev && file.st_ino == meant.st_ino;
+    outputs.iter().copied().find(|output| rustix::fs::fstat(output).is_ok_and(is_meant))
 }
 
 fn descriptor(thread: Pid, number: i32) -> PathBuf {

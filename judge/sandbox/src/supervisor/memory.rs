@@ -1,12 +1,12 @@
 //! The memory that processes have touched, and what a program needs before it can start.
 
 use std::ffi::OsStr;
-use std::fs::File;
+
 use std::io::Read;
 use std::path::Path;
 
 use crate::process_tree::Process;
-use crate::procfs::{field, read};
+use crate::procfs::{self, field, read};
 use crate::system;
 
 /// Counting shared pages exactly means walking page tables. It is not worth it for an error this small.
@@ -81,7 +81,7 @@ fn sum(text: &str, names: [&str; 3]) -> Option<u64> {
 pub(super) fn image_size(program: &OsStr) -> Option<u64> {
     const SEGMENT_BYTES: usize = 56;
     let mut head = Vec::new();
-    File::open(program).ok()?.take(4096).read_to_end(&mut head).ok()?;
+    procfs::open(program.as_ref()).ok()?.take(4096).read_to_end(&mut head).ok()?;
     let number = |bytes: &[u8], at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
     let table = number(&head, 32)? as usize;
     let count = number(&head, 56)? as u16;

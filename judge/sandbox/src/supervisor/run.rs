@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
             } else if let Some(listener) = listener.filter(|_| is_asked) {
                 // Answering counts as the run's time. Otherwise a fork bomb, which only asks, would pass no limit.
                 let before = own_cpu();
-                self.calls.serve(listener);
+                self.calls.serve(listener, &Vec::from_iter(self.stdout.iter().chain([&self.stderr])));
                 self.idle += own_cpu().saturating_sub(before);
             }
             let now = Instant::now();

@@ -56,7 +56,11 @@ impl SharedFiles {
         };
         // Opening it again gives the caller a position and an access mode of its own.
         let path = format!("/proc/self/fd/{}", self.files[&inode].as_raw_fd());
-        rustix::fs::open(path, flags & (OFlags::ACCMODE | OFlags::TRUNC) | OFlags::CLOEXEC, Mode::empty())
+        rustix::fs::open(
+            path,
+            flags & (OFlags::ACCMODE | OFlags::TRUNC) | crate::procfs::READING,
+            Mode::empty(),
+        )
     }
 
     pub(super) fn link(&mut self, name: &[u8], new_name: &[u8]) -> Result<(), Errno> {

@@ -33,6 +33,12 @@ in_both_tiers! {
         desk.write("a.js", copy).expect("a.js", "", "AC", "");
     }
 
+    fn a_stream_that_is_opened_by_name_keeps_what_it_holds(desk) {
+        let script = "echo one >&2; echo two > /dev/stderr; echo three >&2; echo R; : > /dev/stdout
+                      { echo lost; echo kept > /dev/stdout; } > file; cat file > /dev/stderr";
+        assert_eq!(desk.write("a.sh", script).expect("a.sh", "", "AC", "")["stderr"], "one\ntwo\nthree\nkept\n");
+    }
+
     fn line_ends_and_trailing_blanks_do_not_matter(desk) {
         desk.write("cubes/a.in", CUBE).write_c(&format!("fputs({:?}, stdout); return 0", CUBE_LIST.replace('\n', " \t\r\n")));
         desk.judge(&format!("run cube a.c --data cubes --json --isolation {}", desk.tier())).verdict("AC");
