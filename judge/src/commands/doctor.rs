@@ -10,7 +10,7 @@ Examples:
   judge doctor                       set up each tier, and compile and run a program in each language
   judge doctor --isolation landlock  try the languages in that tier
 
-The exit status is 1 if a language does not work, or if submissions cannot be confined.";
+The exit status is 1 if a language that is not optional does not work, or if submissions cannot be confined.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -17,6 +17,8 @@ pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {
     for language in &diagnosis.languages {
         text += &entry(&language.id, "ok", vec![about(language)], language.obstacle.as_ref());
     }
+    text += &format!("\n{BOLD}Optional languages{BOLD:#}\n");
+    text.extend(diagnosis.optional_languages.iter().map(optional_entry));
     let cache = one_line(&match &diagnosis.cache {
         Ok(cache) => {
             format!("{}: {} of {}", cache.folder.display(), show_size(cache.size), show_size(cache.bound))
@@ -24,6 +26,17 @@ pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {
         Err(cause) => format!("none, so every submission is compiled anew: {cause}"),
     });
     format!("{text}\n{BOLD}Cache of builds{BOLD:#}\n  {cache}\n\n{}\n", conclusion(diagnosis))
+}
+
+/// A language that is not installed is no fault, and takes only one line.
+fn optional_entry(language: &LanguageDiagnosis) -> String {
+    let obstacle = language.obstacle.as_ref();
+    if !language.is_absent {
+        return entry(&language.id, "ok", vec![about(language)], obstacle);
+    }
+    let fix = obstacle.and_then(|obstacle| obstacle.fix.as_deref());
+    let advice = fix.map_or(String::new(), |fix| format!("to add it: {}", one_line(fix)));
+    format!("  {:<NAME_WIDTH$} {DIM}absent{DIM:#}  {advice}\n", one_line(&language.id))
 }
 
 fn about(language: &LanguageDiagnosis) -> String {

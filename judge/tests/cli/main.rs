@@ -8,6 +8,7 @@ mod examples;
 mod generate;
 mod languages;
 mod manual;
+mod optional_languages;
 mod outside_data;
 mod reports;
 mod scoring;

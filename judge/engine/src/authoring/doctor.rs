@@ -18,8 +18,10 @@ pub struct Diagnosis {
     pub isolation: Option<Isolation>,
     /// Every tier, the strongest first.
     pub tiers: Vec<TierDiagnosis>,
-    /// Every configured language.
+    /// Every configured language that is not optional.
     pub languages: Vec<LanguageDiagnosis>,
+    /// The languages that are used only where they are installed.
+    pub optional_languages: Vec<LanguageDiagnosis>,
     /// The cache of builds, or why there is none.
     pub cache: Result<CacheDiagnosis, String>,
 }
@@ -54,6 +56,8 @@ pub struct LanguageDiagnosis {
     pub id: String,
     /// The compiler, or else the interpreter.
     pub program: Option<PathBuf>,
+    /// Whether it is optional, and not installed.
+    pub is_absent: bool,
     /// What that program says of its version.
     pub version: Option<String>,
     /// Whether it has a `probe`. Without one, only its programs were looked for.
@@ -75,7 +79,8 @@ pub struct CacheDiagnosis {
 }
 
 impl Diagnosis {
-    /// Whether a submission in any language can be judged. One working tier is enough, and no cache is needed.
+    /// Whether a submission in any language but the optional ones can be judged. One working tier is enough, and no
+    /// cache is needed.
     pub fn is_healthy(&self) -> bool {
         self.isolation.is_some() && self.languages.iter().all(|language| language.obstacle.is_none())
     }
@@ -95,13 +100,16 @@ pub fn diagnose(config: &Config, wanted: Option<Isolation>, cancel: &Cancel) -> 
     let chosen = runners.iter().find(|runner| is_acceptable(runner.isolation(), wanted));
     // The programs are the config's own, so without confinement they can still be tried.
     let runner = chosen.or(runners.last()).ok_or(Error::Failed("no program can be started".to_owned()))?;
-    let mut languages = Workers::new(None, cancel)
-        .map(&config.languages, |language| examine(language, config, runner, cancel))?;
-    languages.sort_by(|one, other| one.id.cmp(&other.id));
+    let mut all = Vec::from_iter(&config.languages);
+    all.sort_by_key(|language| (language.is_optional(), &language.id));
+    let mut languages =
+        Workers::new(None, cancel).map(&all, |language| examine(language, config, runner, cancel))?;
+    let optional_languages = languages.split_off(all.partition_point(|language| !language.is_optional()));
     Ok(Diagnosis {
         isolation: chosen.map(Runner::isolation),
         tiers,
         languages,
+        optional_languages,
         cache: Cache::open(&config.cache).map(|cache| CacheDiagnosis {
             folder: cache.folder().to_owned(),
             size: cache.size(),
@@ -139,7 +147,8 @@ fn examine(
         Err(error) => Some(Obstacle { cause: error.to_string(), fix: language.install.clone() }),
     };
     let was_tried = language.probe.is_some();
-    Ok(LanguageDiagnosis { id: language.id.clone(), program, version, was_tried, obstacle })
+    let is_absent = language.is_absent();
+    Ok(LanguageDiagnosis { id: language.id.clone(), program, is_absent, version, was_tried, obstacle })
 }
 
 fn enforces(tier: Isolation) -> &'static [&'static str] {

@@ -1,5 +1,6 @@
 //! One attempt to compile one layout: it fills in the language's commands, runs them, and keeps their messages.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,8 @@ pub(super) struct Attempt<'a> {
     pub(super) standard: &'a str,
     /// The file of the language's precompiled header, if it is used.
     pub(super) header: Option<&'a Path>,
+    /// The archive with which the compiler's own cache starts.
+    pub(super) compiler_cache: Option<&'a Path>,
     /// More words for the end of each command.
     pub(super) flags: &'a [String],
     /// The linker to use in place of the compiler's own.
@@ -109,8 +112,13 @@ impl Attempt<'_> {
             workspace.add_header(name, file).map_err(Error::temporary)?;
             access.readable.extend([workspace.header_folder(), file.to_owned()]);
         }
-        let sandbox = self.runner.sandbox(&access);
         let mut environment = self.environment(workspace);
+        if let Some(settings) = &language.compiler_cache {
+            let folder = workspace.add_compiler_cache(self.compiler_cache).map_err(Error::temporary)?;
+            environment.push((settings.variable.clone().into(), folder.clone().into()));
+            access.writable.push(folder);
+        }
+        let sandbox = self.runner.sandbox(&access);
         environment.push(("GLIBC_TUNABLES".into(), LARGE_PAGES.into()));
         for command in self.commands(workspace) {
             let mut job = Job::new(&command, self.limits);
@@ -123,7 +131,21 @@ impl Attempt<'_> {
                 break;
             }
         }
+        // Some compilers take a library for a program, and then make nothing that could be run.
+        if build.has_succeeded() && self.lacks_program(workspace) {
+            build.ending = Ending::Exited(1);
+            build.log += &format!("{}: error: it has no main program\n", self.layout.steps.entry);
+        }
         Ok(build)
+    }
+
+    /// Whether the compiler was told to write the file that `run` starts, and has not done so.
+    fn lacks_program(self, workspace: &Workspace) -> bool {
+        let language = self.toolchain.language;
+        let program = &language.run()[0];
+        let is_missing = |name: &str| workspace.out().join(name).symlink_metadata().is_err();
+        language.compile().iter().any(|word| word.ends_with(program))
+            && program.strip_prefix("{out}/").is_some_and(is_missing)
     }
 
     /// The compiler's messages, after a line about the limit that has stopped it, if one has.
@@ -173,6 +195,12 @@ impl Attempt<'_> {
     /// The variables of the toolchain and of the layout. Where both set a search path, the layout's part comes first.
     pub(super) fn environment(self, workspace: &Workspace) -> Vec<(OsString, OsString)> {
         let mut environment = self.toolchain.environment.clone();
+        let sizes = self.sizes();
+        for (_, value) in &mut environment {
+            if let Some(filled) = value.to_str().and_then(|text| expand(text, &sizes).pop()) {
+                *value = filled;
+            }
+        }
         let folder = [("folder", vec![workspace.sources().into()])];
         for (name, value) in &self.layout.steps.variables {
             let mut values = expand(value, &folder);
@@ -199,11 +227,11 @@ impl Attempt<'_> {
             Some(module) => vec!["-m".into(), module.into()],
             None => vec![workspace.sources().join(&steps.entry).into()],
         };
-        let memory = self.run_memory.as_u64();
-        let mib = memory >> 20;
-        let number = |number: u64| vec![number.to_string().into()];
-        vec![
+        let folder_of = |path: &String| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        let source_folders = BTreeSet::from_iter(self.layout.reached.iter().map(folder_of));
+        let mut values = vec![
             ("sources", sources),
+            ("source_folders", arguments(&Vec::from_iter(source_folders))),
             ("include_folders", arguments(&steps.include_folders)),
             ("header_folders", arguments(&steps.header_folders)),
             ("entry", vec![as_argument(&steps.entry)]),
@@ -215,6 +243,17 @@ impl Attempt<'_> {
             ("out", vec![workspace.out().into()]),
             ("precompiled", Vec::from_iter(self.header.map(|_| workspace.header_folder().into()))),
             ("linker", Vec::from_iter(self.linker.map(Into::into))),
+        ];
+        values.extend(self.sizes());
+        values
+    }
+
+    /// The values of the placeholders that follow from the memory limit.
+    fn sizes(self) -> [(&'static str, Vec<OsString>); 4] {
+        let memory = self.run_memory.as_u64();
+        let mib = memory >> 20;
+        let number = |number: u64| vec![number.to_string().into()];
+        [
             ("memory_mib", number(mib)),
             ("heap_mib", number(mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8))),
             ("stack_kib", number((memory >> 11).min(1 << 20))),

@@ -10,7 +10,7 @@ use super::cache::Cache;
 use super::executable::Executable;
 use super::toolchain::{Toolchain, ToolchainError};
 use super::workspace::Workspace;
-use super::{header, messages};
+use super::{compiler_cache, header, messages};
 use crate::config::{Conventions, placeholders};
 use crate::error::Result;
 use crate::hash::Key;
@@ -185,7 +185,8 @@ impl Compiler<'_> {
     /// After a failure it checks that neither the standard nor the precompiled header is to blame.
     fn build_in_newest_standard(&self, layout: &Layout) -> Result<Build> {
         let standards = self.toolchain.standards();
-        let plain = self.attempt(layout);
+        let compiler_cache = compiler_cache::prepared(self.attempt(layout), self.cache.as_ref())?;
+        let plain = Attempt { compiler_cache: compiler_cache.as_deref(), ..self.attempt(layout) };
         let header = header::precompiled(plain, self.cache.as_ref(), self.listener)?;
         let attempt = Attempt { header: header.as_deref(), ..plain };
         let build = attempt.run_with_retries()?;
@@ -225,6 +226,7 @@ impl Compiler<'_> {
             layout,
             standard: standard.map_or("", String::as_str),
             header: None,
+            compiler_cache: None,
             flags: &[],
             linker: None,
         }

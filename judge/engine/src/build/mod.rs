@@ -9,6 +9,7 @@ mod attempt;
 mod builder;
 mod cache;
 mod compiler;
+mod compiler_cache;
 mod executable;
 mod header;
 mod messages;

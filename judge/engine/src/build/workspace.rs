@@ -72,6 +72,21 @@ impl Workspace {
         link(file, &self.header_folder().join(format!("{name}.gch")))
     }
 
+    pub(super) fn compiler_cache(&self) -> PathBuf {
+        self.path().join("compiler-cache")
+    }
+
+    /// Makes the folder of the compiler's own cache, and fills it from the `archive` unless that is gone or damaged.
+    pub(super) fn add_compiler_cache(&self, archive: Option<&Path>) -> io::Result<PathBuf> {
+        let folder = self.compiler_cache();
+        let unpack = |archive| zip::ZipArchive::new(BufReader::new(File::open(archive)?))?.extract(&folder);
+        if archive.is_some_and(|archive| unpack(archive).is_err()) && folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
     /// Archives what the compiler has added to the `layout`, which has this `index`. It refuses a build that would
     /// not work in another folder: one that contains its own path, or anything but files and folders. A student
     /// controls what the compiler makes, so no link is followed and no special file is opened.

@@ -75,6 +75,9 @@ impl Config {
         self.cache.size = file.cache.size.or(self.cache.size);
         self.limits = file.limits.applied_to(self.limits);
         self.compile_limits = file.compile_limits.applied_to(self.compile_limits);
+        for (id, table) in &file.languages {
+            self.make_way_for(id, table);
+        }
         for (id, changes) in file.languages {
             let known = self.languages.iter().position(|language| language.id == id);
             let base = known.map(|index| self.languages.remove(index)).unwrap_or_default();
@@ -83,7 +86,18 @@ impl Config {
             // A new language goes first, so that it wins an extension that a built-in one has too.
             self.languages.insert(known.unwrap_or(0), language);
         }
+        // An optional language takes no extension from another, so `.py` is PyPy's only on request.
+        self.languages.sort_by_key(Language::is_optional);
         Ok(())
+    }
+
+    /// A table that defines a language of its own replaces the optional ones with which it has a name or an ending in
+    /// common. It takes none of their keys, which need not fit its commands.
+    fn make_way_for(&mut self, id: &str, table: &Language) {
+        let changes_usual = self.languages.iter().any(|known| known.id == id && !known.is_optional());
+        if !changes_usual && !table.extensions().is_empty() {
+            self.languages.retain(|known| !known.is_optional() || !table.overlaps(id, known));
+        }
     }
 
     /// The language with this id, name or alias, in any case.

@@ -9,8 +9,9 @@ use super::settings::Pattern;
 use crate::error;
 
 /// The names that may stand in braces in a command. `build` fills them in.
-const PLACEHOLDERS: [&str; 16] = [
+const PLACEHOLDERS: [&str; 17] = [
     "sources",
+    "source_folders",
     "include_folders",
     "start",
     "class_path",
@@ -49,11 +50,14 @@ macro_rules! language_keys {
 language_keys! {
     name: String,
     aliases: Vec<String>,
+    optional: bool,
+    auxiliary: bool,
     extensions: Vec<String>,
     headers: Vec<String>,
     pub(crate) entry: Pattern,
     entry_names: Vec<String>,
     pub(crate) imports: Pattern,
+    pub(crate) reads_input: Pattern,
     java_classes: bool,
     conventions: Conventions,
     standards: Vec<String>,
@@ -63,12 +67,14 @@ language_keys! {
     locate: Vec<String>,
     compile: Vec<String>,
     pub(crate) precompiled_header: String,
+    pub(crate) compiler_cache: CompilerCache,
     pub(crate) linker: String,
     retry: Retry,
     run: Vec<String>,
     readable: Vec<String>,
     environment: Vec<String>,
     pub(crate) out_of_memory: Pattern,
+    pub(crate) version_flag: String,
     pub(crate) probe: String,
     pub(crate) install: String,
 }
@@ -79,8 +85,10 @@ language_keys! {
 pub(crate) enum Conventions {
     C,
     Cargo,
+    Go,
     Java,
     Node,
+    Ocaml,
     Python,
 }
 
@@ -90,6 +98,16 @@ pub(crate) enum Conventions {
 pub(crate) struct Retry {
     pub(crate) when: Pattern,
     pub(crate) with: Vec<String>,
+}
+
+/// A folder in which the compiler keeps the libraries that it has built.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CompilerCache {
+    /// The environment variable that names the folder.
+    pub(crate) variable: String,
+    /// Each build finds there what the build of this program has left.
+    pub(crate) source: String,
 }
 
 /// A language that a problem takes.
@@ -118,6 +136,34 @@ impl Language {
     pub(crate) const BUILD_SCRIPT: &str = ".judge/build";
 
     lists!(aliases, extensions, headers, entry_names, locate, compile, library, run, readable, environment);
+
+    /// An optional language is used only where it is installed, and a machine without it is not at fault.
+    pub(crate) fn is_optional(&self) -> bool {
+        self.optional == Some(true)
+    }
+
+    /// The files of an auxiliary language mostly build or start a program in another.
+    pub(crate) fn is_auxiliary(&self) -> bool {
+        self.auxiliary == Some(true)
+    }
+
+    /// The names of the installed programs that its commands start, the compiler first.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &str> {
+        let first_words = [self.compile(), self.run()].into_iter().filter_map(<[String]>::first);
+        first_words.map(String::as_str).filter(|word| placeholders(word).next().is_none())
+    }
+
+    /// Whether it is optional, and one of its programs is not on the `PATH`.
+    pub(crate) fn is_absent(&self) -> bool {
+        self.is_optional() && self.programs().any(|program| which::which(program).is_err())
+    }
+
+    /// Whether this table, which is called `id`, has a name or an ending of the `other` language.
+    pub(super) fn overlaps(&self, id: &str, other: &Self) -> bool {
+        let mut names = self.aliases().iter().chain(&self.name).map(String::as_str).chain([id]);
+        let mut endings = self.extensions().iter().chain(self.headers());
+        names.any(|name| other.is_called(name)) || endings.any(|ending| other.extensions().contains(ending))
+    }
 
     pub(crate) fn compiles_with(&self, placeholder: &str) -> bool {
         self.compile().iter().any(|word| word.contains(placeholder))

@@ -171,14 +171,18 @@ fn is_declarations(path: &str, bytes: &[u8]) -> bool {
         && !regex!(r"\)[\s\w]*\{").is_match(&String::from_utf8_lossy(bytes))
 }
 
+/// A shell script that is named for building or checking is no source, since it is not what students write.
 fn is_source(path: &str) -> bool {
     let mut languages = Config::built_in().languages.iter();
+    let is_helper =
+        regex!(r"(?i)^(?:run|build|compile|make|setup|install|check|lint|clean|common).*\.(?:ba)?sh$");
     languages.any(|language| has_ending(path, language.extensions()) || has_ending(path, language.headers()))
+        && !is_helper.is_match(base_name(path))
 }
 
-/// The ids of the languages of these files.
+/// The ids of the languages of these files. PyPy is used only on request.
 fn languages_of(paths: &[&String]) -> Vec<String> {
-    let languages = Config::built_in().languages.iter();
+    let languages = Config::built_in().languages.iter().filter(|language| language.id != "pypy");
     let used = languages.filter(|language| paths.iter().any(|path| has_ending(path, language.extensions())));
     used.map(|language| language.id.clone()).collect()
 }

@@ -115,7 +115,7 @@ impl OpenProblem {
         self.marker.exists()
     }
 
-    /// The languages that it takes.
+    /// The languages that it takes, apart from optional ones that are not installed.
     pub fn languages(&self) -> Vec<LanguageSummary> {
         let (config, problem, _) = self.owned.borrow_owner();
         let summary = |language: &Language| LanguageSummary {
@@ -123,7 +123,8 @@ impl OpenProblem {
             name: language.name().to_owned(),
             endings: [language.extensions(), language.headers()].concat(),
         };
-        config.languages.iter().filter(|language| problem.takes(language)).map(summary).collect()
+        let is_offered = |language: &&Language| problem.takes(language) && !language.is_absent();
+        config.languages.iter().filter(is_offered).map(summary).collect()
     }
 
     /// The input and answer of the first few tests that are not hidden.
@@ -159,7 +160,12 @@ impl OpenProblem {
     /// The id of the language that `hand_in` is in, or why it cannot be judged.
     pub fn admit(&self, hand_in: &HandIn) -> Result<String> {
         let (config, problem, _) = self.owned.borrow_owner();
-        Ok(Submission::of_hand_in(hand_in, config, problem)?.language().id.clone())
+        let language = Submission::of_hand_in(hand_in, config, problem)?.language();
+        if language.is_absent() {
+            let cause = format!("it is in {}, which is not installed on this server", language.name());
+            return Err(Error::file("the submission", cause));
+        }
+        Ok(language.id.clone())
     }
 
     /// Whether any of the programs in `hand_in` is in the language with this id.

@@ -31,6 +31,8 @@ pub(crate) struct Candidate<'a> {
 pub(crate) struct Signs {
     pub(crate) has_harness: bool,
     reads_input: bool,
+    /// Its language is not an optional one.
+    has_usual_language: bool,
     is_no_draft: bool,
     /// Its file is called `main` or `solution`, or is named after the problem.
     has_usual_name: bool,
@@ -59,6 +61,7 @@ impl Signs {
         let weakness = match other.signs {
             its if self.has_harness != its.has_harness => "lacks the function that the problem asks for",
             its if self.reads_input != its.reads_input => "does not read the input",
+            its if self.has_usual_language != its.has_usual_language => "is in a less usual language",
             its if self.is_no_draft != its.is_no_draft => "is named like a draft",
             its if self.has_usual_name != its.has_usual_name => "has a less usual name",
             its if self.is_outermost != its.is_outermost => "is part of another",
@@ -181,7 +184,9 @@ pub(super) fn ranked<'a>(
     for (source, language, layouts) in programs {
         let signs = Signs {
             has_harness: layouts[0].harness.is_some(),
-            reads_input: !is_alone && layouts[0].reached_texts().any(|text| purpose::reads_input(&text)),
+            reads_input: !is_alone
+                && layouts[0].reached_texts().any(|text| purpose::reads_input(language, &text)),
+            has_usual_language: !language.is_optional(),
             is_no_draft: is_alone || !purpose::is_draft(&source.name),
             has_usual_name: has_usual_name(source),
             is_outermost: !used_by_others.contains(&source.name),

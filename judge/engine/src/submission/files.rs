@@ -195,10 +195,7 @@ impl Collector<'_> {
                 read(entry, SOURCE_LIMIT)?.ok_or_else(|| self.error(too_large(&entry.name, SOURCE_LIMIT)))?;
             source_bytes += bytes.len() as u64;
             files.tree.insert(entry.name.clone(), bytes);
-            if source_bytes > SOURCE_LIMIT.as_u64() || files.tree.len() > MOST_SOURCES {
-                let limit = format!("{} in {MOST_SOURCES} files", show_size(SOURCE_LIMIT));
-                return Err(self.error(format!("its sources are past the limit of {limit}")));
-            }
+            check_sources(files.tree.len(), source_bytes).map_err(|cause| self.error(cause))?;
         }
 
         others.retain(|entry| entry.fault.is_none());
@@ -235,6 +232,17 @@ impl Collector<'_> {
     fn error(&self, cause: impl Display) -> Error {
         Error::file(self.submission.display(), cause)
     }
+}
+
+/// Checks the number and the total size of a submission's sources.
+pub(super) fn check_sources(count: usize, bytes: u64) -> Result<(), String> {
+    if bytes > SOURCE_LIMIT.as_u64() || count > MOST_SOURCES {
+        return Err(format!(
+            "its sources are past the limit of {} in {MOST_SOURCES} files",
+            show_size(SOURCE_LIMIT)
+        ));
+    }
+    Ok(())
 }
 
 /// Says why a file of this name cannot be written beside the files of `tree`, if it cannot.

@@ -173,10 +173,11 @@ fn main_language<'a>(
     let sources = |language: &'a Language| {
         tree.iter().filter(move |(path, _)| ignored::may_be_source(path) && belongs_to(language, path))
     };
+    let is_usable = |language: &Language| !language.is_auxiliary() && !language.is_absent();
     let rank = |language: &&'a Language| {
         let is_expected = sources(language).any(|(path, _)| assignment.expected.contains(path));
         let size: usize = sources(language).map(|(_, bytes)| bytes.len()).sum();
-        (of_tests == Some(&language.id), is_expected, size)
+        (of_tests == Some(&language.id), is_expected, is_usable(language), size)
     };
     languages.iter().rev().copied().filter(|language| sources(language).next().is_some()).max_by_key(rank)
 }

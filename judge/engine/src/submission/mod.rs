@@ -2,8 +2,9 @@
 //!
 //! The result is a [`Submission`] with one or more [`Candidate`]s, each of which has [`Layout`]s for `build` to try.
 //! `files` reads a file, a folder or a zip, and `hand_in` packs the result for a service. `project` holds the sources
-//! as text, which `tokens`, `c_outline`, `java_outline` and `purpose` examine. `candidates` picks the files that could
-//! start the program. `planning` lists the layouts of each, by the `conventions` of its language.
+//! as text, which `tokens`, `c_outline`, `java_outline` and `purpose` examine. `languages` says which languages count,
+//! and `candidates` picks the files that could start the program. `planning` lists the layouts of each, by the
+//! `conventions` of its language.
 
 mod c_outline;
 mod candidates;
@@ -12,6 +13,7 @@ mod files;
 mod folder;
 mod hand_in;
 mod java_outline;
+mod languages;
 mod layout;
 mod planning;
 mod project;
@@ -66,7 +68,7 @@ impl<'a> Submission<'a> {
         options: &Options,
     ) -> Result<Self> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let is_source = &|name: &str| Self::wants(config, options, name);
+        let is_source = &|name: &str| languages::is_surely_source(config, options, name);
         let mut files = match (Collector { submission: path, is_source, room: Room::USUAL }).read()? {
             Found::File(name, bytes) => {
                 // A file that is handed in alone is the submission, even if it is hidden.
@@ -117,7 +119,7 @@ impl<'a> Submission<'a> {
         problem: Option<&'a Problem>,
         options: &Options,
     ) -> Result<Self> {
-        let is_source = &|name: &str| Self::wants(config, options, name);
+        let is_source = &|name: &str| languages::is_surely_source(config, options, name);
         let files = Collector { submission: Path::new(name), is_source, room: Room::USUAL }.collect(files)?;
         Self::detect(name, files, config, problem, options)
     }
@@ -136,7 +138,10 @@ impl<'a> Submission<'a> {
 
     /// Whether a file of this name is a source or a header in a language that the `options` allow.
     pub(crate) fn wants(config: &Config, options: &Options, name: &str) -> bool {
-        languages(config, options).iter().any(|language| belongs_to(language, name))
+        let is_used = |language: &Language| options.language.is_some() || !language.is_absent();
+        languages::allowed(config, options)
+            .iter()
+            .any(|language| belongs_to(language, name) && is_used(language))
     }
 
     /// Whether a file of this name is a source in any language, and not only a header.
@@ -188,18 +193,20 @@ impl<'a> Submission<'a> {
         options: &Options,
     ) -> Result<Self> {
         let refusal = |cause: String| Error::file(title, cause);
-        let languages = languages(config, options);
-        let tree = prepared(files.tree, &languages);
         if let Some(problem) = problem.filter(|problem| problem.assignment.is_folder) {
+            let languages = languages::allowed(config, options);
+            let tree = prepared(files.tree, &languages);
             return Self::of_folder(title, Files { tree, ..files }, problem, &languages);
         }
+        let languages = languages::of_files(&files.tree, config, problem, options).map_err(refusal)?;
+        let tree = prepared(files.tree, &languages);
         let required = problem.iter().flat_map(|problem| &problem.assignment.required);
         let is_missing = |path: &&String| tree.keys().all(|own| base_name(own) != base_name(path));
         let missing: Vec<String> = required.filter(is_missing).cloned().collect();
         let tree = HashedTree::new(tree);
         let project = Project::new(&tree, &files.wrapper, &languages, problem);
         if project.sources.is_empty() {
-            return Err(refusal(no_sources(&languages)));
+            return Err(refusal(languages::no_sources(&languages::allowed(config, options))));
         }
         let detect = |project: &Project<'_, 'a>, included: &Tree| {
             let EntryFiles { sources, reason } = match (driver(project, included), &options.entry) {
@@ -242,7 +249,7 @@ impl<'a> Submission<'a> {
         let taken = Vec::from_iter(languages.iter().copied().filter(|language| problem.takes(language)));
         let candidate = folder::candidate(files.tree, &files.wrapper, assignment, &taken);
         let candidate = candidate.ok_or_else(|| match &assignment.expected[..] {
-            [] => refusal(no_sources(&taken)),
+            [] => refusal(languages::no_sources(&taken)),
             paths => refusal(format!("it has no source file of its own, such as {}", paths.join(" or "))),
         })?;
         check_rules(problem, &candidate).map_err(refusal)?;
@@ -291,20 +298,4 @@ fn check_rules(problem: &Problem, candidate: &Candidate) -> Result<(), String> {
         Some(limit) => Err(format!("its sources are past this problem's limit of {}", show_size(limit))),
         None => Ok(()),
     }
-}
-
-/// The language that the `options` name, or else all languages.
-fn languages<'a>(config: &'a Config, options: &Options) -> Vec<&'a Language> {
-    match &options.language {
-        Some(name) => config.language(name).into_iter().collect(),
-        None => config.languages.iter().collect(),
-    }
-}
-
-fn no_sources(languages: &[&Language]) -> String {
-    let extensions = languages.iter().flat_map(|language| language.extensions());
-    let mut endings: Vec<String> = extensions.map(|ending| format!(".{ending}")).collect();
-    endings.sort_by_key(|ending| ending.to_lowercase());
-    let advice = if languages.len() > 1 { "; for a file with another name, give --language" } else { "" };
-    format!("no source file in a known language ({}){advice}", endings.join(" "))
 }

@@ -1,6 +1,7 @@
 //! What a source file seems to be for, by its path and by a few telling words in it.
 
 use super::project::Source;
+use crate::config::Language;
 use crate::paths::{folder_of, stem};
 
 /// Whether it is a test, an example, documentation or a build script, and so not the student's program.
@@ -30,10 +31,13 @@ pub(super) fn is_draft(name: &str) -> bool {
 pub(super) fn is_template(source: &Source) -> bool {
     source.text.len() < 1000
         && regex!(r"(?i)hello,? world|hello and welcome|print_hi").is_match(&source.text)
-        && !reads_input(&source.text)
+        && !reads_input(source.language, &source.text)
 }
 
-pub(super) fn reads_input(text: &str) -> bool {
+pub(super) fn reads_input(language: &Language, text: &str) -> bool {
+    if let Some(pattern) = &language.reads_input {
+        return pattern.0.is_match(text);
+    }
     let words = ["stdin", "scanf", "cin", "getchar", "gets", "System.in", "input", "readl", "(0"];
     let reading = regex!(
         r"\b(?:stdin|scanf(?:_s)?|w?cin|getchar\w*|gets|System\.in|input\(|IO\.readln|readline|fileinput|(?:open|read|readFileSync)\(0)"

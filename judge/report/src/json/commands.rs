@@ -18,6 +18,7 @@ crate::documents! {
         isolation: Option<&'static str> = diagnosis.isolation.map(Isolation::name),
         tiers: Vec<Tier> = diagnosis.tiers.iter().map(Tier::new).collect(),
         languages: Vec<Language> = diagnosis.languages.iter().map(Language::new).collect(),
+        optional_languages: Vec<Language> = diagnosis.optional_languages.iter().map(Language::new).collect(),
         cache: Option<Cache> = diagnosis.cache.as_ref().ok().map(Cache::new),
     }
 
@@ -31,6 +32,7 @@ crate::documents! {
     struct Language from (language: &LanguageDiagnosis) {
         id: String = language.id.clone(),
         works: bool = language.obstacle.is_none(),
+        absent: bool = language.is_absent,
         tried: bool = language.was_tried,
         program: Option<String> = language.program.as_ref().map(|path| path.display().to_string()),
         version: Option<String> = language.version.clone(),

@@ -71,9 +71,9 @@ fn totals_by_points_and_relative_to_the_class() {
     assert_eq!(standings(&again)[..2], ["1 bob 82", "2 ann 47.5"]);
     assert_eq!(column(&again["students"], "tests_run"), json!([0, 0, 0, 0, 0, 0]));
     desk.judge("grade set.toml in --out out").prints(0, &["rank  name  total", "Without a mark (2)"]);
-    desk.write("in/di/count.kt", "")
+    desk.write("in/di/count.scala", "")
         .judge("grade set.toml in --out out")
-        .prints(0, &["di: count: not judged: no source file in a known language, only count.kt"]);
+        .prints(0, &["di: count: not judged: no source file in a known language, only count.scala"]);
     desk.judge("grade stairs in --out out").error(2, &["it holds the marks for set"]);
 }
 

@@ -61,7 +61,7 @@ fn the_time_limit_is_inferred_once_from_the_accepted_submissions() {
         let limit =
             |options: &str| run(&desk, DOUBLE, options).verdict("AC")["limits"]["cpu_ms"].as_u64().unwrap();
         let of_shell = limit("");
-        desk.write("p/submissions/accepted/slow.c", slow).write("p/submissions/accepted/other.hs", "");
+        desk.write("p/submissions/accepted/slow.c", slow).write("p/submissions/accepted/other.lisp", "");
         assert!(of_shell < milliseconds);
         assert_eq!([limit(""), limit("--time-limit 7s")], [milliseconds, 7000]);
         let mut without_gcc = desk.command(&["run", "p", "a.sh", "--json"]);

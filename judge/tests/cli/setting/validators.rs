@@ -45,8 +45,8 @@ fn it_gets_its_files_and_arguments_and_a_fresh_folder() {
     assert_eq!(column(&result["tests"], "message"), json!(["2 4 4 a", "3 6 9 ab", "4 8 16 ab"]));
     desk.write("p/output_validators/shared.h", "");
     run(desk.write("p/output_validators/a.sh", COMPARING), SQUARE, "").verdict("WA");
-    run(desk.write("p/output_validators/c.hs", ""), DOUBLE, "")
-        .error(3, &["c.hs: its language is not in the config"]);
+    run(desk.write("p/output_validators/c.lisp", ""), DOUBLE, "")
+        .error(3, &["c.lisp: its language is not in the config"]);
 }
 
 #[test]

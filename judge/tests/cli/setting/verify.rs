@@ -50,9 +50,9 @@ fn what_cannot_be_run_here_is_skipped_and_said() {
     desk.lay(
         "p",
         "== input_validators/v.ctd
-         == input_validators/w.hs
+         == input_validators/w.lisp
          == input_validators/README.md
-         == submissions/accepted/a.hs
+         == submissions/accepted/a.lisp
          == submissions/accepted/old.py: #!/usr/bin/env python2
          == submissions/accepted/a.zig
          == submissions/notes/a.sh",
@@ -63,7 +63,7 @@ fn what_cannot_be_run_here_is_skipped_and_said() {
     );
     let words = [
         "v.ctd is skipped",
-        "an input validator is skipped: cannot run p/input_validators/w.hs",
+        "an input validator is skipped: cannot run p/input_validators/w.lisp",
         "its language is not",
         "python2 is not",
         "`no-such-zig` is not installed",

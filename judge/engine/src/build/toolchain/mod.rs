@@ -13,7 +13,7 @@ use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
 
 use self::template::Values;
 pub(crate) use self::template::expand;
-use crate::config::{Language, placeholders};
+use crate::config::Language;
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::submission::Layout;
@@ -74,12 +74,10 @@ impl<'a> Toolchain<'a> {
             usable_standards: language.standards().len().into(),
             programs: Vec::new(),
         };
-        for program in [language.compile(), language.run()].into_iter().filter_map(<[String]>::first) {
-            if placeholders(program).next().is_none() {
-                let path = which::which(program)
-                    .map_err(|_| ToolchainError::Broken(format!("`{program}` is not installed")))?;
-                toolchain.programs.push((program, std::path::absolute(&path).unwrap_or(path)));
-            }
+        for program in language.programs() {
+            let path = which::which(program)
+                .map_err(|_| ToolchainError::Broken(format!("`{program}` is not installed")))?;
+            toolchain.programs.push((program, std::path::absolute(&path).unwrap_or(path)));
         }
         toolchain.bypass_shim(limits, cancel)?;
         let installed = toolchain.programs.iter().flat_map(|(_, path)| installation::parts(path));
@@ -204,10 +202,10 @@ impl<'a> Toolchain<'a> {
         self.programs.iter().find(|(name, _)| name == first).map(|(_, path)| path)
     }
 
-    /// The first line that [`Self::program`] prints for `--version`.
+    /// The first line that [`Self::program`] prints when it is asked for its version.
     pub(crate) fn version(&self, runner: &Runner, limits: Limits) -> Result<Option<String>> {
         let Some(program) = self.program() else { return Ok(None) };
-        let command = [program.into(), "--version".into()];
+        let command = [program.into(), self.language.version_flag.as_deref().unwrap_or("--version").into()];
         let mut job = Job::new(&command, limits);
         job.environment = &self.environment;
         let outcome = runner.sandbox(&self.access(&[])).run(&job)?;

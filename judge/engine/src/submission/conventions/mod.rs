@@ -6,8 +6,10 @@
 
 mod c;
 mod cargo;
+mod go;
 mod java;
 mod node;
+mod ocaml;
 mod python;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,7 +27,9 @@ pub(super) fn layouts<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> (&
     let layouts = match language.conventions() {
         Some(Conventions::C) => return c::layouts(project, start),
         Some(Conventions::Cargo) => cargo::layouts(project, start),
+        Some(Conventions::Go) => go::layouts(project, start),
         Some(Conventions::Java) => java::layouts(project, start),
+        Some(Conventions::Ocaml) => ocaml::layouts(project, start),
         Some(Conventions::Node) => vec![node::layout(project, start)],
         Some(Conventions::Python) => python::layouts(project, start),
         None => plain_layouts(project, start),
@@ -50,6 +54,7 @@ pub(super) fn imported<'p>(project: &'p Project) -> BTreeSet<&'p str> {
         match source.language.conventions() {
             Some(Conventions::Python) => imported.extend(python::imported_by(project, source)),
             Some(Conventions::Node) => imported.extend(node::imported_by(project, source)),
+            Some(Conventions::Ocaml) => imported.extend(ocaml::imported_by(project, source)),
             _ => names.extend(imported_names(source).map(|name| (&source.language.id, name))),
         }
     }
