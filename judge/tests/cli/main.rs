@@ -1,5 +1,6 @@
 //! The real binary, used as people use it.
 
+mod assignments;
 mod check;
 mod classroom;
 mod commands;

@@ -12,6 +12,7 @@ mod native;
 mod package;
 mod set;
 mod teacher_files;
+mod test_usage;
 mod unit_tests;
 
 use std::path::Path;

@@ -5,12 +5,13 @@
 
 use std::collections::BTreeSet;
 
+use super::test_usage::{Usage, is_source};
 use crate::config::Config;
 use crate::error::Result;
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::location::Location;
-use crate::paths::{ending, folder_of, has_ending, inside, join, stem, without_ending};
+use crate::paths::{has_ending, inside, stem};
 use crate::problem::{Assignment, Constants, matches, read_tree};
 use crate::text;
 
@@ -29,6 +30,25 @@ pub(super) struct Rules {
     pub(super) required: Vec<String>,
     /// The globs of the files that no submission may see, such as expected outputs.
     pub(super) private: Vec<String>,
+}
+
+/// What becomes of one of the teacher's files. [`Assignment`] explains the first three.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Provided,
+    Expected,
+    Fallback,
+    /// No submission sees it.
+    Private,
+}
+
+struct Sorter<'a> {
+    tree: &'a Tree,
+    tests: &'a [String],
+    rules: &'a Rules,
+    usage: &'a Usage,
+    /// The sources in the teacher's folders of the solution and the starter code.
+    written: Vec<&'a String>,
 }
 
 /// Reads the files of a teacher's folder, without the private ones, the solution and the starter code.
@@ -61,95 +81,97 @@ pub(super) fn read(folder: &Location, rules: &Rules) -> Result<Tree> {
 
 /// Makes the assignment of a folder with these files. `tests` are the paths of its unit tests, if it has any.
 pub(super) fn sort(folder: &Location, tree: Tree, tests: &[String], rules: &Rules) -> Result<Assignment> {
-    let texts =
-        Vec::from_iter(tests.iter().map(|path| (path.as_str(), String::from_utf8_lossy(&tree[path]))));
-    let imported: BTreeSet<String> = texts.iter().flat_map(|(path, text)| imports(path, text)).collect();
-    let is_word = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
-    let words: BTreeSet<String> =
-        texts.iter().flat_map(|(_, text)| text.split(|letter| !is_word(letter))).map(str::to_owned).collect();
-    let subjects = Vec::from_iter(tests.iter().map(|path| subject(path, &tree, &imported, &words)));
-    let is_clear = !rules.required.is_empty() || (!tests.is_empty() && subjects.iter().all(Option::is_some));
-    let subjects: BTreeSet<String> = subjects.into_iter().flatten().collect();
+    let solution = read_first(folder, &SOLUTION_FOLDERS)?;
+    let starter = read_first(folder, &[STARTER_FOLDER])?;
+    let usage = Usage::of(&tree, tests);
+    let written =
+        solution.keys().chain(starter.keys()).filter(|path| is_source(path) && !is_support(path, false));
+    let sorter = Sorter { tree: &tree, tests, rules, usage: &usage, written: written.collect() };
+    let kinds: Vec<Kind> = tree.iter().map(|(path, bytes)| sorter.kind(path, bytes)).collect();
+    let mut unplaced = sorter.named_files();
 
     let mut assignment =
         Assignment { is_folder: true, required: rules.required.clone(), ..Assignment::default() };
-    let mut expected: BTreeSet<String> = rules.required.iter().cloned().collect();
-    for (path, bytes) in tree {
-        let is_subject = subjects.iter().any(|subject| stem(subject) == stem(&path)) && is_source(&path);
-        let is_solution =
-            regex!(r"(?i)(?:^|[/_.-])(?:solutions?|soln?|solved|answers?)(?:[/_.-]|$)").is_match(&path);
-        let is_unclear = !is_clear && is_source(&path) && (tests.is_empty() || is_used(&path, &words));
-        let files = if tests.contains(&path) || rules.provided.iter().any(|glob| matches(glob, &path)) {
-            &mut assignment.provided
-        } else if ignored::is_build_product(&path, &bytes) && !ignored::is_for_tests(&path) {
-            continue;
-        } else if !expected.contains(&path) && is_declarations(&path, &bytes) && !ignored::is_for_tests(&path)
-        {
-            &mut assignment.fallback
-        } else if expected.contains(&path) || is_subject {
-            expected.insert(path.clone());
-            &mut assignment.starter
-        } else if is_solution && is_source(&path) && !words.contains(stem(&path)) {
-            continue;
-        } else if !is_solution && is_support(&path, !tests.is_empty()) {
-            &mut assignment.provided
-        } else if is_unclear || (is_solution && is_source(&path)) {
-            expected.insert(path.clone());
-            &mut assignment.starter
-        } else {
-            &mut assignment.fallback
+    for ((path, bytes), kind) in tree.into_iter().zip(kinds) {
+        if kind != Kind::Private {
+            unplaced.retain(|other| base_name(other) != base_name(&path));
+        }
+        match kind {
+            Kind::Provided => assignment.provided.insert(path, bytes),
+            Kind::Expected => assignment.starter.insert(path, bytes),
+            Kind::Fallback => assignment.fallback.insert(path, bytes),
+            Kind::Private => None,
         };
-        files.insert(path, bytes);
     }
-    let is_known = |subject: &String| expected.iter().any(|path| stem(path) == stem(subject));
-    let unknown: Vec<String> = subjects.into_iter().filter(|subject| !is_known(subject)).collect();
-    assignment.expected = expected.into_iter().chain(unknown).collect();
-    assignment.imported = imported.into_iter().collect();
+    let expected: BTreeSet<&String> =
+        rules.required.iter().chain(assignment.starter.keys()).chain(&unplaced).collect();
+    assignment.expected = expected.into_iter().cloned().collect();
+    assignment.imported = usage.imported.into_iter().collect();
     let paths = assignment.provided.keys().chain(assignment.fallback.keys()).chain(&assignment.expected);
     assignment.toolchains = languages_of(&Vec::from_iter(paths));
-    assignment.solution = read_first(folder, &SOLUTION_FOLDERS)?;
-    if folder.join(STARTER_FOLDER).is_dir() {
-        assignment.starter = read_first(folder, &[STARTER_FOLDER])?;
+    assignment.solution = solution;
+    if !starter.is_empty() {
+        assignment.starter = starter;
     }
     Ok(assignment)
+}
+
+impl Sorter<'_> {
+    fn kind(&self, path: &String, bytes: &[u8]) -> Kind {
+        let is_for_tests = ignored::is_for_tests(path);
+        if self.tests.contains(path) || self.rules.provided.iter().any(|glob| matches(glob, path)) {
+            Kind::Provided
+        } else if self.rules.required.contains(path) {
+            Kind::Expected
+        } else if ignored::is_build_product(path, bytes) && !is_for_tests {
+            Kind::Private
+        } else if defines_nothing(path, bytes) && !is_for_tests {
+            Kind::Fallback
+        } else if is_source(path) {
+            self.kind_of_source(path)
+        } else if is_support(path, !self.tests.is_empty()) {
+            Kind::Provided
+        } else {
+            Kind::Fallback
+        }
+    }
+
+    fn kind_of_source(&self, path: &str) -> Kind {
+        let usage = self.usage;
+        let is_solution =
+            regex!(r"(?i)(?:^|[/_.-])(?:solutions?|soln?|solved|answers?)\d*(?:[/_.-]|$)").is_match(path);
+        let is_helper = !self.tests.is_empty()
+            && regex!(r"(?i)^(?:helpers?|utils?|utilities|support|common)$").is_match(stem(path));
+        let is_written = self.written.iter().any(|other| base_name(other) == base_name(path));
+        // If the teacher has said which files students write, the others are given to them.
+        let is_given = !self.rules.required.is_empty() || (!self.written.is_empty() && !is_written);
+        if usage.is_other_version(path) {
+            Kind::Private
+        } else if usage.is_subject(path) {
+            Kind::Expected
+        } else if is_solution {
+            if usage.names(path) { Kind::Expected } else { Kind::Private }
+        } else if is_support(path, false) {
+            Kind::Provided
+        } else if !(is_helper || is_given) && usage.may_test(path, self.tree) {
+            Kind::Expected
+        } else {
+            Kind::Fallback
+        }
+    }
+
+    /// The paths of the files that the settings or the tests say students write, one for each name.
+    fn named_files(&self) -> Vec<String> {
+        let paths = self.rules.required.iter().chain(&self.usage.subjects);
+        let mut names = BTreeSet::new();
+        paths.filter(|path| names.insert(base_name(path))).cloned().collect()
+    }
 }
 
 /// The files of the first of the folders with these `names` that there is.
 fn read_first(folder: &Location, names: &[&str]) -> Result<Tree> {
     let found = names.iter().map(|name| folder.join(name)).find(Location::is_dir);
     found.map_or(Ok(Tree::new()), |place| read_tree(&place, &Constants::default()))
-}
-
-/// The path of the source that a file of tests is named after, as `test_stack.py` is after `stack.py`.
-fn subject(test: &str, tree: &Tree, imported: &BTreeSet<String>, words: &BTreeSet<String>) -> Option<String> {
-    let name = regex!(r"^(?:[Tt]ests?[_-]?(.+)|(.+?)[_.-]?(?:[Tt]ests?|spec))$").captures(stem(test));
-    let name = name.and_then(|parts| parts.get(1).or(parts.get(2))).map_or(stem(test), |name| name.as_str());
-    let is_named = |path: &&String| stem(path) == name && is_source(path) && *path != test;
-    if let Some(path) = tree.keys().find(is_named) {
-        return Some(path.clone());
-    }
-    let module = match ending(test) {
-        "java" if words.contains(name) => inside(&folder_of(test).replace("src/test", "src/main"), name),
-        _ => imported.iter().find(|module| base_name(module) == name)?.clone(),
-    };
-    Some(format!("{module}.{}", ending(test)))
-}
-
-/// The paths, without an ending, of what the `text` of the file at `path` imports or includes.
-fn imports(path: &str, text: &str) -> Vec<String> {
-    if ending(path) == "py" {
-        let found = regex!(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w[\w.]*)").captures_iter(text);
-        return found.map(|import| import[1].replace('.', "/")).collect();
-    }
-    let found = regex!(r#"#\s*include\s*"([^"\n]+)"|\b(?:require\s*\(|from|import)\s*['"](\.[^'"\n]+)"#)
-        .captures_iter(text);
-    let written = found.filter_map(|import| import.get(1).or(import.get(2)));
-    written.filter_map(|import| join(folder_of(path), without_ending(import.as_str()))).collect()
-}
-
-/// Whether the tests have a word that names the source at `path`, or one of its folders.
-fn is_used(path: &str, words: &BTreeSet<String>) -> bool {
-    without_ending(path).split('/').any(|part| words.contains(part)) || ending(path) != "py"
 }
 
 /// Whether the file belongs to the tests or the build. Beside unit tests, so does all that is no source.
@@ -165,19 +187,13 @@ fn is_support(path: &str, has_unit_tests: bool) -> bool {
         || (has_unit_tests && !is_source(path))
 }
 
-/// Whether it is a header without a function's body, which gives no solution away.
-fn is_declarations(path: &str, bytes: &[u8]) -> bool {
+/// Whether it is a header or a package's `__init__.py` that defines no function, and so gives no solution away.
+fn defines_nothing(path: &str, bytes: &[u8]) -> bool {
+    if base_name(path) == "__init__.py" {
+        return !regex!(r"\b(?:def|lambda)\b").is_match(&String::from_utf8_lossy(bytes));
+    }
     Config::built_in().languages.iter().any(|language| has_ending(path, language.headers()))
         && !regex!(r"\)[\s\w]*\{").is_match(&String::from_utf8_lossy(bytes))
-}
-
-/// A shell script that is named for building or checking is no source, since it is not what students write.
-fn is_source(path: &str) -> bool {
-    let mut languages = Config::built_in().languages.iter();
-    let is_helper =
-        regex!(r"(?i)^(?:run|build|compile|make|setup|install|check|lint|clean|common).*\.(?:ba)?sh$");
-    languages.any(|language| has_ending(path, language.extensions()) || has_ending(path, language.headers()))
-        && !is_helper.is_match(base_name(path))
 }
 
 /// The ids of the languages of these files. PyPy is used only on request.

@@ -37,8 +37,11 @@ pub(super) fn load(id: String, folder: Location) -> Result<Option<Problem>> {
 /// Gives the problem the unit tests in its folder and the teacher's files. It returns whether there are any.
 pub(super) fn add_to(problem: &mut Problem, choices: &Choices, rules: &Rules) -> Result<bool> {
     let folder = &problem.folder;
-    let tree = teacher_files::read(folder, rules)?;
+    let mut tree = teacher_files::read(folder, rules)?;
     let Some((framework, files)) = find(folder, &tree, choices)? else { return Ok(false) };
+    for (_, bytes) in tree.iter_mut().filter(|(path, _)| ending(path) == "py") {
+        replace_gradescope_paths(bytes);
+    }
     let is_exercism = EXERCISM_FOLDERS.iter().any(|name| folder.join(name).is_dir());
     let runs_skipped = choices.runs_skipped.unwrap_or(is_exercism);
     problem.assignment = teacher_files::sort(folder, tree, &files, rules)?;
@@ -53,6 +56,13 @@ pub(super) fn use_listed_tests(problem: &mut Problem) {
     problem.validation.needs_answers = false;
     problem.limits.run.time.get_or_insert(TIME);
     problem.limits.run.memory.get_or_insert(MEMORY);
+}
+
+/// Tests for Gradescope name its folders of the teacher's and the student's files. Here both are the working folder.
+fn replace_gradescope_paths(source: &mut Vec<u8>) {
+    if let Ok(text) = str::from_utf8(source) {
+        *source = regex!(r"/autograder/(?:submission|source)\b").replace_all(text, ".").into_owned().into();
+    }
 }
 
 /// The framework of the tests among these files, and the paths of those that define them.
@@ -100,15 +110,11 @@ fn framework_of(path: &str, text: &str, is_chosen: bool) -> Option<FrameworkName
 
 fn python_framework(text: &str) -> Option<FrameworkName> {
     let is_pytest = regex!(
-        r"(?m)^(?:import pytest|from pytest\b|(?:async )?def test|class Test\w*(?:\((?:object)?\))?:)"
+        r"(?m)^(?:import pytest|from pytest\b|(?:async )?def test_|class Test\w*(?:\((?:object)?\))?:)"
     );
-    // A function at the top that only looks like a test is a helper of unittest's classes.
-    let has_classes = regex!(r"(?m)^class \w+\(.*Test.*\):").is_match(text);
-    let has_functions = regex!(r"(?m)^(?:async )?def test_|\bpytest\b").is_match(text);
-    match (is_pytest.is_match(text), has_classes) {
-        (true, false) => regex!(r"def test").is_match(text).then_some(FrameworkName::Pytest),
-        (true, true) if has_functions => Some(FrameworkName::Pytest),
-        (_, true) => Some(FrameworkName::Unittest),
-        (false, false) => None,
+    let is_unittest = regex!(r"(?m)^class \w+\([^)]*Test").is_match(text);
+    match is_unittest && !is_pytest.is_match(text) {
+        true => Some(FrameworkName::Unittest),
+        false => (is_unittest || text.contains("def test")).then_some(FrameworkName::Pytest),
     }
 }

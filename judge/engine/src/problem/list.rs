@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use super::suite::{Aggregation, Group, SuiteBuilder};
-use super::test::{Action, Source, Test, TestSettings};
+use super::test::{Source, Test, TestSettings};
 use crate::error::{Error, Result};
 use crate::scoring::Worth;
 
@@ -37,7 +37,7 @@ impl ListedTest {
     fn matches(&self, pattern: &str) -> bool {
         let whole = format!("{}/{}", self.group, self.name);
         let mut names = vec![self.name.as_str(), &whole];
-        if let Action::Unit(case) = &self.settings.action {
+        if let Some(case) = self.settings.case() {
             names.push(&case.file);
             names.extend(self.name.match_indices('.').map(|(dot, _)| &self.name[dot + 1..]));
         }

@@ -176,6 +176,11 @@ impl TestSettings {
         self.checks.extend(checks);
     }
 
+    /// The unit test that it runs, if it runs one.
+    pub(crate) fn case(&self) -> Option<&Case> {
+        if let Action::Unit(case) = &self.action { Some(case) } else { None }
+    }
+
     pub(crate) fn matching(&self) -> Option<Matching> {
         self.checks
             .iter()

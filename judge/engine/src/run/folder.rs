@@ -1,5 +1,6 @@
 //! Builds a submission that is judged as a whole folder, together with its unit tests.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use judge_sandbox::Limits;
@@ -9,7 +10,7 @@ use super::discover::{discover, teacher};
 use super::unit_tests::Batch;
 use crate::build::{Compiler, Executable};
 use crate::error::{Error, Result};
-use crate::problem::{Action, Case, Test};
+use crate::problem::{Case, Test};
 use crate::results::{Compilation, TestResult};
 use crate::submission::Layout;
 
@@ -18,16 +19,20 @@ use crate::submission::Layout;
 #[derive(Default)]
 pub(crate) struct Batches {
     visible: Option<Batch>,
-    hidden: Option<Batch>,
+    /// There is a batch of all the tests if some are hidden.
+    all: Option<Batch>,
 }
 
 impl Batches {
     /// The result of a `test` that runs this `case`.
     pub(super) fn result(&self, test: &Test, case: &Case, limits: Limits) -> Result<TestResult> {
-        let batch = if test.hidden { &self.hidden } else { &self.visible };
-        let batch =
-            batch.as_ref().ok_or_else(|| Error::Failed("the unit tests were not built".to_owned()))?;
-        Ok(TestResult { name: test.name.clone(), ..batch.result(case, limits)? })
+        let unbuilt = || Error::Failed(format!("the test {} was not built", test.name));
+        let visible = self.visible.as_ref().ok_or_else(unbuilt)?;
+        let runs = match self.all.as_ref().filter(|_| test.hidden) {
+            Some(all) => all.runs(Some(visible), limits)?,
+            None => visible.runs(None, limits)?,
+        };
+        Ok(TestResult { name: test.name.clone(), ..runs.results.get(&case.id).ok_or_else(unbuilt)?.clone() })
     }
 }
 
@@ -51,32 +56,32 @@ pub(super) fn build(
 
     discover(context)?;
     let suite = context.problem.tests.own()?;
-    let cases = |is_wanted: fn(&Test) -> bool| -> Vec<&Case> {
-        let wanted = suite.tests.iter().filter(|test| is_wanted(test));
-        wanted
-            .filter_map(
-                |test| if let Action::Unit(case) = &test.settings.action { Some(&**case) } else { None },
-            )
-            .collect()
-    };
-    let all = cases(|_| true);
-    let shown = cases(|test| !test.hidden);
-    let concealed = cases(|test| test.hidden);
-    let (mut compilation, mut built) = own_build(teacher.keeping(layout, &all, &shown))?;
+    let hidden = suite.tests.iter().filter(|test| test.hidden).filter_map(|test| test.settings.case());
+    let hidden: BTreeSet<&String> = hidden.map(|case| &case.id).collect();
+    let discovered = context.problem.tests.listed.discovered.get().into_iter().flatten();
+    let cases: Vec<&Case> = discovered.filter_map(|test| test.settings.case()).collect();
+    let shown: Vec<&Case> = cases.iter().copied().filter(|case| !hidden.contains(&case.id)).collect();
+    let (mut compilation, mut built) = own_build(teacher.keeping(layout, &cases, &shown))?;
     if built.is_none() {
         return Ok((compilation, None, Batches::default()));
     }
-    let visible = Batch::build(&teacher, compiler, layout, &all, &shown)?;
-    let hidden = (!concealed.is_empty()).then(|| Batch::build(&teacher, compiler, layout, &all, &concealed));
-    let hidden = hidden.transpose()?;
-    let has_other_tests = all.len() < suite.tests.len();
+    let visible = Batch::build(&teacher, compiler, layout, &cases, &shown)?;
+    let all =
+        (!hidden.is_empty()).then(|| Batch::build(&teacher, compiler, layout, &cases, &cases)).transpose()?;
+    let has_other_tests = cases.len() < suite.tests.len();
     if let Some(log) = &visible.failure
-        && hidden.as_ref().is_none_or(|hidden| hidden.failure.is_some())
+        && all.as_ref().is_none_or(|all| all.failure.is_some())
         && !has_other_tests
     {
         compilation.log.clone_from(log);
         built = None;
     }
+    for path in assignment.expected.iter().filter(|path| layout.file(path).is_none()) {
+        compilation.log.insert_str(
+            0,
+            &format!("{path}: warning: the tests may need this file, and it was not handed in\n"),
+        );
+    }
     compilation.wall = started.elapsed();
-    Ok((compilation, built, Batches { visible: Some(visible), hidden }))
+    Ok((compilation, built, Batches { visible: Some(visible), all }))
 }

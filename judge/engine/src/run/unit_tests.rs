@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use judge_sandbox::{Ending, Limit, Limits, Outcome};
@@ -38,7 +39,14 @@ pub(super) struct Batch {
     uncompiled: Results,
     /// The compiler's messages, if the build has failed and nothing is left to run.
     pub(super) failure: Option<String>,
-    results: OnceLock<Result<Results>>,
+    runs: OnceLock<Result<Runs>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Runs {
+    pub(super) results: Results,
+    /// How long each case has taken that has come to its end without ending its process.
+    times: BTreeMap<String, Duration>,
 }
 
 impl Batch {
@@ -64,7 +72,7 @@ impl Batch {
             if let Some(built) = built {
                 let cases = cases.into_iter().cloned().collect();
                 let driver = Some((built, plan.command));
-                return Ok(Self { cases, driver, uncompiled, failure: None, results: OnceLock::new() });
+                return Ok(Self { cases, driver, uncompiled, failure: None, runs: OnceLock::new() });
             }
             let mut blamed = framework.blamed(&compilation.log, &cases);
             if blamed.is_empty() || round == MOST_BUILDS {
@@ -77,41 +85,84 @@ impl Batch {
                 break;
             }
         }
-        Ok(Self { cases: Vec::new(), driver: None, uncompiled, failure, results: OnceLock::new() })
+        Ok(Self { cases: Vec::new(), driver: None, uncompiled, failure, runs: OnceLock::new() })
     }
 
-    /// The result of one of its cases, without a name. The first call runs them all.
-    pub(super) fn result(&self, case: &Case, limits: Limits) -> Result<TestResult> {
-        let results = self.results.get_or_init(|| self.run_all(limits)).as_ref().map_err(Error::clone)?;
-        let result = results.get(&case.id).cloned();
-        result.ok_or_else(|| Error::Failed(format!("the test {} was not built", case.name)))
+    /// What its cases have come to. The first call runs those that the `earlier` batch has no result for.
+    pub(super) fn runs(&self, earlier: Option<&Self>, limits: Limits) -> Result<&Runs> {
+        let run_all = || {
+            let mut runs =
+                earlier.map(|batch| batch.runs(None, limits).cloned()).transpose()?.unwrap_or_default();
+            for (id, result) in &self.uncompiled {
+                runs.results.entry(id.clone()).or_insert_with(|| result.clone());
+            }
+            while self.cases.iter().any(|case| !runs.results.contains_key(&case.id)) {
+                self.run_next(&mut runs, limits)?;
+            }
+            Ok(runs)
+        };
+        self.runs.get_or_init(run_all).as_ref().map_err(Error::clone)
     }
 
-    /// Starts the driver until every case has a result. Each start gives at least one.
-    fn run_all(&self, limits: Limits) -> Result<Results> {
-        let mut results = self.uncompiled.clone();
-        let Some((built, command)) = &self.driver else { return Ok(results) };
-        loop {
-            let pending: Vec<&Case> =
-                self.cases.iter().filter(|case| !results.contains_key(&case.id)).collect();
-            if pending.is_empty() {
-                return Ok(results);
+    /// Starts the driver once on the cases that have no result. It adds a result, or else leaves nothing to repeat.
+    fn run_next(&self, runs: &mut Runs, limits: Limits) -> Result<()> {
+        let (built, command) = self.driver.as_ref().expect("a batch with cases has been built");
+        let (cases, repeated_time) = runs.next_cases(&self.cases, limits.cpu);
+        let extended = Limits::new(limits.cpu + repeated_time, limits.memory, limits.output);
+        let start = || run_driver(built, command, &cases, extended);
+        let mut run = cores::shared(start)?;
+        if cores::is_doubtful(&run.0, extended.cpu) {
+            run = cores::alone(start)?;
+        }
+        let (outcome, Progress { mut ended, mut current, unended }) = run;
+        let is_new: Vec<bool> = cases.iter().map(|case| !runs.results.contains_key(&case.id)).collect();
+        let has_begun = !ended.is_empty() || !current.is_empty();
+        ended.retain(|&(index, _)| is_new[index]);
+        current.retain(|&index| is_new[index]);
+        let new_time = ended.iter().fold(Duration::ZERO, |sum, (_, said)| sum.saturating_add(said.time));
+        let is_first = ended.is_empty() && is_new.iter().all(|&is_new| is_new);
+        let stopped = match outcome.ending {
+            _ if !has_begun || (is_first && current.is_empty()) => {
+                (0..cases.len()).filter(|&index| is_new[index]).collect()
             }
-            let start = || run_driver(built, command, &pending, limits);
-            let mut run = cores::shared(start)?;
-            if cores::is_doubtful(&run.0, limits.cpu) {
-                run = cores::alone(start)?;
-            }
-            let (outcome, progress) = run;
-            let stopped = stopped_result(built, &outcome, &progress.unended, limits);
-            for index in stopped_cases(&progress, outcome.ending, limits, pending.len()) {
-                results.insert(pending[index].id.clone(), stopped.clone());
-            }
-            for (index, report) in progress.ended {
-                let result = TestResult { memory: outcome.memory, ..ended_result(built, report, limits) };
-                results.insert(pending[index].id.clone(), result);
+            _ if is_first => current,
+            Ending::Exited(_) | Ending::Signalled(_) => current,
+            Ending::Exceeded(Limit::Cpu | Limit::Wall) if new_time < limits.cpu / 20 => current,
+            // Earlier cases have used a part of the limit, so the current one starts again with all of it.
+            Ending::Exceeded(_) => Vec::new(),
+        };
+        if ended.is_empty() && stopped.is_empty() {
+            runs.times.clear();
+        }
+        for index in stopped {
+            runs.results.insert(cases[index].id.clone(), stopped_result(built, &outcome, &unended, limits));
+        }
+        for (index, report) in ended {
+            runs.times.insert(cases[index].id.clone(), report.time);
+            let result = TestResult { memory: outcome.memory, ..ended_result(built, report, limits) };
+            runs.results.insert(cases[index].id.clone(), result);
+        }
+        Ok(())
+    }
+}
+
+impl Runs {
+    /// The cases for the next process, in order. A test may need what an earlier one has left behind, such as a
+    /// program that it has compiled. So the earlier cases are repeated as far as `most_time` allows, and the time
+    /// that they have taken is given too.
+    fn next_cases<'c>(&self, all: &'c [Case], most_time: Duration) -> (Vec<&'c Case>, Duration) {
+        let is_new = |case: &Case| !self.results.contains_key(&case.id);
+        let end = all.iter().rposition(is_new).map_or(0, |last| last + 1);
+        let mut cases = Vec::new();
+        let mut total = Duration::ZERO;
+        for case in &all[..end] {
+            let time = self.times.get(&case.id).filter(|&&time| time <= most_time - total);
+            if is_new(case) || time.is_some() {
+                cases.push(case);
+                total += time.copied().unwrap_or_default();
             }
         }
+        (cases, total)
     }
 }
 
@@ -136,21 +187,6 @@ fn run_driver(
     outcome.stderr = folder.without_own_path(&String::from_utf8_lossy(&outcome.stderr)).into();
 
     Ok((outcome, request.progress(&report)?))
-}
-
-/// The cases that are to blame for the way in which the driver's process has ended.
-fn stopped_cases(progress: &Progress, ending: Ending, limits: Limits, count: usize) -> Vec<usize> {
-    let Progress { ended, current, .. } = progress;
-    let earlier_time =
-        ended.iter().fold(std::time::Duration::ZERO, |sum, (_, said)| sum.saturating_add(said.time));
-    match ending {
-        _ if ended.is_empty() && current.is_empty() => (0..count).collect(),
-        _ if ended.is_empty() => current.clone(),
-        Ending::Exceeded(Limit::Cpu | Limit::Wall) if earlier_time < limits.cpu / 20 => current.clone(),
-        // The earlier cases have used a part of the limit, so the current one starts again with all of it.
-        Ending::Exceeded(_) => Vec::new(),
-        Ending::Exited(_) | Ending::Signalled(_) => current.clone(),
-    }
 }
 
 /// The result of a case during which the process has ended.

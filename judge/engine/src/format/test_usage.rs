@@ -1,0 +1,150 @@
+//! What a teacher's unit tests say about the files that they test: by their own names, their imports and their words.
+
+use std::collections::BTreeSet;
+
+use crate::config::Config;
+use crate::hash::Tree;
+use crate::ignored::base_name;
+use crate::paths::{ending, folder_of, has_ending, inside, join, stem, without_ending};
+
+pub(super) struct Usage {
+    /// The paths, without an ending, of what the tests import or include.
+    pub(super) imported: BTreeSet<String>,
+    /// The paths of the sources that the tests are known to be about, whether the teacher has them or not. Most are
+    /// those that a file of tests is named after, as `test_stack.py` is after `stack.py`.
+    pub(super) subjects: BTreeSet<String>,
+    /// Whether there are tests, and each of their files is named after a source.
+    is_clear: bool,
+    words: BTreeSet<String>,
+    /// The folders in which the tests look for a module.
+    roots: BTreeSet<String>,
+}
+
+impl Usage {
+    /// `tests` are the paths of the files of tests in `tree`.
+    pub(super) fn of(tree: &Tree, tests: &[String]) -> Self {
+        let roots =
+            ["", "src"].into_iter().chain(tests.iter().map(|path| folder_of(path))).map(str::to_owned);
+        let mut usage = Self {
+            imported: BTreeSet::new(),
+            subjects: BTreeSet::new(),
+            is_clear: !tests.is_empty(),
+            words: BTreeSet::new(),
+            roots: roots.collect(),
+        };
+        for path in tests {
+            let text = String::from_utf8_lossy(&tree[path]);
+            usage.imported.extend(imports(path, &text));
+            usage.words.extend(words(&text).map(str::to_owned));
+        }
+        for path in tests {
+            let subject = usage.subject(path, tree);
+            usage.is_clear &= subject.is_some();
+            usage.subjects.extend(subject);
+        }
+        // Several versions of an imported module are solutions to try the tests with.
+        let versions = |module: &str| tree.keys().filter(|path| is_module(path, base_name(module))).count();
+        let tried = usage.imported.iter().filter(|module| versions(module) > 1);
+        let tried: Vec<String> = tried.map(|module| usage.place_of(module, tree)).collect();
+        usage.subjects.extend(tried);
+        usage
+    }
+
+    /// Whether the source at `path` is one of the subjects, or the header of one.
+    pub(super) fn is_subject(&self, path: &str) -> bool {
+        self.subjects.iter().any(|subject| stem(subject) == stem(path))
+    }
+
+    /// Whether the source is a subject's namesake in another folder, or is named like `stack_old.py`.
+    pub(super) fn is_other_version(&self, path: &str) -> bool {
+        let variant = regex!(r"(?i)^(.+?)[_.-](?:old|new|ref|key|done|full|good|correct|wrong|v\d+)$");
+        let is_variant = variant.captures(stem(path)).is_some_and(|parts| self.words.contains(&parts[1]));
+        let is_namesake = self.subjects.iter().any(|subject| base_name(subject) == base_name(path));
+        !self.subjects.contains(path) && (is_namesake || (is_variant && !self.names(path)))
+    }
+
+    /// Whether the tests have the name of the source at `path` among their words.
+    pub(super) fn names(&self, path: &str) -> bool {
+        self.words.contains(stem(path))
+    }
+
+    /// Whether students may be meant to write the teacher's source at `path`, which is no subject.
+    pub(super) fn may_test(&self, path: &str, tree: &Tree) -> bool {
+        if !self.is_clear {
+            // Python reaches a module only by its name, or by that of its package.
+            let is_named = without_ending(path).split('/').any(|part| self.words.contains(part));
+            return is_named || ending(path) != "py" || self.words.is_empty();
+        }
+        // The teacher's own versions of the subjects may be solutions, and then so may a source beside them. One that
+        // they use is more likely given to students, as a list's node is.
+        let own: Vec<&Vec<u8>> = self.subjects.iter().filter_map(|subject| tree.get(subject)).collect();
+        let is_used =
+            |bytes: &&Vec<u8>| words(&String::from_utf8_lossy(bytes)).any(|word| word == stem(path));
+        self.names(path) && !own.is_empty() && !own.iter().any(is_used)
+    }
+
+    /// The path of the source that a file of tests is named after.
+    fn subject(&self, test: &str, tree: &Tree) -> Option<String> {
+        let parts = regex!(r"^(?:[Tt]ests?[_-]?(.+)|(.+?)[_.-]?(?:[Tt]ests?|spec))$").captures(stem(test));
+        let name =
+            parts.and_then(|parts| parts.get(1).or(parts.get(2))).map_or(stem(test), |name| name.as_str());
+        let module = self.imported.iter().find(|module| base_name(module) == name);
+        if let Some(module) = module.filter(|_| ending(test) == "py") {
+            return Some(self.place_of(module, tree)).filter(|place| stem(place) == name);
+        }
+        let named = tree.keys().filter(|path| stem(path) == name && is_source(path) && *path != test);
+        let rank = |path: &&String| {
+            (!self.roots.contains(folder_of(path)) && !path.starts_with("src/"), ending(path) != ending(test))
+        };
+        if let Some(path) = named.min_by_key(rank) {
+            return Some(path.clone());
+        }
+        match ending(test) {
+            "java" if self.words.contains(name) => {
+                Some(inside(&folder_of(test).replace("src/test", "src/main"), &format!("{name}.java")))
+            }
+            own => Some(format!("{}.{own}", module?)),
+        }
+    }
+
+    /// The path at which the tests find a Python module. That of a package is its `__init__.py`.
+    fn place_of(&self, module: &str, tree: &Tree) -> String {
+        let files = [format!("{module}.py"), format!("{module}/__init__.py")];
+        let mut places = self.roots.iter().flat_map(|root| files.iter().map(|file| inside(root, file)));
+        let mut namesakes = tree.keys().filter(|path| is_module(path, base_name(module)));
+        // The tests may add the folder of a module to the search path themselves.
+        let is_reached =
+            |path: &&String| self.words.contains(base_name(folder_of(path))) && !path.starts_with("solution");
+        let found =
+            places.find(|path| tree.contains_key(path)).or_else(|| namesakes.find(is_reached).cloned());
+        found.unwrap_or(files[0].clone())
+    }
+}
+
+/// Whether the file is a source or a header in one of the judge's own languages. A shell script that is named for
+/// building or checking is none, since it is not what students write.
+pub(super) fn is_source(path: &str) -> bool {
+    let mut languages = Config::built_in().languages.iter();
+    languages.any(|language| has_ending(path, language.extensions()) || has_ending(path, language.headers()))
+        && !regex!(r"(?i)^(?:run|build|compile|make|setup|install|check|lint|clean|common).*\.(?:ba)?sh$")
+            .is_match(base_name(path))
+}
+
+fn is_module(path: &str, name: &str) -> bool {
+    ending(path) == "py" && stem(path) == name
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+}
+
+/// The paths, without an ending, of what the `text` of the file at `path` imports or includes.
+fn imports(path: &str, text: &str) -> Vec<String> {
+    if ending(path) == "py" {
+        let found = regex!(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w[\w.]*)").captures_iter(text);
+        return found.map(|import| import[1].replace('.', "/")).collect();
+    }
+    let pattern = regex!(r#"#\s*include\s*"([^"\n]+)"|\b(?:require\s*\(|from|import)\s*['"](\.[^'"\n]+)"#);
+    let written = pattern.captures_iter(text).filter_map(|import| import.get(1).or(import.get(2)));
+    written.filter_map(|import| join(folder_of(path), without_ending(import.as_str()))).collect()
+}

@@ -1,0 +1,130 @@
+//! Which of the teacher's files a submission gets, where its own are put, and the teacher's build.
+
+use super::*;
+
+/// A file of tests with these imports, and one test for each of these conditions.
+fn tests(imports: &str, conditions: &[&str]) -> String {
+    let test = |(number, condition)| format!("    def test_{number}(self): assert {condition}\n");
+    let tests: String = conditions.iter().enumerate().map(test).collect();
+    format!("import unittest\n{imports}\nclass Tests(unittest.TestCase):\n{tests}")
+}
+
+#[test]
+fn the_teachers_solution_never_stands_in_for_the_students() {
+    let desk = Desk::with_system_python();
+    let loads = ["__import__('stack').OK", "__import__('heap').OK", "__import__('helpers').OK"];
+    for (problem, test) in [("named", "test_stack.py"), ("unnamed", "test_lab.py")] {
+        desk.write(&format!("{problem}/{test}"), tests("", &loads));
+        for file in ["stack.py", "heap.py", "helpers.py", "stack_old.py", "solution2.py"] {
+            desk.write(&format!("{problem}/{file}"), "OK = True\n");
+        }
+        let result = desk
+            .write("stack.py", "OK = True\n")
+            .judge(&format!("run {problem} stack.py --json"))
+            .verdict("PA");
+        assert_eq!(verdicts(&result), ["Tests.test_0 AC", "Tests.test_1 RE", "Tests.test_2 AC"]);
+        assert_has(&result.to_string(), &["heap.py: warning"]);
+        for module in ["solution2", "stack_old"] {
+            desk.write("stack.py", format!("from {module} import OK\n"));
+            assert_eq!(
+                desk.judge(&format!("run {problem} stack.py --json")).verdict("PA")["score"],
+                1.0,
+                "{module}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_students_are_given_is_there_when_they_leave_it_out() {
+    let desk = Desk::with_system_python();
+    desk.write("stack.py", "import node\nOK = node.OK\n");
+    let conditions = ["stack.OK and node.OK", "open('data.txt').read() == 'teacher'"];
+    let sides = [
+        ("test_stack.py", "no starter"),
+        ("test_stack.py", "stack.py"),
+        ("test_lab.py", "solution/stack.py"),
+        ("test_lab.py", "problem.toml"),
+    ];
+    for (number, (test, sign)) in sides.into_iter().enumerate() {
+        let at = |name: &str| format!("p{number}/{name}");
+        let text = if sign == "problem.toml" { "build.required = ['stack.py']" } else { "import node" };
+        desk.write(&at(test), tests("import stack, node", &conditions)).write(&at(sign), text);
+        desk.write(&at("node.py"), "OK = True\n").write(&at("data.txt"), "teacher");
+        desk.judge(&format!("run p{number} stack.py --json")).verdict("AC");
+    }
+    desk.lay("own", "== stack.py: OK = True\n== node.py: OK = False\n== data.txt: student");
+    assert_eq!(
+        verdicts(&desk.judge("run p0 own --json").verdict("PA")),
+        ["Tests.test_0 WA", "Tests.test_1 AC"]
+    );
+    let result = desk.write("other.py", "OK = True\n").judge("run p3 other.py --json").verdict("CE");
+    assert_has(&result.to_string(), &["stack.py: error: this file is required"]);
+}
+
+#[test]
+fn a_students_files_are_moved_to_where_the_tests_look() {
+    let desk = Desk::with_system_python();
+    desk.write("flat/test_calc.py", tests("import calc", &["calc.OK"]));
+    desk.write("nested/tests/test_lab.py", tests("from src.calc import OK", &["OK"]));
+    let hand_ins = [
+        "== calc.py: OK = 1",
+        "== src/calc.py: from os import sep as OK",
+        "== README.md: Hello\n== Lab 3/final/src/calc.py: OK = 1\n== Lab 3/final/src/old/calc.py: OK = 0",
+        "== calc/calc.py: OK = 1\n== notes.txt: Hello",
+    ];
+    for (number, files) in hand_ins.into_iter().enumerate() {
+        desk.lay(&format!("s{number}"), files);
+        for problem in ["flat", "nested"] {
+            desk.judge(&format!("run {problem} s{number} --json")).verdict("AC");
+        }
+    }
+    desk.write("Calc (1).py", "OK = 1\n")
+        .reply(desk.command(&["run", "flat", "Calc (1).py", "--json"]), "")
+        .verdict("AC");
+}
+
+#[test]
+fn a_problem_of_inputs_can_have_the_teachers_flags_and_files() {
+    let problem = "
+        == problem.toml
+        title = 'Twice'
+        languages = ['c']
+        build = { flags = ['-Wall', '-Werror'], provided = ['main.c'], required = ['twice.c'] }
+        groups = [{ name = 'all' }]
+        == main.c
+        #include <stdio.h>
+        int twice(int);
+        int main(void) { int n; return scanf(\"%d\", &n) != 1 || printf(\"%d\\n\", twice(n)) < 0; }
+        == testdata/all/1.in: 4
+        == testdata/all/1.ans: 8";
+    let desk = Desk::new();
+    desk.lay("p", problem)
+        .lay("s", "== twice.c: int twice(int n) { return 2 * n; }\n== main.c: int main(void) {}");
+    desk.judge("run p s --json").verdict("AC");
+    let result = desk.edit("s/twice.c", "{ ", "{ int unused; ").judge("run p s --json").verdict("CE");
+    assert_has(&result.to_string(), &["-Werror=unused-variable"]);
+    desk.judge("run p s/main.c").prints(1, &["twice.c: error: this file is required"]);
+    desk.edit("p/problem.toml", "['main.c']", "['mian.c']")
+        .judge("run p s")
+        .error(2, &["problem.toml:3", "no file mian.c"]);
+}
+
+#[test]
+fn make_builds_a_folder_and_a_handed_in_binary_counts_for_nothing() {
+    let problem = "
+        == problem.toml
+        title = 'Hello'
+        build = { command = 'make', program = ['./hello'] }
+        groups = [{ name = 'all' }]
+        == Makefile: hello: hello.c
+        == testdata/all/1.in: 1
+        == testdata/all/1.ans: hello";
+    let desk = Desk::new();
+    desk.lay("p", problem).write("s/hello.c", "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n");
+    desk.write("s/hello", std::fs::read("/bin/true").unwrap()).write("s/Makefile", "all:\n\tfalse\n");
+    for tier in ["namespaces", "landlock"] {
+        desk.judge(&format!("run p s --json --isolation {tier}")).verdict("AC");
+    }
+    desk.edit("s/hello.c", ";", "").judge("run p s").prints(1, &["hello.c:2", "CE"]);
+}
