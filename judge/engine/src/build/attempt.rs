@@ -142,7 +142,7 @@ impl Attempt<'_> {
     /// Whether the compiler was told to write the file that `run` starts, and has not done so.
     fn lacks_program(self, workspace: &Workspace) -> bool {
         let language = self.toolchain.language;
-        let program = &language.run()[0];
+        let Some(program) = language.run().first() else { return false };
         let is_missing = |name: &str| workspace.out().join(name).symlink_metadata().is_err();
         language.compile().iter().any(|word| word.ends_with(program))
             && program.strip_prefix("{out}/").is_some_and(is_missing)
