@@ -32,6 +32,7 @@ mod sandbox;
 mod supervisor;
 #[allow(unsafe_code)]
 mod system;
+mod typing;
 
 pub use access::Access;
 pub use cancel::Cancel;
@@ -44,3 +45,5 @@ pub use job::{Ending, Job, Limit, Limits, Outcome};
 pub use runner::Runner;
 pub use sandbox::Sandbox;
 pub use system::names::keep_lookups_built_in;
+#[doc(hidden)]
+pub use typing::TypedRun;

@@ -39,6 +39,16 @@ pub(crate) struct BoundedRegex {
     pub(crate) most_bytes: usize,
 }
 
+impl Comparison {
+    /// The error says why `expected` is no regular expression, if it has to be one.
+    pub(crate) fn check_expected(self, expected: &[u8]) -> Result<(), String> {
+        if self.method == Method::Regex {
+            BoundedRegex::new(expected, self.ignores_case)?;
+        }
+        Ok(())
+    }
+}
+
 impl From<Method> for Comparison {
     fn from(method: Method) -> Self {
         Self { method, ignores_case: false, trims: false }

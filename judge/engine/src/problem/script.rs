@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::comparison::{BoundedRegex, Comparison, Method};
+use super::comparison::Comparison;
 use crate::config::LimitChanges;
 use crate::hash::{Key, Tree};
 
@@ -148,9 +148,7 @@ impl Script {
 impl OutputCheck {
     /// The error says why `expected` is no regular expression, if it has to be one.
     pub(crate) fn new(output: Output, comparison: Comparison, expected: Vec<u8>) -> Result<Self, String> {
-        if comparison.method == Method::Regex {
-            BoundedRegex::new(&expected, comparison.ignores_case)?;
-        }
+        comparison.check_expected(&expected)?;
         Ok(Self { output, comparison, expected })
     }
 }

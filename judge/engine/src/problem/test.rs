@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::assignment::Case;
+use super::comparison::Comparison;
 use super::program::ProgramId;
 use super::recipe::Recipe;
 use super::sources::{Constants, read_tree};
@@ -75,6 +76,8 @@ pub(crate) enum Check {
     ExitStatus,
     /// Standard output must match the answer.
     Matching(Matching),
+    /// Standard output must contain the answer, match it as a regular expression, or have its lines.
+    Comparison(Comparison),
     /// The built-in validator of this name must accept standard output.
     Puzzle(String, Arc<dyn Validator>),
     /// This program of the problem's must accept standard output.
@@ -208,6 +211,11 @@ impl TestSettings {
         let Self { scale, arguments, validator_arguments, .. } = self;
         let matching = self.matching().unwrap_or_default();
         key.add(format!("{scale:?} {matching:?} {arguments:?} {validator_arguments:?}"));
+        for check in &self.checks {
+            if let Check::Comparison(comparison) = check {
+                key.add(format!("{comparison:?}"));
+            }
+        }
         if let Some(files) = &self.files {
             key.add_tree(&read_tree(files, &Constants::default())?);
         }
@@ -226,7 +234,7 @@ impl Check {
     pub(crate) fn reads_output(&self) -> bool {
         match self {
             Self::ExitStatus => false,
-            Self::Matching(_) | Self::Puzzle(..) | Self::Program(_) => true,
+            Self::Matching(_) | Self::Comparison(_) | Self::Puzzle(..) | Self::Program(_) => true,
         }
     }
 }

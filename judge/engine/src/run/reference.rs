@@ -8,7 +8,7 @@ use super::execute::{OutputIs, execute};
 use crate::config::LimitChanges;
 use crate::error::{Error, Result};
 use crate::plugin::{Fault, Solver, Validation};
-use crate::problem::{Implementation, Role, TestData};
+use crate::problem::{Check, Implementation, Role, TestData};
 use crate::text::{self, Document};
 
 /// The reference's answer to one input.
@@ -86,6 +86,13 @@ pub(super) fn validate_answer(
     answer: &Document,
 ) -> Result<Option<Validation>> {
     let bytes = answer.bytes()?;
+    for check in &data.settings.checks {
+        if let Check::Comparison(comparison) = check {
+            comparison
+                .check_expected(&text::cleaned(bytes))
+                .map_err(|cause| Error::file(answer.name(), cause))?;
+        }
+    }
     if !context.problem.validation.answers_are_outputs || !context.problem.has_outputs() {
         return Ok(None);
     }

@@ -8,6 +8,7 @@ use std::fmt::Display;
 use judge_sandbox::Ending;
 
 use super::cache::ValidationCache;
+use super::comparison::compare_with_answer;
 use super::feedback::Decision;
 use super::matching;
 use super::program::ValidatorRun;
@@ -70,6 +71,10 @@ impl<'a> CheckRunner<'a> {
                 Check::Matching(rules) => {
                     Decision::Final(compare(*rules, data.answer, &answer, observed.stdout)?)
                 }
+                Check::Comparison(comparison) => {
+                    let answer = data.answer.ok_or_else(no_answer)?;
+                    Decision::Final(compare_with_answer(*comparison, answer, observed.stdout)?)
+                }
                 Check::Puzzle(_, puzzle) => {
                     let validation = puzzle.validate(data.input, answer.as_deref(), observed.stdout);
                     Decision::Final(validation.map_err(|fault| fault.about(culprit))?)
@@ -107,6 +112,10 @@ impl<'a> CheckRunner<'a> {
     }
 }
 
+fn no_answer() -> Error {
+    Error::Failed("there is no answer to compare with".into())
+}
+
 /// A byte-order mark or CRLF in the answer may come from an editor, or be just what the problem asks for. So the
 /// output may match the answer either as it is `stored` or `cleaned` of those.
 fn compare(
@@ -116,7 +125,7 @@ fn compare(
     output: &[u8],
 ) -> Result<Validation> {
     let (Some(stored), Some(cleaned)) = (stored, cleaned) else {
-        return Err(Error::Failed("there is no answer to compare with".into()));
+        return Err(no_answer());
     };
     let as_stored = matches!(cleaned, Cow::Owned(_)).then(|| matching::compare(rules, stored, output));
     Ok(as_stored.filter(|found| found.accepted).unwrap_or_else(|| matching::compare(rules, cleaned, output)))

@@ -5,6 +5,7 @@
 
 mod cache;
 mod checks;
+mod comparison;
 mod feedback;
 mod grader;
 mod input;
@@ -14,6 +15,7 @@ mod program;
 
 pub(crate) use self::cache::ValidationCache;
 pub(crate) use self::checks::{CheckRunner, Observed};
+pub(crate) use self::comparison::compare_by;
 pub(crate) use self::feedback::Decision;
 pub(crate) use self::grader::run_grader;
 pub(crate) use self::input::{run_input_validator, validate_input};

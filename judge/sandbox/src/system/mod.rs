@@ -44,6 +44,13 @@ fn checked(result: c_long) -> rustix::io::Result<c_long> {
     if result < 0 { Err(last_error()) } else { Ok(result) }
 }
 
+/// Makes a pipe hold one page, which is the least that the kernel allows.
+pub(crate) fn shrink_pipe(pipe: BorrowedFd) -> io::Result<()> {
+    // SAFETY: the call takes only numbers.
+    checked(unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1) }.into())?;
+    Ok(())
+}
+
 /// Closes the descriptors past the standard three, and blocks all signals with their default actions restored.
 /// So a helper passes nothing of its caller's on, and ends only when its socket closes. Call it first.
 pub(crate) fn reset_inherited_state() {

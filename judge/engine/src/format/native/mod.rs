@@ -15,12 +15,12 @@ use crate::error::{self, Error, Result};
 use crate::location::Location;
 use crate::plugin::Builtins;
 use crate::problem::{
-    Aggregation, Check, Group, Harness, Implementation, Listing, MOST_TESTS, Matching, Origin, Problem,
-    Program, ProgramId, Protocol, Role, Scale, Scoring,
+    Aggregation, Check, Comparison, Group, Harness, Implementation, Listing, MOST_TESTS, Matching, Method,
+    Origin, Problem, Program, ProgramId, Protocol, Role, Scale, Scoring,
 };
 
 pub(super) const MANIFEST: &str = "problem.toml";
-const COMPARISONS: [&str; 3] = ["exact", "tokens", "float"];
+const COMPARISONS: [&str; 6] = ["exact", "tokens", "float", "contains", "regex", "lines"];
 const TOLERANCES: [&str; 3] = ["tolerance", "absolute_tolerance", "relative_tolerance"];
 
 struct Loader<'a> {
@@ -192,8 +192,16 @@ impl Loader<'_> {
                 Check::Program(_) => {
                     value(&table.get_ref().needs_answer).unwrap_or(self.problem.has_reference())
                 }
-                _ => matches!(check, Check::Matching(_)),
+                _ => matches!(check, Check::Matching(_) | Check::Comparison(_)),
             };
+            if let Check::Comparison(Comparison { method: Method::Regex, .. }) = check {
+                if let Some(reference) = &manifest.reference {
+                    let cause =
+                        "with `regex`, the answers are regular expressions, which no reference can make";
+                    return Err(self.text.error(reference, cause));
+                }
+                self.problem.validation.answers_are_outputs = false;
+            }
             self.problem.tests.usual.check_output_by([check]);
         }
         if let Some(passes) = &manifest.passes {
@@ -234,7 +242,15 @@ impl Loader<'_> {
             return Err(self.text.error(builtin, "`float` needs a `tolerance`, such as 1e-6"));
         }
         let ignores_case = value(&keys.ignore_case).unwrap_or(false);
-        Ok(Check::Matching(Matching { ignores_case, keeps_spaces: name == "exact", absolute, relative }))
+        let searching = |method: Method| Check::Comparison(Comparison { ignores_case, ..method.into() });
+        Ok(match name {
+            "contains" => searching(Method::Contains),
+            "regex" => searching(Method::Regex),
+            "lines" => searching(Method::Lines),
+            _ => {
+                Check::Matching(Matching { ignores_case, keeps_spaces: name == "exact", absolute, relative })
+            }
+        })
     }
 
     fn implementation<T: ?Sized>(

@@ -1,6 +1,8 @@
-//! The built-in comparison of an output with the answer: exactly, by tokens, or with a tolerance.
+//! The built-in comparisons of an output with the answer. This file has those that read both from start to end:
+//! exactly, by tokens, or with a tolerance.
 
 mod decimal;
+pub(super) mod search;
 mod visible;
 
 use std::ops::Range;
