@@ -14,16 +14,21 @@ use super::workspace::{Workspace, link, write_tree};
 use crate::config::Pattern;
 use crate::error::{Error, Result};
 use crate::location::Location;
+use crate::paths::stem;
 use crate::problem::{Constants, read_tree};
 use crate::scoring::Measurements;
 use crate::submission::Layout;
 use crate::text::{DATA_LIMIT, shorten};
 
 /// This much is kept of each end of standard error, because Java puts an exception first and Python last.
-const STDERR_BYTES: usize = 1024;
+pub(crate) const STDERR_BYTES: usize = 1024;
+/// The name of the copy of its files within a [`WorkFolder`].
+const WORK: &str = "work";
 
 pub(crate) struct Executable {
     command: Vec<OsString>,
+    /// Its command as a student would type it, without the judge's own paths and options.
+    pub(crate) shown_command: Vec<String>,
     environment: Vec<(OsString, OsString)>,
     out_of_memory: Option<Pattern>,
     layout: Layout,
@@ -68,6 +73,15 @@ impl Executable {
         access.readable.extend([workspace.sources(), workspace.out()]);
         Self {
             command: toolchain.command(language.run(), &attempt.values(&workspace)),
+            shown_command: match language.run().first() {
+                Some(_) if !toolchain.has_runtime() => {
+                    vec![format!("./{}", stem(&layout.own_entry))]
+                }
+                Some(runtime) if language.has_java_classes() => {
+                    vec![runtime.clone(), layout.steps.class.clone()]
+                }
+                runtime => runtime.into_iter().chain([&layout.own_entry]).cloned().collect(),
+            },
             environment: attempt.environment(&workspace),
             out_of_memory: toolchain.source_language.out_of_memory.clone(),
             layout: layout.clone(),
@@ -94,6 +108,7 @@ impl Executable {
 
     /// Gives a built folder the command that starts its program. A relative path starts at the top of the folder.
     pub(crate) fn started_by(mut self, command: &[String]) -> Self {
+        self.shown_command = command.to_vec();
         self.command = match command {
             [program, arguments @ ..] if program.contains('/') => {
                 let program = self.workspace.sources().join(program).into();
@@ -107,12 +122,37 @@ impl Executable {
     /// Makes a copy of its files in which commands can run.
     pub(crate) fn work_folder(&self) -> Result<WorkFolder> {
         let exchange = self.exchange(None)?;
-        let path = exchange.open().join("work");
-        fs::create_dir(&path)
-            .and_then(|()| copy_build(&self.workspace.sources(), &path))
+        let root = exchange.open();
+        let copy = root.join(WORK);
+        fs::create_dir(&copy)
+            .and_then(|()| copy_build(&self.workspace.sources(), &copy))
             .map_err(Error::temporary)?;
-        let environment = self.environment.clone();
-        Ok(WorkFolder { sandbox: exchange.sandbox, environment, path, _parent: exchange.folder })
+        Ok(WorkFolder {
+            sandbox: exchange.sandbox,
+            environment: self.environment.clone(),
+            root,
+            start: format!("{WORK}/{}", self.layout.steps.working_folder).trim_end_matches('/').to_owned(),
+            _parent: exchange.folder,
+        })
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The command that starts it.
+    pub(crate) fn words(&self) -> Vec<String> {
+        self.command.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+
+    /// Removes the temporary paths from a message, so that it names the program and its files as the student does.
+    pub(crate) fn without_own_path(&self, message: &str) -> String {
+        match (&self.command[..], &self.shown_command[..]) {
+            ([path], [shown]) => {
+                self.workspace.without_own_path(&message.replace(&*path.to_string_lossy(), shown))
+            }
+            _ => self.workspace.without_own_path(message),
+        }
     }
 
     /// Reads a file that the build has made, by its path from the top of the sources.

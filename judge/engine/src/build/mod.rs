@@ -12,6 +12,7 @@ mod compiler;
 mod compiler_cache;
 mod executable;
 mod header;
+mod instrument;
 mod messages;
 mod programs;
 mod runnable;
@@ -21,9 +22,8 @@ mod workspace;
 
 pub(crate) use self::cache::Cache;
 pub(crate) use self::compiler::Compiler;
-pub(crate) use self::executable::{Command, Exchange, Executable};
+pub(crate) use self::executable::{Command, Exchange, Executable, STDERR_BYTES};
 pub(crate) use self::programs::{BuiltProgram, Programs};
-pub(crate) use self::runnable::Runnable;
+pub(crate) use self::runnable::{Runnable, TestBuild};
 pub(crate) use self::toolchain::{Toolchain, ToolchainError};
-#[allow(unused_imports)]
 pub(crate) use self::work_folder::{FileContents, WorkFolder};

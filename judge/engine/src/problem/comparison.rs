@@ -2,6 +2,8 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
+use crate::text;
+
 /// A search takes time in proportion to the size of the compiled pattern times that of the text. This limit on their
 /// product, both in bytes, keeps the worst search to a few seconds.
 const MOST_SEARCH_WORK: usize = 1 << 32;
@@ -46,6 +48,18 @@ impl Comparison {
             BoundedRegex::new(expected, self.ignores_case)?;
         }
         Ok(())
+    }
+}
+
+impl Method {
+    /// What a file with these contents expects. The line end that closes it is no part of what is searched for.
+    pub(crate) fn expected_in(self, contents: Vec<u8>) -> Vec<u8> {
+        if !matches!(self, Self::Contains | Self::Regex) {
+            return contents;
+        }
+        let mut expected = text::clean(contents);
+        expected.pop_if(|last| *last == b'\n');
+        expected
     }
 }
 

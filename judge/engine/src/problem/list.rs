@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
+use super::script::Step;
 use super::suite::{Aggregation, Group, SuiteBuilder};
 use super::test::{Source, Test, TestSettings};
 use crate::error::{Error, Result};
@@ -33,6 +34,13 @@ pub(crate) struct ListedTest {
 }
 
 impl ListedTest {
+    /// A command-line test that has yet to get its name and its group.
+    pub(crate) fn of_step(step: Step) -> Self {
+        let settings =
+            TestSettings { action: Action::Script(step), checks: Vec::new(), ..TestSettings::default() };
+        Self { settings, ..Self::default() }
+    }
+
     /// A pattern may match its name, `GROUP/NAME`, or a unit test's file or any end of its name after a dot.
     fn matches(&self, pattern: &str) -> bool {
         let whole = format!("{}/{}", self.group, self.name);
@@ -72,7 +80,27 @@ impl TestList {
             }
             add_group(suite, group, &members[name]);
         }
-        Ok(())
+        refuse_visible_after_hidden(&suite.tests)
+    }
+}
+
+/// A visible test could show a student the files that a hidden one has left in their folder.
+fn refuse_visible_after_hidden(tests: &[Test]) -> Result<()> {
+    let steps = |hidden: bool| {
+        tests.iter().filter(move |test| test.hidden == hidden).filter_map(|test| {
+            match &test.settings.action {
+                Action::Script(step) => Some(step),
+                _ => None,
+            }
+        })
+    };
+    let hidden: BTreeSet<_> = steps(true).map(|step| (Arc::as_ptr(&step.sequence), step.index + 1)).collect();
+    match steps(false).find(|step| hidden.contains(&(Arc::as_ptr(&step.sequence), step.index))) {
+        Some(step) => {
+            let cause = "this test runs in the folder that a hidden test has left, so it must be hidden too";
+            Err(Error::file(&step.script().place, cause))
+        }
+        None => Ok(()),
     }
 }
 

@@ -2,7 +2,6 @@
 //! format's loader sets it.
 
 mod assignment;
-#[allow(dead_code)]
 mod comparison;
 mod example;
 mod list;
@@ -11,14 +10,12 @@ mod plan;
 mod program;
 mod recipe;
 mod rules;
-#[allow(dead_code)]
 mod script;
 mod sources;
 mod suite;
 mod test;
 
 pub(crate) use self::assignment::{Assignment, Case, FrameworkName, UnitTests};
-#[allow(unused_imports)]
 pub(crate) use self::comparison::{BoundedRegex, Comparison, Method};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
 pub(crate) use self::list::ListedTest;
@@ -27,7 +24,6 @@ pub(crate) use self::plan::{Listing, inputs_in};
 pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Role};
 pub(crate) use self::recipe::{GeneratorCall, Origin, Recipe};
 pub(crate) use self::rules::{Harness, SelfTest, Timing, ValidationRules};
-#[allow(unused_imports)]
 pub(crate) use self::script::{
     Input, Invocation, MemoryCheck, Output, OutputCheck, Script, ShellLine, Status, Step, Turn,
 };

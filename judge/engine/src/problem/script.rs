@@ -10,6 +10,8 @@ use crate::hash::{Key, Tree};
 /// What one command-line test does, in the order of these fields.
 #[derive(Clone, Default)]
 pub(crate) struct Script {
+    /// The file and line that describe it, for errors.
+    pub(crate) place: String,
     /// The programs that must be installed. The first word of a shell line need not be listed.
     pub(crate) needs: Vec<String>,
     /// These are written into the working folder, and replace any files of the same names.
@@ -129,6 +131,13 @@ impl Step {
     }
 }
 
+impl Sequence {
+    /// A hash of all its scripts.
+    pub(crate) fn hash(&self) -> String {
+        self.hashes.last().cloned().unwrap_or_default()
+    }
+}
+
 impl Script {
     fn add_to<'k>(&self, key: &'k mut Key) -> &'k mut Key {
         let Self { needs, files, variables, before, command, input, .. } = self;
@@ -155,6 +164,34 @@ impl OutputCheck {
 
 impl Invocation {
     pub(crate) const PROGRAM: &str = "{program}";
+
+    /// Replaces [`Self::PROGRAM`] in a shell line. The shell's own `${program}` stays as it is.
+    pub(crate) fn with_program(line: &str, program: &str) -> String {
+        let variable = format!("${}", Self::PROGRAM);
+        Vec::from_iter(line.split(&variable).map(|part| part.replace(Self::PROGRAM, program))).join(&variable)
+    }
+
+    pub(crate) fn names_program(line: &str) -> bool {
+        Self::with_program(line, "") != line
+    }
+
+    /// Whether it starts the program that the judge has built.
+    pub(crate) fn runs_program(&self) -> bool {
+        match self {
+            Self::Program(_) => true,
+            Self::Shell(line) => Self::names_program(line),
+        }
+    }
+}
+
+impl Status {
+    pub(crate) fn allows(self, status: i32) -> bool {
+        match self {
+            Self::Is(expected) => status == expected,
+            Self::NotZero => status != 0,
+            Self::Any => true,
+        }
+    }
 }
 
 impl Default for Invocation {
@@ -172,6 +209,16 @@ impl Default for Input {
 impl Default for Status {
     fn default() -> Self {
         Self::Is(0)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Is(status) => status.fmt(f),
+            Self::NotZero => f.write_str("another"),
+            Self::Any => f.write_str("any"),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use super::assignment::Case;
 use super::comparison::Comparison;
 use super::program::ProgramId;
 use super::recipe::Recipe;
+use super::script::Step;
 use super::sources::{Constants, read_tree};
 use crate::error::{Error, Result};
 use crate::hash::Key;
@@ -67,6 +68,8 @@ pub(crate) enum Action {
     Program,
     /// It runs one of the teacher's unit tests.
     Unit(Arc<Case>),
+    /// It runs the commands of a command-line test, whose script also has its input and its checks.
+    Script(Step),
 }
 
 /// A condition on one part of a run's outcome. The `validator` layer applies it.
@@ -224,6 +227,7 @@ impl TestSettings {
         }
         match &self.action {
             Action::Program => {}
+            Action::Script(step) => drop(key.add(step.hash())),
             Action::Unit(case) => drop(key.add(&case.id)),
         }
         Ok(())

@@ -6,6 +6,7 @@ use super::context::Context;
 use super::discover::selected_tests;
 use super::folder::{self, Batches};
 use super::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
+use super::script::Sequences;
 use super::test_runner::TestRunner;
 use crate::build::{Compiler, Runnable};
 use crate::config::Language;
@@ -23,6 +24,7 @@ pub(crate) struct Compiled<'a> {
     /// This is `None` if it does not compile.
     pub(crate) program: Option<Runnable<'a>>,
     batches: Batches,
+    sequences: Sequences,
 }
 
 /// How well a candidate has done. The fields are compared in order, and greater is better.
@@ -52,7 +54,8 @@ impl Compiled<'_> {
     pub(crate) fn runner<'r, 'c>(&'r self, context: &'r Context<'c>) -> Option<TestRunner<'r, 'c>> {
         let limits = context.limits(Some(self.language));
         let program = self.program.as_ref()?;
-        Some(TestRunner { context, program, batches: &self.batches, limits, retries_near_misses: true })
+        let Self { batches, sequences, .. } = self;
+        Some(TestRunner { context, program, batches, sequences, limits, retries_near_misses: true })
     }
 }
 
@@ -97,7 +100,13 @@ fn lacking_files<'a>(submission: &Submission<'a>) -> Compiled<'a> {
         log: submission.missing.iter().map(line).collect(),
         ..Compilation::default()
     };
-    Compiled { language, compilation, program: None, batches: Batches::default() }
+    Compiled {
+        language,
+        compilation,
+        program: None,
+        batches: Batches::default(),
+        sequences: Sequences::default(),
+    }
 }
 
 /// Compiles one of the problem's examples. The inner error says why it cannot be judged on this machine.
@@ -223,7 +232,7 @@ impl<'a> Choice<'a, '_> {
         };
         let folder = self.context.programs.submission_folder();
         let program = executable.map(|executable| Runnable::new(compiler, executable.starting_in(folder)));
-        Ok(Compiled { language, compilation, program, batches })
+        Ok(Compiled { language, compilation, program, batches, sequences: Sequences::default() })
     }
 
     fn compiler(&self, language: &Language) -> Result<Compiler<'a>> {

@@ -3,7 +3,7 @@
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use judge_sandbox::{Ending, Limit, Outcome};
+use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 /// Every run holds this lock for reading. A repeated run holds it for writing, so that it has the machine to itself.
 static CORES: RwLock<()> = RwLock::new(());
@@ -18,6 +18,12 @@ pub(super) fn shared<T>(run: impl FnOnce() -> T) -> T {
 pub(super) fn alone<T>(run: impl FnOnce() -> T) -> T {
     let _alone = CORES.write().unwrap_or_else(PoisonError::into_inner);
     run()
+}
+
+/// The limits of a first attempt. It may go on a little past its time, to show that it misses the limit only narrowly.
+pub(super) fn lenient(mut limits: Limits) -> Limits {
+    limits.cpu += (limits.cpu / 5).max(Duration::from_millis(20));
+    limits
 }
 
 /// Whether other work on the machine may have caused the failure.

@@ -21,6 +21,7 @@ mod open_problem;
 mod prepared_problem;
 mod prepared_suite;
 mod reference;
+mod script;
 mod steps;
 mod test_runner;
 mod time_limit;

@@ -1,7 +1,5 @@
 //! Runs one test and gives it its verdict. A run that a busy machine may have spoilt is repeated.
 
-use std::time::Duration;
-
 use judge_sandbox::{Ending, InteractionEnd, Limit, Limits, Outcome};
 
 use super::context::Context;
@@ -9,6 +7,7 @@ use super::cores;
 use super::execute::{Execution, OutputIs, execute};
 use super::folder::Batches;
 use super::prepared_suite::{Part, PreparedTest};
+use super::script::{ScriptRunner, Sequences};
 use crate::build::Runnable;
 use crate::error::{Error, Result};
 use crate::plugin::Validation;
@@ -25,6 +24,7 @@ pub(crate) struct TestRunner<'a, 'c> {
     pub(crate) context: &'a Context<'c>,
     pub(crate) program: &'a Runnable<'a>,
     pub(crate) batches: &'a Batches,
+    pub(crate) sequences: &'a Sequences,
     pub(crate) limits: Limits,
     /// Whether a run that misses the time limit narrowly is repeated.
     pub(crate) retries_near_misses: bool,
@@ -51,6 +51,12 @@ impl TestRunner<'_, '_> {
         }
         if let Action::Unit(case) = &test.settings.action {
             return self.batches.result(test, case, self.limits);
+        }
+        if let Action::Script(step) = &test.settings.action {
+            let Self { context, program, limits, retries_near_misses, .. } = *self;
+            let result = ScriptRunner { context, program, limits, retries_near_misses }
+                .result(step, self.sequences)?;
+            return Ok(TestResult { name: test.name.clone(), ..result });
         }
         let input = test.input()?;
         let answer = test.answer()?;
@@ -105,11 +111,7 @@ impl TestRunner<'_, '_> {
     fn execute_fairly(&self, data: TestData) -> Result<(Execution, u32)> {
         let run =
             |limits| execute(self.context, &self.program.executable, limits, data, OutputIs::ToBeChecked);
-        let mut lenient = self.limits;
-        if self.retries_near_misses {
-            // The run may go on a little past its limit, to show that it misses it only narrowly.
-            lenient.cpu += (self.limits.cpu / 5).max(Duration::from_millis(20));
-        }
+        let lenient = if self.retries_near_misses { cores::lenient(self.limits) } else { self.limits };
         let first = cores::shared(|| run(lenient))?;
         // The interactor's rejection stands, and the judge has then killed the submission itself.
         let is_rejected = first.interaction_end == Some(InteractionEnd::InteractorFirst)

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use judge_sandbox::Ending;
 
 use super::cache::ValidationCache;
-use super::comparison::compare_with_answer;
+use super::comparison::compare_by;
 use super::feedback::Decision;
 use super::matching;
 use super::program::ValidatorRun;
@@ -72,8 +72,8 @@ impl<'a> CheckRunner<'a> {
                     Decision::Final(compare(*rules, data.answer, &answer, observed.stdout)?)
                 }
                 Check::Comparison(comparison) => {
-                    let answer = data.answer.ok_or_else(no_answer)?;
-                    Decision::Final(compare_with_answer(*comparison, answer, observed.stdout)?)
+                    let expected = comparison.method.expected_in(data.answer.ok_or_else(no_answer)?.to_vec());
+                    Decision::Final(compare_by(*comparison, &expected, observed.stdout)?)
                 }
                 Check::Puzzle(_, puzzle) => {
                     let validation = puzzle.validate(data.input, answer.as_deref(), observed.stdout);

@@ -20,16 +20,6 @@ pub(crate) fn compare_by(comparison: Comparison, expected: &[u8], output: &[u8])
     compare_once(comparison, &cleaned, output)
 }
 
-/// The line end that closes an answer file is no part of the text or the regular expression that is searched for.
-pub(super) fn compare_with_answer(
-    comparison: Comparison,
-    answer: &[u8],
-    output: &[u8],
-) -> Result<Validation> {
-    let answer = text::cleaned(answer);
-    compare_once(comparison, answer.strip_suffix(b"\n").unwrap_or(&answer), output)
-}
-
 fn compare_once(comparison: Comparison, expected: &[u8], output: &[u8]) -> Result<Validation> {
     let Comparison { method, ignores_case, trims } = comparison;
     let expected =

@@ -6,6 +6,7 @@
 mod cache;
 mod checks;
 mod comparison;
+mod dialogue;
 mod feedback;
 mod grader;
 mod input;
@@ -16,6 +17,7 @@ mod program;
 pub(crate) use self::cache::ValidationCache;
 pub(crate) use self::checks::{CheckRunner, Observed};
 pub(crate) use self::comparison::compare_by;
+pub(crate) use self::dialogue::Dialogue;
 pub(crate) use self::feedback::Decision;
 pub(crate) use self::grader::run_grader;
 pub(crate) use self::input::{run_input_validator, validate_input};

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::manifest::Manifest;
+use super::tests::CommandTests;
 use crate::config::Text;
 use crate::error::Result;
 use crate::format::teacher_files::{self, Rules};
@@ -15,8 +16,8 @@ use crate::problem::{FrameworkName, Problem, matches};
 #[serde(deny_unknown_fields)]
 pub(super) struct BuildTable {
     flags: Option<Spanned<Vec<String>>>,
-    command: Option<String>,
-    program: Option<Spanned<Vec<String>>>,
+    pub(super) command: Option<String>,
+    pub(super) program: Option<Spanned<Vec<String>>>,
     #[serde(default)]
     provided: Vec<Spanned<String>>,
     #[serde(default)]
@@ -33,9 +34,15 @@ pub(super) struct UnitTestsTable {
 }
 
 /// Gives the problem its unit tests, the teacher's files and the teacher's build.
-pub(super) fn read(problem: &mut Problem, manifest: &Manifest, text: &Text) -> Result<()> {
+pub(super) fn read(
+    problem: &mut Problem,
+    manifest: &Manifest,
+    commands: &CommandTests,
+    text: &Text,
+) -> Result<()> {
     let build = &manifest.build;
-    let rules = rules(manifest, text)?;
+    let mut rules = rules(manifest, text)?;
+    rules.private.extend(commands.private_globs(&rules.provided));
     let choices = manifest.unit_tests.as_ref().map(Spanned::get_ref).map_or_else(Choices::default, |table| {
         Choices { framework: table.framework, files: table.files.clone(), runs_skipped: table.run_skipped }
     });

@@ -6,6 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::assignment::{BuildTable, UnitTestsTable};
+use super::test_table::TestTable;
+use super::tests::Building;
 use crate::config::{Format, LimitChanges, Pattern};
 use crate::problem::{Aggregation, GeneratorCall, Origin, Protocol, Recipe, Scoring};
 use crate::units::Seeds;
@@ -43,16 +45,24 @@ pub(super) struct Manifest {
     #[serde(default)]
     pub(super) build: BuildTable,
     pub(super) unit_tests: Option<Spanned<UnitTestsTable>>,
+    #[serde(default)]
+    pub(super) tests: Vec<Spanned<TestTable>>,
     pub(super) groups: Option<Spanned<Vec<GroupTable>>>,
 }
 
 impl Manifest {
-    /// Whether unit tests are looked for. A problem with groups of inputs has them only if it says so.
+    /// Whether unit tests are looked for. A problem with other tests has them only if it says so.
     pub(super) fn may_have_unit_tests(&self) -> bool {
         let has_patterns = |groups: &Spanned<Vec<GroupTable>>| {
             groups.get_ref().iter().any(|group| !group.patterns.is_empty())
         };
-        self.unit_tests.is_some() || self.groups.as_ref().is_none_or(has_patterns)
+        self.unit_tests.is_some() || (self.tests.is_empty() && self.groups.as_ref().is_none_or(has_patterns))
+    }
+
+    pub(super) fn building(&self) -> Building {
+        let has_command = self.build.command.is_some();
+        let is_folder = has_command || self.unit_tests.is_some();
+        Building { has_command, has_program: self.build.program.is_some() || !is_folder }
     }
 
     /// The paths of the problem's own programs.

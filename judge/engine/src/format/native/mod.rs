@@ -1,7 +1,11 @@
 //! Loads a problem from its `problem.toml`. Every error names the line that is at fault.
 
+mod alternatives;
 mod assignment;
 mod manifest;
+mod names;
+mod test_table;
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,6 +13,7 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use self::manifest::{GroupTable, Manifest, Objective, ProgramTable};
+pub(super) use self::names::check_name;
 use super::examples;
 use crate::config::{SETTINGS_LIMIT, Text};
 use crate::error::{self, Error, Result};
@@ -38,7 +43,9 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
     loader.read_submission_rules(&manifest)?;
     loader.read_data_programs(&manifest)?;
     loader.read_validators(&manifest)?;
-    assignment::read(&mut loader.problem, &manifest, &text)?;
+    let commands = tests::read(&manifest.tests, &text, &loader.problem.folder, manifest.building())?;
+    assignment::read(&mut loader.problem, &manifest, &commands, &text)?;
+    loader.problem.tests.listed.tests.extend(commands.tests);
     let listed = &loader.problem.tests.listed;
     let has_listed_tests = listed.awaits_discovery || !listed.tests.is_empty();
     match &manifest.groups {
@@ -376,13 +383,4 @@ impl Loader<'_> {
 
 fn value<T: Clone>(key: &Option<Spanned<T>>) -> Option<T> {
     key.as_ref().map(|key| key.get_ref().clone())
-}
-
-/// Names become paths, so they must not lead out of their folder.
-pub(super) fn check_name(kind: &str, name: &str) -> Result<(), String> {
-    let is_plain = |character: char| character.is_alphanumeric() || "-_.".contains(character);
-    if name.is_empty() || name.starts_with('.') || !name.chars().all(is_plain) {
-        return Err(format!("the {kind} name {name:?} must be letters, digits, `-`, `_` and inner dots"));
-    }
-    Ok(())
 }

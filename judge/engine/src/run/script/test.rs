@@ -1,0 +1,337 @@
+//! Takes one script through its working folder, and gives it its verdict.
+
+use judge_sandbox::{Ending, Limit, Limits, Outcome};
+
+use super::memory_check::{self, Finding, VALGRIND, ValgrindLog};
+use super::shell;
+use crate::build::{FileContents, Runnable, STDERR_BYTES, TestBuild, WorkFolder};
+use crate::error::Result;
+use crate::plugin::Validation;
+use crate::problem::{Input, Invocation, MemoryCheck, Output, OutputCheck, Script, ShellLine, Status, Turn};
+use crate::results::{Excerpt, TestResult, Verdict};
+use crate::run::context::Context;
+use crate::run::cores;
+use crate::scoring::{Measurements, failure, is_crash};
+use crate::text::shorten;
+use crate::units::show_size;
+use crate::validator::{Dialogue, compare_by};
+
+/// The terminal shows this much of each end of a command's output.
+const SHOWN_BYTES: usize = 4096;
+/// A shell adds this to the number of the signal that has ended a command, and makes that its status.
+const SIGNAL_STATUS: i32 = 128;
+
+/// What all of a submission's scripts share.
+#[derive(Clone, Copy)]
+pub(crate) struct ScriptRunner<'a, 'c> {
+    pub(crate) context: &'a Context<'c>,
+    pub(crate) program: &'a Runnable<'a>,
+    /// The limits of a test that has none of its own.
+    pub(crate) limits: Limits,
+    pub(crate) retries_near_misses: bool,
+}
+
+pub(super) struct ScriptRun<'a, 'c> {
+    runner: ScriptRunner<'a, 'c>,
+    script: &'a Script,
+    build: TestBuild<'a>,
+    folder: &'a WorkFolder,
+    /// What a terminal would have shown so far.
+    terminal: String,
+    /// Whether other work on the machine may have made one of the commands fail.
+    pub(super) is_doubtful: bool,
+}
+
+/// What the test's own command has done.
+struct Observation {
+    outcome: Outcome,
+    /// In a dialogue, this is how much it had printed each time that it asked for a line.
+    requests: Vec<usize>,
+    finding: Option<Finding>,
+}
+
+impl<'a, 'c> ScriptRun<'a, 'c> {
+    pub(super) fn new(
+        runner: ScriptRunner<'a, 'c>,
+        script: &'a Script,
+        build: TestBuild<'a>,
+        folder: &'a WorkFolder,
+    ) -> Self {
+        Self { runner, script, build, folder, terminal: String::new(), is_doubtful: false }
+    }
+
+    /// Runs the script. The result has no name.
+    pub(super) fn result(&mut self) -> Result<TestResult> {
+        let script = self.script;
+        let tools = if self.build.check == Some(MemoryCheck::Valgrind) { &[VALGRIND][..] } else { &[] };
+        shell::find_programs(self.folder, script, tools, self.generous_limits()?)?;
+        self.folder.write(&script.files)?;
+        let mut result = match self.run_lines(&script.before, "before", Verdict::RunTimeError)? {
+            Some(failed) => failed,
+            None => self.run_command()?,
+        };
+        // What comes after a failure has no part in it, so it is not shown.
+        let terminal_so_far = self.terminal.len();
+        let failed_after = self.run_lines(&script.after, "after", Verdict::WrongAnswer)?;
+        match failed_after {
+            Some(TestResult { verdict, validation, stderr, .. }) if result.verdict == Verdict::Accepted => {
+                result = TestResult { verdict, validation, stderr, ..result };
+            }
+            _ => self.terminal.truncate(terminal_so_far),
+        }
+        let is_shown = result.verdict != Verdict::Accepted || self.runner.context.options.keep_data;
+        let terminal = is_shown.then(|| Excerpt::of(self.terminal.as_bytes()));
+        Ok(TestResult { terminal, attempts: 1, ..result })
+    }
+
+    /// Runs the lines that come at this `time`. If one fails that must not, the test fails, by default with `verdict`.
+    fn run_lines(&mut self, lines: &[ShellLine], time: &str, verdict: Verdict) -> Result<Option<TestResult>> {
+        let limits = self.generous_limits()?;
+        for ShellLine { text, must_succeed } in lines {
+            let command =
+                shell::command(self.script, &[], &Invocation::with_program(text, &self.program()?))?;
+            let outcome = self.folder.run(&command, &[], &[], limits)?;
+            self.is_doubtful |= cores::is_doubtful(&outcome, limits.cpu);
+            self.show(&Invocation::with_program(text, &self.shown_program()?), &outcome.stdout);
+            let (verdict, cause) = match (outcome.ending, failure(&(&outcome).into(), &limits)) {
+                (_, None) => continue,
+                (ending, _) if !must_succeed && ending != Ending::Exceeded(Limit::Waiting) => continue,
+                (Ending::Exited(status), _) => (verdict, format!("exited with status {status}")),
+                (_, Some(failure)) => failure,
+            };
+            // The message does not quote the line, since a student sees that of a limit even in a hidden test.
+            let result = failed(verdict, format!("a command {time} the test {cause}"));
+            return Ok(Some(TestResult { stderr: self.stderr(&outcome), ..result }));
+        }
+        Ok(None)
+    }
+
+    fn run_command(&mut self) -> Result<TestResult> {
+        let limits = self.own_limits();
+        let allowed = if self.runner.retries_near_misses { cores::lenient(limits) } else { limits };
+        let Observation { outcome, requests, finding } = self.observe(allowed)?;
+        self.is_doubtful |= cores::is_doubtful(&outcome, limits.cpu);
+        let dialogue = Dialogue { turns: self.turns(), requests: &requests, stdout: &outcome.stdout };
+        self.show(&self.shown_command()?, &dialogue.shown());
+
+        let mut result = match (finding, self.failure(&outcome, dialogue, limits)?) {
+            (Some(Finding { message, report }), _) => {
+                let mut result = failed(Verdict::RunTimeError, self.without_own_paths(&message));
+                result.validation.explanation = Some(self.without_own_paths(&report));
+                result
+            }
+            (None, Some(result)) => result,
+            (None, None) => self.apply_checks(dialogue.rest(), &outcome.stderr, limits)?,
+        };
+        if result.verdict != Verdict::Accepted {
+            result.stderr = self.stderr(&outcome);
+        }
+        if let Input::Bytes(input) = &self.script.input {
+            result.input = self.kept(input).filter(|_| !input.is_empty());
+        }
+        Ok(TestResult { cpu: outcome.cpu, wall: outcome.wall, memory: outcome.memory, ..result })
+    }
+
+    fn observe(&self, limits: Limits) -> Result<Observation> {
+        let has_valgrind = self.build.check == Some(MemoryCheck::Valgrind);
+        let log = has_valgrind.then(|| ValgrindLog::new(self.folder)).transpose()?;
+        let line = match &log {
+            Some(log) => log.prelude.clone() + &self.line(&self.program()?, memory_check::under_valgrind)?,
+            None => self.line(&self.program()?, str::to_owned)?,
+        };
+        let (mut outcome, requests) = match &self.script.input {
+            Input::Bytes(input) => {
+                (self.folder.run(&shell::command(self.script, &[], &line)?, &[], input, limits)?, Vec::new())
+            }
+            Input::Dialogue(turns) => {
+                let replies = Vec::from_iter(turns.iter().filter_map(|turn| turn.reply.as_deref()));
+                let command = shell::command(self.script, &shell::UNBUFFERED, &line)?;
+                let run = self.folder.run_typing(&command, &replies, limits)?;
+                (run.outcome, run.requests)
+            }
+        };
+        outcome.ending = self.meant_ending(outcome.ending);
+        let finding = match log {
+            Some(log) => log.finding()?,
+            None if self.build.check.is_some() => memory_check::take_sanitizer_finding(&mut outcome.stderr),
+            None => None,
+        };
+        Ok(Observation { outcome, requests, finding })
+    }
+
+    /// A shell passes a crash on either as the signal or as a status, and a test may expect that status.
+    fn meant_ending(&self, ending: Ending) -> Ending {
+        let Script { command: Invocation::Shell(_), status: expected, .. } = *self.script else {
+            return ending;
+        };
+        let status = match ending {
+            Ending::Exited(status) => status,
+            Ending::Signalled(signal) => SIGNAL_STATUS + signal,
+            Ending::Exceeded(_) => return ending,
+        };
+        let signalled = Ending::Signalled(status - SIGNAL_STATUS);
+        if expected == Status::Is(status) {
+            Ending::Exited(status)
+        } else if is_crash(signalled) {
+            signalled
+        } else {
+            ending
+        }
+    }
+
+    /// The result of a command that has passed a limit, crashed, left the dialogue or given a wrong status.
+    fn failure(&self, outcome: &Outcome, dialogue: Dialogue, limits: Limits) -> Result<Option<TestResult>> {
+        let expected = self.script.status;
+        let measurements @ Measurements { ending, .. } = self.build.executable.measurements(outcome);
+        let usual = failure(&measurements, &limits);
+        let (verdict, message) = match (ending, usual, dialogue.fault()) {
+            (Ending::Exited(status), _, None)
+                if expected.allows(status) && !measurements.complained_of_memory =>
+            {
+                return Ok(None);
+            }
+            (Ending::Exited(_), Some(limit @ (Verdict::MemoryLimit, _)), _) => limit,
+            (Ending::Exited(_), _, Some(fault)) => (Verdict::WrongAnswer, fault),
+            (Ending::Exited(status), _, None) => {
+                let verdict =
+                    if expected == Status::Is(0) { Verdict::RunTimeError } else { Verdict::WrongAnswer };
+                (verdict, format!("exited with status {status}, where {expected} is expected"))
+            }
+            (_, usual, _) => {
+                return usual.map(|(verdict, cause)| self.blamed(outcome, verdict, cause)).transpose();
+            }
+        };
+        self.blamed(outcome, verdict, message).map(Some)
+    }
+
+    /// The result of a failure, unless the toolchain or valgrind is at fault.
+    fn blamed(&self, outcome: &Outcome, verdict: Verdict, message: String) -> Result<TestResult> {
+        if matches!(outcome.ending, Ending::Exited(1..) | Ending::Signalled(_)) {
+            self.runner.program.rule_out_toolchain(outcome)?;
+            if self.build.check == Some(MemoryCheck::Valgrind) {
+                memory_check::try_valgrind(self.folder, self.generous_limits()?)?;
+            }
+        }
+        let is_plain_crash = verdict == Verdict::RunTimeError && is_crash(outcome.ending);
+        Ok(TestResult { is_plain_crash: Some(is_plain_crash), ..failed(verdict, message) })
+    }
+
+    /// Applies the checks in order, until one fails.
+    fn apply_checks(&self, stdout: &[u8], stderr: &[u8], limits: Limits) -> Result<TestResult> {
+        for OutputCheck { output, comparison, expected } in &self.script.checks {
+            let contents;
+            let written = match output {
+                Output::Stdout => stdout,
+                Output::Stderr => stderr,
+                Output::File(path) => {
+                    contents = self.folder.read(path, limits.output)?;
+                    match &contents {
+                        FileContents::Bytes(bytes) => bytes,
+                        other => return Ok(unreadable(path, other, limits)),
+                    }
+                }
+            };
+            let mut validation = compare_by(*comparison, expected, written)?;
+            if !validation.accepted {
+                validation.message = format!("{output}: {}", validation.message);
+                let result = TestResult { validation, ..failed(Verdict::WrongAnswer, String::new()) };
+                return Ok(TestResult { output: self.kept(written), answer: self.kept(expected), ..result });
+            }
+        }
+        let validation = Validation::right("does what is expected");
+        Ok(TestResult { validation, ..TestResult::unrun("", Verdict::Accepted, String::new()) })
+    }
+
+    /// The line of the test's command, with this `program`. The part that a memory check watches goes through `watch`.
+    fn line(&self, program: &str, watch: fn(&str) -> String) -> Result<String> {
+        Ok(match &self.script.command {
+            Invocation::Program(arguments) => {
+                let arguments = shell::quoted(arguments.iter().map(String::as_str))?;
+                watch(format!("{program} {arguments}").trim_end())
+            }
+            Invocation::Shell(line) if Invocation::names_program(line) => {
+                Invocation::with_program(line, &watch(program))
+            }
+            Invocation::Shell(line) => watch(line),
+        })
+    }
+
+    /// The test's command as a student would type it.
+    fn shown_command(&self) -> Result<String> {
+        let watch: fn(&str) -> String = match self.build.check {
+            Some(MemoryCheck::Valgrind) => |command| format!("{VALGRIND} {command}"),
+            _ => str::to_owned,
+        };
+        let line = self.line(&self.shown_program()?, watch)?;
+        Ok(format!("{} {}", shell::assignments(self.script)?, line.trim()).trim_start().to_owned())
+    }
+
+    fn program(&self) -> Result<String> {
+        shell::quoted(self.build.executable.words().iter().map(String::as_str))
+    }
+
+    fn shown_program(&self) -> Result<String> {
+        shell::quoted(self.build.executable.shown_command.iter().map(String::as_str))
+    }
+
+    fn turns(&self) -> &'a [Turn] {
+        if let Input::Dialogue(turns) = &self.script.input { turns } else { &[] }
+    }
+
+    /// The limits of the test's command. Those that the user has asked for win over the test's.
+    fn own_limits(&self) -> Limits {
+        let usual = self.runner.limits;
+        let with_room =
+            |limits| if self.build.check.is_some() { memory_check::raised(limits) } else { limits };
+        let mut changes = self.script.limits;
+        changes.time = changes.time.filter(|_| self.runner.context.options.time_limit.is_none());
+        changes.memory = changes.memory.filter(|_| self.runner.context.options.memory_limit.is_none());
+        changes.applied_to(with_room(usual))
+    }
+
+    /// The limits of the other commands.
+    fn generous_limits(&self) -> Result<Limits> {
+        let own = self.own_limits();
+        let compiler = self.runner.context.programs.builder()?.compile_limits;
+        Ok(Limits::new(
+            own.cpu.max(compiler.cpu),
+            own.memory.max(compiler.memory),
+            own.output.max(compiler.output),
+        ))
+    }
+
+    /// Adds a command and what it printed to the terminal.
+    fn show(&mut self, command: &str, printed: &[u8]) {
+        let printed = self.without_own_paths(&shorten(printed, SHOWN_BYTES, SHOWN_BYTES));
+        let line_end = if self.terminal.is_empty() || self.terminal.ends_with('\n') { "" } else { "\n" };
+        self.terminal += &format!("{line_end}$ {}\n{printed}", command.trim());
+    }
+
+    fn stderr(&self, outcome: &Outcome) -> String {
+        self.without_own_paths(&shorten(&outcome.stderr, STDERR_BYTES, STDERR_BYTES))
+    }
+
+    fn without_own_paths(&self, text: &str) -> String {
+        self.folder.without_own_path(&self.build.executable.without_own_path(text))
+    }
+
+    fn kept(&self, data: &[u8]) -> Option<Excerpt> {
+        self.runner.context.options.keep_data.then(|| Excerpt::of(data))
+    }
+}
+
+fn failed(verdict: Verdict, message: String) -> TestResult {
+    TestResult { is_plain_crash: Some(false), ..TestResult::unrun("", verdict, message) }
+}
+
+/// The result of a test whose file at `path` cannot be compared.
+fn unreadable(path: &str, contents: &FileContents, limits: Limits) -> TestResult {
+    match contents {
+        FileContents::Missing => failed(Verdict::WrongAnswer, format!("{path}: it was not written")),
+        FileContents::TooLarge => {
+            let limit = show_size(limits.output);
+            failed(Verdict::OutputLimit, format!("left a file larger than the {limit} of output allowed"))
+        }
+        _ => failed(Verdict::WrongAnswer, format!("{path}: it is not a plain file that can be read")),
+    }
+}
