@@ -33,7 +33,7 @@ impl Global {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Tier {
     /// What confines the submission; with none, it has all your rights [default: the strongest that works]
     #[arg(long, value_name = "TIER", value_parser = one_of(Isolation::ALL, Isolation::name))]
@@ -50,7 +50,7 @@ pub(crate) fn one_of<T: Copy + Send + Sync>(
 }
 
 /// The options that say how programs are run on this machine.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Machine {
     /// Tests to run at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]

@@ -58,7 +58,8 @@ pub use self::format::{Catalog, Member, ProblemSet, Standings};
 pub use self::plugin::{Builtins, Fault, Generator, Replay, Solver, Validation, Validator};
 pub use self::problem::{GroupSummary, Problem};
 pub use self::results::{
-    Compilation, Event, Excerpt, GroupResult, Judgement, Listener, SpooledJudgement, TestResult, Verdict,
+    Compilation, Event, Excerpt, GroupResult, Judgement, Listener, SpooledJudgement, TestKind, TestResult,
+    Verdict,
 };
 pub use self::run::{Check, Solution, Transcript, judge, judge_spooled};
 pub use self::submission::{HandIn, Submission};
@@ -76,6 +77,7 @@ pub mod internal {
     };
     pub use crate::parallel::CorePool;
     pub use crate::paths::stem;
+    pub use crate::problem::TestSummary;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
     pub use crate::submission::{JudgingError, Room, Tie};
 }

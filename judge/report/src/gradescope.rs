@@ -4,7 +4,7 @@ use judge_engine::{Error, TestResult, Verdict};
 use serde_json::Number;
 
 use crate::json::document::indented;
-use crate::text::{choices, out_of, plain};
+use crate::text::{choices, label, out_of, plain};
 use crate::view::{View, describe, verdict_line};
 
 crate::documents! {
@@ -25,7 +25,7 @@ crate::documents! {
     }
 
     struct Test from (test: &TestResult, scaled: impl Fn(f64) -> f64) {
-        name: String = plain(&test.name),
+        name: String = label(&test.name, test.title.as_deref()),
         status: &'static str = if test.verdict == Verdict::Accepted { "passed" } else { "failed" },
         score: f64 = scaled(test.score),
         output: String = describe(test),
@@ -55,7 +55,7 @@ pub fn results(view: View, max_points: Option<f64>) -> Result<String, Error> {
         }
     };
     let scaled = |score: f64| (score * factor * 1e4).round() / 1e4;
-    let tests = view.tests().filter(|_| judgement.verdict != Verdict::CompileError);
+    let tests = view.tests().filter(|_| judgement.has_compiled());
     let total = out_of(judgement.score, judgement.max_score);
     let log = plain(&judgement.compilation.log);
     let choices: String = choices(&judgement.compilation).iter().map(|choice| plain(choice) + "\n").collect();

@@ -19,8 +19,8 @@ struct Suite {
 
 /// Writes the report of a judgement. Its first suite has the one case `compile`.
 pub fn report(view: View) -> Result<String, Error> {
-    let Judgement { problem, compilation, verdict, .. } = view.summary();
-    let verdict = if *verdict == Verdict::CompileError { *verdict } else { Verdict::Accepted };
+    let Judgement { problem, compilation, .. } = view.summary();
+    let verdict = if view.summary().has_compiled() { Verdict::Accepted } else { Verdict::CompileError };
     let mut build = Suite { name: problem.clone(), ..Suite::default() };
     build.add("compile", verdict, verdict.words(), &compilation.log, compilation.wall);
     let mut suites = vec![build];
@@ -29,7 +29,9 @@ pub fn report(view: View) -> Result<String, Error> {
         let points = Some(out_of(group.score, group.max_score));
         let mut suite = Suite { name: format!("{problem}.{}", group.name), points, ..Suite::default() };
         for (_, test) in tests {
-            suite.add(&test.name, test.verdict, &test.validation.message, &describe(&test), test.wall);
+            let title = test.title.as_ref().map_or(String::new(), |title| one_line(title) + "\n");
+            let body = title + &describe(&test);
+            suite.add(&test.name, test.verdict, &test.validation.message, &body, test.wall);
         }
         suites.push(suite);
     }

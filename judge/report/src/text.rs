@@ -43,6 +43,20 @@ pub fn out_of(score: f64, max: Option<f64>) -> String {
     points(score) + &max.map_or(String::new(), |max| format!("/{}", points(max)))
 }
 
+/// Names a test on one line, with its title if it has one.
+#[doc(hidden)]
+pub fn label(name: &str, title: Option<&str>) -> String {
+    one_line(&title.map_or(name.to_owned(), |title| format!("{name}: {title}")))
+}
+
+/// Lists the first names on one line, and says how many more there are.
+#[doc(hidden)]
+pub fn some_of(names: &[String]) -> String {
+    const MOST: usize = 12;
+    let listed = one_line(&names[..names.len().min(MOST)].join(", "));
+    if names.len() > MOST { format!("{listed} and {} more", names.len() - MOST) } else { listed }
+}
+
 /// Says in sentences what the judge has decided about a submission's files.
 #[doc(hidden)]
 pub fn choices(compilation: &judge_engine::Compilation) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! A judgement as its reader may see it. Every report for students gets its tests from here.
 
 use judge_engine::{
-    Error, Excerpt, GroupResult, Judgement, SpooledJudgement, TestResult, Verdict, show_size,
+    Error, Excerpt, GroupResult, Judgement, SpooledJudgement, TestKind, TestResult, Verdict, show_size,
 };
 
 use crate::text::{one_line, plain};
@@ -12,7 +12,7 @@ const DATA_BYTES: usize = 16 << 20;
 const QUOTED_CHARACTERS: usize = 1000;
 
 /// A test and its place among all.
-type Numbered = (usize, TestResult);
+pub(crate) type Numbered = (usize, TestResult);
 
 /// A judgement without the data of its hidden tests, unless that is asked for.
 #[derive(Clone, Copy)]
@@ -45,12 +45,13 @@ impl<'a> View<'a> {
         let mut bytes = 0;
         self.judgement.tests().map(move |test| {
             let mut test = if self.shows_hidden { test? } else { test?.concealed() };
-            let data = [&test.input, &test.output, &test.answer];
+            let data = [&test.input, &test.output, &test.answer, &test.terminal];
             bytes += data.into_iter().flatten().map(|excerpt| excerpt.text.len()).sum::<usize>();
             if bytes > data_bytes {
                 test.input = None;
                 test.output = None;
                 test.answer = None;
+                test.terminal = None;
             }
             Ok(test)
         })
@@ -75,7 +76,7 @@ pub(crate) fn describe(test: &TestResult) -> String {
     if let Some(reference) = &test.reference {
         text += &format!("reference: {}\n", one_line(&reference.message));
     }
-    if test.attempts > 0 {
+    if test.attempts > 0 && test.kind != TestKind::Unit {
         text += &format!("{} ms, {}\n", test.cpu.as_millis(), show_size(test.memory));
     }
     if test.verdict == Verdict::Accepted {
@@ -87,9 +88,11 @@ pub(crate) fn describe(test: &TestResult) -> String {
     };
     let parts = [
         ("", test.validation.explanation.clone()),
+        ("In a terminal:\n", test.terminal.as_ref().map(quoted)),
         ("Input:\n", test.input.as_ref().map(quoted)),
         ("Output:\n", test.output.as_ref().map(quoted)),
         ("Standard error:\n", Some(test.stderr.clone())),
+        ("Hint: ", test.hint.clone()),
     ];
     for (heading, part) in parts {
         if let Some(part) = part.filter(|part| !part.trim().is_empty()) {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_engine::internal::{self, Context};
-use judge_engine::{Error, Verdict};
+use judge_engine::{Error, Judgement, Verdict};
 use judge_report::{html, json};
 
 use super::{Status, reports};
@@ -42,6 +42,12 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     reports::write(arguments.html.as_deref(), || Ok(html::comparison_page(&problem, &comparison)))?;
     global.print(|| json::comparison(problem.id(), &comparison), || terminal::comparison(&comparison))?;
 
-    let has = |verdict: &Verdict| comparison.contestants.iter().any(|one| one.judgement.verdict == *verdict);
-    Ok([Verdict::JudgeError, Verdict::CompileError].into_iter().find(has).map_or(Status::Done, Status::from))
+    let mut judgements = comparison.contestants.iter().map(|one| &one.judgement);
+    Ok(if judgements.clone().any(|judgement| judgement.verdict == Verdict::JudgeError) {
+        Status::JudgesFailure
+    } else if judgements.all(Judgement::has_compiled) {
+        Status::Done
+    } else {
+        Status::Rejected
+    })
 }

@@ -11,8 +11,15 @@ use crate::terminal::{self, Table, one_line, points};
 pub(crate) fn run(global: &Global) -> Result<Status, Error> {
     let config = global.config()?;
     let catalog = puzzles::catalog();
-    let problems: Vec<Problem> =
-        catalog.ids().iter().map(|id| catalog.find(Path::new(id))).collect::<Result<_, _>>()?;
+    let mut problems: Vec<Problem> = Vec::new();
+    for id in catalog.ids() {
+        let problem = catalog.find(Path::new(&id))?;
+        // A framework that one problem lacks must not hide the other problems.
+        match super::discover(&problem, &config) {
+            Err(Error::Toolchain(cause)) => terminal::remark(&format!("warning: {id} is left out: {cause}")),
+            outcome => problems.push(outcome.and(Ok(problem))?),
+        }
+    }
     let describe = if global.json { json::problems } else { table };
     terminal::print(&describe(&problems, &config)?)?;
     Ok(Status::Done)

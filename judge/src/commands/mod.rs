@@ -22,8 +22,8 @@ pub(crate) mod worker;
 use std::fs;
 use std::path::Path;
 
-use judge_engine::internal::Context;
-use judge_engine::{Document, Error, Options, Problem, Selection, Verdict};
+use judge_engine::internal::{self, Context};
+use judge_engine::{Config, Document, Error, Options, Problem, Selection, Verdict};
 
 use crate::arguments::{Global, Machine};
 use crate::terminal::{self, Progress};
@@ -61,6 +61,12 @@ fn with_context<T>(
     Progress::during(|listener| work(&Context::new(config.as_ref(), problem, &options, listener)))
 }
 
+/// Has the problem's unit tests listed, if it has any, so that its outline includes them.
+fn discover(problem: &Problem, config: &Config) -> Result<(), Error> {
+    let options = Machine::default().options(true)?;
+    Progress::during(|listener| internal::discover(&Context::new(Some(config), problem, &options, listener)))
+}
+
 fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -83,7 +89,7 @@ fn write(file: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// Tells the user if the problem's own tests are about to be run, and are not what `judge gen` would make now.
 fn warn_of_stale_data(problem: &Problem, options: &Options) {
     if let Selection::Own = options.tests
-        && let Some(warning) = judge_engine::internal::stale_data(problem)
+        && let Some(warning) = internal::stale_data(problem)
     {
         terminal::remark(&format!("warning: {warning}"));
     }

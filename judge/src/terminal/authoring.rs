@@ -92,7 +92,7 @@ pub(crate) fn comparison(comparison: &Comparison) -> String {
     for contestant in &comparison.contestants {
         let name = one_line(&contestant.name);
         let judgement = &contestant.judgement;
-        if judgement.verdict == Verdict::CompileError {
+        if !judgement.has_compiled() {
             text +=
                 &format!("{BOLD}{name} does not compile{BOLD:#}\n{}\n", indented(&judgement.compilation.log));
         } else if let Some(test) = judgement.tests().find(|test| test.verdict == Verdict::JudgeError) {

@@ -3,14 +3,20 @@
 use anstyle::AnsiColor;
 use comfy_table::{Cell, Color};
 use judge_engine::{
-    Check, Error, Judgement, SpooledJudgement, TestResult, Validation, Verdict, show_size, show_time,
+    Check, Error, Excerpt, Judgement, SpooledJudgement, TestKind, TestResult, Validation, Verdict, show_size,
+    show_time,
 };
-use judge_report::text::choices;
+use judge_report::text::{choices, label};
 
 use super::{BOLD, DIM, Table, count, one_line, out_of, plain, points, print};
 
 /// Notes in the table are cut to this width. The first failure's note is given in full below the table.
 const NOTE_WIDTH: usize = 44;
+/// A test's title is cut where it makes the first column wider than this.
+const LABEL_WIDTH: usize = 56;
+/// This much is shown of what a failed test has printed.
+const SHOWN_LINES: usize = 30;
+const SHOWN_CHARACTERS: usize = 2000;
 /// A table is laid out in memory, so after this many rows a new one begins.
 const TABLE_ROWS: usize = 200;
 
@@ -19,6 +25,8 @@ const TABLE_ROWS: usize = 200;
 struct Overview {
     tests: usize,
     passed: usize,
+    /// Whether any test can have a reference's result, as unit tests and command-line tests cannot.
+    has_reference: bool,
     /// Each reason for skipping tests, and their number.
     skipped: Vec<(String, usize)>,
     /// The judge's first error, or else the first failure that a student can see, or else the first that is hidden.
@@ -32,7 +40,7 @@ pub(crate) fn print_judgement(spooled: &SpooledJudgement) -> Result<(), Error> {
     let mut text = heading(judgement);
     text.extend(choices(&judgement.compilation).iter().map(|choice| one_line(choice) + "\n"));
     let log = judgement.compilation.log.trim_end();
-    if judgement.verdict == Verdict::CompileError {
+    if !judgement.has_compiled() {
         return print(&format!("{text}\n{}\n\n{}", plain(log), totals(judgement, &overview)));
     }
     if !log.is_empty() {
@@ -41,14 +49,15 @@ pub(crate) fn print_judgement(spooled: &SpooledJudgement) -> Result<(), Error> {
     let is_skipped = |test: &TestResult| test.verdict == Verdict::Skipped;
     let mut ran = spooled.tests().filter(|test| !test.as_ref().is_ok_and(is_skipped)).peekable();
     while ran.peek().is_some() {
-        print(&format!("{text}\n{}", table(ran.by_ref().take(TABLE_ROWS))?))?;
+        print(&format!("{text}\n{}", table(ran.by_ref().take(TABLE_ROWS), overview.has_reference)?))?;
         text.clear();
     }
     for (reason, tests) in &overview.skipped {
         text += &format!("{DIM}{} {}{DIM:#}\n", count(*tests, "test"), one_line(reason));
     }
     if let Some(test) = &overview.failed {
-        text += &format!("\n{BOLD}First failure: {}{BOLD:#}\n{}", one_line(&test.name), failure(test));
+        let label = label(&test.name, test.title.as_deref());
+        text += &format!("\n{BOLD}First failure: {label}{BOLD:#}\n{}", failure(test));
     }
     print(&format!("{text}\n{}", totals(judgement, &overview)))
 }
@@ -59,6 +68,7 @@ fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
         let test = test?;
         let weight = |test: &TestResult| (test.verdict == Verdict::JudgeError, !test.hidden);
         overview.tests += 1;
+        overview.has_reference |= test.kind == TestKind::Program;
         match test.verdict {
             Verdict::Accepted => overview.passed += 1,
             Verdict::Skipped => match overview.skipped.last_mut() {
@@ -98,15 +108,23 @@ fn heading(judgement: &Judgement) -> String {
     format!("{BOLD}{}{BOLD:#}: {program}  {DIM}{limits}, isolation: {isolation}{DIM:#}\n", one_line(problem))
 }
 
-fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<String, Error> {
-    let mut table = Table::new(&["test", "", ">points", ">ref", ">time", ">memory", "result", "reference"]);
+/// Where there is no reference, each test's points stand beside its maximum.
+fn table(
+    tests: impl Iterator<Item = Result<TestResult, Error>>,
+    has_reference: bool,
+) -> Result<String, Error> {
+    let [compared, last] = if has_reference { [">ref", "reference"] } else { [">of", ""] };
+    let mut table = Table::new(&["test", "", ">points", compared, ">time", ">memory", "result", last]);
     for test in tests {
         let test = test?;
+        let compared = if has_reference { test.reference_score } else { test.max_score };
+        let width = LABEL_WIDTH.max(label(&test.name, None).chars().count());
+        let title = test.title.as_deref().filter(|_| width == LABEL_WIDTH);
         table.add([
-            Cell::new(one_line(&test.name)),
+            Cell::new(cut(label(&test.name, title), width)),
             verdict_cell(test.verdict),
             Cell::new(if test.verdict == Verdict::JudgeError { "-".to_owned() } else { points(test.score) }),
-            Cell::new(test.reference_score.map_or("-".to_owned(), points)),
+            Cell::new(compared.map_or("-".to_owned(), points)),
             Cell::new(format!("{} ms", test.cpu.as_millis())),
             Cell::new(format!("{:.1} MiB", test.memory.as_mib())),
             Cell::new(note(&test.validation)),
@@ -117,18 +135,37 @@ fn table(tests: impl Iterator<Item = Result<TestResult, Error>>) -> Result<Strin
 }
 
 fn note(validation: &Validation) -> String {
-    let line = one_line(&validation.message);
-    let fits = line.chars().count() <= NOTE_WIDTH;
-    if fits { line } else { line.chars().take(NOTE_WIDTH - 1).chain(['…']).collect() }
+    cut(one_line(&validation.message), NOTE_WIDTH)
+}
+
+fn cut(line: String, width: usize) -> String {
+    let fits = line.chars().count() <= width;
+    if fits { line } else { line.chars().take(width - 1).chain(['…']).collect() }
 }
 
 pub(super) fn failure(test: &TestResult) -> String {
     let mut text = format!("{}: {}\n", badge(test.verdict), one_line(&test.validation.message));
     text += &explanation(&test.validation);
-    if !test.stderr.trim().is_empty() {
-        text += &format!("\n{DIM}It wrote to standard error:{DIM:#}\n{}", indented(&test.stderr));
+    let printed = test.output.as_ref().filter(|_| test.kind == TestKind::Unit);
+    let parts = [
+        ("In a terminal:", test.terminal.as_ref().map(first_lines)),
+        ("Printed during the test:", printed.map(first_lines)),
+        ("It wrote to standard error:", Some(test.stderr.clone())),
+        ("Hint:", test.hint.clone()),
+    ];
+    for (heading, part) in parts {
+        if let Some(part) = part.filter(|part| !part.trim().is_empty()) {
+            text += &format!("\n{DIM}{heading}{DIM:#}\n{}", indented(&part));
+        }
     }
     text
+}
+
+fn first_lines(excerpt: &Excerpt) -> String {
+    let lines = excerpt.text.split_inclusive('\n').take(SHOWN_LINES);
+    let shown: String = lines.flat_map(str::chars).take(SHOWN_CHARACTERS).collect();
+    let is_whole = shown.len() == excerpt.text.len() && excerpt.left_out.as_u64() == 0;
+    if is_whole { shown } else { format!("{}\n[... shortened]", shown.trim_end()) }
 }
 
 fn totals(judgement: &Judgement, overview: &Overview) -> String {
@@ -138,7 +175,7 @@ fn totals(judgement: &Judgement, overview: &Overview) -> String {
         return format!("{badge}: {BOLD}no mark{BOLD:#}, {passed}\n");
     }
     let mut text = String::new();
-    if judgement.groups.len() > 1 && judgement.verdict != Verdict::CompileError {
+    if judgement.groups.len() > 1 && judgement.has_compiled() {
         let groups = judgement.groups.iter().map(|group| match group.max_score {
             Some(0.0) => format!("{} {}", group.name, group.verdict),
             max => format!("{} {} {}", group.name, group.verdict, out_of(group.score, max)),

@@ -150,6 +150,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
     /// It writes inputs and answers, and reuses nothing.
     fn new(context: &'a Context<'c>) -> Result<Self> {
         let problem = context.problem;
+        problem.expect_inputs()?;
         let key =
             |ids: &[ProgramId]| (!ids.is_empty()).then(|| context.programs.key_of(ids.to_vec())).transpose();
         let mut generator_keys = BTreeMap::new();

@@ -89,6 +89,7 @@ impl Default for StressRequest {
 /// Runs the submission at `path` on generated inputs.
 pub fn stress(context: &Context, path: &Path, request: &StressRequest) -> Result<Stress> {
     let problem = context.problem;
+    problem.expect_inputs()?;
     let lacks = |role: Role| Err(Error::Request(format!("{}; give one with --{role}", problem.lacks(role))));
     if problem.generators.is_empty() {
         return lacks(Role::Generator);

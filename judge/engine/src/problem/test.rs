@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
 use crate::plugin::Validator;
+use crate::results::TestKind;
 use crate::scoring::Worth;
 use crate::text::{DATA_LIMIT, Document};
 
@@ -231,6 +232,15 @@ impl TestSettings {
             Action::Unit(case) => drop(key.add(&case.id)),
         }
         Ok(())
+    }
+}
+
+impl Action {
+    pub(crate) fn kind(&self) -> TestKind {
+        match self {
+            Self::Program => TestKind::Program,
+            Self::Unit(_) => TestKind::Unit,
+        }
     }
 }
 

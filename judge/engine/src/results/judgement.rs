@@ -6,6 +6,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use judge_sandbox::{Isolation, Limits};
 
+use super::kind::TestKind;
 use super::verdict::Verdict;
 use crate::error::Result;
 use crate::plugin::Validation;
@@ -61,6 +62,12 @@ impl Judgement {
     /// none where a lower score is better.
     pub fn full_score(&self) -> Option<f64> {
         self.max_score.or(self.reference_score).filter(|&full| full > 0.0 && !self.minimizes)
+    }
+
+    /// Whether it got as far as its tests. The verdict `CE` may also be that of a unit test, while others were run.
+    pub fn has_compiled(&self) -> bool {
+        self.verdict != Verdict::CompileError
+            || self.groups.iter().any(|group| group.verdict != Verdict::Skipped)
     }
 
     /// All tests, in order.
@@ -247,6 +254,9 @@ pub struct TestResult {
     /// The commands, what they printed and what was typed, as a terminal would have shown them.
     #[serde(default)]
     pub terminal: Option<Excerpt>,
+    /// What the test runs.
+    #[serde(default)]
+    pub kind: TestKind,
 }
 
 /// The first 64 KiB of a text, or less.
@@ -282,12 +292,12 @@ impl TestResult {
             return self;
         }
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
-        let Self { is_plain_crash, verdict, .. } = self;
+        let Self { is_plain_crash, verdict, kind, .. } = self;
         let message = self.validation.message;
         let is_stored_crash = || verdict == Verdict::RunTimeError && message.starts_with("crashed with");
         let is_public = is_plain_crash.unwrap_or_else(is_stored_crash);
-        let message = if is_public { message } else { verdict.conceal(message) };
-        let bare = Self { is_plain_crash, ..Self::unrun(&self.name, verdict, message) };
+        let message = if is_public { message } else { verdict.conceal(message, kind) };
+        let bare = Self { is_plain_crash, kind, ..Self::unrun(&self.name, verdict, message) };
         Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
     }
 
@@ -314,6 +324,7 @@ impl TestResult {
             title: None,
             hint: None,
             terminal: None,
+            kind: TestKind::default(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::kind::TestKind;
 use crate::plugin::Validation;
 
 /// How a test, a group or a submission ended.
@@ -66,9 +67,12 @@ impl Verdict {
     }
 
     /// Replaces a test's `message` if it may hold test data, or a number that the submission chose.
-    pub(crate) fn conceal(self, message: String) -> String {
+    pub(crate) fn conceal(self, message: String, kind: TestKind) -> String {
         match self {
             Self::TimeLimit | Self::OutputLimit | Self::Skipped => message,
+            Self::Accepted if kind != TestKind::Program => "the test passes".to_owned(),
+            Self::WrongAnswer if kind != TestKind::Program => "the test fails".to_owned(),
+            Self::RunTimeError if kind != TestKind::Program => "the test ends with an error".to_owned(),
             Self::RunTimeError => "was killed, or exited with a status other than 0".to_owned(),
             Self::MemoryLimit => "needed more memory than is allowed".to_owned(),
             Self::Accepted => "the output is right".to_owned(),

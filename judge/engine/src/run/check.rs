@@ -80,6 +80,7 @@ fn with_input<T>(
     work: impl FnOnce(TestData, Option<&Test>) -> Result<T>,
 ) -> Result<T> {
     let problem = context.problem;
+    problem.expect_inputs()?;
     if !problem.has_outputs() {
         let cause = "is interactive or has several passes, so no single output answers it; use `judge run`";
         return Err(Error::Request(format!("{} {cause}", problem.id())));

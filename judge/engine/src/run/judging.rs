@@ -188,6 +188,7 @@ fn completed(test: &PreparedTest, mut result: TestResult) -> Result<TestResult> 
     let reference = test.facts.reference.clone();
     Ok(TestResult {
         hidden: test.hidden,
+        kind: test.settings.action.kind(),
         title: test.settings.title.clone(),
         hint: test.settings.hint.clone().filter(|_| has_failed),
         score: worth.earned(&result.validation),

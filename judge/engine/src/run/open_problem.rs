@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::format;
 use crate::hash::Key;
 use crate::problem::{Problem, Role};
-use crate::results::{Event, Excerpt, Listener, SpooledJudgement, Verdict};
+use crate::results::{Event, Excerpt, Listener, SpooledJudgement, TestKind, Verdict};
 use crate::submission::{HandIn, JudgingError, Submission};
 use crate::text::{self, Document};
 
@@ -142,7 +142,9 @@ impl OpenProblem {
         // The files of an interactive test are not what the submission reads and writes.
         let most = if problem.has_outputs() { MOST_SAMPLES } else { 0 };
         self.owned.with_dependent(|_, prepared| {
-            prepared.suite.samples().take(most).map(|test| sample(test?)).collect()
+            let is_listed = |test: &PreparedTest| test.settings.action.kind() != TestKind::Program;
+            let inputs = prepared.suite.samples().filter(|test| !test.as_ref().is_ok_and(is_listed));
+            inputs.take(most).map(|test| sample(test?)).collect()
         })
     }
 
@@ -219,7 +221,7 @@ impl OpenProblem {
                 // The message would quote the answer that the reference has just worked out.
                 if answer.is_none() && rules.needs_answers && !rules.reveals_answers {
                     check.validation.for_student =
-                        Some(check.verdict.conceal(check.validation.message.clone()));
+                        Some(check.verdict.conceal(check.validation.message.clone(), TestKind::Program));
                 }
                 check.reference.iter_mut().chain([&mut check.validation]).for_each(|said| said.conceal());
                 Ok(check)

@@ -7,7 +7,7 @@ use judge_engine::{Problem, Verdict};
 use maud::{Markup, PreEscaped, html};
 
 use super::parts::{badge, figure, frame};
-use crate::text::{count, one_line};
+use crate::text::{count, label, one_line};
 
 const STYLE: &str = include_str!("../../assets/class.css");
 const SCRIPT: &str = include_str!("../../assets/class.js");
@@ -43,6 +43,8 @@ pub struct Row {
 pub struct ClassPage<'a> {
     problem: &'a Problem,
     tests: &'a [&'a str],
+    /// The titles of those tests that have one, by their names.
+    titles: BTreeMap<String, String>,
     links: Vec<PreEscaped<Box<str>>>,
     scores: Vec<f64>,
     /// For each test, how often it ended with each verdict but `AC` and `SKIP`.
@@ -55,9 +57,11 @@ impl<'a> ClassPage<'a> {
     /// A page with a column for each of these tests.
     pub fn new(problem: &'a Problem, tests: &'a [&'a str]) -> Self {
         let failures = vec![BTreeMap::new(); tests.len()];
+        let listed = problem.listed_tests().unwrap_or_default().into_iter();
         Self {
             problem,
             tests,
+            titles: listed.filter_map(|test| Some((test.name, test.title?))).collect(),
             links: vec![],
             scores: vec![],
             failures,
@@ -154,7 +158,7 @@ impl<'a> ClassPage<'a> {
             h2 { "The tests most often failed" }
             @if failed.is_empty() { p.dim { "No test was failed." } }
             table #failed { @for &(test, total) in failed.iter().take(MOST_FAILED) { tr {
-                th scope="row" { (one_line(self.tests[test])) }
+                th scope="row" { (self.label(self.tests[test])) }
                 td.number { (total) }
                 td { meter value=(total) max=(self.links.len()) {} }
                 td.dim { @for (code, times) in &self.failures[test] { (times) " " (code) " " } }
@@ -185,10 +189,16 @@ impl<'a> ClassPage<'a> {
         } }
     }
 
+    fn label(&self, test: &str) -> String {
+        label(test, self.titles.get(test).map(String::as_str))
+    }
+
     fn headings(&self) -> Markup {
         html! { thead { tr {
             @for heading in ["name", "id", "verdict", "score", "late"] { th scope="col" { button { (heading) } } }
-            @for test in self.tests { th.upright scope="col" { button { (one_line(test)) } } }
+            @for test in self.tests {
+                th.upright scope="col" title=(self.label(test)) { button { (one_line(test)) } }
+            }
             th scope="col" { button { "note" } }
         } } }
     }
@@ -209,6 +219,7 @@ fn grid_row(row: &Row) -> Markup {
         @for test in &row.tests {
             @match test {
                 Some((Verdict::Accepted, score)) => td.cell.AC data-value=(score) title=(figure(*score)) { "✓" },
+                Some((Verdict::PartlyAccepted, score)) => td.cell.PA data-value=(score) title=(figure(*score)) { "P" },
                 Some((Verdict::Skipped, _)) | None => td.cell data-value="-2" {},
                 Some((verdict, _)) => td.cell.(verdict.code()) data-value="-1" title=(verdict.words()) { (&verdict.code()[..1]) },
             }

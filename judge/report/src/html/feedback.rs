@@ -1,6 +1,6 @@
 //! The page about one submission.
 
-use judge_engine::{Error, Judgement, Problem, Verdict, show_size, show_time};
+use judge_engine::{Error, Judgement, Problem, TestKind, Verdict, show_size, show_time};
 use maud::{Markup, html};
 
 use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
@@ -79,11 +79,9 @@ fn report(view: View, score: Option<f64>, notes: &[String]) -> Result<String, Er
     let judgement = view.summary();
     let overview = overview(view)?;
     let mut page = top(judgement, &overview, score, notes).0;
-    let is_featured = |index: usize| overview.featured.is_some_and(|(_, featured)| featured == index);
-    for group in view.groups().filter(|_| judgement.verdict != Verdict::CompileError) {
+    for group in view.groups().filter(|_| judgement.has_compiled()) {
         let (group, tests) = group?;
-        let rows = tests.iter().map(|(index, result)| test::row(result, *index, is_featured(*index)).0);
-        page += &test::group(group, rows.collect()).0;
+        page += &test::group(group, &tests, overview.featured.map(|(_, index)| index)).0;
     }
     Ok(page)
 }
@@ -94,7 +92,6 @@ fn paragraphs(notes: &[String]) -> Markup {
 
 fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[String]) -> Markup {
     let Judgement { verdict, compilation, limits, .. } = judgement;
-    let has_compiled = *verdict != Verdict::CompileError;
     html! {
         section.result.(verdict.code()) {
             p.verdict { (badge(*verdict)) " " (verdict.words()) }
@@ -131,7 +128,7 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[
                 pre #compiler tabindex="0" { (plain(compilation.log.trim_end())) }
             }
         }
-        @if overview.hidden > 0 && has_compiled {
+        @if overview.hidden > 0 && judgement.has_compiled() {
             p.dim { "The data of " (count(overview.hidden, "test")) " is hidden. Open any other test to see it." }
         }
     }
@@ -145,8 +142,8 @@ fn overview(view: View) -> Result<Overview, Error> {
         overview.tests += 1;
         overview.passed += usize::from(test.verdict == Verdict::Accepted);
         overview.hidden += usize::from(test.hidden);
-        let is_better =
-            test.input.is_some() && overview.featured.is_none_or(|(failed, _)| has_failed && !failed);
+        let has_data = test.input.is_some() || (has_failed && test.kind != TestKind::Program && !test.hidden);
+        let is_better = has_data && overview.featured.is_none_or(|(failed, _)| has_failed && !failed);
         if is_better {
             overview.featured = Some((has_failed, index));
         }

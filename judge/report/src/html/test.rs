@@ -1,13 +1,16 @@
 //! The list of a group's tests on a feedback page.
 
-use judge_engine::{Excerpt, GroupResult, TestResult, Verdict, show_size};
-use maud::{Markup, PreEscaped, html};
+use judge_engine::{Excerpt, GroupResult, TestKind, TestResult, Verdict, show_size};
+use maud::{Markup, html};
 
 use super::parts::{badge, figure};
 use crate::text::{one_line, plain};
+use crate::view::Numbered;
 
-pub(super) fn group(group: &GroupResult, rows: String) -> Markup {
-    html! { section.group {
+/// The test whose place is `featured` is open from the start.
+pub(super) fn group(group: &GroupResult, tests: &[Numbered], featured: Option<usize>) -> Markup {
+    let is_assignment = tests.iter().any(|(_, test)| test.kind != TestKind::Program);
+    html! { section.group.assignment[is_assignment] {
         h2 {
             (group.name) " " (badge(group.verdict))
             span.dim {
@@ -20,27 +23,32 @@ pub(super) fn group(group: &GroupResult, rows: String) -> Markup {
             }
         }
         div.line.headings aria-hidden="true" {
-            span { "test" } span {} span.number { "points" } span.number { "reference" } span.number { "time" }
-            span.number { "memory" } span { "result" }
+            span { "test" } span {} span.number { "points" }
+            span.number { @if is_assignment { "out of" } @else { "reference" } }
+            span.number { "time" } span.number { "memory" } span { "result" }
         }
-        (PreEscaped(rows))
+        @for (index, test) in tests { (row(test, *index, featured == Some(*index))) }
     } }
 }
 
 /// Shows a test on one line, which opens if there is more to show.
-pub(super) fn row(test: &TestResult, index: usize, is_open: bool) -> Markup {
+fn row(test: &TestResult, index: usize, is_open: bool) -> Markup {
+    let compared = if test.kind == TestKind::Program { test.reference_score } else { test.max_score };
     let line = html! {
-        span.name { (one_line(test.name.split_once('/').map_or(&test.name, |(_, name)| name))) }
+        span.name {
+            (one_line(test.name.split_once('/').map_or(&test.name, |(_, name)| name)))
+            @if let Some(title) = &test.title { " " span.title { (one_line(title)) } }
+        }
         span { (badge(test.verdict)) }
         span.number { @if test.verdict != Verdict::JudgeError { (figure(test.score)) } }
-        span.number.dim.reference { (test.reference_score.map(figure).unwrap_or_default()) }
+        span.number.dim.reference { (compared.map(figure).unwrap_or_default()) }
         span.number.dim.cost { @if test.attempts > 0 { (test.cpu.as_millis()) " ms" } }
         span.number.dim.cost { @if test.attempts > 0 { (format!("{:.1} MiB", test.memory.as_mib())) } }
         span.message { (one_line(&test.validation.message)) }
     };
     let id = format!("test-{index}");
     html! {
-        @if test.hidden || test.attempts == 0 {
+        @if test.hidden || !has_body(test) {
             div.test.line id=(id) { (line) }
         } @else {
             details.test id=(id) open[is_open] { summary.line { (line) } (body(test)) }
@@ -48,22 +56,33 @@ pub(super) fn row(test: &TestResult, index: usize, is_open: bool) -> Markup {
     }
 }
 
+fn has_body(test: &TestResult) -> bool {
+    (test.kind == TestKind::Program && test.attempts > 0)
+        || [&test.input, &test.output, &test.terminal].iter().any(|excerpt| excerpt.is_some())
+        || test.validation.explanation.is_some()
+        || test.hint.is_some()
+        || !test.stderr.trim().is_empty()
+}
+
 /// The replay reads the test's data from these elements.
 fn body(test: &TestResult) -> Markup {
     let validation = &test.validation;
     let was_validated = [Verdict::Accepted, Verdict::WrongAnswer].contains(&test.verdict);
+    let output_heading = if test.kind == TestKind::Unit { "Printed during the test" } else { "Your output" };
     html! { div.body data-verdict=(test.verdict.code()) data-moves=[validation.details.get("moves")] {
-        dl {
+        @if test.kind == TestKind::Program { dl {
             dt { "Yours" } dd.yours { (one_line(&validation.message)) }
             @if let Some(reference) = &test.reference {
                 dt { "Reference" } dd.theirs { (one_line(&reference.message)) }
             }
-        }
+        } }
+        @if let Some(hint) = &test.hint { p.note.hint { strong { "Hint: " } (plain(hint.trim_end())) } }
         div.replay {}
         @if let Some(explanation) = &validation.explanation { (diff(explanation)) }
+        (excerpt("In a terminal", "terminal", test.terminal.as_ref()))
         div.data {
             (excerpt("Input", "input", test.input.as_ref()))
-            (excerpt("Your output", if was_validated { "output" } else { "unread" }, test.output.as_ref()))
+            (excerpt(output_heading, if was_validated { "output" } else { "unread" }, test.output.as_ref()))
             (excerpt("The reference's output", "answer", test.answer.as_ref()))
         }
         @if !test.stderr.trim().is_empty() {

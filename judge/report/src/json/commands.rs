@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use judge_engine::internal::TestSummary;
 use judge_engine::{
     CacheDiagnosis, Check, Config, Diagnosis, Error, Generation, GroupSummary, Isolation, LanguageDiagnosis,
     Limits, Obstacle, Problem, Solution, TierDiagnosis,
@@ -80,10 +81,19 @@ crate::documents! {
         problems: Vec<Outline> = problems,
     }
 
-    struct Show from (outline: Outline, statement: String) {
+    struct Show from (outline: Outline, statement: String, tests: &[TestSummary]) {
         #[serde(flatten)]
         outline: Outline = outline,
         statement: String = statement,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        tests: Vec<TestOutline> = tests.iter().map(TestOutline::new).collect(),
+    }
+
+    struct TestOutline from (test: &TestSummary) {
+        name: String = test.name.clone(),
+        title: Option<String> = test.title.clone(),
+        max_score: Option<Score> = test.max_score.map(Score),
+        hidden: bool = test.hidden,
     }
 
     #[derive(Deserialize, JsonSchema)]
@@ -97,6 +107,12 @@ crate::documents! {
         limits: LimitsDocument = LimitsDocument::new(limits),
         max_score: Option<Score> = max_score.map(Score),
         groups: Vec<GroupOutline> = groups.iter().map(GroupOutline::new).collect(),
+        /// The files that a student writes, if the problem names any.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        hand_in: Vec<String> = problem.files_to_hand_in(),
+        /// The teacher's files that are added to each submission, if there are any.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        provided: Vec<String> = problem.provided_files(),
     }
 
     #[derive(Deserialize, JsonSchema)]
@@ -142,7 +158,7 @@ pub fn problems(problems: &[Problem], config: &Config) -> Result<String, Error> 
 
 /// The document of `judge show`.
 pub fn problem(problem: &Problem, config: &Config) -> Result<String, Error> {
-    Ok(print(Show::new(outline(problem, config)?, problem.statement()?)))
+    Ok(print(Show::new(outline(problem, config)?, problem.statement()?, &problem.listed_tests()?)))
 }
 
 fn outline(problem: &Problem, config: &Config) -> Result<Outline, Error> {

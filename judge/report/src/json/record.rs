@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use judge_engine::internal::Tie;
 use judge_engine::{
-    ByteSize, Error, Excerpt, GroupResult, Isolation, Judgement, Limits, SpooledJudgement, TestResult,
-    Validation, Verdict,
+    ByteSize, Error, Excerpt, GroupResult, Isolation, Judgement, Limits, SpooledJudgement, TestKind,
+    TestResult, Validation, Verdict,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -165,8 +165,12 @@ fn test_result(document: TestDocument) -> TestResult {
         validation
     });
     test.input = document.data.input.map(excerpt);
-    test.output = document.data.output.map(excerpt);
+    test.output = document.data.output.or(document.printed).map(excerpt);
     test.answer = document.data.answer.map(excerpt);
+    test.kind = document.kind.and_then(|name| TestKind::from_name(&name)).unwrap_or_default();
+    test.title = document.title;
+    test.hint = document.hint;
+    test.terminal = document.terminal.map(excerpt);
     test
 }
 

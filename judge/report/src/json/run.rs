@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use judge_engine::{
-    Compilation, Error, Excerpt, GroupResult, Judgement, Limits, SpooledJudgement, TestResult, Validation,
+    Compilation, Error, Excerpt, GroupResult, Judgement, Limits, SpooledJudgement, TestKind, TestResult,
+    Validation,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -86,6 +87,21 @@ crate::documents! {
         details: BTreeMap<String, u64> = test.validation.details.clone(),
         stderr: String = test.stderr.clone(),
         reference: Option<Reference> = test.reference.as_ref().map(Reference::new),
+        /// It is `command` for a command-line test and `unit` for a unit test, and missing for any other.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kind: Option<String> = (test.kind != TestKind::Program).then(|| test.kind.name().to_owned()),
+        /// What the test is about, in the teacher's words.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        title: Option<String> = test.title.clone(),
+        /// The teacher's advice, if the test has failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hint: Option<String> = test.hint.clone(),
+        /// The run as a terminal would have shown it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        terminal: Option<Text> = test.terminal.as_ref().map(Text::new),
+        /// What was printed during a unit test.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        printed: Option<Text> = test.output.as_ref().filter(|_| test.kind == TestKind::Unit).map(Text::new),
         // Only a stored result has the test's data, for its page.
         #[serde(flatten)]
         #[schemars(skip)]
@@ -103,14 +119,15 @@ crate::documents! {
         #[serde(skip_serializing_if = "Option::is_none")]
         input: Option<Text> = test.input.as_ref().map(Text::new),
         #[serde(skip_serializing_if = "Option::is_none")]
-        output: Option<Text> = test.output.as_ref().map(Text::new),
+        output: Option<Text> = test.output.as_ref().filter(|_| test.kind != TestKind::Unit).map(Text::new),
         #[serde(skip_serializing_if = "Option::is_none")]
         answer: Option<Text> = test.answer.as_ref().map(Text::new),
     }
 
-    #[derive(Deserialize)]
+    #[derive(Deserialize, JsonSchema)]
     pub struct Text from (excerpt: &Excerpt) {
         text: String = excerpt.text.clone(),
+        /// How many more bytes there were.
         left_out: u64 = excerpt.left_out.as_u64(),
     }
 }

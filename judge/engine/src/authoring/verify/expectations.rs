@@ -11,7 +11,7 @@ pub(super) fn unmet(expected: &Expectation, run: &ExampleRun) -> Option<String> 
     let describe =
         |test: &TestResult| format!("{} on {}: {}", test.verdict, test.name, test.validation.message);
     let scope = expected.tests.as_ref().map_or(String::new(), |tests| format!(" of {tests}"));
-    if *verdict == Verdict::CompileError {
+    if !run.judgement.has_compiled() {
         let is_meant = expected.verdict == Some(Verdict::CompileError);
         return (!is_meant).then(|| format!("does not compile:\n{}", compilation.log.trim_end()));
     } else if let Some(test) = run.tests().find(|test| test.verdict == Verdict::JudgeError) {

@@ -47,7 +47,8 @@ fn editable(file: &[u8]) -> Option<String> {
 fn show(app: &App, visitor: &Visitor, id: &str, form: &Form, outcome: Option<HttpResult<Check>>) -> Response {
     let problems = app.problems.all();
     let error = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
-    let ids = problems.iter().map(|served| (served.id(), served.id())).collect();
+    let checkable = problems.iter().filter(|served| served.opened.problem().has_inputs());
+    let ids = checkable.map(|served| (served.id(), served.id())).collect();
     let field = |name: &str, label: &str, rows: usize| {
         let file = form.files(name).next();
         let text = file.map_or_else(|| Some(form.text(name)), |(_, bytes)| editable(bytes));

@@ -5,7 +5,8 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect};
 use judge_engine::{HandIn, show_size, show_time};
 use judge_report::html::{figure, table};
-use judge_report::text::{one_line, plain};
+use judge_report::internal::Outline;
+use judge_report::text::{one_line, plain, some_of};
 use maud::{Markup, html};
 
 use super::form::{Form, Posted};
@@ -65,7 +66,8 @@ pub(super) async fn submit(app: Shared, Path(id): Path<String>, Posted(visitor, 
 }
 
 fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
-    let languages = app.problem(&problem)?.opened.languages();
+    let served = app.problem(&problem)?;
+    let languages = served.opened.languages();
     let mut hand_in = HandIn::default();
     hand_in.language = form.given("language");
     hand_in.entry = form.given("entry");
@@ -78,10 +80,12 @@ fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
         (Some(_), Some(_)) => {
             return Err(HttpError::malformed("either paste a program or choose files, but not both"));
         }
-        (Some(_), None) if hand_in.language.is_none() => {
-            return Err(HttpError::malformed("choose the language of the pasted program"));
+        (Some(_), None) => {
+            let name = only_file(&served).or(hand_in.language.is_some().then_some("main"));
+            let name =
+                name.ok_or_else(|| HttpError::malformed("choose the language of the pasted program"))?;
+            hand_in.add_bytes(name, form.text("source").as_bytes(), &languages)?;
         }
-        (Some(_), None) => hand_in.add_bytes("main", form.text("source").as_bytes(), &languages)?,
         (None, Some((name, _))) if hand_in.contents().next().is_none() => {
             return Err(HttpError::refused(format!("{name} holds no source file")));
         }
@@ -92,6 +96,11 @@ fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
     Ok(Upload { problem, hand_in, key })
 }
 
+/// The path of the one file that students write, if the problem names exactly one. A pasted program becomes that file.
+fn only_file(served: &ServedProblem) -> Option<&str> {
+    if let [path] = &served.outline.hand_in[..] { Some(path) } else { None }
+}
+
 async fn page(app: Shared, visitor: Visitor, id: &str, form: &Form, error: Option<&HttpError>) -> HttpResult {
     let served = app.problem(id)?;
     let shown = served.clone();
@@ -100,36 +109,40 @@ async fn page(app: Shared, visitor: Visitor, id: &str, form: &Form, error: Optio
     let statement = app.work(&visitor.caller, move |_, _| Ok(statement(&shown))).await?;
     let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
     let options = [("", "by the files' names")].into_iter().chain(options).collect();
+    let is_folder = problem.takes_whole_folders();
+    let takes_pasted = served.outline.hand_in.len() <= 1;
     Ok(Page::new(problem.title(), Some(&visitor)).after(error).with(html! {
         p.trail {
             a href="#submit" { "Submit" } " · "
-            a href={ "/submissions?problem=" (escaped(id)) } { "Submissions" } " · "
-            a href={ "/check?problem=" (escaped(id)) } { "Check an output" }
+            a href={ "/submissions?problem=" (escaped(id)) } { "Submissions" }
+            @if problem.has_inputs() { " · " a href={ "/check?problem=" (escaped(id)) } { "Check an output" } }
         }
         article { (statement) }
         form #submit method="post" action="#submit" enctype="multipart/form-data" {
             h2 { "Submit" }
             (alert(error))
             (csrf(&visitor)) (form_key())
-            label for="source" { "Paste your program" }
-            (text_area("source", 14, &form.text("source")))
+            @if takes_pasted {
+                label for="source" { "Paste " (one_line(only_file(&served).unwrap_or("your program"))) }
+                (text_area("source", 14, &form.text("source")))
+            }
             div.fields {
                 div {
-                    label for="files" { "or choose its files, or a zip" }
+                    label for="files" { (if takes_pasted { "or choose its files" } else { "Choose the files" }) ", or a zip" }
                     input #files name="files" type="file" multiple data-limit=(BODY.as_u64());
                 }
-                div {
+                @if served.outline.hand_in.is_empty() { div {
                     label for="language" { "Language" }
                     (choice("language", options, form.given("language").as_deref()))
-                }
+                } }
                 button.main { "Submit" }
             }
             @let asks_for_entry = error.is_some_and(|error| error.cause == Some(Cause::Entry));
-            details.source open[asks_for_entry || form.given("entry").is_some()] {
+            @if !is_folder { details.source open[asks_for_entry || form.given("entry").is_some()] {
                 summary { "Choose among several programs" }
                 label for="entry" { "Entry: the file to start from" }
                 input #entry name="entry" value=(form.text("entry"));
-            }
+            } }
         }
     }))
 }
@@ -151,6 +164,10 @@ fn statement(served: &ServedProblem) -> Markup {
                 @if let Some(answer) = answer { div { h3 { "Answer" } pre { "\n" (plain(&answer.text)) } } }
             } }
         }
+        @let Outline { hand_in, provided, .. } = &served.outline;
+        @if !hand_in.is_empty() || !provided.is_empty() { h2 { "Files" } }
+        @if !hand_in.is_empty() { p { "Hand in " (some_of(hand_in)) "." } }
+        @if !provided.is_empty() { p { "The judge adds these, in place of any of yours: " (some_of(provided)) "." } }
         h2 { "Limits" }
         p {
             "Each test has " (show_time(limits.cpu)) " of CPU time, " (show_size(limits.memory)) " of memory and "

@@ -1,0 +1,63 @@
+//! What a teacher or a student is told about an assignment before anything is judged.
+
+use super::model::Problem;
+use crate::error::{Error, Result};
+use crate::results::TestKind;
+
+/// The outline of a unit test or a command-line test.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TestSummary {
+    /// `GROUP/NAME`.
+    pub name: String,
+    /// What it is about, in the teacher's words.
+    pub title: Option<String>,
+    /// What it is worth.
+    pub max_score: Option<f64>,
+    /// Whether students are kept from all but its result.
+    pub hidden: bool,
+}
+
+#[doc(hidden)]
+impl Problem {
+    /// Its unit tests and command-line tests. The unit tests are there only once they have been discovered.
+    pub fn listed_tests(&self) -> Result<Vec<TestSummary>> {
+        let tests = self.tests.own()?.tests.into_iter();
+        let listed = tests.filter(|test| test.settings.action.kind() != TestKind::Program);
+        let summaries = listed.map(|test| TestSummary {
+            title: test.settings.title.clone(),
+            max_score: test.settings.worth.maximum(),
+            hidden: test.hidden,
+            name: test.name,
+        });
+        Ok(summaries.collect())
+    }
+
+    /// The paths of the files that students write, as far as they are known.
+    pub fn files_to_hand_in(&self) -> Vec<String> {
+        let assignment = &self.assignment;
+        if assignment.is_folder { assignment.expected.clone() } else { assignment.required.clone() }
+    }
+
+    /// The paths of the teacher's files that are added to each submission, and replace the student's.
+    pub fn provided_files(&self) -> Vec<String> {
+        self.assignment.provided.keys().cloned().collect()
+    }
+
+    /// Whether a submission is judged as a whole folder, so that there is no language or program to choose.
+    pub fn takes_whole_folders(&self) -> bool {
+        self.assignment.is_folder
+    }
+
+    /// Whether any of its tests is an input for the submission's program.
+    pub fn has_inputs(&self) -> bool {
+        self.tests.groups().is_none_or(|groups| !groups.is_empty())
+    }
+
+    /// Refuses a command that works on inputs, unless the problem has some.
+    pub(crate) fn expect_inputs(&self) -> Result<()> {
+        let cause = "is graded by unit tests or commands, so it has no inputs to make, solve or check";
+        let advice = "use `judge run` or `judge verify`";
+        if self.has_inputs() { Ok(()) } else { Err(Error::Request(format!("{} {cause}; {advice}", self.id))) }
+    }
+}
