@@ -113,14 +113,16 @@ fn table(
     tests: impl Iterator<Item = Result<TestResult, Error>>,
     has_reference: bool,
 ) -> Result<String, Error> {
-    let [compared, last] = if has_reference { [">ref", "reference"] } else { [">of", ""] };
-    let mut table = Table::new(&["test", "", ">points", compared, ">time", ">memory", "result", last]);
+    let mut table = match has_reference {
+        true => Table::new(&["test", "", ">points", ">ref", ">time", ">memory", "result", "reference"]),
+        false => Table::new(&["test", "", ">points", ">of", ">time", ">memory", "result"]),
+    };
     for test in tests {
         let test = test?;
         let compared = if has_reference { test.reference_score } else { test.max_score };
         let width = LABEL_WIDTH.max(label(&test.name, None).chars().count());
         let title = test.title.as_deref().filter(|_| width == LABEL_WIDTH);
-        table.add([
+        let cells = [
             Cell::new(cut(label(&test.name, title), width)),
             verdict_cell(test.verdict),
             Cell::new(if test.verdict == Verdict::JudgeError { "-".to_owned() } else { points(test.score) }),
@@ -128,8 +130,8 @@ fn table(
             Cell::new(format!("{} ms", test.cpu.as_millis())),
             Cell::new(format!("{:.1} MiB", test.memory.as_mib())),
             Cell::new(note(&test.validation)),
-            Cell::new(test.reference.as_ref().map(note).unwrap_or_default()),
-        ]);
+        ];
+        table.add(cells.into_iter().chain(test.reference.as_ref().map(note).map(Cell::new)));
     }
     Ok(table.finish())
 }
