@@ -240,6 +240,7 @@ impl Action {
         match self {
             Self::Program => TestKind::Program,
             Self::Unit(_) => TestKind::Unit,
+            Self::Script(_) => TestKind::Command,
         }
     }
 }
