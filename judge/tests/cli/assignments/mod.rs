@@ -3,7 +3,7 @@
 mod python;
 mod teacher_files;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 

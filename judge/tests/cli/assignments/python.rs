@@ -166,7 +166,7 @@ fn gradescopes_decorators_give_points_and_hide_tests() {
     let desk = Desk::new();
     desk.lay("p", tests).lay("spy", spy);
     let result = desk.judge("run p spy --json --html page.html").verdict("PA");
-    assert_eq!(column(&result["tests"], "score"), Value::from(vec![0.5, 0.0, 1.0, 0.0, 1.0]));
+    assert_eq!(column(&result["tests"], "score"), json!([0.5, 0, 1, 0, 1]));
     assert_eq!(result["max_score"], 10.5);
     assert_has(&result["tests"][3].to_string(), &["31337"]);
     let page = desk.read("page.html");
@@ -216,8 +216,8 @@ fn groups_take_tests_by_their_names() {
         .write("p/problem.toml", settings)
         .write("calc.py", "add = lambda a, b: a + b if a else 0\n");
     let result = desk.judge("run p calc.py --json").verdict("PA");
-    assert_eq!(column(&result["groups"], "name"), Value::from(vec!["small", "text", "test_calc"]));
-    assert_eq!(column(&result["groups"], "score"), Value::from(vec![20.0, 0.0, 6.0]));
+    assert_eq!(column(&result["groups"], "name"), json!(["small", "text", "test_calc"]));
+    assert_eq!(column(&result["groups"], "score"), json!([20, 0, 6]));
     desk.edit("p/problem.toml", "test_text", "test_txet");
     desk.judge("run p calc.py").error(2, &["problem.toml:7", "no test falls into the group `text`"]);
 }
