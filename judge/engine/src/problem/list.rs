@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::script::Step;
 use super::suite::{Aggregation, Group, SuiteBuilder};
-use super::test::{Source, Test, TestSettings};
+use super::test::{Action, Source, Test, TestSettings};
 use crate::error::{Error, Result};
 use crate::scoring::Worth;
 
