@@ -8,6 +8,7 @@ mod confined;
 mod examples;
 mod generate;
 mod languages;
+mod libraries;
 mod manual;
 mod optional_languages;
 mod outside_data;

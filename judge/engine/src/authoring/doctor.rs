@@ -126,8 +126,8 @@ fn examine(
 ) -> Result<LanguageDiagnosis> {
     let mut program = None;
     let mut version = None;
-    let tried =
-        Toolchain::find(language, runner.isolation(), config.compile_limits, cancel).and_then(|toolchain| {
+    let tried = Toolchain::find(language, None, runner.isolation(), config.compile_limits, cancel).and_then(
+        |toolchain| {
             program = toolchain.program().map(PathBuf::from);
             version = toolchain.version(runner, config.compile_limits)?;
             let compiler = Compiler {
@@ -140,7 +140,8 @@ fn examine(
                 listener: &|_| {},
             };
             compiler.run_probe()
-        });
+        },
+    );
     let obstacle = match tried {
         Ok(()) => None,
         Err(ToolchainError::Other(Error::Interrupted)) => return Err(Error::Interrupted),

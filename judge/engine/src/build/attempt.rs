@@ -221,7 +221,8 @@ impl Attempt<'_> {
             sources = [vec!["-x".into(), "c".into()], sources, vec!["-x".into(), "none".into()]].concat();
         }
         sources.extend(arguments(&steps.compiled));
-        let mut class_path = vec![workspace.out().into_os_string()];
+        let jars = Vec::from_iter(self.toolchain.jars.iter().map(OsString::from));
+        let mut class_path = [vec![workspace.out().into_os_string()], jars.clone()].concat();
         class_path.extend(steps.class_path.iter().map(|path| workspace.sources().join(path).into()));
         let start = match &steps.module {
             Some(module) => vec!["-m".into(), module.into()],
@@ -238,6 +239,7 @@ impl Attempt<'_> {
             ("start", start),
             ("class", vec![steps.class.clone().into()]),
             ("class_path", vec![class_path.join(OsStr::new(":"))]),
+            ("jars", jars),
             ("standard", Vec::from_iter((!self.standard.is_empty()).then(|| self.standard.into()))),
             ("folder", vec![workspace.sources().into()]),
             ("out", vec![workspace.out().into()]),

@@ -9,10 +9,12 @@ use judge_sandbox::{Limits, Runner};
 use super::cache::Cache;
 use super::compiler::Compiler;
 use super::toolchain::Toolchain;
+use super::workspace::link;
 use crate::config::{Config, Language, Options, Selection, strongest_runner};
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::Problem;
+use crate::problem::libraries::Libraries;
 use crate::results::Listener;
 
 /// A toolchain, and its part of the cache's keys if there is a cache.
@@ -21,6 +23,7 @@ type Found<'a> = Result<(Toolchain<'a>, Option<Key>)>;
 pub(crate) struct Builder<'a> {
     config: &'a Config,
     options: &'a Options,
+    libraries: &'a Libraries,
     pub(crate) runner: Runner,
     pub(crate) compile_limits: Limits,
     pub(crate) cache: Option<Cache>,
@@ -38,7 +41,7 @@ impl<'a> Builder<'a> {
     /// No submission can read the `private` paths, even where they lie among the system's files.
     pub(crate) fn new(
         config: &'a Config,
-        problem: &Problem,
+        problem: &'a Problem,
         options: &'a Options,
         private: &[PathBuf],
     ) -> Result<Self> {
@@ -54,6 +57,7 @@ impl<'a> Builder<'a> {
         Ok(Self {
             config,
             options,
+            libraries: &problem.libraries,
             runner,
             compile_limits: limits,
             cache,
@@ -135,10 +139,36 @@ impl<'a> Builder<'a> {
     fn find(&self, language: &'a Language, others: &[&Toolchain<'a>]) -> Found<'a> {
         let limits = self.compile_limits;
         let isolation = self.runner.isolation();
-        let found = Toolchain::find(language, isolation, limits, &self.options.cancel);
-        let toolchain = found.map_err(|error| error.into_error(language))?.with(others, isolation);
-        let identity = self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;
+        let interpreter = self.libraries.interpreter().filter(|_| language.id == "python");
+        let found =
+            Toolchain::find(language, interpreter.as_deref(), isolation, limits, &self.options.cancel);
+        let mut toolchain = found.map_err(|error| error.into_error(language))?.with(others, isolation);
+        self.add_libraries(&mut toolchain)?;
+        let mut identity =
+            self.cache.as_ref().map(|_| toolchain.identity(&self.runner, limits)).transpose()?;
+        identity.iter_mut().try_for_each(|key| self.libraries.add_to(key))?;
         Ok((toolchain, identity))
+    }
+
+    fn add_libraries(&self, toolchain: &mut Toolchain) -> Result<()> {
+        let language = toolchain.language;
+        let is_for_folders = std::ptr::eq(language, Language::of_folders());
+        let may_start_python = is_for_folders || std::ptr::eq(language, Language::of_scripts());
+        match self.libraries.python.as_ref().zip(self.libraries.interpreter()) {
+            // An environment may hold other compilers too, so the other languages are kept away from it.
+            Some((environment, interpreter)) if may_start_python || language.id == "python" => {
+                toolchain.add_python_environment(environment, &interpreter);
+            }
+            None if is_for_folders => toolchain.add_user_packages(),
+            _ => {}
+        }
+        toolchain.add_jars(self.libraries);
+        if let Some(folder) = &self.libraries.node_modules {
+            let path = self.runner.scratch().join("node_modules");
+            link(folder, &path).map_err(Error::temporary)?;
+            toolchain.add_node_modules(&path);
+        }
+        Ok(())
     }
 }
 

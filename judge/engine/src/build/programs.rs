@@ -78,9 +78,10 @@ impl<'a> Programs<'a> {
         }
     }
 
-    /// A hash of all that these programs are made from and run with.
+    /// A hash of all that these programs are made from and run with, the problem's libraries included.
     pub(crate) fn key_of(&self, ids: impl IntoIterator<Item = ProgramId>) -> Result<Key> {
         let mut key = Key::default();
+        self.problem.libraries.add_to(&mut key)?;
         for id in ids {
             self.add_to(&mut key, id, &format!("{:?}", self.config().languages))?;
         }

@@ -9,12 +9,13 @@ use super::settings::Pattern;
 use crate::error;
 
 /// The names that may stand in braces in a command. `build` fills them in.
-const PLACEHOLDERS: [&str; 17] = [
+const PLACEHOLDERS: [&str; 18] = [
     "sources",
     "source_folders",
     "include_folders",
     "start",
     "class_path",
+    "jars",
     "standard",
     "header_folders",
     "entry",

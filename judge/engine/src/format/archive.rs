@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
 use bytesize::ByteSize;
@@ -20,6 +20,9 @@ use crate::units::show_size;
 const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
 const MOST_ENTRIES: usize = 300_000;
 const LONGEST_LINK: u64 = 4096;
+/// A packed problem has its libraries here, wherever its settings say that they are.
+pub(super) const PACKED_JARS: &str = ".libraries/jars";
+pub(super) const PACKED_NODE_MODULES: &str = ".libraries/node_modules";
 const CONTEST_FILES: [&str; 4] = ["contest.yaml", "contest.yml", "problems.yaml", "problemset.yaml"];
 
 pub(super) fn is_archive(place: &Location) -> bool {
@@ -68,7 +71,10 @@ fn extract(file: File, top: &Path) -> io::Result<()> {
         if entry.is_symlink() {
             links.push((io::read_to_string(entry.take(LONGEST_LINK))?, path));
         } else {
-            let size = io::copy(&mut (&mut entry).take(room + 1), &mut File::create(path)?)?;
+            let is_program = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+            let mode = if is_program { 0o777 } else { 0o666 };
+            let mut file = File::options().write(true).create(true).truncate(true).mode(mode).open(path)?;
+            let size = io::copy(&mut (&mut entry).take(room + 1), &mut file)?;
             room = room.checked_sub(size).ok_or_else(too_large)?;
         }
     }
@@ -122,33 +128,80 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
     WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
 }
 
-/// Writes the problem as a zip. Tests that lie outside its folder go into `testdata`.
+/// Writes the problem as a zip. Tests that lie outside its folder go into `testdata`. Its jars and `node_modules` are
+/// included, while a Python environment works only where it was made.
 pub(crate) fn pack(problem: &Problem, file: &mut File) -> Result<()> {
+    write_zip(problem, file).map_err(|error| Error::file(&problem.folder, format!("cannot pack it: {error}")))
+}
+
+fn write_zip(problem: &Problem, file: &mut File) -> io::Result<()> {
     let folder = Path::new(".").join(problem.folder.path());
     let data = Path::new(".").join(problem.tests.data.path());
     let mut parts = vec![(folder.as_path(), "")];
     if !data.starts_with(&folder) && data.is_dir() {
         parts.push((&data, "testdata"));
     }
-    write_zip(&parts, file).map_err(|error| Error::file(&problem.folder, format!("cannot pack it: {error}")))
-}
-
-/// Each folder comes with its name inside the zip.
-fn write_zip(folders: &[(&Path, &str)], file: &mut File) -> io::Result<()> {
-    let mut zip = ZipWriter::new(file);
-    let mut room = UNPACKED_LIMIT.as_u64();
-    for (top, inside) in folders {
+    let libraries = &problem.libraries;
+    let is_in_environment = |path: &Path| {
+        libraries.python.as_ref().is_some_and(|environment| {
+            let is_it = |above: &Path| above.canonicalize().is_ok_and(|real| real == *environment);
+            path.ancestors().take_while(|&above| above != folder).any(is_it)
+        })
+    };
+    let mut zip = Packer { zip: ZipWriter::new(file), room: UNPACKED_LIMIT.as_u64() };
+    for (top, inside) in parts {
         for entry in walk(top) {
             let entry = entry?;
-            if entry.file_type().is_file() {
-                room = room.checked_sub(entry.metadata()?.len()).ok_or_else(too_large)?;
-                let name = Path::new(inside).join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
-                zip.start_file_from_path(name, SimpleFileOptions::default().compression_level(Some(1)))?;
-                io::copy(&mut File::open(entry.path())?, &mut zip)?;
+            if entry.file_type().is_file() && !is_in_environment(entry.path()) {
+                zip.add_entry(&entry, top, inside)?;
             }
         }
     }
-    Ok(zip.finish().map(drop)?)
+    for (position, jar) in libraries.jars.iter().enumerate() {
+        // The numbers keep the order of the class path.
+        let name = format!("{position:03}-{}", jar.file_name().unwrap_or_default().display());
+        zip.add_file(jar, &Path::new(PACKED_JARS).join(name))?;
+    }
+    if let Some(top) = &libraries.node_modules {
+        // Its links stay links, because a program in `.bin` looks for its files beside its real path.
+        for entry in WalkDir::new(top) {
+            zip.add_entry(&entry?, top, PACKED_NODE_MODULES)?;
+        }
+    }
+    Ok(zip.zip.finish().map(drop)?)
+}
+
+struct Packer<'a> {
+    zip: ZipWriter<&'a mut File>,
+    /// The bytes that may still be added.
+    room: u64,
+}
+
+impl Packer<'_> {
+    /// Adds a file or a link from the folder `top`, which is called `inside` in the zip.
+    fn add_entry(&mut self, entry: &DirEntry, top: &Path, inside: &str) -> io::Result<()> {
+        let name = Path::new(inside).join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
+        if entry.file_type().is_symlink() {
+            let target = entry.path().read_link()?;
+            self.zip.add_symlink(
+                name.to_string_lossy(),
+                target.to_string_lossy(),
+                SimpleFileOptions::default(),
+            )?;
+        } else if entry.file_type().is_file() {
+            self.add_file(entry.path(), &name)?;
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, name: &Path) -> io::Result<()> {
+        let mut file = File::open(path)?;
+        let about = file.metadata()?;
+        self.room = self.room.checked_sub(about.len()).ok_or_else(too_large)?;
+        let options = SimpleFileOptions::default().compression_level(Some(1));
+        self.zip.start_file_from_path(name, options.unix_permissions(about.permissions().mode()))?;
+        io::copy(&mut file, &mut self.zip).map(drop)
+    }
 }
 
 fn too_large() -> io::Error {

@@ -115,6 +115,17 @@ impl Catalog {
 
     /// Tells the folder's format and loads it. If it has a `problem.toml`, its tests are in `data`.
     fn load_any(&self, id: String, folder: Location, data: Location) -> Result<Problem> {
+        let mut problem = self.load_by_format(id, folder, data)?;
+        // An assignment's own `node_modules` needs no setting.
+        if problem.assignment.is_folder && problem.libraries.node_modules.is_none() {
+            let places = [archive::PACKED_NODE_MODULES, "node_modules"].map(|name| problem.folder.join(name));
+            let own = places.into_iter().find(Location::is_dir);
+            problem.libraries.node_modules = own.and_then(|folder| folder.path().canonicalize().ok());
+        }
+        Ok(problem)
+    }
+
+    fn load_by_format(&self, id: String, folder: Location, data: Location) -> Result<Problem> {
         if folder.join(MANIFEST).is_file() {
             native::load(id, folder, data, &self.builtins)
         } else if folder.join(package::SETTINGS).is_file() {

@@ -4,6 +4,7 @@
 mod assignment;
 mod comparison;
 mod example;
+pub(crate) mod libraries;
 mod list;
 mod model;
 mod outline;

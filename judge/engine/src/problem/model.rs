@@ -8,6 +8,7 @@ use judge_sandbox::Limits;
 use tempfile::TempDir;
 
 use super::assignment::Assignment;
+use super::libraries::Libraries;
 use super::plan::{Listing, TestPlan};
 use super::program::{Implementation, Program, ProgramId, Role};
 use super::rules::{Additions, Harness, LimitRules, SubmissionRules, ValidationRules, VerificationPlan};
@@ -35,6 +36,7 @@ pub struct Problem {
     pub(crate) limits: LimitRules,
     pub(crate) submissions: SubmissionRules,
     pub(crate) assignment: Assignment,
+    pub(crate) libraries: Libraries,
     pub(crate) validation: ValidationRules,
     pub(crate) verification: VerificationPlan,
 
@@ -67,6 +69,7 @@ impl Problem {
             limits: LimitRules::default(),
             submissions: SubmissionRules::default(),
             assignment: Assignment::default(),
+            libraries: Libraries::default(),
             validation: ValidationRules::default(),
             verification: VerificationPlan::default(),
             programs: Vec::new(),
@@ -207,7 +210,7 @@ impl Problem {
             key.add(name).add_tree(tree);
         }
         self.assignment.add_to(key);
-        Ok(())
+        self.libraries.add_to(key)
     }
 
     /// Adds to `key` all that decides a verdict, apart from the problem's programs.

@@ -243,10 +243,17 @@ impl<'a> Submission<'a> {
     }
 
     /// Takes all the files as one program, which the teacher's commands build and run.
-    fn of_folder(title: &str, files: Files, problem: &Problem, languages: &[&'a Language]) -> Result<Self> {
+    fn of_folder(
+        title: &str,
+        mut files: Files,
+        problem: &Problem,
+        languages: &[&'a Language],
+    ) -> Result<Self> {
         let assignment = &problem.assignment;
         let refusal = |cause: String| Error::file(title, cause);
         let taken = Vec::from_iter(languages.iter().copied().filter(|language| problem.takes(language)));
+        // A student's copy of a package would take the place of the teacher's.
+        files.tree.retain(|path, _| problem.libraries.node_modules.is_none() || !ignored::is_installed(path));
         let candidate = folder::candidate(files.tree, &files.wrapper, assignment, &taken);
         let candidate = candidate.ok_or_else(|| match &assignment.expected[..] {
             [] => refusal(languages::no_sources(&taken)),

@@ -76,7 +76,7 @@ fn open(machine: &Machine, name: &Path, published: &PublishedProblem) -> Result<
     if opened.revision() == published.revision {
         return Ok(opened);
     }
-    let cause = "it is not the same here as on the server: run the same release of judge on both, and let \
-                 `judge gen` store every answer";
+    let cause = "it is not the same here as on the server: run the same release of judge on both, give \
+                 them the same libraries, and let `judge gen` store every answer";
     Err(Error::Failed(cause.to_owned()))
 }

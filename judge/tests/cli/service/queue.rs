@@ -132,6 +132,37 @@ on_both_databases! {
 }
 
 #[test]
+fn a_worker_in_an_empty_folder_gets_the_problems_libraries() {
+    let site = Site::postgres();
+    let empty = Desk::with_shell();
+    let problem = "
+        == own/problem.toml
+        title = 'Own'
+        libraries = { jars = ['../b.jar', '../a.jar'], node_modules = '../node_modules' }
+        groups = [{ name = 'all' }]
+        == own/statement.md: Use the libraries.
+        == own/testdata/all/1.in
+        == own/testdata/all/1.ans: tool second first
+        == a.jar: first
+        == b.jar: second
+        == node_modules/tool/name: tool
+        == node_modules/tool/main.sh
+        #!/bin/sh
+        cat \"$(dirname \"$(realpath \"$0\")\")/name\"
+        == node_modules/.bin/other";
+    site.desk.lay(".", problem);
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(site.desk.path("node_modules/tool/main.sh"), executable).unwrap();
+    std::os::unix::fs::symlink("../tool/main.sh", site.desk.path("node_modules/.bin/tool")).unwrap();
+    let _server = site.serve("own --no-worker");
+    let teacher = site.teacher();
+    let worker = site.work_at(&empty);
+    let file = json!({ "name": "a.sh", "content": "tool; IFS=:; cat ${CLASSPATH#.:}" });
+    teacher.result(teacher.post("submissions", &json!({ "problem": "own", "files": [file] })).id(), "AC");
+    worker.stop();
+}
+
+#[test]
 fn a_worker_in_an_empty_folder_gets_the_problem_and_its_limits_from_the_server() {
     let site = Site::postgres();
     let empty = Desk::with_shell();

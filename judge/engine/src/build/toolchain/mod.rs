@@ -1,6 +1,7 @@
 //! A language's commands on this machine: where its programs are, and what they need when confined.
 
 mod installation;
+mod libraries;
 mod template;
 
 use std::ffi::{OsStr, OsString};
@@ -16,6 +17,7 @@ pub(crate) use self::template::expand;
 use crate::config::Language;
 use crate::error::{Error, Result};
 use crate::hash::Key;
+use crate::ignored::base_name;
 use crate::submission::Layout;
 use crate::text::shorten;
 
@@ -28,6 +30,10 @@ pub(crate) struct Toolchain<'a> {
     pub(crate) environment: Vec<(OsString, OsString)>,
     /// The files that its programs need beside those of the system.
     readable: Vec<PathBuf>,
+    /// A change to one of these files or folders makes it another toolchain.
+    watched: Vec<PathBuf>,
+    /// The problem's jars.
+    pub(super) jars: Vec<PathBuf>,
     /// How many of the language's standards, counted from the oldest, the compiler may know.
     usable_standards: AtomicUsize,
     /// The path of each program that the commands start, the compiler first.
@@ -59,9 +65,10 @@ impl ToolchainError {
 }
 
 impl<'a> Toolchain<'a> {
-    /// Finds the language's programs on the `PATH`.
+    /// Finds the language's programs on the `PATH`. A problem's own `interpreter` takes the place of Python's.
     pub(crate) fn find(
         language: &'a Language,
+        interpreter: Option<&Path>,
         isolation: Isolation,
         limits: Limits,
         cancel: &Cancel,
@@ -71,15 +78,21 @@ impl<'a> Toolchain<'a> {
             source_language: language,
             environment: Vec::new(),
             readable: Vec::new(),
+            watched: installation::named_by(language).filter(|path| !path.starts_with("/proc")).collect(),
+            jars: Vec::new(),
             usable_standards: language.standards().len().into(),
             programs: Vec::new(),
         };
         for program in language.programs() {
-            let path = which::which(program)
-                .map_err(|_| ToolchainError::Broken(format!("`{program}` is not installed")))?;
+            let own = interpreter.filter(|_| base_name(program).starts_with("python")).map(PathBuf::from);
+            let path = own.or_else(|| which::which(program).ok());
+            let path = path.ok_or_else(|| ToolchainError::Broken(format!("`{program}` is not installed")))?;
             toolchain.programs.push((program, std::path::absolute(&path).unwrap_or(path)));
         }
-        toolchain.bypass_shim(limits, cancel)?;
+        // Nothing that a problem names may run unconfined.
+        if interpreter.is_none() {
+            toolchain.bypass_shim(limits, cancel)?;
+        }
         let installed = toolchain.programs.iter().flat_map(|(_, path)| installation::parts(path));
         toolchain.readable = installed.chain(installation::named_by(language)).collect();
         toolchain.environment = toolchain.environment(isolation);
@@ -154,7 +167,7 @@ impl<'a> Toolchain<'a> {
         folders.retain(|folder| self.readable.iter().any(|readable| folder.starts_with(readable)));
         folders.dedup();
         folders.extend(SYSTEM_PATH.map(PathBuf::from));
-        folders.iter().map(|folder| folder.as_os_str()).collect::<Vec<_>>().join(OsStr::new(":"))
+        libraries::joined(folders)
     }
 
     /// Lets a sandbox read the toolchain, apart from the `hidden` paths.
@@ -221,8 +234,7 @@ impl<'a> Toolchain<'a> {
         key.add(env!("CARGO_PKG_VERSION"))
             .add(runner.isolation().name())
             .add(format!("{:?}", self.environment));
-        let named: Vec<PathBuf> = installation::named_by(self.language).collect();
-        for path in self.programs.iter().map(|(_, path)| path).chain(&named) {
+        for path in self.programs.iter().map(|(_, path)| path).chain(&self.watched) {
             let stamp =
                 path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
             key.add(format!("{path:?} {stamp:?}"));

@@ -44,6 +44,8 @@ pub(super) struct Manifest {
     pub(super) reveal_answers: Option<bool>,
     #[serde(default)]
     pub(super) build: BuildTable,
+    #[serde(default)]
+    pub(super) libraries: super::libraries::LibrariesTable,
     pub(super) unit_tests: Option<Spanned<UnitTestsTable>>,
     #[serde(default)]
     pub(super) tests: Vec<Spanned<TestTable>>,

@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod assignment;
+mod libraries;
 mod manifest;
 mod names;
 mod test_table;
@@ -41,6 +42,7 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
     let mut loader = Loader { text: &text, builtins, problem: Problem::new(id, folder, data) };
     loader.read_basics(&manifest)?;
     loader.read_submission_rules(&manifest)?;
+    libraries::read(&mut loader.problem, &manifest.libraries, &text)?;
     loader.read_data_programs(&manifest)?;
     loader.read_validators(&manifest)?;
     let commands = tests::read(&manifest.tests, &text, &loader.problem.folder, manifest.building())?;

@@ -66,8 +66,9 @@ impl Framework for Python {
         }
         Err(match regex!(r"(?m)^JUDGE_MISSING (\S+)").captures(&log) {
             Some(missing) => Error::Toolchain(format!(
-                "the tests need the Python package {0}, which is not installed\nTo install it: python3 -m pip install {0}",
-                &missing[1]
+                "the tests need the Python package {0}, which is not installed\nTo install it: {1} -m pip install {0}",
+                &missing[1],
+                teacher.programs.problem.libraries.interpreter().unwrap_or("python3".into()).display()
             )),
             None => teacher.fault("", format!("its tests cannot be listed:\n{}", log.trim_end())),
         })
