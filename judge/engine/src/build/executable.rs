@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::attempt::Attempt;
 use super::work_folder::{FileContents, WorkFolder, copy_build, read_within};
 use super::workspace::{Workspace, link, write_tree};
-use crate::config::Pattern;
+use crate::config::{Language, Pattern};
 use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::paths::stem;
@@ -96,7 +96,9 @@ impl Executable {
 
     pub(crate) fn starting_in(mut self, folder: WorkingFolder) -> Self {
         // A program of one file has nothing to find in a copy, so the time to make one is saved.
-        let is_pointless = folder == WorkingFolder::Copy && self.layout.files.tree.len() == 1;
+        let is_lone_file =
+            self.layout.files.tree.len() == 1 && self.layout.file(Language::BUILD_SCRIPT).is_none();
+        let is_pointless = folder == WorkingFolder::Copy && is_lone_file;
         self.working_folder = if is_pointless { WorkingFolder::Empty } else { folder };
         if self.working_folder == WorkingFolder::Copy {
             let mut access = self.access.clone();
