@@ -25,6 +25,7 @@ struct Move<'a> {
 }
 
 /// `tree` holds the student's files below the folder `wrapper`. There is no candidate if none of them is a source.
+/// If its only sources are tests, the candidate's entry is a file that it lacks.
 pub(super) fn candidate<'a>(
     tree: Tree,
     wrapper: &str,
@@ -32,14 +33,17 @@ pub(super) fn candidate<'a>(
     languages: &[&'a Language],
 ) -> Option<Candidate<'a>> {
     let mut tree = placed(tree, wrapper, assignment);
+    let likely_language = main_language(&tree, assignment, languages)?;
     tree.retain(|path, bytes| assignment.expected.contains(path) || counts(path, bytes, assignment));
     for (_, bytes) in tree.iter_mut().filter(|(path, bytes)| ignored::is_script(path, bytes)) {
         *bytes = text::clean(std::mem::take(bytes));
     }
-    let language = main_language(&tree, assignment, languages)?;
+    let language = main_language(&tree, assignment, languages).unwrap_or(likely_language);
     let is_own = |path: &&String| ignored::may_be_source(path) && belongs_to(language, path);
     let own: Vec<String> = tree.keys().filter(is_own).cloned().collect();
-    let entry = assignment.expected.iter().find(|path| own.contains(path)).or(own.first())?.clone();
+    let entry = assignment.expected.iter().find(|path| own.contains(path)).or(own.first());
+    let entry =
+        entry.or(assignment.expected.first()).map_or("a source of one's own".to_owned(), String::clone);
 
     let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree));
     let added =

@@ -21,6 +21,7 @@ mod purpose;
 mod tie;
 mod tokens;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use self::candidates::EntryFiles;
@@ -260,8 +261,9 @@ impl<'a> Submission<'a> {
             paths => refusal(format!("it has no source file of its own, such as {}", paths.join(" or "))),
         })?;
         check_rules(problem, &candidate).map_err(refusal)?;
-        let is_missing = |path: &&String| candidate.layouts[0].file(path).is_none();
-        let missing = assignment.required.iter().filter(is_missing).cloned().collect();
+        let layout = &candidate.layouts[0];
+        let needed = BTreeSet::from_iter(assignment.required.iter().chain([&layout.own_entry]));
+        let missing = needed.into_iter().filter(|path| layout.file(path).is_none()).cloned().collect();
         let left_out = files.left_out;
         Ok(Self { title: title.to_owned(), candidates: vec![candidate], reason: None, left_out, missing })
     }

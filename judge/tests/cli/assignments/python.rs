@@ -103,6 +103,31 @@ fn printing_a_report_or_bringing_ones_own_tests_earns_nothing() {
         let result = desk.judge(&format!("run {problem} cheat --json")).verdict("WA");
         assert_eq!(column(&result["tests"], "verdict"), Value::from(vec!["WA"; count]));
     }
+    desk.judge("run pytest cheat/test_calc.py").prints(1, &["calc.py: error: this file is required"]);
+}
+
+#[test]
+fn starter_code_that_lacks_a_name_still_lets_the_tests_be_listed() {
+    let problem = "
+        == shapes/__init__.py: from .base import *
+        == shapes/base.py: class Shape: pass
+        == test_base.py
+        import unittest, shapes
+        from shapes.base import area
+        class Square(shapes.Shape): pass
+        class Areas(unittest.TestCase):
+            def test_area(self):
+                for side in [1, 2]:
+                    with self.subTest(side):
+                        self.assertEqual(area(side), side * side)";
+    let desk = Desk::new();
+    desk.lay("p", problem).write("base.py", "class Shape: pass\ndef area(side): return side\n");
+    for framework in ["unittest", "pytest"] {
+        desk.write("p/problem.toml", format!("unit_tests.framework = '{framework}'"));
+        let result = desk.judge("run p base.py --json").verdict("WA");
+        assert_eq!(verdicts(&result), ["Areas.test_area WA"]);
+        assert_eq!(result["tests"][0]["message"], "2 != 4");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ from typing import Any, Dict, List, NoReturn, Optional, Sequence
 from unittest.mock import MagicMock
 
 import judge_gradescope
-from judge_report import TOP, details, headline, is_in_folder
+from judge_report import EXPECTED_FILES, TOP, details, headline, is_in_folder
 
 # These modules are libraries and not a student's work. Each comes with the name of the package that has it.
 LIBRARIES = {
@@ -54,12 +54,32 @@ class PlaceholderImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.machinery.ModuleSpec(name, self, is_package=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        def attribute(name: str) -> Placeholder:
-            if name.startswith("__"):
-                raise AttributeError(name)
-            return Placeholder(name=name)
+        vars(module)["__getattr__"] = placeholder
 
-        vars(module)["__getattr__"] = attribute
+
+class StarterLoader(importlib.machinery.SourceFileLoader):
+    """It loads starter code, and lets placeholders stand in for what students are yet to define."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        vars(module).setdefault("__getattr__", placeholder)
+
+
+class StarterFinder(importlib.abc.MetaPathFinder):
+    def find_spec(
+        self, name: str, path: Optional[Sequence[str]], target: Optional[ModuleType] = None
+    ) -> Optional[importlib.machinery.ModuleSpec]:
+        spec = importlib.machinery.PathFinder.find_spec(name, path)
+        if spec is None or spec.origin is None or os.path.relpath(spec.origin, TOP) not in EXPECTED_FILES:
+            return None
+        spec.loader = StarterLoader(name, spec.origin)
+        return spec
+
+
+def placeholder(name: str) -> Placeholder:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return Placeholder(name=name)
 
 
 def required_packages() -> List[str]:
@@ -81,6 +101,7 @@ MESSAGES = os.dup(2)
 class Listing:
     def __init__(self) -> None:
         self._cases: List[Dict[str, object]] = []
+        sys.meta_path.insert(0, StarterFinder())
         sys.meta_path.append(PlaceholderImporter())
 
     def add(self, case: str, name: str, path: str, function: Any) -> None:
@@ -101,7 +122,7 @@ class Listing:
 
     def save(self, path: str) -> None:
         with open(os.path.join(TOP, path), "w", encoding="utf-8") as file:
-            json.dump({"cases": self._cases}, file)
+            json.dump(self._cases, file)
 
 
 def lines_of(function: Any, path: str) -> Dict[str, int]:

@@ -18,6 +18,7 @@ MOST_CHARACTERS = 4096
 with open(os.path.join(OWN_FOLDER, "settings.json"), encoding="utf-8") as _file:
     _settings = json.load(_file)
 TEST_FILES: List[str] = _settings["files"]
+EXPECTED_FILES: List[str] = _settings["expected"]
 RUNS_SKIPPED: bool = _settings["runs_skipped"]
 
 _ASSERTIONS = {name: value for name, value in vars(unittest.TestCase).items() if name.startswith(("assert", "fail"))}

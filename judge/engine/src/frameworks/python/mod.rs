@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::paths::{folder_of, inside};
 use crate::problem::Case;
-use crate::submission::Layout;
+use crate::submission::{Layout, placed};
 
 /// The modules that both drivers use.
 const SHARED: [(&str, &str); 3] = [
@@ -28,15 +28,11 @@ pub(super) struct Python {
 #[derive(serde::Serialize)]
 struct Settings<'a> {
     files: Vec<&'a String>,
+    /// The modules that students write. Packages are left out, since their own modules must still be found.
+    expected: Vec<&'a String>,
     /// The folders in which modules are looked for.
     search_path: Vec<&'a str>,
     runs_skipped: bool,
-}
-
-/// The exit status of a listing is 0 only if it has found the cases, so that the cache keeps no other result.
-#[derive(serde::Deserialize)]
-struct Listing {
-    cases: Vec<Case>,
 }
 
 impl Framework for Python {
@@ -44,22 +40,18 @@ impl Framework for Python {
     /// if there is one. Otherwise placeholders do, or the starter code if the list depends on real values.
     fn list(&self, teacher: &Teacher) -> Result<Vec<Case>> {
         let assignment = teacher.assignment;
-        let nothing = Tree::new();
-        let solution = crate::submission::placed(assignment.solution.clone(), "", assignment);
+        let if_any = |files: &Tree| (!files.is_empty()).then(|| placed(files.clone(), "", assignment));
+        let choices = [if_any(&assignment.solution), Some(Tree::new()), if_any(&assignment.starter)];
         let mut log = String::new();
-        for (index, stand_ins) in [&solution, &nothing, &assignment.starter].into_iter().enumerate() {
-            if stand_ins.is_empty() && index != 1 {
-                continue;
-            }
-            let parts = [&assignment.fallback, stand_ins, &assignment.provided];
+        for stand_ins in choices.into_iter().flatten() {
+            let parts = [&assignment.fallback, &stand_ins, &assignment.provided];
             let mut files: Tree = parts.into_iter().flat_map(Tree::clone).collect();
             files.extend(self.files(teacher, teacher.tests.files.iter().collect()));
             match teacher.build(files, &format!("python3 -B {DRIVER} {LISTING}"))? {
                 Ok(built) => {
-                    let listing = serde_json::from_slice::<Listing>(&built.product(LISTING)?);
-                    return Ok(listing
-                        .map_err(|error| teacher.fault("", format!("cannot list its tests: {error}")))?
-                        .cases);
+                    let cases = serde_json::from_slice(&built.product(LISTING)?);
+                    return cases
+                        .map_err(|error| teacher.fault("", format!("its tests cannot be listed: {error}")));
                 }
                 Err(messages) => log = messages,
             }
@@ -96,7 +88,9 @@ impl Python {
         };
         let own = assignment.expected.iter().map(|path| folder_of(path)).filter(|folder| !is_package(folder));
         let search_path = ["", "src"].into_iter().chain(own).collect();
-        let settings = Settings { files: tests, search_path, runs_skipped: teacher.tests.runs_skipped };
+        let expected = assignment.expected.iter().filter(|path| !path.ends_with("__init__.py")).collect();
+        let settings =
+            Settings { files: tests, expected, search_path, runs_skipped: teacher.tests.runs_skipped };
         let sources = SHARED.into_iter().chain([(DRIVER, self.driver)]);
         let mut files: Tree = sources.map(|(path, text)| (path.to_owned(), text.into())).collect();
         files.insert(SETTINGS.to_owned(), serde_json::to_vec(&settings).unwrap_or_default());
