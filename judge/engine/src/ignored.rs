@@ -70,6 +70,12 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// Whether a hidden file or folder of this name, at the top of a course's repository, is one that its tests may read.
+pub(crate) fn is_course_setting(name: &str) -> bool {
+    regex!(r"^\.(?:github|flake8|rspec|clang-format|clang-tidy|(?:babel|eslint|mocha|prettier|pylint|coverage)rc(?:\.\w+)?)$")
+        .is_match(name)
+}
+
 /// Whether a compiler or a linker has made the file with these contents.
 pub(crate) fn is_build_product(path: &str, bytes: &[u8]) -> bool {
     regex!(r"\.(?:o|obj|a|so|dylib|dll|exe|class|pyc|pyd|rlib)$").is_match(path)

@@ -11,8 +11,9 @@ use walkdir::{DirEntry, WalkDir};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::course;
 use crate::error::{Error, Result};
-use crate::ignored::is_ignored;
+use crate::ignored::{is_course_setting, is_ignored};
 use crate::location::Location;
 use crate::problem::Problem;
 use crate::units::show_size;
@@ -42,6 +43,7 @@ pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir)> {
     let mut top = Location::unpacked(folder.path(), zip);
     while let [only] = &top.entries()?[..]
         && only.path().symlink_metadata().is_ok_and(|about| about.is_dir())
+        && !course::is_in(&top)
     {
         top = only.clone();
     }
@@ -121,9 +123,14 @@ pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<()> 
 
 /// All that a problem may read in its folder.
 fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-    let is_read = |entry: &DirEntry| {
+    let is_course = course::is_in(&Location::on_disk(top));
+    let is_read = move |entry: &DirEntry| {
         let name = entry.file_name();
-        !name.as_encoded_bytes().starts_with(b".") && (entry.depth() > 1 || !is_ignored(name.as_ref()))
+        let is_visible = !name.as_encoded_bytes().starts_with(b".");
+        match entry.depth() {
+            1 => !is_ignored(name.as_ref()) || (is_course && is_course_setting(&name.to_string_lossy())),
+            _ => is_visible,
+        }
     };
     WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
 }

@@ -8,7 +8,7 @@ use crate::location::Location;
 use crate::units::parse_time;
 
 /// The file that marks each format, and the format's name.
-const MARKS: [(&str, &str); 12] = [
+const MARKS: [(&str, &str); 11] = [
     ("init.yml", "DMOJ"),
     ("config.yaml", "Hydro"),
     ("config.yml", "Hydro"),
@@ -19,7 +19,6 @@ const MARKS: [(&str, &str); 12] = [
     ("info.toml", "Library Checker"),
     ("problem.conf", "UOJ"),
     ("data.yml", "SYZOJ"),
-    (".github/classroom/autograding.json", "GitHub Classroom"),
     (".cs50.yml", "check50"),
 ];
 /// Beside a test's input, these give its command line or its exit status.
@@ -41,8 +40,8 @@ pub(super) fn refuse(folder: &Location) -> Result<()> {
                 && ["in", "out", "ans"].iter().any(|ending| file.with_extension(ending).is_file())
         };
         if let Some(file) = place.entries().unwrap_or_default().into_iter().find(is_command) {
-            let cause =
-                "tests with a command line or an exit status, as in OSTEP's format, are not supported";
+            let cause = "tests with a command line or an exit status must be in OSTEP's format, as tests/1.run \
+                         in the problem's folder, or be [[tests]] in problem.toml";
             return Err(Error::file(file, cause));
         }
     }

@@ -2,10 +2,11 @@
 //! [`Catalog`] decides which one a folder is in.
 //!
 //! `native` reads `problem.toml`, `package` reads ICPC and Kattis packages, and `bare` reads a plain folder of tests.
-//! `foreign` names the formats that are refused.
+//! `course` reads the layouts of OSTEP and GitHub Classroom, and `foreign` names the formats that are refused.
 
 mod archive;
 mod bare;
+mod course;
 mod examples;
 mod foreign;
 mod native;
@@ -132,6 +133,8 @@ impl Catalog {
             package::load(id, folder)
         } else if folder.join("data/secret").is_dir() {
             Err(Error::file(folder.join(package::SETTINGS), "no such file; a package needs it"))
+        } else if let Some(problem) = course::load(id.clone(), folder.clone())? {
+            Ok(problem)
         } else if let Err(refusal) = foreign::refuse(&folder) {
             Err(refusal)
         } else if bare::has_tests(&folder) {

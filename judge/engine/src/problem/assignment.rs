@@ -17,6 +17,8 @@ pub(crate) struct Assignment {
     pub(crate) fallback: Tree,
     /// The paths of the files that students write, as far as they are known. None of them is ever added.
     pub(crate) expected: Vec<String>,
+    /// The globs of the student's files that count for nothing, unless they are expected.
+    pub(crate) dropped: Vec<String>,
     /// A submission that lacks one of these files does not compile.
     pub(crate) required: Vec<String>,
     /// The paths without an ending that the tests import. They tell where a student's files belong.
@@ -88,6 +90,9 @@ impl Assignment {
         }
         key.add(format!("{is_folder} {expected:?} {required:?} {flags:?} {command:?} {program:?}"));
         key.add_tree(provided).add_tree(fallback);
+        if !self.dropped.is_empty() {
+            key.add(format!("{:?}", self.dropped));
+        }
         if let Some(UnitTests { framework, files, runs_skipped }) = &self.unit_tests {
             key.add(format!("{framework:?} {files:?} {runs_skipped}"));
         }

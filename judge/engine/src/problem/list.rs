@@ -56,6 +56,17 @@ impl ListedTest {
 }
 
 impl TestList {
+    /// Whether students would be kept from this test.
+    pub(crate) fn hides(&self, test: &ListedTest) -> bool {
+        let name = self.group_of(test);
+        test.hidden || self.groups.iter().any(|group| group.name == name && group.hidden == Some(true))
+    }
+
+    fn group_of<'a>(&'a self, test: &'a ListedTest) -> &'a str {
+        let takes = |group: &&Group| group.patterns.iter().any(|pattern| test.matches(pattern));
+        self.groups.iter().find(takes).map_or(&test.group, |group| &group.name)
+    }
+
     /// Adds its groups and tests to `suite`.
     pub(super) fn add_to(&self, suite: &mut SuiteBuilder) -> Result<()> {
         if self.awaits_discovery && self.discovered.get().is_none() {
@@ -65,9 +76,8 @@ impl TestList {
         let mut members: BTreeMap<&str, Vec<&ListedTest>> =
             order.iter().map(|&name| (name, Vec::new())).collect();
         for test in self.discovered.get().into_iter().flatten().chain(&self.tests) {
-            let takes = |group: &&Group| group.patterns.iter().any(|pattern| test.matches(pattern));
-            let name = self.groups.iter().find(takes).map_or(&test.group, |group| &group.name);
-            if !members.contains_key(name.as_str()) {
+            let name = self.group_of(test);
+            if !members.contains_key(name) {
                 order.push(name);
             }
             members.entry(name).or_default().push(test);

@@ -20,7 +20,7 @@ mod test;
 pub(crate) use self::assignment::{Assignment, Case, FrameworkName, UnitTests};
 pub(crate) use self::comparison::{BoundedRegex, Comparison, Method};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
-pub(crate) use self::list::ListedTest;
+pub(crate) use self::list::{ListedTest, TestList};
 pub use self::model::Problem;
 pub use self::outline::TestSummary;
 pub(crate) use self::plan::{Listing, inputs_in};
@@ -28,7 +28,7 @@ pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Rol
 pub(crate) use self::recipe::{GeneratorCall, Origin, Recipe};
 pub(crate) use self::rules::{Harness, SelfTest, Timing, ValidationRules};
 pub(crate) use self::script::{
-    Input, Invocation, MemoryCheck, Output, OutputCheck, Script, ShellLine, Status, Step, Turn,
+    Input, Invocation, MemoryCheck, Output, OutputCheck, Prerequisite, Script, ShellLine, Status, Step, Turn,
 };
 pub(crate) use self::sources::{Constants, Sources, read_tree};
 pub use self::suite::GroupSummary;

@@ -14,6 +14,8 @@ pub(crate) struct Script {
     pub(crate) place: String,
     /// The programs that must be installed. The first word of a shell line need not be listed.
     pub(crate) needs: Vec<String>,
+    /// The packages that must be installed. They are looked for before the first script of its sequence runs.
+    pub(crate) prerequisites: Vec<Prerequisite>,
     /// These are written into the working folder, and replace any files of the same names.
     pub(crate) files: Arc<Tree>,
     /// All of the test's commands get these environment variables.
@@ -30,6 +32,15 @@ pub(crate) struct Script {
     pub(crate) checks: Vec<OutputCheck>,
     /// These lines run after the checks, even if those have failed.
     pub(crate) after: Vec<ShellLine>,
+}
+
+/// Something that the machine must have, without which a test is the judge's error.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Prerequisite {
+    /// This line for bash succeeds if it is there.
+    pub(crate) probe: String,
+    /// The error's message if it is not, with the way to install it.
+    pub(crate) missing: String,
 }
 
 /// The command that a test is about.
@@ -89,6 +100,9 @@ pub(crate) struct OutputCheck {
     pub(crate) output: Output,
     pub(crate) comparison: Comparison,
     pub(crate) expected: Vec<u8>,
+    /// If the lines before the command write what is expected, this is the path of that file. The judge empties the
+    /// file before those lines and again after them, so the submission neither chooses nor sees what is in it.
+    pub(crate) made_at: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -144,8 +158,8 @@ impl Script {
         let Self { limits, memory_check, status, checks, after, .. } = self;
         key.add(format!("{needs:?} {variables:?} {before:?} {command:?} {limits:?}"));
         key.add(format!("{memory_check:?} {status:?} {after:?} {}", checks.len())).add_tree(files);
-        for OutputCheck { output, comparison, expected } in checks {
-            key.add(format!("{output:?} {comparison:?}")).add(expected);
+        for OutputCheck { output, comparison, expected, made_at } in checks {
+            key.add(format!("{output:?} {comparison:?} {made_at:?}")).add(expected);
         }
         match input {
             Input::Bytes(bytes) => key.add("bytes").add(bytes),
@@ -158,7 +172,7 @@ impl OutputCheck {
     /// The error says why `expected` is no regular expression, if it has to be one.
     pub(crate) fn new(output: Output, comparison: Comparison, expected: Vec<u8>) -> Result<Self, String> {
         comparison.check_expected(&expected)?;
-        Ok(Self { output, comparison, expected })
+        Ok(Self { output, comparison, expected, made_at: None })
     }
 }
 

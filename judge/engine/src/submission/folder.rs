@@ -11,7 +11,7 @@ use crate::config::Language;
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::paths::{ancestors, below, ending, inside, is_within, without_ending};
-use crate::problem::Assignment;
+use crate::problem::{Assignment, matches};
 use crate::text;
 
 /// A match with a file that students write says more about a folder's place than a match with any other.
@@ -60,7 +60,9 @@ pub(super) fn candidate<'a>(
 /// Moves the student's files to the paths at which the teacher's files and imports expect them.
 pub(crate) fn placed(tree: Tree, wrapper: &str, assignment: &Assignment) -> Tree {
     let whole: Vec<String> = tree.keys().map(|path| inside(wrapper, path)).collect();
-    let Move { from, to } = best_move(&whole, assignment).unwrap_or(Move { from: wrapper, to: "" });
+    let best = best_move(&whole, assignment).unwrap_or(Move { from: wrapper, to: "" });
+    let by_makefile = own_makefile(&whole, best, assignment);
+    let Move { from, to } = by_makefile.unwrap_or(best);
     let mut placed = Tree::new();
     let (moved, others): (Vec<_>, Vec<_>) =
         whole.iter().zip(tree).partition(|(path, _)| is_within(path, from));
@@ -72,7 +74,7 @@ pub(crate) fn placed(tree: Tree, wrapper: &str, assignment: &Assignment) -> Tree
             placed.insert(path, bytes);
         }
     }
-    for path in &assignment.expected {
+    for path in assignment.expected.iter().filter(|_| by_makefile.is_none()) {
         if !collides(path, &placed)
             && let Some(bytes) = stand_in(path, &placed, assignment).and_then(|other| placed.remove(&other))
         {
@@ -80,6 +82,18 @@ pub(crate) fn placed(tree: Tree, wrapper: &str, assignment: &Assignment) -> Tree
         }
     }
     placed
+}
+
+/// If the student's own makefile builds the files that `best` would move, their places and names must stay as it has them.
+fn own_makefile<'a>(paths: &[String], best: Move<'a>, assignment: &Assignment) -> Option<Move<'a>> {
+    let is_makefile = |path: &str| ["Makefile", "makefile", "GNUmakefile"].contains(&path);
+    let has_makefile =
+        |folder: &&str| paths.iter().any(|path| is_within(path, folder) && is_makefile(below(folder, path)));
+    let is_used = best.to.is_empty()
+        && assignment.unit_tests.is_none()
+        && !assignment.provided.keys().any(|path| is_makefile(path));
+    let from = [best.from].into_iter().chain(ancestors(best.from)).find(has_makefile);
+    from.filter(|_| is_used).map(|from| Move { from, to: "" })
 }
 
 /// Each of the teacher's paths votes for the moves that bring one of the student's `paths` to it.
@@ -155,6 +169,7 @@ fn counts(path: &str, bytes: &[u8], assignment: &Assignment) -> bool {
     let has_units = assignment.unit_tests.is_some();
     let is_teachers_module = |folder: &str| assignment.provided.contains_key(&format!("{folder}.py"));
     !(ignored::is_build_product(path, bytes)
+        || assignment.dropped.iter().any(|glob| matches(glob, path))
         || collides(path, &assignment.provided)
         || ancestors(path).any(is_teachers_module)
         || (has_units && (ignored::is_for_tests(path) || ignored::is_test_setting(path))))

@@ -1,5 +1,6 @@
 //! The assignments that courses set: unit tests, command lines, and the teacher's files and build.
 
+mod course_layouts;
 mod python;
 mod teacher_files;
 

@@ -190,6 +190,28 @@ fn a_worker_in_an_empty_folder_gets_the_problem_and_its_limits_from_the_server()
 }
 
 #[test]
+fn a_worker_in_an_empty_folder_gets_a_course_layout_from_the_server() {
+    let site = Site::postgres();
+    let layouts = r#"
+        == github/.github/classroom/autograding.json: {"tests": [{"run": "sh src/a.sh", "output": "7"}]}
+        == github/src/a.sh
+        == ostep/tests/1.run: sh a.sh
+        == ostep/tests/1.out: 7
+        == ostep/tests/1.err
+        == ostep/tests/1.rc: 0"#;
+    site.desk.lay(".", layouts);
+    let _server = site.serve_only("github ostep --no-worker");
+    let teacher = site.teacher();
+    let empty = Desk::with_shell();
+    let _worker = site.work_at(&empty);
+    for problem in ["github", "ostep"] {
+        let files = json!([{ "name": "a.sh", "content": "echo 7" }]);
+        teacher
+            .result(teacher.post("submissions", &json!({ "problem": problem, "files": files })).id(), "AC");
+    }
+}
+
+#[test]
 fn a_submission_to_a_problem_that_is_gone_still_gets_a_result() {
     let site = Site::sqlite();
     let server = site.serve("--no-worker");

@@ -7,6 +7,7 @@ use super::manifest::Manifest;
 use super::tests::CommandTests;
 use crate::config::Text;
 use crate::error::Result;
+use crate::format::course::{self, Layout};
 use crate::format::teacher_files::{self, Rules};
 use crate::format::unit_tests::{self, Choices};
 use crate::paths::join;
@@ -33,21 +34,26 @@ pub(super) struct UnitTestsTable {
     run_skipped: Option<bool>,
 }
 
-/// Gives the problem its unit tests, the teacher's files and the teacher's build.
+/// Gives the problem its unit tests, the teacher's files and the teacher's build. If its folder has a course's layout,
+/// that takes the place of unit tests, and is returned.
 pub(super) fn read(
     problem: &mut Problem,
     manifest: &Manifest,
     commands: &CommandTests,
     text: &Text,
-) -> Result<()> {
+) -> Result<Option<Layout>> {
     let build = &manifest.build;
     let mut rules = rules(manifest, text)?;
     rules.private.extend(commands.private_globs(&rules.provided));
     let choices = manifest.unit_tests.as_ref().map(Spanned::get_ref).map_or_else(Choices::default, |table| {
         Choices { framework: table.framework, files: table.files.clone(), runs_skipped: table.run_skipped }
     });
-    let has_unit_tests = manifest.may_have_unit_tests() && unit_tests::add_to(problem, &choices, &rules)?;
-    if let Some(table) = manifest.unit_tests.as_ref().filter(|_| !has_unit_tests) {
+    let layout = read_layout(problem, manifest, &rules)?;
+    let has_unit_tests =
+        layout.is_none() && manifest.may_have_unit_tests() && unit_tests::add_to(problem, &choices, &rules)?;
+    if layout.is_some() {
+        // The layout has sorted the teacher's files.
+    } else if let Some(table) = manifest.unit_tests.as_ref().filter(|_| !has_unit_tests) {
         return Err(text.error(table, "no file in the problem's folder defines such unit tests"));
     } else if !has_unit_tests && (build.command.is_some() || build.program.is_some()) {
         let files = teacher_files::read(&problem.folder, &rules)?;
@@ -70,8 +76,11 @@ pub(super) fn read(
     } else if let Some(program) = build.program.as_ref().filter(|program| program.get_ref().is_empty()) {
         return Err(text.error(program, "`program` is empty"));
     }
+
     if let Some(flags) = &build.flags {
-        if assignment.is_folder && !has_unit_tests {
+        let takes_flags = has_unit_tests
+            || layout.as_ref().is_some_and(|layout| layout.compiles() && build.command.is_none());
+        if assignment.is_folder && !takes_flags {
             return Err(text.error(flags, "`flags` are for the judge's own build; put them into `command`"));
         } else if !assignment.is_folder && problem.submissions.languages.is_empty() {
             return Err(text.error(flags, "`flags` need `languages`, since compilers take different flags"));
@@ -79,9 +88,26 @@ pub(super) fn read(
         assignment.flags.clone_from(flags.get_ref());
     }
     assignment.required = rules.required;
-    assignment.command.clone_from(&build.command);
+    assignment.command = assignment.command.take().or(build.command.clone());
     assignment.program = build.program.iter().flat_map(Spanned::get_ref).cloned().collect();
-    Ok(())
+    Ok(layout)
+}
+
+/// A problem with `[unit_tests]` or with groups of inputs has tests of its own, whatever else lies in its folder.
+pub(super) fn has_layout(problem: &Problem, manifest: &Manifest) -> bool {
+    let mut groups = manifest.groups.iter().flat_map(Spanned::get_ref);
+    let has_inputs =
+        groups.any(|group| !group.tests.is_empty() || problem.tests.data.join(group.name.get_ref()).is_dir());
+    !has_inputs && manifest.unit_tests.is_none() && course::is_in(&problem.folder)
+}
+
+fn read_layout(problem: &mut Problem, manifest: &Manifest, rules: &Rules) -> Result<Option<Layout>> {
+    if !has_layout(problem, manifest) {
+        return Ok(None);
+    }
+    let BuildTable { command, flags, .. } = &manifest.build;
+    let flags = flags.as_ref().map_or(&[][..], |flags| flags.get_ref());
+    course::read(problem, rules, &course::Build { command: command.as_deref(), flags })
 }
 
 fn rules(manifest: &Manifest, text: &Text) -> Result<Rules> {

@@ -61,8 +61,8 @@ impl Manifest {
         self.unit_tests.is_some() || (self.tests.is_empty() && self.groups.as_ref().is_none_or(has_patterns))
     }
 
-    pub(super) fn building(&self) -> Building {
-        let has_command = self.build.command.is_some();
+    pub(super) fn building(&self, has_layout: bool) -> Building {
+        let has_command = self.build.command.is_some() || has_layout;
         let is_folder = has_command || self.unit_tests.is_some();
         Building { has_command, has_program: self.build.program.is_some() || !is_folder }
     }

@@ -45,11 +45,12 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
     libraries::read(&mut loader.problem, &manifest.libraries, &text)?;
     loader.read_data_programs(&manifest)?;
     loader.read_validators(&manifest)?;
-    let commands = tests::read(&manifest.tests, &text, &loader.problem.folder, manifest.building())?;
-    assignment::read(&mut loader.problem, &manifest, &commands, &text)?;
+    let building = manifest.building(assignment::has_layout(&loader.problem, &manifest));
+    let commands = tests::read(&manifest.tests, &text, &loader.problem.folder, building)?;
+    let layout = assignment::read(&mut loader.problem, &manifest, &commands, &text)?;
     loader.problem.tests.listed.tests.extend(commands.tests);
     let listed = &loader.problem.tests.listed;
-    let has_listed_tests = listed.awaits_discovery || !listed.tests.is_empty();
+    let has_listed_tests = layout.is_some() || listed.awaits_discovery || !listed.tests.is_empty();
     match &manifest.groups {
         _ if has_listed_tests => {}
         _ if manifest.title.is_none() => return Err(text.error_on(Some(1), "missing field `title`")),
@@ -93,7 +94,10 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
         return Err(Error::file(&of_inputs[0].place, cause));
     }
     problem.tests.listing = Listing::Groups(of_inputs);
-    problem.tests.listed.groups = listed;
+    if !listed.is_empty() {
+        problem.tests.listed.groups = listed;
+    }
+    layout.iter().for_each(|layout| layout.add_to(&mut problem.tests.listed));
     problem.verification.examples = examples::read(&problem.folder.join("submissions"), true)?;
     Ok(problem)
 }

@@ -140,6 +140,7 @@ impl Reader<'_> {
             checks.extend(self.checks(&Output::File(self.inner_path(path, key)?), key)?);
         }
         Ok(Script {
+            prerequisites: Vec::new(),
             place: self.text.place(spanned.span().start),
             needs: table.needs.clone(),
             files: self.files(table)?,

@@ -1,12 +1,13 @@
 //! Makes the lines that bash runs for a test, and finds out whether the programs that they need are installed.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 
-use judge_sandbox::Limits;
+use judge_sandbox::{Ending, Limits};
 
 use crate::build::WorkFolder;
 use crate::error::{Error, Result};
-use crate::problem::{Input, Invocation, Script};
+use crate::problem::{Input, Invocation, Prerequisite, Script};
 
 /// It makes C's `printf` write at once, so that a prompt appears before the program reads, as it does in a terminal.
 pub(super) const UNBUFFERED: [&str; 2] = ["stdbuf", "-o0"];
@@ -46,6 +47,18 @@ pub(super) fn command(script: &Script, wrapper: &[&str], line: &str) -> Result<V
 pub(super) fn assignments(script: &Script) -> Result<String> {
     let assign = |(name, value): &(String, String)| Ok(format!("{name}={}", quoted([value.as_str()])?));
     Ok(script.variables.iter().map(assign).collect::<Result<Vec<_>>>()?.join(" "))
+}
+
+/// Fails if one of the `scripts` lacks a prerequisite.
+pub(super) fn find_prerequisites(folder: &WorkFolder, scripts: &[Script], limits: Limits) -> Result<()> {
+    for Prerequisite { probe, missing } in
+        BTreeSet::from_iter(scripts.iter().flat_map(|script| &script.prerequisites))
+    {
+        if folder.shell(probe, &[], &[], limits)?.ending != Ending::Exited(0) {
+            return Err(Error::Toolchain(missing.clone()));
+        }
+    }
+    Ok(())
 }
 
 /// Fails if a program that the script needs is not installed, or if one of the `others` is not.

@@ -1,11 +1,13 @@
 //! Takes one script through its working folder, and gives it its verdict.
 
+use std::borrow::Cow;
+
 use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 use super::memory_check::{self, Finding, VALGRIND, ValgrindLog};
 use super::shell;
 use crate::build::{FileContents, Runnable, STDERR_BYTES, TestBuild, WorkFolder};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::{Input, Invocation, MemoryCheck, Output, OutputCheck, Script, ShellLine, Status, Turn};
 use crate::results::{Excerpt, TestResult, Verdict};
@@ -66,6 +68,7 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         let tools = if self.build.check == Some(MemoryCheck::Valgrind) { &[VALGRIND][..] } else { &[] };
         shell::find_programs(self.folder, script, tools, self.generous_limits()?)?;
         self.folder.write(&script.files)?;
+        self.empty_made_answers()?;
         let mut result = match self.run_lines(&script.before, "before", Verdict::RunTimeError)? {
             Some(failed) => failed,
             None => self.run_command()?,
@@ -109,6 +112,7 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
     fn run_command(&mut self) -> Result<TestResult> {
         let limits = self.own_limits();
         let allowed = if self.runner.retries_near_misses { cores::lenient(limits) } else { limits };
+        let answers = self.take_answers(limits)?;
         let Observation { outcome, requests, finding } = self.observe(allowed)?;
         self.is_doubtful |= cores::is_doubtful(&outcome, limits.cpu);
         let dialogue = Dialogue { turns: self.turns(), requests: &requests, stdout: &outcome.stdout };
@@ -121,7 +125,7 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
                 result
             }
             (None, Some(result)) => result,
-            (None, None) => self.apply_checks(dialogue.rest(), &outcome.stderr, limits)?,
+            (None, None) => self.apply_checks(&answers, dialogue.rest(), &outcome.stderr, limits)?,
         };
         if result.verdict != Verdict::Accepted {
             result.stderr = self.stderr(&outcome);
@@ -130,6 +134,27 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
             result.input = self.kept(input).filter(|_| !input.is_empty());
         }
         Ok(TestResult { cpu: outcome.cpu, wall: outcome.wall, memory: outcome.memory, ..result })
+    }
+
+    /// What each of the checks expects.
+    fn take_answers(&self, limits: Limits) -> Result<Vec<Cow<'a, [u8]>>> {
+        let answer = |check: &'a OutputCheck| match &check.made_at {
+            None => Ok(Cow::from(&check.expected)),
+            Some(path) => match self.folder.read(path, limits.output)? {
+                FileContents::Bytes(bytes) => Ok(bytes.into()),
+                _ => Err(Error::file(
+                    &self.script.place,
+                    format!("the lines before it leave no {path} to compare with"),
+                )),
+            },
+        };
+        let answers = self.script.checks.iter().map(answer).collect::<Result<_>>()?;
+        self.empty_made_answers().map(|()| answers)
+    }
+
+    fn empty_made_answers(&self) -> Result<()> {
+        let paths = self.script.checks.iter().filter_map(|check| check.made_at.clone());
+        self.folder.write(&paths.map(|path| (path, Vec::new())).collect())
     }
 
     fn observe(&self, limits: Limits) -> Result<Observation> {
@@ -217,8 +242,14 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
     }
 
     /// Applies the checks in order, until one fails.
-    fn apply_checks(&self, stdout: &[u8], stderr: &[u8], limits: Limits) -> Result<TestResult> {
-        for OutputCheck { output, comparison, expected } in &self.script.checks {
+    fn apply_checks(
+        &self,
+        answers: &[Cow<[u8]>],
+        stdout: &[u8],
+        stderr: &[u8],
+        limits: Limits,
+    ) -> Result<TestResult> {
+        for (OutputCheck { output, comparison, .. }, expected) in self.script.checks.iter().zip(answers) {
             let contents;
             let written = match output {
                 Output::Stdout => stdout,

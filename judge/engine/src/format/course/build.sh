@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Builds the programs that OSTEP's tests start. The judge sets the arrays `programs` and `flags` before these lines.
+# shellcheck disable=SC2154
+
+has_main() {
+    grep -qE '(^|[^[:alnum:]_])main[[:space:]]*\(' "$1"
+}
+
+# Lists the files below the folder $1 that have one of the endings $2.
+files_in() {
+    find "$1" -path ./tests -prune -o -type f -print | grep -E "\.($2)\$" | sort
+}
+
+compile() {
+    local name=$1 endings='c|cc|cpp|cxx' compiler=gcc file
+    local sources=() headers=()
+    while read -r file; do
+        if [[ ${file%.*} == "./$name" ]]; then
+            sources=("$file")
+            break
+        elif ((${#programs[@]} == 1)) && has_main "$file"; then
+            sources+=("$file")
+        fi
+    done < <(files_in . "$endings")
+    if ((${#sources[@]} == 0)); then
+        echo "error: the tests start ./$name, and there is no $name.c, no $name.cpp and no Makefile" >&2
+        return 1
+    fi
+    while read -r file; do
+        has_main "$file" || [[ $file == "${sources[0]}" ]] || sources+=("$file")
+    done < <(files_in "${sources[0]%/*}" "$endings")
+    while read -r file; do
+        headers+=("-iquote${file%/*}")
+    done < <(files_in . 'h|hpp')
+    for file in "${sources[@]}"; do
+        [[ $file == *.c ]] || compiler=g++
+    done
+    "$compiler" -pthread "${headers[@]}" -o "$name" "${sources[@]}" -lm "${flags[@]}"
+}
+
+build() {
+    local name=$1
+    if [[ -f Makefile || -f makefile || -f GNUmakefile ]]; then
+        # The first target may build other programs too, or only those.
+        [[ -x $name ]] || ! make --keep-going || [[ -x $name ]] || make "$name"
+    elif [[ -f $name.py ]]; then
+        printf '#!/bin/sh\nexec python3 "$0.py" "$@"\n' >"$name" && chmod +x "$name"
+    elif [[ -f $name.rs ]]; then
+        rustc --edition=2021 -O -o "$name" "$name.rs"
+    else
+        compile "$name"
+    fi
+    [[ -f $name && -x $name ]]
+}
+
+# A program that is not built costs only its own tests, as long as another one is.
+status=1
+for name in "${programs[@]}"; do
+    if build "$name"; then
+        status=0
+    else
+        echo "error: ./$name was not built" >&2
+    fi
+done
+((status == 0))
