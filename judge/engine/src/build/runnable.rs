@@ -8,7 +8,7 @@ use super::compiler::Compiler;
 use super::executable::Executable;
 use super::instrument;
 use crate::config::{Conventions, Language};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::problem::MemoryCheck;
 
 /// The exit status of the loader when a library is missing.
@@ -17,8 +17,8 @@ const NOT_LOADED: i32 = 127;
 pub(crate) struct Runnable<'a> {
     pub(crate) executable: Executable,
     compiler: Compiler<'a>,
-    /// The result of running the language's probe, with the message of its error.
-    probed: OnceLock<Result<(), String>>,
+    /// The result of running the language's probe.
+    probed: OnceLock<Result<()>>,
     /// The builds for valgrind and for the sanitizers. The inner error is the log of one that has failed.
     instrumented: [OnceLock<Result<Result<Executable, String>>>; 2],
 }
@@ -79,7 +79,7 @@ impl<'a> Runnable<'a> {
             return Ok(());
         }
         let language = self.compiler.toolchain.language;
-        let probe = || self.compiler.run_probe().map_err(|error| error.into_error(language).to_string());
-        self.probed.get_or_init(probe).clone().map_err(Error::Toolchain)
+        let probe = || self.compiler.run_probe().map_err(|error| error.into_error(language));
+        self.probed.get_or_init(probe).clone()
     }
 }

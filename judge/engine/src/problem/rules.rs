@@ -94,8 +94,9 @@ pub(crate) struct VerificationPlan {
     pub(crate) self_tests: Vec<(SelfTest, Test)>,
     /// Each warning comes with the name of the check that reports it.
     pub(crate) warnings: Vec<(&'static str, String)>,
-    /// This is reported when the tests are checked, and the next when the examples are.
+    /// This is reported when the tests are checked.
     pub(crate) suite_warning: Option<&'static str>,
+    /// This is reported when the examples are checked.
     pub(crate) missing_examples_fault: Option<&'static str>,
 }
 
