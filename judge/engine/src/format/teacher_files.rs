@@ -141,7 +141,8 @@ impl Sorter<'_> {
         let is_solution =
             regex!(r"(?i)(?:^|[/_.-])(?:solutions?|soln?|solved|answers?)\d*(?:[/_.-]|$)").is_match(path);
         let is_helper = !self.tests.is_empty()
-            && regex!(r"(?i)^(?:helpers?|utils?|utilities|support|common)$").is_match(stem(path));
+            && regex!(r"(?i)^(?:helpers?|utils?|utilities|support|common|.*_test_.*|.*_(?:cases|data))$")
+                .is_match(stem(path));
         let is_written = self.written.iter().any(|other| base_name(other) == base_name(path));
         // If the teacher has said which files students write, the others are given to them.
         let is_given = !self.rules.required.is_empty() || (!self.written.is_empty() && !is_written);

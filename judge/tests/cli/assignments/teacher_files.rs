@@ -12,10 +12,15 @@ fn tests(imports: &str, conditions: &[&str]) -> String {
 #[test]
 fn the_teachers_solution_never_stands_in_for_the_students() {
     let desk = Desk::with_system_python();
-    let loads = ["__import__('stack').OK", "__import__('heap').OK", "__import__('helpers').OK"];
+    let loads = [
+        "__import__('stack').OK",
+        "__import__('heap').OK",
+        "__import__('helpers').OK and __import__('heap_test_data').OK",
+    ];
     for (problem, test) in [("named", "test_stack.py"), ("unnamed", "test_lab.py")] {
         desk.write(&format!("{problem}/{test}"), tests("", &loads));
-        for file in ["stack.py", "heap.py", "helpers.py", "stack_old.py", "solution2.py"] {
+        for file in ["stack.py", "heap.py", "helpers.py", "heap_test_data.py", "stack_old.py", "solution2.py"]
+        {
             desk.write(&format!("{problem}/{file}"), "OK = True\n");
         }
         let result = desk
