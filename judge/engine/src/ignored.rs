@@ -100,6 +100,9 @@ pub(crate) fn is_for_tests(path: &str) -> bool {
 
 /// Whether the file tells a framework how to find and run tests.
 pub(crate) fn is_test_setting(path: &str) -> bool {
-    regex!(r"^(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml)$")
-        .is_match(base_name(path))
+    let for_python =
+        regex!(r"^(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml)$");
+    // The files that declare Java's services are named after their interfaces.
+    let for_java = regex!(r"^(?:junit-platform\.properties$|org\.(?:junit|assertj|mockito)\.)");
+    for_python.is_match(base_name(path)) || for_java.is_match(base_name(path))
 }

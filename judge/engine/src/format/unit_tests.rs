@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::location::Location;
-use crate::paths::ending;
+use crate::paths::{ending, stem};
 use crate::problem::{FrameworkName, Problem, UnitTests, matches};
 
 /// A test's time and memory include those of its framework, so the defaults are above those of a contest.
@@ -31,7 +31,10 @@ pub(super) struct Choices {
 pub(super) fn load(id: String, folder: Location) -> Result<Option<Problem>> {
     let mut problem = Problem::new(id, folder.clone(), folder);
     use_listed_tests(&mut problem);
-    Ok(add_to(&mut problem, &Choices::default(), &Rules::default())?.then_some(problem))
+    if add_to(&mut problem, &Choices::default(), &Rules::default())? {
+        return Ok(Some(problem));
+    }
+    refuse_other_runners(&problem.folder).map(|()| None)
 }
 
 /// Gives the problem the unit tests in its folder and the teacher's files. It returns whether there are any.
@@ -68,9 +71,13 @@ fn replace_gradescope_paths(source: &mut Vec<u8>) {
 /// The framework of the tests among these files, and the paths of those that define them.
 fn find(folder: &Location, tree: &Tree, choices: &Choices) -> Result<Option<(FrameworkName, Vec<String>)>> {
     let mut found: Vec<(FrameworkName, &String)> = Vec::new();
+    let names_junit = |bytes| memchr::memmem::find(bytes, b"junit.").is_some();
+    let has_junit = tree.iter().any(|(path, bytes)| ending(path) == "java" && names_junit(bytes));
     for (path, bytes) in tree {
         let is_chosen = choices.files.iter().any(|glob| matches(glob, path));
-        if is_chosen || (choices.files.is_empty() && ignored::is_for_tests(path)) {
+        // JUnit's tests are told by their annotations, whatever their files are called.
+        let may_have_tests = if ending(path) == "java" { has_junit } else { ignored::is_for_tests(path) };
+        if is_chosen || (choices.files.is_empty() && may_have_tests) {
             let text = String::from_utf8_lossy(bytes);
             found.extend(framework_of(path, &text, is_chosen).map(|framework| (framework, path)));
         }
@@ -104,8 +111,37 @@ fn framework_of(path: &str, text: &str, is_chosen: bool) -> Option<FrameworkName
         "py" if is_chosen || regex!(r"^test|_tests?\.py$").is_match(base_name(path)) => {
             python_framework(text)
         }
+        "java" => is_for_junit(path, text, is_chosen).then_some(FrameworkName::Junit),
+        "js" | "mjs" | "cjs" => regex!(r#"["']node:test["']"#).is_match(text).then_some(FrameworkName::Node),
         _ => None,
     }
+}
+
+/// Whether the Java source defines tests, or may inherit them or have an annotation of the teacher's own on them.
+fn is_for_junit(path: &str, text: &str, is_chosen: bool) -> bool {
+    let has_tests = regex!(
+        r"(?m)^[^*/\n]*(?:@[\w.]*\b(?:(?:Parameterized|Repeated)?Test|Test(?:Factory|Template)|Theory)\b|extends +[\w.]*TestCase\b)"
+    );
+    let is_named = is_chosen || regex!(r"^Test|Tests?$").is_match(stem(path));
+    (text.contains("junit.") && has_tests.is_match(text))
+        || (is_named
+            && regex!(r"\b(?:extends|implements)\b|@\w*Test").is_match(text)
+            && !text.contains("testng"))
+}
+
+/// Fails if the folder has tests in JavaScript that are written for another runner than Node's own.
+fn refuse_other_runners(folder: &Location) -> Result<()> {
+    let tree = teacher_files::read(folder, &Rules::default())?;
+    let has_tests = regex!(r"(?m)^\s*x?(?:describe|it|test)(?:\.\w+)?\s*\(");
+    let is_script = |path: &str| regex!(r"\.[cm]?[jt]sx?$").is_match(path) && ignored::is_for_tests(path);
+    let mut scripts = tree.iter().filter(|(path, _)| is_script(path));
+    let Some((path, _)) = scripts.find(|(_, bytes)| has_tests.is_match(&String::from_utf8_lossy(bytes)))
+    else {
+        return Ok(());
+    };
+    let cause = "its tests are for a runner such as Jest, Mocha or Vitest, and are no JavaScript that imports node:test; \
+                 to use that runner, give its `command` and `report` under [unit_tests] in problem.toml";
+    Err(Error::file(folder.join(path), cause))
 }
 
 fn python_framework(text: &str) -> Option<FrameworkName> {

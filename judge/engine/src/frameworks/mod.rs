@@ -4,8 +4,11 @@
 //! driver reads and writes. The `run` layer starts the drivers and gives the verdicts.
 
 mod blame;
+mod junit;
+mod node;
 mod python;
 mod report;
+mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,6 +40,17 @@ pub(crate) trait Framework: Sync {
     fn blamed(&self, log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
         blame::by_lines(log, cases)
     }
+
+    /// The same, for a framework that must look at the sources in the `layout` to tell.
+    fn blamed_in(
+        &self,
+        _: &Teacher,
+        _: &Layout,
+        log: &str,
+        cases: &[&Case],
+    ) -> Result<BTreeMap<String, String>> {
+        Ok(self.blamed(log, cases))
+    }
 }
 
 /// How one submission's tests are built and run. Both happen at the top of its folder.
@@ -64,6 +78,8 @@ pub(crate) struct Teacher<'a, 'c> {
 impl Teacher<'_, '_> {
     pub(crate) fn framework(&self) -> &'static dyn Framework {
         match self.tests.framework {
+            FrameworkName::Junit => &junit::JUnit,
+            FrameworkName::Node => &node::Node,
             FrameworkName::Pytest => &python::PYTEST,
             FrameworkName::Unittest => &python::UNITTEST,
         }
@@ -109,6 +125,11 @@ impl Teacher<'_, '_> {
         layout.added.retain(|path, _| !removed.contains(&path));
         layout
     }
+}
+
+/// The `word` as it is written in a script.
+fn quoted(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
 }
 
 /// The `text` with the lines of these cases left empty. The first line of each becomes what `filler` makes of it.

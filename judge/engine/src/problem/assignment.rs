@@ -50,6 +50,8 @@ pub(crate) struct UnitTests {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum FrameworkName {
+    Junit,
+    Node,
     Pytest,
     Unittest,
 }
@@ -76,6 +78,8 @@ impl FrameworkName {
     /// The id of the language that its tests are written in.
     pub(crate) fn language(self) -> &'static str {
         match self {
+            Self::Junit => "java",
+            Self::Node => "javascript",
             Self::Pytest | Self::Unittest => "python",
         }
     }

@@ -68,13 +68,13 @@ impl Batch {
             layout.added.extend(plan.files);
             let own_build = teacher.assignment.command.iter().map(|line| format!("({line}\n)\n"));
             let script: String = own_build.chain([plan.script]).collect();
-            let (compilation, built) = compiler.compile_unchecked(&[layout.built_by(&script)])?;
+            let (compilation, built) = compiler.compile_unchecked(&[layout.clone().built_by(&script)])?;
             if let Some(built) = built {
                 let cases = cases.into_iter().cloned().collect();
                 let driver = Some((built, plan.command));
                 return Ok(Self { cases, driver, uncompiled, failure: None, runs: OnceLock::new() });
             }
-            let mut blamed = framework.blamed(&compilation.log, &cases);
+            let mut blamed = framework.blamed_in(teacher, &layout, &compilation.log, &cases)?;
             if blamed.is_empty() || round == MOST_BUILDS {
                 blamed = cases.iter().map(|case| (case.id.clone(), compilation.log.clone())).collect();
             }
