@@ -1,6 +1,8 @@
 //! The assignments that courses set: unit tests, command lines, and the teacher's files and build.
 
 mod course_layouts;
+mod junit;
+mod node;
 mod python;
 mod teacher_files;
 
