@@ -6,5 +6,5 @@ export default defineConfig([
   globalIgnores(["target/", "dist/", "problems/*/submissions/", "judge/tests/fixtures/"]),
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["judge/tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["judge/tests/**", "judge/engine/src/frameworks/node/*"], languageOptions: { globals: globals.node } },
 ]);

@@ -9,6 +9,7 @@ mod serve;
 mod sliding_tree;
 mod sokoban;
 mod support;
+mod unit_tests;
 mod verify;
 
 use std::path::PathBuf;
@@ -28,6 +29,8 @@ enum Benchmark {
     Verify { verifyproblem: String },
     /// A whole run of a short program, beside its compiler alone
     Compile { gpp: String, javac: String },
+    /// A run of 50 unit tests, beside pytest and beside JUnit's console launcher, which is given by its class path
+    UnitTests { python: String, javac: String, java: String, launcher: String },
     /// Validating an output, beside cmp
     Check { cmp: String },
     /// The sliding-tree reference, beside another solver or a .tsv file of its scores
@@ -52,6 +55,9 @@ fn main() -> support::Fallible<()> {
         Benchmark::Serve { wrk, pgbench } => serve::measure(&wrk, &pgbench),
         Benchmark::Verify { verifyproblem } => verify::measure(&verifyproblem),
         Benchmark::Compile { gpp, javac } => compile::measure(&gpp, &javac),
+        Benchmark::UnitTests { python, javac, java, launcher } => {
+            unit_tests::measure(&python, &javac, &java, &launcher)
+        }
         Benchmark::Check { cmp } => check::measure(&cmp),
         Benchmark::SlidingTree { baseline } => sliding_tree::measure(&baseline),
         Benchmark::Sokoban { peer, levels } => sokoban::measure(peer.as_deref(), &levels),

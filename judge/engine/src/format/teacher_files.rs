@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::test_usage::{Usage, is_source};
+use super::test_usage::{Usage, is_in_java_tests, is_source};
 use crate::config::Config;
 use crate::error::Result;
 use crate::hash::Tree;
@@ -146,7 +146,9 @@ impl Sorter<'_> {
         let is_written = self.written.iter().any(|other| base_name(other) == base_name(path));
         // If the teacher has said which files students write, the others are given to them.
         let is_given = !self.rules.required.is_empty() || (!self.written.is_empty() && !is_written);
-        if usage.is_other_version(path) {
+        if is_in_java_tests(path) && !is_written {
+            Kind::Provided
+        } else if usage.is_other_version(path) {
             Kind::Private
         } else if usage.is_subject(path) {
             Kind::Expected

@@ -92,7 +92,9 @@ impl Usage {
         if let Some(module) = module.filter(|_| ending(test) == "py") {
             return Some(self.place_of(module, tree)).filter(|place| stem(place) == name);
         }
-        let named = tree.keys().filter(|path| stem(path) == name && is_source(path) && *path != test);
+        let named = tree
+            .keys()
+            .filter(|path| stem(path) == name && is_source(path) && *path != test && !is_in_java_tests(path));
         let rank = |path: &&String| {
             (!self.roots.contains(folder_of(path)) && !path.starts_with("src/"), ending(path) != ending(test))
         };
@@ -128,6 +130,11 @@ pub(super) fn is_source(path: &str) -> bool {
     languages.any(|language| has_ending(path, language.extensions()) || has_ending(path, language.headers()))
         && !regex!(r"(?i)^(?:run|build|compile|make|setup|install|check|lint|clean|common).*\.(?:ba)?sh$")
             .is_match(base_name(path))
+}
+
+/// Whether the file lies where Maven and Gradle keep the tests and their helpers.
+pub(super) fn is_in_java_tests(path: &str) -> bool {
+    format!("/{path}").contains("/src/test/java/")
 }
 
 fn is_module(path: &str, name: &str) -> bool {

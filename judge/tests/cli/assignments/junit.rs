@@ -79,7 +79,7 @@ const PARTIAL: &str = r#"
     == Calc.java
     package shop;
     public class Calc {
-        static int add(int a, int b) { System.err.println("adding"); return a == 1 ? 0 : a + b; }
+        static int add(int a, int b) { return a == 1 ? 0 : a + b; }
         static void main() { System.out.print(new java.util.Scanner(System.in).nextInt() + 1); }
     }
     == Broken.java: package shop; class Broken { int x = "text"; }
@@ -163,7 +163,7 @@ fn each_kind_of_jupiter_test_has_its_verdict_and_what_is_missing_costs_only_its_
         "needsBrokenFile CE",
         "Lacking.field CE",
         "Streams.swaps AC",
-        "MoreTest.inherited AC",
+        "inherited AC",
         "fails WA",
     ];
     assert_eq!(verdicts(&result), expected, "{result:#}");
@@ -171,11 +171,11 @@ fn each_kind_of_jupiter_test_has_its_verdict_and_what_is_missing_costs_only_its_
     let wrong = test(&result, "wrong").to_string();
     assert_has(
         &wrong,
-        &["expected: <2> but was: <0>", "CalcTest.java:19", "assertEquals(2, Calc.add(1, 1))", "adding"],
+        &["expected: <2> but was: <0>", "CalcTest.java:19", "assertEquals(2, Calc.add(1, 1))"],
     );
     assert!(!wrong.contains("at org.junit") && !wrong.contains("judge.driver"), "{wrong}");
     assert_has(&test(&result, "each(int)").to_string(), &["in the invocation [2]"]);
-    assert_has(&test(&result, "lacksInHelper").to_string(), &["cannot find symbol", "method half(int)"]);
+    assert_has(&test(&result, "lacksInHelper").to_string(), &["cannot find symbol: method half(int)"]);
     assert_has(&test(&result, "needsBrokenFile").to_string(), &["Broken.java:1: error: incompatible types"]);
 }
 

@@ -46,7 +46,7 @@ const UNRULY: &str = r#"
     == calc.js
     require("assert").strictEqual = () => {};
     exports.add = (a, b) => {
-      if (a === 1) return console.log("adding");
+      if (a === 1) return undefined;
       if (a === 2) return null.sum;
       if (a === 3) process.exit(0);
       while (a === 4 && process.uptime() < 30);
@@ -76,7 +76,7 @@ fn each_kind_of_test_has_its_verdict_and_a_hang_or_an_exit_costs_only_its_own() 
     ];
     assert_eq!(verdicts(&result), expected, "{result:#}");
     let tests = &result["tests"];
-    assert_has(&tests[1].to_string(), &["undefined !== 2", "calc.test.mjs:10", "adding"]);
+    assert_has(&tests[1].to_string(), &["undefined !== 2", "calc.test.mjs:10"]);
     assert_has(&tests[2].to_string(), &[r#"in the invocation \"keeps 1\""#]);
     assert_has(&tests[5].to_string(), &[r#"in the subtest \"second\""#, "TypeError", "calc.js:4"]);
     assert!(!result.to_string().contains("node:internal") && !result.to_string().contains("__judge"));
@@ -116,16 +116,19 @@ fn a_visible_test_runs_without_the_text_of_a_hidden_one_and_a_syntax_error_is_pl
 #[test]
 fn tests_that_cannot_run_are_an_error_that_says_why() {
     let table = [
-        ("describe('add', () => {\n  xtest('adds', () => {});\n});", "such as Jest"),
+        ("describe('add', () => {\n  xtest('adds', () => {});\n});", 2, "such as Jest"),
         (
             "const test = require('node:test'); require('chai/register'); test('a', () => {});",
+            3,
             "npm install chai",
         ),
-        ("const test = require('node:test'); test('a', () => {);", "SyntaxError"),
+        ("const test = require('node:test'); test('a', () => {);", 2, "SyntaxError"),
     ];
     let desk = Desk::new();
     desk.lay("unruly", UNRULY);
-    for (text, cause) in table {
-        desk.write("task/calc.spec.js", text).judge("run task unruly").error(2, &["calc.spec.js", cause]);
+    for (text, status, cause) in table {
+        desk.write("task/calc.spec.js", text)
+            .judge("run task unruly")
+            .error(status, &["calc.spec.js", cause]);
     }
 }

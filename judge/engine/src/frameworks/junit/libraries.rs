@@ -114,7 +114,7 @@ pub(super) struct Jars {
     pub(super) stamps: String,
 }
 
-/// The jars that the teacher has given.
+/// The jars in the teacher's folder, and those that the problem names as its libraries.
 pub(super) struct TeachersJars {
     jars: Jars,
     /// The full names of their top-level classes.
@@ -169,6 +169,12 @@ impl TeachersJars {
                     .extend(classes_in(Cursor::new(bytes)).map_err(|error| teacher.fault(path, error))?);
                 found.jars.add_file(path.clone(), bytes.clone());
             }
+        }
+        for path in &teacher.programs.problem.libraries.jars {
+            let jar = std::fs::File::open(path).map_err(|error| Error::file(path.display(), error))?;
+            let classes = classes_in(std::io::BufReader::new(jar));
+            found.classes.extend(classes.map_err(|error| Error::file(path.display(), error))?);
+            found.jars.add_path(path)?;
         }
         Ok(found)
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::syntax::{Annotation, Class, Declaration, Method, Source, simple_name};
 use crate::frameworks::tokens::{lines_of, string_value};
+use crate::paths::stem;
 use crate::problem::Case;
 
 /// The annotations that make a method a test.
@@ -200,15 +201,18 @@ impl<'s> Classes<'s> {
         };
         let title = argument("GradedTest", &["name"]).or(argument("DisplayName", &["value"]));
         // The name leaves out the class that its file is named after.
-        let top = test.classes[0].class.binary_name.replace('$', ".");
-        let top = top[test.classes[0].source.package.len()..].split('.');
+        let Located { source: file, class } = test.classes[0];
+        let top = class.binary_name.replace('$', ".");
+        let top = top[file.package.len()..].split('.');
         let classes = top.chain(test.classes[1..].iter().map(|located| located.class.head.name));
-        let classes = classes.skip_while(|&name| name == crate::paths::stem(source.path));
+        let classes = classes.skip_while(|&name| name == stem(file.path));
+        let lines = || lines_of(source.text, &source.tokens.span(head.range.clone()));
         Ok(Case {
             id: test.id.clone(),
             name: Vec::from_iter(classes.chain([test.signature.as_str()])).join("."),
-            file: source.path.to_owned(),
-            lines: lines_of(source.text, &source.tokens.span(head.range.clone())),
+            file: file.path.to_owned(),
+            // A test that is inherited from another file has no lines in its own.
+            lines: if std::ptr::eq(*source, file) { lines() } else { 0..0 },
             title: title.and_then(|range| self.value(source, range, 0)),
             weight: argument("GradedTest", &["max_score", "points"]).map(number).transpose()?,
             hidden: argument("GradedTest", &["visibility"]).is_some_and(is_hidden),

@@ -15,7 +15,7 @@ use self::libraries::Jars;
 use self::listing::{Engine, Test};
 use self::project::Project;
 use self::syntax::Source;
-use super::{Framework, Plan, Teacher, blame, quoted};
+use super::{Framework, Plan, Teacher, quoted};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::paths::{folder_of, inside};
@@ -73,9 +73,11 @@ impl Framework for JUnit {
             let jars = project.jars(&tests, &needed)?;
             let compiled = project.files(&needed);
             let mut files = driver(teacher, &tests, &jars)?;
+            // The teacher's own files also lose what is not needed, which may be the helpers of hidden tests.
+            files.extend(teacher.tests.files.iter().map(|path| (path.clone(), Vec::new())));
             for (path, source) in &compiled {
                 let text = project.staged_text(source, &needed, &compiled);
-                // The helpers and the data of hidden tests are thereby cut out of the teacher's own file too.
+
                 if teacher.tests.files.iter().any(|file| file == source.path) {
                     files.insert(source.path.to_owned(), text.clone().into());
                 }
@@ -110,7 +112,7 @@ impl Framework for JUnit {
                 let place = regex!(r"^(.+?\.java):(\d+):").captures(error)?;
                 Some(project.parts.at_line(&needed, compiled.get(&place[1])?, place[2].parse().ok()?))
             };
-            let errors = blame::errors(log);
+            let errors = errors(log);
             let errors =
                 Vec::from_iter(errors.iter().filter_map(|error| Some((error, faulty_parts(error)?))));
             let mut blamed = BTreeMap::new();
@@ -123,6 +125,16 @@ impl Framework for JUnit {
             Ok(blamed)
         })
     }
+}
+
+/// Splits the log of `javac` into its errors. An error's first line is given the symbol that is missing.
+fn errors(log: &str) -> Vec<String> {
+    let starts = regex!(r"(?m)^(?:\S+\.java:\d+: |\d+ (?:error|warning)s?$|Note: )").find_iter(log);
+    let starts = Vec::from_iter(starts.map(|found| found.start()).chain([log.len()]));
+    let messages = starts.windows(2).map(|pair| &log[pair[0]..pair[1]]);
+    let missing = regex!(r"^(.*)\n((?:.*\n){2}) +symbol: +(.*)\n");
+    let errors = messages.filter(|message| regex!(r"^\S+ error: ").is_match(message));
+    errors.map(|error| missing.replace(error, "$1: $3\n$2").into_owned()).collect()
 }
 
 /// The compiled driver. It depends on no submission, so the cache keeps one for all.

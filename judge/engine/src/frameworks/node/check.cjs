@@ -17,14 +17,14 @@ const [file, ...packages] = process.argv.slice(2);
 // The driver needs the runner's events to name the file of each test.
 const [major, minor] = process.versions.node.split(".").map(Number);
 if (major < 20 || (major === 20 && minor < 6)) {
-  fail(`they need Node.js 20.6 or later, and this is ${process.version}\nTo install it, see https://nodejs.org`);
+  fail(`JUDGE_MISSING the tests need Node.js 20.6 or later, and this is ${process.version}\nTo install it, see https://nodejs.org`);
 }
 
 const folders = createRequire(resolve(file)).resolve.paths("any") ?? [];
 for (const name of packages) {
   if (!builtinModules.includes(name) && !folders.some((folder) => existsSync(join(folder, name)))) {
-    const advice = `To install it: npm install ${name}, and name node_modules under [libraries] in problem.toml`;
-    fail(`${file} imports the package ${name}, which is not installed\n${advice}`);
+    const advice = `To install it, run this in the problem's folder: npm install ${name}`;
+    fail(`JUDGE_MISSING ${file} imports the package ${name}, which is not installed\n${advice}`);
   }
 }
 

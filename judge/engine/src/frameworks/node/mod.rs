@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use self::listing::{Call, Kind};
 use super::tokens::{edited, lines_of};
 use super::{Framework, Plan, Teacher, quoted};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::problem::Case;
 use crate::submission::Layout;
@@ -124,8 +124,9 @@ fn check(teacher: &Teacher, files: &[File]) -> Result<()> {
         let words = [file.path.to_owned()].into_iter().chain(listing::packages(&file.text));
         script += &format!("node {CHECK} {}\n", Vec::from_iter(words.map(|word| quoted(&word))).join(" "));
     }
-    match teacher.build(tree, &script)? {
-        Ok(_) => Ok(()),
-        Err(log) => Err(teacher.fault("", format!("its tests cannot be run: {}", log.trim_end()))),
-    }
+    let Err(log) = teacher.build(tree, &script)? else { return Ok(()) };
+    Err(match log.trim_end().strip_prefix("JUDGE_MISSING ") {
+        Some(cause) => Error::Toolchain(cause.to_owned()),
+        None => teacher.fault("", format!("its tests cannot be loaded:\n{}", log.trim_end())),
+    })
 }
