@@ -8,7 +8,7 @@ use super::compiler::Compiler;
 use super::executable::Executable;
 use super::instrument;
 use crate::config::{Conventions, Language};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::problem::MemoryCheck;
 
 /// The exit status of the loader when a library is missing.
