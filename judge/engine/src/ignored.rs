@@ -50,6 +50,7 @@ pub fn is_tools_folder(folder: &str, exists: &dyn Fn(&str) -> bool) -> bool {
     is_tools_name(name, true)
         || (ENVIRONMENTS_FOLDERS.contains(&name) && lies_beside("pyvenv.cfg"))
         || (name == "target" && (lies_beside("Cargo.toml") || lies_beside("pom.xml")))
+        || (name == "obj" && has("project.assets.json"))
         || has("conda-meta/history")
         || (has("CACHEDIR.TAG") && !has("pyvenv.cfg"))
         || (has("CMakeCache.txt") && !has("CMakeLists.txt"))

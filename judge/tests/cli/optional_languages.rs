@@ -1,7 +1,7 @@
 //! The languages that are used only where they are installed.
 //!
-//! `scripts/install` leaves out the largest toolchains. With `ghc`, `kotlinc` and `ocamlopt` installed, this tries all:
-//! `cargo test --test cli optional_languages -- --include-ignored`.
+//! `scripts/install` leaves out the largest toolchains. With `dotnet`, `ghc`, `kotlinc` and `ocamlopt` installed, this
+//! tries all: `cargo test --test cli optional_languages -- --include-ignored`.
 
 use serde_json::json;
 
@@ -14,7 +14,8 @@ fn earns_every_verdict(id: &str, broken: (&str, &str)) {
         desk.write(&format!("p/{task}.in"), format!("{task}\n")).write(&format!("p/{task}.ans"), "200000\n");
     }
     desk.copy(&format!("judge/tests/fixtures/languages/{id}"), "hw").write(broken.0, broken.1);
-    let choice = if id == "pypy" { "--language pypy" } else { "" };
+    // These share their extension with another language.
+    let choice = if ["csharp", "pypy"].contains(&id) { format!("--language {id}") } else { String::new() };
     for tier in ["namespaces", "landlock"] {
         let options =
             format!("{choice} --isolation {tier} --time-limit 700ms --memory-limit 96MiB --all-tests --json");
@@ -50,6 +51,7 @@ every_verdict! {
     php: "a.php", "<?php echo (;";
     pypy: "a.py", "print(";
     ruby: "a.rb", "def a(";
+    #[ignore = "needs dotnet"] dotnet: "a.cs", "Console.WriteLine(missing);";
     #[ignore = "needs ghc"] haskell: "a.hs", "main = missing";
     #[ignore = "needs kotlinc"] kotlin: "a.kt", "fun main(args: Array<String>) { missing() }";
     #[ignore = "needs ocamlopt"] ocaml: "a.ml", "let () = missing ()";
@@ -84,6 +86,27 @@ fn a_program_whose_compiler_is_missing_is_not_judged_by_the_script_beside_it() {
     let desk = without_go();
     desk.lay("hw", "== main.go: func main() {}\n== run.sh: go run .");
     desk.run_once("hw", "").error(3, &["cannot judge Go", "sudo apt install golang-go"]);
+}
+
+#[test]
+fn of_two_compilers_for_one_extension_the_installed_one_is_used() {
+    let desk = Desk::new();
+    let config = |csharp: &str, dotnet: &str| {
+        let table = |id, program| {
+            format!("[languages.{id}]\ncompile = []\nrun = ['{program}', '{{folder}}/{{entry}}']\n")
+        };
+        table("csharp", csharp) + &table("dotnet", dotnet)
+    };
+    desk.write("a.cs", "R");
+    for (csharp, dotnet, options, id) in [
+        ("cat", "cat", "", "dotnet"),
+        ("cat", "no-such-dotnet", "", "csharp"),
+        ("cat", "no-such-dotnet", "--language C#", "csharp"),
+        ("no-such-mono", "cat", "--language csharp", "dotnet"),
+    ] {
+        desk.write("config.toml", config(csharp, dotnet));
+        assert_eq!(desk.run_once("a.cs", options).verdict("AC")["language"], id);
+    }
 }
 
 #[test]

@@ -217,11 +217,17 @@ impl Compiler<'_> {
     /// A plain attempt, in the standard that the layout states or else in the newest.
     fn attempt<'s>(&'s self, layout: &'s Layout) -> Attempt<'s> {
         let standard = layout.steps.standard.as_ref().or(self.toolchain.standards().first());
+        let factor =
+            if self.toolchain.language.compiler_cache.is_some() { compiler_cache::TIME_FACTOR } else { 1 };
         Attempt {
             runner: self.runner,
             toolchain: self.toolchain,
             hidden: &self.hidden,
-            limits: self.limits,
+            limits: Limits::new(
+                self.limits.cpu.saturating_mul(factor),
+                self.limits.memory,
+                self.limits.output,
+            ),
             run_memory: self.run_limits.memory,
             layout,
             standard: standard.map_or("", String::as_str),

@@ -14,6 +14,9 @@ use crate::error::Result;
 use crate::hash::Key;
 use crate::submission::Layout;
 
+/// A compiler that may have to build its standard library gets this many times the usual time.
+pub(super) const TIME_FACTOR: u32 = 5;
+
 /// The path of the archive, if the language has such a cache. The file is missing if it could not be made.
 pub(super) fn prepared(attempt: Attempt, cache: Option<&(&Cache, Key)>) -> Result<Option<PathBuf>> {
     let language = attempt.toolchain.language;
@@ -29,8 +32,9 @@ pub(super) fn prepared(attempt: Attempt, cache: Option<&(&Cache, Key)>) -> Resul
     {
         let layout = Layout::of_text(language, &settings.source);
         let build = Attempt { layout: &layout, ..attempt }.run()?;
-        // Even a build that was stopped has made some of the libraries.
-        cache.put(&key, |file| archive(&build.workspace.compiler_cache(), file));
+        if build.has_succeeded() {
+            cache.put(&key, |file| archive(&build.workspace.compiler_cache(), file));
+        }
     }
     Ok(Some(cache.path(&key)))
 }

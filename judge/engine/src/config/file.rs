@@ -100,10 +100,10 @@ impl Config {
         }
     }
 
-    /// The language with this id, name or alias, in any case.
+    /// The language with this id, name or alias, in any case. Of several, one that is installed is preferred.
     pub(crate) fn language(&self, name: &str) -> Result<&Language> {
-        let by_id = self.languages.iter().find(|language| language.id == name);
-        by_id.or_else(|| self.languages.iter().find(|language| language.is_called(name))).ok_or_else(|| {
+        let called = self.languages.iter().filter(|language| language.is_called(name));
+        called.min_by_key(|language| (language.is_absent(), language.id != name)).ok_or_else(|| {
             let mut ids: Vec<&str> = self.languages.iter().map(|language| language.id.as_str()).collect();
             ids.sort_unstable();
             Error::unknown("language", name, &ids)

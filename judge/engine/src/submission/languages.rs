@@ -47,7 +47,9 @@ pub(super) fn of_files<'a>(
         return Ok(languages);
     }
     let is_taken = |language: &Language| problem.is_none_or(|problem| problem.takes(language));
-    languages.sort_by_key(|language| !is_taken(language));
+    let is_used = |language: &Language| tree.keys().any(|name| has_ending(name, language.extensions()));
+    languages.retain(|language| !language.is_optional() || is_used(language));
+    languages.sort_by_cached_key(|language| (!is_taken(language), language.is_absent()));
     let claim = |language: &Language| match language {
         _ if !is_taken(language) => Claim::NotTaken,
         _ if language.is_absent() => Claim::Absent,

@@ -75,7 +75,7 @@ fn with_harness<'a>(project: &Project<'_, 'a>, source: &Source<'a>, problem: &Pr
 fn complete<'a>(project: &Project<'_, 'a>, start: Start<'_, 'a>) -> Plan<'a> {
     let (language, mut layouts) = conventions::layouts(project, start);
     layouts.dedup_by(|later, earlier| {
-        let is_same = later.steps == earlier.steps;
+        let is_same = later.steps == earlier.steps && later.added == earlier.added;
         earlier.is_reported |= is_same && later.is_reported;
         is_same
     });

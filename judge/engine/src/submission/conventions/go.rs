@@ -4,7 +4,11 @@ use crate::paths::folder_of;
 use crate::submission::layout::Layout;
 use crate::submission::project::{Project, Source, Start};
 
-/// The first layout has the entry's package without other programs and tests. The second has the entry alone, in case
+const MANIFEST: &str = "go.mod";
+/// These versions changed what programs mean: 1.22 the variables of loops, and 1.18 brought generics.
+const OLDER_VERSIONS: [u32; 2] = [22, 18];
+
+/// The first layouts have the entry's package without other programs and tests. The last has the entry alone, in case
 /// the rest are drafts.
 pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
     let entry = &start.source.name;
@@ -25,5 +29,21 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
             whole.steps.compiled.push(source.name.clone());
         }
     }
-    vec![whole, alone]
+    let with_manifest = |text: String| {
+        let mut layout = whole.clone();
+        layout.added.insert(MANIFEST.to_owned(), text.into());
+        layout
+    };
+    let older = older_manifests(&project.text(MANIFEST)).into_iter().map(with_manifest);
+    [whole.clone()].into_iter().chain(older).chain([alone]).collect()
+}
+
+/// `go mod init` writes the version on the student's machine, which an older compiler refuses even for a program that
+/// it could build.
+fn older_manifests(text: &str) -> Vec<String> {
+    let stated =
+        regex!(r"(?m)^go 1\.(\d+)").captures(text).and_then(|found| found[1].parse().ok()).unwrap_or(0);
+    let rest = regex!(r"(?m)^(?:go|toolchain) .*").replace_all(text, "");
+    let older = OLDER_VERSIONS.into_iter().filter(|&version| version <= stated);
+    older.map(|version| format!("{rest}\ngo 1.{version}\n")).collect()
 }
