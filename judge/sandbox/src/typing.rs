@@ -30,7 +30,7 @@ const OFFER_TIME: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct TypedRun {
-    /// Its outcome. If it asked for more lines than there are, it was killed then, and its ending tells nothing.
+    /// Its outcome. If it asked for more lines than there are, it was stopped then, which counts as the status 0.
     pub outcome: Outcome,
     /// For each time that it asked for a line, this is the size that its standard output had then.
     pub requests: Vec<usize>,
@@ -74,8 +74,8 @@ impl Sandbox<'_> {
             if is_overlong(&streams.printed) {
                 run.kill();
             } else if samples - earlier_samples >= SLEEP_SAMPLES {
-                // After the last line, an empty one shows whether the command wants more.
-                let taken = streams.offer(line.unwrap_or(b"\n"))?;
+                // After the last line, a space shows whether the command wants more, and gives it no line to act on.
+                let taken = streams.offer(line.unwrap_or(b" "))?;
                 earlier_samples = activity.sleep_of(Side::Submission);
                 if taken == 0 {
                     continue;
@@ -84,13 +84,17 @@ impl Sandbox<'_> {
                 }
                 let Some(offered) = line else {
                     run.kill();
-                    break;
+                    while !run.has_ended(None, POLL_INTERVAL)? {}
+                    let mut outcome = Outcome { stdout: streams.printed, ..run.finish()? };
+                    if !matches!(outcome.ending, Ending::Exceeded(_)) {
+                        outcome.ending = Ending::Exited(0);
+                    }
+                    return Ok(TypedRun { outcome, requests });
                 };
                 is_line_begun = taken < offered.len();
                 line = if is_line_begun { Some(&offered[taken..]) } else { lines.next() };
             }
         }
-        while !run.has_ended(None, POLL_INTERVAL)? {}
         let mut outcome = run.finish()?;
         streams.collect()?;
         if is_overlong(&streams.printed) {
