@@ -21,6 +21,11 @@ done
 export PATH="$wrappers:$PATH" MAKEFLAGS=--always-make
 "#;
 
+/// This line fails if one of the compilers that are installed cannot link a program with the sanitizers.
+pub(super) const PROBE: &str = r#"for compiler in $(command -v gcc clang); do
+    "$compiler" -fsanitize=address,undefined -x c -o "$TMPDIR/probe" - <<<'int main(void) { return 0; }' || exit
+done"#;
+
 /// The layout of a program in C or C++ that the judge compiles itself.
 pub(super) fn program(layout: &Layout, check: MemoryCheck) -> Layout {
     let mut layout = layout.clone();

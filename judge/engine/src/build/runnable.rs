@@ -63,11 +63,16 @@ impl<'a> Runnable<'a> {
         Ok(built.as_ref().map(|executable| TestBuild { executable, check }).map_err(String::as_str))
     }
 
-    /// A compiler may be installed without the libraries of its sanitizers, which the linker then cannot find.
+    /// A compiler may be installed without the libraries of its sanitizers, which the linker then cannot find. A
+    /// submission can put any words into the `log`, so a correct program must fail too.
     fn rule_out_missing_sanitizers(&self, log: &str) -> Result<()> {
         let Some(line) = regex!(r"(?m)^.*cannot (?:find|open) .*(?:asan|ubsan).*$").find(log) else {
             return Ok(());
         };
+        let folder = self.executable.work_folder()?;
+        if folder.shell(instrument::PROBE, &[], &[], self.compiler.limits)?.ending == Ending::Exited(0) {
+            return Ok(());
+        }
         let advice = "to install them: sudo apt install gcc, or for clang, libclang-rt-dev";
         Err(Error::Toolchain(format!("the compiler's sanitizers are missing; {advice}\n{}", line.as_str())))
     }

@@ -127,8 +127,8 @@ impl WorkFolder {
         read_within(&self.root, &inside(&self.start, path), limit).map_err(Error::temporary)
     }
 
-    /// Makes each part of a `path` within the root a real folder that its owner can use, whatever an earlier command has
-    /// left there. No command runs meanwhile, so nothing can change between a look and its use.
+    /// Makes each part of a `path` within the root a real folder that its owner can use, whatever an earlier command
+    /// has left there. No command runs meanwhile, so nothing can change between a look and its use.
     fn make_folder(&self, path: &str) -> io::Result<PathBuf> {
         let mut folder = self.root.clone();
         for part in [""].into_iter().chain(path.split('/').filter(|part| !part.is_empty())) {

@@ -230,7 +230,7 @@ impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Is(status) => status.fmt(f),
-            Self::NotZero => f.write_str("another"),
+            Self::NotZero => f.write_str("any other"),
             Self::Any => f.write_str("any"),
         }
     }

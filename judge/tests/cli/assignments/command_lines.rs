@@ -17,6 +17,7 @@ int main(int count, char **words) {
 #[test]
 fn a_test_checks_the_status_and_the_streams() {
     let desk = Desk::new();
+    desk.write("lab/run.sh", "#!/bin/sh\r\necho a\r\n").write("lab/large", vec![0; 17 << 20]);
     desk.write("echo.c", ECHO_IN_C).write("lab/crlf.txt", "\u{feff}a\r\nb\r\n");
     let tests = [
         ("args = ['a b', '$x;*']\nstdout = { exact = \"a b\\n$x;*\\n\" }", "AC", ""),
@@ -39,7 +40,12 @@ fn a_test_checks_the_status_and_the_streams() {
         ("run = 'yes | head -c 99999'\nlimits.output = '1KiB'", "OLE", "1 KiB"),
         ("run = 'no-such-linter . || true'", "JE", "sudo apt install no-such-linter"),
         ("run = 'true'\nneeds = ['sh', 'no-such-tool']", "JE", "`no-such-tool` is not installed"),
+        ("after = 'no-such-diff a b'\nargs = ['a']", "JE", "`no-such-diff` is not installed"),
+        ("run = 'cd . && python3 -m style50 echo.c'", "JE", "python3 -m pip install style50"),
+        ("run = 'true; style50 echo.c | cat'", "JE", "sudo pip install style50"),
         ("run = './no-such-program'", "RE", "status 127"),
+        ("files = ['run.sh']\nrun = './run.sh'\nstdout = 'a'", "AC", ""),
+        ("files = ['large']\nlimits.output = '1MiB'", "JE", "raise its limit on `output`"),
     ];
     expect_commands(&desk, "", "echo.c", &tests);
 }

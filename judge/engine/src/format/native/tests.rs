@@ -12,7 +12,7 @@ use super::test_table::{ComparisonTable, Comparisons, Contents, TestTable, TurnT
 use crate::config::Text;
 use crate::error::Result;
 use crate::hash::Tree;
-use crate::ignored::base_name;
+use crate::ignored::{base_name, is_script};
 use crate::location::Location;
 use crate::paths::{inside, join};
 use crate::problem::{
@@ -115,6 +115,11 @@ fn listed(table: &TestTable, step: Step, number: usize, text: &Text) -> Result<L
     test.settings.title.clone_from(&table.title);
     test.settings.hint.clone_from(&table.hint);
     Ok(test)
+}
+
+/// A script does not run with a byte-order mark or CRLF, so it loses them. Any other file is given as it is.
+fn runnable(path: &str, bytes: Vec<u8>) -> Vec<u8> {
+    if is_script(path, &bytes) { text::clean(bytes) } else { bytes }
 }
 
 impl CommandTests {
@@ -332,7 +337,7 @@ impl Reader<'_> {
                 for (path, contents) in files {
                     let bytes = match contents {
                         TextOr::Text(text) => text.clone().into_bytes(),
-                        TextOr::Table(table) => self.given_file(&table.file, key)?,
+                        TextOr::Table(table) => runnable(path, self.given_file(&table.file, key)?),
                     };
                     tree.insert(self.inner_path(path, key)?, bytes);
                 }
@@ -347,12 +352,13 @@ impl Reader<'_> {
         let name = base_name(&path).to_owned();
         let place = self.folder.join(&path);
         if !place.is_dir() {
-            return Ok(Tree::from([(name, self.given_file(&path, key)?)]));
+            let bytes = runnable(&name, self.given_file(&path, key)?);
+            return Ok(Tree::from([(name, bytes)]));
         }
         let files = read_tree(&place, &Constants::default())?;
         self.count(files.values().map(Vec::len).sum(), key)?;
         self.found.given.insert(path);
-        Ok(files.into_iter().map(|(path, bytes)| (inside(&name, &path), bytes)).collect())
+        Ok(files.into_iter().map(|(path, bytes)| (inside(&name, &path), runnable(&path, bytes))).collect())
     }
 
     fn given_file<T>(&mut self, path: &str, key: &Spanned<T>) -> Result<Vec<u8>> {

@@ -2,6 +2,7 @@
 //! neither the number of threads nor a regrade can change their order.
 
 mod memory_check;
+mod needs;
 mod shell;
 mod test;
 
@@ -46,7 +47,7 @@ impl ScriptRunner<'_, '_> {
         };
         let mut results = Results::new();
         let folder = build.executable.work_folder()?;
-        shell::find_prerequisites(&folder, scripts, self.context.programs.builder()?.compile_limits)?;
+        needs::find_prerequisites(&folder, scripts, self.context.programs.builder()?.compile_limits)?;
         for script in scripts {
             let mut run = ScriptRun::new(self, script, build, &folder);
             let result = cores::shared(|| run.result());

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use bytesize::ByteSize;
 use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 use super::memory_check::{self, Finding, VALGRIND, ValgrindLog};
-use super::shell;
+use super::needs;
+use super::shell::{self, Lines};
 use crate::build::{FileContents, Runnable, STDERR_BYTES, TestBuild, WorkFolder};
 use crate::error::{Error, Result};
 use crate::plugin::Validation;
@@ -13,7 +15,7 @@ use crate::problem::{Input, Invocation, MemoryCheck, Output, OutputCheck, Script
 use crate::results::{Excerpt, TestResult, Verdict};
 use crate::run::context::Context;
 use crate::run::cores;
-use crate::scoring::{Measurements, failure, is_crash};
+use crate::scoring::{failure, is_crash};
 use crate::text::shorten;
 use crate::units::show_size;
 use crate::validator::{Dialogue, compare_by};
@@ -38,6 +40,7 @@ pub(super) struct ScriptRun<'a, 'c> {
     script: &'a Script,
     build: TestBuild<'a>,
     folder: &'a WorkFolder,
+    lines: Lines<'a>,
     /// What a terminal would have shown so far.
     terminal: String,
     /// Whether other work on the machine may have made one of the commands fail.
@@ -59,15 +62,16 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         build: TestBuild<'a>,
         folder: &'a WorkFolder,
     ) -> Self {
-        Self { runner, script, build, folder, terminal: String::new(), is_doubtful: false }
+        let lines = Lines { script, build };
+        Self { runner, script, build, folder, lines, terminal: String::new(), is_doubtful: false }
     }
 
     /// Runs the script. The result has no name.
     pub(super) fn result(&mut self) -> Result<TestResult> {
         let script = self.script;
         let tools = if self.build.check == Some(MemoryCheck::Valgrind) { &[VALGRIND][..] } else { &[] };
-        shell::find_programs(self.folder, script, tools, self.generous_limits()?)?;
-        self.folder.write(&script.files)?;
+        needs::look_for(self.folder, script, tools, self.generous_limits()?)?;
+        self.write_files()?;
         self.empty_made_answers()?;
         let mut result = match self.run_lines(&script.before, "before", Verdict::RunTimeError)? {
             Some(failed) => failed,
@@ -87,15 +91,27 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         Ok(TestResult { terminal, attempts: 1, ..result })
     }
 
+    /// The files count towards what the folder may hold, so they must leave the submission room.
+    fn write_files(&self) -> Result<()> {
+        let size = ByteSize(self.script.files.values().map(|bytes| bytes.len() as u64).sum());
+        let room = ByteSize(self.own_limits().space().as_u64() / 2);
+        if size > room {
+            let cause =
+                format!("its `files` are larger than {}; raise its limit on `output`", show_size(room));
+            return Err(Error::file(&self.script.place, cause));
+        }
+        self.folder.write(&self.script.files)
+    }
+
     /// Runs the lines that come at this `time`. If one fails that must not, the test fails, by default with `verdict`.
     fn run_lines(&mut self, lines: &[ShellLine], time: &str, verdict: Verdict) -> Result<Option<TestResult>> {
         let limits = self.generous_limits()?;
         for ShellLine { text, must_succeed } in lines {
             let command =
-                shell::command(self.script, &[], &Invocation::with_program(text, &self.program()?))?;
+                shell::command(self.script, &[], &Invocation::with_program(text, &self.lines.program()?))?;
             let outcome = self.folder.run(&command, &[], &[], limits)?;
             self.is_doubtful |= cores::is_doubtful(&outcome, limits.cpu);
-            self.show(&Invocation::with_program(text, &self.shown_program()?), &outcome.stdout);
+            self.show(&Invocation::with_program(text, &self.lines.shown_program()?), &outcome.stdout);
             let (verdict, cause) = match (outcome.ending, failure(&(&outcome).into(), &limits)) {
                 (_, None) => continue,
                 (ending, _) if !must_succeed && ending != Ending::Exceeded(Limit::Waiting) => continue,
@@ -116,16 +132,16 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         let Observation { outcome, requests, finding } = self.observe(allowed)?;
         self.is_doubtful |= cores::is_doubtful(&outcome, limits.cpu);
         let dialogue = Dialogue { turns: self.turns(), requests: &requests, stdout: &outcome.stdout };
-        self.show(&self.shown_command()?, &dialogue.shown());
+        self.show(&self.lines.shown_command()?, &dialogue.shown());
 
-        let mut result = match (finding, self.failure(&outcome, dialogue, limits)?) {
-            (Some(Finding { message, report }), _) => {
-                let mut result = failed(Verdict::RunTimeError, self.without_own_paths(&message));
-                result.validation.explanation = Some(self.without_own_paths(&report));
-                result
-            }
-            (None, Some(result)) => result,
-            (None, None) => self.apply_checks(&answers, dialogue.rest(), &outcome.stderr, limits)?,
+        let mut result = if let Some(Finding { message, report }) = finding {
+            let mut result = failed(Verdict::RunTimeError, self.without_own_paths(&message));
+            result.validation.explanation = Some(self.without_own_paths(&report));
+            result
+        } else if let Some((verdict, message)) = self.failure(&outcome, dialogue, limits) {
+            self.blamed(&outcome, verdict, message)?
+        } else {
+            self.apply_checks(&answers, dialogue.rest(), &outcome.stderr, limits)?
         };
         if result.verdict != Verdict::Accepted {
             result.stderr = self.stderr(&outcome);
@@ -160,10 +176,11 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
     fn observe(&self, limits: Limits) -> Result<Observation> {
         let has_valgrind = self.build.check == Some(MemoryCheck::Valgrind);
         let log = has_valgrind.then(|| ValgrindLog::new(self.folder)).transpose()?;
-        let line = match &log {
-            Some(log) => log.prelude.clone() + &self.line(&self.program()?, memory_check::under_valgrind)?,
-            None => self.line(&self.program()?, str::to_owned)?,
-        };
+        let prelude = log.as_ref().map_or("", |log| &log.prelude);
+        // The program takes the shell's place, so that its ending is its own.
+        let exec = if matches!(self.script.command, Invocation::Program(_)) { "exec " } else { "" };
+        let watch = if has_valgrind { memory_check::under_valgrind } else { str::to_owned };
+        let line = format!("{prelude}{exec}{}", self.lines.line(&self.lines.program()?, watch)?);
         let (mut outcome, requests) = match &self.script.input {
             Input::Bytes(input) => {
                 (self.folder.run(&shell::command(self.script, &[], &line)?, &[], input, limits)?, Vec::new())
@@ -197,6 +214,8 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         let signalled = Ending::Signalled(status - SIGNAL_STATUS);
         if expected == Status::Is(status) {
             Ending::Exited(status)
+        } else if signalled == Ending::Signalled(libc::SIGXFSZ) {
+            Ending::Exceeded(Limit::Output)
         } else if is_crash(signalled) {
             signalled
         } else {
@@ -204,29 +223,22 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         }
     }
 
-    /// The result of a command that has passed a limit, crashed, left the dialogue or given a wrong status.
-    fn failure(&self, outcome: &Outcome, dialogue: Dialogue, limits: Limits) -> Result<Option<TestResult>> {
+    /// The verdict and its cause if the command has passed a limit, crashed, left the dialogue or given a wrong status.
+    fn failure(&self, outcome: &Outcome, dialogue: Dialogue, limits: Limits) -> Option<(Verdict, String)> {
         let expected = self.script.status;
-        let measurements @ Measurements { ending, .. } = self.build.executable.measurements(outcome);
+        let measurements = self.build.executable.measurements(outcome);
         let usual = failure(&measurements, &limits);
-        let (verdict, message) = match (ending, usual, dialogue.fault()) {
-            (Ending::Exited(status), _, None)
-                if expected.allows(status) && !measurements.complained_of_memory =>
-            {
-                return Ok(None);
-            }
-            (Ending::Exited(_), Some(limit @ (Verdict::MemoryLimit, _)), _) => limit,
-            (Ending::Exited(_), _, Some(fault)) => (Verdict::WrongAnswer, fault),
-            (Ending::Exited(status), _, None) => {
-                let verdict =
-                    if expected == Status::Is(0) { Verdict::RunTimeError } else { Verdict::WrongAnswer };
-                (verdict, format!("exited with status {status}, where {expected} is expected"))
-            }
-            (_, usual, _) => {
-                return usual.map(|(verdict, cause)| self.blamed(outcome, verdict, cause)).transpose();
-            }
-        };
-        self.blamed(outcome, verdict, message).map(Some)
+        let Ending::Exited(status) = outcome.ending else { return usual };
+        // A test may ask a program to survive a refused allocation, and to say so by its status.
+        let has_died_of_refusal = measurements.refused_memory.is_some() && !expected.allows(status);
+        if status != 0 && (measurements.complained_of_memory || has_died_of_refusal) {
+            return usual;
+        } else if let Some(fault) = dialogue.fault() {
+            return Some((Verdict::WrongAnswer, fault));
+        }
+        let verdict = if expected == Status::Is(0) { Verdict::RunTimeError } else { Verdict::WrongAnswer };
+        let message = format!("exited with status {status}, where {expected} is expected");
+        (!expected.allows(status)).then_some((verdict, message))
     }
 
     /// The result of a failure, unless the toolchain or valgrind is at fault.
@@ -271,38 +283,6 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         }
         let validation = Validation::right("does what is expected");
         Ok(TestResult { validation, ..TestResult::unrun("", Verdict::Accepted, String::new()) })
-    }
-
-    /// The line of the test's command, with this `program`. The part that a memory check watches goes through `watch`.
-    fn line(&self, program: &str, watch: fn(&str) -> String) -> Result<String> {
-        Ok(match &self.script.command {
-            Invocation::Program(arguments) => {
-                let arguments = shell::quoted(arguments.iter().map(String::as_str))?;
-                watch(format!("{program} {arguments}").trim_end())
-            }
-            Invocation::Shell(line) if Invocation::names_program(line) => {
-                Invocation::with_program(line, &watch(program))
-            }
-            Invocation::Shell(line) => watch(line),
-        })
-    }
-
-    /// The test's command as a student would type it.
-    fn shown_command(&self) -> Result<String> {
-        let watch: fn(&str) -> String = match self.build.check {
-            Some(MemoryCheck::Valgrind) => |command| format!("{VALGRIND} {command}"),
-            _ => str::to_owned,
-        };
-        let line = self.line(&self.shown_program()?, watch)?;
-        Ok(format!("{} {}", shell::assignments(self.script)?, line.trim()).trim_start().to_owned())
-    }
-
-    fn program(&self) -> Result<String> {
-        shell::quoted(self.build.executable.words().iter().map(String::as_str))
-    }
-
-    fn shown_program(&self) -> Result<String> {
-        shell::quoted(self.build.executable.shown_command.iter().map(String::as_str))
     }
 
     fn turns(&self) -> &'a [Turn] {
