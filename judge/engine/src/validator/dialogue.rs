@@ -21,9 +21,12 @@ impl<'a> Dialogue<'a> {
             let Some(&end) = self.requests.get(index) else {
                 return Some(format!("it should have asked for input {moment}, but it ended"));
             };
-            if memchr::memmem::find(&self.stdout[start..end], prompt.as_bytes()).is_none() {
+            let has_prompt = |text: &[u8]| memchr::memmem::find(text, prompt.as_bytes()).is_some();
+            if !has_prompt(&self.stdout[start..end]) {
+                let is_late = start == end && has_prompt(&self.stdout[end..]);
+                let advice = if is_late { "; print it first, and flush the output" } else { "" };
                 let prompt = quoted(prompt.as_bytes());
-                return Some(format!("it asked for input {moment} without the prompt {prompt}"));
+                return Some(format!("it asked for input {moment} without the prompt {prompt}{advice}"));
             }
             start = end;
             moment = match reply.as_deref() {

@@ -74,7 +74,11 @@ fn a_program_that_leaves_the_dialogue_is_told_where() {
             "WA",
             "without the prompt `Height`",
         ),
-        ("run = 'read a; echo A:'\ndialogue = [{ prompt = 'A:', send = '' }]", "WA", "at the start without"),
+        (
+            "run = 'read a; echo A:'\ndialogue = [{ prompt = 'A:', send = '' }]",
+            "WA",
+            "at the start without the prompt `A:`; print it first",
+        ),
         ("run = 'true'\ndialogue = [{ send = '' }]", "WA", "should have asked for input at the start"),
         // A pause is no request for input, and the shell reads one byte at a time.
         (
