@@ -99,6 +99,15 @@ pub(crate) fn is_for_tests(path: &str) -> bool {
     path.split('/').any(|part| name.is_match(part))
 }
 
+/// Whether the file belongs to Unity or Catch2, which are often copied into a project.
+pub(crate) fn is_framework(path: &str) -> bool {
+    let folder = regex!(r"(?i)(?:^|/)(?:unity|catch2)/");
+    let name = regex!(
+        r"^(?:unity(?:_config|_fixture|_memory)?(?:_internals)?\.[ch]|catch(?:_amalgamated)?\.[ch]pp)$"
+    );
+    folder.is_match(path) || name.is_match(base_name(path))
+}
+
 /// Whether the file tells a framework how to find and run tests.
 pub(crate) fn is_test_setting(path: &str) -> bool {
     let for_python =

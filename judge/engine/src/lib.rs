@@ -39,6 +39,7 @@ mod run;
 mod scoring;
 mod spool;
 mod submission;
+mod syntax;
 mod text;
 mod units;
 mod validator;

@@ -6,6 +6,7 @@
 
 mod archive;
 mod bare;
+mod compiled_tests;
 mod course;
 mod examples;
 mod foreign;

@@ -119,7 +119,11 @@ pub(super) fn sort(folder: &Location, tree: Tree, tests: &[String], rules: &Rule
 impl Sorter<'_> {
     fn kind(&self, path: &String, bytes: &[u8]) -> Kind {
         let is_for_tests = ignored::is_for_tests(path);
-        if self.tests.contains(path) || self.rules.provided.iter().any(|glob| matches(glob, path)) {
+        let is_library = ignored::is_framework(path) || path.starts_with("vendor/");
+        if is_library
+            || self.tests.contains(path)
+            || self.rules.provided.iter().any(|glob| matches(glob, path))
+        {
             Kind::Provided
         } else if self.rules.required.contains(path) {
             Kind::Expected

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::compiled_tests;
 use super::teacher_files::{self, Rules};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
@@ -41,6 +42,7 @@ pub(super) fn load(id: String, folder: Location) -> Result<Option<Problem>> {
 pub(super) fn add_to(problem: &mut Problem, choices: &Choices, rules: &Rules) -> Result<bool> {
     let folder = &problem.folder;
     let mut tree = teacher_files::read(folder, rules)?;
+    compiled_tests::take_out_of_rust_sources(&mut tree);
     let Some((framework, files)) = find(folder, &tree, choices)? else { return Ok(false) };
     for (_, bytes) in tree.iter_mut().filter(|(path, _)| ending(path) == "py") {
         replace_gradescope_paths(bytes);
@@ -48,7 +50,11 @@ pub(super) fn add_to(problem: &mut Problem, choices: &Choices, rules: &Rules) ->
     let is_exercism = EXERCISM_FOLDERS.iter().any(|name| folder.join(name).is_dir());
     let runs_skipped = choices.runs_skipped.unwrap_or(is_exercism);
     problem.assignment = teacher_files::sort(folder, tree, &files, rules)?;
-    problem.assignment.unit_tests = Some(UnitTests { framework, files, runs_skipped });
+    if framework == FrameworkName::Cargo {
+        compiled_tests::expect_rust_library(&mut problem.assignment);
+    }
+    problem.assignment.unit_tests =
+        Some(UnitTests { framework, files, runs_skipped, driver: Default::default() });
     problem.tests.listed.awaits_discovery = true;
     Ok(true)
 }
@@ -113,6 +119,10 @@ fn framework_of(path: &str, text: &str, is_chosen: bool) -> Option<FrameworkName
         }
         "java" => is_for_junit(path, text, is_chosen).then_some(FrameworkName::Junit),
         "js" | "mjs" | "cjs" => regex!(r#"["']node:test["']"#).is_match(text).then_some(FrameworkName::Node),
+        _ if ignored::is_framework(path) && !is_chosen => None,
+        "c" => compiled_tests::is_for_unity(text).then_some(FrameworkName::Unity),
+        "cpp" | "cc" | "cxx" => compiled_tests::is_for_catch2(text).then_some(FrameworkName::Catch2),
+        "rs" => compiled_tests::is_for_cargo(path, text).then_some(FrameworkName::Cargo),
         _ => None,
     }
 }

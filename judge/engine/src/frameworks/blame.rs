@@ -24,7 +24,7 @@ pub(super) fn by_lines(log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
 }
 
 /// Splits a log of GCC, javac or rustc into its errors. Each has the indented lines and the notes that follow it.
-fn errors(log: &str) -> Vec<String> {
+pub(super) fn errors(log: &str) -> Vec<String> {
     let mut errors: Vec<String> = Vec::new();
     let mut is_in_error = false;
     for line in log.split_inclusive('\n') {

@@ -4,11 +4,15 @@
 //! driver reads and writes. The `run` layer starts the drivers and gives the verdicts.
 
 mod blame;
+mod cargo;
+mod catch2;
+mod compiled;
 mod junit;
 mod node;
 mod python;
 mod report;
 mod tokens;
+mod unity;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -82,13 +86,23 @@ impl Teacher<'_, '_> {
             FrameworkName::Node => &node::Node,
             FrameworkName::Pytest => &python::PYTEST,
             FrameworkName::Unittest => &python::UNITTEST,
+            FrameworkName::Unity => &unity::Unity,
+            FrameworkName::Catch2 => &catch2::Catch2,
+            FrameworkName::Cargo => &cargo::Cargo,
         }
     }
 
     /// Runs a bash `script` on `files` that are none of a student's, confined. The cache keeps what it makes, which
     /// [`Executable::product`] reads. If it fails, the inner error has its messages.
     pub(crate) fn build(&self, files: Tree, script: &str) -> Result<Result<Executable, String>> {
-        let compiler = self.programs.builder()?.folder_compiler(self.language, self.limits, &|_| {})?;
+        self.build_slowly(files, script, 1)
+    }
+
+    /// Like [`Self::build`], with this many `times` the compiler's usual time.
+    fn build_slowly(&self, files: Tree, script: &str, times: u32) -> Result<Result<Executable, String>> {
+        let mut compiler = self.programs.builder()?.folder_compiler(self.language, self.limits, &|_| {})?;
+        let usual = compiler.limits;
+        compiler.limits = Limits::new(usual.cpu * times, usual.memory, usual.output);
         let (compilation, built) =
             compiler.compile_unchecked(&[Layout::of_scripts(files).built_by(script)])?;
         Ok(built.ok_or(compilation.log))

@@ -1,6 +1,7 @@
 //! What a course's assignment adds to a problem: the teacher's files, the teacher's build, and unit tests.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use serde::Deserialize;
 
@@ -45,6 +46,8 @@ pub(crate) struct UnitTests {
     pub(crate) files: Vec<String>,
     /// Whether the tests that the teacher has marked as skipped are run like the others.
     pub(crate) runs_skipped: bool,
+    /// The compiled driver of a framework that has one. It is empty until the first submission needs it.
+    pub(crate) driver: Mutex<Vec<u8>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -54,6 +57,9 @@ pub(crate) enum FrameworkName {
     Node,
     Pytest,
     Unittest,
+    Unity,
+    Catch2,
+    Cargo,
 }
 
 /// One unit test, as its framework lists it.
@@ -81,6 +87,9 @@ impl FrameworkName {
             Self::Junit => "java",
             Self::Node => "javascript",
             Self::Pytest | Self::Unittest => "python",
+            Self::Unity => "c",
+            Self::Catch2 => "cpp",
+            Self::Cargo => "rust",
         }
     }
 }
@@ -97,7 +106,7 @@ impl Assignment {
         if !self.dropped.is_empty() {
             key.add(format!("{:?}", self.dropped));
         }
-        if let Some(UnitTests { framework, files, runs_skipped }) = &self.unit_tests {
+        if let Some(UnitTests { framework, files, runs_skipped, .. }) = &self.unit_tests {
             key.add(format!("{framework:?} {files:?} {runs_skipped}"));
         }
     }

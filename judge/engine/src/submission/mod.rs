@@ -26,12 +26,13 @@ use std::path::Path;
 
 use self::candidates::EntryFiles;
 pub(crate) use self::candidates::{Candidate, MOST_TRIED, Signs};
+pub(crate) use self::conventions::CargoPackage;
 pub use self::files::Room;
 use self::files::{Collector, Files, Found};
 pub(crate) use self::folder::placed;
 pub use self::hand_in::HandIn;
 use self::layout::HashedTree;
-pub(crate) use self::layout::Layout;
+pub(crate) use self::layout::{Layout, Library};
 use self::project::{Project, Source, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};

@@ -1,5 +1,7 @@
 //! The assignments that courses set: unit tests, command lines, and the teacher's files and build.
 
+mod cargo;
+mod catch2;
 mod command_lines;
 mod course_layouts;
 mod dialogues;
@@ -8,6 +10,7 @@ mod memory_checks;
 mod node;
 mod python;
 mod teacher_files;
+mod unity;
 
 use serde_json::{Value, json};
 

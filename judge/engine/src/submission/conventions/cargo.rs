@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use toml::Value;
 
+use crate::hash::Tree;
 use crate::paths::{self, ancestors, folder_of, inside, is_within};
 use crate::submission::layout::{Layout, Library};
 use crate::submission::project::{Project, Source, Start};
@@ -24,6 +25,8 @@ struct Manifest {
     lib: Target,
     bin: Vec<Target>,
     dependencies: BTreeMap<String, Value>,
+    #[serde(rename = "dev-dependencies")]
+    dev_dependencies: BTreeMap<String, Value>,
     features: BTreeMap<String, Vec<String>>,
 }
 
@@ -41,21 +44,58 @@ struct Target {
 }
 
 struct Package<'p> {
-    project: &'p Project<'p, 'p>,
+    tree: &'p Tree,
     folder: String,
     manifest: Manifest,
 }
 
+/// What is needed to build the tests of a package. In its flags, `{out}` stands for the folder of the libraries.
+pub(crate) struct CargoPackage {
+    pub(crate) name: String,
+    pub(crate) edition: String,
+    /// The flags that its own crates need.
+    pub(crate) flags: Vec<String>,
+    pub(crate) library: Option<Library>,
+    /// The libraries of other packages, each after those that it needs.
+    pub(crate) dependencies: Vec<Library>,
+    /// The dependencies that Cargo would download.
+    pub(crate) absent: Vec<String>,
+    pub(crate) absent_for_tests: Vec<String>,
+}
+
+impl CargoPackage {
+    /// The package at the top of `tree`.
+    pub(crate) fn of(tree: &Tree) -> Option<Self> {
+        let mut package = Package::in_folder(tree, "")?;
+        let absent = package.absent(&package.manifest.dependencies);
+        let absent_for_tests = package.absent(&package.manifest.dev_dependencies);
+        package.manifest.dependencies.append(&mut package.manifest.dev_dependencies);
+        let mut dependencies = Vec::new();
+        let flags = package.prepare(&mut dependencies, &mut BTreeSet::new());
+        let library = package.library().map(|library| Library { flags: flags.clone(), ..library });
+        let name = package.key("name")?;
+        Some(Self {
+            name,
+            edition: package.edition(),
+            flags,
+            library,
+            dependencies,
+            absent,
+            absent_for_tests,
+        })
+    }
+}
+
 impl<'p> Package<'p> {
-    fn in_folder(project: &'p Project, folder: &str) -> Option<Self> {
-        let manifest = read(project, folder).filter(|manifest| !manifest.package.is_empty())?;
-        Some(Self { project, folder: folder.to_owned(), manifest })
+    fn in_folder(tree: &'p Tree, folder: &str) -> Option<Self> {
+        let manifest = read(tree, folder).filter(|manifest| !manifest.package.is_empty())?;
+        Some(Self { tree, folder: folder.to_owned(), manifest })
     }
 
     /// Searches the workspaces that the package may inherit from, the nearest first. `find` also gets their folders.
     fn inherited(&self, find: impl Fn(&str, Workspace) -> Option<String>) -> Option<String> {
         let own = inside(&self.folder, MANIFEST);
-        ancestors(&own).find_map(|folder| find(folder, read(self.project, folder)?.workspace))
+        ancestors(&own).find_map(|folder| find(folder, read(self.tree, folder)?.workspace))
     }
 
     fn key(&self, name: &str) -> Option<String> {
@@ -71,7 +111,7 @@ impl<'p> Package<'p> {
     }
 
     fn file(&self, path: &str) -> Option<String> {
-        paths::join(&self.folder, path).filter(|path| self.project.source(path).is_some())
+        paths::join(&self.folder, path).filter(|path| self.tree.contains_key(path))
     }
 
     /// The binary that `cargo run` starts. If there are several and no `default-run`, it has the package's name.
@@ -100,7 +140,16 @@ impl<'p> Package<'p> {
         let path = |folder: &str, dependency: &Value| paths::join(folder, dependency.get("path")?.as_str()?);
         let inherited =
             || self.inherited(|folder, workspace| path(folder, workspace.dependencies.get(name)?));
-        Self::in_folder(self.project, &path(&self.folder, dependency).or_else(inherited)?)
+        Self::in_folder(self.tree, &path(&self.folder, dependency).or_else(inherited)?)
+    }
+
+    /// The names of those `dependencies` that are neither optional nor among the files.
+    fn absent(&self, dependencies: &BTreeMap<String, Value>) -> Vec<String> {
+        let is_absent = |(name, dependency): &(&String, &Value)| {
+            dependency.get("optional") != Some(&Value::Boolean(true))
+                && self.local_package(name, dependency).is_none()
+        };
+        dependencies.iter().filter(is_absent).map(|(name, _)| crate_name(name)).collect()
     }
 
     /// Adds the libraries of its local dependencies to `built`, and returns the flags that its own crates need.
@@ -129,8 +178,8 @@ impl<'p> Package<'p> {
     }
 }
 
-fn read(project: &Project, folder: &str) -> Option<Manifest> {
-    let bytes = project.tree().get(&inside(folder, MANIFEST))?;
+fn read(tree: &Tree, folder: &str) -> Option<Manifest> {
+    let bytes = tree.get(&inside(folder, MANIFEST))?;
     toml::from_str(&text::decode(bytes)).ok()
 }
 
@@ -144,7 +193,7 @@ fn link(name: &str, library: &str) -> String {
 
 /// The program is first built with the package's own library, and then without, in case that is broken and unused.
 pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
-    let package = ancestors(&start.source.name).find_map(|folder| Package::in_folder(project, folder));
+    let package = ancestors(&start.source.name).find_map(|folder| Package::in_folder(project.tree(), folder));
     let top = package.as_ref().map_or(folder_of(&start.source.name), |package| &package.folder);
     let is_module =
         |source: &&Source| is_within(&source.name, top) && !source.has_main && !purpose::is_auxiliary(source);
@@ -176,6 +225,6 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
 
 pub(super) fn declared(project: &Project) -> Vec<(String, &'static str)> {
     let packages =
-        project.files_called(MANIFEST).filter_map(|file| Package::in_folder(project, folder_of(file)));
+        project.files_called(MANIFEST).filter_map(|file| Package::in_folder(project.tree(), folder_of(file)));
     packages.filter_map(|package| Some((package.default_binary()?, MANIFEST))).collect()
 }

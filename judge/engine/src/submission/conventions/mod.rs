@@ -14,6 +14,7 @@ mod python;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use self::cargo::CargoPackage;
 use super::layout::Layout;
 use super::project::{Project, Source, Start};
 use super::purpose;
