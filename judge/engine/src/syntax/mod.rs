@@ -69,14 +69,17 @@ fn gap_length(text: &str, syntax: Syntax) -> usize {
         let is_blank = |letter: char| letter.is_whitespace() || letter == '\\' || letter == '\u{feff}';
         return text.len() - text.trim_start_matches(is_blank).len();
     }
+    if syntax == Syntax::C {
+        return length_through(text, 2, "*/");
+    }
     let mut depth = 0;
-    for mark in regex!(r"/\*|\*/").find_iter(text).filter(|_| syntax == Syntax::Rust) {
+    for mark in regex!(r"/\*|\*/").find_iter(text) {
         depth += if mark.as_str() == "/*" { 1 } else { -1 };
         if depth == 0 {
             return mark.end();
         }
     }
-    length_through(text, 2, "*/")
+    text.len()
 }
 
 fn token_length(text: &str, syntax: Syntax) -> usize {

@@ -1,6 +1,6 @@
 //! The items of a source in Rust, such as functions and modules, with their attributes.
 
-use super::{Edits, Syntax, Token, closing, has_at, span, texts, tokens};
+use super::{Edits, Syntax, Token, closing, has_at, nesting, span, texts, tokens};
 
 /// A file with this ending holds the teacher's tests from the file whose name ends with `.rs` in its place.
 const TESTS_ENDING: &str = ".tests.rs";
@@ -76,13 +76,18 @@ fn first_item<'a, 't>(tokens: &'a [Token<'t>]) -> Item<'a, 't> {
     // The braces of an import or of a value are no body.
     let ends_with_semicolon = matches!(keyword, Some("use" | "="));
     let mut index = start;
-    while index < tokens.len() && tokens[index].text != ";" {
-        if let Some(close) = closing(tokens, index, "{").filter(|_| !ends_with_semicolon) {
-            let body = Some(&tokens[index + 1..close]);
+    while let Some(token) = tokens.get(index).filter(|token| token.text != ";") {
+        if nesting(token) <= 0 {
+            index += 1;
+            continue;
+        }
+        // A bracket that is never closed takes the rest of the file.
+        let close = closing(tokens, index, token.text).unwrap_or(tokens.len() - 1);
+        if token.text == "{" && !ends_with_semicolon {
+            let body = tokens.get(index + 1..close);
             return Item { tokens: &tokens[..=close], attributes, head: &tokens[start..index], body };
         }
-        index =
-            ["(", "[", "{"].iter().find_map(|bracket| closing(tokens, index, bracket)).unwrap_or(index) + 1;
+        index = close + 1;
     }
     Item {
         tokens: &tokens[..tokens.len().min(index + 1)],
@@ -105,6 +110,10 @@ pub(crate) fn tested_path(path: &str) -> Option<String> {
 /// Splits a source into its code and its tests. Both keep the numbers of their lines.
 pub(crate) fn split(text: &str) -> (String, String) {
     let tokens = tokens(text, Syntax::Rust);
+    // Only the compiler can say what is wrong with such a source, and so it must see all of it.
+    if tokens.iter().map(nesting).sum::<isize>() != 0 {
+        return (text.to_owned(), String::new());
+    }
     let mut code = Edits::default();
     let mut tests = Edits::default();
     tests.remove(0..tokens.first().map_or(0, |first| first.start));
@@ -129,5 +138,7 @@ mod tests {
         assert!(words(&code).ends_with("{ 1 } #[cfg(test)] mod other; // secret"), "{code}");
         assert_eq!(words(&tests), "/// Checks. #[cfg(test)] use a::{b, c}; #[test] fn g() {}");
         assert_eq!(tests.lines().nth(8), Some("#[test] fn g() {} "));
+        let unclosed = "fn f() {\n#[test] fn g() {}";
+        assert_eq!(split(unclosed), (unclosed.to_owned(), String::new()));
     }
 }

@@ -185,8 +185,8 @@ fn sources<'l>(teacher: &Teacher, layout: &'l Layout, tests: &Tree) -> Vec<&'l s
 /// The names, without their folders, of the files that a source includes.
 fn included_names(bytes: &[u8]) -> Vec<String> {
     let text = String::from_utf8_lossy(bytes);
-    let file = Preprocessed::of(&text, &[], &Tree::new());
-    file.includes.iter().map(|path| base_name(&path[1..]).to_owned()).collect()
+    let includes = regex!(r#"(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#).captures_iter(&text);
+    includes.map(|include| base_name(&include[1]).to_owned()).collect()
 }
 
 /// A string literal of C with this text.

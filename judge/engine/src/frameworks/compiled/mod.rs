@@ -61,10 +61,9 @@ pub(super) fn driver(teacher: &Teacher, files: Tree, script: &str, product: &str
     Ok(known.clone())
 }
 
-/// Joins words for bash. A word cannot hold a NUL.
+/// Joins words for bash.
 pub(super) fn quoted(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quote = |word: &str| shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned();
-    Vec::from_iter(words.into_iter().map(|word| quote(word.as_ref()))).join(" ")
+    Vec::from_iter(words.into_iter().map(|word| super::quoted(word.as_ref()))).join(" ")
 }
 
 /// The log has a heading for each program that has failed. If the first error there is on no test's lines, the later
