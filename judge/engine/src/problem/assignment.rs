@@ -95,6 +95,12 @@ impl FrameworkName {
 }
 
 impl Assignment {
+    /// The texts of the scripts and makefiles that are provided.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = &str> {
+        let scripts = self.provided.iter().filter(|(path, bytes)| crate::ignored::is_script(path, bytes));
+        scripts.filter_map(|(_, bytes)| str::from_utf8(bytes).ok())
+    }
+
     /// Adds all that can change a mark to `key`. Nothing is added for a problem that is no assignment.
     pub(super) fn add_to(&self, key: &mut Key) {
         let Self { is_folder, provided, fallback, expected, required, flags, command, program, .. } = self;

@@ -20,7 +20,7 @@ mod test;
 pub(crate) use self::assignment::{Assignment, Case, FrameworkName, UnitTests};
 pub(crate) use self::comparison::{BoundedRegex, Comparison, Method};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
-pub(crate) use self::list::{ListedTest, TestList};
+pub(crate) use self::list::ListedTest;
 pub use self::model::Problem;
 pub use self::outline::TestSummary;
 pub(crate) use self::plan::{Listing, inputs_in};

@@ -7,6 +7,7 @@ use judge_sandbox::Limits;
 
 use super::context::Context;
 use super::discover::{discover, teacher};
+use super::script::rule_out_missing_program;
 use super::unit_tests::Batch;
 use crate::build::{Compiler, Executable};
 use crate::error::{Error, Result};
@@ -47,6 +48,9 @@ pub(super) fn build(
     let own_build = |layout: Layout| {
         let layout = layout.built_by(assignment.command.as_deref().unwrap_or_default());
         let (compilation, built) = compiler.compile_unchecked(&[layout])?;
+        if built.is_none() {
+            rule_out_missing_program(assignment, &compilation.log)?;
+        }
         Ok::<_, Error>((compilation, built.map(|built| built.started_by(&assignment.program))))
     };
     let Some(teacher) = teacher(context)? else {

@@ -196,7 +196,10 @@ fn main_language<'a>(
     let rank = |language: &&'a Language| {
         let is_expected = sources(language).any(|(path, _)| assignment.expected.contains(path));
         let size: usize = sources(language).map(|(_, bytes)| bytes.len()).sum();
-        (of_tests == Some(&language.id), is_expected, is_usable(language), size)
+        // `a.c` also has the ending `C` of C++, apart from its case.
+        let is_exact =
+            sources(language).any(|(path, _)| language.extensions().iter().any(|own| own == ending(path)));
+        (of_tests == Some(&language.id), is_expected, is_usable(language), size, is_exact)
     };
     languages.iter().rev().copied().filter(|language| sources(language).next().is_some()).max_by_key(rank)
 }

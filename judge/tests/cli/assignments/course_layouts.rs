@@ -66,6 +66,7 @@ fn ostep_builds_a_lone_source_a_folder_and_a_makefile() {
             (json!(["tests/1", "tests/2"]), &json!(2))
         );
         assert_eq!(result["tests"][0]["title"], "Shows one file");
+        assert_eq!(result["language"], "c");
     }
     assert_eq!(verdicts(&desk.judge("run lab wrong.c --json").json()), "AC WA");
 
@@ -125,6 +126,32 @@ fn a_visible_test_finds_nothing_of_a_hidden_one() {
     let result = desk.write("show.c", show("1")).judge("run lab show.c --json").verdict("AC");
     assert_eq!(column(&result["tests"], "name"), json!(["more/3", "tests/1", "tests/2", "tests/4"]));
     assert_eq!(result["score"], 10.0);
+}
+
+#[test]
+fn a_file_that_only_a_hidden_test_names_is_kept_from_the_visible_ones() {
+    let desk = classroom(&json!([
+        { "name": "open", "run": "! grep -rl 'secre[t]' ." },
+        { "name": "closed", "run": "python3 test_more.py", "output": "secret" },
+    ]));
+    desk.write("lab/test_more.py", "print('secret')")
+        .write("lab/problem.toml", "groups = [{ name = 'more', match = ['closed'], hidden = true }]");
+    assert_eq!(verdicts(&desk.write("a.py", "").judge("run lab a.py --json").json()), "AC AC");
+}
+
+#[test]
+fn a_program_that_the_teachers_scripts_lack_is_the_judges_error() {
+    let desk = classroom(&json!([{ "setup": "./setup.sh", "run": "make test" }]));
+    desk.write("lab/setup.sh", "#!/bin/sh\nset -e\nsudo apt-get install -y make # for the tests\n");
+    desk.write("lab/Makefile", "test:\n\tpython3 a.py\n\t@judge-absent a.py\n");
+    let result = desk.write("a.py", "").judge("run lab a.py --json").verdict("JE");
+    assert_has(&result.to_string(), &["sudo apt install judge-absent"]);
+    desk.write("a.py", "exit('make: judge-other: No such file or directory')");
+    desk.judge("run lab a.py --json").verdict("RE");
+
+    let desk = ostep_desk();
+    desk.write("lab/tests/pre", "judge-absent > made\n").write("show.c", show("1"));
+    desk.judge("run lab show.c").error(3, &["`judge-absent` is not installed"]);
 }
 
 #[test]

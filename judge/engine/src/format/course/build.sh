@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154
 
 has_main() {
-    grep -qE '(^|[^[:alnum:]_])main[[:space:]]*\(' "$1"
+    grep -qE '(^|(int|void)[[:space:]]+)main[[:space:]]*\(' "$1"
 }
 
 # Lists the files below the folder $1 that have one of the endings $2.
@@ -22,7 +22,10 @@ compile() {
             sources+=("$file")
         fi
     done < <(files_in . "$endings")
-    if ((${#sources[@]} == 0)); then
+    if ((${#sources[@]} > 1)); then
+        echo "error: each of ${sources[*]} has a main; call the right one $name.c" >&2
+        return 1
+    elif ((${#sources[@]} == 0)); then
         echo "error: the tests start ./$name, and there is no $name.c, no $name.cpp and no Makefile" >&2
         return 1
     fi
@@ -35,7 +38,11 @@ compile() {
     for file in "${sources[@]}"; do
         [[ $file == *.c ]] || compiler=g++
     done
-    "$compiler" -pthread "${headers[@]}" -o "$name" "${sources[@]}" -lm "${flags[@]}"
+    local command=("$compiler" -pthread "${headers[@]}" -o "$name")
+    # The other sources may be drafts, or be included by the first.
+    if ((${#sources[@]} == 1)) || ! "${command[@]}" "${sources[0]}" -lm "${flags[@]}" 2>/dev/null; then
+        "${command[@]}" "${sources[@]}" -lm "${flags[@]}"
+    fi
 }
 
 build() {
@@ -44,6 +51,7 @@ build() {
         # The first target may build other programs too, or only those.
         [[ -x $name ]] || ! make --keep-going || [[ -x $name ]] || make "$name"
     elif [[ -f $name.py ]]; then
+        # shellcheck disable=SC2016
         printf '#!/bin/sh\nexec python3 "$0.py" "$@"\n' >"$name" && chmod +x "$name"
     elif [[ -f $name.rs ]]; then
         rustc --edition=2021 -O -o "$name" "$name.rs"

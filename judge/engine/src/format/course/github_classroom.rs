@@ -15,8 +15,8 @@ use crate::ignored::{self, base_name};
 use crate::location::Location;
 use crate::paths::{ending, inside};
 use crate::problem::{
-    Aggregation, Comparison, Constants, Group, Input, Invocation, Method, Output, OutputCheck, Script,
-    ShellLine, read_tree,
+    Aggregation, Assignment, Comparison, Constants, Group, Input, Invocation, Method, Output, OutputCheck,
+    Script, ShellLine, read_tree,
 };
 use crate::text;
 
@@ -25,7 +25,7 @@ const MEMORY: ByteSize = ByteSize::gib(2);
 /// The teacher's files that check a student's work, beside those that are named like tests.
 const CHECKERS: [&str; 6] = [
     ".*",
-    "**/{check,verify,validate,grade,autograde}*.sh",
+    "**/{check,verify,validate,grade,autograde,setup,install}*.sh",
     "**/{check,verify,autograde}.{py,js}",
     "**/run{,_,-}test*",
     "**/{expected*,*.{in,out,ans,expected}}",
@@ -84,6 +84,26 @@ pub(super) fn read(folder: &Location, definitions: &[Definition], tree: &mut Tre
     };
     layout.expected = named.filter(is_students).map(str::to_owned).collect();
     Ok(layout)
+}
+
+/// Does to the teacher's shell scripts that the tests start what is done to the tests' own lines.
+pub(super) fn take_installs_out_of_scripts(
+    layout: &mut Layout,
+    assignment: &mut Assignment,
+    folder: &Location,
+) -> Result<()> {
+    let mut files = assignment.fallback.clone();
+    files.extend(assignment.provided.clone());
+    for test in &mut layout.tests {
+        let mut installed = BTreeSet::new();
+        for path in test.lines().flat_map(shell::paths).filter(|path| ending(path) == "sh") {
+            let Some(script) = assignment.provided.get_mut(path) else { continue };
+            let kept = installs::take_out(&text::decode(&files[path]), &files, &mut installed);
+            *script = kept.map_err(|cause| Error::file(folder.join(path), cause))?.into();
+        }
+        test.script.prerequisites.extend(installed);
+    }
+    Ok(())
 }
 
 fn script(test: &Definition, files: &Tree) -> Result<Script, String> {

@@ -8,7 +8,9 @@ use bytesize::ByteSize;
 
 use super::shell::{self, Command};
 use crate::hash::Tree;
-use crate::problem::{Action, Invocation, ListedTest, Script, ShellLine, Step, TestList, TestSettings};
+use crate::problem::{
+    Action, Assignment, Invocation, ListedTest, Problem, Script, ShellLine, Step, TestSettings,
+};
 
 const GROUP: &str = "tests";
 
@@ -43,9 +45,19 @@ pub(super) struct CourseTest {
     /// The paths of those of the layout's inputs that it uses.
     pub(super) inputs: Vec<String>,
     pub(super) script: Script,
+    /// It is known only once the problem's groups are.
+    pub(super) is_hidden: bool,
 }
 
 impl CourseTest {
+    /// Its entry in the problem's list, still without an action.
+    fn listed(&self) -> ListedTest {
+        let settings =
+            TestSettings { title: self.title.clone(), checks: Vec::new(), ..TestSettings::default() };
+        let name = self.name.clone();
+        ListedTest { name, group: GROUP.to_owned(), points: self.points, settings, ..ListedTest::default() }
+    }
+
     /// All of its shell lines.
     pub(super) fn lines(&self) -> impl Iterator<Item = &str> {
         let Script { before, command, after, .. } = &self.script;
@@ -66,41 +78,49 @@ impl Layout {
         self.build.is_some()
     }
 
-    /// Adds the tests to a `list` that has all its groups. The visible tests run in a folder that never holds anything
+    /// Adds the tests to a problem that has all its groups. The visible tests run in a folder that never holds anything
     /// of a hidden test. The hidden ones run in another, each after all the tests that come before it.
-    pub(in crate::format) fn add_to(&self, list: &mut TestList) {
-        let listed = |test: &CourseTest| ListedTest {
-            name: test.name.clone(),
-            group: GROUP.to_owned(),
-            points: test.points,
-            settings: TestSettings {
-                title: test.title.clone(),
-                checks: Vec::new(),
-                ..TestSettings::default()
-            },
-            ..ListedTest::default()
-        };
-        let is_hidden: Vec<bool> = self.tests.iter().map(|test| list.hides(&listed(test))).collect();
-        let visible = self.tests.iter().zip(&is_hidden).filter(|(_, is_hidden)| !**is_hidden);
-        let mut visible = self.steps(&Vec::from_iter(visible.map(|(test, _)| test))).into_iter();
-        let all =
-            if is_hidden.contains(&true) { self.steps(&Vec::from_iter(&self.tests)) } else { Vec::new() };
-        let others = std::mem::take(&mut list.tests);
-        for (index, test) in self.tests.iter().enumerate() {
-            let Some(step) = (if is_hidden[index] { all.get(index).cloned() } else { visible.next() }) else {
-                continue;
-            };
-            let mut listed = listed(test);
-            listed.settings.action = Action::Script(step);
-            list.tests.push(listed);
+    pub(in crate::format) fn add_to(mut self, problem: &mut Problem) {
+        let list = &mut problem.tests.listed;
+        let mut listed: Vec<ListedTest> = self.tests.iter().map(CourseTest::listed).collect();
+        for (test, listed) in self.tests.iter_mut().zip(&listed) {
+            test.is_hidden = list.hides(listed);
         }
-        list.tests.extend(others);
+        self.withhold_hidden_files(&mut problem.assignment);
+        let mut visible = self.steps(false).into_iter();
+        let all = if self.tests.iter().any(|test| test.is_hidden) { self.steps(true) } else { Vec::new() };
+        for (index, test) in self.tests.iter().enumerate() {
+            if let Some(step) = if test.is_hidden { all.get(index).cloned() } else { visible.next() } {
+                listed[index].settings.action = Action::Script(step);
+            }
+        }
+        list.tests.splice(..0, listed);
     }
 
-    fn steps(&self, tests: &[&CourseTest]) -> Vec<Step> {
-        let mut scripts: Vec<Script> = tests.iter().map(|test| test.script.clone()).collect();
+    /// Makes inputs of those of the teacher's files that only hidden tests name.
+    fn withhold_hidden_files(&mut self, assignment: &mut Assignment) {
+        let visible = self.tests.iter().filter(|test| !test.is_hidden).flat_map(CourseTest::lines);
+        let scripts = assignment.scripts().chain(assignment.command.as_deref());
+        let shared: BTreeSet<String> =
+            visible.chain(scripts).flat_map(shell::paths).map(str::to_owned).collect();
+        for test in self.tests.iter_mut().filter(|test| test.is_hidden) {
+            let named = test.lines().flat_map(shell::paths).filter(|path| !shared.contains(*path));
+            for (path, bytes) in
+                Vec::from_iter(named.filter_map(|path| assignment.provided.remove_entry(path)))
+            {
+                assignment.dropped.push(path.clone());
+                test.inputs.push(path.clone());
+                self.inputs.insert(path, bytes);
+            }
+        }
+    }
+
+    /// The steps of the visible tests, or of all.
+    fn steps(&self, with_hidden: bool) -> Vec<Step> {
+        let tests = self.tests.iter().filter(|test| with_hidden || !test.is_hidden);
+        let mut scripts: Vec<Script> = tests.clone().map(|test| test.script.clone()).collect();
         if let Some(first) = scripts.first_mut() {
-            let used: BTreeSet<&String> = tests.iter().flat_map(|test| &test.inputs).collect();
+            let used: BTreeSet<&String> = tests.flat_map(|test| &test.inputs).collect();
             let inputs = self.inputs.iter().filter(|(path, _)| used.contains(path));
             Arc::make_mut(&mut first.files).extend(inputs.map(|(path, bytes)| (path.clone(), bytes.clone())));
             let opening =

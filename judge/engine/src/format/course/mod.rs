@@ -44,7 +44,7 @@ pub(super) fn load(id: String, folder: Location) -> Result<Option<Problem>> {
     let mut problem = Problem::new(id, folder.clone(), folder);
     let Some(layout) = read(&mut problem, &Rules::default(), &Build::default())? else { return Ok(None) };
     unit_tests::use_listed_tests(&mut problem);
-    layout.add_to(&mut problem.tests.listed);
+    layout.add_to(&mut problem);
     Ok(Some(problem))
 }
 
@@ -77,6 +77,9 @@ pub(super) fn read(problem: &mut Problem, rules: &Rules, build: &Build) -> Resul
         false => github_classroom::read(&folder, &definitions, &mut tree)?,
     };
     add_assignment(problem, &layout, tree, rules)?;
+    if !is_ostep {
+        github_classroom::take_installs_out_of_scripts(&mut layout, &mut problem.assignment, &folder)?;
+    }
     temporary::move_files(&mut layout, &mut problem.assignment.provided, &folder)?;
     let steps = [build.command.or(layout.build.as_deref()), layout.preparation.as_deref()];
     problem.assignment.command =

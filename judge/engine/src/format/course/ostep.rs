@@ -113,7 +113,9 @@ impl Reader<'_> {
 
     fn read_preparation(&mut self) -> Result<String> {
         let script = self.text(PREPARATION).unwrap_or_default();
-        self.files.entry(PREPARATION.to_owned()).and_modify(|bytes| *bytes = script.clone().into());
+        self.files
+            .entry(PREPARATION.to_owned())
+            .and_modify(|bytes| *bytes = format!("#!/bin/bash\n{script}").into());
         if let Some(path) = written_by(&script).find(|path| is_expected(path)) {
             return Err(
                 self.error(PREPARATION, format!("it writes {path}; do that in the test's own .pre file"))

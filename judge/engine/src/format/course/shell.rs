@@ -47,7 +47,7 @@ impl Command {
 /// The commands of `line`. Those within `$(...)` or after the start of a here-document are left out.
 pub(super) fn commands(line: &str) -> Vec<Command> {
     let pieces = regex!(
-        r#"(?sx) ( (?: '[^']*' | "(?:[^"\\]|\\.)*" | \\. | `[^`]*` | [$<>]\( (?:[^()]|\([^()]*\))* \)
+        r#"(?sx) ( (?: (?m:^|[\x20\t])\#[^\n]* | '[^']*' | "(?:[^"\\]|\\.)*" | \\. | `[^`]*` | [$<>]\( (?:[^()]|\([^()]*\))* \)
             | [<>]& | &> | [^;&|()\n] )* ) ( \|\| | && | \(\) | \(\( | . | $ )"#
     );
     let mut commands = Vec::new();
@@ -97,7 +97,7 @@ mod tests {
             ("make; if which a; then b; fi", "make"),
             ("f() { g; }; f", ""),
             ("cat <<END\nsome text\nEND", "cat"),
-            ("(make -s)\n# a comment\nsudo -H cmp a b", "make cmp"),
+            ("(make -s)\n# a comment; with words\nsudo -H cmp a b", "make cmp"),
             ("echo 'never closed", ""),
         ];
         for (line, tools) in table {

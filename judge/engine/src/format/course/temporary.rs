@@ -33,7 +33,9 @@ pub(super) fn move_files(layout: &mut Layout, provided: &mut Tree, folder: &Loca
     if names.0.is_empty() {
         return Ok(());
     }
-    layout.opening.push(format!("mkdir -p {FOLDER}"));
+    let making = format!("mkdir -p {FOLDER}");
+    layout.preparation = layout.preparation.take().map(|line| format!("{making}; {line}"));
+    layout.opening.push(making);
     layout.inputs.values_mut().chain(provided.values_mut()).for_each(|bytes| names.change_file(bytes));
     for test in &mut layout.tests {
         let Script { files, before, command, input, checks, after, .. } = &mut test.script;

@@ -97,7 +97,9 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
     if !listed.is_empty() {
         problem.tests.listed.groups = listed;
     }
-    layout.iter().for_each(|layout| layout.add_to(&mut problem.tests.listed));
+    if let Some(layout) = layout {
+        layout.add_to(&mut problem);
+    }
     problem.verification.examples = examples::read(&problem.folder.join("submissions"), true)?;
     Ok(problem)
 }

@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+pub(super) use self::needs::rule_out_missing_program;
 use self::test::ScriptRun;
 pub(super) use self::test::ScriptRunner;
 use super::cores;

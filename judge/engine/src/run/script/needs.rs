@@ -7,7 +7,7 @@ use judge_sandbox::{Ending, Limits};
 use super::shell::{UNBUFFERED, quoted};
 use crate::build::WorkFolder;
 use crate::error::{Error, Result};
-use crate::problem::{Input, Invocation, Prerequisite, Script};
+use crate::problem::{Assignment, Input, Invocation, Prerequisite, Script};
 
 /// These are looked for wherever a line starts one of them. Any other program is only looked for as its first word,
 /// since it would take a shell to tell a program from any other word.
@@ -58,14 +58,32 @@ pub(super) fn look_for(folder: &WorkFolder, script: &Script, others: &[&str], li
         }
     }
     if let Some(name) = first_missing(folder, &programs, r#"command -v -- "$name""#, limits)? {
-        let known = INSTALLED_BY.iter().find(|(program, _)| *program == name);
-        let install = known.map_or(format!("sudo apt install {name}"), |(_, command)| (*command).to_owned());
-        return Err(not_installed(&name, &install));
+        return Err(missing_program(&name));
     }
     match first_missing(folder, &modules, r#"python3 -I -c "import $name""#, limits)? {
         Some(name) => Err(not_installed(&name, &format!("python3 -m pip install {name}"))),
         None => Ok(()),
     }
+}
+
+/// Fails if the `log` of a failed command says that a shell or `make` has not found a program of the teacher's build
+/// or scripts. A submission can print the same words, so the program must be named there, and really be missing.
+pub(in crate::run) fn rule_out_missing_program(assignment: &Assignment, log: &str) -> Result<()> {
+    let complaints = regex!(
+        r"(?m)(?:\d|make|make\[\d+\]): ([A-Za-z][\w+-]*): (?:command not found|not found|No such file or directory)$"
+    );
+    let texts = || assignment.scripts().chain(assignment.command.as_deref());
+    let is_started = |name: &&str| {
+        let mut lines = texts().flat_map(|text| text.split(['\n', ';', '|', '&', '=', '!']));
+        lines.any(|line| {
+            line.trim_start_matches([' ', '\t', '@', '-']).split_whitespace().next() == Some(name)
+        })
+    };
+    let names = complaints.captures_iter(log).filter_map(|found| Some(found.get(1)?.as_str()));
+    names
+        .filter(is_started)
+        .find(|name| which::which(name).is_err())
+        .map_or(Ok(()), |name| Err(missing_program(name)))
 }
 
 /// The shell lines whose failure fails the test. With a `PATH` of the test's own there are none to go by, since a bare
@@ -93,6 +111,14 @@ fn first_missing(
     let line = format!(r#"for name in {names}; do {search} >/dev/null || echo "$name"; done"#);
     let outcome = folder.shell(&line, &[], &[], limits)?;
     Ok(String::from_utf8_lossy(&outcome.stdout).lines().next().map(str::to_owned))
+}
+
+fn missing_program(name: &str) -> Error {
+    let known = INSTALLED_BY.iter().find(|(program, _)| *program == name);
+    not_installed(
+        name,
+        &known.map_or(format!("sudo apt install {name}"), |(_, command)| (*command).to_owned()),
+    )
 }
 
 fn not_installed(name: &str, install: &str) -> Error {
