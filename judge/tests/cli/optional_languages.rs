@@ -82,6 +82,22 @@ fn files_beside_a_program_change_nothing() {
 }
 
 #[test]
+fn a_class_may_mix_languages_and_scripts() {
+    let desk = without_go();
+    desk.lay(
+        "in",
+        "== ann/a.py.txt: print('R')
+         == ann/run.sh: exit 1
+         == bob/a.py: print('R')
+         == cy/a.rb.txt: puts 'R'
+         == di/a.sh: echo R",
+    );
+    std::os::unix::fs::symlink("/nowhere", desk.path("in/bob/build.sh")).unwrap();
+    let class = desk.judge("grade sokoban in --data one --out out --json").json();
+    assert_eq!(column(&class["students"], "verdict"), json!(["AC", "AC", "AC", "AC"]), "{class:#}");
+}
+
+#[test]
 fn a_program_whose_compiler_is_missing_is_not_judged_by_the_script_beside_it() {
     let desk = without_go();
     desk.lay("hw", "== main.go: func main() {}\n== run.sh: go run .");

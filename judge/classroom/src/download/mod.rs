@@ -96,7 +96,7 @@ impl<'a> Download<'a> {
         if hand_in.attempts > 1 {
             notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
         }
-        let mut files = unpack::files(&self.container, entries, &|path| prepared.wants(path), notes)?;
+        let mut files = unpack::files(&self.container, entries, prepared, notes)?;
         self.filter.map_or(Ok(()), |filter| filter.apply(&mut files))?;
         let read = |files: &[File]| {
             let (entry, among) = self.entry_point(files, entry_points);

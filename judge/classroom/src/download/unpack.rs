@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
-use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
+use judge_engine::internal::{PreparedProblem, Room, is_installed, is_tool_made, may_be_source};
 use judge_engine::{ByteSize, Error, show_size};
 use tempfile::SpooledTempFile;
 
@@ -24,15 +24,16 @@ const DEEPEST: usize = 4;
 /// How much a tar may have between the contents of two files. The `tar` crate keeps all of that in memory.
 const TAR_HEADER_BYTES: u64 = 64 * 1024;
 
-/// Reads a hand-in's files. It is refused unless at least one is a source that `wants` accepts.
+/// Reads a hand-in's files. It is refused unless at least one is a source that the problem wants.
 pub(super) fn files(
     container: &Container,
     entries: &[Entry],
-    wants: &dyn Fn(&str) -> bool,
+    prepared: &PreparedProblem,
     notes: &mut Vec<String>,
 ) -> Result<Vec<File>, Error> {
+    let surely_wants: &dyn Fn(&str) -> bool = &|path| prepared.surely_wants(path);
     let mut unpacker = Unpacker {
-        wants,
+        wants: surely_wants,
         found: Vec::new(),
         left_out: Vec::new(),
         passed_over: None,
@@ -48,7 +49,12 @@ pub(super) fn files(
     unpacker.list(container, entries, "")?;
 
     let Unpacker { mut found, left_out, passed_over, .. } = unpacker;
-    if !found.iter().any(|file| file.is_code) {
+    // The optional languages come second, so that `run.sh` is not taken for the program in `Main.java.txt`.
+    for wants in [surely_wants, &|path| prepared.wants(path)] {
+        found.iter_mut().for_each(|file| file.is_code |= may_be_source(&file.path) && wants(&file.path));
+        if found.iter().any(|file| file.is_code) {
+            continue;
+        }
         // Some platforms and editors add this ending.
         for file in found.iter_mut().filter(|file| file.path.strip_suffix(".txt").is_some_and(wants)) {
             file.path.truncate(file.path.len() - ".txt".len());

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::{Problem, Role};
 use crate::results::{Compilation, Event, Listener, SpooledJudgement, TestResult, Verdict};
-use crate::submission::{Candidate, JudgingError, Submission};
+use crate::submission::{Candidate, JudgingError, Submission, is_surely_source};
 
 const UNPOISONED: &str = "no work is done under the lock";
 
@@ -95,6 +95,12 @@ impl<'a> PreparedProblem<'a> {
     /// Whether a file of this path would be one of a submission's sources.
     pub fn wants(&self, path: &str) -> bool {
         Submission::wants(self.context.config(), self.context.options, path)
+    }
+
+    /// Like [`Self::wants`], but without the optional languages, whose files may be only data.
+    #[doc(hidden)]
+    pub fn surely_wants(&self, path: &str) -> bool {
+        is_surely_source(self.context.config(), self.context.options, path)
     }
 
     /// The submission that these files make, by their paths with `/` between the parts. Errors call it `name`.

@@ -29,7 +29,7 @@ pub(super) fn allowed<'a>(config: &'a Config, options: &Options) -> Vec<&'a Lang
 }
 
 /// Whether a file of this name is a source or a header, whatever lies beside it.
-pub(super) fn is_surely_source(config: &Config, options: &Options, name: &str) -> bool {
+pub(crate) fn is_surely_source(config: &Config, options: &Options, name: &str) -> bool {
     let is_sure = |language: &Language| options.language.is_some() || !language.is_optional();
     allowed(config, options).iter().any(|language| is_sure(language) && belongs_to(language, name))
 }

@@ -31,6 +31,7 @@ pub use self::files::Room;
 use self::files::{Collector, Files, Found};
 pub(crate) use self::folder::placed;
 pub use self::hand_in::HandIn;
+pub(crate) use self::languages::is_surely_source;
 use self::layout::HashedTree;
 pub(crate) use self::layout::{Layout, Library};
 use self::project::{Project, Source, belongs_to, language_of};
@@ -70,7 +71,7 @@ impl<'a> Submission<'a> {
         options: &Options,
     ) -> Result<Self> {
         let chosen = options.language.as_deref().map(|name| config.language(name)).transpose()?;
-        let is_source = &|name: &str| languages::is_surely_source(config, options, name);
+        let is_source = &|name: &str| is_surely_source(config, options, name);
         let mut files = match (Collector { submission: path, is_source, room: Room::USUAL }).read()? {
             Found::File(name, bytes) => {
                 // A file that is handed in alone is the submission, even if it is hidden.
@@ -121,7 +122,7 @@ impl<'a> Submission<'a> {
         problem: Option<&'a Problem>,
         options: &Options,
     ) -> Result<Self> {
-        let is_source = &|name: &str| languages::is_surely_source(config, options, name);
+        let is_source = &|name: &str| is_surely_source(config, options, name);
         let files = Collector { submission: Path::new(name), is_source, room: Room::USUAL }.collect(files)?;
         Self::detect(name, files, config, problem, options)
     }

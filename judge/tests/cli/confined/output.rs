@@ -36,7 +36,9 @@ in_both_tiers! {
     fn a_stream_that_is_opened_by_name_keeps_what_it_holds(desk) {
         let script = "echo one >&2; echo two > /dev/stderr; echo three >&2; echo R; : > /dev/stdout
                       { echo lost; echo kept > /dev/stdout; } > file; cat file > /dev/stderr";
-        assert_eq!(desk.write("a.sh", script).expect("a.sh", "", "AC", "")["stderr"], "one\ntwo\nthree\nkept\n");
+        desk.write("a.sh", script).expect("a.sh", "", "AC", "");
+        let failed = desk.write("a.sh", format!("{script}; exit 1")).expect("a.sh", "", "RE", "");
+        assert_eq!(failed["stderr"], "one\ntwo\nthree\nkept\n");
     }
 
     fn line_ends_and_trailing_blanks_do_not_matter(desk) {

@@ -2,6 +2,23 @@
 
 use super::*;
 
+#[test]
+fn only_the_optional_languages_that_are_installed_are_offered() {
+    let site = Site::sqlite();
+    site.desk
+        .write("config.toml", site.desk.read("config.toml") + "[languages.go]\ncompile = ['no-such-go']\n");
+    let _server = site.serve("");
+    let student = site.student("ann");
+    let offered = column(&student.get("problems/twice").ok()["languages"], "id").to_string();
+    assert!(offered.contains("\"ruby\"") && !offered.contains("\"go\""), "{offered}");
+    let post = |name: &str, text: &str| {
+        student
+            .post("submissions", &json!({ "problem": "twice", "files": [{ "name": name, "content": text }] }))
+    };
+    post("a.go", "package main").error(422, &["Go, which is not installed"]);
+    assert_eq!(student.result(post("a.rb", "puts 2 * gets.to_i").id(), "AC")["language"], "ruby");
+}
+
 fn submit(site: &Site, student: &User, path: &str) -> Reply {
     site.run(&["submit", "twice", path, "--json", "--server", &student.base, "--token", &student.token])
 }
