@@ -48,6 +48,8 @@ fn clones_are_known_by_their_git_folders_and_other_folders_stay_plain() {
     desk.judge("grade stairs in --out out")
         .prints(0, &["Ignored, as no student's (1)", "cy: not judged: the hand-in is empty"]);
     assert_eq!(scores(&desk), "ann-lee=10 bob=4 cy=");
+    desk.write("own.csv", "id,grade\nlab-1-ann-lee,\nlab-1-bob,\n");
+    desk.judge("grade stairs in --out out --sheet own.csv").prints(0, &["2 grades"]);
 
     desk.zip("plain.zip", &[("lab-1-ann/a.sh", FULL), ("lab-1-bob/a.sh", PART)]);
     desk.judge("grade stairs plain.zip --out out --prune").prints(0, &["a folder or file per student"]);

@@ -123,7 +123,8 @@ pub(super) fn find_owners(listing: &mut Listing, folder: &str, sheet: &Roster) -
         }
         let mut students = roster.students(repository, &owner, are_teams);
         if students.is_empty() {
-            students.push(Student::new(&owner, &owner));
+            // A teacher's own list may have the repositories' names.
+            students.push(Student { aliases: vec![repository.clone()], ..Student::new(&owner, &owner) });
         }
         for mut student in students {
             // In the roster itself the user's name is enough, and an identifier could be another user's name.

@@ -94,9 +94,14 @@ pub(super) fn take_installs_out_of_scripts(
 ) -> Result<()> {
     let mut files = assignment.fallback.clone();
     files.extend(assignment.provided.clone());
+    let is_shell_script = |path: &&str| {
+        let names_shell =
+            |bytes: &Vec<u8>| regex!(r"^#![^\n]*\b(?:ba|da)?sh\b").is_match(&text::decode(bytes));
+        ending(path) == "sh" || files.get(*path).is_some_and(names_shell)
+    };
     for test in &mut layout.tests {
         let mut installed = BTreeSet::new();
-        for path in test.lines().flat_map(shell::paths).filter(|path| ending(path) == "sh") {
+        for path in test.lines().flat_map(shell::paths).filter(is_shell_script) {
             let Some(script) = assignment.provided.get_mut(path) else { continue };
             let kept = installs::take_out(&text::decode(&files[path]), &files, &mut installed);
             *script = kept.map_err(|cause| Error::file(folder.join(path), cause))?.into();

@@ -34,7 +34,11 @@ pub(super) fn take_out(
         } else if DOWNLOADERS.contains(&program)
             || command.call().starts_with(&["git", "clone"].map(String::from))
         {
-            return Err(format!("`{program}` needs the network, and nothing is downloaded while judging"));
+            let advice =
+                "if it runs unit tests, the judge can do so itself: put [unit_tests] into problem.toml";
+            return Err(format!(
+                "`{program}` needs the network, and nothing is downloaded while judging; {advice}"
+            ));
         } else if let Some(sudo) = regex!(r"^sudo(?:\s+-\w+)*\s+").find(&line[command.place.clone()]) {
             kept.replace_range(command.place.start..command.place.start + sudo.end(), "");
         }
