@@ -187,7 +187,10 @@ fn is_support(path: &str, has_unit_tests: bool) -> bool {
         regex!(r"(?i)^(?:conftest|fixtures?|oracle|reference|.*(?:grader|grading).*)$").is_match(stem(path));
     let is_build_file =
         regex!(r"(?i)^(?:(?:GNU)?makefile|CMakeLists\.txt|package\.json|pom\.xml|build\.gradle)$");
+    // Gradescope's samples for Java have their annotations in `jh61b`, and name a class to compare with like `RefList`.
+    let is_gradescopes = regex!(r"(?:^|/)(?:jh61b/|Ref[A-Z]\w*\.java$)").is_match(path);
     ignored::is_for_tests(path)
+        || is_gradescopes
         || ignored::is_test_setting(path)
         || is_helper
         || is_build_file.is_match(base_name(path))

@@ -37,11 +37,13 @@ impl Usage {
             usage.imported.extend(imports(path, &text));
             usage.words.extend(words(&text).map(str::to_owned));
         }
-        for path in tests {
-            let subject = usage.subject(path, tree);
-            usage.is_clear &= subject.is_some();
-            usage.subjects.extend(subject);
-        }
+        let subjects = Vec::from_iter(tests.iter().map(|path| usage.subject(path, tree)));
+        usage.subjects.extend(subjects.iter().flatten().cloned());
+        // `TestStackExtra.java` is about the same class as `TestStack.java`.
+        let has_subject =
+            |path: &str| usage.subjects.iter().any(|subject| stem(path).contains(stem(subject)));
+        let mut unnamed = tests.iter().zip(&subjects).filter(|(_, subject)| subject.is_none());
+        usage.is_clear &= unnamed.all(|(path, _)| ending(path) == "java" && has_subject(path));
         // Several versions of an imported module are solutions to try the tests with.
         let versions = |module: &str| tree.keys().filter(|path| is_module(path, base_name(module))).count();
         let tried = usage.imported.iter().filter(|module| versions(module) > 1);

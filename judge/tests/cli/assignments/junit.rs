@@ -204,6 +204,21 @@ fn an_exit_a_hang_or_a_lack_of_memory_costs_one_test_of_junit_4() {
 }
 
 #[test]
+fn students_write_the_class_that_the_tests_are_named_after_and_are_given_the_helpers() {
+    let files = "
+        == src/test/java/StackTest.java: class StackTest { @org.junit.Test public void a() { new RefStack(); } }
+        == src/test/java/StackExtraTest.java: class StackExtraTest { @org.junit.Test public void b() {} }
+        == src/test/java/proxy/Stack.java: package proxy; public class Stack {}
+        == src/main/java/Stack.java: class Stack implements Pile {}
+        == src/main/java/Pile.java: interface Pile {}
+        == src/main/java/RefStack.java: class RefStack implements Pile {}";
+    let desk = Desk::new();
+    let problem = desk.lay("task", files).judge("show task --json").json();
+    assert_eq!(problem["hand_in"], serde_json::json!(["src/main/java/Stack.java"]));
+    assert_has(&problem["provided"].to_string(), &["proxy/Stack.java", "RefStack.java"]);
+}
+
+#[test]
 fn what_the_tests_lack_or_the_judge_cannot_read_is_an_error_and_no_verdict() {
     let desk = Desk::new();
     desk.lay("unruly", UNRULY);

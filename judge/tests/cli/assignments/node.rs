@@ -30,6 +30,7 @@ const TESTS: &str = r#"
       await t.test("first", () => {});
       await t.test("second", () => calc.add(2, 0));
     });
+    test("unawaited", (t) => { for (const name of "abc") t.test(name, () => {}); });
     test("loops", () => calc.add(4, 0));
     test("waits", () => calc.add(5, 0));
     test("skips", (t) => t.skip());
@@ -66,6 +67,7 @@ fn each_kind_of_test_has_its_verdict_and_a_hang_or_an_exit_costs_only_its_own() 
         "add > calls back AC",
         "set-up > exits RE",
         "subtests RE",
+        "unawaited AC",
         "loops TLE",
         "waits WA",
         "skips WA",

@@ -184,7 +184,7 @@ class Run {
     }
     process.on("beforeExit", () => this.#onIdle());
     onEvent = (event) => this.#onEvent(event);
-    this.#runner.beforeEach(waitForReporter);
+
   }
 
   /** @param {number} number @param {Function} declare */
@@ -196,6 +196,8 @@ class Run {
       for (let suite = call.parent; suite; suite = suite.parent) suite.cases.add(test);
       test.calls++;
       test.pending++;
+      // An empty suite comes before each test. A hook `beforeEach` would also delay subtests, which Node 20 then cancels.
+      this.#runner.describe(() => void this.#runner.before(() => this.#begin(call)));
       return this.#declare(call, declare, parseArguments(values));
     };
   }
@@ -208,7 +210,7 @@ class Run {
       const call = { cases: new Set(), parent: this.#suite.getStore(), ended: false };
       const run = async (/** @type {unknown} */ context) => {
         this.#runner.before(async () => {
-          await waitForReporter();
+          await this.#begin(call);
           // The suite's own hooks may be what ended the last process, so they run only for a test that needs them.
           if (call.cases.size === 0) throw new Error("no test of this suite is to run");
         });
@@ -222,7 +224,7 @@ class Run {
           this.#declaring--;
         }
       };
-      return this.#declare(call, declare, [name, options, run]);
+      return this.#declare(call, declare, [name, { ...options, concurrency: 1 }, run]);
     };
   }
 
@@ -233,13 +235,17 @@ class Run {
     return runInThisContext("(declare, values) => declare(...values)", { filename })(declare, values);
   }
 
+  /** The runner's events arrive through a stream. They must be in the report before this `call` can hang. */
+  async #begin(/** @type {Call} */ call) {
+    await new Promise((done) => setImmediate(done));
+    this.#subtestFailure = undefined;
+    this.#report.start([...call.cases].find((test) => !test.done));
+  }
+
   /** @param {RunnerEvent} event */
   #onEvent({ type, data }) {
     const call = this.#calls.get(data?.file);
-    if (call && type === "test:dequeue") {
-      this.#subtestFailure = undefined;
-      this.#report.start([...call.cases].find((test) => !test.done));
-    } else if (call && (type === "test:pass" || type === "test:fail")) {
+    if (call && (type === "test:pass" || type === "test:fail")) {
       this.#onEnd(call, data);
       this.#settle();
     } else if (type === "test:fail" && !data.todo && !this.#subtestFailure) {
@@ -288,19 +294,14 @@ class Run {
   }
 }
 
-/** The runner's events arrive through a stream. They must be in the report before the next test can hang. */
-function waitForReporter() {
-  return new Promise((done) => setImmediate(done));
-}
 
 /**
- * Each of the name, the options and the body may be missing. The judge has already chosen which tests run, and they run
- * one at a time.
+ * Each of the name, the options and the body may be missing. The judge has already chosen which tests run.
  * @param {any[]} values @returns {[string | undefined, object, Function | undefined]}
  */
 function parseArguments(values) {
   const [name, options, body] = ["string", "object", "function"].map((type) => values.find((it) => typeof it === type));
-  const chosen = { skip: false, todo: false, only: undefined, concurrency: 1 };
+  const chosen = { skip: false, todo: false, only: undefined };
   return [name ?? body?.name, { ...options, ...chosen }, body];
 }
 
