@@ -10,6 +10,7 @@ mod compiled_tests;
 mod course;
 mod examples;
 mod foreign;
+mod java_tests;
 mod native;
 mod package;
 mod set;

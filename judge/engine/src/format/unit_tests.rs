@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::compiled_tests;
 use super::teacher_files::{self, Rules};
+use super::{compiled_tests, java_tests};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::location::Location;
-use crate::paths::{ending, stem};
+use crate::paths::ending;
 use crate::problem::{FrameworkName, Problem, UnitTests, matches};
 
 /// A test's time and memory include those of its framework, so the defaults are above those of a contest.
@@ -77,13 +77,12 @@ fn replace_gradescope_paths(source: &mut Vec<u8>) {
 /// The framework of the tests among these files, and the paths of those that define them.
 fn find(folder: &Location, tree: &Tree, choices: &Choices) -> Result<Option<(FrameworkName, Vec<String>)>> {
     let mut found: Vec<(FrameworkName, &String)> = Vec::new();
-    let names_junit = |bytes| memchr::memmem::find(bytes, b"junit.").is_some();
-    let has_junit = tree.iter().any(|(path, bytes)| ending(path) == "java" && names_junit(bytes));
+    let java = java_tests::files(tree);
     for (path, bytes) in tree {
         let is_chosen = choices.files.iter().any(|glob| matches(glob, path));
-        // JUnit's tests are told by their annotations, whatever their files are called.
-        let may_have_tests = if ending(path) == "java" { has_junit } else { ignored::is_for_tests(path) };
-        if is_chosen || (choices.files.is_empty() && may_have_tests) {
+        if java.contains(path) && (is_chosen || choices.files.is_empty()) {
+            found.push((FrameworkName::Junit, path));
+        } else if is_chosen || (choices.files.is_empty() && ignored::is_for_tests(path)) {
             let text = String::from_utf8_lossy(bytes);
             found.extend(framework_of(path, &text, is_chosen).map(|framework| (framework, path)));
         }
@@ -117,7 +116,6 @@ fn framework_of(path: &str, text: &str, is_chosen: bool) -> Option<FrameworkName
         "py" if is_chosen || regex!(r"^test|_tests?\.py$").is_match(base_name(path)) => {
             python_framework(text)
         }
-        "java" => is_for_junit(path, text, is_chosen).then_some(FrameworkName::Junit),
         "js" | "mjs" | "cjs" => regex!(r#"["']node:test["']"#).is_match(text).then_some(FrameworkName::Node),
         _ if ignored::is_framework(path) && !is_chosen => None,
         "c" => compiled_tests::is_for_unity(text).then_some(FrameworkName::Unity),
@@ -125,18 +123,6 @@ fn framework_of(path: &str, text: &str, is_chosen: bool) -> Option<FrameworkName
         "rs" => compiled_tests::is_for_cargo(path, text).then_some(FrameworkName::Cargo),
         _ => None,
     }
-}
-
-/// Whether the Java source defines tests, or may inherit them or have an annotation of the teacher's own on them.
-fn is_for_junit(path: &str, text: &str, is_chosen: bool) -> bool {
-    let has_tests = regex!(
-        r"(?m)^[^*/\n]*(?:@[\w.]*\b(?:(?:Parameterized|Repeated)?Test|Test(?:Factory|Template)|Theory)\b|extends +[\w.]*TestCase\b)"
-    );
-    let is_named = is_chosen || regex!(r"^Test|Tests?$").is_match(stem(path));
-    (text.contains("junit.") && has_tests.is_match(text))
-        || (is_named
-            && regex!(r"\b(?:extends|implements)\b|@\w*Test").is_match(text)
-            && !text.contains("testng"))
 }
 
 /// Fails if the folder has tests in JavaScript that are written for another runner than Node's own.
@@ -149,7 +135,7 @@ fn refuse_other_runners(folder: &Location) -> Result<()> {
     else {
         return Ok(());
     };
-    let cause = "its tests are for a runner such as Jest, Mocha or Vitest, and are no JavaScript that imports node:test; \
+    let cause = "its tests are for a runner such as Jest, Mocha or Vitest, and not JavaScript for node:test; \
                  to use that runner, give its `command` and `report` under [unit_tests] in problem.toml";
     Err(Error::file(folder.join(path), cause))
 }

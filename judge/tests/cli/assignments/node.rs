@@ -30,7 +30,7 @@ const TESTS: &str = r#"
       await t.test("first", () => {});
       await t.test("second", () => calc.add(2, 0));
     });
-    test("unawaited", (t) => { for (const name of "abc") t.test(name, () => {}); });
+    test("unawaited", { concurrency: true }, (t) => { for (const name of "abc") t.test(name, () => {}); });
     test("loops", () => calc.add(4, 0));
     test("waits", () => calc.add(5, 0));
     test("skips", (t) => t.skip());

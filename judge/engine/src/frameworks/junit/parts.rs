@@ -1,7 +1,7 @@
 //! Finds the parts of the sources that a test needs, by the names in them.
 //!
-//! Only the parts that some test needs are compiled, and an error in a part costs only the tests that need it. A file of
-//! tests has a part for each test, helper method, `@Nested` class and single import. What is left of it is one more
+//! Only the parts that some test needs are compiled, and an error in a part costs only the tests that need it. A file
+//! of tests has a part for each test, helper method, `@Nested` class and single import. What is left of it is one more
 //! part, and so is every other file.
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,4 +1,5 @@
 // Checks what one of the teacher's files of tests needs. The arguments are its path and the packages that it imports.
+// A message that starts with JUDGE_MISSING is about this machine, and any other about the file.
 "use strict";
 
 const { spawnSync } = require("node:child_process");
@@ -17,7 +18,8 @@ const [file, ...packages] = process.argv.slice(2);
 // The driver needs the runner's events to name the file of each test.
 const [major, minor] = process.versions.node.split(".").map(Number);
 if (major < 20 || (major === 20 && minor < 6)) {
-  fail(`JUDGE_MISSING the tests need Node.js 20.6 or later, and this is ${process.version}\nTo install it, see https://nodejs.org`);
+  const advice = "To install it, see https://nodejs.org";
+  fail(`JUDGE_MISSING the tests need Node.js 20.6 or later, and this is ${process.version}\n${advice}`);
 }
 
 const folders = createRequire(resolve(file)).resolve.paths("any") ?? [];

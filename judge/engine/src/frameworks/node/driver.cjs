@@ -111,8 +111,8 @@ function describeFailure(thrown) {
   return { kind: isAssertion ? "fail" : "error", message, details };
 }
 
-/** The frames of the tests and of the student's own files, each once and with its line of source. @param {string} stack */
-function frames(stack) {
+/** The frames of the tests and of the student's own files, each once and with its line of source. */
+function frames(/** @type {string} */ stack) {
   const places = [...stack.matchAll(/(?:^|\(|at (?:async )?)((?:file:\/\/)?\/[^\n]*?):(\d+)(?::\d+\)?)?$/gm)];
   const shown = new Map();
   for (const [, place, line] of places) {
@@ -196,7 +196,7 @@ class Run {
       for (let suite = call.parent; suite; suite = suite.parent) suite.cases.add(test);
       test.calls++;
       test.pending++;
-      // An empty suite comes before each test. A hook `beforeEach` would also delay subtests, which Node 20 then cancels.
+      // An empty suite announces the test. A hook `beforeEach` would not know its case, and would run for subtests.
       this.#runner.describe(() => void this.#runner.before(() => this.#begin(call)));
       return this.#declare(call, declare, parseArguments(values));
     };

@@ -58,7 +58,11 @@ final class Failures {
         if (!isAssertion(failure)) {
             message = failure.getClass().getName() + (message.isEmpty() ? "" : ": " + message);
         }
-        return message.isEmpty() ? "an assertion failed" : message.substring(0, Math.min(message.length(), TEXT_LENGTH));
+        return message.isEmpty() ? "an assertion failed" : start(message, TEXT_LENGTH);
+    }
+
+    private static String start(String text, int length) {
+        return text.substring(0, Math.min(text.length(), length));
     }
 
     /** The frames of the classes that were compiled here, each once and with its line of source. */
@@ -81,7 +85,7 @@ final class Failures {
     private static void addSource(String path, StackTraceElement frame, List<String> lines) {
         try {
             String line = Files.readAllLines(Paths.get(".judge/sources", path)).get(frame.getLineNumber() - 1).trim();
-            lines.add("    " + line.substring(0, Math.min(line.length(), MESSAGE_LENGTH)));
+            lines.add("    " + start(line, MESSAGE_LENGTH));
         } catch (IOException | RuntimeException unreadable) {
             // The frame is of use without its source.
         }
