@@ -142,7 +142,7 @@ fn a_file_that_only_a_hidden_test_names_is_kept_from_the_visible_ones() {
 #[test]
 fn a_program_that_the_teachers_scripts_lack_is_the_judges_error() {
     let desk = classroom(&json!([{ "setup": "./tests/setup", "run": "make test" }]));
-    desk.write("lab/tests/setup", "#!/bin/sh\nset -e\nsudo apt-get install -y make # for the tests\n");
+    desk.write("lab/tests/setup", "#!/bin/sh\nsudo apt-get install -y make # for the tests\n");
     desk.write("lab/Makefile", "test:\n\tpython3 a.py\n\t@judge-absent a.py\n");
     let result = desk.write("a.py", "").judge("run lab a.py --json").verdict("JE");
     assert_has(&result.to_string(), &["sudo apt install judge-absent"]);

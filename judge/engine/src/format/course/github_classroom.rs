@@ -123,7 +123,7 @@ fn script(test: &Definition, files: &Tree) -> Result<Script, String> {
         installs::take_out(&text.replace("\r\n", "\n"), files, &mut installed).map(with_escapes_in_echo)
     };
     let setup = test.setup.iter().map(|text| line(text)).collect::<Result<Vec<_>, _>>()?;
-    let setup = setup.into_iter().filter(|text| !text.trim().is_empty());
+    let setup = setup.into_iter().filter(|text| !regex!(r"^(?:true|&&|;|\s)*$").is_match(text));
     let command = Invocation::Shell(line(&test.run)?);
     // Without both an input and an output, only the exit status counts.
     let is_compared = !test.input.is_empty() || !test.output.is_empty();

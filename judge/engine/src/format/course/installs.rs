@@ -43,8 +43,7 @@ pub(super) fn take_out(
             kept.replace_range(command.place.start..command.place.start + sudo.end(), "");
         }
     }
-    let does_nothing = shell::commands(&kept).iter().all(|command| command.words == ["true"]);
-    Ok(if does_nothing && kept != line { String::new() } else { kept })
+    Ok(kept)
 }
 
 /// The packages that a command installs. It gives `None` for a command that has nothing to do with installing.
@@ -161,8 +160,8 @@ mod tests {
             ("package.json".to_owned(), br#"{"devDependencies": {"jest": "*"}}"#.to_vec()),
         ]);
         let table = [
-            ("sudo -H pip3 install pytest", "", "pytest"),
-            ("python3 -m pip install -U pip 'pytest==7.0' -r requirements.txt > log", "", "numpy pytest"),
+            ("sudo -H pip3 install pytest", "true", "pytest"),
+            ("python3 -m pip install -U pip 'pytest==7.0' -r requirements.txt > log", "true", "numpy pytest"),
             (
                 "sudo apt-get update && sudo apt-get -y install valgrind; sudo make",
                 "true && true; make",
