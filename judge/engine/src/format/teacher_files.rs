@@ -82,7 +82,7 @@ pub(super) fn read(folder: &Location, rules: &Rules) -> Result<Tree> {
 /// Makes the assignment of a folder with these files. `tests` are the paths of its unit tests, if it has any.
 pub(super) fn sort(folder: &Location, tree: Tree, tests: &[String], rules: &Rules) -> Result<Assignment> {
     let solution = read_first(folder, &SOLUTION_FOLDERS)?;
-    let starter = read_first(folder, &[STARTER_FOLDER])?;
+    let starter = read_starter(folder)?;
     let usage = Usage::of(&tree, tests);
     let written =
         solution.keys().chain(starter.keys()).filter(|path| is_source(path) && !is_support(path, false));
@@ -109,7 +109,7 @@ pub(super) fn sort(folder: &Location, tree: Tree, tests: &[String], rules: &Rule
     assignment.imported = usage.imported.into_iter().collect();
     let paths = assignment.provided.keys().chain(assignment.fallback.keys()).chain(&assignment.expected);
     assignment.toolchains = languages_of(&Vec::from_iter(paths));
-    assignment.solution = solution;
+    assignment.solution = read_solution(folder)?;
     if !starter.is_empty() {
         assignment.starter = starter;
     }
@@ -173,6 +173,16 @@ impl Sorter<'_> {
         let mut names = BTreeSet::new();
         paths.filter(|path| names.insert(base_name(path))).cloned().collect()
     }
+}
+
+/// The files of the teacher's solution. There are none if the problem has no solution.
+pub(super) fn read_solution(folder: &Location) -> Result<Tree> {
+    let solution = read_first(folder, &SOLUTION_FOLDERS)?;
+    if solution.is_empty() { super::exercism::read_example(folder) } else { Ok(solution) }
+}
+
+pub(super) fn read_starter(folder: &Location) -> Result<Tree> {
+    read_first(folder, &[STARTER_FOLDER])
 }
 
 /// The files of the first of the folders with these `names` that there is.

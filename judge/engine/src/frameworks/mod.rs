@@ -11,6 +11,7 @@ mod junit;
 mod node;
 mod python;
 mod report;
+pub(crate) mod reports;
 mod tokens;
 mod unity;
 

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use serde::Deserialize;
 
+use super::other_runner::OtherRunner;
 use crate::hash::{Key, Tree};
 
 /// The teacher's files and build. The default is that of a problem which has neither.
@@ -37,6 +38,8 @@ pub(crate) struct Assignment {
     /// The ids of the languages whose toolchains a folder's commands may start, beside the student's own.
     pub(crate) toolchains: Vec<String>,
     pub(crate) unit_tests: Option<UnitTests>,
+    /// It takes the place of `unit_tests` where the judge has no driver for their framework.
+    pub(crate) other_runner: Option<OtherRunner>,
 }
 
 #[derive(Debug)]
@@ -114,6 +117,9 @@ impl Assignment {
         }
         if let Some(UnitTests { framework, files, runs_skipped, .. }) = &self.unit_tests {
             key.add(format!("{framework:?} {files:?} {runs_skipped}"));
+        }
+        if let Some(runner) = &self.other_runner {
+            runner.add_to(key);
         }
     }
 }

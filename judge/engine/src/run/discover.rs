@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::context::Context;
+use super::other_runner;
 use crate::config::Selection;
 use crate::error::{Error, Result};
 use crate::frameworks::Teacher;
@@ -14,13 +15,29 @@ use crate::problem::{Action, Case, ListedTest, MOST_TESTS, Suite, TestSettings, 
 pub fn discover(context: &Context) -> Result<()> {
     let problem = context.problem;
     let discovered = &problem.tests.listed.discovered;
-    let Some(teacher) = teacher(context)?.filter(|_| discovered.get().is_none()) else { return Ok(()) };
-    let cases = teacher.framework().list(&teacher)?;
+    if discovered.get().is_some() {
+        return Ok(());
+    }
+    let tests = match (&problem.assignment.other_runner, teacher(context)?) {
+        (Some(runner), _) => other_runner::list(context, runner)?
+            .into_iter()
+            .map(|case| listed(case, "tests".to_owned()))
+            .collect(),
+        (None, Some(teacher)) => tests_of_framework(context, &teacher)?,
+        (None, None) => return Ok(()),
+    };
+    discovered.get_or_init(|| tests);
+    Ok(())
+}
+
+/// The tests of each file form a group.
+fn tests_of_framework(context: &Context, teacher: &Teacher) -> Result<Vec<ListedTest>> {
+    let cases = teacher.framework().list(teacher)?;
     let files = &teacher.tests.files;
     if cases.is_empty() {
         return Err(teacher.fault(&files[0], "it defines no test that is not skipped"));
     } else if cases.len() > MOST_TESTS {
-        return Err(too_many_tests(&problem.folder));
+        return Err(too_many_tests(&context.problem.folder));
     }
     let mut ids = BTreeSet::new();
     for case in &cases {
@@ -32,12 +49,20 @@ pub fn discover(context: &Context) -> Result<()> {
         }
     }
     let stems: BTreeSet<&str> = files.iter().map(|file| stem(file)).collect();
-    let listed = |case: Case| ListedTest {
-        name: case.name.clone(),
-        group: match stems.len() == files.len() {
+    let in_group = |case: Case| {
+        let group = match stems.len() == files.len() {
             true => stem(&case.file).to_owned(),
             false => without_ending(&case.file).replace('/', "."),
-        },
+        };
+        listed(case, group)
+    };
+    Ok(cases.into_iter().map(in_group).collect())
+}
+
+fn listed(case: Case, group: String) -> ListedTest {
+    ListedTest {
+        name: case.name.clone(),
+        group,
         points: case.weight,
         hidden: case.hidden,
         input: Vec::new(),
@@ -47,9 +72,7 @@ pub fn discover(context: &Context) -> Result<()> {
             action: Action::Unit(Arc::new(case)),
             ..TestSettings::default()
         },
-    };
-    discovered.get_or_init(|| cases.into_iter().map(listed).collect());
-    Ok(())
+    }
 }
 
 /// The tests that the options select.

@@ -1,6 +1,7 @@
 //! Builds a submission that is judged as a whole folder, together with its unit tests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use judge_sandbox::Limits;
@@ -8,10 +9,11 @@ use judge_sandbox::Limits;
 use super::context::Context;
 use super::discover::{discover, teacher};
 use super::script::rule_out_missing_program;
+use super::other_runner;
 use super::unit_tests::Batch;
 use crate::build::{Compiler, Executable};
 use crate::error::{Error, Result};
-use crate::problem::{Case, Test};
+use crate::problem::{Case, Problem, Test};
 use crate::results::{Compilation, TestResult};
 use crate::submission::Layout;
 
@@ -22,12 +24,26 @@ pub(crate) struct Batches {
     visible: Option<Batch>,
     /// There is a batch of all the tests if some are hidden.
     all: Option<Batch>,
+    /// The results that the teacher's own runner has reported, by the tests' names. It needs no batches.
+    reported: OnceLock<Result<BTreeMap<String, TestResult>>>,
 }
 
 impl Batches {
     /// The result of a `test` that runs this `case`.
-    pub(super) fn result(&self, test: &Test, case: &Case, limits: Limits) -> Result<TestResult> {
+    pub(super) fn result(
+        &self,
+        problem: &Problem,
+        built: &Executable,
+        test: &Test,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<TestResult> {
         let unbuilt = || Error::Failed(format!("the test {} was not built", test.name));
+        if let Some(runner) = &problem.assignment.other_runner {
+            let reported =
+                self.reported.get_or_init(|| other_runner::results(problem, runner, built, limits));
+            return reported.as_ref().map_err(Error::clone)?.get(&test.name).cloned().ok_or_else(unbuilt);
+        }
         let visible = self.visible.as_ref().ok_or_else(unbuilt)?;
         let runs = match self.all.as_ref().filter(|_| test.hidden) {
             Some(all) => all.runs(Some(visible), limits)?,
@@ -87,5 +103,5 @@ pub(super) fn build(
         );
     }
     compilation.wall = started.elapsed();
-    Ok((compilation, built, Batches { visible: Some(visible), all }))
+    Ok((compilation, built, Batches { visible: Some(visible), all, ..Batches::default() }))
 }

@@ -18,6 +18,7 @@ mod folder;
 mod inputs;
 mod judging;
 mod open_problem;
+mod other_runner;
 mod prepared_problem;
 mod prepared_suite;
 mod reference;

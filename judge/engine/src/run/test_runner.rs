@@ -50,7 +50,13 @@ impl TestRunner<'_, '_> {
             return Err(Error::Failed(cause.clone()));
         }
         if let Action::Unit(case) = &test.settings.action {
-            return self.batches.result(test, case, self.limits);
+            return self.batches.result(
+                self.context.problem,
+                &self.program.executable,
+                test,
+                case,
+                self.limits,
+            );
         }
         if let Action::Script(step) = &test.settings.action {
             let Self { context, program, limits, retries_near_misses, .. } = *self;

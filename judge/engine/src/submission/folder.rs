@@ -166,7 +166,7 @@ fn stand_in(expected: &str, tree: &Tree, assignment: &Assignment) -> Option<Stri
 /// Whether a file of the student's is used. Build products are not, since they could take the place of a build.
 /// Nor are files that would replace the teacher's, or change how the teacher's tests are found and run.
 fn counts(path: &str, bytes: &[u8], assignment: &Assignment) -> bool {
-    let has_units = assignment.unit_tests.is_some();
+    let has_units = assignment.unit_tests.is_some() || assignment.other_runner.is_some();
     let is_teachers_module = |folder: &str| assignment.provided.contains_key(&format!("{folder}.py"));
     !(ignored::is_build_product(path, bytes)
         || assignment.dropped.iter().any(|glob| matches(glob, path))

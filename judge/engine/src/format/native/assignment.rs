@@ -1,5 +1,7 @@
 //! Reads the tables `[build]` and `[unit_tests]` of `problem.toml`.
 
+use std::sync::OnceLock;
+
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -8,10 +10,11 @@ use super::tests::CommandTests;
 use crate::config::Text;
 use crate::error::Result;
 use crate::format::course::{self, Layout};
+use crate::format::other_runner;
 use crate::format::teacher_files::{self, Rules};
 use crate::format::unit_tests::{self, Choices};
-use crate::paths::join;
-use crate::problem::{FrameworkName, Problem, matches};
+use crate::paths::{ending, join};
+use crate::problem::{FrameworkName, OtherRunner, Problem, ReportFormat, matches};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,6 +35,11 @@ pub(super) struct UnitTestsTable {
     #[serde(default)]
     files: Vec<String>,
     run_skipped: Option<bool>,
+    command: Option<Spanned<String>>,
+    report: Option<Spanned<String>>,
+    format: Option<ReportFormat>,
+    #[serde(default)]
+    tests: Vec<String>,
 }
 
 /// Gives the problem its unit tests, the teacher's files and the teacher's build. If its folder has a course's layout,
@@ -49,8 +57,10 @@ pub(super) fn read(
         Choices { framework: table.framework, files: table.files.clone(), runs_skipped: table.run_skipped }
     });
     let layout = read_layout(problem, manifest, &rules)?;
-    let has_unit_tests =
-        layout.is_none() && manifest.may_have_unit_tests() && unit_tests::add_to(problem, &choices, &rules)?;
+    let has_unit_tests = match manifest.unit_tests.as_ref().map_or(Ok(None), |table| runner(table, text))? {
+        Some(runner) => other_runner::add_to(problem, runner, &rules).map(|()| true)?,
+        None => layout.is_none() && manifest.may_have_unit_tests() && unit_tests::add_to(problem, &choices, &rules)?,
+    };
     if layout.is_some() {
         // The layout has sorted the teacher's files.
     } else if let Some(table) = manifest.unit_tests.as_ref().filter(|_| !has_unit_tests) {
@@ -65,6 +75,10 @@ pub(super) fn read(
     }
 
     let assignment = &mut problem.assignment;
+    if !assignment.is_folder && !commands.tests.is_empty() {
+        assignment.solution = teacher_files::read_solution(&problem.folder)?;
+        assignment.starter = teacher_files::read_starter(&problem.folder)?;
+    }
     let is_unmatched =
         |glob: &&Spanned<String>| assignment.provided.keys().all(|path| !matches(glob.get_ref(), path));
     if let Some(glob) = build.provided.iter().find(is_unmatched) {
@@ -78,7 +92,7 @@ pub(super) fn read(
     }
 
     if let Some(flags) = &build.flags {
-        let takes_flags = has_unit_tests
+        let takes_flags = assignment.unit_tests.is_some()
             || layout.as_ref().is_some_and(|layout| layout.compiles() && build.command.is_none());
         if assignment.is_folder && !takes_flags {
             return Err(text.error(flags, "`flags` are for the judge's own build; put them into `command`"));
@@ -110,11 +124,42 @@ fn read_layout(problem: &mut Problem, manifest: &Manifest, rules: &Rules) -> Res
     course::read(problem, rules, &course::Build { command: command.as_deref(), flags })
 }
 
-fn rules(manifest: &Manifest, text: &Text) -> Result<Rules> {
-    let inner = |path: &Spanned<String>| {
-        let plain = join("", path.get_ref()).filter(|plain| !plain.is_empty());
-        plain.ok_or_else(|| text.error(path, format!("{:?} is no path within the folder", path.get_ref())))
+/// The teacher's own runner, if the table has a `command`.
+fn runner(table: &Spanned<UnitTestsTable>, text: &Text) -> Result<Option<OtherRunner>> {
+    let UnitTestsTable { framework, files, run_skipped, command, report, format, tests } = table.get_ref();
+    let Some(command) = command else {
+        let needs_command = report.is_some() || format.is_some() || !tests.is_empty();
+        let cause = "`report`, `format` and `tests` need a `command`";
+        return if needs_command { Err(text.error(table, cause)) } else { Ok(None) };
     };
+    if framework.is_some() || !files.is_empty() || run_skipped.is_some() {
+        return Err(
+            text.error(command, "`command` takes the place of `framework`, `files` and `run_skipped`")
+        );
+    }
+    let report = report.as_ref().map(|path| inner_path(path, text)).transpose()?;
+    let by_ending = match report.as_deref().map(ending) {
+        Some("xml") => Some(ReportFormat::Junit),
+        Some("json") => Some(ReportFormat::Gradescope),
+        _ => None,
+    };
+    Ok(Some(OtherRunner {
+        command: command.get_ref().clone(),
+        report,
+        format: format.or(by_ending),
+        names: tests.clone(),
+        place: text.place(command.span().start),
+        expected: OnceLock::new(),
+    }))
+}
+
+fn inner_path(path: &Spanned<String>, text: &Text) -> Result<String> {
+    let plain = join("", path.get_ref()).filter(|plain| !plain.is_empty());
+    plain.ok_or_else(|| text.error(path, format!("{:?} is no path within the folder", path.get_ref())))
+}
+
+fn rules(manifest: &Manifest, text: &Text) -> Result<Rules> {
+    let inner = |path| inner_path(path, text);
     Ok(Rules {
         provided: manifest.build.provided.iter().map(inner).collect::<Result<_>>()?,
         required: manifest.build.required.iter().map(inner).collect::<Result<_>>()?,
