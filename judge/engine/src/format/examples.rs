@@ -12,6 +12,7 @@ pub(super) fn read(submissions: &Location, is_legacy: bool) -> Result<Vec<Exampl
         examples.extend(folder.entries()?.into_iter().map(|entry| Example {
             name: format!("{}/{}", folder.name(), entry.name()),
             sources: entry.into(),
+            files: None,
             expectations: expectation_of(&folder.name(), is_legacy).into_iter().collect(),
             runs_all: false,
         }));

@@ -3,12 +3,15 @@
 use std::fmt;
 
 use super::sources::Sources;
+use crate::hash::Tree;
 use crate::results::Verdict;
 
 pub(crate) struct Example {
     /// `FOLDER/NAME`.
     pub(crate) name: String,
     pub(crate) sources: Sources,
+    /// Its files, if they have been gathered already and are not read from `sources`.
+    pub(crate) files: Option<Tree>,
     /// All of these must be met. An example that has none is not run.
     pub(crate) expectations: Vec<Expectation>,
     /// Whether the expectations also concern the tests that judging would skip.
@@ -26,6 +29,10 @@ pub(crate) struct Expectation {
     pub(crate) verdict: Option<Verdict>,
     /// The example must earn some points, but not all.
     pub(crate) is_partial: bool,
+    /// Whether the example must get full marks, or must not.
+    pub(crate) full_marks: Option<bool>,
+    /// The example is starter code, which may fail in any way, and need not even compile.
+    pub(crate) is_unfinished: bool,
     pub(crate) score: Option<(f64, f64)>,
     /// The validator must say these words on some test.
     pub(crate) message: Option<String>,

@@ -114,7 +114,7 @@ pub(crate) fn compile_example<'a>(
     context: &'a Context,
     example: &Example,
 ) -> Result<Result<Compiled<'a>, String>> {
-    let tree = context.problem.read(&example.sources)?;
+    let tree = example.files.clone().map_or_else(|| context.problem.read(&example.sources), Ok)?;
     if let Some(cause) = context.programs.missing_language(&example.sources, &tree) {
         return Ok(Err(cause));
     }

@@ -13,7 +13,7 @@ use crate::config::LimitChanges;
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::Example;
-use crate::results::{Judgement, TestResult, Verdict};
+use crate::results::{Judgement, TestKind, TestResult, Verdict};
 use crate::units::show_time;
 
 /// An example gets this long for a test while the time limit is not known.
@@ -45,6 +45,8 @@ impl ExampleRun<'_> {
     pub(crate) fn slowest(&self) -> Option<&TestResult> {
         let counts = |test: &&TestResult| {
             ![Verdict::TimeLimit, Verdict::JudgeError].contains(&test.verdict)
+                // A command-line test may have a limit of its own.
+                && test.kind != TestKind::Command
                 && self.example.expectations.iter().any(|one| one.must_be_fast() && one.covers(&test.name))
         };
         self.tests().filter(counts).max_by_key(|test| test.cpu)

@@ -9,6 +9,7 @@ use crate::authoring::generate::check_test_data;
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::problem::{Role, SelfTest, Test, TestData};
+use crate::results::TestKind;
 use crate::run::{Context, Preparation, PreparedSuite};
 use crate::scoring::Aggregate;
 use crate::text::DATA_LIMIT;
@@ -17,11 +18,7 @@ use crate::validator::run_input_validator;
 /// Returns the suite, unless some test of it cannot be run.
 pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Option<PreparedSuite>> {
     let problem = context.problem;
-    let Some(suite) =
-        found.or_fault("inputs", crate::run::discover(context).and_then(|()| problem.tests.own()))?
-    else {
-        return Ok(None);
-    };
+    let Some(suite) = found.or_fault("inputs", problem.tests.own())? else { return Ok(None) };
     found.tests = suite.tests.len();
     if let Some(warning) = problem.verification.suite_warning {
         found.warn("problem", warning);
@@ -38,10 +35,10 @@ pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Optio
         let check = if let Error::File { name, .. } = &error { check_of_file(name) } else { "inputs" };
         found.or_fault::<()>(check, Err(error))?;
     }
-    if is_whole {
+    if is_whole && problem.has_inputs() {
         check_inputs(context, &suite, found)?;
     }
-    if problem.tests.groups().is_some()
+    if problem.tests.groups().is_some_and(|groups| !groups.is_empty())
         && let Some(generation) = found.or_fault("answers", check_test_data(context))?
     {
         for file in generation.outdated {
@@ -70,7 +67,9 @@ fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verificati
             .iter()
             .try_for_each(|&id| run_input_validator(&context.programs, id, data, &test.display_name()))
     };
-    let indices = Vec::from_iter(0..suite.tests.len());
+    // The tests that are inputs come before the unit tests and the command-line tests.
+    let is_input = |test: &&Test| test.settings.action.kind() == TestKind::Program;
+    let indices = Vec::from_iter(0..suite.tests.iter().take_while(is_input).count());
     let checked = context.stage("validating the inputs", &indices, |&index| {
         let test = suite.get(index)?;
         let input = test.input()?;
@@ -120,7 +119,7 @@ fn check_repeats(suite: &PreparedSuite, keys: &[String], found: &mut Verificatio
     let is_link = |index: &usize| suite.tests[*index].file().is_some_and(|file| file.path().is_symlink());
     let mut seen = BTreeMap::new();
     for (number, group) in groups.iter().enumerate() {
-        for index in group.tests.clone().filter(|index| !is_link(index)) {
+        for index in group.tests.clone().filter(|index| *index < keys.len() && !is_link(index)) {
             let first = *seen.entry((&keys[index], has_subtasks.then_some(number))).or_insert(index);
             if first != index {
                 let [test, first] = [index, first].map(|index| &suite.tests[index]);

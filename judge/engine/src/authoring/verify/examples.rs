@@ -26,7 +26,9 @@ pub(super) fn check(
 ) -> Result<()> {
     if let Some(fault) = context.problem.verification.missing_examples_fault {
         found.fault("submissions", fault);
-    } else if !examples.iter().any(|(example, compiled)| compiled.is_ok() && example.must_be_fast()) {
+    } else if context.problem.has_inputs()
+        && !examples.iter().any(|(example, compiled)| compiled.is_ok() && example.must_be_fast())
+    {
         found.warn("submissions", "no accepted example was run, so the time limit is unchecked");
     }
     let Some(timed) = time_examples(context, suite, examples, found)? else { return Ok(()) };

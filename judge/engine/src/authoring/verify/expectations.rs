@@ -11,8 +11,9 @@ pub(super) fn unmet(expected: &Expectation, run: &ExampleRun) -> Option<String> 
     let describe =
         |test: &TestResult| format!("{} on {}: {}", test.verdict, test.name, test.validation.message);
     let scope = expected.tests.as_ref().map_or(String::new(), |tests| format!(" of {tests}"));
+    let is_full = max_score.is_some_and(|max| *score >= max - 1e-9);
     if !run.judgement.has_compiled() {
-        let is_meant = expected.verdict == Some(Verdict::CompileError);
+        let is_meant = expected.is_unfinished || expected.verdict == Some(Verdict::CompileError);
         return (!is_meant).then(|| format!("does not compile:\n{}", compilation.log.trim_end()));
     } else if let Some(test) = run.tests().find(|test| test.verdict == Verdict::JudgeError) {
         return Some(format!("gets {}", describe(test)));
@@ -20,6 +21,11 @@ pub(super) fn unmet(expected: &Expectation, run: &ExampleRun) -> Option<String> 
         let first = tests().find(|test| test.verdict != Verdict::Accepted);
         let cause = first.map_or(String::new(), |test| format!("; {}", describe(test)));
         return Some(format!("is {verdict}, not {wanted}{cause}"));
+    } else if let Some(full_marks) = expected.full_marks {
+        let cause = if full_marks { "must get full marks" } else { "must not get full marks" };
+        return (full_marks != is_full).then(|| format!("{cause}, but gets {score} points"));
+    } else if expected.is_unfinished {
+        return None;
     } else if let Some(test) = tests().find(|test| !expected.permitted.has(test.verdict)) {
         return Some(format!("may only get {}, but gets {}", expected.permitted, describe(test)));
     } else if !tests().any(|test| expected.required.has(test.verdict)) {
@@ -27,7 +33,7 @@ pub(super) fn unmet(expected: &Expectation, run: &ExampleRun) -> Option<String> 
         return Some(format!("must get {required} on some test{scope}, but never does; it is {verdict}"));
     }
     let has_points = [Verdict::Accepted, Verdict::PartlyAccepted].contains(verdict);
-    if expected.is_partial && (!has_points || max_score.is_some_and(|max| *score >= max - 1e-9)) {
+    if expected.is_partial && (!has_points || is_full) {
         return Some(format!("must earn some points but not all; it is {verdict} with {score}"));
     }
     let says = |test: &TestResult, words: &String| {

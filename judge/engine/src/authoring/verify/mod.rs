@@ -1,5 +1,6 @@
 //! Finds what is wrong with a problem before students do.
 
+mod assignment;
 mod data;
 mod examples;
 mod expectations;
@@ -11,7 +12,7 @@ pub use self::findings::{ExampleResult, Finding, Verification};
 use crate::error::{Error, Result};
 use crate::problem::{Example, Expectation, Problem, ProgramId, Role, Sources};
 use crate::results::Verdict;
-use crate::run::{Context, compile_example};
+use crate::run::{Context, compile_example, discover};
 
 /// Something to compile.
 #[derive(Clone, Copy)]
@@ -30,12 +31,25 @@ pub fn verify(context: &Context) -> Result<Verification> {
         found.warn(check, message);
     }
     let reference = reference_as_example(problem);
-    let examples = compile_all(context, reference.iter().chain(&problem.verification.examples), &mut found)?;
+    // Unit tests that cannot be listed would make the same fault of every example.
+    match discover(context) {
+        Err(error @ Error::Toolchain(_)) => return Err(error),
+        listed if found.or_fault("problem", listed.clone())?.is_none() => return Ok(found),
+        _ => {}
+    }
+    let teachers = assignment::examples(problem);
+    let examples = reference.iter().chain(&teachers).chain(&problem.verification.examples);
+    let examples = compile_all(context, examples, &mut found)?;
     if problem.validators().all(|id| context.programs.get(id).is_ok())
         && let Some(suite) = data::check(context, &mut found)?
     {
-        validators::check(context, &suite, &mut found)?;
+        if problem.has_inputs() {
+            validators::check(context, &suite, &mut found)?;
+        }
         examples::check(context, &suite, &examples, &mut found)?;
+        if !problem.has_inputs() {
+            assignment::warn_of_gaps(problem, &mut found);
+        }
     }
     found.time_limit = (!context.lacks_time_limit()).then(|| context.limits(None).cpu);
     Ok(found)
@@ -87,6 +101,7 @@ fn reference_as_example(problem: &Problem) -> Option<Example> {
     (!is_listed && !program.has_own_limits).then(|| Example {
         name: format!("reference/{}", program.sources.location.name()),
         sources: program.sources.clone(),
+        files: None,
         expectations: vec![Expectation::of_verdict(Verdict::Accepted)],
         runs_all: false,
     })
