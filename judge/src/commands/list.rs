@@ -4,7 +4,7 @@ use judge_engine::{Config, Error, Problem, show_size, show_time};
 use judge_report::json;
 
 use super::Status;
-use crate::arguments::Global;
+use crate::arguments::{Global, Machine};
 use crate::puzzles;
 use crate::terminal::{self, Table, one_line, points};
 
@@ -15,7 +15,7 @@ pub(crate) fn run(global: &Global) -> Result<Status, Error> {
     for id in catalog.ids() {
         let problem = catalog.find(Path::new(&id))?;
         // A framework that one problem lacks must not hide the other problems.
-        match super::discover(&problem, &config) {
+        match super::discover(&problem, &Machine::default(), &config) {
             Err(Error::Toolchain(cause)) => terminal::remark(&format!("warning: {id} is left out: {cause}")),
             outcome => problems.push(outcome.and(Ok(problem))?),
         }

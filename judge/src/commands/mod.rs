@@ -62,8 +62,8 @@ fn with_context<T>(
 }
 
 /// Has the problem's unit tests listed, if it has any, so that its outline includes them.
-fn discover(problem: &Problem, config: &Config) -> Result<(), Error> {
-    let options = Machine::default().options(true)?;
+fn discover(problem: &Problem, machine: &Machine, config: &Config) -> Result<(), Error> {
+    let options = machine.options(true)?;
     Progress::during(|listener| internal::discover(&Context::new(Some(config), problem, &options, listener)))
 }
 

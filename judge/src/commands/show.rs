@@ -3,7 +3,7 @@ use judge_report::json;
 use judge_report::text::{label, some_of};
 
 use super::Status;
-use crate::arguments::{Global, ProblemName};
+use crate::arguments::{Global, Machine, ProblemName};
 use crate::terminal::{self, plain, points};
 
 const EXAMPLES: &str = "\
@@ -25,7 +25,7 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
     let config = global.config()?;
     let problem = arguments.problem.load()?;
     if arguments.harness.is_none() {
-        super::discover(&problem, &config)?;
+        super::discover(&problem, &Machine::default(), &config)?;
     }
     let text = if let Some(language) = &arguments.harness {
         plain(&problem.harness_source(language, &format!("solve.{language}"))?)

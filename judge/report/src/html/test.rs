@@ -69,6 +69,7 @@ fn body(test: &TestResult) -> Markup {
     let validation = &test.validation;
     let was_validated = [Verdict::Accepted, Verdict::WrongAnswer].contains(&test.verdict);
     let output_heading = if test.kind == TestKind::Unit { "Printed during the test" } else { "Your output" };
+    let answer_heading = if test.kind == TestKind::Program { "The reference's output" } else { "Expected" };
     html! { div.body data-verdict=(test.verdict.code()) data-moves=[validation.details.get("moves")] {
         @if test.kind == TestKind::Program { dl {
             dt { "Yours" } dd.yours { (one_line(&validation.message)) }
@@ -83,7 +84,7 @@ fn body(test: &TestResult) -> Markup {
         div.data {
             (excerpt("Input", "input", test.input.as_ref()))
             (excerpt(output_heading, if was_validated { "output" } else { "unread" }, test.output.as_ref()))
-            (excerpt("The reference's output", "answer", test.answer.as_ref()))
+            (excerpt(answer_heading, "answer", test.answer.as_ref()))
         }
         @if !test.stderr.trim().is_empty() {
             h3 { "Standard error" }
