@@ -8,7 +8,10 @@ mod dialogues;
 mod junit;
 mod memory_checks;
 mod node;
+mod authoring;
+mod other_runners;
 mod python;
+pub(crate) mod reports;
 mod teacher_files;
 mod unity;
 

@@ -19,6 +19,7 @@ macro_rules! on_both_databases {
 
 mod access;
 mod api;
+mod assignments;
 mod client;
 mod cluster;
 mod failures;

@@ -43,9 +43,7 @@ pub(in crate::run) fn list(context: &Context, runner: &OtherRunner) -> Result<Ve
         cases.push(Case { id, name, weight, hidden, ..Case::default() });
     }
     if let Some(name) = runner.names.iter().find(|&name| cases.iter().all(|case| case.name != *name)) {
-        return Err(fault(format!("on the solution, `command` runs no test called `{name}`")));
-    } else if cases.is_empty() {
-        return Err(fault("on the solution, `command` reports no test that is not skipped".to_owned()));
+        return Err(fault(format!("with the solution, `command` runs no test called `{name}`")));
     }
     runner.expected.get_or_init(|| ExpectedReport { format, namesakes });
     Ok(cases)
@@ -81,6 +79,9 @@ fn run_solution(context: &Context, runner: &OtherRunner) -> Result<(ReportFormat
     let report = run.report(format).map_err(|cause| fault(&cause, &said))?;
     match report.flaw {
         Some(flaw) => Err(fault(&format!("the report is flawed: {flaw}"), &said)),
+        None if report.tests.iter().all(|test| test.status == Status::Skipped) => {
+            Err(fault("the report has no test that is not skipped", &said))
+        }
         None => Ok((format, report.tests)),
     }
 }
