@@ -161,7 +161,7 @@ impl<'a> ClassPage<'a> {
                 th scope="row" { (self.label(self.tests[test])) }
                 td.number { (total) }
                 td { meter value=(total) max=(self.links.len()) {} }
-                td.dim { @for (code, times) in &self.failures[test] { (times) " " (code) " " } }
+                td.dim { @for (code, times) in &self.failures[test] { span { (times) " " (code) } " " } }
             } } }
         } }
     }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
 use super::test;
-use crate::text::{choices, count, one_line, plain};
+use crate::text::{choices, count, label, one_line, plain};
 use crate::view::View;
 
 /// What a page says beside the judgement.
@@ -148,8 +148,9 @@ fn overview(view: View) -> Result<Overview, Error> {
             overview.featured = Some((has_failed, index));
         }
         if has_failed && (is_better || overview.first_failure.is_none()) {
+            let title = test.title.as_deref();
             overview.first_failure = Some(html! { p.note {
-                "Start with " a href={ "#test-" (index) } { (one_line(&test.name)) } ": "
+                "Start with " a href={ "#test-" (index) } { (label(&test.name, title)) } ": "
                 (one_line(&test.validation.message))
             } });
         }

@@ -6,7 +6,8 @@ use super::*;
 pub(crate) const MIXED: &str = r#"
     == problem.toml
     title = 'Greetings'
-    build = { command = 'true', required = ['greet.py'] }
+    build.required = ['greet.py']
+    unit_tests.framework = 'unittest'
     groups = [{ name = 'secret', match = ['*secret*'], hidden = true }]
     [[tests]]
     title = 'greets <b>everyone</b>'

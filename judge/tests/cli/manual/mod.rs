@@ -37,6 +37,11 @@ fn the_teachers_guide_works() {
 }
 
 #[test]
+fn the_guide_to_assignments_works() {
+    assert!(follow(&Desk::new(), &text_of("docs/guides/assignments.md")) >= 15);
+}
+
+#[test]
 fn the_students_guide_works() {
     let course = "```console
 $ judge token add ann > token

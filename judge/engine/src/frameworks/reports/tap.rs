@@ -98,6 +98,10 @@ fn add_diagnostic(test: &mut ReportedTest, line: &str) {
         test.message = unquoted('\'').or(unquoted('"')).unwrap_or(message).to_owned();
     }
     let text = ["# ", "#", "  "].into_iter().find_map(|start| line.strip_prefix(start)).unwrap_or(line);
+    // bats first says where the test has failed, and then which command.
+    if test.message.is_empty() && text.ends_with("' failed") {
+        test.message = text.trim_start().to_owned();
+    }
     test.details += &format!("{text}\n");
 }
 

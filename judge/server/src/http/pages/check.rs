@@ -48,7 +48,13 @@ fn show(app: &App, visitor: &Visitor, id: &str, form: &Form, outcome: Option<Htt
     let problems = app.problems.all();
     let error = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
     let checkable = problems.iter().filter(|served| served.opened.problem().has_inputs());
-    let ids = checkable.map(|served| (served.id(), served.id())).collect();
+    let ids: Vec<_> = checkable.map(|served| (served.id(), served.id())).collect();
+    if ids.is_empty() {
+        return Page::new("Check an output", Some(visitor)).after(error).with(html! {
+            h1 { "Check an output" }
+            p { "Every problem here is graded by unit tests or commands, so none has an output to check." }
+        });
+    }
     let field = |name: &str, label: &str, rows: usize| {
         let file = form.files(name).next();
         let text = file.map_or_else(|| Some(form.text(name)), |(_, bytes)| editable(bytes));
