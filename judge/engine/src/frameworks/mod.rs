@@ -11,7 +11,7 @@ mod junit;
 mod node;
 mod python;
 mod report;
-pub(crate) mod reports;
+pub(crate) mod report_formats;
 mod tokens;
 mod unity;
 

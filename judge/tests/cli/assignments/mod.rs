@@ -3,12 +3,12 @@
 mod cargo;
 mod catch2;
 mod command_lines;
+mod authoring;
 mod course_layouts;
 mod dialogues;
 mod junit;
 mod memory_checks;
 mod node;
-mod authoring;
 mod other_runners;
 mod python;
 pub(crate) mod reports;

@@ -59,7 +59,11 @@ pub(super) fn read(
     let layout = read_layout(problem, manifest, &rules)?;
     let has_unit_tests = match manifest.unit_tests.as_ref().map_or(Ok(None), |table| runner(table, text))? {
         Some(runner) => other_runner::add_to(problem, runner, &rules).map(|()| true)?,
-        None => layout.is_none() && manifest.may_have_unit_tests() && unit_tests::add_to(problem, &choices, &rules)?,
+        None => {
+            layout.is_none()
+                && manifest.may_have_unit_tests()
+                && unit_tests::add_to(problem, &choices, &rules)?
+        }
     };
     if layout.is_some() {
         // The layout has sorted the teacher's files.

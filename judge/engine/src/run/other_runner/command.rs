@@ -4,7 +4,7 @@ use judge_sandbox::{Ending, Limits, Outcome};
 
 use crate::build::{Executable, FileContents};
 use crate::error::Result;
-use crate::frameworks::reports::{self, REPORT_LIMIT, Report};
+use crate::frameworks::report_formats::{self, REPORT_LIMIT, Report};
 use crate::paths::folder_of;
 use crate::problem::{OtherRunner, ReportFormat};
 use crate::run::cores;
@@ -56,9 +56,8 @@ impl Run {
     /// Gives the report, or says why there is none that can be read.
     pub(super) fn report(&self, format: ReportFormat) -> Result<Report, String> {
         match &self.text {
-            Ok(text) => {
-                reports::parse(format, text).map_err(|cause| format!("the report cannot be read: {cause}"))
-            }
+            Ok(text) => report_formats::parse(format, text)
+                .map_err(|cause| format!("the report cannot be read: {cause}")),
             Err(NoReport::Missing) => Err("there is no report".to_owned()),
             Err(NoReport::TooLarge) => {
                 Err(format!("the report is larger than the limit of {}", show_size(REPORT_LIMIT)))

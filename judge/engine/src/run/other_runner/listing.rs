@@ -7,7 +7,7 @@ use judge_sandbox::Ending;
 use super::command::Run;
 use crate::config::Options;
 use crate::error::{Error, Result};
-use crate::frameworks::reports::{self, ReportedTest, Status};
+use crate::frameworks::report_formats::{self, ReportedTest, Status};
 use crate::problem::{Case, ExpectedReport, OtherRunner, ReportFormat};
 use crate::run::context::Context;
 use crate::scoring::failure;
@@ -74,8 +74,9 @@ fn run_solution(context: &Context, runner: &OtherRunner) -> Result<(ReportFormat
     {
         return Err(fault(&format!("`command` {cause}"), &said));
     }
-    let format =
-        runner.format.unwrap_or_else(|| reports::guess_format(run.text.as_deref().unwrap_or_default()));
+    let format = runner
+        .format
+        .unwrap_or_else(|| report_formats::guess_format(run.text.as_deref().unwrap_or_default()));
     let report = run.report(format).map_err(|cause| fault(&cause, &said))?;
     match report.flaw {
         Some(flaw) => Err(fault(&format!("the report is flawed: {flaw}"), &said)),

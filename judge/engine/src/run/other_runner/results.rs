@@ -7,7 +7,7 @@ use judge_sandbox::{Ending, Limits};
 use super::command::{NoReport, Run};
 use crate::build::Executable;
 use crate::error::{Error, Result};
-use crate::frameworks::reports::{Report, ReportedTest, Status};
+use crate::frameworks::report_formats::{Report, ReportedTest, Status};
 use crate::plugin::Validation;
 use crate::problem::{Case, OtherRunner, Problem};
 use crate::results::{Excerpt, TestResult, Verdict};
