@@ -48,6 +48,10 @@ enum Kind {
     Pytest,
     /// Unit tests in Python, with unittest
     Unittest,
+    /// Unit tests in Java, with JUnit 5
+    Junit,
+    /// Unit tests in JavaScript, with node --test
+    Node,
     /// A runner of your own, which writes TAP, JUnit XML or results.json
     Runner,
     /// A program that is tested on the command line

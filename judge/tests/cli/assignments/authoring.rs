@@ -10,7 +10,7 @@ fn examples(reply: &Reply) -> Value {
 #[test]
 fn every_template_is_sound() {
     let desk = Desk::new();
-    for kind in ["pytest", "unittest", "runner", "command", "make"] {
+    for kind in ["pytest", "unittest", "junit", "node", "runner", "command", "make"] {
         desk.judge(&format!("new {kind} --kind {kind}"))
             .prints(0, &["solution/", "starter/", "judge verify"]);
         desk.judge(&format!("verify {kind}"))
