@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::course;
+use super::{course, exercism};
 use crate::error::{Error, Result};
 use crate::ignored::{is_course_setting, is_ignored};
 use crate::location::Location;
@@ -24,6 +24,8 @@ const LONGEST_LINK: u64 = 4096;
 /// A packed problem has its libraries here, wherever its settings say that they are.
 pub(super) const PACKED_JARS: &str = ".libraries/jars";
 pub(super) const PACKED_NODE_MODULES: &str = ".libraries/node_modules";
+/// This file marks the top of a packed problem, which may well hold nothing but a folder of tests.
+const PACKED_TOP: &str = ".packed";
 const CONTEST_FILES: [&str; 4] = ["contest.yaml", "contest.yml", "problems.yaml", "problemset.yaml"];
 
 pub(super) fn is_archive(place: &Location) -> bool {
@@ -44,6 +46,7 @@ pub(super) fn unpack(zip: &Path) -> Result<(Location, TempDir)> {
     while let [only] = &top.entries()?[..]
         && only.path().symlink_metadata().is_ok_and(|about| about.is_dir())
         && !course::is_in(&top)
+        && !top.join(PACKED_TOP).is_file()
     {
         top = only.clone();
     }
@@ -128,6 +131,7 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
         let name = entry.file_name();
         let is_visible = !name.as_encoded_bytes().starts_with(b".");
         match entry.depth() {
+            1 if exercism::FOLDERS.iter().any(|folder| name == *folder) => true,
             1 => !is_ignored(name.as_ref()) || (is_course && is_course_setting(&name.to_string_lossy())),
             _ => is_visible,
         }
@@ -156,6 +160,7 @@ fn write_zip(problem: &Problem, file: &mut File) -> io::Result<()> {
         })
     };
     let mut zip = Packer { zip: ZipWriter::new(file), room: UNPACKED_LIMIT.as_u64() };
+    zip.zip.start_file(PACKED_TOP, SimpleFileOptions::default())?;
     for (top, inside) in parts {
         for entry in walk(top) {
             let entry = entry?;

@@ -1,4 +1,4 @@
-//! The example solution that an exercise of Exercism's keeps under other names in `.meta/`.
+//! The hidden folders of an exercise of Exercism's, and the example solution that it keeps there under other names.
 
 use serde::Deserialize;
 
@@ -9,6 +9,8 @@ use crate::ignored::base_name;
 use crate::location::Location;
 use crate::paths::{ending, folder_of, inside, join};
 
+/// Either of these folders marks an exercise.
+pub(super) const FOLDERS: [&str; 2] = [".meta", ".exercism"];
 const SETTINGS: &str = ".meta/config.json";
 
 #[derive(Deserialize)]

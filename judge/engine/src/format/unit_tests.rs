@@ -16,8 +16,6 @@ use crate::problem::{FrameworkName, Problem, UnitTests, matches};
 /// A test's time and memory include those of its framework, so the defaults are above those of a contest.
 const TIME: Duration = Duration::from_secs(5);
 const MEMORY: ByteSize = ByteSize::mib(512);
-/// Exercism marks most tests as skipped, and its own tester runs them all.
-const EXERCISM_FOLDERS: [&str; 2] = [".meta", ".exercism"];
 
 /// What the problem's settings say about its unit tests. All else is detected.
 #[derive(Default)]
@@ -47,7 +45,8 @@ pub(super) fn add_to(problem: &mut Problem, choices: &Choices, rules: &Rules) ->
     for (_, bytes) in tree.iter_mut().filter(|(path, _)| ending(path) == "py") {
         replace_gradescope_paths(bytes);
     }
-    let is_exercism = EXERCISM_FOLDERS.iter().any(|name| folder.join(name).is_dir());
+    // Exercism marks most tests as skipped, and its own tester runs them all.
+    let is_exercism = super::exercism::FOLDERS.iter().any(|name| folder.join(name).is_dir());
     let runs_skipped = choices.runs_skipped.unwrap_or(is_exercism);
     problem.assignment = teacher_files::sort(folder, tree, &files, rules)?;
     if framework == FrameworkName::Cargo {
