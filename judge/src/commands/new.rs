@@ -52,6 +52,10 @@ enum Kind {
     Junit,
     /// Unit tests in JavaScript, with node --test
     Node,
+    /// Unit tests in Rust, with cargo test
+    Cargo,
+    /// Unit tests in C++, with Catch2
+    Catch2,
     /// A runner of your own, which writes TAP, JUnit XML or results.json
     Runner,
     /// A program that is tested on the command line

@@ -10,12 +10,14 @@ fn examples(reply: &Reply) -> Value {
 #[test]
 fn every_template_is_sound() {
     let desk = Desk::new();
-    for kind in ["pytest", "unittest", "junit", "node", "runner", "command", "make"] {
+    for kind in ["pytest", "unittest", "junit", "node", "cargo", "runner", "command", "make"] {
         desk.judge(&format!("new {kind} --kind {kind}"))
             .prints(0, &["solution/", "starter/", "judge verify"]);
         desk.judge(&format!("verify {kind}"))
             .prints(0, &["solution  AC", "starter", "no faults, 0 warnings"]);
     }
+    // Compiling Catch2 takes too long to do it once more here.
+    desk.judge("new catch2 --kind catch2").prints(0, &["with 5 tests"]);
 }
 
 #[test]

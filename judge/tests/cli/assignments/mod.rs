@@ -1,9 +1,9 @@
 //! The assignments that courses set: unit tests, command lines, and the teacher's files and build.
 
+mod authoring;
 mod cargo;
 mod catch2;
 mod command_lines;
-mod authoring;
 mod course_layouts;
 mod dialogues;
 mod junit;

@@ -1,0 +1,7 @@
+pub fn mean(numbers: &[f64]) -> f64 {
+    todo!("the mean of {numbers:?}")
+}
+
+pub fn median(numbers: &[f64]) -> f64 {
+    todo!("the median of {numbers:?}")
+}

@@ -1,0 +1,28 @@
+// Catch2 has another header from version 3 on.
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include "stats.h"
+
+TEST_CASE("mean of one") {
+    REQUIRE(mean({7}) == 7);
+}
+
+TEST_CASE("mean with fraction") {
+    REQUIRE(mean({1, 2}) == 1.5);
+}
+
+TEST_CASE("median of odd count") {
+    REQUIRE(median({9, 1, 4}) == 4);
+}
+
+TEST_CASE("median of even count") {
+    REQUIRE(median({9, 1, 4, 2}) == 3);
+}
+
+TEST_CASE("hidden negative numbers") {
+    REQUIRE(median({-1, -3, -2}) == -2);
+}
