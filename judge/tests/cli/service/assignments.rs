@@ -46,6 +46,7 @@ fn a_worker_elsewhere_judges_a_folder_without_settings_and_no_file_is_dropped() 
     site.desk.lay(".", files);
     let _server = site.serve_only("lab --no-worker");
     let worker = site.work_at(&empty);
+    worker.wait_for("problem ready");
     submit(&site, &site.student("bo"), "lab", "own").prints(0, &["1 of 1 test passed"]);
     worker.stop();
 }

@@ -89,6 +89,8 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
     }
     if of_inputs.is_empty() {
         super::unit_tests::use_listed_tests(&mut problem);
+        // A course usually publishes an assignment's text elsewhere.
+        problem.statement.take_if(|file| !file.is_file());
     } else if problem.assignment.is_folder && problem.assignment.program.is_empty() {
         let cause = "a group of inputs needs `program` under [build], which starts the built program";
         return Err(Error::file(&of_inputs[0].place, cause));
