@@ -1,9 +1,5 @@
-// Catch2 has another header from version 3 on.
-#if __has_include(<catch2/catch_test_macros.hpp>)
-#include <catch2/catch_test_macros.hpp>
-#else
+// With version 3 of Catch2, include <catch2/catch_test_macros.hpp> instead.
 #include <catch2/catch.hpp>
-#endif
 
 #include "stats.h"
 

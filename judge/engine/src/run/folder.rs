@@ -8,8 +8,8 @@ use judge_sandbox::Limits;
 
 use super::context::Context;
 use super::discover::{discover, teacher};
-use super::script::rule_out_missing_program;
 use super::other_runner;
+use super::script::rule_out_missing_program;
 use super::unit_tests::Batch;
 use crate::build::{Compiler, Executable};
 use crate::error::{Error, Result};
