@@ -11,7 +11,7 @@ use crate::plugin::Validation;
 pub enum Verdict {
     /// `AC`.
     Accepted,
-    /// `PA`: some tests failed, but it earned points or passed a gate. Never a test's verdict.
+    /// `PA`: some tests failed, but it earned points or passed a gate. A unit test has it for a part of its points.
     PartlyAccepted,
     /// `WA`.
     WrongAnswer,
