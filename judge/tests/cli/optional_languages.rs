@@ -57,6 +57,16 @@ every_verdict! {
     #[ignore = "needs ocamlopt"] ocaml: "a.ml", "let () = missing ()";
 }
 
+#[test]
+fn a_newer_version_in_go_mod_hides_no_mistake() {
+    let desk = Desk::new();
+    desk.lay("hw", "== go.mod\nmodule hw\ngo 1.99.1\n== main.go\npackage main\nfunc main() { misspelt() }");
+    assert_has(
+        desk.run_once("hw", "--no-cache").verdict("CE")["compile"]["log"].as_str().unwrap(),
+        &["misspelt"],
+    );
+}
+
 /// A desk on whose machine Go is not installed.
 fn without_go() -> Desk {
     let desk = Desk::with_system_python();

@@ -14,7 +14,7 @@ use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
 
 use self::template::Values;
 pub(crate) use self::template::expand;
-use crate::config::Language;
+use crate::config::{Language, placeholders};
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::ignored::base_name;
@@ -220,10 +220,13 @@ impl<'a> Toolchain<'a> {
         let Some(program) = self.program() else { return Ok(None) };
         let command = [program.into(), self.language.version_flag.as_deref().unwrap_or("--version").into()];
         let mut job = Job::new(&command, limits);
-        job.environment = &self.environment;
+        // Only a build knows the values of the placeholders.
+        let mut environment = self.environment.clone();
+        environment.retain(|(_, value)| placeholders(&value.to_string_lossy()).next().is_none());
+        job.environment = &environment;
         let outcome = runner.sandbox(&self.access(&[])).run(&job)?;
-        let text = shorten(&[outcome.stdout, outcome.stderr].concat(), 200, 0);
-        let line = text.lines().map(str::trim).find(|line| !line.is_empty());
+        let text = shorten(&[outcome.stdout, outcome.stderr].concat(), 400, 0);
+        let line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.contains("VM warning"));
         Ok(line.filter(|_| outcome.ending == Ending::Exited(0)).map(str::to_owned))
     }
 

@@ -34,7 +34,11 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
         layout.added.insert(MANIFEST.to_owned(), text.into());
         layout
     };
-    let older = older_manifests(&project.text(MANIFEST)).into_iter().map(with_manifest);
+    let mut older = Vec::from_iter(older_manifests(&project.text(MANIFEST)).into_iter().map(with_manifest));
+    // The messages of the first layout may only be about the version, and so hide the student's mistake.
+    if let Some(newest) = older.first_mut() {
+        newest.is_reported = true;
+    }
     [whole.clone()].into_iter().chain(older).chain([alone]).collect()
 }
 
