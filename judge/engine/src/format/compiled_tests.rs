@@ -1,7 +1,9 @@
 //! Recognises the unit tests in C, C++ and Rust among a teacher's files.
 
+use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored;
+use crate::location::Location;
 use crate::paths::{ending, is_within};
 use crate::problem::Assignment;
 use crate::syntax::rust::{has_test, split, tests_path};
@@ -37,16 +39,18 @@ pub(super) fn expect_rust_library(assignment: &mut Assignment) {
 }
 
 /// Moves the tests in the sources that students write to files of their own, which can then be provided alone.
-pub(super) fn take_out_of_rust_sources(tree: &mut Tree) {
+pub(super) fn take_out_of_rust_sources(folder: &Location, tree: &mut Tree) -> Result<()> {
     let is_source =
         |path: &str| ending(path) == "rs" && is_within(path, "src") && !ignored::is_for_tests(path);
     let mut parts = Tree::new();
     for (path, bytes) in tree.iter().filter(|(path, _)| is_source(path)) {
         let text = String::from_utf8_lossy(bytes);
         if is_for_cargo(path, &text) {
-            let (code, tests) = split(&text);
+            let unmatched = || Error::file(folder.join(path), "its brackets do not match");
+            let (code, tests) = split(&text).ok_or_else(unmatched)?;
             parts.extend([(path.clone(), code.into()), (tests_path(path), tests.into())]);
         }
     }
     tree.extend(parts);
+    Ok(())
 }

@@ -40,7 +40,7 @@ pub(super) fn load(id: String, folder: Location) -> Result<Option<Problem>> {
 pub(super) fn add_to(problem: &mut Problem, choices: &Choices, rules: &Rules) -> Result<bool> {
     let folder = &problem.folder;
     let mut tree = teacher_files::read(folder, rules)?;
-    compiled_tests::take_out_of_rust_sources(&mut tree);
+    compiled_tests::take_out_of_rust_sources(folder, &mut tree)?;
     let Some((framework, files)) = find(folder, &tree, choices)? else { return Ok(false) };
     for (_, bytes) in tree.iter_mut().filter(|(path, _)| ending(path) == "py") {
         replace_gradescope_paths(bytes);

@@ -107,12 +107,11 @@ pub(crate) fn tested_path(path: &str) -> Option<String> {
     Some(format!("{}.rs", path.strip_suffix(TESTS_ENDING)?))
 }
 
-/// Splits a source into its code and its tests. Both keep the numbers of their lines.
-pub(crate) fn split(text: &str) -> (String, String) {
+/// Splits a source into its code and its tests. Both keep the numbers of their lines. Its brackets must match.
+pub(crate) fn split(text: &str) -> Option<(String, String)> {
     let tokens = tokens(text, Syntax::Rust);
-    // Only the compiler can say what is wrong with such a source, and so it must see all of it.
     if tokens.iter().map(nesting).sum::<isize>() != 0 {
-        return (text.to_owned(), String::new());
+        return None;
     }
     let mut code = Edits::default();
     let mut tests = Edits::default();
@@ -122,7 +121,7 @@ pub(crate) fn split(text: &str) -> (String, String) {
         let other = if item.is_for_tests() { &mut code } else { &mut tests };
         other.remove(span(item.tokens));
     }
-    (code.applied_to(text), tests.applied_to(text))
+    Some((code.applied_to(text), tests.applied_to(text)))
 }
 
 #[cfg(test)]
@@ -133,12 +132,11 @@ mod tests {
     fn a_source_is_split_into_code_and_tests() {
         let text = "//! Sums.\n#![allow(unused)]\nconst A: S = S { a: 1 }.b();\nfn f() -> impl I<T = u8> { 1 }\n\
                     #[cfg(test)] mod other;\n/// Checks.\n#[cfg(test)]\nuse a::{b, c};\n#[test] fn g() {}\n// secret";
-        let (code, tests) = split(text);
+        let (code, tests) = split(text).unwrap();
         let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(words(&code).ends_with("{ 1 } #[cfg(test)] mod other; // secret"), "{code}");
         assert_eq!(words(&tests), "/// Checks. #[cfg(test)] use a::{b, c}; #[test] fn g() {}");
         assert_eq!(tests.lines().nth(8), Some("#[test] fn g() {} "));
-        let unclosed = "fn f() {\n#[test] fn g() {}";
-        assert_eq!(split(unclosed), (unclosed.to_owned(), String::new()));
+        assert_eq!(split("fn f() {\n#[test] fn g() {}"), None);
     }
 }

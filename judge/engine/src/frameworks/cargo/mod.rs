@@ -158,7 +158,7 @@ fn sources_without_tests(teacher: &Teacher, layout: &Layout) -> Tree {
         .contents()
         .filter(|(path, _)| ending(path) == "rs" && is_within(path, "src") && !tests.contains(path))
     {
-        let (mut code, _) = split(&String::from_utf8_lossy(bytes));
+        let Some((mut code, _)) = split(&String::from_utf8_lossy(bytes)) else { continue };
         if tests.contains(&tests_path(path)) {
             code += &format!("\n#[cfg(test)] include!({:?});\n", base_name(&tests_path(path)));
         }
