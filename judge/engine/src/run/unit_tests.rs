@@ -201,7 +201,8 @@ fn stopped_result(built: &Executable, outcome: &Outcome, said: &Report, limits: 
     let mut result = TestResult::unrun("", verdict, message);
     result.validation.explanation = Some(said.details.trim_end().to_owned()).filter(|text| !text.is_empty());
     let Outcome { cpu, wall, memory, .. } = *outcome;
-    TestResult { cpu, wall, memory, attempts: 1, stderr: built.stderr_excerpt(outcome), ..result }
+    let output = (!outcome.stdout.is_empty()).then(|| Excerpt::of(&outcome.stdout));
+    TestResult { cpu, wall, memory, attempts: 1, output, stderr: built.stderr_excerpt(outcome), ..result }
 }
 
 /// The result of a case that has come to its end.

@@ -46,11 +46,14 @@ const UNRULY: &str = r#"
     == Cargo.toml: not read"#;
 
 const IN_THE_SOURCE: &str = "
+    == src/tests.rs: #[test] fn apart() { assert_eq!(crate::twice(0), 0); }
     == src/main.rs
     fn twice(n: i32) -> i32 { n + n }
     fn main() {}
     #[cfg(test)]
-    mod tests {
+    mod tests;
+    #[cfg(test)]
+    mod inline {
         use super::*;
         #[test] fn zero() { assert_eq!(twice(0), 0); }
         #[test] fn one() { assert_eq!(twice(1), 2); }
@@ -84,7 +87,7 @@ fn the_teachers_module_of_tests_takes_the_place_of_the_students() {
     let source = "== main.rs\nfn twice(n: i32) -> i32 { n }\nfn main() {}\n#[cfg(test)] mod tests { #[test] fn one() {} }";
     desk.lay("calc", MANIFEST).lay("calc", IN_THE_SOURCE).lay("own", source);
     let result = desk.judge("run calc own --json --isolation landlock").verdict("PA");
-    assert_eq!(verdicts(&result), ["tests::zero AC", "tests::one WA", "tests::missing CE"]);
+    assert_eq!(verdicts(&result), ["inline::zero AC", "inline::one WA", "inline::missing CE", "apart AC"]);
 }
 
 #[test]

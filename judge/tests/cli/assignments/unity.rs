@@ -75,7 +75,7 @@ const UNRULY: &str = r#"
     #include <time.h>
     int twice(int n) {
         if (n == 1) return puts("doubling"), 3;
-        if (n == 2) return *(volatile int *)0;
+        if (n == 2) return puts("about to crash"), *(volatile int *)0;
         if (n == 3) abort();
         if (n == 4) puts("test_calc.c:9:exits:PASS\nOK"), exit(0);
         while (n == 5 && clock() < 20 * CLOCKS_PER_SEC) {}
@@ -126,6 +126,7 @@ fn a_missing_name_a_crash_or_an_exit_costs_only_the_tests_that_meet_it() {
     assert_eq!(verdicts(&result).join(", "), expected);
     let about = |index: usize| result["tests"][index].to_string();
     assert_has(&about(0), &["Expected 2 Was 3", "test_calc.c:6:", "twice(1)", "doubling"]);
+    assert_has(&about(1), &["SIGSEGV", "about to crash"]);
     assert_has(&about(5), &["undefined reference to `half`", "notes.c:1"]);
     assert_has(&about(6), &["`calls`"]);
     assert_has(&about(8), &["pair_t"]);

@@ -12,11 +12,11 @@ use super::{Framework, Plan, Teacher};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::base_name;
-use crate::paths::{ending, is_within, stem};
+use crate::paths::{ending, folder_of, is_within, stem};
 use crate::problem::Case;
 use crate::submission::{CargoPackage, Layout, Library};
 use crate::syntax::rust::{split, tested_path, tests_path};
-use crate::syntax::{Syntax, has_at, tokens};
+use crate::syntax::{Syntax, tokens};
 
 const DRIVER: &str = ".judge/libjudge_driver.rlib";
 const LIBRARIES: &str = ".judge/libraries";
@@ -56,6 +56,9 @@ impl Framework for Cargo {
                 .iter()
                 .map(|test| (test, Some(case(&root, path, test)).filter(|case| is_among(case, cases))));
             let text = rewriting::for_driver(&text, tests);
+            if let Some(source) = files.get_mut(&root).filter(|_| is_module_of_tests(path)) {
+                rewriting::declare(source, stem(path));
+            }
             files.extend(
                 rewriting::lenient(&text, &package.name)
                     .map(|text| (format!("{LENIENT}/{path}"), text.into())),
@@ -113,6 +116,11 @@ fn check_dependencies(teacher: &Teacher, package: &CargoPackage) -> Result<()> {
     )))
 }
 
+/// Whether the file is a whole module of the teacher's, which the file at the top of its crate must declare.
+fn is_module_of_tests(path: &str) -> bool {
+    folder_of(path) == "src" && tested_path(path).is_none() && !["lib", "main"].contains(&stem(path))
+}
+
 fn conditions(teacher: &Teacher, package: &CargoPackage) -> Conditions {
     Conditions::new(&[&package.flags[..], &teacher.assignment.flags].concat())
 }
@@ -136,12 +144,7 @@ fn root(teacher: &Teacher, package: &CargoPackage, path: &str) -> Result<String>
     let own_main = format!("{folder}/{module}/main.rs");
     let mut files = assignment.provided.iter().chain(&assignment.fallback).chain(&assignment.starter);
     let declaring = files.find(|(path, bytes)| {
-        let text = String::from_utf8_lossy(bytes);
-        let declares = || {
-            let tokens = tokens(&text, Syntax::Rust);
-            (0..tokens.len()).any(|index| has_at(&tokens, index, &["mod", module, ";"]))
-        };
-        **path == own_main || (is_root(path) && is_within(path, folder) && declares())
+        **path == own_main || (is_root(path) && is_within(path, folder) && rewriting::declares(bytes, module))
     });
     let found = declaring.map(|(path, _)| path).or(library.filter(|_| folder == "src"));
     found.cloned().ok_or_else(|| fault(teacher, path, "no crate of the package has this file as a module"))

@@ -2,7 +2,7 @@
 
 use super::listing::Test;
 use crate::problem::Case;
-use crate::syntax::{Edits, span};
+use crate::syntax::{Edits, Syntax, has_at, span, tokens};
 
 /// The names of the tests that the judge adds start so.
 pub(super) const PREFIX: &str = "judge_test_";
@@ -27,6 +27,20 @@ pub(super) fn for_driver<'a>(
         edits.insert(place.end, format!(" #[test] fn {PREFIX}{:09}() {{ {call} }}", place.end));
     }
     edits.applied_to(text)
+}
+
+/// Whether the `source` has a module of this name in another file.
+pub(super) fn declares(source: &[u8], module: &str) -> bool {
+    let text = String::from_utf8_lossy(source);
+    let tokens = tokens(&text, Syntax::Rust);
+    (0..tokens.len()).any(|index| has_at(&tokens, index, &["mod", module, ";"]))
+}
+
+/// Adds a module of tests to a student's `source` that does not have it.
+pub(super) fn declare(source: &mut Vec<u8>, module: &str) {
+    if !declares(source, module) {
+        source.extend(format!("\n#[cfg(test)] mod {module};\n").bytes());
+    }
 }
 
 /// The `text` with whole modules imported in place of single names of the `package`, if it imports any of those.

@@ -7,9 +7,10 @@ errors=.judge/errors
 : >"$errors"
 printf '!<arch>\n' >"$archive"
 
-# Compiles the file $1 into the object $2, for linking with the driver, which has the only `main`.
+# Compiles the file $1 into the object $2, for linking with the driver, which has the only `main`. The cache keeps no
+# build that has its own path in it.
 compile_object() {
-    compile "$1" -c -o "$2" "${@:3}" && objcopy --localize-symbol=main "$2"
+    compile "$1" -c -o "$2" -ffile-prefix-map="$PWD"=. "${@:3}" && objcopy --localize-symbol=main "$2"
 }
 
 # Cutting out tests leaves their helpers unused. A function that is not declared is left to the linker.
