@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Syntax, Token, texts, tokens};
 use crate::hash::Tree;
-use crate::ignored::base_name;
+use crate::ignored::{base_name, is_framework};
 
 /// The compiler defines these. Their values are not known here.
 const PREDEFINED: [&str; 6] =
@@ -100,7 +100,7 @@ impl<'t> Preprocessed<'t> {
                     );
                     let path = path.string().unwrap_or_default();
                     let header = headers.iter().find(|(known, _)| base_name(known) == base_name(&path));
-                    let header = header.filter(|_| !crate::ignored::is_framework(&path));
+                    let header = header.filter(|_| !is_framework(&path));
                     if let Some((_, bytes)) = header.filter(|(known, _)| included.insert(known.to_string())) {
                         file.macros = Preprocessed::read(
                             &String::from_utf8_lossy(bytes),

@@ -88,7 +88,7 @@ const UNRULY: &str = r#"
     == Makefile: all: ; false"#;
 
 /// Its files have no runner, and the student's source is included by one of them.
-const TWO_FILES: &str = r#"
+const SEVERAL_FILES: &str = r#"
     == problem.toml
     format = 1
     [build]
@@ -97,7 +97,7 @@ const TWO_FILES: &str = r#"
     run_skipped = true
     [[groups]]
     name = "open"
-    match = ["*ignored*", "*shape*"]
+    match = ["*ignored*", "*linked*", "*shape*"]
     [[groups]]
     name = "closed"
     match = ["*secret*"]
@@ -111,6 +111,10 @@ const TWO_FILES: &str = r#"
     void test_ignored(void) { TEST_IGNORE(); TEST_ASSERT_EQUAL(4, twice(2)); }
     void test_secret(void) { TEST_ASSERT_EQUAL(24690, twice(12345) + secret_number() - 6); }
     == Makefile: CFLAGS = -std=c99
+    == test_linked.c
+    #include "unity.h"
+    int twice(int);
+    void test_linked(void) { TEST_ASSERT_EQUAL(2, twice(1)); }
     == test_shape.c
     #include "unity.h"
     #include "shape.h"
@@ -137,10 +141,10 @@ fn each_file_is_built_apart_with_the_teachers_flags_and_without_its_hidden_tests
     let desk = Desk::new();
     let source = "== calc.c\n#include <stdlib.h>\nint twice(int n) { system(\"grep -rh 1234[5] .\"); return FACTOR * n; }\n\
                   int main(void) { return 0; }";
-    desk.lay("calc", UNITY).lay("calc", TWO_FILES).lay("half", source);
+    desk.lay("calc", UNITY).lay("calc", SEVERAL_FILES).lay("half", source);
     let result = desk.judge("run calc half --json --isolation landlock").verdict("PA");
-    assert_eq!(column(&result["tests"], "verdict"), serde_json::json!(["AC", "CE", "AC"]), "{result:#}");
-    assert_has(&result["tests"][1].to_string(), &["shape.h"]);
+    assert_eq!(column(&result["tests"], "verdict"), json!(["AC", "AC", "CE", "AC"]), "{result:#}");
+    assert_has(&result["tests"][2].to_string(), &["shape.h"]);
     assert!(!result["tests"][0].to_string().contains("12345"), "{result:#}");
     desk.edit("half/calc.c", "return FACTOR", "int unused; return FACTOR");
     assert_has(&desk.judge("run calc half --json").verdict("CE").to_string(), &["unused-variable"]);

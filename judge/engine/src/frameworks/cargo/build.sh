@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # The steps of building tests in Rust. The judge defines `compile`, and calls the steps.
 
+: >.judge/warnings
+
 # Compiles a library or a program of the package. No test can run without it.
 build_crate() {
     if ! compile "$@" 2>.judge/messages; then

@@ -3,26 +3,22 @@
 
 mod listing;
 mod rewriting;
+mod script;
 
 use std::collections::BTreeMap;
 
 use self::listing::{Conditions, Test};
-use super::compiled::{self, is_among, quoted, text_of};
+use self::script::{DRIVER, LENIENT};
+use super::compiled::{self, is_among, text_of};
 use super::{Framework, Plan, Teacher};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::base_name;
 use crate::paths::{ending, folder_of, is_within, stem};
 use crate::problem::Case;
-use crate::submission::{CargoPackage, Layout, Library};
+use crate::submission::{CargoPackage, Layout};
 use crate::syntax::rust::{split, tested_path, tests_path};
 use crate::syntax::{Syntax, tokens};
-
-const DRIVER: &str = ".judge/libjudge_driver.rlib";
-const LIBRARIES: &str = ".judge/libraries";
-/// The files that `build.sh` tries second are kept below this folder.
-const LENIENT: &str = ".judge/lenient";
-const MAIN: &str = "src/main.rs";
 
 pub(super) struct Cargo;
 
@@ -59,16 +55,15 @@ impl Framework for Cargo {
             if let Some(source) = files.get_mut(&root).filter(|_| is_module_of_tests(path)) {
                 rewriting::declare(source, stem(path));
             }
-            files.extend(
-                rewriting::lenient(&text, &package.name)
-                    .map(|text| (format!("{LENIENT}/{path}"), text.into())),
-            );
+            if let Some(lenient) = rewriting::lenient(&text, &package.name) {
+                files.insert(format!("{LENIENT}/{path}"), lenient.into());
+            }
             files.insert(path.clone(), text.into());
         }
         let source = Tree::from([("judge_driver.rs".to_owned(), include_str!("driver.rs").into())]);
-        let script = "rustc --edition=2021 --crate-type=lib --remap-path-prefix=\"$PWD\"= judge_driver.rs";
-        files.insert(DRIVER.to_owned(), compiled::driver(teacher, source, script, base_name(DRIVER))?);
-        let plan = compiled::plan(files, &build_script(teacher, &package, cases));
+        let command = "rustc --edition=2021 --crate-type=lib --remap-path-prefix=\"$PWD\"= judge_driver.rs";
+        files.insert(DRIVER.to_owned(), compiled::driver(teacher, source, command, base_name(DRIVER))?);
+        let plan = compiled::plan(files, &script::of(teacher, &package, cases));
         // The judge's own tests are the only ones with this name.
         let options = format!("--nocapture --test-threads=1 --format=terse {}", rewriting::PREFIX);
         Ok(Plan { command: format!("{} {options}", plan.command), ..plan })
@@ -157,10 +152,8 @@ fn sources_without_tests(teacher: &Teacher, layout: &Layout) -> Tree {
     if tests.iter().all(|path| is_within(path, "tests")) {
         return files;
     }
-    for (path, bytes) in layout
-        .contents()
-        .filter(|(path, _)| ending(path) == "rs" && is_within(path, "src") && !tests.contains(path))
-    {
+    let is_source = |path: &String| ending(path) == "rs" && is_within(path, "src") && !tests.contains(path);
+    for (path, bytes) in layout.contents().filter(|(path, _)| is_source(path)) {
         let Some((mut code, _)) = split(&String::from_utf8_lossy(bytes)) else { continue };
         if tests.contains(&tests_path(path)) {
             code += &format!("\n#[cfg(test)] include!({:?});\n", base_name(&tests_path(path)));
@@ -168,46 +161,4 @@ fn sources_without_tests(teacher: &Teacher, layout: &Layout) -> Tree {
         files.insert(path.clone(), code.into());
     }
     files
-}
-
-fn build_script(teacher: &Teacher, package: &CargoPackage, cases: &[&Case]) -> String {
-    let with_folder = |flags: &[String]| quoted(flags.iter().map(|flag| flag.replace("{out}", LIBRARIES)));
-    let build_library = |library: &Library| {
-        let Library { name, entry, standard, flags } = library;
-        let words = quoted([format!("--edition={standard}"), format!("--crate-name={name}"), entry.clone()]);
-        format!("build_crate --crate-type=lib --out-dir={LIBRARIES} {words} {}", with_folder(flags))
-    };
-    let teachers_flags = quoted(&teacher.assignment.flags);
-    let own = format!(
-        "{} {} {teachers_flags}",
-        quoted([format!("--edition={}", package.edition)]),
-        with_folder(&package.flags)
-    );
-    let mut steps = Vec::from_iter(
-        package.dependencies.iter().map(|library| build_library(library) + " --cap-lints=allow"),
-    );
-    steps
-        .extend(package.library.iter().map(|library| format!("{} {teachers_flags}", build_library(library))));
-    let link =
-        package.library.iter().map(|library| format!("--extern={0}={LIBRARIES}/lib{0}.rlib", library.name));
-    let link = quoted(link);
-
-    let mut variables = vec!["CARGO_MANIFEST_DIR=.".to_owned(), format!("CARGO_PKG_NAME={}", package.name)];
-    let program = format!("CARGO_BIN_EXE_{}", package.name);
-    if teacher.tests.files.iter().any(|path| text_of(teacher, path).contains(&program)) {
-        variables.push(format!("{program}=.judge/program"));
-        steps.push(format!("build_crate -o .judge/program {MAIN} {own} {link}"));
-    }
-    for root in compiled::roots(cases) {
-        let is_library = package.library.as_ref().is_some_and(|library| library.entry == root);
-        let words = quoted(["for_tests", root, "build_tests", root, "--crate-name=tests"]);
-        steps.push(format!("{words} {own} {}", if is_library { "" } else { &link }));
-    }
-    format!(
-        "compile() {{ env {} rustc -Cstrip=debuginfo -Ldependency={LIBRARIES} \"$@\"; }}\n{}{}\n\
-         stop_after_failure\ntouch .judge/warnings\ncat .judge/warnings\nrm -rf {LIBRARIES} {DRIVER}\n",
-        quoted(variables),
-        include_str!("build.sh"),
-        steps.join("\n"),
-    )
 }

@@ -11,7 +11,7 @@ use super::{Framework, Plan, Teacher};
 use crate::error::Result;
 use crate::hash::Tree;
 use crate::ignored::{base_name, is_framework};
-use crate::paths::{has_ending, join, without_ending};
+use crate::paths::{folder_of, has_ending, join, way_up, without_ending};
 use crate::problem::Case;
 use crate::submission::Layout;
 use crate::syntax::preprocessor::Preprocessed;
@@ -37,8 +37,9 @@ impl Framework for Catch2 {
     fn list(&self, teacher: &Teacher) -> Result<Vec<Case>> {
         if let Origin::Installed(header) = origin(teacher) {
             let file = SINGLE_HEADERS[usize::from(header == VERSION_3)];
-            let advice =
-                format!("To install it: sudo apt install catch2, or copy {file} into the problem's folder");
+            let advice = format!(
+                "To install it: sudo apt install catch2\nIf that is another version, copy {file} into the problem's folder."
+            );
             c::check_installed(teacher, header, &advice)?;
         }
         let mut cases = Vec::new();
@@ -123,7 +124,7 @@ fn forwarding_headers(teacher: &Teacher, origin: &Origin) -> Tree {
         let path = join("", &written)?;
         let target = match origin {
             Origin::Bundled(header) => {
-                format!("\"../../{}{header}\"", crate::paths::way_up(crate::paths::folder_of(&path)))
+                format!("\"../../{}{header}\"", way_up(folder_of(&path)))
             }
             Origin::Installed(_) if path.starts_with("catch2/") => return None,
             Origin::Installed(header) => format!("<{header}>"),

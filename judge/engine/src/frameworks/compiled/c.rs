@@ -151,27 +151,23 @@ fn header_flags(teacher: &Teacher, layout: &Layout) -> Vec<String> {
 
 /// The student's files that could be included in place of the framework's.
 fn copies_of_framework(layout: &Layout) -> impl Iterator<Item = &str> {
-    layout
-        .files
-        .tree
-        .keys()
-        .filter(|path| is_framework(base_name(path)) && !layout.added.contains_key(*path))
-        .map(String::as_str)
+    let own = layout.files.tree.keys().filter(|path| !layout.added.contains_key(*path));
+    own.map(String::as_str).filter(|path| is_framework(base_name(path)))
 }
 
 /// The sources that the tests may need. Where two define the same name, the linker takes the first.
-fn sources<'l>(teacher: &Teacher, layout: &'l Layout, tests: &Tree) -> Vec<&'l str> {
+fn sources<'l>(teacher: &Teacher, layout: &'l Layout, files: &Tree) -> Vec<&'l str> {
     let assignment = teacher.assignment;
-    let included: BTreeSet<String> = tests.values().flat_map(|bytes| included_names(bytes)).collect();
+    let tests = teacher.tests.files.iter().filter_map(|path| files.get(path));
+    let included = Vec::from_iter(tests.map(|bytes| included_names(bytes)));
+    let is_always_included = |path: &str| included.iter().all(|names| names.contains(base_name(path)));
     let is_wanted = |(path, bytes): &(&String, &Vec<u8>)| {
         let is_teachers = layout.added.contains_key(*path);
         let has_main_of_tests =
             regex!(r"#\s*define\s+CATCH_CONFIG_(?:MAIN|RUNNER)").is_match(&String::from_utf8_lossy(bytes));
         let has_own_tests = !is_teachers && included_names(bytes).iter().any(|name| is_framework(name));
         (ending(path) == "c" || has_ending(path, teacher.language.extensions()))
-            && !(is_framework(path)
-                || teacher.tests.files.contains(path)
-                || included.contains(base_name(path)))
+            && !(is_framework(path) || teacher.tests.files.contains(path) || is_always_included(path))
             && !(has_main_of_tests || has_own_tests)
     };
     let mut paths = Vec::from_iter(layout.contents().filter(is_wanted).map(|(path, _)| path));
@@ -183,7 +179,7 @@ fn sources<'l>(teacher: &Teacher, layout: &'l Layout, tests: &Tree) -> Vec<&'l s
 }
 
 /// The names, without their folders, of the files that a source includes.
-fn included_names(bytes: &[u8]) -> Vec<String> {
+fn included_names(bytes: &[u8]) -> BTreeSet<String> {
     let text = String::from_utf8_lossy(bytes);
     let includes = regex!(r#"(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#).captures_iter(&text);
     includes.map(|include| base_name(&include[1]).to_owned()).collect()
