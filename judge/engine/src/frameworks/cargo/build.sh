@@ -22,7 +22,8 @@ explain_crates() {
 # Builds the program of tests whose crate starts at the file $1. One missing name in a `use` would cost every test, so
 # the second try takes the files that import whole modules instead, and leaves the errors to the tests that use it.
 build_tests() {
-    local command=(compile --test -o ".judge/programs/$1" --extern=judge_driver=.judge/libjudge_driver.rlib "$@" -Aunused)
+    local driver=.judge/libjudge_driver.rlib
+    local command=(compile --test -o ".judge/programs/$1" --extern=judge_driver="$driver" "$@" -Aunused)
     if "${command[@]}" 2>.judge/first; then
         return
     elif [[ -d .judge/lenient ]] && grep -qE '^error\[E0(432|603)\]' .judge/first; then

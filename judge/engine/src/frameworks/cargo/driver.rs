@@ -131,7 +131,8 @@ fn last_panic() -> MutexGuard<'static, Option<(String, u32)>> {
 }
 
 fn text_of(payload: &dyn std::any::Any) -> String {
-    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    let text =
+        payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
     text.unwrap_or("the test panicked").to_owned()
 }
 

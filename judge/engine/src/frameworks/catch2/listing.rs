@@ -23,8 +23,12 @@ impl Test<'_, '_> {
 }
 
 fn defines_test(name: &str) -> bool {
-    regex!(r"^(?:CATCH_)?(?:(?:TEMPLATE_(?:PRODUCT_|LIST_)?|METHOD_AS_|REGISTER_|ANON_)?TEST_CASE|SCENARIO)(?:_METHOD)?(?:_SIG|_PERSISTENT_FIXTURE)?$")
-        .is_match(name)
+    regex!(
+        r"(?x) ^ (?:CATCH_)?
+        (?: (?:TEMPLATE_(?:PRODUCT_|LIST_)?|METHOD_AS_|REGISTER_|ANON_)? TEST_CASE | SCENARIO )
+        (?:_METHOD)? (?:_SIG|_PERSISTENT_FIXTURE)? $"
+    )
+    .is_match(name)
 }
 
 /// Each use of a macro of the teacher's that defines tests is one test, which is named as it is written.

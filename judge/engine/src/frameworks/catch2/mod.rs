@@ -38,7 +38,8 @@ impl Framework for Catch2 {
         if let Origin::Installed(header) = origin(teacher) {
             let file = SINGLE_HEADERS[usize::from(header == VERSION_3)];
             let advice = format!(
-                "To install it: sudo apt install catch2\nIf that is another version, copy {file} into the problem's folder."
+                "To install it: sudo apt install catch2\n\
+                 If that is another version, copy {file} into the problem's folder."
             );
             c::check_installed(teacher, header, &advice)?;
         }

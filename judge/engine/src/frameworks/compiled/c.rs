@@ -98,7 +98,8 @@ impl Build {
         let for_c = quoted(flags.iter().filter(|flag| !regex!(r"^--?std=\w+\+\+").is_match(flag)));
         let libraries = quoted(&self.libraries);
         let functions = format!(
-            "compile() {{ if [[ $1 == *.c ]]; then {compiler} {for_c} -x c \"$@\"; else {compiler} {all} \"$@\"; fi; }}\n\
+            "compile() {{ if [[ $1 == *.c ]]; then {compiler} {for_c} -x c \"$@\"\n\
+             else {compiler} {all} \"$@\"; fi; }}\n\
              link() {{ {compiler} {DRIVER} \"$@\" {all} {libraries} -lm; }}\n{}",
             include_str!("c.sh")
         );

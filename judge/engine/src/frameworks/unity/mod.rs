@@ -185,7 +185,8 @@ fn for_driver(teacher: &Teacher, path: &str, started: &BTreeSet<String>, cases: 
     let call = call_of_main(&file, &mut edits);
     format!(
         "{}\nvoid setUp(void);\nvoid tearDown(void);\n\
-         const struct {{ const char *id; void (*set_up)(void), (*test)(void), (*tear_down)(void); }} judge_cases[] = {{\n\
+         const struct {{ const char *id; void (*set_up)(void), (*test)(void), (*tear_down)(void); }}\n\
+         judge_cases[] = {{\n\
          {entries}{{0, 0, 0, 0}}}};\n\
          const char judge_file[] = {};\n\
          void judge_run_main(void);\nvoid judge_run_main(void) {{ {call} }}\n",
