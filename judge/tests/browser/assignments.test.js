@@ -10,6 +10,7 @@ write("lab/test_stats.py", fs.readFileSync(`${desk}/lab/test_stats.py`, "utf8").
 const WRONG = `def mean(numbers):\n    print(open("note.txt").read())\n    return 1.5\nmedian = max\n`;
 write("class/ann/stats.py", WRONG);
 write("class/ann/note.txt", MARKUP);
+write("class/bob/stats.py", WRONG);
 judge("grade lab class --out out");
 
 test("a feedback page opens on the failed assertion, and has no boxes for input", async () => {

@@ -91,3 +91,16 @@ fn a_set_adds_up_assignments() {
     desk.judge("grade term.toml class --out out").prints(0, &[]);
     assert_has(&desk.read("out/grades.csv"), &["ann,ann,PA,80,100"]);
 }
+
+#[test]
+fn a_test_that_does_not_compile_hides_none_of_the_others() {
+    let desk = Desk::new();
+    desk.judge("new lab --kind junit").prints(0, &[]);
+    desk.write("Stats.java", "class Stats { static double median(double[] all) { all[0] = 0; return 0; } }");
+    let reply = desk.judge("run lab Stats.java --html a.html --junit a.xml --gradescope a.json");
+    reply.prints(1, &["CE compile error: 0/10 points", "cannot find symbol", "medianOfOddCount"]);
+    for file in ["a.html", "a.xml", "a.json"] {
+        assert_has(&desk.read(file), &["cannot find symbol", "medianOfOddCount"]);
+    }
+    assert_eq!(desk.read("a.xml").matches(r#"<failure type="CE""#).count(), 2);
+}
