@@ -34,6 +34,7 @@ mod parallel;
 mod paths;
 mod plugin;
 mod problem;
+mod python_modules;
 mod results;
 mod run;
 mod scoring;

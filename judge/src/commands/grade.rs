@@ -84,14 +84,16 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let config = global.config()?;
     let options = arguments.judging.options()?;
     let summary = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
-        Some(set) => {
+        Some(mut set) => {
+            set.members.iter_mut().for_each(|member| withhold_class(&mut member.problem, &request));
             set.members.iter().for_each(|member| super::warn_of_stale_data(&member.problem, &options));
             let all = Progress::during(|listener| grade_set(&config, &set, &options, &request, listener))?;
             global.print(|| all.json(&set), || terminal::standings(&set, &all, &request))?;
             all.totals
         }
         None => {
-            let problem = arguments.problem.load().map_err(kept)?;
+            let mut problem = arguments.problem.load().map_err(kept)?;
+            withhold_class(&mut problem, &request);
             super::warn_of_stale_data(&problem, &options);
             let all = Progress::during(|listener| grade(&config, &problem, &options, &request, listener))?;
             global.print(|| all.json(), || terminal::class(&all, &request))?;
@@ -105,6 +107,13 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     } else {
         Status::Done
     })
+}
+
+/// The class's files are none of the teacher's, even where they lie in the problem's folder.
+fn withhold_class(problem: &mut judge_engine::Problem, request: &Request) {
+    for path in [&request.hand_ins, &request.out].into_iter().chain(&request.sheet) {
+        problem.withhold(path);
+    }
 }
 
 fn parse_match(text: &str) -> Result<(String, String), &'static str> {

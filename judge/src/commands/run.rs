@@ -36,7 +36,8 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     reports.check(&submission)?;
     let attempt = || {
         let config = global.config()?;
-        let problem = problem.load()?;
+        let mut problem = problem.load()?;
+        problem.withhold(&submission);
         let mut options = judging.options()?;
         options.keep_data = reports.are_wanted();
         super::warn_of_stale_data(&problem, &options);

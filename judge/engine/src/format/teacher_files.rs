@@ -19,7 +19,9 @@ use crate::text;
 pub(super) const SOLUTION_FOLDERS: [&str; 2] = ["solution", "solutions"];
 pub(super) const STARTER_FOLDER: &str = "starter";
 /// These entries at the top of a problem are for the judge and the teacher alone.
-const PRIVATE: [&str; 4] = ["problem.toml", "statement.md", "submissions", "testdata"];
+const PRIVATE: [&str; 4] = ["problem.toml", "config.toml", "statement.md", "submissions"];
+/// The names of the service's database start with this.
+const DATABASE: &str = "judge.db";
 
 /// What the problem's settings say about its files.
 #[derive(Default)]
@@ -30,6 +32,8 @@ pub(super) struct Rules {
     pub(super) required: Vec<String>,
     /// The globs of the files that no submission may see, such as expected outputs.
     pub(super) private: Vec<String>,
+    /// Whether the folder `testdata` holds inputs and their answers, and not data that other tests read.
+    pub(super) has_inputs: bool,
 }
 
 /// What becomes of one of the teacher's files. [`Assignment`] explains the first three.
@@ -47,7 +51,7 @@ struct Sorter<'a> {
     tests: &'a [String],
     rules: &'a Rules,
     usage: &'a Usage,
-    /// The sources in the teacher's folders of the solution and the starter code.
+    /// The sources in the teacher's folder of the solution.
     written: Vec<&'a String>,
 }
 
@@ -62,6 +66,8 @@ pub(super) fn read(folder: &Location, rules: &Rules) -> Result<Tree> {
         if is_apart
             || is_environment
             || PRIVATE.contains(&name.as_str())
+            || name.starts_with(DATABASE)
+            || (rules.has_inputs && name == "testdata")
             || ignored::is_ignored(name.as_ref())
         {
             continue;
@@ -84,8 +90,7 @@ pub(super) fn sort(folder: &Location, tree: Tree, tests: &[String], rules: &Rule
     let solution = read_first(folder, &SOLUTION_FOLDERS)?;
     let starter = read_starter(folder)?;
     let usage = Usage::of(&tree, tests);
-    let written =
-        solution.keys().chain(starter.keys()).filter(|path| is_source(path) && !is_support(path, false));
+    let written = solution.keys().filter(|path| is_source(path) && !is_support(path, false));
     let sorter = Sorter { tree: &tree, tests, rules, usage: &usage, written: written.collect() };
     let kinds: Vec<Kind> = tree.iter().map(|(path, bytes)| sorter.kind(path, bytes)).collect();
     let mut unplaced = sorter.named_files();
@@ -107,6 +112,7 @@ pub(super) fn sort(folder: &Location, tree: Tree, tests: &[String], rules: &Rule
         rules.required.iter().chain(assignment.starter.keys()).chain(&unplaced).collect();
     assignment.expected = expected.into_iter().cloned().collect();
     assignment.imported = usage.imported.into_iter().collect();
+    assignment.words = usage.words;
     let paths = assignment.provided.keys().chain(assignment.fallback.keys()).chain(&assignment.expected);
     assignment.toolchains = languages_of(&Vec::from_iter(paths));
     assignment.solution = read_solution(folder)?;
@@ -127,12 +133,14 @@ impl Sorter<'_> {
             Kind::Provided
         } else if self.rules.required.contains(path) {
             Kind::Expected
-        } else if ignored::is_build_product(path, bytes) && !is_for_tests {
+        } else if (ignored::is_build_product(path, bytes) && !is_for_tests) || is_backup(path) {
             Kind::Private
         } else if defines_nothing(path, bytes) && !is_for_tests {
             Kind::Fallback
         } else if is_source(path) {
             self.kind_of_source(path)
+        } else if is_solution(path) && !is_for_tests && !self.tests.is_empty() && !self.usage.names(path) {
+            Kind::Private
         } else if is_support(path, !self.tests.is_empty()) {
             Kind::Provided
         } else {
@@ -142,11 +150,15 @@ impl Sorter<'_> {
 
     fn kind_of_source(&self, path: &str) -> Kind {
         let usage = self.usage;
-        let is_solution =
-            regex!(r"(?i)(?:^|[/_.-])(?:solutions?|soln?|solved|answers?)\d*(?:[/_.-]|$)").is_match(path);
-        let is_helper = !self.tests.is_empty()
-            && regex!(r"(?i)^(?:helpers?|utils?|utilities|support|common|.*_test_.*|.*_(?:cases|data))$")
-                .is_match(stem(path));
+        let helpers = regex!(
+            r"(?i)^(?:helpers?|utils?|utilities|support|common|grading|.*_test_.*|.*_(?:cases|data))$"
+        );
+        let is_helper_name = |path: &str| helpers.is_match(stem(path));
+        // If the tests name no other source, one with a helper's name is the one under test.
+        let names_other = self.tree.keys().any(|other| {
+            is_source(other) && usage.names(other) && !is_helper_name(other) && !is_support(other, false)
+        });
+        let is_helper = is_helper_name(path) && (names_other || !usage.subjects.is_empty());
         let is_written = self.written.iter().any(|other| base_name(other) == base_name(path));
         // If the teacher has said which files students write, the others are given to them.
         let is_given = !self.rules.required.is_empty() || (!self.written.is_empty() && !is_written);
@@ -156,8 +168,12 @@ impl Sorter<'_> {
             Kind::Private
         } else if usage.is_subject(path) {
             Kind::Expected
-        } else if is_solution {
-            if usage.names(path) { Kind::Expected } else { Kind::Private }
+        } else if is_solution(path) && !usage.names(path) {
+            Kind::Private
+        } else if is_solution(path) {
+            // Tests may compare the student's `stack.py` with the teacher's `stack_solution.py`.
+            let is_oracle = usage.subjects.iter().any(|subject| stem(path).contains(stem(subject)));
+            if is_oracle { Kind::Provided } else { Kind::Expected }
         } else if is_support(path, false) {
             Kind::Provided
         } else if !(is_helper || is_given) && usage.may_test(path, self.tree) {
@@ -169,7 +185,8 @@ impl Sorter<'_> {
 
     /// The paths of the files that the settings or the tests say students write, one for each name.
     fn named_files(&self) -> Vec<String> {
-        let paths = self.rules.required.iter().chain(&self.usage.subjects);
+        let solved = self.written.iter().copied().filter(|path| self.usage.names(path));
+        let paths = self.rules.required.iter().chain(&self.usage.subjects).chain(solved);
         let mut names = BTreeSet::new();
         paths.filter(|path| names.insert(base_name(path))).cloned().collect()
     }
@@ -191,10 +208,20 @@ fn read_first(folder: &Location, names: &[&str]) -> Result<Tree> {
     found.map_or(Ok(Tree::new()), |place| read_tree(&place, &Constants::default()))
 }
 
+fn is_solution(path: &str) -> bool {
+    regex!(r"(?i:(?:^|[/_.-])(?:solutions?|soln?|solved|answers?)\d*(?:[/_.-]|$))|[a-z]Solution\d*\.")
+        .is_match(path)
+}
+
+fn is_backup(path: &str) -> bool {
+    regex!(r"(?:~|\.(?:bak|orig|old|save))$").is_match(path)
+}
+
 /// Whether the file belongs to the tests or the build. Beside unit tests, so does all that is no source.
 fn is_support(path: &str, has_unit_tests: bool) -> bool {
     let is_helper =
-        regex!(r"(?i)^(?:conftest|fixtures?|oracle|reference|.*(?:grader|grading).*)$").is_match(stem(path));
+        regex!(r"(?i)^(?:conftest|fixtures?|oracle|reference|.*autograder.*|.*grad(?:er|ing)_.+)$")
+            .is_match(stem(path));
     let is_build_file =
         regex!(r"(?i)^(?:(?:GNU)?makefile|CMakeLists\.txt|package\.json|pom\.xml|build\.gradle)$");
     // Gradescope's samples for Java have their annotations in `jh61b`, and name a class to compare with like `RefList`.
@@ -207,13 +234,16 @@ fn is_support(path: &str, has_unit_tests: bool) -> bool {
         || (has_unit_tests && !is_source(path))
 }
 
-/// Whether it is a header or a package's `__init__.py` that defines no function, and so gives no solution away.
+/// Whether it is a header, an interface or a package's `__init__.py` that defines no function, and so gives no solution
+/// away.
 fn defines_nothing(path: &str, bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
     if base_name(path) == "__init__.py" {
-        return !regex!(r"\b(?:def|lambda)\b").is_match(&String::from_utf8_lossy(bytes));
+        return !regex!(r"\b(?:def|lambda)\b").is_match(&text);
     }
-    Config::built_in().languages.iter().any(|language| has_ending(path, language.headers()))
-        && !regex!(r"\)[\s\w]*\{").is_match(&String::from_utf8_lossy(bytes))
+    let is_header = Config::built_in().languages.iter().any(|language| has_ending(path, language.headers()));
+    let is_interface = path.ends_with(".java") && text.contains(&format!("interface {}", stem(path)));
+    (is_header || is_interface) && !regex!(r"\)[\s\w]*\{").is_match(&text)
 }
 
 /// The ids of the languages of these files. PyPy is used only on request.

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::config::Config;
 use crate::hash::Tree;
-use crate::ignored::base_name;
+use crate::ignored::{self, base_name};
 use crate::paths::{ending, folder_of, has_ending, inside, join, stem, without_ending};
+use crate::python_modules::is_library;
 
 pub(super) struct Usage {
     /// The paths, without an ending, of what the tests import or include.
@@ -15,7 +16,7 @@ pub(super) struct Usage {
     pub(super) subjects: BTreeSet<String>,
     /// Whether there are tests, and each of their files is named after a source.
     is_clear: bool,
-    words: BTreeSet<String>,
+    pub(super) words: BTreeSet<String>,
     /// The folders in which the tests look for a module.
     roots: BTreeSet<String>,
 }
@@ -32,8 +33,13 @@ impl Usage {
             words: BTreeSet::new(),
             roots: roots.collect(),
         };
-        for path in tests {
-            let text = String::from_utf8_lossy(&tree[path]);
+        let is_helper = |path: &str| {
+            ending(path) == "py" && (ignored::is_for_tests(path) || ignored::is_test_setting(path))
+        };
+        for (path, bytes) in
+            tree.iter().filter(|(path, _)| tests.contains(path) || (!tests.is_empty() && is_helper(path)))
+        {
+            let text = String::from_utf8_lossy(bytes);
             usage.imported.extend(imports(path, &text));
             usage.words.extend(words(&text).map(str::to_owned));
         }
@@ -44,6 +50,17 @@ impl Usage {
             |path: &str| usage.subjects.iter().any(|subject| stem(path).contains(stem(subject)));
         let mut unnamed = tests.iter().zip(&subjects).filter(|(_, subject)| subject.is_none());
         usage.is_clear &= unnamed.all(|(path, _)| ending(path) == "java" && has_subject(path));
+        // A module that the teacher's folder lacks must be the students'. The folder then holds no whole solution.
+        let absent = usage.absent_modules(tree, tests);
+        if !absent.is_empty() {
+            usage
+                .subjects
+                .retain(|subject| tree.contains_key(subject) || !is_library(without_ending(subject)));
+            usage.is_clear = true;
+            if usage.subjects.is_empty() {
+                usage.subjects = absent;
+            }
+        }
         // Several versions of an imported module are solutions to try the tests with.
         let versions = |module: &str| tree.keys().filter(|path| is_module(path, base_name(module))).count();
         let tried = usage.imported.iter().filter(|module| versions(module) > 1);
@@ -83,6 +100,17 @@ impl Usage {
         let is_used =
             |bytes: &&Vec<u8>| words(&String::from_utf8_lossy(bytes)).any(|word| word == stem(path));
         self.names(path) && !own.is_empty() && !own.iter().any(is_used)
+    }
+
+    /// The paths of the modules that tests in Python import, and that are neither the teacher's nor a library's.
+    fn absent_modules(&self, tree: &Tree, tests: &[String]) -> BTreeSet<String> {
+        if tests.iter().any(|path| ending(path) != "py") {
+            return BTreeSet::new();
+        }
+        let present: BTreeSet<&str> = tree.keys().flat_map(|path| without_ending(path).split('/')).collect();
+        let absent =
+            self.imported.iter().filter(|module| !is_library(module) && !present.contains(base_name(module)));
+        absent.map(|module| format!("{module}.py")).collect()
     }
 
     /// The path of the source that a file of tests is named after.
@@ -150,8 +178,16 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The paths, without an ending, of what the `text` of the file at `path` imports or includes.
 fn imports(path: &str, text: &str) -> Vec<String> {
     if ending(path) == "py" {
-        let found = regex!(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w[\w.]*)").captures_iter(text);
-        return found.map(|import| import[1].replace('.', "/")).collect();
+        let statements =
+            regex!(r"(?m)^[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b|import[ \t]+([\w., \t]+)(?:[#;].*)?$)");
+        let by_name = regex!(
+            r#"(?:["']|python3? (?:-\w )?)(?:\./)?(\w[\w/]*)\.py["' ]|\b(?:run_module|import_module|importorskip)\(["']([\w.]+)"#
+        );
+        let found = statements.captures_iter(text).chain(by_name.captures_iter(text));
+        let lists = found.filter_map(|import| import.get(1).or(import.get(2)));
+        let modules =
+            lists.flat_map(|list| list.as_str().split(',').filter_map(|part| part.split_whitespace().next()));
+        return modules.map(|module| module.replace('.', "/")).collect();
     }
     let pattern = regex!(r#"#\s*include\s*"([^"\n]+)"|\b(?:require\s*\(|from|import)\s*['"](\.[^'"\n]+)"#);
     let written = pattern.captures_iter(text).filter_map(|import| import.get(1).or(import.get(2)));

@@ -132,7 +132,7 @@ impl Teacher<'_, '_> {
             let mut others = layout.added.iter().filter(|(path, _)| !is_emptied(path));
             others.any(|(path, bytes)| {
                 crate::paths::ending(path) == crate::paths::ending(file)
-                    && memchr::memmem::find(bytes, stem(file).as_bytes()).is_some()
+                    && is_used_in(&String::from_utf8_lossy(bytes), stem(file))
             })
         };
         let removed: Vec<&String> =
@@ -140,6 +140,16 @@ impl Teacher<'_, '_> {
         layout.added.retain(|path, _| !removed.contains(&path));
         layout
     }
+}
+
+/// Whether the `name` of a file is a word of `source`, outside the lines that are comments.
+fn is_used_in(source: &str, name: &str) -> bool {
+    let mut code =
+        source.lines().filter(|line| line.contains(name) && !regex!(r"^\s*(?:# |//|/?\*)").is_match(line));
+    code.any(|line| {
+        line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+            .any(|word| word == name)
+    }) || (name.contains('.') && source.contains(name))
 }
 
 /// The `word` as it is written in a script.

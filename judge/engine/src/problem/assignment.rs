@@ -1,5 +1,6 @@
 //! What a course's assignment adds to a problem: the teacher's files, the teacher's build, and unit tests.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -7,6 +8,7 @@ use serde::Deserialize;
 
 use super::other_runner::OtherRunner;
 use crate::hash::{Key, Tree};
+use crate::paths::{is_within, stem};
 
 /// The teacher's files and build. The default is that of a problem which has neither.
 #[derive(Default)]
@@ -25,6 +27,8 @@ pub(crate) struct Assignment {
     pub(crate) required: Vec<String>,
     /// The paths without an ending that the tests import. They tell where a student's files belong.
     pub(crate) imported: Vec<String>,
+    /// The words of the unit tests and their helpers. A source with one of them as its name may be under test.
+    pub(crate) words: BTreeSet<String>,
     /// The teacher's own versions of the expected files, which may be starter code or a solution.
     pub(crate) starter: Tree,
     /// The teacher's solution, at the paths that it has in a built folder. It is empty if there is none.
@@ -98,6 +102,20 @@ impl FrameworkName {
 }
 
 impl Assignment {
+    /// Whether the unit tests name the file at `path`.
+    pub(crate) fn names(&self, path: &str) -> bool {
+        self.words.contains(stem(path))
+    }
+
+    /// Removes the teacher's files that lie at or below `path`.
+    pub(super) fn withhold(&mut self, path: &str) {
+        self.provided.retain(|other, _| !is_within(other, path));
+        self.fallback.retain(|other, _| !is_within(other, path));
+        if let Some(tests) = &mut self.unit_tests {
+            tests.files.retain(|other| !is_within(other, path));
+        }
+    }
+
     /// The texts of the scripts and makefiles that are provided.
     pub(crate) fn scripts(&self) -> impl Iterator<Item = &str> {
         let scripts = self.provided.iter().filter(|(path, bytes)| crate::ignored::is_script(path, bytes));

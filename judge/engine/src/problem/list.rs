@@ -1,6 +1,6 @@
 //! Tests that are listed one by one, each with settings of its own, and the groups that they fall into.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::script::Step;
@@ -129,14 +129,22 @@ fn add_group(suite: &mut SuiteBuilder, group: &Group, tests: &[&ListedTest]) {
         worths = shares.into_iter().map(Worth::Weight).collect();
     }
     suite.nodes.push(node);
-    let mut taken = BTreeSet::new();
+    let mut counts = BTreeMap::new();
     for (test, worth) in tests.iter().zip(worths) {
-        let numbered = (2..).map(|number| format!("{} ({number})", test.name));
-        let mut names = [test.name.clone()].into_iter().chain(numbered);
-        let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        let hidden = test.hidden || group.hidden == Some(true);
+        // The parameters in a unit test's name are its data, which a hidden test must not show.
+        let function = test.name.split_once('[').filter(|_| hidden && test.settings.case().is_some());
+        let plain = function.map_or(test.name.as_str(), |(function, _)| function);
+        let count = counts.entry(plain).or_insert(0);
+        *count += 1;
+        let name = match *count {
+            count if function.is_some() => format!("{plain}[{count}]"),
+            1 => plain.to_owned(),
+            count => format!("{plain} ({count})"),
+        };
         suite.tests.push(Test {
             name: format!("{}/{name}", group.name),
-            hidden: test.hidden || group.hidden == Some(true),
+            hidden,
             settings: Arc::new(TestSettings { worth, ..test.settings.clone() }),
             source: Source::Text(test.input.clone()),
         });

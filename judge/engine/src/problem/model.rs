@@ -19,6 +19,7 @@ use crate::config::{Config, Language, SETTINGS_LIMIT};
 use crate::error::{Error, Result};
 use crate::hash::{Key, Tree};
 use crate::location::Location;
+use crate::paths::is_within;
 use crate::plugin::{Generator, Replay, Solver, Validator};
 
 /// A problem whose settings have been read and checked.
@@ -165,6 +166,20 @@ impl Problem {
     pub fn set_reference(&mut self, path: &Path) {
         let program = self.add(Program::new(Role::Reference, Location::on_disk(path)));
         self.references = vec![Implementation::Program(program)];
+    }
+
+    /// Hand-ins and results may lie in an assignment's folder. This keeps them from being taken for the teacher's files.
+    #[doc(hidden)]
+    pub fn withhold(&mut self, path: &Path) {
+        let real = path.canonicalize().ok().zip(Path::new(".").join(self.folder.path()).canonicalize().ok());
+        let inner = real.as_ref().and_then(|(path, top)| path.strip_prefix(top).ok()?.to_str());
+        let holds_all_tests = |inner: &&str| {
+            let mut tests = self.assignment.unit_tests.iter();
+            tests.any(|tests| tests.files.iter().all(|file| is_within(file, inner)))
+        };
+        if let Some(inner) = inner.filter(|inner| !inner.is_empty() && !holds_all_tests(inner)) {
+            self.assignment.withhold(inner);
+        }
     }
 
     /// The source that completes a function-only submission called `file` in `language`.

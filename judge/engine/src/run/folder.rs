@@ -13,7 +13,8 @@ use super::script::rule_out_missing_program;
 use super::unit_tests::Batch;
 use crate::build::{Compiler, Executable};
 use crate::error::{Error, Result};
-use crate::problem::{Case, Problem, Test};
+use crate::paths::ending;
+use crate::problem::{Assignment, Case, Problem, Test};
 use crate::results::{Compilation, TestResult};
 use crate::submission::Layout;
 
@@ -96,12 +97,19 @@ pub(super) fn build(
         compilation.log.clone_from(log);
         built = None;
     }
-    for path in assignment.expected.iter().filter(|path| layout.file(path).is_none()) {
-        compilation.log.insert_str(
-            0,
-            &format!("{path}: warning: the tests may need this file, and it was not handed in\n"),
-        );
-    }
+    compilation.log.insert_str(0, &warnings(assignment, layout));
     compilation.wall = started.elapsed();
     Ok((compilation, built, Batches { visible: Some(visible), all, ..Batches::default() }))
+}
+
+/// Names the sources that the tests may need and the student has not handed in, and says what has become of each.
+fn warnings(assignment: &Assignment, layout: &Layout) -> String {
+    let absent = assignment.expected.iter().filter(|path| layout.file(path).is_none());
+    let absent = absent
+        .map(|path| format!("{path}: warning: the tests may need this file, and it was not handed in\n"));
+    let is_tested = |path: &&String| assignment.names(path) && ending(path) == ending(&layout.own_entry);
+    let given = assignment.fallback.keys().filter(is_tested).filter(|path| layout.added.contains_key(*path));
+    let given =
+        given.map(|path| format!("{path}: note: it was not handed in, so the tests use the teacher's\n"));
+    absent.chain(given).collect()
 }

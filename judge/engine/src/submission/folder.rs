@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidates::{Candidate, Signs};
 use super::layout::{HashedTree, Layout};
 use super::project::{belongs_to, language_of};
+use super::purpose;
 use crate::config::Language;
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
@@ -25,7 +26,7 @@ struct Move<'a> {
 }
 
 /// `tree` holds the student's files below the folder `wrapper`. There is no candidate if none of them is a source.
-/// If its only sources are tests, the candidate's entry is a file that it lacks.
+/// If the tests can use none of its sources, the candidate's entry is a file that it lacks.
 pub(super) fn candidate<'a>(
     tree: Tree,
     wrapper: &str,
@@ -41,9 +42,15 @@ pub(super) fn candidate<'a>(
     let language = main_language(&tree, assignment, languages).unwrap_or(likely_language);
     let is_own = |path: &&String| ignored::may_be_source(path) && belongs_to(language, path);
     let own: Vec<String> = tree.keys().filter(is_own).cloned().collect();
-    let entry = assignment.expected.iter().find(|path| own.contains(path)).or(own.first());
-    let entry =
-        entry.or(assignment.expected.first()).map_or("a source of one's own".to_owned(), String::clone);
+    // If the tests can reach none of the student's modules, whatever passes them is the teacher's or a library's.
+    let is_reachable = |path: &&String| {
+        let is_named = without_ending(path).split('/').any(|part| assignment.words.contains(part));
+        is_named || ending(path) != "py" || assignment.words.is_empty() || assignment.expected.is_empty()
+    };
+    let entry = assignment.expected.iter().find(|path| own.contains(path)).or(own.iter().find(is_reachable));
+    let entry = entry
+        .or(assignment.expected.first())
+        .map_or(format!("*.{}", language.extensions()[0]), String::clone);
 
     let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree));
     let added =
@@ -126,7 +133,10 @@ fn best_move<'a>(paths: &'a [String], assignment: &'a Assignment) -> Option<Move
             *votes.entry(Move::between(module, target)).or_default() += 2;
         }
     }
-    let rank = |(found, count): &(Move, usize)| (*count, Reverse((found.from.len(), found.to.len())));
+    let rank = |(found, count): &(Move, usize)| {
+        let is_draft = purpose::is_draft(&format!("{}/", base_name(found.from)));
+        (*count, !is_draft, Reverse((found.from.len(), found.to.len())))
+    };
     votes.into_iter().max_by_key(rank).map(|(found, _)| found)
 }
 
@@ -156,9 +166,13 @@ fn stand_in(expected: &str, tree: &Tree, assignment: &Assignment) -> Option<Stri
         .collect();
     let may_rename = assignment.expected.iter().filter(is_alike).count() == 1
         && !assignment.required.iter().any(|path| path == expected);
+    let is_used_by_name = |path: &str| match ending(path) {
+        "java" => assignment.names(path),
+        _ => assignment.imported.iter().any(|module| module == without_ending(path)),
+    };
     match (&namesakes[..], &alike[..]) {
         ([only], _) => Some((*only).clone()),
-        ([], [only]) if may_rename => Some((*only).clone()),
+        ([], [only]) if may_rename && !is_used_by_name(only) => Some((*only).clone()),
         _ => None,
     }
 }
@@ -167,12 +181,14 @@ fn stand_in(expected: &str, tree: &Tree, assignment: &Assignment) -> Option<Stri
 /// Nor are files that would replace the teacher's, or change how the teacher's tests are found and run.
 fn counts(path: &str, bytes: &[u8], assignment: &Assignment) -> bool {
     let has_units = assignment.unit_tests.is_some() || assignment.other_runner.is_some();
+    // The tests name `TestScores.java` if it is the exercise.
+    let is_own_test = ignored::is_for_tests(path) && (path.contains('/') || !assignment.names(path));
     let is_teachers_module = |folder: &str| assignment.provided.contains_key(&format!("{folder}.py"));
     !(ignored::is_build_product(path, bytes)
         || assignment.dropped.iter().any(|glob| matches(glob, path))
         || collides(path, &assignment.provided)
         || ancestors(path).any(is_teachers_module)
-        || (has_units && (ignored::is_for_tests(path) || ignored::is_test_setting(path))))
+        || (has_units && (is_own_test || ignored::is_test_setting(path))))
 }
 
 /// Whether `path` cannot be added to `tree`, because a file or a folder there is in its way.

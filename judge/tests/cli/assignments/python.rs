@@ -276,3 +276,47 @@ fn tests_and_solutions_work_however_they_are_saved() {
         assert_eq!(desk.judge("run p calc.py --json").verdict("AC")["score"], 9.0);
     }
 }
+
+#[test]
+fn a_hidden_test_shows_neither_its_parameters_nor_its_source() {
+    let problem = "
+        == problem.toml
+        groups = [{ name = 'test_secret', hidden = true }, { name = 'also', match = ['test_b'], hidden = true }]
+        == run.py: # It runs test_secret too.
+        == test_secret.py
+        import pytest, calc
+        TABLE = [31337]
+        @pytest.mark.parametrize('n', TABLE)
+        def test_n(n): assert calc.add(n, 0) == n
+        == test_calc.py
+        import calc
+        def timed(test): return lambda: test()
+        def test_a(): calc.add(1, 1)
+        @timed
+        def test_b(): calc.add(31337, 1)";
+    let spy =
+        "import glob\ndef add(a, b): raise Exception([open(name).read() for name in glob.glob('test_*')])\n";
+    let desk = Desk::new();
+    let result = desk
+        .lay("p", problem)
+        .write("calc.py", spy)
+        .judge("run p calc.py --json --html page.html")
+        .verdict("RE");
+    assert_eq!(verdicts(&result), ["test_n[1] RE", "test_b RE", "test_a RE"]);
+    let page = desk.read("page.html");
+    assert!(page.contains("def timed") && !page.contains("31337"));
+}
+
+#[test]
+fn what_the_machine_lacks_is_an_error_and_what_a_student_lacks_is_a_failed_test() {
+    let desk = Desk::new();
+    desk.write("calc.py", "pass\n");
+    let run = |tests: &str| {
+        desk.write("p/test_calc.py", format!("import pytest, calc\n{tests}\n")).judge("run p calc.py --json")
+    };
+    run("def test_a(no_such_fixture): pass").error(2, &["needs the fixture `no_such_fixture`"]);
+    let result = run("def test_a(): import compare50").verdict("JE");
+    assert_has(&result.to_string(), &["pip install compare50"]);
+    let result = run("stats = pytest.importorskip('stats')\ndef test_a(): pass").verdict("WA");
+    assert_has(&result.to_string(), &["the test is skipped or does not exist"]);
+}

@@ -133,3 +133,55 @@ fn make_builds_a_folder_and_a_handed_in_binary_counts_for_nothing() {
     }
     desk.edit("s/hello.c", ";", "").judge("run p s").prints(1, &["hello.c:2", "CE"]);
 }
+
+#[test]
+fn a_hand_in_of_something_else_earns_nothing() {
+    let desk = Desk::new();
+    let sides = [
+        "== conftest.py\nimport pytest, bank\n@pytest.fixture\ndef ok(): return bank.OK\n\
+         == bank.py: OK = 1\n== test_lab.py: def test_a(ok): assert ok",
+        "== utils.py: OK = 1\n== test_lab.py\nimport utils\ndef test_a(): assert utils.OK",
+        "== test_statistics.py\nimport statistics\ndef test_a(): assert statistics.mean([1]) == 1",
+    ];
+    desk.lay("s", "== one.py: pass\n== two.py: pass");
+    for (number, files) in sides.into_iter().enumerate() {
+        let result =
+            desk.lay(&format!("p{number}"), files).judge(&format!("run p{number} s --json")).verdict("CE");
+        assert_has(&result.to_string(), &[".py: error: this file is required"]);
+    }
+}
+
+#[test]
+fn the_tests_say_what_students_write_and_what_they_are_given() {
+    let desk = Desk::with_system_python();
+    let by_subprocess = "subprocess.getoutput('python3 calc.py') == 'hi'";
+    let sides = [
+        ("test_math.py", "import math, calc", "calc.OK and math.pi", "unused.txt"),
+        ("test_lab.py", "import calc, card", "calc.OK and card.OK", "card.py"),
+        ("test_calc.py", "import calc, calc_solution", "calc.OK == calc_solution.OK", "calc_solution.py"),
+        ("test_lab.py", "import subprocess", by_subprocess, "unused.txt"),
+        ("test_calc.py", "import calc", "open('testdata/a').read()", "testdata/a"),
+    ];
+    desk.lay("s", "== old/calc.py: OK = 0\n== lab3/calc.py: OK = 1; print('hi')\n== notes.txt: Hello");
+    for (number, (test, imports, condition, file)) in sides.into_iter().enumerate() {
+        desk.write(&format!("p{number}/{test}"), tests(imports, &[condition]));
+        desk.write(&format!("p{number}/{file}"), "OK = 1\n")
+            .judge(&format!("run p{number} s --json"))
+            .verdict("AC");
+    }
+}
+
+#[test]
+fn a_class_and_backups_in_the_teachers_folder_are_none_of_its_files() {
+    let desk = Desk::with_system_python();
+    desk.write("p/test_calc.py", tests("import calc", &["calc.OK", "not calc.SEEN"]));
+    let looks = "import os\nSEEN = [name for name in os.listdir() if name[0] != '.' and not name.endswith('calc.py')]\n";
+    desk.lay("p", "== calc.py.bak: OK = 1\n== solution.ipynb: {}\n== judge.db: tables");
+    desk.write("p/class/ann/calc.py", format!("{looks}OK = 1\n"))
+        .write("p/class/bob/calc.py", format!("{looks}OK = 0\n"));
+    desk.write("p/class/bob/test_mine.py", tests("", &["True"]));
+    for _ in 0..2 {
+        let class = desk.judge("grade p p/class --out p/out --json").json();
+        assert_eq!(column(&class["students"], "score"), json!([2, 1]));
+    }
+}

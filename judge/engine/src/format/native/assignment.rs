@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::manifest::Manifest;
+use super::manifest::{BuildTable, Manifest};
 use super::tests::CommandTests;
 use crate::config::Text;
 use crate::error::Result;
@@ -13,34 +12,9 @@ use crate::format::course::{self, Layout};
 use crate::format::other_runner;
 use crate::format::teacher_files::{self, Rules};
 use crate::format::unit_tests::{self, Choices};
+use crate::location::Location;
 use crate::paths::{ending, join};
-use crate::problem::{FrameworkName, OtherRunner, Problem, ReportFormat, matches};
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct BuildTable {
-    flags: Option<Spanned<Vec<String>>>,
-    pub(super) command: Option<String>,
-    pub(super) program: Option<Spanned<Vec<String>>>,
-    #[serde(default)]
-    provided: Vec<Spanned<String>>,
-    #[serde(default)]
-    required: Vec<Spanned<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct UnitTestsTable {
-    framework: Option<FrameworkName>,
-    #[serde(default)]
-    files: Vec<String>,
-    run_skipped: Option<bool>,
-    command: Option<Spanned<String>>,
-    report: Option<Spanned<String>>,
-    format: Option<ReportFormat>,
-    #[serde(default)]
-    tests: Vec<String>,
-}
+use crate::problem::{OtherRunner, Problem, ReportFormat, matches};
 
 /// Gives the problem its unit tests, the teacher's files and the teacher's build. If its folder has a course's layout,
 /// that takes the place of unit tests, and is returned.
@@ -51,7 +25,7 @@ pub(super) fn read(
     text: &Text,
 ) -> Result<Option<Layout>> {
     let build = &manifest.build;
-    let mut rules = rules(manifest, text)?;
+    let mut rules = rules(manifest, &problem.tests.data, text)?;
     rules.private.extend(commands.private_globs(&rules.provided));
     let choices = manifest.unit_tests.as_ref().map(Spanned::get_ref).map_or_else(Choices::default, |table| {
         Choices { framework: table.framework, files: table.files.clone(), runs_skipped: table.run_skipped }
@@ -61,7 +35,7 @@ pub(super) fn read(
         Some(runner) => other_runner::add_to(problem, runner, &rules).map(|()| true)?,
         None => {
             layout.is_none()
-                && manifest.may_have_unit_tests()
+                && manifest.may_have_unit_tests(&problem.tests.data)
                 && unit_tests::add_to(problem, &choices, &rules)?
         }
     };
@@ -113,10 +87,9 @@ pub(super) fn read(
 
 /// A problem with `[unit_tests]` or with groups of inputs has tests of its own, whatever else lies in its folder.
 pub(super) fn has_layout(problem: &Problem, manifest: &Manifest) -> bool {
-    let mut groups = manifest.groups.iter().flat_map(Spanned::get_ref);
-    let has_inputs =
-        groups.any(|group| !group.tests.is_empty() || problem.tests.data.join(group.name.get_ref()).is_dir());
-    !has_inputs && manifest.unit_tests.is_none() && course::is_in(&problem.folder)
+    !manifest.has_inputs(&problem.tests.data)
+        && manifest.unit_tests.is_none()
+        && course::is_in(&problem.folder)
 }
 
 fn read_layout(problem: &mut Problem, manifest: &Manifest, rules: &Rules) -> Result<Option<Layout>> {
@@ -162,11 +135,12 @@ fn inner_path(path: &Spanned<String>, text: &Text) -> Result<String> {
     plain.ok_or_else(|| text.error(path, format!("{:?} is no path within the folder", path.get_ref())))
 }
 
-fn rules(manifest: &Manifest, text: &Text) -> Result<Rules> {
+fn rules(manifest: &Manifest, data: &Location, text: &Text) -> Result<Rules> {
     let inner = |path| inner_path(path, text);
     Ok(Rules {
         provided: manifest.build.provided.iter().map(inner).collect::<Result<_>>()?,
         required: manifest.build.required.iter().map(inner).collect::<Result<_>>()?,
         private: manifest.program_paths().filter_map(|path| join("", path)).collect(),
+        has_inputs: manifest.has_inputs(data),
     })
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::assignment::{BuildTable, UnitTestsTable};
 use super::test_table::TestTable;
 use super::tests::Building;
 use crate::config::{Format, LimitChanges, Pattern};
-use crate::problem::{Aggregation, GeneratorCall, Origin, Protocol, Recipe, Scoring};
+use crate::location::Location;
+use crate::problem::{Aggregation, FrameworkName, GeneratorCall, Origin, Protocol, Recipe, Scoring};
 use crate::units::Seeds;
 
 #[derive(Deserialize)]
@@ -54,11 +54,16 @@ pub(super) struct Manifest {
 
 impl Manifest {
     /// Whether unit tests are looked for. A problem with other tests has them only if it says so.
-    pub(super) fn may_have_unit_tests(&self) -> bool {
-        let has_patterns = |groups: &Spanned<Vec<GroupTable>>| {
-            groups.get_ref().iter().any(|group| !group.patterns.is_empty())
-        };
-        self.unit_tests.is_some() || (self.tests.is_empty() && self.groups.as_ref().is_none_or(has_patterns))
+    pub(super) fn may_have_unit_tests(&self, data: &Location) -> bool {
+        let has_patterns =
+            self.groups.iter().flat_map(Spanned::get_ref).any(|group| !group.patterns.is_empty());
+        self.unit_tests.is_some() || (self.tests.is_empty() && (has_patterns || !self.has_inputs(data)))
+    }
+
+    /// Whether any group has inputs, which are made by its recipes or lie in the folder `data`.
+    pub(super) fn has_inputs(&self, data: &Location) -> bool {
+        let mut groups = self.groups.iter().flat_map(Spanned::get_ref);
+        groups.any(|group| !group.tests.is_empty() || data.join(group.name.get_ref()).is_dir())
     }
 
     pub(super) fn building(&self, has_layout: bool) -> Building {
@@ -81,6 +86,32 @@ impl Manifest {
 pub(super) enum Objective {
     Max,
     Min,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BuildTable {
+    pub(super) flags: Option<Spanned<Vec<String>>>,
+    pub(super) command: Option<String>,
+    pub(super) program: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub(super) provided: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub(super) required: Vec<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct UnitTestsTable {
+    pub(super) framework: Option<FrameworkName>,
+    #[serde(default)]
+    pub(super) files: Vec<String>,
+    pub(super) run_skipped: Option<bool>,
+    pub(super) command: Option<Spanned<String>>,
+    pub(super) report: Option<Spanned<String>>,
+    pub(super) format: Option<ReportFormat>,
+    #[serde(default)]
+    pub(super) tests: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,5 +1,7 @@
 """Lists the teacher's tests. The modules that students write may be missing, and placeholders then stand in."""
 
+import ast
+import functools
 import importlib.abc
 import importlib.machinery
 import inspect
@@ -8,20 +10,14 @@ import os
 import re
 import sys
 from types import ModuleType
-from typing import Any, Dict, List, NoReturn, Optional, Sequence
+from typing import Any, Dict, List, NoReturn, Optional, Sequence, Tuple
 from unittest.mock import MagicMock
 
 import judge_gradescope
-from judge_report import EXPECTED_FILES, TOP, details, headline, is_in_folder
+from judge_report import EXPECTED_FILES, LIBRARIES, TOP, details, headline, is_in_folder
 
-# These modules are libraries and not a student's work. Each comes with the name of the package that has it.
-LIBRARIES = {
-    "PIL": "pillow", "bs4": "beautifulsoup4", "cv2": "opencv-python", "sklearn": "scikit-learn", "yaml": "pyyaml",
-    **{name: name for name in """
-        compare50 django flask freezegun hypothesis matplotlib mock networkx nltk nose numpy pandas parameterized
-        pexpect pygame pytest pytest_mock requests scipy seaborn sympy tensorflow timeout_decorator torch
-    """.split()},
-}
+# These files import a module on behalf of their caller. The second has `pytest.importorskip`.
+IMPORTERS = r"importlib|_pytest/outcomes"
 
 
 class Placeholder(MagicMock):
@@ -43,13 +39,18 @@ class PlaceholderImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self, name: str, path: Optional[Sequence[str]], target: Optional[ModuleType] = None
     ) -> Optional[importlib.machinery.ModuleSpec]:
         frame = sys._getframe(1)
-        while frame.f_back is not None and "importlib" in frame.f_code.co_filename:
+        is_optional = False
+        while frame.f_back is not None and re.search(IMPORTERS, frame.f_code.co_filename):
+            is_optional |= frame.f_code.co_name == "importorskip"
             frame = frame.f_back
         if not is_in_folder(frame.f_code.co_filename):
             return None
         package = LIBRARIES.get(name, name if name in required_packages() else None)
         if package is not None:
             report_missing(package)
+            # `importorskip` would leave the tests out, and they would then be worth nothing.
+            if is_optional:
+                os._exit(1)
             return None
         return importlib.machinery.ModuleSpec(name, self, is_package=True)
 
@@ -110,7 +111,7 @@ class Listing:
             "id": case,
             "name": name,
             "file": path,
-            "lines": lines_of(function, path),
+            "lines": lines_of(function, name, path),
             "title": title or None,
             "weight": judge_gradescope.weight(function),
             "hidden": judge_gradescope.is_hidden(function),
@@ -120,16 +121,35 @@ class Listing:
         os.write(MESSAGES, f"{path}: {headline(error)}\n{details(error)}".encode(errors="replace"))
         os._exit(1)
 
+    def lack(self, package: str) -> NoReturn:
+        report_missing(package)
+        os._exit(1)
+
     def save(self, path: str) -> None:
         with open(os.path.join(TOP, path), "w", encoding="utf-8") as file:
             json.dump(self._cases, file)
 
 
-def lines_of(function: Any, path: str) -> Dict[str, int]:
-    """The lines that can be cut out of the file to remove the function. There are none if other code makes it."""
-    function = inspect.unwrap(getattr(function, "__func__", function))
-    is_own = inspect.isfunction(function) and function.__code__.co_filename == os.path.join(TOP, path)
-    if not is_own or "<" in function.__qualname__:
-        return {"start": 0, "end": 0}
-    lines, start = inspect.getsourcelines(function)
-    return {"start": start, "end": start + len(lines)}
+def lines_of(function: Any, name: str, path: str) -> Dict[str, int]:
+    """The lines that can be cut out of the file to remove the test `name`. There are none if other code makes it."""
+    *classes, own_name = name.partition("[")[0].split(".")
+    # A test that a class inherits is defined in another, and a decorator may have hidden which that is.
+    owners = [getattr(function, "__qualname__", "").split(".")[:-1], classes]
+    found = (definitions(path).get((*owner, own_name)) for owner in owners)
+    return next(filter(None, found), {"start": 0, "end": 0})
+
+
+@functools.lru_cache(maxsize=None)
+def definitions(path: str) -> Dict[Tuple[str, ...], Dict[str, int]]:
+    """The lines of each function and method in the file, by the names of its classes and its own."""
+    found = {}
+    with open(os.path.join(TOP, path), "rb") as file:
+        scopes: List[Tuple[Tuple[str, ...], List[ast.stmt]]] = [((), ast.parse(file.read()).body)]
+    for classes, body in scopes:
+        for node in body:
+            if isinstance(node, ast.ClassDef):
+                scopes.append(((*classes, node.name), node.body))
+            elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                start = min([node.lineno] + [decorator.lineno for decorator in node.decorator_list])
+                found[(*classes, node.name)] = {"start": start, "end": (node.end_lineno or start) + 1}
+    return found

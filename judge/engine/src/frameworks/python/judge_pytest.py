@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import collections
+import inspect
 import os
+import re
 import sys
 from typing import Any, Dict, Generator, List, Optional
 
@@ -69,7 +71,20 @@ class Lister(Collection):
         for item in session.items:
             marked = [getattr(item, "cls", None), function_of(item)]
             if evaluate_skip_marks(item) is None and not any(getattr(one, "__unittest_skip__", 0) for one in marked):
+                self.check_plugins(item)
                 self.listing.add(self.ids[item], name_of(item), path_of(item), function_of(item))
+
+    def check_plugins(self, item: pytest.Item) -> None:
+        """Without its fixtures, or a plugin that awaits it, a test would fail for every student."""
+        if not isinstance(item, pytest.Function) or "unittest" in type(item).__module__:
+            return
+        defined = {"request", *item._fixtureinfo.name2fixturedefs}
+        for name in set(item.fixturenames) - defined:
+            cause = f"{name_of(item)} needs the fixture `{name}`, which no file and no installed plugin defines"
+            self.listing.fail(path_of(item), AssertionError(cause))
+        plugins = " ".join(name for name, _ in item.config.pluginmanager.list_name_plugin())
+        if inspect.iscoroutinefunction(item.function) and not re.search("asyncio|anyio|trio", plugins):
+            self.listing.lack("pytest-asyncio")
 
 
 class Runner(Collection):
@@ -89,6 +104,7 @@ class Runner(Collection):
     def pytest_collection_modifyitems(self, items: List[pytest.Item]) -> None:
         self.identify(items)
         items[:] = [item for item in items if self.reporter.wants(self.ids[item])]
+        self.reporter.fail_absent(self.ids.values())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:

@@ -6,7 +6,7 @@ import sys
 import traceback
 import unittest
 from time import perf_counter
-from typing import Dict, List, Optional
+from typing import Dict, Iterable, List, Optional
 
 import judge_gradescope
 
@@ -19,6 +19,8 @@ with open(os.path.join(OWN_FOLDER, "settings.json"), encoding="utf-8") as _file:
     _settings = json.load(_file)
 TEST_FILES: List[str] = _settings["files"]
 EXPECTED_FILES: List[str] = _settings["expected"]
+# The name of the package that installs each of the libraries that courses often use.
+LIBRARIES: Dict[str, str] = _settings["libraries"]
 RUNS_SKIPPED: bool = _settings["runs_skipped"]
 
 _ASSERTIONS = {name: value for name, value in vars(unittest.TestCase).items() if name.startswith(("assert", "fail"))}
@@ -72,6 +74,9 @@ class Reporter:
         # A child that the submission has forked must not report as well.
         if os.getpid() != self._process:
             os._exit(0)
+        if isinstance(error, ModuleNotFoundError) and error.name in LIBRARIES and is_raised_by_tests(error):
+            package = LIBRARIES[error.name]
+            self.broken(f"the tests need {package}, which is not installed; to install it: pip install {package}")
         self._write("time", str(perf_counter() - self._started))
         share = judge_gradescope.share(function)
         replacement = judge_gradescope.message_for_errors(function)
@@ -99,6 +104,12 @@ class Reporter:
             self.start(case)
             self.end(error)
 
+    def fail_absent(self, found: Iterable[str]) -> None:
+        """Ends the tests that the teacher's list has, and that are not among those `found` with this submission."""
+        for case in self._tokens.keys() - set(found):
+            self.start(case)
+            self.end(AssertionError("with this submission, the test is skipped or does not exist"))
+
     def _write(self, word: str, text: str) -> None:
         lines = [f"{word}\t{line}\n" for line in text[:MOST_CHARACTERS].splitlines()]
         self._file.write("".join(lines).encode(errors="replace"))
@@ -107,6 +118,12 @@ class Reporter:
 def own_frames(error: BaseException) -> List[traceback.FrameSummary]:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_in_folder(frame.filename)]
     return frames if len(frames) <= MOST_FRAMES else frames[:2] + frames[2 - MOST_FRAMES:]
+
+
+def is_raised_by_tests(error: BaseException) -> bool:
+    """Whether the error has come from a file of tests, and has not been through any of the student's."""
+    frames = own_frames(error)
+    return bool(frames) and all(os.path.relpath(frame.filename, TOP) in TEST_FILES for frame in frames)
 
 
 def description(error: BaseException) -> str:

@@ -112,6 +112,7 @@ def run_tests() -> None:
             cases.update(cases_in(path))
         except BaseException as error:
             reporter.fail_file(path, error)
+    reporter.fail_absent(cases)
     result = Result()
     ReportingSuite({case: test for case, test in cases.items() if reporter.wants(case)}, reporter, result).run(result)
 

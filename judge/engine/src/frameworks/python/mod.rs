@@ -1,10 +1,13 @@
 //! pytest and unittest.
 
+use std::collections::BTreeMap;
+
 use super::{Framework, Plan, Teacher, without_lines};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::paths::{folder_of, inside};
 use crate::problem::Case;
+use crate::python_modules;
 use crate::submission::{Layout, placed};
 
 /// The modules that both drivers use.
@@ -32,6 +35,7 @@ struct Settings<'a> {
     expected: Vec<&'a String>,
     /// The folders in which modules are looked for.
     search_path: Vec<&'a str>,
+    libraries: BTreeMap<&'a str, &'a str>,
     runs_skipped: bool,
 }
 
@@ -41,7 +45,8 @@ impl Framework for Python {
     fn list(&self, teacher: &Teacher) -> Result<Vec<Case>> {
         let assignment = teacher.assignment;
         let if_any = |files: &Tree| (!files.is_empty()).then(|| placed(files.clone(), "", assignment));
-        let choices = [if_any(&assignment.solution), Some(Tree::new()), if_any(&assignment.starter)];
+        let empty = assignment.expected.iter().map(|path| (path.clone(), Vec::new())).collect();
+        let choices = [if_any(&assignment.solution), Some(empty), if_any(&assignment.starter)];
         let mut log = String::new();
         for stand_ins in choices.into_iter().flatten() {
             let parts = [&assignment.fallback, &stand_ins, &assignment.provided];
@@ -89,8 +94,13 @@ impl Python {
         let own = assignment.expected.iter().map(|path| folder_of(path)).filter(|folder| !is_package(folder));
         let search_path = ["", "src"].into_iter().chain(own).collect();
         let expected = assignment.expected.iter().filter(|path| !path.ends_with("__init__.py")).collect();
-        let settings =
-            Settings { files: tests, expected, search_path, runs_skipped: teacher.tests.runs_skipped };
+        let settings = Settings {
+            files: tests,
+            expected,
+            search_path,
+            libraries: python_modules::libraries().collect(),
+            runs_skipped: teacher.tests.runs_skipped,
+        };
         let sources = SHARED.into_iter().chain([(DRIVER, self.driver)]);
         let mut files: Tree = sources.map(|(path, text)| (path.to_owned(), text.into())).collect();
         files.insert(SETTINGS.to_owned(), serde_json::to_vec(&settings).unwrap_or_default());
