@@ -24,8 +24,12 @@ pub(super) struct Usage {
 impl Usage {
     /// `tests` are the paths of the files of tests in `tree`.
     pub(super) fn of(tree: &Tree, tests: &[String]) -> Self {
-        let roots =
-            ["", "src"].into_iter().chain(tests.iter().map(|path| folder_of(path))).map(str::to_owned);
+        // Beside tests in a usual place, those in another folder may be a student's own.
+        let folders = || tests.iter().map(|path| folder_of(path));
+        let is_usual = |folder: &&str| folder.is_empty() || ignored::is_for_tests(folder);
+        let has_usual = folders().any(|folder| is_usual(&folder));
+        let own_folders = folders().filter(|folder| !has_usual || is_usual(folder));
+        let roots = ["", "src"].into_iter().chain(own_folders).map(str::to_owned);
         let mut usage = Self {
             imported: BTreeSet::new(),
             subjects: BTreeSet::new(),
@@ -107,7 +111,11 @@ impl Usage {
         if tests.iter().any(|path| ending(path) != "py") {
             return BTreeSet::new();
         }
-        let present: BTreeSet<&str> = tree.keys().flat_map(|path| without_ending(path).split('/')).collect();
+        let mut present: BTreeSet<&str> =
+            tree.keys().flat_map(|path| without_ending(path).split('/')).collect();
+        let requirements = tree.get("requirements.txt").map(|bytes| String::from_utf8_lossy(bytes));
+        let requirements = requirements.unwrap_or_default().to_lowercase().replace('-', "_");
+        present.extend(words(&requirements));
         let absent =
             self.imported.iter().filter(|module| !is_library(module) && !present.contains(base_name(module)));
         absent.map(|module| format!("{module}.py")).collect()

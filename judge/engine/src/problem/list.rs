@@ -1,6 +1,6 @@
 //! Tests that are listed one by one, each with settings of its own, and the groups that they fall into.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use super::script::Step;

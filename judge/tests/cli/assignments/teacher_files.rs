@@ -179,7 +179,7 @@ fn a_class_and_backups_in_the_teachers_folder_are_none_of_its_files() {
     desk.lay("p", "== calc.py.bak: OK = 1\n== solution.ipynb: {}\n== judge.db: tables");
     desk.write("p/class/ann/calc.py", format!("{looks}OK = 1\n"))
         .write("p/class/bob/calc.py", format!("{looks}OK = 0\n"));
-    desk.write("p/class/bob/test_mine.py", tests("", &["True"]));
+    desk.write("p/class/bob/test_mine.py", tests("import calc", &["True"]));
     for _ in 0..2 {
         let class = desk.judge("grade p p/class --out p/out --json").json();
         assert_eq!(column(&class["students"], "score"), json!([2, 1]));

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use toml::Spanned;
 
-use super::manifest::{BuildTable, Manifest};
+use super::manifest::{BuildTable, Manifest, UnitTestsTable};
 use super::tests::CommandTests;
 use crate::config::Text;
 use crate::error::Result;

@@ -9,7 +9,9 @@ use super::test_table::TestTable;
 use super::tests::Building;
 use crate::config::{Format, LimitChanges, Pattern};
 use crate::location::Location;
-use crate::problem::{Aggregation, FrameworkName, GeneratorCall, Origin, Protocol, Recipe, Scoring};
+use crate::problem::{
+    Aggregation, FrameworkName, GeneratorCall, Origin, Protocol, Recipe, ReportFormat, Scoring,
+};
 use crate::units::Seeds;
 
 #[derive(Deserialize)]
