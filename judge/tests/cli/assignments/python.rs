@@ -264,7 +264,7 @@ fn a_fault_on_the_teachers_side_is_an_error_and_no_mark() {
         .error(2, &["put a solution into the folder `solution`"]);
     let result =
         desk.write("p/solution/calc.py", "CASES = [1, 2]\n").judge("run p calc.py --json").verdict("PA");
-    assert_eq!(verdicts(&result), ["test_a[1] AC", "test_a[2] RE"]);
+    assert_eq!(verdicts(&result), ["test_a[1] AC", "test_a[2] WA"]);
 }
 
 #[test]
