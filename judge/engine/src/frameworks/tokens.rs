@@ -217,7 +217,7 @@ mod tests {
     fn a_literal_is_one_token_whatever_it_holds() {
         let table = [
             (Syntax::Java, r#"f('"', "\"}") /* ) */ // ("#, vec!["f", "(", "'\"'", ",", r#""\"}""#, ")"]),
-            (Syntax::Java, "\"\"\"\n\"a\\\"\"\"\"\"\" é", vec!["\"\"\"\n\"a\\\"\"\"\"\"\"", "é"]),
+            (Syntax::Java, "\"\"\"\n\"a\\\"\"\"\" é", vec!["\"\"\"\n\"a\\\"\"\"\"", "é"]),
             (Syntax::JavaScript, "a / b, /[/)']/", vec!["a", "/", "b", ",", "/[/)']/"]),
             (Syntax::JavaScript, "`a${{b: `}`}['}']}{` x", vec!["`a${{b: `}`}['}']}{`", "x"]),
             (Syntax::JavaScript, "'open\n`open ${", vec!["'open", "`open ${"]),

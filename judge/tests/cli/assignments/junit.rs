@@ -225,15 +225,13 @@ fn what_the_tests_lack_or_the_judge_cannot_read_is_an_error_and_no_verdict() {
     let table = [
         (
             "import org.junit.*;",
-            "import org.junit.*; import com.acme.Json;",
-            "Calc.run(\"exit\")",
-            "Json.read()",
+            "import org.junit.*; import com.acme.*;",
+            "it imports com.acme.*, which none of",
         ),
-        ("FEW = 2.5", "FEW = 5.0 / 2", "a()", "a()"),
+        ("FEW = 2.5", "FEW = 5.0 / 2", "must be a number or a constant, and not `FEW`"),
     ];
-    let causes = ["it imports com.acme.Json, which none of the problem's jars has", "and not `FEW`"];
-    for ((from, to, call, new_call), cause) in table.into_iter().zip(causes) {
-        desk.lay("task", VINTAGE).edit("task/Checks.java", from, to).edit("task/Checks.java", call, new_call);
+    for (from, to, cause) in table {
+        desk.lay("task", VINTAGE).edit("task/Checks.java", from, to);
         desk.judge("run task unruly").error(2, &["Checks.java", cause]);
     }
     desk.lay("task", VINTAGE).write("task/lib/junit.jar", "no zip");
