@@ -38,7 +38,6 @@ pub(crate) enum FileContents {
     TooLarge,
 }
 
-#[allow(dead_code)]
 impl WorkFolder {
     pub(crate) fn path(&self) -> PathBuf {
         self.root.join(&self.start)

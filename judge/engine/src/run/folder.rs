@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use bytesize::ByteSize;
 use judge_sandbox::Limits;
 
 use super::context::Context;
@@ -17,6 +18,7 @@ use crate::paths::ending;
 use crate::problem::{Assignment, Case, Problem, Test};
 use crate::results::{Compilation, TestResult};
 use crate::submission::Layout;
+use crate::units::show_size;
 
 /// A submission's unit tests. The hidden ones are cut out of all that is built or run for a visible test, so nothing
 /// that a student is shown can hold their text.
@@ -62,6 +64,7 @@ pub(super) fn build(
 ) -> Result<(Compilation, Option<Executable>, Batches)> {
     let started = Instant::now();
     let assignment = &context.problem.assignment;
+    check_room(context, compiler.run_limits)?;
     let own_build = |layout: Layout| {
         let layout = layout.built_by(assignment.command.as_deref().unwrap_or_default());
         let (compilation, built) = compiler.compile_unchecked(&[layout])?;
@@ -100,6 +103,17 @@ pub(super) fn build(
     compilation.log.insert_str(0, &warnings(assignment, layout));
     compilation.wall = started.elapsed();
     Ok((compilation, built, Batches { visible: Some(visible), all, ..Batches::default() }))
+}
+
+/// The teacher's files count towards what a test's folder may hold, so too many would fail every student.
+fn check_room(context: &Context, limits: Limits) -> Result<()> {
+    let Assignment { provided, fallback, .. } = &context.problem.assignment;
+    let size = ByteSize(provided.values().chain(fallback.values()).map(|bytes| bytes.len() as u64).sum());
+    if size * 2u64 <= limits.space() {
+        return Ok(());
+    }
+    let cause = format!("its files take {}; set `output` under [limits] to at least that", show_size(size));
+    Err(Error::file(&context.problem.folder, cause))
 }
 
 /// Names the sources that the tests may need and the student has not handed in, and says what has become of each.

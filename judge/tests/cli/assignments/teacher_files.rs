@@ -135,6 +135,15 @@ fn make_builds_a_folder_and_a_handed_in_binary_counts_for_nothing() {
 }
 
 #[test]
+fn teachers_files_that_would_fill_the_folder_are_an_error() {
+    let desk = Desk::with_system_python();
+    desk.write("p/test_calc.py", tests("import calc", &["True"]))
+        .write("p/problem.toml", "limits.output = '1MiB'");
+    desk.write("p/data.bin", vec![0; 17 << 20]).write("calc.py", "pass\n");
+    desk.judge("run p calc.py").error(2, &["its files take 17", "set `output` under [limits]"]);
+}
+
+#[test]
 fn a_hand_in_of_something_else_earns_nothing() {
     let desk = Desk::new();
     let sides = [
