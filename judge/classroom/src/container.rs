@@ -37,7 +37,7 @@ pub(crate) struct Entry {
     pub(crate) index: usize,
     /// It is greater for a later upload within an attempt, and 0 where that is not known.
     pub(crate) order: u64,
-    /// It is a folder that has a `.git` or `.github` folder, whose entries are not listed.
+    /// It is a folder that has a `.github` folder, whose entries are not listed.
     pub(crate) is_repository: bool,
 }
 
@@ -76,7 +76,7 @@ impl Entry {
         let is_own =
             |&(place, part): &(usize, &str)| !is_tools_name(part, place + 1 < count || kind == Kind::Folder);
         let kept: Vec<&str> = parts.clone().enumerate().take_while(is_own).map(|(_, part)| part).collect();
-        let is_repository = matches!(parts.clone().nth(kept.len()), Some(".git" | ".github"));
+        let is_repository = parts.clone().nth(kept.len()) == Some(".github");
         let (kind, size) = if kept.len() < count { (Kind::Folder, 0) } else { (kind, size) };
         (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index, order: 0, is_repository })
     }

@@ -42,9 +42,12 @@ fn the_username_is_found_wherever_the_assignments_name_ends() {
 }
 
 #[test]
-fn clones_are_known_by_their_git_folders_and_other_folders_stay_plain() {
+fn clones_are_known_by_their_github_folders_and_other_folders_stay_plain() {
     let desk = desk_with(&[("in/lab-1-ann-lee", FULL), ("in/lab-1-bob", PART), ("in/lab-1", NONE)]);
-    desk.write("in/lab-1-cy/.git/HEAD", "");
+    desk.judge("grade stairs in --out plain").prints(0, &["3 hand-ins (a folder or file per student)"]);
+    for clone in ["lab-1-ann-lee", "lab-1-bob", "lab-1-cy"] {
+        desk.write(&format!("in/{clone}/.github/.keep"), "");
+    }
     desk.judge("grade stairs in --out out")
         .prints(0, &["Ignored, as no student's (1)", "cy: not judged: the hand-in is empty"]);
     assert_eq!(scores(&desk), "ann-lee=10 bob=4 cy=");

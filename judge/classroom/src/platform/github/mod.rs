@@ -29,7 +29,7 @@ pub(crate) struct Clones<'a> {
 }
 
 impl Clones<'_> {
-    /// Whether these are GitHub Classroom's. `from_git` is the number of them that have a `.git` or `.github` folder.
+    /// Whether these are GitHub Classroom's. `from_git` is the number of them that have a `.github` folder.
     pub(crate) fn are_recognised(&self, from_git: usize) -> bool {
         let are_repositories = 2 * from_git > self.names.len();
         self.start_by_folder().is_some()
