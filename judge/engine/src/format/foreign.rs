@@ -40,8 +40,8 @@ pub(super) fn refuse(folder: &Location) -> Result<()> {
                 && ["in", "out", "ans"].iter().any(|ending| file.with_extension(ending).is_file())
         };
         if let Some(file) = place.entries().unwrap_or_default().into_iter().find(is_command) {
-            let cause = "tests with a command line or an exit status must be in OSTEP's format, as tests/1.run \
-                         in the problem's folder, or be [[tests]] in problem.toml";
+            let cause = "tests with a command line or an exit status are not supported in this form; use OSTEP's \
+                         format, as tests/1.run in the problem's folder, or [[tests]] in problem.toml";
             return Err(Error::file(file, cause));
         }
     }
