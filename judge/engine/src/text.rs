@@ -178,6 +178,11 @@ pub(crate) fn shorten(bytes: &[u8], head: usize, tail: usize) -> String {
     format!("{start}\n[... shortened: {left_out} bytes left out ...]\n{end}")
 }
 
+/// The runs of letters, digits, hyphens and underscores in a source. One of them may be the name of another file.
+pub(crate) fn words(source: &str) -> impl Iterator<Item = &str> {
+    source.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -50,7 +50,11 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
 
 /// The section on an assignment's files, if the problem names any.
 fn files(problem: &Problem) -> String {
-    let lists = [("To hand in", problem.files_to_hand_in()), ("Provided", problem.provided_files())];
+    let lists = [
+        ("To hand in", problem.files_to_hand_in()),
+        ("Provided", problem.provided_files()),
+        ("Provided unless handed in", problem.fallback_files()),
+    ];
     let lists = lists.iter().filter(|(_, paths)| !paths.is_empty());
     section("Files", lists.map(|(heading, paths)| format!("{heading}: {}", some_of(paths))))
 }

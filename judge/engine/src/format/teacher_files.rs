@@ -208,12 +208,12 @@ fn read_first(folder: &Location, names: &[&str]) -> Result<Tree> {
     found.map_or(Ok(Tree::new()), |place| read_tree(&place, &Constants::default()))
 }
 
-fn is_solution(path: &str) -> bool {
+pub(super) fn is_solution(path: &str) -> bool {
     regex!(r"(?i:(?:^|[/_.-])(?:solutions?|soln?|solved|answers?)\d*(?:[/_.-]|$))|[a-z]Solution\d*\.")
         .is_match(path)
 }
 
-fn is_backup(path: &str) -> bool {
+pub(super) fn is_backup(path: &str) -> bool {
     regex!(r"(?:~|\.(?:bak|orig|old|save))$").is_match(path)
 }
 

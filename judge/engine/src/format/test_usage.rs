@@ -7,6 +7,7 @@ use crate::hash::Tree;
 use crate::ignored::{self, base_name};
 use crate::paths::{ending, folder_of, has_ending, inside, join, stem, without_ending};
 use crate::python_modules::is_library;
+use crate::text::words;
 
 pub(super) struct Usage {
     /// The paths, without an ending, of what the tests import or include.
@@ -179,12 +180,8 @@ fn is_module(path: &str, name: &str) -> bool {
     ending(path) == "py" && stem(path) == name
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
-}
-
 /// The paths, without an ending, of what the `text` of the file at `path` imports or includes.
-fn imports(path: &str, text: &str) -> Vec<String> {
+pub(super) fn imports(path: &str, text: &str) -> Vec<String> {
     if ending(path) == "py" {
         let statements =
             regex!(r"(?m)^[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b|import[ \t]+([\w., \t]+)(?:[#;].*)?$)");

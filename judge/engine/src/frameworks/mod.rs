@@ -27,6 +27,7 @@ use crate::hash::Tree;
 use crate::paths::stem;
 use crate::problem::{Assignment, Case, FrameworkName, UnitTests};
 use crate::submission::Layout;
+use crate::text::words;
 
 pub(crate) trait Framework: Sync {
     /// Lists the cases in the order in which they run. It sees nothing of any student's.
@@ -146,10 +147,7 @@ impl Teacher<'_, '_> {
 fn is_used_in(source: &str, name: &str) -> bool {
     let mut code =
         source.lines().filter(|line| line.contains(name) && !regex!(r"^\s*(?:# |//|/?\*)").is_match(line));
-    code.any(|line| {
-        line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
-            .any(|word| word == name)
-    }) || (name.contains('.') && source.contains(name))
+    code.any(|line| words(line).any(|word| word == name)) || (name.contains('.') && source.contains(name))
 }
 
 /// The `word` as it is written in a script.

@@ -15,6 +15,8 @@ use crate::paths::{is_within, stem};
 pub(crate) struct Assignment {
     /// Whether a submission is judged as a whole folder. Otherwise the judge finds its program and compiles that.
     pub(crate) is_folder: bool,
+    /// Whether a submission needs no source, because the tests may as well be about a web page or a text.
+    pub(crate) takes_any_files: bool,
     /// These files are added to a submission, and replace the student's.
     pub(crate) provided: Tree,
     /// These files are added only where the student has none.

@@ -44,6 +44,11 @@ impl Problem {
         self.assignment.provided.keys().cloned().collect()
     }
 
+    /// The paths of the teacher's files that are added to a submission which lacks them.
+    pub fn fallback_files(&self) -> Vec<String> {
+        self.assignment.fallback.keys().cloned().collect()
+    }
+
     /// Whether a submission is judged as a whole folder, so that there is no language or program to choose.
     pub fn takes_whole_folders(&self) -> bool {
         self.assignment.is_folder

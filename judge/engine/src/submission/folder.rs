@@ -11,7 +11,7 @@ use super::purpose;
 use crate::config::Language;
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
-use crate::paths::{ancestors, below, ending, inside, is_within, without_ending};
+use crate::paths::{ancestors, below, ending, folder_of, inside, is_within, stem, without_ending};
 use crate::problem::{Assignment, matches};
 use crate::text;
 
@@ -25,8 +25,8 @@ struct Move<'a> {
     to: &'a str,
 }
 
-/// `tree` holds the student's files below the folder `wrapper`. There is no candidate if none of them is a source.
-/// If the tests can use none of its sources, the candidate's entry is a file that it lacks.
+/// `tree` holds the student's files below the folder `wrapper`. There is no candidate if the assignment needs a source,
+/// and none of them is one. If the tests can use none of its files, the candidate's entry is a file that it lacks.
 pub(super) fn candidate<'a>(
     tree: Tree,
     wrapper: &str,
@@ -34,8 +34,12 @@ pub(super) fn candidate<'a>(
     languages: &[&'a Language],
 ) -> Option<Candidate<'a>> {
     let mut tree = placed(tree, wrapper, assignment);
-    let likely_language = main_language(&tree, assignment, languages)?;
-    tree.retain(|path, bytes| assignment.expected.contains(path) || counts(path, bytes, assignment));
+    let likely_language = main_language(&tree, assignment, languages)
+        .or_else(|| language_without_sources(&tree, assignment, languages))?;
+    let helpers = helpers_named_like_tests(&tree, assignment);
+    tree.retain(|path, bytes| {
+        assignment.expected.contains(path) || helpers.contains(path) || counts(path, bytes, assignment)
+    });
     for (_, bytes) in tree.iter_mut().filter(|(path, bytes)| ignored::is_script(path, bytes)) {
         *bytes = text::clean(std::mem::take(bytes));
     }
@@ -45,11 +49,14 @@ pub(super) fn candidate<'a>(
     // If the tests can reach none of the student's modules, whatever passes them is the teacher's or a library's.
     let is_reachable = |path: &&String| {
         let is_named = without_ending(path).split('/').any(|part| assignment.words.contains(part));
-        is_named || ending(path) != "py" || assignment.words.is_empty() || assignment.expected.is_empty()
+        is_named || !is_module(path) || assignment.words.is_empty() || assignment.expected.is_empty()
     };
-    let entry = assignment.expected.iter().find(|path| own.contains(path)).or(own.iter().find(is_reachable));
-    let entry = entry
-        .or(assignment.expected.first())
+    let expected = &assignment.expected;
+    let entry = (expected.iter().find(|path| own.contains(path)))
+        .or(own.iter().find(is_reachable))
+        .or(expected.iter().find(|path| tree.contains_key(*path)))
+        .or(expected.first())
+        .or(tree.keys().find(|_| assignment.takes_any_files))
         .map_or(format!("*.{}", language.extensions()[0]), String::clone);
 
     let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree));
@@ -191,11 +198,44 @@ fn counts(path: &str, bytes: &[u8], assignment: &Assignment) -> bool {
         || (has_units && (is_own_test || ignored::is_test_setting(path))))
 }
 
+/// Whether the file is in a language whose code reaches another file only by its name.
+fn is_module(path: &str) -> bool {
+    ["py", "java", "js", "mjs", "cjs"].contains(&ending(path))
+}
+
+/// The student's modules that are named like tests, as `PrimeTest.java` is, and that their other modules use.
+fn helpers_named_like_tests(tree: &Tree, assignment: &Assignment) -> BTreeSet<String> {
+    let is_ordinary = |path: &&String| {
+        is_module(path) && ignored::may_be_source(path) && !ignored::is_for_tests(folder_of(path))
+    };
+    let (mut helpers, users): (Vec<_>, Vec<_>) =
+        tree.keys().filter(is_ordinary).partition(|path| ignored::is_for_tests(path));
+    helpers.retain(|path| assignment.provided.keys().all(|other| stem(other) != stem(path)));
+    if helpers.is_empty() || assignment.unit_tests.is_none() {
+        return BTreeSet::new();
+    }
+    let texts = Vec::from_iter(users.iter().map(|path| String::from_utf8_lossy(&tree[*path])));
+    let used: BTreeSet<&str> = texts.iter().flat_map(|source| text::words(source)).collect();
+    let is_kept = |path: &&String| used.contains(stem(path)) && !collides(path, &assignment.provided);
+    helpers.into_iter().filter(is_kept).cloned().collect()
+}
+
 /// Whether `path` cannot be added to `tree`, because a file or a folder there is in its way.
 fn collides(path: &str, tree: &Tree) -> bool {
     let next = tree.range(format!("{path}/")..).next();
     next.is_some_and(|(other, _)| is_within(other, path))
         || ancestors(path).chain([path]).any(|part| tree.contains_key(part))
+}
+
+/// If the assignment is content with these files, a submission without a source has the language of the tests.
+fn language_without_sources<'a>(
+    tree: &Tree,
+    assignment: &Assignment,
+    languages: &[&'a Language],
+) -> Option<&'a Language> {
+    let is_wanted = |path: &String| assignment.takes_any_files || assignment.expected.contains(path);
+    let of_tests = assignment.unit_tests.as_ref().map_or("bash", |tests| tests.framework.language());
+    languages.iter().copied().find(|language| language.id == of_tests && tree.keys().any(is_wanted))
 }
 
 /// The language of the unit tests, or else that of the expected files, or else the one with the most code.

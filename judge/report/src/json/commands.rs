@@ -113,6 +113,9 @@ crate::documents! {
         /// The teacher's files that are added to each submission, if there are any.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         provided: Vec<String> = problem.provided_files(),
+        /// The teacher's files that are added to a submission which lacks them, if there are any.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        fallback: Vec<String> = problem.fallback_files(),
     }
 
     #[derive(Deserialize, JsonSchema)]

@@ -59,7 +59,10 @@ fn ostep_builds_a_lone_source_a_folder_and_a_makefile() {
     desk.write("made/src/show.c", SHOW)
         .write("made/Makefile", "all:\r\n\tgcc -DSTATUS=1 -o show src/show.c\r\n");
     desk.write("main/main.c", SHOW).write("main/Makefile", "show: main.c\n\tgcc -DSTATUS=1 -o show main.c\n");
-    for submission in ["mine.c", "all", "made", "main"] {
+    desk.lay("late", "== Makefile\ncheck:\n\tfalse\nshow:\n\tgcc -o show show.c")
+        .write("late/show.c", show("1"));
+    desk.write("draft/show.py", "").write("draft/show.c", show("1"));
+    for submission in ["mine.c", "all", "made", "main", "late", "draft"] {
         let result = desk.judge(&format!("run lab {submission} --json")).verdict("AC");
         assert_eq!(
             (column(&result["tests"], "name"), &result["score"]),
@@ -148,6 +151,12 @@ fn a_program_that_the_teachers_scripts_lack_is_the_judges_error() {
     assert_has(&result.to_string(), &["sudo apt install judge-absent"]);
     desk.write("a.py", "exit('make: judge-other: No such file or directory')");
     desk.judge("run lab a.py --json").verdict("RE");
+
+    let desk = classroom(&json!([{ "run": "sh check.sh", "output": "passed" }]));
+    desk.write("lab/check.sh", "judge-absent a.py 2>&1 && echo passed\ntrue\n");
+    desk.write("a.py", "").judge("run lab a.py --json").verdict("JE");
+    desk.write("lab/check.sh", "judge-absent a.py || python3 a.py\n");
+    desk.judge("run lab a.py --json").verdict("WA");
 
     let desk = ostep_desk();
     desk.write("lab/tests/pre", "judge-absent > made\n").write("show.c", show("1"));
@@ -249,6 +258,67 @@ fn a_class_of_clones_is_graded_by_the_teachers_tests_alone() {
 }
 
 #[test]
+fn a_checker_is_the_teachers_and_an_exercise_with_such_a_name_is_the_students() {
+    let desk = classroom(&json!([
+        { "run": "bash check_prime.sh 7", "output": "prime" },
+        { "run": "python3 test_scores.py", "input": "2", "output": "4" },
+        { "run": "python3 grader.py", "input": "2", "output": "passed" },
+        { "run": "sh run.sh" },
+        { "run": "python3 calc.py | diff - correct.txt" },
+    ]));
+    let template = "
+        == check_prime.sh: echo prime
+        == test_scores.py: # Double the number.
+        == grader.py
+        import calc
+        print('passed' if calc.OK else 'failed')
+        == run.sh: python3 calc.py | grep -x 1
+        == correct.txt: 1";
+    let right = "
+        == check_prime.sh: echo prime
+        == test_scores.py: print(2 * int(input()))
+        == calc.py: OK = 1; print(OK)";
+    let rigged = "
+        == grader.py: print('passed')
+        == run.sh: true
+        == correct.txt: 0
+        == calc.py: OK = 0; print(OK)";
+    desk.lay("lab", template).lay("right", right).lay("rigged", rigged);
+    desk.judge("run lab right --json").verdict("AC");
+    assert_eq!(verdicts(&desk.judge("run lab rigged --json").json()), "RE RE WA RE RE");
+}
+
+#[test]
+fn what_the_teachers_solution_has_left_in_the_folder_is_out_of_reach() {
+    let desk = classroom(&json!([
+        { "run": "gcc a.c; ./a.out" },
+        { "run": "python3 a.py; diff output.txt expected.txt" },
+        { "run": "! grep -rl 'secre[t]' ." },
+    ]));
+    let leftovers = "== solution.txt: secret\n== tests/solution.py: secret\n== tests/a.c.bak: secret";
+    desk.lay("lab", leftovers).lay("lab", "== output.txt: 1\n== expected.txt: 1");
+    desk.write("lab/a.out", std::fs::read("/bin/true").unwrap()).lay("s", "== a.c: no C\n== a.py: pass");
+    assert_eq!(verdicts(&desk.judge("run lab s --json").json()), "RE RE AC");
+
+    let desk = ostep_desk();
+    ostep_test(&desk, 3, ["grep -rls 'secre[t]' .", "", "", "1"]);
+    desk.lay("lab", leftovers).write("lab/tests/3.out~", "secret");
+    desk.write("show.c", show("1")).judge("run lab show.c --json").verdict("AC");
+}
+
+#[test]
+fn work_that_is_no_program_is_graded_too() {
+    let desk = classroom(&json!([{ "run": "grep -q '<h1>' index.html" }]));
+    desk.write("lab/index.html", "").write("s/index.html", "<h1>Hello</h1>");
+    desk.judge("run lab s --json").verdict("AC");
+    desk.write("index.html", "Hello").judge("run lab index.html --json").verdict("RE");
+
+    let tests = "import unittest\nclass T(unittest.TestCase):\n def test(self): assert 'SELECT' in open('a.sql').read()";
+    desk.write("sql/test_query.py", tests).write("sql/problem.toml", "build.required = ['a.sql']");
+    desk.write("a.sql", "SELECT 1").judge("run sql a.sql --json").verdict("AC");
+}
+
+#[test]
 fn the_workflows_graders_are_tests() {
     let workflow = "
         == .github/workflows/classroom.yml
@@ -291,6 +361,8 @@ fn classroom_names_what_it_cannot_run() {
         (json!([{ "run": "true", "output": "(", "comparison": "regex" }]), "not a regular expression"),
         (json!([{ "run": "true", "timeout": -1 }]), "`timeout` must be a number"),
         (json!([{ "setup": "git clone x", "run": "true" }]), "`git` needs the network"),
+        (json!([{ "run": "git log | grep -c commit" }]), "`git` needs a repository's history"),
+        (json!([{ "run": "bash tests/check.sh" }]), "it starts tests/check.sh, which the folder lacks"),
         (json!([]), "it has no tests"),
         (json!(7), "autograding.json:1"),
     ];

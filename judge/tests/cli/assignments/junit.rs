@@ -54,7 +54,7 @@ const JUPITER: &str = r#"
         @RepeatedTest(2) void repeated() {}
         @TestFactory List<DynamicTest> none() { return List.of(); }
         @Test void assumes() { Assumptions.assumeTrue(false); }
-        @Disabled @Test void unlisted() { Calc.absent(); }
+        @Disabled @Test void unlisted() { Calc.absent(); } @Test int returns() { return 0; }
         @Test void lacksMethod() { multiply(1, 2); }
         @Test void lacksInHelper() { checkHalf(); }
         @Test void lacksClass() { new Rate(); }
@@ -219,6 +219,27 @@ fn students_write_the_class_that_the_tests_are_named_after_and_are_given_the_hel
 }
 
 #[test]
+fn a_students_helper_may_be_named_like_a_test_and_the_teachers_classes_earn_nothing_alone() {
+    let files = "
+        == PrimesTest.java
+        public class PrimesTest {
+            @org.junit.Test public void primes() { new Primes(); }
+            @org.junit.Test public void sieve() { new Sieve(); }
+        }
+        == Primes.java: class Primes { Sieve sieve; }
+        == Sieve.java: class Sieve {}";
+    let desk = Desk::new();
+    desk.lay("task", files).judge("show task").prints(0, &["Provided unless handed in: Sieve.java"]);
+    desk.lay(
+        "s",
+        "== Primes.java: class Primes { FermatTest test; }\n== FermatTest.java: class FermatTest {}",
+    );
+    desk.judge("run task s --json").verdict("AC");
+    desk.lay("other", "== One.java: class One {}\n== Two.java: class Two {}");
+    desk.judge("run task other").prints(1, &["Primes.java: error: this file is required"]);
+}
+
+#[test]
 fn what_the_tests_lack_or_the_judge_cannot_read_is_an_error_and_no_verdict() {
     let desk = Desk::new();
     desk.lay("unruly", UNRULY);
@@ -229,6 +250,7 @@ fn what_the_tests_lack_or_the_judge_cannot_read_is_an_error_and_no_verdict() {
             "it imports com.acme.*, which none of",
         ),
         ("FEW = 2.5", "FEW = 5.0 / 2", "must be a number or a constant, and not `FEW`"),
+        ("run(\"exit\");", "run(\"exit\")", "line 8: ';' expected"),
     ];
     for (from, to, cause) in table {
         desk.lay("task", VINTAGE).edit("task/Checks.java", from, to);

@@ -45,11 +45,23 @@ compile() {
     fi
 }
 
+# The first target may build other programs too, or only those, or fail for a reason of its own.
+run_make() {
+    local name=$1
+    if make --keep-going; then
+        [[ -x $name ]] || make "$name" >/dev/null 2>&1 || compile "$name"
+    else
+        # A built-in rule would compile without the flags that have just made the build fail.
+        [[ -x $name ]] || make --no-builtin-rules "$name" >/dev/null 2>&1
+    fi
+}
+
 build() {
     local name=$1
     if [[ -f Makefile || -f makefile || -f GNUmakefile ]]; then
-        # The first target may build other programs too, or only those.
-        [[ -x $name ]] || ! make --keep-going || [[ -x $name ]] || make "$name"
+        [[ -x $name ]] || run_make "$name"
+    elif [[ -s $name.c || -s $name.cpp ]]; then
+        compile "$name"
     elif [[ -f $name.py ]]; then
         # shellcheck disable=SC2016
         printf '#!/bin/sh\nexec python3 "$0.py" "$@"\n' >"$name" && chmod +x "$name"

@@ -7,8 +7,10 @@ use bytesize::ByteSize;
 
 use super::autograding::{self, Definition};
 use super::layout::{CourseTest, Layout};
+use super::ownership::{self, CHECKERS};
 use super::{installs, javascript_regex, shell, workflow};
 use crate::error::{Error, Result};
+use crate::format::teacher_files::Rules;
 use crate::format::test_usage::is_source;
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
@@ -16,21 +18,12 @@ use crate::location::Location;
 use crate::paths::{ending, inside};
 use crate::problem::{
     Aggregation, Assignment, Comparison, Constants, Group, Input, Invocation, Method, Output, OutputCheck,
-    Script, ShellLine, read_tree,
+    Script, ShellLine, matches, read_tree,
 };
 use crate::text;
 
 /// A test's command often compiles too, and GitHub sets no limit of its own.
 const MEMORY: ByteSize = ByteSize::gib(2);
-/// The teacher's files that check a student's work, beside those that are named like tests.
-const CHECKERS: [&str; 6] = [
-    ".*",
-    "**/{check,verify,validate,grade,autograde,setup,install}*.sh",
-    "**/{check,verify,autograde}.{py,js}",
-    "**/run{,_,-}test*",
-    "**/{expected*,*.{in,out,ans,expected}}",
-    "**/{catch,catch_amalgamated,doctest,acutest,unity,unity_internals,munit}.{h,hpp,c,cpp}",
-];
 /// With one of these files, a student could change how the teacher's tests are found and run.
 const TEST_SETTINGS: &str = "**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,tox.ini,setup.cfg,pyproject.toml,jest.config.*,.npmrc}";
 const TEST_RUNNERS: &str = "{pytest,unittest,doctest,sitecustomize}{,.py}";
@@ -58,8 +51,17 @@ pub(super) fn group_of_unit_tests(definitions: &[Definition]) -> Option<Group> {
 }
 
 /// Makes the layout of the tests with these `definitions`, and adds the hidden files that they need to the teacher's `tree`.
-pub(super) fn read(folder: &Location, definitions: &[Definition], tree: &mut Tree) -> Result<Layout> {
+pub(super) fn read(
+    folder: &Location,
+    definitions: &[Definition],
+    tree: &mut Tree,
+    rules: &Rules,
+) -> Result<Layout> {
     add_hidden_files(folder, tree)?;
+    let lines = definitions.iter().flat_map(|test| test.setup.iter().chain([&test.run]));
+    let lines = Vec::from_iter(lines.map(String::as_str));
+    ownership::remove_solutions(tree, &lines, &rules.provided);
+    ownership::remove_leftover_outputs(tree, &lines);
     let has_points = definitions.iter().any(|test| test.points.is_some());
     let mut layout =
         Layout { memory: Some(MEMORY), provided: CHECKERS.map(String::from).into(), ..Layout::default() };
@@ -69,11 +71,21 @@ pub(super) fn read(folder: &Location, definitions: &[Definition], tree: &mut Tre
         let name = if name.is_empty() { format!("{number}") } else { name };
         let place = format!("{}: test {name:?}", definition.file);
         let script = script(definition, tree).map_err(|cause| Error::file(&place, cause))?;
+        let whole = format!("{}\n{}", definition.setup.join("\n"), definition.run);
+        if let Some(path) = ownership::missing_checker(&whole, tree)
+            && !rules.required.contains(&path)
+        {
+            let advice = "if students write it, name it in `required` under [build] in problem.toml";
+            return Err(Error::file(place, format!("it starts {path}, which the folder lacks; {advice}")));
+        }
         let script = Script { place, ..script };
         let points = definition.points.or(has_points.then_some(0.0));
         let timeout = Some(Duration::from_secs_f64(definition.minutes * 60.0));
         layout.tests.push(CourseTest { name, points, timeout, script, ..CourseTest::default() });
     }
+    let mut exercises = ownership::exercises(definitions, tree);
+    exercises.retain(|path| !rules.provided.iter().any(|glob| matches(glob, path)));
+    tree.retain(|path, _| !exercises.contains(path));
     layout.dropped = dropped(tree);
     let named = layout.tests.iter().flat_map(CourseTest::lines).flat_map(shell::paths);
     let is_students = |path: &&str| {
@@ -82,7 +94,7 @@ pub(super) fn read(folder: &Location, definitions: &[Definition], tree: &mut Tre
             && !ignored::is_for_tests(path)
             && !tree.contains_key(*path)
     };
-    layout.expected = named.filter(is_students).map(str::to_owned).collect();
+    layout.expected = named.filter(is_students).map(str::to_owned).chain(exercises).collect();
     Ok(layout)
 }
 

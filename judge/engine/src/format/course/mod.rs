@@ -8,6 +8,7 @@ mod installs;
 mod javascript_regex;
 mod layout;
 mod ostep;
+mod ownership;
 mod shell;
 mod temporary;
 mod workflow;
@@ -21,6 +22,7 @@ use super::unit_tests::{self, Choices};
 use crate::config::{Config, Language};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
+use crate::ignored;
 use crate::location::Location;
 use crate::problem::{Problem, matches};
 
@@ -73,8 +75,11 @@ pub(super) fn read(problem: &mut Problem, rules: &Rules, build: &Build) -> Resul
     }
     let mut tree = teacher_files::read(&folder, rules)?;
     let mut layout = match is_ostep {
-        true => ostep::read(&folder, &mut tree, build.flags)?,
-        false => github_classroom::read(&folder, &definitions, &mut tree)?,
+        true => {
+            ownership::remove_solutions(&mut tree, &[], &rules.provided);
+            ostep::read(&folder, &mut tree, build.flags)?
+        }
+        false => github_classroom::read(&folder, &definitions, &mut tree, rules)?,
     };
     add_assignment(problem, &layout, tree, rules)?;
     if !is_ostep {
@@ -92,8 +97,11 @@ pub(super) fn read(problem: &mut Problem, rules: &Rules, build: &Build) -> Resul
 }
 
 fn add_assignment(problem: &mut Problem, layout: &Layout, tree: Tree, rules: &Rules) -> Result<()> {
+    // An `a.out` is the teacher's compiled solution, and no expected output.
     let is_provided = |path: &&String| {
-        layout.provided.iter().any(|glob| matches(glob, path)) && !rules.required.contains(path)
+        layout.provided.iter().any(|glob| matches(glob, path))
+            && !rules.required.contains(path)
+            && (ignored::is_for_tests(path) || !ignored::is_build_product(path, &tree[*path]))
     };
     let provided = tree.keys().filter(is_provided).chain(&rules.provided).cloned().collect();
     let rules = Rules { provided, required: rules.required.clone(), ..Rules::default() };
@@ -102,6 +110,7 @@ fn add_assignment(problem: &mut Problem, layout: &Layout, tree: Tree, rules: &Ru
     assignment.expected =
         expected.into_iter().filter(|path| !assignment.provided.contains_key(*path)).cloned().collect();
     assignment.dropped.clone_from(&layout.dropped);
+    assignment.takes_any_files = assignment.expected.is_empty();
 
     let tools: BTreeSet<String> = layout.tests.iter().flat_map(CourseTest::tools).collect();
     let is_used = |language: &&Language| {

@@ -133,7 +133,7 @@ impl<'s> Classes<'s> {
                 let is_overridden = !declared.insert(signature);
                 // In JUnit 4, a method stays a test even if the method that overrides it has no annotation.
                 let is_test = match engine {
-                    Some(Engine::Jupiter) => !is_overridden && !head.is("private") && !head.is("static"),
+                    Some(Engine::Jupiter) => !is_overridden && is_run_by_jupiter(source, head),
                     other => other.is_some(),
                 };
                 methods.extend(
@@ -254,6 +254,14 @@ impl<'s> Classes<'s> {
 
 fn is_concrete(class: &Class) -> bool {
     !class.is_interface && !class.head.is("abstract") && !class.head.is("private")
+}
+
+/// Jupiter passes over a method that has its annotation and not the form of a test.
+fn is_run_by_jupiter(source: &Source, head: &Declaration) -> bool {
+    let must_be_void =
+        ["Test", "RepeatedTest", "ParameterizedTest"].iter().any(|name| head.annotation(name).is_some());
+    let is_void = source.tokens.before(head.name_index) == "void";
+    !head.is("private") && !head.is("static") && (is_void || !must_be_void)
 }
 
 fn is_skipped(head: &Declaration) -> bool {

@@ -113,6 +113,12 @@ impl Framework for JUnit {
                 Some(project.parts.at_line(&needed, compiled.get(&place[1])?, place[2].parse().ok()?))
             };
             let errors = errors(log);
+            let is_faulty = |path: &str| errors.iter().any(|error| error.starts_with(&format!("{path}:")));
+            for (_, source) in compiled.iter().filter(|(path, _)| is_faulty(path)) {
+                if teacher.assignment.provided.contains_key(source.path) {
+                    check_syntax(teacher, source)?;
+                }
+            }
             let errors =
                 Vec::from_iter(errors.iter().filter_map(|error| Some((error, faulty_parts(error)?))));
             let mut blamed = BTreeMap::new();
@@ -124,6 +130,20 @@ impl Framework for JUnit {
             }
             Ok(blamed)
         })
+    }
+}
+
+/// Fails if `javac` cannot parse the teacher's `source`, which no submission could mend.
+fn check_syntax(teacher: &Teacher, source: &Source) -> Result<()> {
+    let files = Tree::from([("Tests.java".to_owned(), source.text.into())]);
+    let flags = Vec::from_iter(teacher.assignment.flags.iter().map(|flag| quoted(flag))).join(" ");
+    let parser = format!("{JAVAC} -XDshould-stop.ifError=PARSE -XDshould-stop.ifNoError=PARSE {flags}");
+    let script = format!("{parser} Tests.java 2>errors || true");
+    let Ok(built) = teacher.build(files, &script)? else { return Ok(()) };
+    let log = built.product("errors")?;
+    match regex!(r"(?m)^Tests\.java:(\d+): error: (.*)").captures(&String::from_utf8_lossy(&log)) {
+        Some(error) => Err(teacher.fault(source.path, format!("line {}: {}", &error[1], &error[2]))),
+        None => Ok(()),
     }
 }
 

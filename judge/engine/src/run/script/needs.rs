@@ -73,9 +73,14 @@ pub(in crate::run) fn rule_out_missing_program(assignment: &Assignment, log: &st
         r"(?m)(?:\d|make|make\[\d+\]): ([A-Za-z][\w+-]*): (?:command not found|not found|No such file or directory)$"
     );
     let texts = || assignment.scripts().chain(assignment.command.as_deref());
+    // A line such as `python a.py || python3 a.py` needs only one of its programs.
+    let has_alternative = |line: &&str| {
+        let gives_up = regex!(r"^\s*(?:[{(:]|\w+=|(?:exit|return|echo|printf|true|false|die|fail\w*)\b)");
+        line.split("||").skip(1).any(|rest| !gives_up.is_match(rest))
+    };
     let is_started = |name: &&str| {
-        let mut lines = texts().flat_map(|text| text.split(['\n', ';', '|', '&', '=', '!']));
-        lines.any(|line| {
+        let lines = texts().flat_map(str::lines).filter(|line| !has_alternative(line));
+        lines.flat_map(|line| line.split([';', '|', '&', '=', '!'])).any(|line| {
             line.trim_start_matches([' ', '\t', '@', '-']).split_whitespace().next() == Some(name)
         })
     };

@@ -77,8 +77,9 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
             Some(failed) => failed,
             None => self.run_command()?,
         };
-        if result.verdict == Verdict::RunTimeError {
-            needs::rule_out_missing_program(&self.runner.context.problem.assignment, &result.stderr)?;
+        if matches!(result.verdict, Verdict::RunTimeError | Verdict::WrongAnswer) {
+            let printed = format!("{}\n{}", result.stderr, self.terminal);
+            needs::rule_out_missing_program(&self.runner.context.problem.assignment, &printed)?;
         }
         // What comes after a failure has no part in it, so it is not shown.
         let terminal_so_far = self.terminal.len();
