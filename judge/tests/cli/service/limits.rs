@@ -99,13 +99,18 @@ fn a_students_checks_have_a_rate_and_their_uploads_a_sum() {
     let bo = site.student("bo");
     let cy = site.student("cy");
     let check = |user: &User| user.post("problems/sokoban/check", &json!({ "input": BOARD, "output": "R" }));
-    let uploads = [(); 4].map(|()| {
-        let mut stream = begun(&site, &bo, 4 << 20);
-        stream.write_all(&vec![b' '; (4 << 20) - 1]).unwrap();
-        stream
+    // If the check comes before an upload's last bytes, that upload is the one refused, so all of them start again.
+    let (uploads, refusal) = eventually("the quota to be used up", || {
+        let uploads = [(); 4].map(|()| {
+            let mut stream = begun(&site, &bo, 4 << 20);
+            let _ = stream.write_all(&vec![b' '; (4 << 20) - 1]);
+            stream
+        });
+        std::thread::sleep(Duration::from_secs(1));
+        let answer = check(&bo);
+        (answer.status != 200).then_some((uploads, answer))
     });
-    eventually("the quota to be used up", || Some(check(&bo)).filter(|answer| answer.status != 200))
-        .error(429, &["16 MiB at once"]);
+    refusal.error(429, &["16 MiB at once"]);
     drop(uploads);
     eventually("the quota to return", || (check(&bo).status == 200).then_some(()));
 
