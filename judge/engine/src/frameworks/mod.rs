@@ -42,22 +42,14 @@ pub(crate) trait Framework: Sync {
     /// `steps.compiled` are the student's own sources. A framework that is not installed is an error.
     fn plan(&self, teacher: &Teacher, layout: &Layout, cases: &[&Case]) -> Result<Plan>;
 
-    /// The ids of the cases that a failed build's `log` blames, each with its errors.
-    fn blamed(&self, log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
-        blame::by_lines(log, cases)
-    }
-
-    /// The same, for a framework that must look at the sources in the `layout` to tell.
-    fn blamed_in(
-        &self,
-        _: &Teacher,
-        _: &Layout,
-        log: &str,
-        cases: &[&Case],
-    ) -> Result<BTreeMap<String, String>> {
-        Ok(self.blamed(log, cases))
+    /// The cases that the `log` of a layout's failed build blames.
+    fn blamed(&self, _: &Teacher, _: &Layout, log: &str, cases: &[&Case]) -> Result<Blamed> {
+        Ok(blame::by_lines(log, cases))
     }
 }
+
+/// The compiler's errors, by the ids of the cases that they concern.
+pub(crate) type Blamed = BTreeMap<String, String>;
 
 /// How one submission's tests are built and run. Both happen at the top of its folder.
 #[derive(Default)]

@@ -25,7 +25,7 @@ use crate::units::show_size;
 #[derive(Default)]
 pub(crate) struct Batches {
     visible: Option<Batch>,
-    /// There is a batch of all the tests if some are hidden.
+    /// If some tests are hidden, this batch has those too.
     all: Option<Batch>,
     /// The results that the teacher's own runner has reported, by the tests' names. It needs no batches.
     reported: OnceLock<Result<BTreeMap<String, TestResult>>>,
@@ -90,8 +90,9 @@ pub(super) fn build(
         return Ok((compilation, None, Batches::default()));
     }
     let visible = Batch::build(&teacher, compiler, layout, &cases, &shown)?;
-    let all =
-        (!hidden.is_empty()).then(|| Batch::build(&teacher, compiler, layout, &cases, &cases)).transpose()?;
+    let compiling: Vec<&Case> = cases.iter().copied().filter(|case| !visible.has_cut_out(case)).collect();
+    let build_all = || Batch::build(&teacher, compiler, layout, &cases, &compiling);
+    let all = (!hidden.is_empty()).then(build_all).transpose()?;
     let has_other_tests = cases.len() < suite.tests.len();
     if let Some(log) = &visible.failure
         && all.as_ref().is_none_or(|all| all.failure.is_some())

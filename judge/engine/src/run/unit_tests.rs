@@ -74,7 +74,7 @@ impl Batch {
                 let driver = Some((built, plan.command));
                 return Ok(Self { cases, driver, uncompiled, failure: None, runs: OnceLock::new() });
             }
-            let mut blamed = framework.blamed_in(teacher, &layout, &compilation.log, &cases)?;
+            let mut blamed = framework.blamed(teacher, &layout, &compilation.log, &cases)?;
             if blamed.is_empty() || round == MOST_BUILDS {
                 blamed = cases.iter().map(|case| (case.id.clone(), compilation.log.clone())).collect();
             }
@@ -86,6 +86,11 @@ impl Batch {
             }
         }
         Ok(Self { cases: Vec::new(), driver: None, uncompiled, failure, runs: OnceLock::new() })
+    }
+
+    /// Whether the case was wanted, and does not compile.
+    pub(super) fn has_cut_out(&self, case: &Case) -> bool {
+        self.uncompiled.contains_key(&case.id)
     }
 
     /// What its cases have come to. The first call runs those that the `earlier` batch has no result for.

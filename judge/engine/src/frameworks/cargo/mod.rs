@@ -5,12 +5,10 @@ mod listing;
 mod rewriting;
 mod script;
 
-use std::collections::BTreeMap;
-
 use self::listing::{Conditions, Test};
 use self::script::{DRIVER, LENIENT};
 use super::compiled::{self, is_among, text_of};
-use super::{Framework, Plan, Teacher};
+use super::{Blamed, Framework, Plan, Teacher};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::base_name;
@@ -69,8 +67,8 @@ impl Framework for Cargo {
         Ok(Plan { command: format!("{} {options}", plan.command), ..plan })
     }
 
-    fn blamed(&self, log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
-        compiled::blamed(log, cases)
+    fn blamed(&self, _: &Teacher, _: &Layout, log: &str, cases: &[&Case]) -> Result<Blamed> {
+        Ok(compiled::blamed(log, cases))
     }
 }
 

@@ -2,12 +2,10 @@
 
 mod listing;
 
-use std::collections::BTreeMap;
-
 use self::listing::Test;
 use super::compiled::c::{self, Build, OWN_HEADERS, literal};
 use super::compiled::{self, is_among, text_of};
-use super::{Framework, Plan, Teacher};
+use super::{Blamed, Framework, Plan, Teacher};
 use crate::error::Result;
 use crate::hash::Tree;
 use crate::ignored::{base_name, is_framework};
@@ -77,8 +75,8 @@ impl Framework for Catch2 {
         Ok(Build { files, driver, flags, libraries, extensions: Vec::new() }.plan(teacher, layout, cases))
     }
 
-    fn blamed(&self, log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
-        compiled::blamed(log, cases)
+    fn blamed(&self, _: &Teacher, _: &Layout, log: &str, cases: &[&Case]) -> Result<Blamed> {
+        Ok(compiled::blamed(log, cases))
     }
 }
 

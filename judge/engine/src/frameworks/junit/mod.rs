@@ -15,7 +15,7 @@ use self::libraries::Jars;
 use self::listing::{Engine, Test};
 use self::project::Project;
 use self::syntax::Source;
-use super::{Framework, Plan, Teacher, quoted};
+use super::{Blamed, Framework, Plan, Teacher, quoted};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::paths::{folder_of, inside};
@@ -97,13 +97,7 @@ impl Framework for JUnit {
         })
     }
 
-    fn blamed_in(
-        &self,
-        teacher: &Teacher,
-        layout: &Layout,
-        log: &str,
-        cases: &[&Case],
-    ) -> Result<BTreeMap<String, String>> {
+    fn blamed(&self, teacher: &Teacher, layout: &Layout, log: &str, cases: &[&Case]) -> Result<Blamed> {
         Project::with(teacher, Some(layout), |project| {
             let tests = project.tests_of(cases);
             let needed = project.parts.needed_by(&tests);

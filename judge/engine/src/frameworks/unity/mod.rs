@@ -2,12 +2,12 @@
 
 mod listing;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use self::listing::{Function, Test};
 use super::compiled::c::{self, Build, literal};
 use super::compiled::{self, is_among, text_of};
-use super::{Framework, Plan, Teacher};
+use super::{Blamed, Framework, Plan, Teacher};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::{base_name, is_framework};
@@ -72,8 +72,8 @@ impl Framework for Unity {
         Ok(Build { files, driver, flags, libraries, extensions }.plan(teacher, layout, cases))
     }
 
-    fn blamed(&self, log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
-        compiled::blamed(log, cases)
+    fn blamed(&self, _: &Teacher, _: &Layout, log: &str, cases: &[&Case]) -> Result<Blamed> {
+        Ok(compiled::blamed(log, cases))
     }
 }
 
