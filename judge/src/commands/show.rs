@@ -38,10 +38,11 @@ pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Erro
         let memory = show_size(limits.memory);
         let output = show_size(limits.output);
         plain(&format!(
-            "{}\n{}{}\n## Limits\n\nEach test has {time} of CPU time, {memory} of memory and {output} of output.\n",
+            "{}\n{}{}\n## Limits\n\n{} has {time} of CPU time, {memory} of memory and {output} of output.\n",
             problem.statement()?.trim_end(),
             files(&problem),
             tests(&problem)?,
+            problem.subject_of_limits(),
         ))
     };
     terminal::print(&text)?;

@@ -61,6 +61,9 @@ pub(super) fn files(
             file.is_code = true;
         }
     }
+    if !found.iter().any(|file| file.is_code) {
+        found.iter_mut().for_each(|file| file.is_code = prepared.takes_without_sources(&file.path));
+    }
     if found.iter().any(|file| file.is_code) {
         if !left_out.is_empty() {
             notes.push(format!("there was no room for {}", some_of(&left_out, 3)));

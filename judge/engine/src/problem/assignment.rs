@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::other_runner::OtherRunner;
 use crate::hash::{Key, Tree};
+use crate::ignored::base_name;
 use crate::paths::{is_within, stem};
 
 /// The teacher's files and build. The default is that of a problem which has neither.
@@ -107,6 +108,12 @@ impl Assignment {
     /// Whether the unit tests name the file at `path`.
     pub(crate) fn names(&self, path: &str) -> bool {
         self.words.contains(stem(path))
+    }
+
+    /// Whether a student's file at `path` is enough of a submission, even if it is no source.
+    pub(crate) fn is_work(&self, path: &str) -> bool {
+        self.takes_any_files
+            || self.expected.iter().any(|own| base_name(own).eq_ignore_ascii_case(base_name(path)))
     }
 
     /// Removes the teacher's files that lie at or below `path`.

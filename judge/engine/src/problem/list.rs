@@ -86,7 +86,13 @@ impl TestList {
             let plain = Group { name: name.to_owned(), ..Group::default() };
             let group = self.groups.get(index).unwrap_or(&plain);
             if members[name].is_empty() {
-                return Err(Error::file(&group.place, format!("no test falls into the group `{name}`")));
+                let may_mean_unit_tests = !group.patterns.is_empty() && !self.awaits_discovery;
+                let advice =
+                    if may_mean_unit_tests { "; for unit tests, add the table [unit_tests]" } else { "" };
+                return Err(Error::file(
+                    &group.place,
+                    format!("no test falls into the group `{name}`{advice}"),
+                ));
             }
             add_group(suite, group, &members[name]);
         }
@@ -120,6 +126,10 @@ fn add_group(suite: &mut SuiteBuilder, group: &Group, tests: &[&ListedTest]) {
     let total: f64 = weights.iter().sum();
     let points = group.points.unwrap_or(total);
     let (mut node, even_worth) = group.aggregation.of_tests(suite.node(group, tests.len()), Some(points));
+    // Unit tests run together, so ending at the first failure would only withhold the others' verdicts.
+    if !group.gate && tests.iter().all(|test| test.settings.case().is_some()) {
+        node.stops = false;
+    }
     let mut worths = vec![even_worth; tests.len()];
     if group.aggregation == Aggregation::Sum && weights.iter().any(|&weight| weight != weights[0]) {
         let shares: Vec<f64> = weights.iter().map(|weight| weight * (points / total)).collect();

@@ -54,6 +54,12 @@ impl Problem {
         self.assignment.is_folder
     }
 
+    /// What the limits hold for, as the start of a sentence.
+    #[doc(hidden)]
+    pub fn subject_of_limits(&self) -> &'static str {
+        if self.assignment.other_runner.is_some() { "The whole run of the unit tests" } else { "Each test" }
+    }
+
     /// Whether any of its tests is an input for the submission's program.
     pub fn has_inputs(&self) -> bool {
         self.tests.groups().is_none_or(|groups| !groups.is_empty())

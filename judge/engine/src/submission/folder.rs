@@ -233,9 +233,9 @@ fn language_without_sources<'a>(
     assignment: &Assignment,
     languages: &[&'a Language],
 ) -> Option<&'a Language> {
-    let is_wanted = |path: &String| assignment.takes_any_files || assignment.expected.contains(path);
+    let has_work = tree.keys().any(|path| assignment.is_work(path));
     let of_tests = assignment.unit_tests.as_ref().map_or("bash", |tests| tests.framework.language());
-    languages.iter().copied().find(|language| language.id == of_tests && tree.keys().any(is_wanted))
+    languages.iter().copied().find(|language| language.id == of_tests && has_work)
 }
 
 /// The language of the unit tests, or else that of the expected files, or else the one with the most code.

@@ -16,6 +16,7 @@ fn every_template_is_sound() {
         desk.judge(&format!("verify {kind}"))
             .prints(0, &["solution  AC", "starter", "no faults, 0 warnings"]);
     }
+    desk.judge("show runner").prints(0, &["The whole run of the unit tests has 30 s"]);
     // Compiling Catch2 takes too long to do it once more here.
     desk.judge("new catch2 --kind catch2").prints(0, &["with 5 tests"]);
 }

@@ -312,6 +312,9 @@ fn work_that_is_no_program_is_graded_too() {
     desk.write("lab/index.html", "").write("s/index.html", "<h1>Hello</h1>");
     desk.judge("run lab s --json").verdict("AC");
     desk.write("index.html", "Hello").judge("run lab index.html --json").verdict("RE");
+    desk.lay("class", "== ann/index.html: <h1>\n== bob/index.html: <p>");
+    let class = desk.judge("grade lab class --out out --json").json();
+    assert_eq!(column(&class["students"], "verdict"), json!(["AC", "RE"]));
 
     let tests = "import unittest\nclass T(unittest.TestCase):\n def test(self): assert 'SELECT' in open('a.sql').read()";
     desk.write("sql/test_query.py", tests).write("sql/problem.toml", "build.required = ['a.sql']");

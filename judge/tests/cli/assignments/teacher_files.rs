@@ -135,6 +135,16 @@ fn make_builds_a_folder_and_a_handed_in_binary_counts_for_nothing() {
 }
 
 #[test]
+fn each_unit_test_has_its_verdict_in_a_group_that_needs_all() {
+    let desk = Desk::with_system_python();
+    desk.write("p/test_calc.py", tests("import calc", &["False", "True"])).write("calc.py", "pass\n");
+    desk.write("p/problem.toml", "groups = [{ name = 'test_calc', aggregate = 'all', points = 5 }]");
+    let result = desk.judge("run p calc.py --json").verdict("WA");
+    assert_eq!(verdicts(&result), ["Tests.test_0 WA", "Tests.test_1 AC"]);
+    assert_eq!(result["score"], 0.0);
+}
+
+#[test]
 fn teachers_files_that_would_fill_the_folder_are_an_error() {
     let desk = Desk::with_system_python();
     desk.write("p/test_calc.py", tests("import calc", &["True"]))

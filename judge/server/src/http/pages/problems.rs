@@ -170,8 +170,8 @@ fn statement(served: &ServedProblem) -> Markup {
         @if !provided.is_empty() { p { "The judge adds these, in place of any of yours: " (some_of(provided)) "." } }
         h2 { "Limits" }
         p {
-            "Each test has " (show_time(limits.cpu)) " of CPU time, " (show_size(limits.memory)) " of memory and "
-            (show_size(limits.output)) " of output."
+            (served.opened.problem().subject_of_limits()) " has " (show_time(limits.cpu)) " of CPU time, "
+            (show_size(limits.memory)) " of memory and " (show_size(limits.output)) " of output."
         }
     }
 }
