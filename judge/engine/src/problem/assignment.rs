@@ -16,8 +16,9 @@ use crate::paths::{is_within, stem};
 pub(crate) struct Assignment {
     /// Whether a submission is judged as a whole folder. Otherwise the judge finds its program and compiles that.
     pub(crate) is_folder: bool,
-    /// Whether a submission needs no source, because the tests may as well be about a web page or a text.
-    pub(crate) takes_any_files: bool,
+    /// If no file is known to be expected, these are the names of those that the tests mention. A submission with one
+    /// of them needs no source, since the tests may be about a web page or a text.
+    pub(crate) mentioned: BTreeSet<String>,
     /// These files are added to a submission, and replace the student's.
     pub(crate) provided: Tree,
     /// These files are added only where the student has none.
@@ -112,7 +113,7 @@ impl Assignment {
 
     /// Whether a student's file at `path` is enough of a submission, even if it is no source.
     pub(crate) fn is_work(&self, path: &str) -> bool {
-        self.takes_any_files
+        self.mentioned.contains(base_name(path))
             || self.expected.iter().any(|own| base_name(own).eq_ignore_ascii_case(base_name(path)))
     }
 

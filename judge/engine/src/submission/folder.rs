@@ -56,10 +56,12 @@ pub(super) fn candidate<'a>(
         .or(own.iter().find(is_reachable))
         .or(expected.iter().find(|path| tree.contains_key(*path)))
         .or(expected.first())
-        .or(tree.keys().find(|_| assignment.takes_any_files))
+        .or(tree.keys().find(|path| assignment.is_work(path)))
         .map_or(format!("*.{}", language.extensions()[0]), String::clone);
 
-    let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree));
+    // Without a source, the files that the tests name are the work, and the teacher's may be solved.
+    let is_given = |path: &str| !own.is_empty() || !assignment.is_work(path);
+    let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree) && is_given(path));
     let added =
         lacking.chain(&assignment.provided).map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
     let mut layout = Layout::of_entry(&HashedTree::new(tree), &entry);
@@ -193,9 +195,16 @@ fn counts(path: &str, bytes: &[u8], assignment: &Assignment) -> bool {
     let is_teachers_module = |folder: &str| assignment.provided.contains_key(&format!("{folder}.py"));
     !(ignored::is_build_product(path, bytes)
         || assignment.dropped.iter().any(|glob| matches(glob, path))
-        || collides(path, &assignment.provided)
+        || hides_provided(path, assignment)
         || ancestors(path).any(is_teachers_module)
         || (has_units && (is_own_test || ignored::is_test_setting(path))))
+}
+
+/// Whether the file is in the way of a provided one. Python would also take a `tests.py` for the folder `tests`.
+fn hides_provided(path: &str, assignment: &Assignment) -> bool {
+    let is_named_for_tests = ending(path) == "py" && ignored::is_for_tests(path);
+    collides(path, &assignment.provided)
+        || (is_named_for_tests && collides(without_ending(path), &assignment.provided))
 }
 
 /// Whether the file is in a language whose code reaches another file only by its name.
@@ -208,15 +217,19 @@ fn helpers_named_like_tests(tree: &Tree, assignment: &Assignment) -> BTreeSet<St
     let is_ordinary = |path: &&String| {
         is_module(path) && ignored::may_be_source(path) && !ignored::is_for_tests(folder_of(path))
     };
-    let (mut helpers, users): (Vec<_>, Vec<_>) =
-        tree.keys().filter(is_ordinary).partition(|path| ignored::is_for_tests(path));
+    let modules = Vec::from_iter(tree.keys().filter(is_ordinary));
+    let mut helpers = Vec::from_iter(modules.iter().copied().filter(|path| ignored::is_for_tests(path)));
     helpers.retain(|path| assignment.provided.keys().all(|other| stem(other) != stem(path)));
     if helpers.is_empty() || assignment.unit_tests.is_none() {
         return BTreeSet::new();
     }
-    let texts = Vec::from_iter(users.iter().map(|path| String::from_utf8_lossy(&tree[*path])));
-    let used: BTreeSet<&str> = texts.iter().flat_map(|source| text::words(source)).collect();
-    let is_kept = |path: &&String| used.contains(stem(path)) && !collides(path, &assignment.provided);
+    let mut used = BTreeSet::new();
+    for path in modules {
+        let source = String::from_utf8_lossy(&tree[path]);
+        let words = BTreeSet::from_iter(text::words(&source).filter(|word| *word != stem(path)));
+        used.extend(words.into_iter().map(str::to_owned));
+    }
+    let is_kept = |path: &&String| used.contains(stem(path)) && !hides_provided(path, assignment);
     helpers.into_iter().filter(is_kept).cloned().collect()
 }
 

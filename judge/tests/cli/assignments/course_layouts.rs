@@ -157,6 +157,8 @@ fn a_program_that_the_teachers_scripts_lack_is_the_judges_error() {
     desk.write("a.py", "").judge("run lab a.py --json").verdict("JE");
     desk.write("lab/check.sh", "judge-absent a.py || python3 a.py\n");
     desk.judge("run lab a.py --json").verdict("WA");
+    desk.write("lab/check.sh", "judge_result=$(bash a.sh)\n").write("a.sh", "judge_result = 1\n");
+    desk.judge("run lab a.sh --json").verdict("RE");
 
     let desk = ostep_desk();
     desk.write("lab/tests/pre", "judge-absent > made\n").write("show.c", show("1"));
@@ -289,14 +291,44 @@ fn a_checker_is_the_teachers_and_an_exercise_with_such_a_name_is_the_students() 
 }
 
 #[test]
+fn a_checker_that_is_given_arguments_stays_the_teachers() {
+    let table = [
+        ("bash test.sh 3", "test.sh", "ruby a.rb $1"),
+        ("bash check.sh title", "check.sh", "grep -o $1 a.rb >/dev/null && echo 9"),
+        ("ruby a.rb | python3 check.py 9", "check.py", "print(input())"),
+        (
+            "python3 grader.py 3",
+            "grader.py",
+            "print(open('answers.txt').read() * ('9' in open('a.rb').read()))",
+        ),
+    ];
+    for (run, checker, text) in table {
+        let desk = classroom(&json!([{ "run": run, "output": "9" }]));
+        desk.write(&format!("lab/{checker}"), text).write("lab/answers.txt", "9").write("lab/a.rb", "");
+        desk.write("right/a.rb", "puts 9 # title").judge("run lab right --json").verdict("AC");
+        let rigged = if checker.ends_with("py") { "print(9)" } else { "echo 9" };
+        desk.write("wrong/a.rb", "puts 8").write(&format!("wrong/{checker}"), rigged);
+        assert_eq!(desk.judge("run lab wrong --json").json()["score"], 0.0, "{run}");
+    }
+}
+
+#[test]
+fn a_module_that_the_tests_import_is_the_students_whatever_its_name() {
+    let desk = classroom(&json!([{ "run": "python3 test_mail.py" }]));
+    desk.lay("lab", "== test_mail.py: import validate; assert validate.OK\n== validate.py: OK = 1");
+    desk.write("validate.py", "OK = 1").judge("run lab validate.py --json").verdict("AC");
+    desk.write("validate.py", "OK = 0").judge("run lab validate.py --json").verdict("RE");
+}
+
+#[test]
 fn what_the_teachers_solution_has_left_in_the_folder_is_out_of_reach() {
     let desk = classroom(&json!([
         { "run": "gcc a.c; ./a.out" },
-        { "run": "python3 a.py; diff output.txt expected.txt" },
+        { "run": "python3 a.py; diff output.txt output_expected.txt" },
         { "run": "! grep -rl 'secre[t]' ." },
     ]));
     let leftovers = "== solution.txt: secret\n== tests/solution.py: secret\n== tests/a.c.bak: secret";
-    desk.lay("lab", leftovers).lay("lab", "== output.txt: 1\n== expected.txt: 1");
+    desk.lay("lab", leftovers).lay("lab", "== output.txt: 1\n== output_expected.txt: 1");
     desk.write("lab/a.out", std::fs::read("/bin/true").unwrap()).lay("s", "== a.c: no C\n== a.py: pass");
     assert_eq!(verdicts(&desk.judge("run lab s --json").json()), "RE RE AC");
 
@@ -308,13 +340,15 @@ fn what_the_teachers_solution_has_left_in_the_folder_is_out_of_reach() {
 
 #[test]
 fn work_that_is_no_program_is_graded_too() {
-    let desk = classroom(&json!([{ "run": "grep -q '<h1>' index.html" }]));
-    desk.write("lab/index.html", "").write("s/index.html", "<h1>Hello</h1>");
+    let desk = classroom(&json!([{ "run": "grep -q '<h1>' index.html || test -s a.css" }]));
+    desk.write("lab/index.html", "<h1>").write("s/index.html", "<h1>Hello</h1>");
+    desk.write("notes.txt", "No time").judge("run lab notes.txt").error(2, &["no source file"]);
+    desk.write("a.css", "").judge("run lab a.css --json").verdict("RE");
     desk.judge("run lab s --json").verdict("AC");
     desk.write("index.html", "Hello").judge("run lab index.html --json").verdict("RE");
-    desk.lay("class", "== ann/index.html: <h1>\n== bob/index.html: <p>");
+    desk.lay("class", "== ann/index.html: <h1>\n== bob/index.html: <p>\n== cy/site.rar: ?");
     let class = desk.judge("grade lab class --out out --json").json();
-    assert_eq!(column(&class["students"], "verdict"), json!(["AC", "RE"]));
+    assert_eq!(column(&class["students"], "verdict"), json!(["AC", "RE", null]));
 
     let tests = "import unittest\nclass T(unittest.TestCase):\n def test(self): assert 'SELECT' in open('a.sql').read()";
     desk.write("sql/test_query.py", tests).write("sql/problem.toml", "build.required = ['a.sql']");

@@ -232,7 +232,8 @@ fn a_students_helper_may_be_named_like_a_test_and_the_teachers_classes_earn_noth
     desk.lay("task", files).judge("show task").prints(0, &["Provided unless handed in: Sieve.java"]);
     desk.lay(
         "s",
-        "== Primes.java: class Primes { FermatTest test; }\n== FermatTest.java: class FermatTest {}",
+        "== Primes.java: class Primes { FermatTest test; }\n== FermatTest.java: class FermatTest extends BaseTest {}\n\
+         == BaseTest.java: class BaseTest {}",
     );
     desk.judge("run task s --json").verdict("AC");
     desk.lay("other", "== One.java: class One {}\n== Two.java: class Two {}");

@@ -135,6 +135,14 @@ fn make_builds_a_folder_and_a_handed_in_binary_counts_for_nothing() {
 }
 
 #[test]
+fn a_students_own_tests_do_not_hide_the_teachers_folder_of_tests() {
+    let desk = Desk::with_system_python();
+    desk.write("p/tests/test_calc.py", tests("import calc\nfrom tests.helpers import OK", &["OK"]));
+    desk.write("p/tests/helpers.py", "OK = True\n").lay("s", "== calc.py: pass\n== tests.py: import calc");
+    desk.judge("run p s --json").verdict("AC");
+}
+
+#[test]
 fn each_unit_test_has_its_verdict_in_a_group_that_needs_all() {
     let desk = Desk::with_system_python();
     desk.write("p/test_calc.py", tests("import calc", &["False", "True"])).write("calc.py", "pass\n");

@@ -7,8 +7,7 @@ use bytesize::ByteSize;
 
 use super::autograding::{self, Definition};
 use super::layout::{CourseTest, Layout};
-use super::ownership::{self, CHECKERS};
-use super::{installs, javascript_regex, shell, workflow};
+use super::{installs, javascript_regex, ownership, shell, workflow};
 use crate::error::{Error, Result};
 use crate::format::teacher_files::Rules;
 use crate::format::test_usage::is_source;
@@ -60,24 +59,18 @@ pub(super) fn read(
     add_hidden_files(folder, tree)?;
     let lines = definitions.iter().flat_map(|test| test.setup.iter().chain([&test.run]));
     let lines = Vec::from_iter(lines.map(String::as_str));
+    refuse_unusable(&lines, tree, rules).map_err(|cause| Error::file(&definitions[0].file, cause))?;
     ownership::remove_solutions(tree, &lines, &rules.provided);
     ownership::remove_leftover_outputs(tree, &lines);
     let has_points = definitions.iter().any(|test| test.points.is_some());
-    let mut layout =
-        Layout { memory: Some(MEMORY), provided: CHECKERS.map(String::from).into(), ..Layout::default() };
+    let provided = ownership::checkers(tree, &lines);
+    let mut layout = Layout { memory: Some(MEMORY), provided, ..Layout::default() };
 
     for (definition, number) in definitions.iter().zip(1..) {
         let name = Vec::from_iter(definition.name.split_whitespace()).join(" ");
         let name = if name.is_empty() { format!("{number}") } else { name };
         let place = format!("{}: test {name:?}", definition.file);
         let script = script(definition, tree).map_err(|cause| Error::file(&place, cause))?;
-        let whole = format!("{}\n{}", definition.setup.join("\n"), definition.run);
-        if let Some(path) = ownership::missing_checker(&whole, tree)
-            && !rules.required.contains(&path)
-        {
-            let advice = "if students write it, name it in `required` under [build] in problem.toml";
-            return Err(Error::file(place, format!("it starts {path}, which the folder lacks; {advice}")));
-        }
         let script = Script { place, ..script };
         let points = definition.points.or(has_points.then_some(0.0));
         let timeout = Some(Duration::from_secs_f64(definition.minutes * 60.0));
@@ -96,6 +89,25 @@ pub(super) fn read(
     };
     layout.expected = named.filter(is_students).map(str::to_owned).chain(exercises).collect();
     Ok(layout)
+}
+
+/// Fails if the tests' `lines` need what neither the teacher's `tree` nor a submission has.
+fn refuse_unusable(lines: &[&str], tree: &Tree, rules: &Rules) -> Result<(), String> {
+    let commands =
+        lines.iter().copied().flat_map(shell::commands).filter(|command| command.program() == "git");
+    let verbs = BTreeSet::from_iter(commands.filter_map(|command| command.call().get(1).cloned()));
+    let reads_history =
+        ["log", "rev-list", "shortlog", "branch", "tag", "show"].iter().any(|&verb| verbs.contains(verb));
+    if reads_history && !verbs.contains("init") {
+        return Err("`git` needs a repository's history, which is no part of a submission".to_owned());
+    }
+    match ownership::missing_checker(lines, tree).filter(|path| !rules.required.contains(path)) {
+        Some(path) => Err(format!(
+            "it starts {path}, which the folder lacks; if students write it, name it in `required` under [build] \
+             in problem.toml"
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Does to the teacher's shell scripts that the tests start what is done to the tests' own lines.

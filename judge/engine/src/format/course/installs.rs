@@ -19,7 +19,7 @@ const PROGRAMS_OF_PACKAGES: [(&str, &str); 4] =
     [("build-essential", "g++"), ("default-j", "java"), ("openjdk-", "java"), ("nodejs", "node")];
 
 /// Gives the `line` without `sudo` and without its installing commands, whose packages are added to `needed`.
-/// `files` are the teacher's. The error names a command that cannot work while judging.
+/// `files` are the teacher's. The error names a command that cannot work without a network.
 pub(super) fn take_out(
     line: &str,
     files: &Tree,
@@ -39,18 +39,11 @@ pub(super) fn take_out(
             return Err(format!(
                 "`{program}` needs the network, and nothing is downloaded while judging; {advice}"
             ));
-        } else if reads_history(command) {
-            return Err("`git` needs a repository's history, which is no part of a submission".to_owned());
         } else if let Some(sudo) = regex!(r"^sudo(?:\s+-\w+)*\s+").find(&line[command.place.clone()]) {
             kept.replace_range(command.place.start..command.place.start + sudo.end(), "");
         }
     }
     Ok(kept)
-}
-
-fn reads_history(command: &Command) -> bool {
-    let readers = ["log", "rev-list", "shortlog", "branch", "tag", "show", "ls-files"];
-    command.program() == "git" && command.call().get(1).is_some_and(|word| readers.contains(&word.as_str()))
 }
 
 /// The packages that a command installs. It gives `None` for a command that has nothing to do with installing.

@@ -110,7 +110,10 @@ fn add_assignment(problem: &mut Problem, layout: &Layout, tree: Tree, rules: &Ru
     assignment.expected =
         expected.into_iter().filter(|path| !assignment.provided.contains_key(*path)).cloned().collect();
     assignment.dropped.clone_from(&layout.dropped);
-    assignment.takes_any_files = assignment.expected.is_empty();
+    if assignment.expected.is_empty() {
+        let lines = layout.tests.iter().flat_map(CourseTest::lines);
+        assignment.mentioned = ownership::named_files(lines, &assignment.provided);
+    }
 
     let tools: BTreeSet<String> = layout.tests.iter().flat_map(CourseTest::tools).collect();
     let is_used = |language: &&Language| {

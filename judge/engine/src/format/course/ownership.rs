@@ -8,59 +8,77 @@ use crate::format::teacher_files::{is_backup, is_solution};
 use crate::format::test_usage::{imports, is_source};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
-use crate::paths::{ending, folder_of};
+use crate::paths::{ending, folder_of, stem};
 use crate::problem::matches;
 use crate::python_modules::is_library;
 
 /// The teacher's files that check a student's work, beside those that are named like tests.
-pub(super) const CHECKERS: [&str; 7] = [
+const CHECKERS: [&str; 6] = [
     ".*",
     "**/{check,verify,validate,grade,autograde,setup,install}*.sh",
-    "**/{check,checker,verify,validate,grader,autograde,autograder}.{py,js}",
     "**/run{,_,-}test*",
     "run.sh",
     "**/{expected*,*[_-]expected*,{correct,golden}{,[_-]*}.txt,*.{in,out,ans,expected}}",
     "**/{catch,catch_amalgamated,doctest,acutest,unity,unity_internals,munit}.{h,hpp,c,cpp}",
 ];
+/// These check the work if they are started. If the tests only import one, it is what they test.
+const CHECKING_PROGRAMS: &str = "**/{check,checker,verify,validate,grader,autograde,autograder}.{py,js}";
 const INTERPRETERS: [&str; 6] = ["sh", "bash", "dash", "python", "python3", "node"];
 
-/// The scripts that students write, although they are named like the teacher's, as `check_prime.sh` is. A test gives
-/// such a script an input or arguments and compares what it prints, and the teacher's version starts no other code.
+/// The globs of the files in the teacher's `tree` with which these shell `lines` check the work.
+pub(super) fn checkers(tree: &Tree, lines: &[&str]) -> Vec<String> {
+    let scripts =
+        tree.iter().filter(|(path, bytes)| ignored::is_script(path, bytes) || *path == "package.json");
+    let texts = scripts.filter_map(|(_, bytes)| str::from_utf8(bytes).ok()).chain(lines.iter().copied());
+    let named: BTreeSet<&str> = texts.flat_map(shell::paths).map(base_name).collect();
+    let is_started = |path: &&String| named.contains(base_name(path)) || named.contains(stem(path));
+    let programs = tree.keys().filter(|path| matches(CHECKING_PROGRAMS, path)).filter(is_started);
+    programs.cloned().chain(CHECKERS.map(String::from)).collect()
+}
+
+/// The scripts that students write, although they are named like the teacher's, as `check_prime.sh` is. A test runs
+/// such a script alone, feeds it and compares what it prints, and the teacher's version uses no other file.
 pub(super) fn exercises(definitions: &[Definition], tree: &Tree) -> BTreeSet<String> {
     let is_exercise = |path: &&str| {
         let text = tree.get(*path).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
-        let has_checkers_name =
-            ignored::is_for_tests(path) || CHECKERS.iter().any(|glob| matches(glob, path));
-        has_checkers_name && !path.contains('/') && !starts_other_code(path, &text)
+        let mut globs = CHECKERS.iter().chain([&CHECKING_PROGRAMS]);
+        let has_checkers_name = ignored::is_for_tests(path) || globs.any(|glob| matches(glob, path));
+        has_checkers_name && !path.contains('/') && !uses_other_files(path, &text)
     };
     let mut found = BTreeSet::new();
     for test in definitions.iter().filter(|test| !test.output.is_empty()) {
-        for command in shell::commands(&test.run) {
-            let is_fed = |(_, arguments): &(&str, &[String])| !test.input.is_empty() || !arguments.is_empty();
-            let path = started_script(&command).filter(is_fed).map(|(path, _)| path);
-            found.extend(path.filter(is_exercise).map(str::to_owned));
+        let (feeders, others): (Vec<_>, Vec<_>) = shell::commands(&test.run)
+            .into_iter()
+            .partition(|command| ["echo", "printf"].contains(&command.program()));
+        let [command] = &others[..] else { continue };
+        let Some((path, arguments)) = started_script(command) else { continue };
+        let is_fed = !test.input.is_empty() || !arguments.is_empty() || !feeders.is_empty();
+        if is_fed && !arguments.iter().any(|word| is_source(word)) && is_exercise(&path) {
+            found.insert(path.to_owned());
         }
     }
     found
 }
 
-/// Finds a script that the `line` starts in a folder of tests, and that the teacher lacks. Students could bring their own.
-pub(super) fn missing_checker(line: &str, tree: &Tree) -> Option<String> {
-    let is_missing = |path: &&str| {
-        let is_named_once = shell::paths(line).filter(|word| word == path).count() == 1;
-        ignored::is_for_tests(folder_of(path)) && is_named_once && !tree.contains_key(*path)
+/// Finds a script that the `lines` start in a folder of tests, that the teacher lacks, and that they do not make.
+/// Students could bring their own.
+pub(super) fn missing_checker(lines: &[&str], tree: &Tree) -> Option<String> {
+    let commands = Vec::from_iter(lines.iter().copied().flat_map(shell::commands));
+    let may_make_files = |command: &Command| {
+        ["cd", "cp", "mv", "ln", "tar", "unzip", "mkdir", "make"].contains(&command.program())
     };
-    let commands = shell::commands(line);
-    let before_cd = commands.iter().take_while(|command| command.program() != "cd");
-    before_cd.filter_map(started_script).map(|(path, _)| path).find(is_missing).map(str::to_owned)
+    let is_missing = |path: &&str| ignored::is_for_tests(folder_of(path)) && !tree.contains_key(*path);
+    let started = commands.iter().take_while(|command| !may_make_files(command)).filter_map(started_script);
+    started.map(|(path, _)| path).find(is_missing).map(str::to_owned)
 }
 
-/// Removes the backups and solutions that lie among the tests or are no sources. They stay if one of the `lines`, or a
-/// script or a test in the `tree`, has such a name, or if one of the `provided` globs matches them.
+/// Removes the backups and solutions that lie among the tests or are no sources. They stay if one of the `lines`, or
+/// some code or test in the `tree`, has such a name, or if one of the `provided` globs matches them.
 pub(super) fn remove_solutions(tree: &mut Tree, lines: &[&str], provided: &[String]) {
     for is_of_kind in [is_backup, is_solution] {
         let is_reader = |(path, bytes): &(&String, &Vec<u8>)| {
-            !is_of_kind(path) && (ignored::is_script(path, bytes) || ignored::is_for_tests(path))
+            let is_code = is_source(path) || ignored::is_script(path, bytes);
+            !is_of_kind(path) && (is_code || ignored::is_for_tests(path))
         };
         let texts = tree.iter().filter(is_reader).filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
         let are_named = texts.chain(lines.iter().copied()).flat_map(shell::paths).any(is_of_kind);
@@ -78,6 +96,7 @@ pub(super) fn remove_solutions(tree: &mut Tree, lines: &[&str], provided: &[Stri
 pub(super) fn remove_leftover_outputs(tree: &mut Tree, lines: &[&str]) {
     let is_output = |path: &str| {
         regex!(r"(?i)^(?:out|result|actual|student|my)").is_match(base_name(path))
+            && !regex!(r"(?i)expect|correct|gold|ans|ref|sol|key").is_match(path)
             && !ignored::is_for_tests(folder_of(path))
     };
     let commands = lines.iter().copied().flat_map(shell::commands);
@@ -93,6 +112,15 @@ pub(super) fn remove_leftover_outputs(tree: &mut Tree, lines: &[&str]) {
     }
 }
 
+/// The names of the files that the `lines` or the `provided` files name, and that are not provided themselves.
+pub(super) fn named_files<'t>(lines: impl Iterator<Item = &'t str>, provided: &'t Tree) -> BTreeSet<String> {
+    let texts = provided.values().filter_map(|bytes| str::from_utf8(bytes).ok());
+    let names = lines.chain(texts).flat_map(shell::paths).map(base_name);
+    let mut names: BTreeSet<&str> = names.filter(|name| regex!(r"^[\w-]+\.\w+$").is_match(name)).collect();
+    provided.keys().for_each(|path| _ = names.remove(base_name(path)));
+    names.into_iter().map(str::to_owned).collect()
+}
+
 /// The path of the script that a command starts, and its arguments.
 fn started_script(command: &Command) -> Option<(&str, &[String])> {
     let skipped = usize::from(INTERPRETERS.contains(&command.program()));
@@ -101,9 +129,13 @@ fn started_script(command: &Command) -> Option<(&str, &[String])> {
     regex!(r"^\w[\w/.-]*\.(?:sh|py|js)$").is_match(path).then_some((path, arguments))
 }
 
-/// Whether the `text` of the script at `path` starts, builds or imports anything but a library.
-fn starts_other_code(path: &str, text: &str) -> bool {
-    let sign = regex!(r#"\./|\b(?:subprocess|make|gcc|javac?|exec)\b|\w\.(?:py|js|c|cpp|sh)\b|^\s*"\$1""#);
+/// Whether the `text` of the script at `path` may start, read or import any file that is not a library's.
+fn uses_other_files(path: &str, text: &str) -> bool {
+    let sign = match ending(path) {
+        "py" => regex!(r"\b(?:subprocess|importlib|runpy|pathlib|__import__|os\.\w+|open\(|exec\()"),
+        "js" => regex!(r#"["']\.\.?/|child_process|File(?:Sync)?\(\s*["'`]\w"#),
+        _ => regex!(r#"\./|\w\.[A-Za-z]|\b(?:make|java|cargo|go|dotnet|npm|pytest|python3?)\b|^\s*"?\$[1@]"#),
+    };
     let mut code = text.lines().filter(|line| !regex!(r"^\s*(?:#|//)").is_match(line));
     code.any(|line| sign.is_match(&line.replace(path, "")))
         || (ending(path) == "py" && imports(path, text).iter().any(|module| !is_library(module)))

@@ -80,7 +80,8 @@ pub(in crate::run) fn rule_out_missing_program(assignment: &Assignment, log: &st
     };
     let is_started = |name: &&str| {
         let lines = texts().flat_map(str::lines).filter(|line| !has_alternative(line));
-        lines.flat_map(|line| line.split([';', '|', '&', '=', '!'])).any(|line| {
+        // What a variable is set to may be a program, but its own name is none.
+        lines.flat_map(|line| regex!(r"[;|&!]|\w+\s*[:+?]?=").split(line)).any(|line| {
             line.trim_start_matches([' ', '\t', '@', '-']).split_whitespace().next() == Some(name)
         })
     };
