@@ -133,7 +133,10 @@ impl Sorter<'_> {
             Kind::Provided
         } else if self.rules.required.contains(path) {
             Kind::Expected
-        } else if (ignored::is_build_product(path, bytes) && !is_for_tests) || is_backup(path) {
+        } else if (ignored::is_build_product(path, bytes) && !is_for_tests)
+            || is_backup(path)
+            || is_packed_grader(path)
+        {
             Kind::Private
         } else if defines_nothing(path, bytes) && !is_for_tests {
             Kind::Fallback
@@ -215,6 +218,11 @@ pub(super) fn is_solution(path: &str) -> bool {
 
 pub(super) fn is_backup(path: &str) -> bool {
     regex!(r"(?:~|\.(?:bak|orig|old|save))$").is_match(path)
+}
+
+/// Gradescope's teachers keep the archive that they upload beside their tests. It holds the hidden ones too.
+fn is_packed_grader(path: &str) -> bool {
+    regex!(r"(?i)^[^/]*(?:grader|gradescope)[^/]*\.(?:zip|tgz|tar(?:\.\w+)?)$").is_match(path)
 }
 
 /// Whether the file belongs to the tests or the build. Beside unit tests, so does all that is no source.

@@ -129,7 +129,11 @@ impl Usage {
             parts.and_then(|parts| parts.get(1).or(parts.get(2))).map_or(stem(test), |name| name.as_str());
         let module = self.imported.iter().find(|module| base_name(module) == name);
         if let Some(module) = module.filter(|_| ending(test) == "py") {
-            return Some(self.place_of(module, tree)).filter(|place| stem(place) == name);
+            // Students may write a `statistics.py`, but no module within a library, such as `os/path.py`.
+            let is_within_library = module.contains('/') && is_library(module);
+            let is_written = |place: &String| tree.contains_key(place) || !is_within_library;
+            return Some(self.place_of(module, tree))
+                .filter(|place| stem(place) == name && is_written(place));
         }
         let named = tree
             .keys()

@@ -143,6 +143,13 @@ fn a_students_own_tests_do_not_hide_the_teachers_folder_of_tests() {
 }
 
 #[test]
+fn a_module_within_a_library_is_not_asked_of_students() {
+    let desk = Desk::with_system_python();
+    desk.write("p/test_path.py", tests("import os.path, calc", &["calc.OK"])).write("p/calc.py", "");
+    assert_eq!(desk.judge("show p --json").json()["hand_in"], json!(["calc.py"]));
+}
+
+#[test]
 fn each_unit_test_has_its_verdict_in_a_group_that_needs_all() {
     let desk = Desk::with_system_python();
     desk.write("p/test_calc.py", tests("import calc", &["False", "True"])).write("calc.py", "pass\n");
@@ -203,7 +210,10 @@ fn a_class_and_backups_in_the_teachers_folder_are_none_of_its_files() {
     let desk = Desk::with_system_python();
     desk.write("p/test_calc.py", tests("import calc", &["calc.OK", "not calc.SEEN"]));
     let looks = "import os\nSEEN = [name for name in os.listdir() if name[0] != '.' and not name.endswith('calc.py')]\n";
-    desk.lay("p", "== calc.py.bak: OK = 1\n== solution.ipynb: {}\n== judge.db: tables");
+    desk.lay(
+        "p",
+        "== calc.py.bak: OK = 1\n== solution.ipynb: {}\n== judge.db: tables\n== autograder.zip: PK",
+    );
     desk.write("p/class/ann/calc.py", format!("{looks}OK = 1\n"))
         .write("p/class/bob/calc.py", format!("{looks}OK = 0\n"));
     desk.write("p/class/bob/test_mine.py", tests("import calc", &["True"]));
