@@ -38,7 +38,7 @@ pub(crate) struct Entry {
     /// It is greater for a later upload within an attempt, and 0 where that is not known.
     pub(crate) order: u64,
     /// It is a folder that has a `.github` folder, whose entries are not listed.
-    pub(crate) is_repository: bool,
+    pub(crate) has_github_folder: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -76,9 +76,16 @@ impl Entry {
         let is_own =
             |&(place, part): &(usize, &str)| !is_tools_name(part, place + 1 < count || kind == Kind::Folder);
         let kept: Vec<&str> = parts.clone().enumerate().take_while(is_own).map(|(_, part)| part).collect();
-        let is_repository = parts.clone().nth(kept.len()) == Some(".github");
+        let has_github_folder = parts.clone().nth(kept.len()) == Some(".github");
         let (kind, size) = if kept.len() < count { (Kind::Folder, 0) } else { (kind, size) };
-        (!kept.is_empty()).then(|| Self { path: kept.join("/"), kind, size, index, order: 0, is_repository })
+        (!kept.is_empty()).then(|| Self {
+            path: kept.join("/"),
+            kind,
+            size,
+            index,
+            order: 0,
+            has_github_folder,
+        })
     }
 
     pub(crate) fn escapes(&self) -> bool {

@@ -70,11 +70,11 @@ fn are_clones(entries: &[Entry], prefix: &str, tops: &Tops, clues: &Clues) -> bo
         tops.iter().filter_map(|(top, &is_folder)| Platform::GitHubClassroom.read_name(top, is_folder));
     let names: BTreeSet<String> = uploads.map(|upload| upload.student.id).collect();
     let is_wrapper = names.len() == 1 && names.iter().all(|name| github::is_class_folder(name));
-    let repositories = entries.iter().filter(|entry| entry.is_repository);
+    let repositories = entries.iter().filter(|entry| entry.has_github_folder);
     let repositories = repositories.filter_map(|entry| entry.path.strip_prefix(prefix));
-    let from_git = BTreeSet::from_iter(repositories.filter(|name| names.contains(*name))).len();
+    let with_github = BTreeSet::from_iter(repositories.filter(|name| names.contains(*name))).len();
     let has_roster = names.len() > 1 && tops.keys().any(|top| github::is_roster(top));
-    !is_wrapper && (has_roster || Clones { folder, names, roster: clues.roster }.are_recognised(from_git))
+    !is_wrapper && (has_roster || Clones { folder, names, roster: clues.roster }.are_recognised(with_github))
 }
 
 /// Finds the student of each entry in the folder `prefix`.

@@ -26,4 +26,4 @@ pub(crate) use self::executable::{Command, Exchange, Executable, STDERR_BYTES};
 pub(crate) use self::programs::{BuiltProgram, Programs};
 pub(crate) use self::runnable::{Runnable, TestBuild};
 pub(crate) use self::toolchain::{Toolchain, ToolchainError};
-pub(crate) use self::work_folder::{FileContents, WorkFolder};
+pub(crate) use self::work_folder::{FileContents, WorkFolder, room_for_files, size_of_files};

@@ -38,6 +38,15 @@ pub(crate) enum FileContents {
     TooLarge,
 }
 
+/// The teacher's files count towards what a folder may hold. They may take half, so that the submission has room too.
+pub(crate) fn room_for_files(limits: Limits) -> ByteSize {
+    ByteSize(limits.space().as_u64() / 2)
+}
+
+pub(crate) fn size_of_files(files: &Tree) -> ByteSize {
+    ByteSize(files.values().map(|bytes| bytes.len() as u64).sum())
+}
+
 impl WorkFolder {
     pub(crate) fn path(&self) -> PathBuf {
         self.root.join(&self.start)

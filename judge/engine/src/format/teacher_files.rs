@@ -36,6 +36,12 @@ pub(super) struct Rules {
     pub(super) has_inputs: bool,
 }
 
+impl Rules {
+    pub(super) fn provides(&self, path: &str) -> bool {
+        self.provided.iter().any(|glob| matches(glob, path))
+    }
+}
+
 /// What becomes of one of the teacher's files. [`Assignment`] explains the first three.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -126,10 +132,7 @@ impl Sorter<'_> {
     fn kind(&self, path: &String, bytes: &[u8]) -> Kind {
         let is_for_tests = ignored::is_for_tests(path);
         let is_library = ignored::is_framework(path) || path.starts_with("vendor/");
-        if is_library
-            || self.tests.contains(path)
-            || self.rules.provided.iter().any(|glob| matches(glob, path))
-        {
+        if is_library || self.tests.contains(path) || self.rules.provides(path) {
             Kind::Provided
         } else if self.rules.required.contains(path) {
             Kind::Expected

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::problem::Case;
 
-/// Gives the ids of those cases, each with its errors. An error belongs to the first line of a case that it names.
-pub(super) fn by_lines(log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
-    let mut blamed: BTreeMap<String, String> = BTreeMap::new();
+/// The compiler's errors, by the ids of the cases that they concern.
+pub(crate) type Blamed = BTreeMap<String, String>;
+
+/// An error belongs to the first line of a case that it names.
+pub(super) fn by_lines(log: &str, cases: &[&Case]) -> Blamed {
+    let mut blamed = Blamed::new();
     for error in errors(log) {
         let mut places = regex!(r"([^\s:]+):(\d+)").captures_iter(&error);
         let owners = places.find_map(|place| {

@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use judge_sandbox::Limits;
 
+use self::blame::Blamed;
 pub(crate) use self::report::{Conclusion, Progress, REPORT_VARIABLE, Report, Request};
 use crate::build::{Executable, Programs};
 use crate::config::Language;
@@ -42,14 +43,11 @@ pub(crate) trait Framework: Sync {
     /// `steps.compiled` are the student's own sources. A framework that is not installed is an error.
     fn plan(&self, teacher: &Teacher, layout: &Layout, cases: &[&Case]) -> Result<Plan>;
 
-    /// The cases that the `log` of a layout's failed build blames.
+    /// Finds the cases that the errors in the `log` of a failed build are about.
     fn blamed(&self, _: &Teacher, _: &Layout, log: &str, cases: &[&Case]) -> Result<Blamed> {
         Ok(blame::by_lines(log, cases))
     }
 }
-
-/// The compiler's errors, by the ids of the cases that they concern.
-pub(crate) type Blamed = BTreeMap<String, String>;
 
 /// How one submission's tests are built and run. Both happen at the top of its folder.
 #[derive(Default)]

@@ -111,8 +111,8 @@ impl Assignment {
         self.words.contains(stem(path))
     }
 
-    /// Whether a student's file at `path` is enough of a submission, even if it is no source.
-    pub(crate) fn is_work(&self, path: &str) -> bool {
+    /// Whether a submission without any source is judged if it has a file at `path`, such as a web page.
+    pub(crate) fn takes_without_sources(&self, path: &str) -> bool {
         self.mentioned.contains(base_name(path))
             || self.expected.iter().any(|own| base_name(own).eq_ignore_ascii_case(base_name(path)))
     }

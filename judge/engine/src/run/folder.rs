@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use bytesize::ByteSize;
 use judge_sandbox::Limits;
 
 use super::context::Context;
@@ -12,7 +11,7 @@ use super::discover::{discover, teacher};
 use super::other_runner;
 use super::script::rule_out_missing_program;
 use super::unit_tests::Batch;
-use crate::build::{Compiler, Executable};
+use crate::build::{Compiler, Executable, room_for_files, size_of_files};
 use crate::error::{Error, Result};
 use crate::paths::ending;
 use crate::problem::{Assignment, Case, Problem, Test};
@@ -106,11 +105,11 @@ pub(super) fn build(
     Ok((compilation, built, Batches { visible: Some(visible), all, ..Batches::default() }))
 }
 
-/// The teacher's files count towards what a test's folder may hold, so too many would fail every student.
+/// Fails if the teacher's files are so large that every student would pass the limit on a test's folder.
 fn check_room(context: &Context, limits: Limits) -> Result<()> {
     let Assignment { provided, fallback, .. } = &context.problem.assignment;
-    let size = ByteSize(provided.values().chain(fallback.values()).map(|bytes| bytes.len() as u64).sum());
-    if size * 2u64 <= limits.space() {
+    let size = size_of_files(provided) + size_of_files(fallback);
+    if size <= room_for_files(limits) {
         return Ok(());
     }
     let cause = format!("its files take {}; set `output` under [limits] to at least that", show_size(size));

@@ -103,10 +103,10 @@ impl<'a> PreparedProblem<'a> {
         is_surely_source(self.context.config(), self.context.options, path)
     }
 
-    /// Whether the problem judges a file of this path even if it is no source, as it may a web page.
+    /// Whether a submission without any source is judged if it has a file at `path`, such as a web page.
     #[doc(hidden)]
     pub fn takes_without_sources(&self, path: &str) -> bool {
-        self.context.problem.assignment.is_work(path)
+        self.context.problem.assignment.takes_without_sources(path)
     }
 
     /// The submission that these files make, by their paths with `/` between the parts. Errors call it `name`.

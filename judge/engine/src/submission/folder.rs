@@ -46,21 +46,11 @@ pub(super) fn candidate<'a>(
     let language = main_language(&tree, assignment, languages).unwrap_or(likely_language);
     let is_own = |path: &&String| ignored::may_be_source(path) && belongs_to(language, path);
     let own: Vec<String> = tree.keys().filter(is_own).cloned().collect();
-    // If the tests can reach none of the student's modules, whatever passes them is the teacher's or a library's.
-    let is_reachable = |path: &&String| {
-        let is_named = without_ending(path).split('/').any(|part| assignment.words.contains(part));
-        is_named || !is_module(path) || assignment.words.is_empty() || assignment.expected.is_empty()
-    };
-    let expected = &assignment.expected;
-    let entry = (expected.iter().find(|path| own.contains(path)))
-        .or(own.iter().find(is_reachable))
-        .or(expected.iter().find(|path| tree.contains_key(*path)))
-        .or(expected.first())
-        .or(tree.keys().find(|path| assignment.is_work(path)))
-        .map_or(format!("*.{}", language.extensions()[0]), String::clone);
+    let entry =
+        entry(&tree, &own, assignment).map_or(format!("*.{}", language.extensions()[0]), String::clone);
 
-    // Without a source, the files that the tests name are the work, and the teacher's may be solved.
-    let is_given = |path: &str| !own.is_empty() || !assignment.is_work(path);
+    // If the student has no source, the tests are about the other files that they name. The teacher's may be solved.
+    let is_given = |path: &str| !own.is_empty() || !assignment.takes_without_sources(path);
     let lacking = assignment.fallback.iter().filter(|(path, _)| !collides(path, &tree) && is_given(path));
     let added =
         lacking.chain(&assignment.provided).map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
@@ -71,6 +61,22 @@ pub(super) fn candidate<'a>(
         own.iter().filter(|path| language_of(&[language], path).is_some()).cloned().collect();
     layout.reached = own;
     Some(Candidate { language, layouts: vec![layout], signs: Signs::default(), has_main: false })
+}
+
+/// The file that stands for the submission, whose `own` sources are in `tree`. If the tests can reach none of those,
+/// whatever passes them is the teacher's or a library's. The entry is then an expected file, which it may lack.
+fn entry<'t>(tree: &'t Tree, own: &'t [String], assignment: &'t Assignment) -> Option<&'t String> {
+    let Assignment { expected, words, .. } = assignment;
+    let is_reachable = |path: &&String| {
+        let is_named = without_ending(path).split('/').any(|part| words.contains(part));
+        is_named || !is_reached_by_name(path) || words.is_empty() || expected.is_empty()
+    };
+    let expected_source = expected.iter().find(|path| own.contains(path));
+    expected_source
+        .or_else(|| own.iter().find(is_reachable))
+        .or_else(|| expected.iter().find(|path| tree.contains_key(*path)))
+        .or(expected.first())
+        .or_else(|| tree.keys().find(|path| assignment.takes_without_sources(path)))
 }
 
 /// Moves the student's files to the paths at which the teacher's files and imports expect them.
@@ -207,30 +213,34 @@ fn hides_provided(path: &str, assignment: &Assignment) -> bool {
         || (is_named_for_tests && collides(without_ending(path), &assignment.provided))
 }
 
-/// Whether the file is in a language whose code reaches another file only by its name.
-fn is_module(path: &str) -> bool {
+/// Whether the file is a source that other code can only use by naming it. That is not so in C, where all are linked.
+fn is_reached_by_name(path: &str) -> bool {
     ["py", "java", "js", "mjs", "cjs"].contains(&ending(path))
 }
 
 /// The student's modules that are named like tests, as `PrimeTest.java` is, and that their other modules use.
 fn helpers_named_like_tests(tree: &Tree, assignment: &Assignment) -> BTreeSet<String> {
-    let is_ordinary = |path: &&String| {
-        is_module(path) && ignored::may_be_source(path) && !ignored::is_for_tests(folder_of(path))
+    if assignment.unit_tests.is_none() {
+        return BTreeSet::new();
+    }
+    let is_module = |path: &&String| {
+        is_reached_by_name(path) && ignored::may_be_source(path) && !ignored::is_for_tests(folder_of(path))
     };
-    let modules = Vec::from_iter(tree.keys().filter(is_ordinary));
-    let mut helpers = Vec::from_iter(modules.iter().copied().filter(|path| ignored::is_for_tests(path)));
-    helpers.retain(|path| assignment.provided.keys().all(|other| stem(other) != stem(path)));
-    if helpers.is_empty() || assignment.unit_tests.is_none() {
+    let modules = Vec::from_iter(tree.keys().filter(is_module));
+    let is_teachers = |path: &str| {
+        hides_provided(path, assignment) || assignment.provided.keys().any(|other| stem(other) == stem(path))
+    };
+    let helpers = modules.iter().copied().filter(|path| ignored::is_for_tests(path) && !is_teachers(path));
+    let helpers = Vec::from_iter(helpers);
+    if helpers.is_empty() {
         return BTreeSet::new();
     }
     let mut used = BTreeSet::new();
     for path in modules {
         let source = String::from_utf8_lossy(&tree[path]);
-        let words = BTreeSet::from_iter(text::words(&source).filter(|word| *word != stem(path)));
-        used.extend(words.into_iter().map(str::to_owned));
+        used.extend(text::words(&source).filter(|word| *word != stem(path)).map(str::to_owned));
     }
-    let is_kept = |path: &&String| used.contains(stem(path)) && !hides_provided(path, assignment);
-    helpers.into_iter().filter(is_kept).cloned().collect()
+    helpers.into_iter().filter(|path| used.contains(stem(path))).cloned().collect()
 }
 
 /// Whether `path` cannot be added to `tree`, because a file or a folder there is in its way.
@@ -240,13 +250,13 @@ fn collides(path: &str, tree: &Tree) -> bool {
         || ancestors(path).chain([path]).any(|part| tree.contains_key(part))
 }
 
-/// If the assignment is content with these files, a submission without a source has the language of the tests.
+/// A submission without a source is given the language of the tests. There is none if it cannot be judged without one.
 fn language_without_sources<'a>(
     tree: &Tree,
     assignment: &Assignment,
     languages: &[&'a Language],
 ) -> Option<&'a Language> {
-    let has_work = tree.keys().any(|path| assignment.is_work(path));
+    let has_work = tree.keys().any(|path| assignment.takes_without_sources(path));
     let of_tests = assignment.unit_tests.as_ref().map_or("bash", |tests| tests.framework.language());
     languages.iter().copied().find(|language| language.id == of_tests && has_work)
 }

@@ -54,7 +54,8 @@ const JUPITER: &str = r#"
         @RepeatedTest(2) void repeated() {}
         @TestFactory List<DynamicTest> none() { return List.of(); }
         @Test void assumes() { Assumptions.assumeTrue(false); }
-        @Disabled @Test void unlisted() { Calc.absent(); } @Test int returns() { return 0; }
+        @Disabled @Test void unlisted() { Calc.absent(); }
+        @Test int returns() { return 0; }
         @Test void lacksMethod() { multiply(1, 2); }
         @Test void lacksInHelper() { checkHalf(); }
         @Test void lacksClass() { new Rate(); }

@@ -29,9 +29,9 @@ pub(crate) struct Clones<'a> {
 }
 
 impl Clones<'_> {
-    /// Whether these are GitHub Classroom's. `from_git` is the number of them that have a `.github` folder.
-    pub(crate) fn are_recognised(&self, from_git: usize) -> bool {
-        let are_repositories = 2 * from_git > self.names.len();
+    /// Whether these are GitHub Classroom's. `with_github` is the number of them that have a `.github` folder.
+    pub(crate) fn are_recognised(&self, with_github: usize) -> bool {
+        let are_repositories = 2 * with_github > self.names.len();
         self.start_by_folder().is_some()
             || self.start_by_roster().is_some()
             || (are_repositories && self.shared_start().is_some())

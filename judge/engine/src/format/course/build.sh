@@ -45,7 +45,7 @@ compile() {
     fi
 }
 
-# The first target may build other programs too, or only those, or fail for a reason of its own.
+# Tries the default target, and then the program's own, since the first may not build it or may fail on something else.
 run_make() {
     local name=$1
     if make --keep-going; then
@@ -61,6 +61,7 @@ build() {
     if [[ -f Makefile || -f makefile || -f GNUmakefile ]]; then
         [[ -x $name ]] || run_make "$name"
     elif [[ -s $name.c || -s $name.cpp ]]; then
+        # A script of the same name beside it may be only a draft.
         compile "$name"
     elif [[ -f $name.py ]]; then
         # shellcheck disable=SC2016

@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 
 use super::autograding::{self, Definition};
 use super::layout::{CourseTest, Layout};
+use super::shell::Command;
 use super::{installs, javascript_regex, ownership, shell, workflow};
 use crate::error::{Error, Result};
 use crate::format::teacher_files::Rules;
@@ -17,7 +18,7 @@ use crate::location::Location;
 use crate::paths::{ending, inside};
 use crate::problem::{
     Aggregation, Assignment, Comparison, Constants, Group, Input, Invocation, Method, Output, OutputCheck,
-    Script, ShellLine, matches, read_tree,
+    Script, ShellLine, read_tree,
 };
 use crate::text;
 
@@ -59,9 +60,10 @@ pub(super) fn read(
     add_hidden_files(folder, tree)?;
     let lines = definitions.iter().flat_map(|test| test.setup.iter().chain([&test.run]));
     let lines = Vec::from_iter(lines.map(String::as_str));
-    refuse_unusable(&lines, tree, rules).map_err(|cause| Error::file(&definitions[0].file, cause))?;
-    ownership::remove_solutions(tree, &lines, &rules.provided);
-    ownership::remove_leftover_outputs(tree, &lines);
+    let commands = Vec::from_iter(lines.iter().copied().flat_map(shell::commands));
+    refuse_unusable(&commands, tree, rules).map_err(|cause| Error::file(&definitions[0].file, cause))?;
+    ownership::remove_solutions(tree, &lines, rules);
+    ownership::remove_leftover_outputs(tree, &commands);
     let has_points = definitions.iter().any(|test| test.points.is_some());
     let provided = ownership::checkers(tree, &lines);
     let mut layout = Layout { memory: Some(MEMORY), provided, ..Layout::default() };
@@ -77,7 +79,7 @@ pub(super) fn read(
         layout.tests.push(CourseTest { name, points, timeout, script, ..CourseTest::default() });
     }
     let mut exercises = ownership::exercises(definitions, tree);
-    exercises.retain(|path| !rules.provided.iter().any(|glob| matches(glob, path)));
+    exercises.retain(|path| !rules.provides(path));
     tree.retain(|path, _| !exercises.contains(path));
     layout.dropped = dropped(tree);
     let named = layout.tests.iter().flat_map(CourseTest::lines).flat_map(shell::paths);
@@ -91,17 +93,16 @@ pub(super) fn read(
     Ok(layout)
 }
 
-/// Fails if the tests' `lines` need what neither the teacher's `tree` nor a submission has.
-fn refuse_unusable(lines: &[&str], tree: &Tree, rules: &Rules) -> Result<(), String> {
-    let commands =
-        lines.iter().copied().flat_map(shell::commands).filter(|command| command.program() == "git");
-    let verbs = BTreeSet::from_iter(commands.filter_map(|command| command.call().get(1).cloned()));
+/// Fails if the tests' `commands` need what neither the teacher's `tree` nor a submission has.
+fn refuse_unusable(commands: &[Command], tree: &Tree, rules: &Rules) -> Result<(), String> {
+    let of_git = commands.iter().filter(|command| command.program() == "git");
+    let verbs = BTreeSet::from_iter(of_git.filter_map(|command| command.call().get(1)).map(String::as_str));
     let reads_history =
         ["log", "rev-list", "shortlog", "branch", "tag", "show"].iter().any(|&verb| verbs.contains(verb));
     if reads_history && !verbs.contains("init") {
         return Err("`git` needs a repository's history, which is no part of a submission".to_owned());
     }
-    match ownership::missing_checker(lines, tree).filter(|path| !rules.required.contains(path)) {
+    match ownership::missing_checker(commands, tree).filter(|path| !rules.required.contains(path)) {
         Some(path) => Err(format!(
             "it starts {path}, which the folder lacks; if students write it, name it in `required` under [build] \
              in problem.toml"

@@ -76,7 +76,7 @@ pub(super) fn read(problem: &mut Problem, rules: &Rules, build: &Build) -> Resul
     let mut tree = teacher_files::read(&folder, rules)?;
     let mut layout = match is_ostep {
         true => {
-            ownership::remove_solutions(&mut tree, &[], &rules.provided);
+            ownership::remove_solutions(&mut tree, &[], rules);
             ostep::read(&folder, &mut tree, build.flags)?
         }
         false => github_classroom::read(&folder, &definitions, &mut tree, rules)?,

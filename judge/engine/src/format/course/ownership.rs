@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::autograding::Definition;
 use super::shell::{self, Command};
-use crate::format::teacher_files::{is_backup, is_solution};
+use crate::format::teacher_files::{Rules, is_backup, is_solution};
 use crate::format::test_usage::{imports, is_source};
 use crate::hash::Tree;
 use crate::ignored::{self, base_name};
@@ -37,7 +37,7 @@ pub(super) fn checkers(tree: &Tree, lines: &[&str]) -> Vec<String> {
 }
 
 /// The scripts that students write, although they are named like the teacher's, as `check_prime.sh` is. A test runs
-/// such a script alone, feeds it and compares what it prints, and the teacher's version uses no other file.
+/// such a script alone, with an input or arguments, and compares what it prints. The teacher's uses no other file.
 pub(super) fn exercises(definitions: &[Definition], tree: &Tree) -> BTreeSet<String> {
     let is_exercise = |path: &&str| {
         let text = tree.get(*path).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
@@ -60,21 +60,21 @@ pub(super) fn exercises(definitions: &[Definition], tree: &Tree) -> BTreeSet<Str
     found
 }
 
-/// Finds a script that the `lines` start in a folder of tests, that the teacher lacks, and that they do not make.
-/// Students could bring their own.
-pub(super) fn missing_checker(lines: &[&str], tree: &Tree) -> Option<String> {
-    let commands = Vec::from_iter(lines.iter().copied().flat_map(shell::commands));
-    let may_make_files = |command: &Command| {
+/// Finds a script that the `commands` start in a folder of tests, and that the teacher lacks, so that students could
+/// bring their own. The search ends at the first command that may make files or change the folder.
+pub(super) fn missing_checker(commands: &[Command], tree: &Tree) -> Option<String> {
+    let changes_paths = |command: &Command| {
         ["cd", "cp", "mv", "ln", "tar", "unzip", "mkdir", "make"].contains(&command.program())
     };
     let is_missing = |path: &&str| ignored::is_for_tests(folder_of(path)) && !tree.contains_key(*path);
-    let started = commands.iter().take_while(|command| !may_make_files(command)).filter_map(started_script);
+    let started = commands.iter().take_while(|command| !changes_paths(command)).filter_map(started_script);
     started.map(|(path, _)| path).find(is_missing).map(str::to_owned)
 }
 
-/// Removes the backups and solutions that lie among the tests or are no sources. They stay if one of the `lines`, or
-/// some code or test in the `tree`, has such a name, or if one of the `provided` globs matches them.
-pub(super) fn remove_solutions(tree: &mut Tree, lines: &[&str], provided: &[String]) {
+/// Removes the files that are named like backups or solutions, unless the `rules` provide them. All of one kind stay if
+/// the `lines`, the tests or any code mention such a name, since the tests may then read them. Sources outside the
+/// tests stay too, and are sorted with the teacher's other files.
+pub(super) fn remove_solutions(tree: &mut Tree, lines: &[&str], rules: &Rules) {
     for is_of_kind in [is_backup, is_solution] {
         let is_reader = |(path, bytes): &(&String, &Vec<u8>)| {
             let is_code = is_source(path) || ignored::is_script(path, bytes);
@@ -85,22 +85,21 @@ pub(super) fn remove_solutions(tree: &mut Tree, lines: &[&str], provided: &[Stri
         if !are_named {
             tree.retain(|path, _| {
                 let is_sorted_later = is_source(path) && !ignored::is_for_tests(path);
-                !is_of_kind(path) || is_sorted_later || provided.iter().any(|glob| matches(glob, path))
+                !is_of_kind(path) || is_sorted_later || rules.provides(path)
             });
         }
     }
 }
 
 /// Removes what a run of the teacher's own solution has left behind: a file that is named like an output, and that
-/// already equals the file with which one of the `lines` compares it.
-pub(super) fn remove_leftover_outputs(tree: &mut Tree, lines: &[&str]) {
+/// already equals the file with which one of the `commands` compares it.
+pub(super) fn remove_leftover_outputs(tree: &mut Tree, commands: &[Command]) {
     let is_output = |path: &str| {
         regex!(r"(?i)^(?:out|result|actual|student|my)").is_match(base_name(path))
             && !regex!(r"(?i)expect|correct|gold|ans|ref|sol|key").is_match(path)
             && !ignored::is_for_tests(folder_of(path))
     };
-    let commands = lines.iter().copied().flat_map(shell::commands);
-    for command in commands.filter(|command| ["diff", "cmp"].contains(&command.program())) {
+    for command in commands.iter().filter(|command| ["diff", "cmp"].contains(&command.program())) {
         let operands = command.call().iter().map(|word| word.trim_start_matches("./"));
         let (outputs, answers): (Vec<&str>, Vec<&str>) =
             operands.filter(|path| tree.contains_key(*path)).partition(|path| is_output(path));

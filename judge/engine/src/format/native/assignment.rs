@@ -48,7 +48,7 @@ pub(super) fn read(
         problem.assignment = teacher_files::sort(&problem.folder, files, &[], &rules)?;
     } else if !has_unit_tests && !rules.provided.is_empty() {
         let mut files = teacher_files::read(&problem.folder, &rules)?;
-        files.retain(|path, _| rules.provided.iter().any(|glob| matches(glob, path)));
+        files.retain(|path, _| rules.provides(path));
         problem.assignment.provided = files;
     }
 

@@ -3,10 +3,9 @@
 
 pub(super) mod c;
 
-use std::collections::BTreeMap;
 use std::sync::PoisonError;
 
-use super::{Plan, Teacher, blame};
+use super::{Blamed, Plan, Teacher, blame};
 use crate::error::Result;
 use crate::hash::Tree;
 use crate::paths::{inside, is_within};
@@ -68,9 +67,9 @@ pub(super) fn quoted(words: impl IntoIterator<Item = impl AsRef<str>>) -> String
 
 /// The log has a heading for each program that has failed. If the first error there is on no test's lines, the later
 /// ones may only follow from it, and so it is shown for all the tests of that program.
-pub(super) fn blamed(log: &str, cases: &[&Case]) -> BTreeMap<String, String> {
+pub(super) fn blamed(log: &str, cases: &[&Case]) -> Blamed {
     let heading = regex!(r"(?m)^In the tests of (.+):\n");
-    let mut blamed = BTreeMap::new();
+    let mut blamed = Blamed::new();
     for (root, messages) in heading.captures_iter(log).zip(heading.split(log).skip(1)) {
         let own = Vec::from_iter(cases.iter().copied().filter(|case| roots(&[case]) == [&root[1]]));
         let errors = blame::errors(&with_instantiations(messages));

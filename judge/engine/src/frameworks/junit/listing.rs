@@ -256,7 +256,7 @@ fn is_concrete(class: &Class) -> bool {
     !class.is_interface && !class.head.is("abstract") && !class.head.is("private")
 }
 
-/// Jupiter passes over a method that has its annotation and not the form of a test.
+/// Jupiter ignores an annotated method that is private or static, or that returns a value and is no factory.
 fn is_run_by_jupiter(source: &Source, head: &Declaration) -> bool {
     let must_be_void =
         ["Test", "RepeatedTest", "ParameterizedTest"].iter().any(|name| head.annotation(name).is_some());

@@ -73,23 +73,25 @@ pub(in crate::run) fn rule_out_missing_program(assignment: &Assignment, log: &st
         r"(?m)(?:\d|make|make\[\d+\]): ([A-Za-z][\w+-]*): (?:command not found|not found|No such file or directory)$"
     );
     let texts = || assignment.scripts().chain(assignment.command.as_deref());
-    // A line such as `python a.py || python3 a.py` needs only one of its programs.
-    let has_alternative = |line: &&str| {
-        let gives_up = regex!(r"^\s*(?:[{(:]|\w+=|(?:exit|return|echo|printf|true|false|die|fail\w*)\b)");
-        line.split("||").skip(1).any(|rest| !gives_up.is_match(rest))
-    };
-    let is_started = |name: &&str| {
-        let lines = texts().flat_map(str::lines).filter(|line| !has_alternative(line));
-        // What a variable is set to may be a program, but its own name is none.
-        lines.flat_map(|line| regex!(r"[;|&!]|\w+\s*[:+?]?=").split(line)).any(|line| {
-            line.trim_start_matches([' ', '\t', '@', '-']).split_whitespace().next() == Some(name)
-        })
-    };
+    let is_started = |name: &&str| texts().flat_map(str::lines).any(|line| needs_program(line, name));
     let names = complaints.captures_iter(log).filter_map(|found| Some(found.get(1)?.as_str()));
     names
         .filter(is_started)
         .find(|name| which::which(name).is_err())
         .map_or(Ok(()), |name| Err(missing_program(name)))
+}
+
+/// Whether a `line` of a script or a makefile starts the program `name`, and has no other to try in its place, as
+/// `python a.py || python3 a.py` has.
+fn needs_program(line: &str, name: &str) -> bool {
+    let gives_up = regex!(r"^\s*(?:[{(:]|\w+=|(?:exit|return|echo|printf|true|false|die|fail\w*)\b)");
+    let has_alternative = line.split("||").skip(1).any(|rest| !gives_up.is_match(rest));
+    // In `CC = gcc`, the value may be a program, but the variable's name is not one.
+    let mut commands = regex!(r"[;|&!]|\w+\s*[:+?]?=").split(line);
+    let starts_it = |command: &str| {
+        command.trim_start_matches([' ', '\t', '@', '-']).split_whitespace().next() == Some(name)
+    };
+    !has_alternative && commands.any(starts_it)
 }
 
 /// The shell lines whose failure fails the test. With a `PATH` of the test's own there are none to go by, since a bare

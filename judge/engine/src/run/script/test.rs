@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use bytesize::ByteSize;
 use judge_sandbox::{Ending, Limit, Limits, Outcome};
 
 use super::memory_check::{self, Finding, VALGRIND, ValgrindLog};
 use super::needs;
 use super::shell::{self, Lines};
-use crate::build::{FileContents, Runnable, STDERR_BYTES, TestBuild, WorkFolder};
+use crate::build::{
+    FileContents, Runnable, STDERR_BYTES, TestBuild, WorkFolder, room_for_files, size_of_files,
+};
 use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::{Input, Invocation, MemoryCheck, Output, OutputCheck, Script, ShellLine, Status, Turn};
@@ -95,10 +96,9 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         Ok(TestResult { terminal, attempts: 1, ..result })
     }
 
-    /// The files count towards what the folder may hold, so they must leave the submission room.
     fn write_files(&self) -> Result<()> {
-        let size = ByteSize(self.script.files.values().map(|bytes| bytes.len() as u64).sum());
-        let room = ByteSize(self.own_limits().space().as_u64() / 2);
+        let size = size_of_files(&self.script.files);
+        let room = room_for_files(self.own_limits());
         if size > room {
             let cause =
                 format!("its `files` are larger than {}; raise its limit on `output`", show_size(room));
