@@ -2,6 +2,7 @@
 //!
 //! `judge grade` and the service both compute with it, so they agree. It reads no file and no clock.
 
+mod adjustment;
 mod late;
 mod share;
 mod time;
@@ -10,7 +11,11 @@ mod total;
 /// What the judge's other crates use. It is no interface, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::late::{UnknownLateness, after_penalty, is_late, penalty};
+    pub use crate::adjustment::Adjustment;
+    pub use crate::late::{
+        LateRate, LateRule, Period, UnknownLateness, after_penalty, is_late, parse_percent, penalty,
+        seconds_late,
+    };
     pub use crate::share::{ClassScores, ScoresByTest, most_share, share_of_full};
     pub use crate::time::{Moment, parse_deadline, timestamp};
     pub use crate::total::{contest_minutes, ranks, total};

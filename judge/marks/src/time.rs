@@ -48,7 +48,7 @@ impl Moment {
     }
 
     /// Unless both times have a zone, they are taken to be in the same zone.
-    fn seconds_since(self, other: Self) -> i64 {
+    pub(crate) fn seconds_since(self, other: Self) -> i64 {
         self.clock - other.clock - self.offset.zip(other.offset).map_or(0, |(own, others)| own - others)
     }
 }

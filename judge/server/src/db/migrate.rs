@@ -9,7 +9,11 @@ use super::driver::{DbResult, Mode, TIMEOUT};
 use super::value::values;
 
 /// Each step leads to the next version. A step that has been released is never edited.
-const STEPS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
+const STEPS: [&[&str]; 3] = [
+    &[include_str!("../../migrations/1.sql")],
+    &[include_str!("../../migrations/2.sql")],
+    &[include_str!("../../migrations/3/courses.sql")],
+];
 const VERSIONS_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";
 
@@ -46,7 +50,7 @@ fn migrate(database: &Database) -> Result<(), Error> {
         let found = version(session)?;
         for (step, version) in STEPS.iter().zip(1..).skip(*found.as_ref().unwrap_or(&usize::MAX)) {
             session.driver.script(VERSIONS_TABLE)?;
-            session.driver.script(step)?;
+            step.iter().try_for_each(|part| session.driver.script(part))?;
             session.run("INSERT INTO judge_migrations VALUES ($1, {now})", values![version as i64])?;
         }
         Ok(found)
