@@ -14,7 +14,9 @@ pub use view::View;
 /// What the judge's crates offer each other. It is no interface, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::html::feedback::feedback_with_links;
     pub use crate::html::parts::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
+    pub use crate::html::source::{SourceFiles, line_anchor};
     pub use crate::json::commands::{CheckDocument, Outline};
     pub use crate::json::document::{Score, VerdictCode, Versioned, compact, print};
     pub use crate::json::record::Record;

@@ -31,13 +31,12 @@ impl<'a> View<'a> {
         self.judgement.summary()
     }
 
-    /// A test is `hidden` here only if it has been concealed.
+    pub(crate) fn conceals(self, test: &TestResult) -> bool {
+        test.hidden && !self.shows_hidden
+    }
+
     pub(crate) fn tests(self) -> impl Iterator<Item = Result<TestResult, Error>> + 'a {
-        let mark = move |mut test: TestResult| {
-            test.hidden &= !self.shows_hidden;
-            test
-        };
-        self.tests_up_to(DATA_BYTES).map(move |test| test.map(mark))
+        self.tests_up_to(DATA_BYTES)
     }
 
     /// Lists the tests, and drops their data once the inputs and outputs so far exceed `data_bytes`.

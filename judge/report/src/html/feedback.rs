@@ -3,8 +3,10 @@
 use judge_engine::{Error, Judgement, Problem, TestKind, Verdict, show_size, show_time};
 use maud::{Markup, html};
 
+use super::messages::linked;
 use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
-use super::test;
+use super::source::SourceFiles;
+use super::test::TestList;
 use crate::text::{choices, count, label, one_line, plain};
 use crate::view::View;
 
@@ -18,6 +20,8 @@ pub struct FeedbackPage<'a> {
     pub score: Option<f64>,
     /// Sentences to show at the top.
     pub notes: &'a [String],
+    /// The names and the contents of the submission's files, which the page lists at its end.
+    pub sources: Vec<(&'a str, &'a [u8])>,
 }
 
 /// What the top of the page says of the tests.
@@ -32,9 +36,9 @@ struct Overview {
 }
 
 impl<'a> FeedbackPage<'a> {
-    /// A page with no student and no notes.
+    /// A page with no student, no notes and no sources.
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, student: None, score: None, notes: &[] }
+        Self { problem, student: None, score: None, notes: &[], sources: Vec::new() }
     }
 
     /// The page about a judgement.
@@ -43,7 +47,9 @@ impl<'a> FeedbackPage<'a> {
         let style = [FEEDBACK_STYLE, replay.map_or("", |replay| replay.style)].concat();
         let scripts = replay.map_or(Vec::new(), |replay| vec![PLAYER, replay.script]);
         let (start, end) = frame(&self.title(), &style, &scripts);
-        Ok(start + &self.heading().0 + &report(view, self.score, self.notes)? + &end)
+        let sources = SourceFiles::new(self.sources.iter().copied());
+        let report = report(view, self.score, self.notes, &sources)?;
+        Ok(start + &self.heading().0 + &report + &sources.listings(&|_, _| None).0 + &end)
     }
 
     /// The page about a hand-in that has no mark, which the notes explain.
@@ -53,6 +59,7 @@ impl<'a> FeedbackPage<'a> {
             (self.heading())
             section.result.JE { p.verdict { "Not judged" } p { "This hand-in has no mark yet. That is not a zero." } }
             (paragraphs(self.notes))
+            (SourceFiles::new(self.sources.iter().copied()).listings(&|_, _| None))
         };
         start + &body.0 + &end
     }
@@ -72,16 +79,24 @@ impl<'a> FeedbackPage<'a> {
 /// All of a feedback page below its heading. The page that shows it must load the [`asset`](super::asset)s
 /// `page.css` and `feedback.css`, and the problem's [`replay`](Problem::replay) if it has one.
 pub fn feedback_body(view: View) -> Result<String, Error> {
-    report(view, None, &[])
+    feedback_with_links(view, &SourceFiles::default())
 }
 
-fn report(view: View, score: Option<f64>, notes: &[String]) -> Result<String, Error> {
+/// Like [`feedback_body`], for a page that also has the listings of the `sources`. Messages link to their lines.
+pub fn feedback_with_links(view: View, sources: &SourceFiles) -> Result<String, Error> {
+    report(view, None, &[], sources)
+}
+
+fn report(view: View, score: Option<f64>, notes: &[String], sources: &SourceFiles) -> Result<String, Error> {
     let judgement = view.summary();
     let overview = overview(view)?;
     let mut page = top(judgement, &overview, score, notes).0;
+    page += &compiler_messages(&judgement.compilation.log, sources).0;
+    page += &hidden_tests(view, overview.hidden).0;
+    let list = TestList { view, sources, featured: overview.featured.map(|(_, index)| index) };
     for group in view.groups().filter(|_| judgement.has_compiled()) {
         let (group, tests) = group?;
-        page += &test::group(group, &tests, overview.featured.map(|(_, index)| index)).0;
+        page += &list.group(group, &tests).0;
     }
     Ok(page)
 }
@@ -122,16 +137,21 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[
         (paragraphs(notes))
         (paragraphs(&choices(compilation)))
         @if let Some(failure) = &overview.first_failure { (failure) }
-        @if !compilation.log.trim().is_empty() {
-            section {
-                h2 { "The compiler's messages" }
-                pre #compiler tabindex="0" { (plain(compilation.log.trim_end())) }
-            }
-        }
-        @if overview.hidden > 0 && judgement.has_compiled() {
-            p.dim { "The data of " (count(overview.hidden, "test")) " is hidden. Open any other test to see it." }
-        }
     }
+}
+
+fn compiler_messages(log: &str, sources: &SourceFiles) -> Markup {
+    html! { @if !log.trim().is_empty() { section {
+        h2 { "The compiler's messages" }
+        pre #compiler tabindex="0" { (linked(log.trim_end(), sources)) }
+    } } }
+}
+
+fn hidden_tests(view: View, hidden: usize) -> Markup {
+    html! { @if hidden > 0 && view.summary().has_compiled() { p.dim {
+        @if view.shows_hidden { "The problem marks " (count(hidden, "test")) " as hidden. This page shows the data." }
+        @else { "The data of " (count(hidden, "test")) " is hidden. Open any other test to see it." }
+    } } }
 }
 
 fn overview(view: View) -> Result<Overview, Error> {
@@ -142,7 +162,8 @@ fn overview(view: View) -> Result<Overview, Error> {
         overview.tests += 1;
         overview.passed += usize::from(test.verdict == Verdict::Accepted);
         overview.hidden += usize::from(test.hidden);
-        let has_data = test.input.is_some() || (has_failed && test.kind != TestKind::Program && !test.hidden);
+        let is_explained = has_failed && test.kind != TestKind::Program && !view.conceals(&test);
+        let has_data = test.input.is_some() || is_explained;
         let is_better = has_data && overview.featured.is_none_or(|(failed, _)| has_failed && !failed);
         if is_better {
             overview.featured = Some((has_failed, index));

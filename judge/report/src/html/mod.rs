@@ -4,11 +4,14 @@
 //! still runs only the page's own script.
 
 mod class;
+mod colours;
 mod comparison;
 mod compat;
-mod feedback;
+pub(crate) mod feedback;
+mod messages;
 pub(crate) mod parts;
 mod plot;
+pub(crate) mod source;
 mod standings;
 mod test;
 
