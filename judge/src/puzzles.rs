@@ -179,3 +179,35 @@ impl<I: Send + Sync> Solver for Puzzle<I> {
 fn bad_input(cause: impl Display) -> Fault {
     Fault::BadInput(cause.to_string())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs::File;
+
+    use judge_engine::Options;
+    use judge_engine::internal::{
+        Context, check_test_data, has_drawable_tests, pack_with_secret_tests, stale_data,
+    };
+
+    use super::*;
+
+    #[test]
+    fn a_bundled_problem_with_secret_tests_loads_from_its_zip() {
+        let catalog = catalog();
+        assert!(bundled_ids().all(|id| has_drawable_tests(&catalog.find(Path::new(id)).unwrap())));
+        let options = Options::default();
+        let cube = catalog.find(Path::new("cube")).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let zip = folder.path().join("lab-3.zip");
+        let context = Context::new(None, &cube, &options, &|_| {});
+        pack_with_secret_tests(&context, "a secret", &mut File::create(&zip).unwrap()).unwrap();
+
+        let drawn = catalog.find(&zip).unwrap();
+        assert_eq!((drawn.id(), drawn.validator_name()), ("lab-3", "cube"));
+        assert_eq!(drawn.statement().unwrap(), cube.statement().unwrap());
+        assert_eq!(drawn.harness_source("c", "a.c").unwrap(), cube.harness_source("c", "a.c").unwrap());
+        assert!(drawn.replay().is_some() && !has_drawable_tests(&drawn) && stale_data(&drawn).is_none());
+        let checked = check_test_data(&Context::new(None, &drawn, &options, &|_| {})).unwrap();
+        assert_eq!((checked.tests, checked.outdated.len(), checked.stray.len()), (50, 0, 0));
+    }
+}

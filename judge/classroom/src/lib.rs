@@ -16,6 +16,7 @@ mod platform;
 mod publish;
 mod request;
 mod roster;
+mod secret;
 mod set;
 mod sheet;
 mod store;
@@ -27,5 +28,7 @@ pub use self::grade::{grade, with_kept_marks};
 pub use self::platform::Platform;
 pub use self::request::{Moment, Request};
 pub use self::roster::Roster;
+#[doc(hidden)]
+pub use self::secret::use_secret_tests;
 pub use self::set::grade_set;
 pub use self::summary::{FilledSheet, Graded, SetSummary, Summary, Work};

@@ -3,6 +3,7 @@
 //! ```text
 //! .judge/class.json    the format, the problem, and what the last complete run reported
 //! .judge/marks/        a mark for each student
+//! .judge/secret-tests/ the tests that a secret seed gave
 //! .judge/transcripts/  what each distinct program did on each test
 //! .judge/unfinished/   files that are being written, and locks
 //! ```
@@ -27,6 +28,7 @@ pub(crate) const GRADES: &str = "grades.csv";
 pub(crate) const CLASS_PAGE: &str = "index.html";
 pub(crate) const OWN: &str = ".judge";
 pub(crate) const PAGES: &str = "feedback";
+pub(crate) const SECRET_TESTS: &str = ".judge/secret-tests";
 const FORMAT: u32 = 1;
 const STATE: &str = ".judge/class.json";
 const MARKS: &str = ".judge/marks";
@@ -59,14 +61,7 @@ impl Store {
     /// Locks the folder. Any marks in it must be those of a problem with this id or with this validator.
     pub(crate) fn open(top: &Path, id: &str, validator: &str) -> Result<Self, Error> {
         let fail = |error: io::Error| Error::io(top.display(), &error);
-        if top.exists() && !top.is_dir() {
-            return Err(Error::file(top.display(), "is not a folder"));
-        }
-        fs::create_dir_all(top.join(OWN)).map_err(fail)?;
-        let lock = File::create(top.join(OWN).join("lock")).map_err(fail)?;
-        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::file(top.display(), "another `judge grade` is writing there"));
-        }
+        let lock = lock(top)?;
         let earlier = match read::<State>(&top.join(STATE)) {
             Some(State { format, .. }) if format > FORMAT => {
                 let cause =
@@ -249,6 +244,20 @@ impl Store {
         let path = self.path(name);
         file.persist(&path).map(drop).map_err(|failure| Error::io(path.display(), &failure.error))
     }
+}
+
+/// Makes the folder of results, and keeps other runs out of it for as long as the file is open.
+pub(crate) fn lock(top: &Path) -> Result<File, Error> {
+    let fail = |error: io::Error| Error::io(top.display(), &error);
+    if top.exists() && !top.is_dir() {
+        return Err(Error::file(top.display(), "is not a folder"));
+    }
+    fs::create_dir_all(top.join(OWN)).map_err(fail)?;
+    let lock = File::create(top.join(OWN).join("lock")).map_err(fail)?;
+    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+        return Err(Error::file(top.display(), "another `judge grade` is writing there"));
+    }
+    Ok(lock)
 }
 
 fn mark_file(id: &str) -> String {

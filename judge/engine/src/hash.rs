@@ -23,6 +23,11 @@ impl Key {
         tree.iter().fold(self.add(tree.len().to_le_bytes()), |key, (name, bytes)| key.add(name).add(bytes))
     }
 
+    /// The first 64 bits of the hash.
+    pub(crate) fn number(&self) -> u64 {
+        self.0.clone().finalize().iter().take(8).fold(0, |number, &byte| (number << 8) | u64::from(byte))
+    }
+
     /// The hash in hexadecimal, which can be a file's name.
     pub(crate) fn name(&self) -> String {
         self.0.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()

@@ -72,7 +72,8 @@ pub use self::units::{Seeds, parse_size, parse_time, show_size, show_time};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::authoring::{
-        check_test_data, compare, generate_seeds, rebuild_test_data, stale_data, stress, verify,
+        check_test_data, compare, draw_secret_tests, generate_seeds, has_drawable_tests,
+        pack_with_secret_tests, rebuild_test_data, stale_data, stress, verify,
     };
     pub use crate::ignored::{
         base_name, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,

@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
-use judge_classroom::{Moment, Platform, Request, Work, grade, grade_set};
-use judge_engine::Error;
+use judge_classroom::{Moment, Platform, Request, Work, grade, grade_set, use_secret_tests};
+use judge_engine::{Error, Problem};
 
 use super::Status;
 use crate::arguments::{Global, Judging, ProblemName, one_of, parse_points};
 use crate::puzzles;
 use crate::terminal::{self, Progress};
 
+const SAFE_SECRET_LENGTH: usize = 12;
 const EXAMPLES: &str = "\
 Examples:
   judge grade cube class.zip --out lab3                     marks, feedback pages, a class page
@@ -49,6 +50,10 @@ pub(crate) struct Arguments {
     /// The deadline, such as "2026-03-02 23:59", for Blackboard, D2L and Gradescope
     #[arg(long, value_name = "TIME")]
     due: Option<Moment>,
+    /// Draw the hidden tests from this secret, so that nobody else can make them
+    #[arg(long, value_name = "TEXT", env = "JUDGE_SECRET_SEED", hide_env_values = true)]
+    #[arg(value_parser = parse_secret)]
+    secret_seed: Option<String>,
     /// Put the data of hidden tests on the students' pages
     #[arg(long)]
     show_hidden: bool,
@@ -83,18 +88,31 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     let kept = |error: Error| judge_classroom::with_kept_marks(error, &request.out);
     let config = global.config()?;
     let options = arguments.judging.options()?;
+    let prepare = |mut problems: Vec<(&str, &mut Problem)>| {
+        for (_, problem) in &mut problems {
+            withhold_class(problem, &request);
+            super::warn_of_stale_data(problem, &options);
+        }
+        let secret = arguments.secret_seed.as_deref();
+        let undrawn = Progress::during(|listener| {
+            use_secret_tests(&config, problems, secret, &options, &request, listener)
+        })?;
+        secret.iter().for_each(|secret| warn_of_secret(secret, &undrawn));
+        Ok::<_, Error>(())
+    };
     let summary = match puzzles::catalog().find_set(&arguments.problem.problem).map_err(kept)? {
         Some(mut set) => {
-            set.members.iter_mut().for_each(|member| withhold_class(&mut member.problem, &request));
-            set.members.iter().for_each(|member| super::warn_of_stale_data(&member.problem, &options));
+            prepare(
+                set.members.iter_mut().map(|member| (member.name.as_str(), &mut member.problem)).collect(),
+            )?;
             let all = Progress::during(|listener| grade_set(&config, &set, &options, &request, listener))?;
             global.print(|| all.json(&set), || terminal::standings(&set, &all, &request))?;
             all.totals
         }
         None => {
             let mut problem = arguments.problem.load().map_err(kept)?;
-            withhold_class(&mut problem, &request);
-            super::warn_of_stale_data(&problem, &options);
+            let id = problem.id().to_owned();
+            prepare(vec![(&id, &mut problem)])?;
             let all = Progress::during(|listener| grade(&config, &problem, &options, &request, listener))?;
             global.print(|| all.json(), || terminal::class(&all, &request))?;
             all
@@ -110,10 +128,27 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
 }
 
 /// The class's files are none of the teacher's, even where they lie in the problem's folder.
-fn withhold_class(problem: &mut judge_engine::Problem, request: &Request) {
+fn withhold_class(problem: &mut Problem, request: &Request) {
     for path in [&request.hand_ins, &request.out].into_iter().chain(&request.sheet) {
         problem.withhold(path);
     }
+}
+
+fn warn_of_secret(secret: &str, undrawn: &[&str]) {
+    if secret.chars().count() < SAFE_SECRET_LENGTH {
+        terminal::remark(&format!(
+            "warning: a secret seed of under {SAFE_SECRET_LENGTH} characters can be guessed"
+        ));
+    }
+    for name in undrawn {
+        terminal::remark(&format!(
+            "warning: no hidden test of {name} is made from a seed, so it keeps its tests"
+        ));
+    }
+}
+
+fn parse_secret(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("it is empty") } else { Ok(text.to_owned()) }
 }
 
 fn parse_match(text: &str) -> Result<(String, String), &'static str> {

@@ -123,9 +123,15 @@ impl Desk {
         let mut command = std::process::Command::new(judge);
         command.env("XDG_CACHE_HOME", self.cache()).envs(self.path.iter().map(|path| ("PATH", path)));
         command.args(arguments).current_dir(self.folder.path()).env("TMPDIR", self.temporary.path());
-        for name in
-            ["JUDGE_CONFIG", "JUDGE_DATABASE", "JUDGE_SERVER", "JUDGE_TOKEN", "CLICOLOR_FORCE", "NO_COLOR"]
-        {
+        for name in [
+            "JUDGE_CONFIG",
+            "JUDGE_DATABASE",
+            "JUDGE_SECRET_SEED",
+            "JUDGE_SERVER",
+            "JUDGE_TOKEN",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+        ] {
             command.env_remove(name);
         }
         command

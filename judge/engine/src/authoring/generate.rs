@@ -35,7 +35,7 @@ pub struct Generation {
 
 /// A warning, if the problem's generators, their arguments or its reference have changed since its data was made.
 pub fn stale_data(problem: &Problem) -> Option<String> {
-    let origin = origin(problem).ok()??;
+    let origin = origin(problem).ok()?.filter(|_| !problem.tests.is_drawn)?;
     let cause = "its generator, its list of tests or its reference has changed since `judge gen` was run";
     let is_stale = Stamps::read(&problem.tests.data).has_other_origin(&origin);
     is_stale.then(|| format!("the test data of {} is stale: {cause}", problem.id()))
@@ -108,11 +108,11 @@ fn origin(problem: &Problem) -> Result<Option<Key>> {
     Ok(Some(key))
 }
 
-struct DataFile<'a> {
-    input: Location,
+pub(super) struct DataFile<'a> {
+    pub(super) input: Location,
     /// This is `None` for an input that someone wrote, which only gets an answer.
-    recipe: Option<&'a Recipe>,
-    settings: &'a TestSettings,
+    pub(super) recipe: Option<&'a Recipe>,
+    pub(super) settings: &'a TestSettings,
 }
 
 impl<'a> DataFile<'a> {
@@ -135,7 +135,7 @@ enum Answers {
 }
 
 /// Each key is a hash of the programs of one step. A step that has no key has no program, and is always done.
-struct DataMaker<'a, 'c> {
+pub(super) struct DataMaker<'a, 'c> {
     context: &'a Context<'c>,
     writes: bool,
     answers: Answers,
@@ -148,7 +148,7 @@ struct DataMaker<'a, 'c> {
 
 impl<'a, 'c> DataMaker<'a, 'c> {
     /// It writes inputs and answers, and reuses nothing.
-    fn new(context: &'a Context<'c>) -> Result<Self> {
+    pub(super) fn new(context: &'a Context<'c>) -> Result<Self> {
         let problem = context.problem;
         problem.expect_inputs()?;
         let key =
@@ -167,6 +167,16 @@ impl<'a, 'c> DataMaker<'a, 'c> {
             reference_key: key(problem.references.first().and_then(Implementation::program).as_slice())?,
             validator_key: problem.has_programs().then(|| context.validation_key()).transpose()?,
         })
+    }
+
+    /// A hash of all the programs that take part in making a test.
+    pub(super) fn programs_key(&self) -> Key {
+        let steps = [&self.input_validator_key, &self.reference_key, &self.validator_key];
+        let mut key = Key::default();
+        for step in self.generator_keys.values().chain(steps) {
+            key.add(step.as_ref().map(Key::name).unwrap_or_default());
+        }
+        key
     }
 
     fn make_own(&self, data: &Location) -> Result<Generation> {
@@ -189,7 +199,8 @@ impl<'a, 'c> DataMaker<'a, 'c> {
             files.retain(|file| {
                 file.has_ending(&["in", "ans"]) && !known.contains(file.with_extension("in").path())
             });
-            stray.extend(files.iter().map(Location::to_string));
+            // The tests that a secret has replaced are still there.
+            stray.extend(files.iter().filter(|_| !problem.tests.is_drawn).map(Location::to_string));
             tests.extend(listed);
         }
         Ok(Generation { stray, ..self.make(data, &tests)? })
@@ -204,7 +215,7 @@ impl<'a, 'c> DataMaker<'a, 'c> {
     }
 
     /// Returns the names of the test's files that were not current.
-    fn make_one(&self, test: &DataFile) -> Result<Vec<String>> {
+    pub(super) fn make_one(&self, test: &DataFile) -> Result<Vec<String>> {
         let context = self.context;
         let problem = context.problem;
         let settings = test.settings;

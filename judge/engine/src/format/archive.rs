@@ -1,7 +1,7 @@
 //! A problem in a zip: unpacked into a private temporary folder, or packed for another machine.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
@@ -15,7 +15,8 @@ use super::{course, exercism};
 use crate::error::{Error, Result};
 use crate::ignored::{is_course_setting, is_ignored};
 use crate::location::Location;
-use crate::problem::Problem;
+use crate::problem::{Problem, SECRET_FOLDER};
+use crate::text::DATA_LIMIT;
 use crate::units::show_size;
 
 const UNPACKED_LIMIT: ByteSize = ByteSize::gib(4);
@@ -129,11 +130,10 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
     let is_course = course::is_in(&Location::on_disk(top));
     let is_read = move |entry: &DirEntry| {
         let name = entry.file_name();
-        let is_visible = !name.as_encoded_bytes().starts_with(b".");
         match entry.depth() {
             1 if exercism::FOLDERS.iter().any(|folder| name == *folder) => true,
             1 => !is_ignored(name.as_ref()) || (is_course && is_course_setting(&name.to_string_lossy())),
-            _ => is_visible,
+            _ => !is_hidden(entry),
         }
     };
     WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
@@ -142,10 +142,37 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
 /// Writes the problem as a zip. Tests that lie outside its folder go into `testdata`. Its jars and `node_modules` are
 /// included, while a Python environment works only where it was made.
 pub(crate) fn pack(problem: &Problem, file: &mut File) -> Result<()> {
-    write_zip(problem, file).map_err(|error| Error::file(&problem.folder, format!("cannot pack it: {error}")))
+    pack_with(problem, None, file)
 }
 
-fn write_zip(problem: &Problem, file: &mut File) -> io::Result<()> {
+/// Like [`pack`], with the tests in the folder `secret_tests`, which take the place of the problem's when it is loaded.
+pub(crate) fn pack_with(problem: &Problem, secret_tests: Option<&Path>, file: &mut File) -> Result<()> {
+    let written = write_zip(problem, secret_tests, file);
+    written.map_err(|error| Error::file(&problem.folder, format!("cannot pack it: {error}")))
+}
+
+fn write_zip(problem: &Problem, secret_tests: Option<&Path>, file: &mut File) -> io::Result<()> {
+    let mut zip = Packer { zip: ZipWriter::new(file), room: UNPACKED_LIMIT.as_u64() };
+    zip.zip.start_file(PACKED_TOP, SimpleFileOptions::default())?;
+    if problem.folder.is_bundled() {
+        zip.add_bundled(&problem.folder, Path::new(""))?;
+        zip.add_bundled(&problem.tests.data, Path::new("testdata"))?;
+    } else {
+        add_from_disk(problem, &mut zip)?;
+    }
+    if let Some(top) = secret_tests {
+        for entry in WalkDir::new(top).into_iter().filter_entry(|entry| !is_hidden(entry)) {
+            zip.add_entry(&entry?, top, &format!("testdata/{SECRET_FOLDER}"))?;
+        }
+    }
+    Ok(zip.zip.finish().map(drop)?)
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+fn add_from_disk(problem: &Problem, zip: &mut Packer) -> io::Result<()> {
     let folder = Path::new(".").join(problem.folder.path());
     let data = Path::new(".").join(problem.tests.data.path());
     let mut parts = vec![(folder.as_path(), "")];
@@ -159,8 +186,6 @@ fn write_zip(problem: &Problem, file: &mut File) -> io::Result<()> {
             path.ancestors().take_while(|&above| above != folder).any(is_it)
         })
     };
-    let mut zip = Packer { zip: ZipWriter::new(file), room: UNPACKED_LIMIT.as_u64() };
-    zip.zip.start_file(PACKED_TOP, SimpleFileOptions::default())?;
     for (top, inside) in parts {
         for entry in walk(top) {
             let entry = entry?;
@@ -180,7 +205,7 @@ fn write_zip(problem: &Problem, file: &mut File) -> io::Result<()> {
             zip.add_entry(&entry?, top, PACKED_NODE_MODULES)?;
         }
     }
-    Ok(zip.zip.finish().map(drop)?)
+    Ok(())
 }
 
 struct Packer<'a> {
@@ -204,6 +229,16 @@ impl Packer<'_> {
             self.add_file(entry.path(), &name)?;
         }
         Ok(())
+    }
+
+    /// Adds a file or a folder of the binary's under this `name`.
+    fn add_bundled(&mut self, place: &Location, name: &Path) -> io::Result<()> {
+        if place.is_file() {
+            self.zip.start_file_from_path(name, SimpleFileOptions::default())?;
+            return self.zip.write_all(&place.bytes(DATA_LIMIT).map_err(io::Error::other)?);
+        }
+        let entries = place.entries().map_err(io::Error::other)?;
+        entries.iter().try_for_each(|entry| self.add_bundled(entry, &name.join(entry.name())))
     }
 
     fn add_file(&mut self, path: &Path, name: &Path) -> io::Result<()> {

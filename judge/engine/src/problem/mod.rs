@@ -14,6 +14,7 @@ mod program;
 mod recipe;
 mod rules;
 mod script;
+mod secret;
 mod sources;
 mod suite;
 mod test;
@@ -32,6 +33,7 @@ pub(crate) use self::rules::{Harness, SelfTest, Timing, ValidationRules};
 pub(crate) use self::script::{
     Input, Invocation, MemoryCheck, Output, OutputCheck, Prerequisite, Script, ShellLine, Status, Step, Turn,
 };
+pub(crate) use self::secret::{SECRET_FOLDER, SEED_LIST};
 pub(crate) use self::sources::{Constants, Sources, read_tree};
 pub use self::suite::GroupSummary;
 pub(crate) use self::suite::{Aggregation, Group, MOST_TESTS, Scoring, Suite, too_many_tests};

@@ -168,6 +168,12 @@ impl Problem {
         self.references = vec![Implementation::Program(program)];
     }
 
+    /// Takes the tests that `draw_secret_tests` has made in `folder` in place of its own.
+    #[doc(hidden)]
+    pub fn use_secret_tests(&mut self, folder: &Path) -> Result<()> {
+        self.tests.use_secret_tests(&Location::on_disk(folder))
+    }
+
     /// Hand-ins and results may lie in an assignment's folder. This keeps them from being taken for the teacher's files.
     #[doc(hidden)]
     pub fn withhold(&mut self, path: &Path) {

@@ -22,6 +22,8 @@ pub(crate) struct TestPlan {
     pub(crate) scoring: Scoring,
     /// A file with this ending beside a sample is shown in place of an answer that only the validator understands.
     pub(crate) shown_output_ending: Option<&'static str>,
+    /// Whether tests that were drawn from a secret have taken the place of some of the listed ones.
+    pub(crate) is_drawn: bool,
 }
 
 pub(crate) enum Listing {
@@ -39,6 +41,7 @@ impl TestPlan {
             usual: TestSettings::default(),
             scoring: Scoring::Points,
             shown_output_ending: None,
+            is_drawn: false,
         }
     }
 

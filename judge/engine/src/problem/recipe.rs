@@ -9,6 +9,8 @@ use crate::units::Seeds;
 pub(crate) struct Recipe {
     pub(crate) name: String,
     pub(crate) origin: Origin,
+    /// Where its files are stored, if not in its group's folder.
+    pub(crate) folder: Option<Location>,
 }
 
 #[derive(Debug, Clone)]
@@ -27,9 +29,26 @@ pub(crate) struct GeneratorCall {
 }
 
 impl Recipe {
+    pub(crate) fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, folder: None }
+    }
+
     /// The test is named by the seed, padded to four digits.
     pub(crate) fn for_seed(seed: u64, call: &GeneratorCall) -> Self {
-        Self { name: format!("{seed:04}"), origin: Origin::Seed(seed, call.clone()) }
+        Self::new(format!("{seed:04}"), Origin::Seed(seed, call.clone()))
+    }
+
+    pub(super) fn is_named_after_seed(&self) -> bool {
+        matches!(self.origin, Origin::Seed(seed, _) if self.name == format!("{seed:04}"))
+    }
+
+    /// The same call of the generator with another seed, for a test that is stored in `folder`.
+    pub(crate) fn drawn(&self, name: String, seed: u64, folder: Location) -> Self {
+        let mut origin = self.origin.clone();
+        if let Origin::Seed(listed, _) = &mut origin {
+            *listed = seed;
+        }
+        Self { name, origin, folder: Some(folder) }
     }
 
     pub(crate) fn for_seeds(seeds: &Seeds, generator: &str, arguments: &[String]) -> Vec<Self> {
@@ -39,6 +58,6 @@ impl Recipe {
 
     /// Where in its group's `folder` the input is stored.
     pub(crate) fn input_file(&self, folder: &Location) -> Location {
-        folder.join(format!("{}.in", self.name))
+        self.folder.as_ref().unwrap_or(folder).join(format!("{}.in", self.name))
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Group {
     pub(crate) requires: Vec<String>,
     /// Whether students are kept from its data. By default they see only the samples.
     pub(crate) hidden: Option<bool>,
+    /// Whether a secret seed draws and hides its tests, although they are public otherwise.
+    pub(crate) is_secret: bool,
     pub(crate) settings: TestSettings,
     /// If there are none, the group's tests are the files in its folder.
     pub(crate) recipes: Vec<Recipe>,
@@ -80,6 +82,13 @@ pub struct GroupSummary {
     pub gate: bool,
 }
 
+impl Group {
+    /// Whether students are kept from the data of its test with this name.
+    pub(super) fn hides(&self, test: &str) -> bool {
+        self.hidden.unwrap_or(!self.name.starts_with("sample") && !test.starts_with("sample"))
+    }
+}
+
 impl Suite {
     /// Makes a suite of groups, each of which comes with the names and sources of its tests.
     pub(crate) fn of_groups<'g>(
@@ -116,10 +125,9 @@ impl SuiteBuilder {
         let (node, worth) = group.aggregation.of_tests(self.node(group, sources.len()), points);
         self.nodes.push(node);
         let settings = Arc::new(TestSettings { worth, ..group.settings.clone() });
-        let is_sample = |name: &str| group.name.starts_with("sample") || name.starts_with("sample");
         self.tests.extend(sources.into_iter().map(|(name, source)| Test {
             name: format!("{}/{name}", group.name),
-            hidden: group.hidden.unwrap_or(!is_sample(&name)),
+            hidden: group.hides(&name),
             settings: Arc::clone(&settings),
             source,
         }));

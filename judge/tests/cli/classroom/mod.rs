@@ -8,6 +8,7 @@ mod host;
 mod platforms;
 mod regrading;
 mod rows;
+mod secrets;
 mod sets;
 mod sheets;
 

@@ -172,6 +172,7 @@ pub(super) struct GroupTable {
     #[serde(default)]
     pub(super) requires: Vec<Spanned<String>>,
     pub(super) hidden: Option<bool>,
+    pub(super) secret: Option<Spanned<bool>>,
     pub(super) validator_args: Option<Spanned<Vec<String>>>,
     #[serde(default)]
     pub(super) input_args: Vec<String>,
@@ -226,10 +227,10 @@ impl TryFrom<TestsTable> for Tests {
             (None, None, Some(seeds), None, None) => Self::Seeds(seeds, generator, args),
             (Some(name), Some(seed), None, None, None) => {
                 let call = GeneratorCall { generator: generator.into(), arguments: args.into() };
-                Self::One(Recipe { name, origin: Origin::Seed(seed, call) })
+                Self::One(Recipe::new(name, Origin::Seed(seed, call)))
             }
             (Some(name), None, None, Some(text), answer) if args.is_empty() && generator.is_empty() => {
-                Self::One(Recipe { name, origin: Origin::Text(text, answer) })
+                Self::One(Recipe::new(name, Origin::Text(text, answer)))
             }
             _ => {
                 return Err("a test has `seeds`, or `name` and `seed`, or `name` and `input`; \

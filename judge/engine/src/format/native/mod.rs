@@ -22,7 +22,7 @@ use crate::location::Location;
 use crate::plugin::Builtins;
 use crate::problem::{
     Aggregation, Check, Comparison, Group, Harness, Implementation, Listing, MOST_TESTS, Matching, Method,
-    Origin, Problem, Program, ProgramId, Protocol, Role, Scale, Scoring,
+    Origin, Problem, Program, ProgramId, Protocol, Role, SECRET_FOLDER, Scale, Scoring,
 };
 
 pub(super) const MANIFEST: &str = "problem.toml";
@@ -96,6 +96,10 @@ pub(super) fn load(id: String, folder: Location, data: Location, builtins: &Buil
         return Err(Error::file(&of_inputs[0].place, cause));
     }
     problem.tests.listing = Listing::Groups(of_inputs);
+    let secret_tests = problem.tests.data.join(SECRET_FOLDER);
+    if secret_tests.is_dir() {
+        problem.tests.use_secret_tests(&secret_tests)?;
+    }
     if !listed.is_empty() {
         problem.tests.listed.groups = listed;
     }
@@ -363,6 +367,7 @@ impl Loader<'_> {
             gate: table.gate,
             requires: table.requires.into_iter().map(Spanned::into_inner).collect(),
             hidden: table.hidden,
+            is_secret: value(&table.secret).unwrap_or(false),
             patterns: table.patterns,
             place: text.place(table.name.span().start),
             ..self.problem.tests.group(name)
@@ -386,6 +391,11 @@ impl Loader<'_> {
                 }
             }
             group.recipes.extend(recipes);
+        }
+        if let Some(key) = table.secret.filter(|_| group.is_secret)
+            && (group.hidden != Some(false) || group.drawn_names().is_empty())
+        {
+            return Err(text.error(&key, "`secret` is for a group with seeds that has `hidden = false`"));
         }
         Ok(group)
     }
