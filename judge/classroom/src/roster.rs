@@ -54,27 +54,37 @@ impl Roster {
     /// person's login is already that of somebody else.
     #[doc(hidden)]
     pub fn newcomers(&self, accounts: &[(String, String)]) -> Result<Vec<(String, String)>, Error> {
-        let accounts: BTreeMap<String, &String> =
-            accounts.iter().map(|(login, name)| (login.to_lowercase(), name)).collect();
-        let mut newcomers = Vec::new();
+        let people = self.people.iter().zip(self.accounts_among(accounts)?);
+        Ok(people.filter(|(_, account)| account.is_none()).map(|(person, _)| person.clone()).collect())
+    }
+
+    /// For each of the people, the login of their account if they have one. It fails as [`Self::newcomers`] does.
+    #[doc(hidden)]
+    pub fn accounts_among<'a>(
+        &self,
+        accounts: &'a [(String, String)],
+    ) -> Result<Vec<Option<&'a str>>, Error> {
+        let accounts =
+            BTreeMap::from_iter(accounts.iter().map(|account| (account.0.to_lowercase(), account)));
+        let mut logins = Vec::new();
         for ((login, name), other_ids) in self.people.iter().zip(&self.other_ids) {
             // An earlier roster may have had another column for the logins. An email address identifies a person,
             // but a number may be somebody else's login, so the names must fit too.
             let has_name =
                 |known: &str| !known.is_empty() && !name.is_empty() && may_be_one_person(known, name);
-            let is_theirs = |id: &String| {
-                accounts.get(&id.to_lowercase()).is_some_and(|known| id.contains('@') || has_name(known))
+            let by_other_id = |id: &String| {
+                accounts.get(&id.to_lowercase()).filter(|(_, known)| id.contains('@') || has_name(known))
             };
-            match accounts.get(&login.to_lowercase()) {
-                Some(known) if !shares_a_word(known, name) => {
+            let account = match accounts.get(&login.to_lowercase()) {
+                Some((_, known)) if !shares_a_word(known, name) => {
                     let cause = format!("\"{login}\" is the account of {known}, not of {name}");
                     return Err(Error::Request(cause));
                 }
-                None if !other_ids.iter().any(is_theirs) => newcomers.push((login.clone(), name.clone())),
-                _ => {}
-            }
+                found => found.or_else(|| other_ids.iter().find_map(by_other_id)),
+            };
+            logins.push(account.map(|(login, _)| login.as_str()));
         }
-        Ok(newcomers)
+        Ok(logins)
     }
 }
 

@@ -3,15 +3,18 @@
 //! `judge grade` and the service both compute with it, so they agree. It reads no file and no clock.
 
 mod adjustment;
+mod attempt;
 mod late;
 mod share;
 mod time;
 mod total;
+mod zone;
 
 /// What the judge's other crates use. It is no interface, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::adjustment::Adjustment;
+    pub use crate::attempt::{Attempt, Counted};
     pub use crate::late::{
         LateRate, LateRule, Period, UnknownLateness, after_penalty, is_late, parse_percent, penalty,
         seconds_late,
@@ -19,4 +22,5 @@ pub mod internal {
     pub use crate::share::{ClassScores, ScoresByTest, most_share, share_of_full};
     pub use crate::time::{Moment, parse_deadline, timestamp};
     pub use crate::total::{contest_minutes, ranks, total};
+    pub use crate::zone::Zone;
 }

@@ -31,6 +31,7 @@ pub struct Client {
     agent: Agent,
     base: String,
     authorization: String,
+    assignment: Option<i64>,
 }
 
 enum Failure {
@@ -66,28 +67,37 @@ impl Client {
         if matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
             config = config.proxy(None);
         }
-        Ok(Self { agent: config.build().into(), base, authorization: format!("Bearer {}", token.trim()) })
+        let authorization = format!("Bearer {}", token.trim());
+        Ok(Self { agent: config.build().into(), base, authorization, assignment: None })
+    }
+
+    /// Makes it submit to the assignment with this id. Without one, the server looks for one that has the problem.
+    pub fn for_assignment(self, assignment: Option<i64>) -> Self {
+        Self { assignment, ..self }
     }
 
     /// Adds the files of the file, folder or zip at `path` to `hand_in`, sends that, and gives the submission's id.
     pub fn submit(&self, problem: &str, path: &Path, mut hand_in: HandIn) -> Result<i64, Error> {
-        let about = self.get(&format!("problems/{}", escaped(problem))).and_then(document);
-        let about: ProblemDocument = about.map_err(|failure| self.error(failure))?;
+        let query = self.assignment.map(|id| format!("?assignment={id}")).unwrap_or_default();
+        let about = self.get(&format!("problems/{}{query}", escaped(problem))).and_then(document);
+        let about: ProblemDocument = about.map_err(|failure| match self.error(failure) {
+            Error::Request(cause) => Error::Request(with_flags(&cause)),
+            other => other,
+        })?;
         hand_in.add_path(path, &Vec::from_iter(about.languages.into_iter().map(summary)))?;
         let refused = |cause: &str| Error::file(path.display(), cause);
         if hand_in.contents().next().is_none() {
             return Err(refused("no source file in a language that this problem takes"));
         }
         // The random key ensures that it is stored only once, however often it is sent.
-        let body = compact(SubmitRequest::new(problem, &hand_in, random::<16>()?));
+        let body = compact(SubmitRequest::new(problem, self.assignment, &hand_in, random::<16>()?));
         let post = |_: &mut Instant| {
             let request = self.agent.post(self.address("submissions")).content_type("application/json");
             successful(request.header("authorization", &self.authorization).send(&body)).and_then(document)
         };
         let stored: Stored = self.retry(post).map_err(|error| match error {
-            // A refusal comes only as text, which names the API's keys where the user has given flags.
             Error::Request(cause) => {
-                let cause = cause.replace("`language`", "--language").replace("`entry`", "--entry");
+                let cause = with_flags(&cause);
                 refused(cause.strip_prefix("the submission: ").unwrap_or(&cause))
             }
             other => other,
@@ -149,6 +159,12 @@ impl Client {
             Failure::Final(error) => error,
         }
     }
+}
+
+/// A refusal comes only as text, which names the API's keys where the user has given flags.
+fn with_flags(cause: &str) -> String {
+    let with_flag = |text: String, key| text.replace(&format!("`{key}`"), &format!("--{key}"));
+    ["assignment", "language", "entry"].into_iter().fold(cause.to_owned(), with_flag)
 }
 
 fn successful(response: Result<Response<Body>, ureq::Error>) -> Result<Response<Body>, Failure> {

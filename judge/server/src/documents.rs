@@ -33,8 +33,11 @@ judge_report::documents! {
     }
 
     #[derive(Deserialize, JsonSchema)]
-    pub(crate) struct SubmitRequest from (problem: &str, hand_in: &HandIn, key: String) {
+    pub(crate) struct SubmitRequest from (problem: &str, assignment: Option<i64>, hand_in: &HandIn, key: String) {
         problem: String = problem.to_owned(),
+        /// The id of an assignment. A student of a course needs it only if several open ones have the problem.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        assignment: Option<i64> = assignment,
         files: Files = Files::of(hand_in),
         /// Files that there was no room for, to be named in the result.
         #[serde(default)]
@@ -55,6 +58,10 @@ judge_report::documents! {
         id: i64 = submission.id,
         user: String = submission.user.clone(),
         problem: String = submission.problem.clone(),
+        /// It is there only if the submission is to an assignment.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "i64")]
+        assignment: Option<i64> = submission.assignment,
         language: String = submission.language.clone(),
         #[schemars(extend("format" = "date-time"))]
         created: String = timestamp(submission.created),
@@ -98,6 +105,7 @@ pub(crate) struct StateEvent {
 pub(crate) enum ProgressLine {
     Compiled { tests: usize },
     Tested(TestEvent),
+    TestedHidden { hidden: TestEvent },
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -110,8 +118,9 @@ pub(crate) struct Stored {
 pub(crate) struct ErrorDocument {
     /// A message for people.
     pub(crate) error: String,
-    /// One of malformed (400), unauthorized (401), forbidden (403), not_found (404), wrong_method (405),
-    /// too_slow (408), key_taken (409), too_large (413), refused (422), too_many (429), failed (500), unavailable (503).
+    /// One of malformed (400), unauthorized (401), forbidden (403), closed (403), no_attempt_left (403),
+    /// not_found (404), wrong_method (405), too_slow (408), key_taken (409), too_large (413), refused (422),
+    /// too_many (429), failed (500), unavailable (503).
     #[serde(default)]
     #[schemars(!default)]
     pub(crate) code: String,

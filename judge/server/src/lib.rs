@@ -7,6 +7,8 @@
 mod client;
 mod db;
 mod documents;
+mod gradebook;
+mod gradebook_sheet;
 mod http;
 mod limits;
 mod log;

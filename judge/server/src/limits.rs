@@ -9,6 +9,8 @@ pub(crate) const BODY: ByteSize = ByteSize::mib(4);
 pub(crate) const ANONYMOUS_BODY: ByteSize = ByteSize::kib(4);
 /// This limits the total size of the bodies that one student is sending at once.
 pub(crate) const STUDENTS_BODIES: ByteSize = ByteSize::mib(16);
+/// This limits the zip of a problem that a teacher uploads.
+pub(crate) const PROBLEM_ZIP: ByteSize = ByteSize::mib(256);
 pub(crate) const HEAD: ByteSize = ByteSize::kib(32);
 
 pub(crate) const FILES: usize = 200;
@@ -29,3 +31,5 @@ pub(crate) const CONNECTIONS: u64 = 4000;
 pub(crate) const SILENCE: Duration = Duration::from_secs(15);
 /// A whole body must arrive within this time.
 pub(crate) const UPLOAD: Duration = Duration::from_secs(120);
+/// The zip of a problem must arrive within this time.
+pub(crate) const PROBLEM_UPLOAD: Duration = Duration::from_secs(600);

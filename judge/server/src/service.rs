@@ -7,7 +7,7 @@ use judge_engine::Error;
 use tracing::info;
 
 use crate::http::{App, Server};
-use crate::problems::{Publisher, ServedProblems, follow};
+use crate::problems::{Library, ServedProblems, follow, verify_uploads};
 use crate::settings::{Machine, Service};
 use crate::worker::Worker;
 
@@ -21,15 +21,18 @@ pub fn serve(
     let unusable = |error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
     let listener = TcpListener::bind(&service.listen).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
-    let publisher = Arc::new(Publisher::open(machine.clone(), service.problems.clone())?);
+    let library = Arc::new(Library::open(machine.clone(), service.problems.clone())?);
+    let publisher = &library.publisher;
     let worker = service.has_worker.then(|| Worker::new(machine, &publisher.problems)).transpose()?;
-    let server = App::new(Arc::clone(&publisher), service.clone()).and_then(|app| Server::new(listener, app));
+    let server = App::new(Arc::clone(&library), service.clone()).and_then(|app| Server::new(listener, app));
     let server = server.map_err(|error| Error::Failed(format!("cannot start the server: {error}")))?;
     machine.database.listen(true);
     info!(%address, database = machine.database.name(), "listening");
     ready(address)?;
     std::thread::scope(|scope| {
         scope.spawn(|| publisher.reopen_broken());
+        scope.spawn(|| library.keep_current());
+        scope.spawn(|| verify_uploads(&library));
         scope.spawn(|| worker.map(Worker::run));
         server.run();
     });

@@ -5,8 +5,8 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_engine::internal::{CorePool, OpenProblem};
-use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options};
+use judge_engine::internal::{Context, CorePool, OpenProblem};
+use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options, Problem};
 use tracing::{info, warn};
 
 use crate::db::Database;
@@ -71,6 +71,11 @@ impl Machine {
         let jobs = options.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         options.seats = CorePool::new(jobs);
         Ok(Self { database, catalog: Arc::new(catalog), options, config: Arc::new(config), jobs })
+    }
+
+    /// Runs one of the setter's commands on a problem.
+    pub(crate) fn with_context<T>(&self, problem: &Problem, command: impl FnOnce(&Context) -> T) -> T {
+        command(&Context::new(Some(&self.config), problem, &self.options, &|_| {}))
     }
 
     pub(crate) fn open(&self, problem: &Path, limits: Option<Limits>) -> Result<OpenProblem, Error> {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use judge_engine::internal::Tie;
-use judge_engine::{Error, HandIn};
+use judge_engine::{Error, HandIn, Verdict};
 use judge_report::internal::{Record, print};
 use judge_server::{Client, Service};
 
@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     problem: String,
     /// A source file, a folder or a zip
     submission: PathBuf,
+    /// The number in the address of an assignment's page; needed only if several open ones have the problem
+    #[arg(long, value_name = "ID")]
+    assignment: Option<i64>,
     /// The server's address
     #[arg(long, value_name = "URL", env = "JUDGE_SERVER")]
     #[arg(default_value_t = format!("http://{}", Service::default().listen))]
@@ -45,7 +48,7 @@ struct Receipt {
 }
 
 pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error> {
-    let client = Client::new(&arguments.server, &arguments.token)?;
+    let client = Client::new(&arguments.server, &arguments.token)?.for_assignment(arguments.assignment);
     let mut hand_in = HandIn::default();
     hand_in.language = arguments.building.language;
     hand_in.entry = arguments.building.entry;
@@ -61,11 +64,18 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     if let Some(tie) = record.tie() {
         return Err(Error::file(arguments.submission.display(), format!("{tie}{}", Tie::ADVICE)));
     }
+    let withheld = record.withheld();
     let judgement = record.into_judgement()?;
     if global.json {
         terminal::print(&format!("{result:#}\n"))?;
     } else {
         terminal::print_judgement(&judgement)?;
+        if let Some((tests, _)) = withheld {
+            let tests = terminal::count(tests, "hidden test");
+            terminal::print(&format!("This leaves out {tests}, until your teacher releases the results.\n"))?;
+        }
     }
-    Ok(judgement.summary().verdict.into())
+    // If every test is hidden, all that can be said is that the submission has been taken.
+    let is_unknown = matches!(withheld, Some((_, Verdict::Skipped)));
+    Ok(if is_unknown { Status::Done } else { judgement.summary().verdict.into() })
 }

@@ -139,6 +139,23 @@ fn walk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
     WalkDir::new(top).follow_links(true).min_depth(1).into_iter().filter_entry(is_read)
 }
 
+/// Lists the first paths in a problem's folder for its teacher to read. A bundled problem has no folder.
+pub(crate) fn files_of(problem: &Problem) -> Vec<String> {
+    const MOST_FILES: usize = 2000;
+    let Some(top) = problem.folder().map(|_| Path::new(".").join(problem.folder.path())) else {
+        return Vec::new();
+    };
+    let is_test_data = |path: &Path| {
+        problem.has_inputs() && path.extension().is_some_and(|ending| ending == "in" || ending == "ans")
+    };
+    let files =
+        walk(&top).flatten().filter(|entry| entry.file_type().is_file() && !is_test_data(entry.path()));
+    let paths = files.filter_map(|entry| Some(entry.path().strip_prefix(&top).ok()?.to_str()?.to_owned()));
+    let mut paths = Vec::from_iter(paths.take(MOST_FILES));
+    paths.sort();
+    paths
+}
+
 /// Writes the problem as a zip. Tests that lie outside its folder go into `testdata`. Its jars and `node_modules` are
 /// included, while a Python environment works only where it was made.
 pub(crate) fn pack(problem: &Problem, file: &mut File) -> Result<()> {

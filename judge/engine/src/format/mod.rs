@@ -22,7 +22,7 @@ mod unit_tests;
 
 use std::path::Path;
 
-pub(crate) use self::archive::{pack, pack_with};
+pub(crate) use self::archive::{files_of, pack, pack_with};
 use self::native::MANIFEST;
 #[cfg(test)]
 pub(crate) use self::package::matching_of;

@@ -1,10 +1,11 @@
 //! What a teacher or a student is told about an assignment before anything is judged.
 
 use super::model::Problem;
+use super::test::Test;
 use crate::error::{Error, Result};
 use crate::results::TestKind;
 
-/// The outline of a unit test or a command-line test.
+/// The outline of a test.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct TestSummary {
@@ -16,21 +17,27 @@ pub struct TestSummary {
     pub max_score: Option<f64>,
     /// Whether students are kept from all but its result.
     pub hidden: bool,
+    /// Whether it is an input for the submission's program, and neither a unit test nor a command-line test.
+    pub has_data: bool,
+}
+
+impl TestSummary {
+    pub(crate) fn of(test: &Test) -> Self {
+        Self {
+            name: test.name.clone(),
+            title: test.settings.title.clone(),
+            max_score: test.settings.worth.maximum(),
+            hidden: test.hidden,
+            has_data: test.settings.action.kind() == TestKind::Program,
+        }
+    }
 }
 
 #[doc(hidden)]
 impl Problem {
     /// Its unit tests and command-line tests. The unit tests are there only once they have been discovered.
     pub fn listed_tests(&self) -> Result<Vec<TestSummary>> {
-        let tests = self.tests.own()?.tests.into_iter();
-        let listed = tests.filter(|test| test.settings.action.kind() != TestKind::Program);
-        let summaries = listed.map(|test| TestSummary {
-            title: test.settings.title.clone(),
-            max_score: test.settings.worth.maximum(),
-            hidden: test.hidden,
-            name: test.name,
-        });
-        Ok(summaries.collect())
+        Ok(self.tests.own()?.tests.iter().map(TestSummary::of).filter(|test| !test.has_data).collect())
     }
 
     /// The paths of the files that students write, as far as they are known.

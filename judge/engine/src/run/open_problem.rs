@@ -17,14 +17,15 @@ use crate::config::{Config, Language, LanguageSummary, LimitChanges, Options};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::hash::Key;
-use crate::problem::{Problem, Role};
+use crate::problem::{Problem, Role, TestSummary};
 use crate::results::{Event, Excerpt, Listener, SpooledJudgement, TestKind, Verdict};
 use crate::submission::{HandIn, JudgingError, Submission};
 use crate::text::{self, Document};
 
 const MOST_SAMPLES: usize = 3;
 const SAMPLE_BYTES: usize = 4096;
-const PDF_LIMIT: ByteSize = ByteSize::mib(16);
+/// This limits a statement in PDF, and any other file that is sent to a browser.
+const FILE_LIMIT: ByteSize = ByteSize::mib(16);
 
 type Parts = (Arc<Config>, Problem, Options);
 
@@ -148,10 +149,40 @@ impl OpenProblem {
         })
     }
 
+    /// All its tests, in order.
+    pub fn tests(&self) -> Vec<TestSummary> {
+        self.owned.with_dependent(|_, prepared| prepared.suite.tests.iter().map(TestSummary::of).collect())
+    }
+
+    /// The input and the answer of one of [`Self::tests`], which must have data.
+    pub fn test_data(&self, index: usize) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+        self.owned.with_dependent(|_, prepared| {
+            let test = prepared.suite.get(index)?;
+            Ok((test.input()?, test.answer()?))
+        })
+    }
+
+    /// Whether the reference's score is known on every test.
+    pub fn has_reference_scores(&self) -> bool {
+        let has_score = |test: Result<PreparedTest>| test.is_ok_and(|test| test.facts.reference.is_some());
+        self.owned.with_dependent(|_, prepared| prepared.suite.iter().all(has_score))
+    }
+
+    /// The paths of the files in its folder, apart from inputs and answers.
+    pub fn files(&self) -> Vec<String> {
+        format::files_of(self.problem())
+    }
+
+    /// The contents of a file, if that is one of [`Self::files`].
+    pub fn file(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let is_listed = self.files().iter().any(|listed| listed == path);
+        is_listed.then(|| self.problem().folder.join(path).bytes(FILE_LIMIT)).transpose()
+    }
+
     /// Its statement, if that is a PDF.
     pub fn pdf(&self) -> Result<Option<Vec<u8>>> {
         let pdf = self.problem().statement.as_ref().filter(|file| file.has_ending(&["pdf"]));
-        pdf.map(|file| file.bytes(PDF_LIMIT)).transpose()
+        pdf.map(|file| file.bytes(FILE_LIMIT)).transpose()
     }
 
     /// Writes the problem as a zip that [`crate::Catalog::find`] loads.

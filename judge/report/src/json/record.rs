@@ -80,6 +80,20 @@ impl Record {
         Self::deserialize(record).map_err(|_| unreadable())
     }
 
+    /// Gives the record without its hidden tests, and without any verdict or score that depends on those.
+    pub fn without_hidden_tests(mut self) -> Self {
+        if let Self::Judged(run) = &mut self {
+            run.body.withhold_hidden_tests();
+        }
+        self
+    }
+
+    /// If hidden tests are withheld, this gives their number and the verdict on the other tests.
+    pub fn withheld(&self) -> Option<(usize, Verdict)> {
+        let Self::Judged(run) = self else { return None };
+        Some((run.body.withheld_tests?, run.body.verdict.0))
+    }
+
     /// Gives the description of the tie, if the submission has one.
     pub fn tie(&self) -> Option<&str> {
         let Self::Failed(failure) = self else { return None };

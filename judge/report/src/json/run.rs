@@ -25,6 +25,9 @@ crate::documents! {
         minimizes: bool = judgement.minimizes,
         limits: LimitsDocument = LimitsDocument::new(judgement.limits),
         compile: Compile = Compile::new(&judgement.compilation),
+        /// It is there only if the service withholds that many hidden tests. The rest is then about the others alone.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        withheld_tests: Option<usize> = None,
         groups: Vec<Group> = groups,
         tests: Vec<TestDocument> = tests,
     }

@@ -34,18 +34,20 @@ CREATE TABLE assignments (
     grace_seconds BIGINT NOT NULL,
     attempts BIGINT,
     counted TEXT NOT NULL CHECK (counted IN ('best', 'latest')),
-    -- The seed of its hidden tests, if they are drawn for it.
-    secret TEXT,
+    -- Hidden tests are drawn from the secret only while `has_secret_tests` is set.
+    secret TEXT NOT NULL,
+    has_secret_tests BIGINT NOT NULL,
     released TEXT NOT NULL CHECK (released IN ('nothing', 'results', 'marks')),
     form TEXT UNIQUE
 );
 CREATE INDEX assignments_by_course ON assignments (course, id);
 
--- `source` is the id of the problem that the teacher chose. `problem` is the id of the one that judges, which is
--- a copy with other hidden tests if the assignment has a secret.
+-- `name` is what students and their submissions call the problem. `source` is the key of the served problem that the
+-- teacher chose. `problem` is the key of the one that judges, which is a copy of that if it has secret tests.
 CREATE TABLE assigned_problems (
     assignment BIGINT NOT NULL REFERENCES assignments ON DELETE CASCADE,
     position BIGINT NOT NULL,
+    name TEXT NOT NULL,
     source TEXT NOT NULL,
     problem TEXT NOT NULL,
     weight DOUBLE PRECISION NOT NULL,
@@ -82,8 +84,15 @@ CREATE INDEX teammates_by_team ON teammates (assignment, team, account);
 -- `visible_verdict` is the verdict on the tests that are not hidden, which a student sees before the release.
 ALTER TABLE submissions ADD assignment BIGINT REFERENCES assignments;
 ALTER TABLE submissions ADD visible_verdict TEXT;
-CREATE INDEX submissions_by_assignment ON submissions (assignment, account, problem, id, created, score, full_score, terms)
+CREATE INDEX submissions_by_assignment ON submissions (assignment, problem, account, id, created, score, full_score)
     WHERE assignment IS NOT NULL;
+CREATE INDEX submissions_by_terms ON submissions (assignment, problem, terms) WHERE assignment IS NOT NULL;
+
+-- The standings have only the submissions that belong to no assignment.
+CREATE INDEX submissions_in_standings ON submissions (problem, id) WHERE assignment IS NULL;
+DROP INDEX submissions_by_merit;
+CREATE INDEX submissions_by_merit ON submissions (account, problem, terms, merit DESC, id)
+    WHERE merit IS NOT NULL AND assignment IS NULL;
 
 -- All that the staff decide about one student in one assignment. A decision is never changed, only withdrawn.
 -- An extension has `due`. Points that are added and a mark that is set have `points`. A comment on a line of a

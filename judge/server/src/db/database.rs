@@ -87,6 +87,11 @@ impl Database {
     pub(crate) fn read<R: FromRow>(&self, sql: &str, parameters: &[Value]) -> DbResult<Vec<R>> {
         self.with(Mode::Read, |session| session.all(sql, parameters))
     }
+
+    /// Runs one statement, whose change is on disk when this returns.
+    pub(crate) fn write(&self, sql: &str, parameters: &[Value]) -> DbResult<()> {
+        self.with(Mode::Transaction, |session| session.run(sql, parameters))
+    }
 }
 
 impl Session {

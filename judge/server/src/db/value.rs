@@ -103,3 +103,31 @@ macro_rules! row {
     )*};
 }
 pub(crate) use row;
+
+/// Declares an enum whose variants are stored, and sent in forms, by their names.
+macro_rules! named {
+    ($(#[$about:meta])* $visibility:vis enum $name:ident { $($(#[$own:meta])* $variant:ident = $text:literal,)* }) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        $(#[$about])*
+        $visibility enum $name { $($(#[$own])* $variant,)* }
+
+        impl $name {
+            $visibility const ALL: &[Self] = &[$(Self::$variant),*];
+
+            $visibility fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+
+            $visibility fn called(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|variant| variant.name() == name)
+            }
+        }
+
+        impl $crate::db::FromRow for $name {
+            fn from_row(columns: &mut dyn Iterator<Item = $crate::db::Value<'static>>) -> Option<Self> {
+                Self::called(&<String as $crate::db::FromRow>::from_row(columns)?)
+            }
+        }
+    };
+}
+pub(crate) use named;

@@ -65,10 +65,23 @@ impl Visitor {
     pub(super) fn csrf(&self) -> String {
         hash(format!("csrf {}", self.cookie))
     }
+
+    pub(super) fn expect_csrf(&self, sent: &str) -> HttpResult<()> {
+        // Hashes are compared, so that the time which the comparison takes reveals nothing of the secret.
+        if hash(sent) == hash(self.csrf()) {
+            return Ok(());
+        }
+        Err(HttpError::forbidden("this form is from another session or another site; open its page again"))
+    }
 }
 
 pub(super) fn expect_teacher(caller: &Caller) -> HttpResult<()> {
     if caller.is_teacher() { Ok(()) } else { Err(HttpError::forbidden("this is for teachers")) }
+}
+
+pub(super) fn expect_service_problems(caller: &Caller) -> HttpResult<()> {
+    let message = "you are in a course, so your problems and marks are on its pages";
+    if caller.has_service_problems() { Ok(()) } else { Err(HttpError::not_found(message)) }
 }
 
 pub(super) fn unknown_token() -> HttpError {

@@ -12,7 +12,7 @@ use super::metrics::Metrics;
 use super::quota::{Quotas, WorkKind};
 use crate::db::{Database, DbError, DbResult};
 use crate::limits::DATABASE_WAIT;
-use crate::problems::{Publisher, ServedProblem, ServedProblems};
+use crate::problems::{Library, Publisher, ServedProblem, ServedProblems, is_of_course};
 use crate::settings::Service;
 use crate::store::{Caller, Submission};
 
@@ -20,6 +20,7 @@ pub(crate) struct App {
     pub(super) database: Database,
     pub(super) problems: Arc<ServedProblems>,
     pub(super) publisher: Arc<Publisher>,
+    pub(super) library: Arc<Library>,
     pub(super) service: Service,
     pub(super) writer: BatchWriter,
     pub(super) quotas: Quotas,
@@ -31,12 +32,14 @@ pub(crate) struct App {
 pub(super) type Shared = State<Arc<App>>;
 
 impl App {
-    pub(crate) fn new(publisher: Arc<Publisher>, service: Service) -> std::io::Result<Self> {
+    pub(crate) fn new(library: Arc<Library>, service: Service) -> std::io::Result<Self> {
+        let publisher = Arc::clone(&library.publisher);
         Ok(Self {
             database: publisher.machine.database.clone(),
             problems: Arc::clone(&publisher.problems),
             writer: BatchWriter::start(publisher.machine.database.clone(), service.rate),
             publisher,
+            library,
             service,
             quotas: Quotas::new(),
             metrics: Metrics::new().map_err(std::io::Error::other)?,
@@ -70,8 +73,9 @@ impl App {
         .await
     }
 
+    /// Finds a problem that belongs to no course.
     pub(super) fn problem(&self, id: &str) -> HttpResult<Arc<ServedProblem>> {
-        self.problems.get(id).ok_or_else(|| {
+        self.problems.get(id).filter(|_| !is_of_course(id)).ok_or_else(|| {
             let known = self.problems.ids().join(", ");
             HttpError::not_found(format!("unknown problem `{}`. Known: {known}", start_of(id)))
         })

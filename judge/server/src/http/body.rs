@@ -20,16 +20,21 @@ pub(super) struct Body {
     pub(super) permit: Permit,
 }
 
+pub(super) fn too_slow(limit: &str) -> HttpError {
+    HttpError::new(
+        StatusCode::REQUEST_TIMEOUT,
+        "too_slow",
+        format!("the body came too slowly: the limit is {limit}"),
+    )
+}
+
 impl Body {
     pub(super) async fn read(app: &App, caller: Option<&Caller>, source: RawBody) -> HttpResult<Self> {
         let limit = if caller.is_some() { BODY } else { ANONYMOUS_BODY };
         let too_large =
             || HttpError::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
-        let too_slow = |_| {
-            let limits = format!("{} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD));
-            let message = format!("the body came too slowly: the limit is {limits}");
-            HttpError::new(StatusCode::REQUEST_TIMEOUT, "too_slow", message)
-        };
+        let too_slow =
+            |_| too_slow(&format!("{} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD)));
         if source.size_hint().lower() > limit.as_u64() {
             return Err(too_large());
         }

@@ -2,9 +2,10 @@
 
 use judge_engine::{Check, Document, Error, Verdict};
 
-use super::app::{App, blocking};
+use super::app::{Shared, blocking};
 use super::error::{HttpError, HttpResult};
 use super::quota::WorkKind;
+use super::scope::OwnProblem;
 use crate::problems::ServedProblem;
 use crate::store::Caller;
 
@@ -15,15 +16,18 @@ pub(super) struct Texts {
 }
 
 pub(super) async fn check(
-    app: &App,
+    app: &Shared,
     caller: &Caller,
+    assignment: Option<String>,
     problem: &str,
     texts: impl FnOnce() -> HttpResult<Texts> + Send + 'static,
 ) -> HttpResult<Check> {
-    let served = app.problem(problem)?;
+    let name = problem.to_owned();
+    let own = app.work(caller, move |app, caller| app.own_problem(caller, assignment.as_deref(), &name));
+    let OwnProblem { served, within } = own.await?;
     let kind = if served.opened.problem().has_programs() { WorkKind::Confined } else { WorkKind::Quick };
     let turn = app.quotas.turn(caller, kind).await?;
-    let is_for_student = !caller.is_teacher();
+    let is_for_student = !within.map_or(caller.is_teacher(), |own| own.membership.is_staff());
     blocking(move || {
         let _turn = turn;
         validate(&served, texts()?, is_for_student)

@@ -53,6 +53,11 @@ impl HttpError {
         Self::not_found(format!("you have no submission {}", start_of(&id.to_string())))
     }
 
+    /// Somebody else has changed what the caller wants to change.
+    pub(super) fn conflict(message: impl Display) -> Self {
+        Self::new(StatusCode::CONFLICT, "conflict", message)
+    }
+
     pub(super) fn too_large(message: impl Display) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }

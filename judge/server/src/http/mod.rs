@@ -6,6 +6,7 @@ mod app;
 mod batch;
 mod body;
 mod checking;
+mod download;
 mod error;
 mod listener;
 mod metrics;
@@ -14,6 +15,7 @@ mod pages;
 mod query;
 mod quota;
 mod rejudging;
+mod scope;
 mod submitting;
 
 pub(crate) use self::app::App;

@@ -21,6 +21,8 @@ const USUAL_PAGE_SIZE: i64 = 50;
 pub(super) struct Listing {
     pub(super) user: Option<String>,
     pub(super) problem: Option<String>,
+    #[schemars(with = "i64", range(min = 1))]
+    pub(super) assignment: Option<String>,
     #[schemars(with = "VerdictCode")]
     pub(super) verdict: Option<String>,
     #[schemars(with = "State")]
@@ -31,6 +33,13 @@ pub(super) struct Listing {
     /// Only lower ids are listed.
     #[schemars(with = "i64", range(min = 1))]
     before: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Within {
+    /// The id of an assignment. A student of a course needs it only if several open ones have the problem.
+    #[schemars(with = "i64", range(min = 1))]
+    pub(super) assignment: Option<String>,
 }
 
 /// An unknown key is refused, so that a misspelt deadline is not ignored.
@@ -84,6 +93,8 @@ impl Listing {
         let filter = Filter {
             user: self.user.clone(),
             problem: self.problem.clone(),
+            assignment: number("assignment", self.assignment.as_deref())?,
+            team_of: None,
             verdict: verdict(self.verdict.as_deref())?,
             state: value("state", self.state.as_deref(), "queued, running or done", State::called)?,
             before: number("before", self.before.as_deref())?,
@@ -113,7 +124,7 @@ impl Scope {
         let until = value("until", self.until.as_deref(), form, parse_deadline)?.unwrap_or(i64::MAX);
         let (problems, missing) = match &self.problem {
             Some(id) => (vec![app.problem(id)?], Vec::new()),
-            None => (app.problems.all(), app.database.missing_problems()?),
+            None => (app.problems.of_service(), app.database.missing_problems()?),
         };
         let problems: Vec<_> = problems.iter().map(|served| &served.opened).collect();
         Ok(Standings { missing, ..Standings::of(&app.database, &problems, until)? })

@@ -8,23 +8,26 @@ use tracing::info;
 
 use super::app::{App, Shared};
 use super::error::{Cause, HttpError, HttpResult, start_of};
+use super::scope::{OwnAssignment, OwnProblem};
 use crate::limits::{BODY, FILES, NAME_BYTES, WAITING_SUBMISSIONS};
 use crate::secret::hash;
-use crate::store::{Caller, NewSubmission, Receipt, Sources, packed};
+use crate::store::{Caller, Conditions, NewSubmission, Receipt, Sources, packed};
 
 pub(super) struct Upload {
-    pub(super) problem: String,
+    pub(super) problem: OwnProblem,
     pub(super) hand_in: HandIn,
     pub(super) key: Option<String>,
+    /// With this, an upload that equals the caller's latest one to the problem is taken for that one.
+    pub(super) merges_with_latest: bool,
 }
 
 /// Gives the submission's id once it is on disk, and tells whether the submission is new.
 pub(super) async fn submit(
     app: &Shared,
     caller: &Caller,
-    upload: impl FnOnce(&App) -> HttpResult<Upload> + Send + 'static,
+    upload: impl FnOnce(&App, &Caller) -> HttpResult<Upload> + Send + 'static,
 ) -> HttpResult<(i64, bool)> {
-    let submission = app.work(caller, |app, caller| admit(app, caller, upload(app)?)).await?;
+    let submission = app.work(caller, |app, caller| admit(app, caller, upload(app, caller)?)).await?;
     let problem = submission.problem.clone();
     match app.writer.store(submission).await? {
         Receipt::Stored(id) => {
@@ -45,12 +48,20 @@ pub(super) async fn submit(
             let limit = format!("the limit of {WAITING_SUBMISSIONS} submissions in the queue");
             Err(HttpError::too_many(format!("you have reached {limit}"), 10))
         }
+        Receipt::Closed => {
+            let message = "the deadline has passed, and this assignment takes no late submissions";
+            Err(HttpError::new(StatusCode::FORBIDDEN, "closed", message))
+        }
+        Receipt::NoAttemptLeft(used) => {
+            let message = format!("no attempt is left for this problem: you have used {used}");
+            Err(HttpError::new(StatusCode::FORBIDDEN, "no_attempt_left", message))
+        }
     }
 }
 
 fn admit(app: &App, caller: &Caller, upload: Upload) -> HttpResult<NewSubmission> {
-    let Upload { problem, mut hand_in, key } = upload;
-    let served = app.problem(&problem)?;
+    let Upload { problem: OwnProblem { served, within }, mut hand_in, key, merges_with_latest } = upload;
+    let problem = served.id().to_owned();
     let is_plain = |key: &str| (1..=NAME_BYTES).contains(&key.len()) && !key.contains(char::is_control);
     if !key.as_deref().is_none_or(is_plain) {
         let message = format!("an idempotency key must be a line within the limit of {NAME_BYTES} bytes");
@@ -62,8 +73,31 @@ fn admit(app: &App, caller: &Caller, upload: Upload) -> HttpResult<NewSubmission
     hand_in.left_out = hand_in.left_out.iter().take(FILES).map(|name| start_of(name)).collect();
     let language = served.opened.admit(&hand_in)?;
     let sources = Sources::from(hand_in);
-    let digest = hash(serde_json::to_vec(&(&problem, &sources)).map_err(HttpError::internal)?);
-    Ok(NewSubmission { caller: caller.clone(), problem, language, key, digest, sources: packed(&sources) })
+    let assigned = within.as_ref().and_then(|own| own.assignment.problem(&problem));
+    let conditions = within.as_ref().map(|own| conditions(app, caller, own)).transpose()?;
+    let target =
+        conditions.map_or(problem.clone(), |conditions| format!("{}/{problem}", conditions.assignment));
+    Ok(NewSubmission {
+        caller: caller.clone(),
+        served: assigned.map_or(&problem, |assigned| &assigned.served).clone(),
+        problem,
+        conditions,
+        language,
+        key,
+        merges_with_latest,
+        digest: hash(serde_json::to_vec(&(target, &sources)).map_err(HttpError::internal)?),
+        sources: packed(&sources),
+    })
+}
+
+/// The staff may try an assignment's problems at any time, and as often as they like.
+fn conditions(app: &App, caller: &Caller, own: &OwnAssignment) -> HttpResult<Conditions> {
+    let assignment = &own.assignment;
+    if own.membership.is_staff() {
+        return Ok(Conditions { assignment: assignment.id, closes: None, attempts: None });
+    }
+    let closes = assignment.closing_time(own.due(app, caller)?);
+    Ok(Conditions { assignment: assignment.id, closes, attempts: assignment.rules.attempts })
 }
 
 pub(super) fn check_size(hand_in: &HandIn) -> HttpResult<()> {

@@ -1,7 +1,6 @@
 //! Keeps a worker's problems the same as the server's.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,6 +8,8 @@ use judge_engine::Error;
 use judge_engine::internal::OpenProblem;
 use tracing::{error, info};
 
+use super::archive::Archive;
+use super::keys::{id_in, is_of_course};
 use super::served::{RETRY_AFTER_FAILURE, ServedProblem, ServedProblems};
 use crate::db::Signal;
 use crate::settings::Machine;
@@ -29,46 +30,49 @@ pub(crate) fn follow(machine: &Machine, problems: &ServedProblems) {
 /// `failures` holds the time at which each revision last failed to open.
 fn catch_up(machine: &Machine, problems: &ServedProblems, failures: &mut BTreeMap<String, Instant>) {
     let Ok(wanted) = machine.database.published_problems() else { return };
-    let mut all = problems.by_id();
-    let is_wanted = |revision: &str| wanted.iter().any(|published| published.revision == revision);
-    all.retain(|_, served| is_wanted(served.opened.revision()) && !served.is_broken());
+    let mut all = problems.by_key();
+    let is_wanted =
+        |key: &str, revision: &str| wanted.iter().any(|one| one.key == key && one.revision == revision);
+    all.retain(|key, served| is_wanted(key, served.opened.revision()) && !served.is_broken());
     problems.replace(all.clone());
     failures.retain(|_, time| time.elapsed() < RETRY_AFTER_FAILURE);
-    for published @ PublishedProblem { id, revision, .. } in &wanted {
-        if all.contains_key(id) || failures.contains_key(revision) {
+    for published @ PublishedProblem { key, revision, .. } in &wanted {
+        if all.contains_key(key) || failures.contains_key(revision) {
             continue;
         }
-        let own = open(machine, Path::new(id), published);
-        let opened = own.or_else(|error| fetch(machine, published)?.ok_or(error));
-        match opened.and_then(ServedProblem::new) {
+        match find(machine, published).and_then(ServedProblem::new) {
             Ok(served) => {
-                info!(problem = id, revision = &revision[..12], "problem ready");
-                all.insert(id.clone(), served);
+                info!(problem = key, revision = &revision[..12], "problem ready");
+                all.insert(key.clone(), served);
                 problems.replace(all.clone());
                 machine.database.signals().raise(Signal::Queued);
             }
             Err(Error::Interrupted) => return,
             Err(error) => {
-                error!(problem = id, cause = error.to_string(), "problem is left to other workers");
+                error!(problem = key, cause = error.to_string(), "problem is left to other workers");
                 failures.insert(revision.clone(), Instant::now());
             }
         }
     }
 }
 
-/// Opens the copy that the server has stored in the database, if there is one.
-fn fetch(machine: &Machine, published: &PublishedProblem) -> Result<Option<OpenProblem>, Error> {
+/// Opens this machine's own copy of a problem if that is the right one, and else the copy in the database.
+fn find(machine: &Machine, published: &PublishedProblem) -> Result<OpenProblem, Error> {
+    let PublishedProblem { key, revision, .. } = published;
     let database = &machine.database;
-    if !database.has_archive(&published.revision)? || published.id.contains('/') {
-        return Ok(None);
+    if !is_of_course(key) {
+        let own = open(machine, Path::new(key), published);
+        if own.is_ok() || !database.has_archive(revision)? {
+            return own;
+        }
     }
-    let temporary = |error: std::io::Error| Error::io("a temporary file", &error);
-    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    let folder = tempfile::Builder::new().prefix("judge-parcel-").permissions(private).tempdir();
-    let folder = folder.map_err(temporary)?;
-    let zip = folder.path().join(format!("{}.zip", published.id));
-    database.get_archive(&published.revision, &mut File::create(&zip).map_err(temporary)?)?;
-    open(machine, &zip, published).map(Some)
+    let (archive, mut zip) = Archive::new(id_in(key))?;
+    if is_of_course(key) {
+        database.get_course_problem(key, &mut zip)?;
+    } else {
+        database.get_archive(revision, &mut zip)?;
+    }
+    open(machine, &archive.path(), published)
 }
 
 fn open(machine: &Machine, name: &Path, published: &PublishedProblem) -> Result<OpenProblem, Error> {

@@ -10,6 +10,8 @@ use judge_engine::Error;
 use judge_engine::internal::OpenProblem;
 use tracing::{error, info, warn};
 
+use super::archive::temporary;
+use super::keys::is_of_course;
 use super::served::{RETRY_AFTER_FAILURE, ServedProblem, ServedProblems};
 use crate::db::Signal;
 use crate::settings::Machine;
@@ -26,13 +28,34 @@ pub(crate) struct Publisher {
 }
 
 impl Publisher {
-    /// A broken problem is left out. It is an error only if it was named, or if no other problem works.
-    pub(crate) fn open(machine: Machine, named: Vec<PathBuf>) -> Result<Self, Error> {
-        let origins = Mutex::default();
-        let failures = Mutex::default();
-        let publisher = Self { problems: Arc::default(), machine, named, origins, failures };
-        publisher.load(None, true)?;
-        Ok(publisher)
+    pub(super) fn new(machine: Machine, named: Vec<PathBuf>) -> Self {
+        Self {
+            problems: Arc::default(),
+            machine,
+            named,
+            origins: Mutex::default(),
+            failures: Mutex::default(),
+        }
+    }
+
+    /// Loads the service's problems, and publishes them with those `of_courses`. A broken problem is left out. It is
+    /// an error only if it was named, or if no other problem works.
+    pub(super) fn start(&self, of_courses: BTreeMap<String, Arc<ServedProblem>>) -> Result<(), Error> {
+        self.problems.replace(of_courses);
+        self.load(None, true).map(drop)
+    }
+
+    /// Publishes problems of courses, and ends those whose keys are `gone`.
+    pub(super) fn change(
+        &self,
+        new: BTreeMap<String, Arc<ServedProblem>>,
+        gone: &[String],
+    ) -> Result<(), Error> {
+        let _one_at_a_time = lock(&self.origins);
+        let mut all = self.problems.by_key();
+        all.retain(|key, _| !gone.contains(key));
+        all.extend(new);
+        self.publish(all)
     }
 
     /// Reads one problem again, or all and any new ones. Those that fail stay as they were, and are returned.
@@ -49,17 +72,18 @@ impl Publisher {
     pub(crate) fn reopen_broken(&self) {
         let mut rest = Duration::ZERO;
         while pause(rest + Duration::from_millis(200), &self.machine.options.cancel) {
-            let broken = self.problems.by_id().into_iter().filter(|(_, served)| served.is_broken());
-            let failed = broken.filter(|(id, _)| !matches!(self.reload(Some(id)).as_deref(), Ok([])));
+            let broken = self.problems.of_service().into_iter().filter(|served| served.is_broken());
+            let failed = broken.filter(|served| !matches!(self.reload(Some(served.id())).as_deref(), Ok([])));
             rest = if failed.count() > 0 { RETRY_AFTER_FAILURE } else { Duration::ZERO };
         }
     }
 
     fn load(&self, only: Option<&str>, is_first: bool) -> Result<Vec<(PathBuf, Error)>, Error> {
         let mut origins = lock(&self.origins);
-        let earlier = self.problems.by_id();
+        let earlier = self.problems.by_key();
         let mut failures = Vec::new();
-        let mut all = if only.is_some() { earlier.clone() } else { BTreeMap::new() };
+        let mut all = earlier.clone();
+        all.retain(|key, _| only.is_some() || is_of_course(key));
         let names = match only {
             Some(id) => Vec::from_iter(origins.get(id).cloned()),
             None if self.named.is_empty() => self.machine.catalog.ids().into_iter().map(Into::into).collect(),
@@ -99,13 +123,17 @@ impl Publisher {
         known.retain(|name, _| only.is_some() && !names.contains(name));
         known.extend(failures.iter().map(|(name, error)| (name.clone(), error.to_string())));
         drop(known);
+        self.publish(all).map(|()| failures)
+    }
 
+    fn publish(&self, all: BTreeMap<String, Arc<ServedProblem>>) -> Result<(), Error> {
         let database = &self.machine.database;
-        let problems: Vec<_> = all.values().map(|served| (&served.opened, served.max_score())).collect();
+        let problems =
+            Vec::from_iter(all.iter().map(|(key, served)| (&**key, &served.opened, served.max_score())));
         database.publish(&problems)?;
         self.problems.replace(all);
         database.signals().raise(Signal::Queued);
-        Ok(failures)
+        Ok(())
     }
 
     /// Stores the problem's files in the database, unless workers have them anyway.
@@ -118,7 +146,6 @@ impl Publisher {
             return Ok(());
         }
         let pack = || {
-            let temporary = |error: std::io::Error| Error::io("a temporary file", &error);
             let mut zip = tempfile::tempfile().map_err(temporary)?;
             opened.pack(&mut zip)?;
             zip.rewind().map(|()| zip).map_err(temporary)

@@ -9,6 +9,7 @@ use judge_engine::internal::OpenProblem;
 use judge_engine::{Error, Excerpt};
 use judge_report::internal::Outline;
 
+use super::keys::is_of_course;
 use crate::threads::lock;
 
 /// A problem that failed to open is left alone for this long.
@@ -26,26 +27,29 @@ pub(crate) struct ServedProblem {
     pub(crate) samples: Vec<(Excerpt, Option<Excerpt>)>,
     /// This warns the teacher if the test data was made by another generator or reference.
     pub(crate) stale_data: Option<String>,
+    /// For a course's problem, this is a hash of all that its files were made from.
+    pub(super) origin: String,
     is_broken: AtomicBool,
 }
 
 impl ServedProblems {
-    pub(crate) fn get(&self, id: &str) -> Option<Arc<ServedProblem>> {
-        lock(&self.0).get(id).cloned()
+    pub(crate) fn get(&self, key: &str) -> Option<Arc<ServedProblem>> {
+        lock(&self.0).get(key).cloned()
     }
 
-    /// Lists them in the order of their ids.
-    pub(crate) fn all(&self) -> Vec<Arc<ServedProblem>> {
-        lock(&self.0).values().cloned().collect()
+    /// Lists those that belong to no course, in the order of their ids.
+    pub(crate) fn of_service(&self) -> Vec<Arc<ServedProblem>> {
+        self.by_key().into_iter().filter(|(key, _)| !is_of_course(key)).map(|(_, served)| served).collect()
     }
 
+    /// Lists the ids of those that belong to no course.
     pub(crate) fn ids(&self) -> Vec<String> {
-        lock(&self.0).keys().cloned().collect()
+        lock(&self.0).keys().filter(|key| !is_of_course(key)).cloned().collect()
     }
 
     /// Lists the revisions that can be judged here, with a space after each.
     pub(crate) fn revisions(&self) -> String {
-        let working = self.all().into_iter().filter(|served| !served.is_broken());
+        let working = self.by_key().into_values().filter(|served| !served.is_broken());
         working.map(|served| served.opened.revision().to_owned() + " ").collect()
     }
 
@@ -55,13 +59,17 @@ impl ServedProblems {
         let _earlier = std::mem::replace(&mut *lock(&self.0), all);
     }
 
-    pub(super) fn by_id(&self) -> BTreeMap<String, Arc<ServedProblem>> {
+    pub(super) fn by_key(&self) -> BTreeMap<String, Arc<ServedProblem>> {
         lock(&self.0).clone()
     }
 }
 
 impl ServedProblem {
     pub(super) fn new(opened: OpenProblem) -> Result<Arc<Self>, Error> {
+        Self::of_origin(opened, String::new())
+    }
+
+    pub(super) fn of_origin(opened: OpenProblem, origin: String) -> Result<Arc<Self>, Error> {
         let problem = opened.problem();
         let has_pdf = opened.pdf()?.is_some();
         let outline = Outline { folder: None, ..Outline::of(problem, opened.limits())? };
@@ -71,7 +79,7 @@ impl ServedProblem {
         let statement = if has_pdf { format!("# {}\n", problem.title()) } else { problem.statement()? };
         let stale_data = judge_engine::internal::stale_data(problem);
         let is_broken = AtomicBool::new(false);
-        Ok(Arc::new(Self { opened, outline, statement, has_pdf, samples, stale_data, is_broken }))
+        Ok(Arc::new(Self { opened, outline, statement, has_pdf, samples, stale_data, origin, is_broken }))
     }
 
     pub(crate) fn id(&self) -> &str {
@@ -81,6 +89,12 @@ impl ServedProblem {
     /// There is no maximum where the tests' scores are summed.
     pub(crate) fn max_score(&self) -> Option<f64> {
         self.outline.max_score.map(|score| score.0)
+    }
+
+    /// Tells whether a score can be measured against a maximum or against the reference's score.
+    pub(crate) fn has_full_marks(&self) -> bool {
+        !self.opened.problem().minimizes()
+            && self.max_score().map_or(self.opened.has_reference_scores(), |max| max > 0.0)
     }
 
     /// Call this after a failure. If the problem cannot run anything any more, it is marked to be opened again.

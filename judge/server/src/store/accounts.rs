@@ -15,6 +15,9 @@ use crate::secret::hash;
 pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
 /// One token may have this many sessions. Starting another ends the oldest.
 const MOST_SESSIONS: i64 = 20;
+/// These are the columns of a [`Caller`] that come from the account.
+const CALLER: &str = "id, name, role, EXISTS (SELECT 1 FROM members WHERE members.account = id),
+    EXISTS (SELECT 1 FROM members WHERE members.account = id AND members.role <> 'student')";
 
 /// A person has the name of an account, and a full name.
 type Person = (String, String);
@@ -51,6 +54,11 @@ row! {
         pub(crate) id: i64,
         pub(crate) name: String,
         pub(crate) role: Role,
+        pub(crate) is_in_a_course: bool,
+        /// They are a teacher or an assistant in at least one course.
+        pub(crate) is_course_staff: bool,
+        /// Their session views this course as a student does.
+        pub(crate) previewed: Option<i64>,
     }
 }
 
@@ -87,6 +95,11 @@ impl Account {
 impl Caller {
     pub(crate) fn is_teacher(&self) -> bool {
         self.role == Role::Teacher
+    }
+
+    /// A student who is in a course has only what is assigned, and neither the service's problems nor its standings.
+    pub(crate) fn has_service_problems(&self) -> bool {
+        self.is_teacher() || !self.is_in_a_course
     }
 }
 
@@ -133,6 +146,12 @@ impl Database {
         roster.newcomers(&self.read("SELECT name, full_name FROM accounts", &[])?)
     }
 
+    /// Lists the names of the accounts that the roster's people have.
+    pub(crate) fn accounts_on(&self, roster: &Roster) -> Result<Vec<String>, Error> {
+        let accounts = self.read("SELECT name, full_name FROM accounts", &[])?;
+        Ok(roster.accounts_among(&accounts)?.into_iter().flatten().map(str::to_owned).collect())
+    }
+
     pub(crate) fn enrol_for(&self, by: Asker, all: &[Person], role: Role) -> Result<Vec<[String; 3]>, Error> {
         let with_token = |(name, _): &Person| check_name(name).and_then(|()| Token::new(by));
         let tokens: Vec<Token> = all.iter().map(with_token).collect::<Result<_, _>>()?;
@@ -171,14 +190,16 @@ impl Database {
     }
 
     pub(crate) fn bearer(&self, token: &str) -> DbResult<Option<Caller>> {
-        let sql = "SELECT id, name, role FROM tokens JOIN accounts ON id = account WHERE hash = $1";
-        Ok(self.read(sql, values![&hash(token)])?.pop())
+        let sql = format!("SELECT {CALLER}, NULL FROM tokens JOIN accounts ON id = account WHERE hash = $1");
+        Ok(self.read(&sql, values![&hash(token)])?.pop())
     }
 
     pub(crate) fn visitor(&self, cookie: &str) -> DbResult<Option<Caller>> {
-        let sql = "SELECT id, name, role FROM sessions JOIN tokens ON tokens.hash = token JOIN accounts ON id = account
-                   WHERE sessions.hash = $1 AND expires > {now}";
-        Ok(self.read(sql, values![&hash(cookie)])?.pop())
+        let sql = format!(
+            "SELECT {CALLER}, previewed FROM sessions JOIN tokens ON tokens.hash = token JOIN accounts ON id = account
+             WHERE sessions.hash = $1 AND expires > {{now}}"
+        );
+        Ok(self.read(&sql, values![&hash(cookie)])?.pop())
     }
 
     pub(crate) fn sign_in(&self, token: &str, cookie: &str) -> DbResult<()> {

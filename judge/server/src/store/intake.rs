@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::accounts::Caller;
 use super::encoding::unpacked;
 use super::queue::NEXT_TURN;
+use super::teams::TEAM;
 use crate::db::{Database, DbError, DbResult, Mode, Session, Signal, values};
 use crate::limits::WAITING_SUBMISSIONS;
 
@@ -28,23 +29,40 @@ pub(crate) struct Sources {
 pub(crate) struct NewSubmission {
     pub(crate) caller: Caller,
     pub(crate) problem: String,
+    /// The problem is served under this key.
+    pub(crate) served: String,
+    pub(crate) conditions: Option<Conditions>,
     pub(crate) language: String,
     pub(crate) key: Option<String>,
+    /// With this, a submission that equals the caller's latest one to the problem is taken for that one.
+    pub(crate) merges_with_latest: bool,
     /// This is a hash of the problem and the sources.
     pub(crate) digest: String,
     /// These are the packed [`Sources`].
     pub(crate) sources: Vec<u8>,
 }
 
+/// The conditions on which an assignment takes a submission.
+#[derive(Clone, Copy)]
+pub(crate) struct Conditions {
+    pub(crate) assignment: i64,
+    /// From this time on it is refused.
+    pub(crate) closes: Option<i64>,
+    pub(crate) attempts: Option<i64>,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Receipt {
     Stored(i64),
-    /// The same submission was stored before, under the same key.
+    /// The same submission was stored before.
     Repeated(i64),
     KeyTaken,
     /// The student must wait this many milliseconds.
     TooFast(i64),
     TooManyWaiting,
+    Closed,
+    /// The student or their team has used this many attempts, which is all.
+    NoAttemptLeft(i64),
 }
 
 impl From<HandIn> for Sources {
@@ -86,9 +104,14 @@ impl Database {
 }
 
 fn add_submission(session: &mut Session, submission: &NewSubmission, rate: u32) -> DbResult<Receipt> {
-    let NewSubmission { caller, problem, language, key, digest, sources } = submission;
-    if let Some(receipt) = earlier(session, submission)? {
+    let NewSubmission { caller, problem, served, conditions, language, key, digest, sources, .. } =
+        submission;
+    if let Some(id) = equal_latest(session, submission)? {
+        return Ok(Receipt::Repeated(id));
+    } else if let Some(receipt) = earlier(session, submission)? {
         return Ok(receipt);
+    } else if let Some(refusal) = unmet_condition(session, submission)? {
+        return Ok(refusal);
     } else if !caller.is_teacher() {
         let sql = "SELECT (SELECT created FROM submissions WHERE account = $1
                            ORDER BY id DESC LIMIT 1 OFFSET $2) + $3 - {now},
@@ -99,16 +122,52 @@ fn add_submission(session: &mut Session, submission: &NewSubmission, rate: u32) 
             _ => {}
         }
     }
-    let add = "INSERT INTO submissions (account, problem, language, created, idempotency_key, digest)
-               VALUES ($1, $2, $3, {now}, $4, $5) ON CONFLICT DO NOTHING RETURNING id";
-    let Some(id) = session.first(add, values![caller.id, problem, language, key.as_deref(), digest])? else {
+    let add =
+        "INSERT INTO submissions (account, problem, language, created, idempotency_key, digest, assignment)
+               VALUES ($1, $2, $3, {now}, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id";
+    let assignment = conditions.map(|conditions| conditions.assignment);
+    let Some(id) =
+        session.first(add, values![caller.id, problem, language, key.as_deref(), digest, assignment])?
+    else {
         // Another server has just stored it.
         return Ok(earlier(session, submission)?.unwrap_or(Receipt::KeyTaken));
     };
     session.run("INSERT INTO sources (submission, hand_in) VALUES ($1, $2)", values![id, &sources[..]])?;
     let sql = format!("INSERT INTO queue (lane, submission, problem, turn) VALUES ($1, $2, $3, {NEXT_TURN})");
-    session.run(&sql, values![caller.id, id, problem])?;
+    session.run(&sql, values![caller.id, id, served])?;
     Ok(Receipt::Stored(id))
+}
+
+/// Finds the team's latest submission to the problem if it has the same sources, unless the judge has failed on it.
+fn equal_latest(session: &mut Session, submission: &NewSubmission) -> DbResult<Option<i64>> {
+    let NewSubmission { caller, problem, conditions, digest, merges_with_latest: true, .. } = submission
+    else {
+        return Ok(None);
+    };
+    let sql = format!(
+        "SELECT id FROM submissions WHERE digest = $4 AND COALESCE(verdict, '') <> 'JE' AND id = (
+             SELECT max(id) FROM submissions
+             WHERE account IN ({TEAM}) AND problem = $3 AND COALESCE(assignment, 0) = $1)"
+    );
+    let assignment = conditions.map_or(0, |conditions| conditions.assignment);
+    session.first(&sql, values![assignment, caller.id, problem, digest])
+}
+
+fn unmet_condition(session: &mut Session, submission: &NewSubmission) -> DbResult<Option<Receipt>> {
+    let Some(Conditions { assignment, closes, attempts }) = submission.conditions else { return Ok(None) };
+    // The update locks the assignment, so that two servers cannot both give out the last attempt.
+    let lock = "UPDATE assignments SET version = version WHERE id = $1 RETURNING {now}";
+    let now: Option<i64> = session.first(lock, values![assignment])?;
+    if now.is_none() || (closes.is_some() && closes <= now) {
+        return Ok(Some(Receipt::Closed));
+    }
+    let Some(attempts) = attempts else { return Ok(None) };
+    let sql = format!(
+        "SELECT count(*) FROM submissions WHERE assignment = $1 AND account IN ({TEAM}) AND problem = $3
+         AND (score IS NOT NULL OR EXISTS (SELECT 1 FROM queue WHERE submission = id))"
+    );
+    let used: i64 = session.one(&sql, values![assignment, submission.caller.id, &submission.problem])?;
+    Ok((used >= attempts).then_some(Receipt::NoAttemptLeft(used)))
 }
 
 fn earlier(session: &mut Session, submission: &NewSubmission) -> DbResult<Option<Receipt>> {

@@ -7,14 +7,14 @@ use std::time::Duration;
 use judge_engine::internal::OpenProblem;
 use judge_engine::{ByteSize, Limits};
 
-use crate::db::{Database, DbError, DbResult, Mode, Signal, row, values};
+use crate::db::{Database, DbError, DbResult, Mode, Session, Signal, row, values};
 
 const PIECE_BYTES: u64 = 1 << 20;
 
 row! {
     /// One revision of a problem.
     pub(crate) struct PublishedProblem {
-        pub(crate) id: String,
+        pub(crate) key: String,
         pub(crate) revision: String,
         cpu_us: i64,
         memory_bytes: i64,
@@ -34,8 +34,8 @@ impl Database {
         self.read("SELECT id, revision, cpu_us, memory_bytes, output_bytes FROM problems ORDER BY id", &[])
     }
 
-    /// Replaces the list of served problems. Each comes with its maximum score.
-    pub(crate) fn publish(&self, problems: &[(&OpenProblem, Option<f64>)]) -> DbResult<()> {
+    /// Replaces the list of served problems. Each comes with its key and its maximum score.
+    pub(crate) fn publish(&self, problems: &[(&str, &OpenProblem, Option<f64>)]) -> DbResult<()> {
         let add = "INSERT INTO problems (id, revision, cpu_us, memory_bytes, output_bytes)
                    VALUES ($1, $2, $3, $4, $5)";
         // A mark that was current when the database left format 1 still is, unless the scale has changed.
@@ -44,13 +44,13 @@ impl Database {
             WHERE problem = $1 AND terms IS NULL";
         self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM problems", &[])?;
-            for (opened, max_score) in problems {
+            for &(key, opened, max_score) in problems {
                 let Limits { cpu, memory, output, .. } = opened.limits();
                 let cpu = cpu.as_micros() as i64;
                 let memory = memory.as_u64() as i64;
                 let output = output.as_u64() as i64;
-                session.run(add, values![opened.problem().id(), opened.revision(), cpu, memory, output])?;
-                session.run(fill_terms, values![opened.problem().id(), opened.terms(), *max_score])?;
+                session.run(add, values![key, opened.revision(), cpu, memory, output])?;
+                session.run(fill_terms, values![key, opened.terms(), max_score])?;
             }
             session.run("DELETE FROM parcels WHERE revision NOT IN (SELECT revision FROM problems)", &[])?;
             session.signal(Signal::Queued)
@@ -65,27 +65,40 @@ impl Database {
     pub(crate) fn put_archive(&self, revision: &str, zip: &mut File) -> DbResult<()> {
         self.with(Mode::LongTransaction, |session| {
             session.run("DELETE FROM parcels WHERE revision = $1", values![revision])?;
-            for piece in 0i64.. {
-                let mut bytes = Vec::new();
-                zip.take(PIECE_BYTES).read_to_end(&mut bytes).map_err(|error| DbError(error.to_string()))?;
-                if bytes.is_empty() {
-                    break;
-                }
-                let sql = "INSERT INTO parcels (revision, piece, bytes) VALUES ($1, $2, $3)";
-                session.run(sql, values![revision, piece, &bytes[..]])?;
-            }
-            Ok(())
+            write_pieces(
+                session,
+                "INSERT INTO parcels (revision, piece, bytes) VALUES ($1, $2, $3)",
+                revision,
+                zip,
+            )
         })
     }
 
     /// Writes nothing if no archive has this revision.
     pub(crate) fn get_archive(&self, revision: &str, zip: &mut File) -> DbResult<()> {
-        for piece in 0i64.. {
-            let sql = "SELECT bytes FROM parcels WHERE revision = $1 AND piece = $2";
-            let Some(bytes) = self.read::<Vec<u8>>(sql, values![revision, piece])?.pop() else { break };
-            zip.write_all(&bytes)
-                .map_err(|error| DbError(format!("cannot keep the problem's files: {error}")))?;
-        }
-        Ok(())
+        read_pieces(self, "SELECT bytes FROM parcels WHERE revision = $1 AND piece = $2", revision, zip)
     }
+}
+
+/// Stores a zip with a statement that takes its `name`, the number of a piece and the piece's bytes.
+pub(super) fn write_pieces(session: &mut Session, sql: &str, name: &str, zip: &mut File) -> DbResult<()> {
+    for piece in 0i64.. {
+        let mut bytes = Vec::new();
+        zip.take(PIECE_BYTES).read_to_end(&mut bytes).map_err(|error| DbError(error.to_string()))?;
+        if bytes.is_empty() {
+            break;
+        }
+        session.run(sql, values![name, piece, &bytes[..]])?;
+    }
+    Ok(())
+}
+
+/// Reads a zip with a statement that takes its `name` and the number of a piece.
+pub(super) fn read_pieces(database: &Database, sql: &str, name: &str, zip: &mut File) -> DbResult<()> {
+    for piece in 0i64.. {
+        let Some(bytes) = database.read::<Vec<u8>>(sql, values![name, piece])?.pop() else { break };
+        zip.write_all(&bytes)
+            .map_err(|error| DbError(format!("cannot keep the problem's files: {error}")))?;
+    }
+    Ok(())
 }

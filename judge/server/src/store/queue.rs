@@ -36,6 +36,8 @@ row! {
 /// What is stored of a judged submission.
 pub(crate) struct Outcome {
     pub(crate) verdict: Verdict,
+    /// If there are hidden tests, this is the verdict on the others.
+    pub(crate) visible_verdict: Option<Verdict>,
     /// The verdict `JE` has no mark.
     pub(crate) mark: Option<Mark>,
     /// These are the packed records of the result, without and with the hidden tests' data.
@@ -47,6 +49,17 @@ pub(crate) struct Mark {
     pub(crate) summary: Box<Judgement>,
     /// This identifies the rules by which the mark was given.
     pub(crate) terms: String,
+}
+
+/// Which submissions are judged again.
+pub(crate) struct Rejudge<'a> {
+    pub(crate) assignment: Option<i64>,
+    /// The submissions call their problem by this name, and it is served under this key.
+    pub(crate) problem: &'a str,
+    pub(crate) key: &'a str,
+    /// These select only the submissions that have them.
+    pub(crate) id: Option<i64>,
+    pub(crate) verdict: Option<Verdict>,
 }
 
 /// Of two marks on one scale, that with the higher merit is the better.
@@ -114,7 +127,8 @@ impl Database {
     /// Stores the result. If the lease is lost or the problem has changed, it stores nothing and gives `false`.
     pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> DbResult<bool> {
         let Claim { id, lease, revision, .. } = claim;
-        let Outcome { verdict, mark, for_student, for_teacher } = outcome;
+        let Outcome { verdict, visible_verdict, mark, for_student, for_teacher } = outcome;
+        let visible_verdict = visible_verdict.map(Verdict::code);
         self.with(Mode::Transaction, |session| {
             let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3
                                  RETURNING worker");
@@ -127,29 +141,35 @@ impl Database {
             match mark {
                 Some(Mark { summary, terms }) => session.run(
                     "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6,
-                         terms = $7, language = $8
+                         terms = $7, language = $8, visible_verdict = $9
                      WHERE id = $1",
                     values![*id, verdict.code(), summary.score, summary.max_score, summary.full_score(),
-                            merit(summary), terms, &summary.language],
+                            merit(summary), terms, &summary.language, visible_verdict],
                 )?,
                 // The judge's failure in a rejudge leaves the earlier mark, and so costs no point.
-                None => session.run("UPDATE submissions SET verdict = $2 WHERE id = $1", values![*id, verdict.code()])?,
+                None => session.run(
+                    "UPDATE submissions SET verdict = $2, visible_verdict = $3 WHERE id = $1",
+                    values![*id, verdict.code(), visible_verdict],
+                )?,
             }
             session.signal(Signal::Changed(*id)).map(|()| true)
         })
     }
 
-    /// Queues a problem's submissions in a lane of their own, unless they are queued already, and gives their number.
-    /// An `id` or a `verdict` selects only those that have it.
-    pub(crate) fn rejudge(&self, problem: &str, id: Option<i64>, verdict: Option<&str>) -> DbResult<usize> {
+    /// Queues submissions in a lane of their own, unless they are queued already, and gives their number.
+    pub(crate) fn rejudge(&self, selection: &Rejudge) -> DbResult<usize> {
+        let Rejudge { assignment, problem, key, id, verdict } = *selection;
+        let verdict = verdict.map(Verdict::code);
         let sql = "INSERT INTO queue (lane, submission, problem, turn)
-                   SELECT $1, id, problem, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions
+                   SELECT $1, id, $7, $2 - 1 + row_number() OVER (ORDER BY id) FROM submissions
                    WHERE id BETWEEN $3 AND $4 AND problem = $5 AND verdict = COALESCE($6, verdict)
+                       AND COALESCE(assignment, 0) = COALESCE($8, 0)
                    ON CONFLICT DO NOTHING";
         let (first, last) = id.map_or((0, i64::MAX), |id| (id, id));
         self.with(Mode::LongTransaction, |session| {
             let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
-            session.run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict])?;
+            session
+                .run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict, key, assignment])?;
             let count = "SELECT count(*) FROM queue WHERE lane = $1 AND turn >= $2";
             let queued: i64 = session.one(count, values![REJUDGING_LANE, turn])?;
             session.signal(Signal::Queued).map(|()| queued as usize)

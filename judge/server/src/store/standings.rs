@@ -32,9 +32,10 @@ const ORDER: &str = "merit > $5 DESC,
     terms = $4 DESC, merit DESC, id";
 
 impl Database {
-    /// Finds the best submission up to the time `until`, of one account or else of every student.
+    /// Finds the best submission up to the time `until`, of one account or else of every student. Submissions to
+    /// assignments do not count, and members of courses are left out unless they have a mark from before they joined.
     pub(crate) fn best(&self, opened: &OpenProblem, until: i64, account: Option<i64>) -> DbResult<Vec<Best>> {
-        let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2";
+        let own = "FROM submissions WHERE account = accounts.id AND problem = $1 AND created <= $2 AND assignment IS NULL";
         let first = |terms: &str, order: &str| {
             format!("(SELECT id {own} AND merit IS NOT NULL AND terms {terms} ORDER BY {order} LIMIT 1)")
         };
@@ -49,8 +50,12 @@ impl Database {
                  ON best.id = (SELECT id FROM submissions WHERE id IN ({candidates}) ORDER BY {ORDER} LIMIT 1)
              LEFT JOIN (SELECT account, count(*) AS number FROM queue CROSS JOIN submissions
                         WHERE id = submission AND queue.problem = $1 AND created <= $2 AND merit IS NOT NULL
+                            AND assignment IS NULL
                         GROUP BY account) AS queued ON queued.account = accounts.id
-             WHERE accounts.id = $3 OR ($3 IS NULL AND role = 'student')"
+             WHERE accounts.id = $3 OR ($3 IS NULL AND role = 'student' AND (
+                 NOT EXISTS (SELECT 1 FROM members WHERE members.account = accounts.id)
+                 OR EXISTS (SELECT 1 FROM submissions
+                            WHERE account = accounts.id AND merit IS NOT NULL AND assignment IS NULL)))"
         );
         self.read(&sql, values![opened.problem().id(), until, account, opened.terms(), Some(f64::MIN)])
     }
@@ -59,13 +64,14 @@ impl Database {
     pub(crate) fn missing_problems(&self) -> DbResult<Vec<String>> {
         // This steps through the index from one problem to the next, where DISTINCT would read every submission.
         let sql = "WITH RECURSIVE used (problem) AS (
-                       SELECT min(problem) FROM submissions
-                       UNION ALL SELECT (SELECT min(problem) FROM submissions WHERE problem > used.problem)
+                       SELECT min(problem) FROM submissions WHERE assignment IS NULL
+                       UNION ALL SELECT (SELECT min(problem) FROM submissions
+                                         WHERE problem > used.problem AND assignment IS NULL)
                        FROM used WHERE problem IS NOT NULL)
                    SELECT problem FROM used
                    WHERE problem NOT IN (SELECT id FROM problems) AND EXISTS (
                        SELECT 1 FROM submissions JOIN accounts ON accounts.id = account
-                       WHERE problem = used.problem AND role = 'student')
+                       WHERE problem = used.problem AND role = 'student' AND assignment IS NULL)
                    ORDER BY problem";
         self.read(sql, &[])
     }

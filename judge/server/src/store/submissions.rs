@@ -1,15 +1,30 @@
 //! Reads submissions. Whatever a caller may not see is not found.
 
 use judge_engine::Verdict;
+use judge_report::internal::Record;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::accounts::Caller;
 use super::encoding::unpacked;
-use crate::db::{Database, DbResult, FromRow, Value, row, values};
+use super::teams::TEAM;
+use crate::db::{Database, DbError, DbResult, FromRow, Session, Value, row, values};
 
 const STATE: &str =
     "CASE WHEN expires IS NULL THEN 'done' WHEN expires < {now} THEN 'queued' ELSE 'running' END";
+
+// In these parts of a query, `$1` is the caller's account and `$2` the course that they view as a student. `$3` is 1
+// for a teacher of the service, who is the staff of all submissions that belong to no assignment.
+const TABLES: &str = "submissions JOIN accounts ON accounts.id = submissions.account
+    LEFT JOIN queue ON queue.submission = submissions.id
+    LEFT JOIN assignments ON assignments.id = submissions.assignment
+    LEFT JOIN members AS staff ON staff.course = assignments.course AND staff.account = $1
+        AND staff.role <> 'student' AND staff.course <> COALESCE($2, 0)";
+const IS_STAFF: &str = "(staff.account IS NOT NULL OR (submissions.assignment IS NULL AND $3 = 1))";
+const IS_OWN: &str = "submissions.account = $1";
+const IS_TEAMMATES: &str = "EXISTS (SELECT 1 FROM teammates AS own JOIN teammates AS other USING (assignment, team)
+    WHERE own.assignment = submissions.assignment AND own.account = $1 AND other.account = submissions.account)";
+const WITHHOLDS: &str = "COALESCE(released = 'nothing' AND staff.account IS NULL, false)";
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -23,8 +38,16 @@ row! {
     /// A submission as a list shows it.
     pub(crate) struct Submission {
         pub(crate) id: i64,
+        pub(crate) account: i64,
         pub(crate) user: String,
         pub(crate) problem: String,
+        pub(crate) assignment: Option<i64>,
+        /// Its problem is served under this key.
+        pub(crate) served: String,
+        /// The caller is of its staff, and sees all of its hidden tests.
+        pub(crate) is_for_staff: bool,
+        /// The caller may know nothing of its hidden tests yet, not even through its verdict or its score.
+        pub(crate) withholds_hidden_tests: bool,
         pub(crate) language: String,
         pub(crate) created: i64,
         pub(crate) state: State,
@@ -45,9 +68,13 @@ row! {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Filter {
     pub(crate) user: Option<String>,
     pub(crate) problem: Option<String>,
+    pub(crate) assignment: Option<i64>,
+    /// With an `assignment`, this selects the submissions of this account's team.
+    pub(crate) team_of: Option<i64>,
     pub(crate) verdict: Option<Verdict>,
     pub(crate) state: Option<State>,
     pub(crate) before: Option<i64>,
@@ -81,7 +108,12 @@ impl Submission {
 
     /// Gives the stored result, if that was read with the submission. Another release may have written it.
     pub(crate) fn record(&self) -> DbResult<Option<serde_json::Value>> {
-        self.packed_record.as_deref().map(unpacked).transpose()
+        let Some(packed) = &self.packed_record else { return Ok(None) };
+        if !self.withholds_hidden_tests {
+            return unpacked(packed).map(Some);
+        }
+        let record = unpacked::<Record>(packed)?.without_hidden_tests();
+        serde_json::to_value(record).map(Some).map_err(|error| DbError(error.to_string()))
     }
 
     /// Gives the score and the maximum score.
@@ -95,47 +127,87 @@ impl Submission {
 
 /// Begins a query for [`Submission`]s. `record` is the expression for the last column.
 fn select(record: &str) -> String {
+    let has_points = format!("NOT {WITHHOLDS} OR visible_verdict IS NULL");
     format!(
-        "SELECT submissions.id, name, submissions.problem, language, submissions.created, {STATE}, verdict,
-             score, max_score, {record}
-         FROM submissions JOIN accounts ON accounts.id = account LEFT JOIN queue ON queue.submission = submissions.id"
+        "SELECT submissions.id, accounts.id, accounts.name, submissions.problem, submissions.assignment,
+             COALESCE((SELECT problem FROM assigned_problems AS assigned
+                       WHERE assigned.assignment = submissions.assignment AND assigned.name = submissions.problem),
+                      CASE WHEN submissions.assignment IS NULL THEN submissions.problem ELSE '' END),
+             {IS_STAFF}, {WITHHOLDS}, language, submissions.created, {STATE}, {},
+             CASE WHEN {has_points} THEN score END, CASE WHEN {has_points} THEN max_score END, {record}
+         FROM {TABLES}",
+        shown_verdict()
     )
 }
 
-/// Gives the only account whose submissions the caller may see. A teacher may see all.
-fn own_account(caller: &Caller) -> Option<i64> {
-    (!caller.is_teacher()).then_some(caller.id)
+fn shown_verdict() -> String {
+    format!("COALESCE(CASE WHEN {WITHHOLDS} THEN visible_verdict END, verdict)")
+}
+
+/// Gives the first three parameters of a query.
+fn parameters_of(caller: &Caller) -> Vec<Value<'static>> {
+    vec![caller.id.into(), caller.previewed.into(), i64::from(caller.is_teacher()).into()]
+}
+
+/// Removes the submissions that meet a `condition`, whose parameter is `id`, with all that is stored of them.
+pub(super) fn remove_submissions(session: &mut Session, condition: &str, id: i64) -> DbResult<()> {
+    for table in ["queue", "results", "sources"] {
+        let sql =
+            format!("DELETE FROM {table} WHERE submission IN (SELECT id FROM submissions WHERE {condition})");
+        session.run(&sql, values![id])?;
+    }
+    session.run(&format!("DELETE FROM submissions WHERE {condition}"), values![id])
 }
 
 impl Database {
     /// Finds a submission. Its record comes with it only if that is wanted and the submission is done.
     pub(crate) fn submission(&self, by: &Caller, id: i64, with_record: bool) -> DbResult<Option<Submission>> {
-        let column = if by.is_teacher() { "for_teacher" } else { "for_student" };
-        let record = format!("(SELECT {column} FROM results WHERE submission = $1 AND expires IS NULL)");
+        let record = format!(
+            "(SELECT CASE WHEN {IS_STAFF} THEN for_teacher ELSE for_student END FROM results
+              WHERE submission = $4 AND expires IS NULL)"
+        );
         let sql = select(if with_record { &record } else { "NULL" });
-        let sql = sql + " WHERE submissions.id = $1 AND account = COALESCE($2, account)";
-        Ok(self.read(&sql, values![id, own_account(by)])?.pop())
+        let sql = format!("{sql} WHERE submissions.id = $4 AND ({IS_STAFF} OR {IS_OWN} OR {IS_TEAMMATES})");
+        let mut parameters = parameters_of(by);
+        parameters.push(id.into());
+        Ok(self.read(&sql, &parameters)?.pop())
     }
 
-    /// Lists the newest submission first.
+    /// Lists the newest submission first. Those of the caller's teammates are there only if the filter names the team.
     pub(crate) fn submissions(&self, by: &Caller, filter: &Filter, most: i64) -> DbResult<Vec<Submission>> {
-        let Filter { user, problem, verdict, state, before } = filter;
+        let Filter { user, problem, assignment, team_of, verdict, state, before } = filter;
+        let mut parameters = parameters_of(by);
+        parameters.push(most.into());
+        let visible = match (assignment, team_of) {
+            (Some(assignment), Some(student)) => {
+                parameters.extend([*assignment, *student].map(Value::from));
+                let team = TEAM.replace("$1", "$5").replace("$2", "$6");
+                format!("submissions.account IN ({team}) AND ({IS_STAFF} OR {IS_OWN} OR {IS_TEAMMATES})")
+            }
+            _ if by.is_teacher() || by.is_course_staff => format!("({IS_STAFF} OR {IS_OWN})"),
+            _ => IS_OWN.to_owned(),
+        };
         let conditions = [
-            ("account = $", own_account(by).map(Value::from)),
-            ("account = (SELECT id FROM accounts WHERE name = $)", user.as_ref().map(Value::from)),
-            ("submissions.problem = $", problem.as_ref().map(Value::from)),
-            ("expires IS NULL AND verdict = $", verdict.map(Verdict::code).map(Value::from)),
-            (&format!("{STATE} = $"), state.map(State::name).map(Value::from)),
-            ("submissions.id < $", before.map(Value::from)),
+            (
+                "submissions.account = (SELECT id FROM accounts WHERE name = ?)",
+                user.as_ref().map(Value::from),
+            ),
+            ("submissions.problem = ?", problem.as_ref().map(Value::from)),
+            ("submissions.assignment = ?", assignment.map(Value::from)),
+            (
+                &format!("expires IS NULL AND {} = ?", shown_verdict()),
+                verdict.map(Verdict::code).map(Value::from),
+            ),
+            (&format!("{STATE} = ?"), state.map(State::name).map(Value::from)),
+            ("submissions.id < ?", before.map(Value::from)),
         ];
-        let mut sql = select("NULL") + " WHERE true";
-        let mut parameters = vec![most.into()];
+        let mut sql = format!("{} WHERE {visible}", select("NULL"));
         for (condition, value) in conditions {
             let Some(value) = value else { continue };
             parameters.push(value);
-            sql += &format!(" AND {}", condition.replace('$', &format!("${}", parameters.len())));
+            sql += &format!(" AND {}", condition.replace('?', &format!("${}", parameters.len())));
         }
-        self.read(&(sql + " ORDER BY submissions.id DESC LIMIT $1"), &parameters)
+        self.read(&(sql + " ORDER BY submissions.id DESC LIMIT $4"), &parameters)
     }
 
     /// Gives `None` once the submission has left the queue. It skips the first `known` characters written under `lease`.

@@ -13,7 +13,7 @@ use tracing::{error, info, warn};
 
 use crate::db::{Database, DbResult, Signal};
 use crate::documents::{ProgressLine, TestEvent};
-use crate::problems::ServedProblems;
+use crate::problems::{ServedProblems, id_in};
 use crate::store::{Claim, LEASE, Mark, Outcome, packed};
 use crate::threads::{lock, pause};
 
@@ -120,7 +120,7 @@ impl Job {
             }
             Ok(outcome) => Ending::Judged(outcome),
             Err(JudgingError::Tie(tie)) => {
-                let record = Record::of_tie(problem, &self.claim.language, &tie);
+                let record = Record::of_tie(id_in(problem), &self.claim.language, &tie);
                 without_mark(&record, &record)
             }
             Err(JudgingError::Other(error)) => self.failed(&error),
@@ -137,10 +137,12 @@ impl Job {
             return Err(Error::Failed(cause).into());
         }
         let mark = Mark { summary: Box::new(summary.clone()), terms: opened.terms().to_owned() };
+        let for_student = Record::of(View::new(&judgement, false))?;
         Ok(Outcome {
             verdict: summary.verdict,
             mark: Some(mark).filter(|_| summary.verdict != Verdict::JudgeError),
-            for_student: packed(&Record::of(View::new(&judgement, false))?),
+            for_student: packed(&for_student),
+            visible_verdict: for_student.without_hidden_tests().withheld().map(|(_, verdict)| verdict),
             for_teacher: packed(&Record::of(View::new(&judgement, true))?),
         })
     }
@@ -148,7 +150,10 @@ impl Job {
     fn add_progress(&self, event: Event) {
         let line = match event {
             Event::Running(tests) => ProgressLine::Compiled { tests },
-            Event::Tested(test) => ProgressLine::Tested(TestEvent::new(&TestDocument::new(test))),
+            Event::Tested(test) => match TestEvent::new(&TestDocument::new(test)) {
+                hidden if test.hidden => ProgressLine::TestedHidden { hidden },
+                visible => ProgressLine::Tested(visible),
+            },
             _ => return,
         };
         if self.lines.fetch_add(1, Ordering::Relaxed) <= MOST_PROGRESS_LINES {
@@ -173,14 +178,15 @@ impl Job {
         let Claim { id, problem, language, .. } = &self.claim;
         let cause = error.map_or(for_student.to_owned(), Error::to_string);
         error!(submission = id, cause, "giving up");
-        let record = |cause| Record::failure(problem, language, cause);
+        let record = |cause| Record::failure(id_in(problem), language, cause);
         without_mark(&record(for_student), &record(&cause))
     }
 }
 
 fn without_mark(for_student: &Record, for_teacher: &Record) -> Ending {
     let [for_student, for_teacher] = [for_student, for_teacher].map(packed);
-    Ending::Judged(Outcome { verdict: Verdict::JudgeError, mark: None, for_student, for_teacher })
+    let verdict = Verdict::JudgeError;
+    Ending::Judged(Outcome { verdict, visible_verdict: None, mark: None, for_student, for_teacher })
 }
 
 /// Tries until the database answers, and gives `None` if the worker stops first.

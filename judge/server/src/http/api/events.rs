@@ -28,6 +28,7 @@ struct Stream {
     app: Shared,
     caller: Caller,
     id: i64,
+    withholds_hidden_tests: bool,
     changes: watch::Receiver<()>,
     _permit: Permit,
     last_state: Option<StateEvent>,
@@ -48,8 +49,9 @@ pub(super) async fn events(app: Shared, caller: Caller, Path(id): Path<String>) 
     let id = submission_id(&id)?;
     let asker = caller.clone();
     let submission = app.query(move |database| database.submission(&asker, id, false)).await?;
-    submission.ok_or_else(|| HttpError::no_submission(id))?;
+    let submission = submission.ok_or_else(|| HttpError::no_submission(id))?;
     let mut stream = Stream {
+        withholds_hidden_tests: submission.withholds_hidden_tests,
         changes: app.database.signals().watch(id),
         _permit: app.quotas.hold_stream(&caller)?,
         app,
@@ -108,7 +110,10 @@ impl Stream {
         for line in lines.lines().filter_map(|line| serde_json::from_str(line).ok()) {
             match line {
                 ProgressLine::Compiled { tests } => self.attempt.test_count = Some(tests),
-                ProgressLine::Tested(test) => text.extend(self.test(test)),
+                ProgressLine::TestedHidden { .. } if self.withholds_hidden_tests => {}
+                ProgressLine::Tested(test) | ProgressLine::TestedHidden { hidden: test } => {
+                    text.extend(self.test(test))
+                }
             }
         }
         let state = StateEvent { state, ahead, tests: self.attempt.test_count };

@@ -2,6 +2,7 @@
 //!
 //! Keys may be added, but none is ever renamed or removed. Comments on them also appear in the OpenAPI document.
 
+mod assignments;
 mod events;
 mod openapi;
 mod problems;
@@ -20,6 +21,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
+use self::assignments::AssignmentList;
 use self::openapi::Api;
 use self::problems::{CheckRequest, ProblemDetails, ProblemList};
 use self::reply::ok;
@@ -27,7 +29,7 @@ use self::submissions::{KeyHeader, SubmissionList, SubmittedFiles};
 use self::teaching::{Reloaded, Selection, StandingsDocument};
 use super::app::{App, Shared};
 use super::error::HttpResult;
-use super::query::{Listing, Scope};
+use super::query::{Listing, Scope, Within};
 use super::rejudging::Rejudged;
 use crate::documents::{Stored, SubmissionDocument, SubmitRequest, WithResult};
 
@@ -60,11 +62,16 @@ fn api() -> Api {
         .gives::<ProblemList>(200, "In the order of their ids");
     api.get("/api/v1/problems/{id}", problems::show)
         .named("getProblem", "One problem, with its statement")
+        .parameters::<Within>("query")
         .gives::<ProblemDetails>(200, "The problem");
     api.post("/api/v1/problems/{id}/check", problems::check)
         .named("check", "Validate one output at once, as `judge check` does")
+        .parameters::<Within>("query")
         .takes::<CheckRequest>(json!({ "input": "#####\n#@$.#\n#####\n", "output": "R" }))
         .gives::<CheckDocument>(200, "The verdict. A malformed input is an error, with status 422.");
+    api.get("/api/v1/assignments", assignments::list)
+        .named("listAssignments", "The assignments of your courses")
+        .gives::<AssignmentList>(200, "A student gets only those that have opened");
     api.get("/api/v1/submissions", submissions::list)
         .named("listSubmissions", "Submissions, the newest first")
         .parameters::<Listing>("query")

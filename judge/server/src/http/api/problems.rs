@@ -1,6 +1,7 @@
 //! The problems, and the check of one output.
 
 use axum::extract::Path;
+use axum::http::Uri;
 use judge_engine::Excerpt;
 use judge_report::internal::CheckDocument;
 use schemars::JsonSchema;
@@ -8,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::reply::ok;
 use crate::documents::ProblemDocument;
-use crate::http::app::Shared;
+use crate::http::app::{App, Shared};
 use crate::http::body::{Body, RawBody};
 use crate::http::checking::{self, Texts};
 use crate::http::error::HttpResult;
+use crate::http::query::{self, Within};
 use crate::problems::ServedProblem;
 use crate::store::Caller;
 
@@ -45,20 +47,29 @@ judge_report::documents! {
     }
 }
 
-pub(super) async fn list(app: Shared, _: Caller) -> HttpResult {
-    let problems = app.problems.all().iter().map(|served| ProblemDocument::new(served)).collect();
-    ok(ProblemList { problems })
+pub(super) async fn list(app: Shared, caller: Caller) -> HttpResult {
+    let problems = app.work(&caller, App::own_problems).await?;
+    ok(ProblemList { problems: problems.iter().map(|served| ProblemDocument::new(served)).collect() })
 }
 
-pub(super) async fn show(app: Shared, _: Caller, Path(id): Path<String>) -> HttpResult {
-    ok(ProblemDetails::new(&*app.problem(&id)?))
+pub(super) async fn show(app: Shared, caller: Caller, Path(id): Path<String>, uri: Uri) -> HttpResult {
+    let Within { assignment } = query::parse(&uri)?;
+    let own = app.work(&caller, move |app, caller| app.own_problem(caller, assignment.as_deref(), &id));
+    ok(ProblemDetails::new(&own.await?.served))
 }
 
-pub(super) async fn check(app: Shared, caller: Caller, id: Path<String>, body: RawBody) -> HttpResult {
+pub(super) async fn check(
+    app: Shared,
+    caller: Caller,
+    id: Path<String>,
+    uri: Uri,
+    body: RawBody,
+) -> HttpResult {
+    let Within { assignment } = query::parse(&uri)?;
     let mut body = Body::read(&app, Some(&caller), body).await?;
     let texts = move || {
         let CheckRequest { input, output, answer } = body.json()?;
         Ok(Texts { input: input.into(), output: output.into(), answer: answer.map(Into::into) })
     };
-    ok(CheckDocument::new(&checking::check(&app, &caller, &id, texts).await?))
+    ok(CheckDocument::new(&checking::check(&app, &caller, assignment, &id, texts).await?))
 }

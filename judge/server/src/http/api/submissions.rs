@@ -48,13 +48,15 @@ pub(super) async fn submit(app: Shared, caller: Caller, request: Request) -> Htt
     let key = header.map(|key| String::from_utf8_lossy(key.as_bytes()).trim_matches('"').to_owned());
     let mut body = Body::read(&app, Some(&caller), request.into_body()).await?;
     let _permit = body.permit.take();
-    let upload = move |_: &App| {
+    let upload = move |app: &App, caller: &Caller| {
         let request: SubmitRequest = body.json()?;
         let mut hand_in = request.files.into_hand_in().map_err(HttpError::malformed)?;
         hand_in.left_out = request.left_out;
         hand_in.language = request.language;
         hand_in.entry = request.entry;
-        Ok(Upload { problem: request.problem, hand_in, key: key.or(request.idempotency_key) })
+        let assignment = request.assignment.map(|id| id.to_string());
+        let problem = app.own_problem(caller, assignment.as_deref(), &request.problem)?;
+        Ok(Upload { problem, hand_in, key: key.or(request.idempotency_key), merges_with_latest: false })
     };
     let (id, is_new) = submitting::submit(&app, &caller, upload).await?;
     let reply = document(if is_new { StatusCode::CREATED } else { StatusCode::OK }, Stored { id });

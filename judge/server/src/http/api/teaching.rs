@@ -1,7 +1,7 @@
 //! What only teachers may do.
 
 use axum::extract::Path;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use judge_report::internal::{Score, VerdictCode};
@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::reply::{document, ok};
 use crate::db::Database;
-use crate::documents::escaped;
 use crate::http::access::Teacher;
 use crate::http::app::Shared;
 use crate::http::body::{Body, RawBody};
+use crate::http::download::download;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::{self, Scope, submission_id};
 use crate::http::rejudging::{Target, rejudge, reload_all};
 use crate::sheet;
 use crate::standings::{Placing, Standings};
-use crate::store::Best;
+use crate::store::{Best, Caller};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -74,7 +74,7 @@ judge_report::documents! {
     }
 }
 
-pub(super) async fn rejudge_one(app: Shared, Teacher(teacher): Teacher, id: Path<String>) -> HttpResult {
+pub(super) async fn rejudge_one(app: Shared, teacher: Caller, id: Path<String>) -> HttpResult {
     let target = Target::Submission(submission_id(&id)?);
     Ok(document(StatusCode::ACCEPTED, rejudge(app, teacher, target).await?))
 }
@@ -98,14 +98,10 @@ pub(super) async fn standings(app: Shared, Teacher(teacher): Teacher, uri: Uri) 
 
 pub(super) async fn grades(app: Shared, Teacher(teacher): Teacher, uri: Uri) -> HttpResult {
     let scope: Scope = query::parse(&uri)?;
-    let name = escaped(&scope.file_name());
-    let headers = [
-        (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
-        (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}")),
-    ];
+    let name = scope.file_name();
     let is_of_one_problem = scope.problem.is_some();
     let text = app.work(&teacher, move |app, _| Ok(sheet::grades(&scope.standings(app)?, is_of_one_problem)));
-    Ok((headers, text.await?).into_response())
+    Ok(download(&name, "text/csv; charset=utf-8", text.await?))
 }
 
 pub(super) async fn metrics(app: Shared, _: Teacher) -> HttpResult {

@@ -1,5 +1,7 @@
 //! The page that checks one output.
 
+use std::sync::Arc;
+
 use axum::http::Uri;
 use axum::response::Response;
 use judge_engine::{Check, Document};
@@ -15,12 +17,14 @@ use crate::http::checking::{self, Texts};
 use crate::http::error::HttpResult;
 use crate::http::query::{self, Scope};
 use crate::limits::BODY;
+use crate::problems::ServedProblem;
 
 const SHOWN_BYTES: usize = 256 << 10;
 
 pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     let Scope { problem, .. } = query::parse(&uri)?;
-    Ok(show(&app, &visitor, &problem.unwrap_or_default(), &Form::default(), None))
+    let problems = app.work(&visitor.caller, App::own_problems).await?;
+    Ok(show(&problems, &visitor, &problem.unwrap_or_default(), &Form::default(), None))
 }
 
 pub(super) async fn check(app: Shared, Posted(visitor, form): Posted) -> HttpResult {
@@ -34,8 +38,9 @@ pub(super) async fn check(app: Shared, Posted(visitor, form): Posted) -> HttpRes
         }
         Ok(Texts { input, output, answer: Some(answer).filter(|answer| !answer.trim_ascii().is_empty()) })
     };
-    let outcome = checking::check(&app, &visitor.caller, &problem, texts).await;
-    Ok(show(&app, &visitor, &problem, &form, Some(outcome)))
+    let outcome = checking::check(&app, &visitor.caller, None, &problem, texts).await;
+    let problems = app.work(&visitor.caller, App::own_problems).await?;
+    Ok(show(&problems, &visitor, &problem, &form, Some(outcome)))
 }
 
 /// Gives a file's text for the field beside it, unless the file is too large or is not text.
@@ -44,8 +49,13 @@ fn editable(file: &[u8]) -> Option<String> {
     text.filter(|text| text.len() <= SHOWN_BYTES && !text.contains(['\0', char::REPLACEMENT_CHARACTER]))
 }
 
-fn show(app: &App, visitor: &Visitor, id: &str, form: &Form, outcome: Option<HttpResult<Check>>) -> Response {
-    let problems = app.problems.all();
+fn show(
+    problems: &[Arc<ServedProblem>],
+    visitor: &Visitor,
+    id: &str,
+    form: &Form,
+    outcome: Option<HttpResult<Check>>,
+) -> Response {
     let error = outcome.as_ref().and_then(|outcome| outcome.as_ref().err());
     let checkable = problems.iter().filter(|served| served.opened.problem().has_inputs());
     let ids: Vec<_> = checkable.map(|served| (served.id(), served.id())).collect();

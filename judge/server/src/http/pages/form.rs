@@ -13,7 +13,6 @@ use crate::http::body::{Body, RawBody};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::quota::Permit;
 use crate::limits::FILES;
-use crate::secret::hash;
 use crate::store::Caller;
 
 /// A form may have this many fields besides its files.
@@ -36,11 +35,7 @@ impl FromRequest<Arc<App>> for Posted {
         let (mut parts, body) = request.into_parts();
         let visitor = Visitor::from_request_parts(&mut parts, app).await?;
         let form = Form::read(app, Some(&visitor.caller), &parts, body).await?;
-        // Hashes are compared, so that the time which the comparison takes reveals nothing of the secret.
-        if hash(form.text("csrf")) != hash(visitor.csrf()) {
-            let message = "this form is from another session or another site; open its page again";
-            return Err(HttpError::forbidden(message));
-        }
+        visitor.expect_csrf(&form.text("csrf"))?;
         Ok(Self(visitor, Arc::new(form)))
     }
 }
@@ -59,7 +54,7 @@ impl Form {
         let fields = match multer::parse_boundary(kind) {
             Ok(boundary) => parts(bytes, boundary).await.map_err(damaged)?,
             Err(_) => {
-                let pairs = form_urlencoded::parse(&bytes).take(MOST_FIELDS);
+                let pairs = form_urlencoded::parse(&bytes).take(FILES + MOST_FIELDS + 1);
                 pairs.map(|(name, text)| (name.into_owned(), None, text.into_owned().into())).collect()
             }
         };

@@ -6,17 +6,10 @@ use judge_marks::internal::timestamp;
 use judge_report::text::{one_line, plain};
 use maud::{DOCTYPE, Markup, html};
 
+use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::error::HttpError;
 use crate::secret::random;
-
-const MENU: [(&str, &str); 4] = [
-    ("/", "Problems"),
-    ("/submissions", "Submissions"),
-    ("/standings", "Standings"),
-    ("/check", "Check an output"),
-];
-const TEACHERS_MENU: [(&str, &str); 2] = [("/teacher", "Class"), ("/accounts", "Accounts")];
 
 pub(super) struct Page<'a> {
     pub(super) title: &'a str,
@@ -52,23 +45,48 @@ impl<'a> Page<'a> {
                     a.brand href="/" { "judge" }
                     @if let Some(visitor) = self.visitor { (menu(visitor, self.title)) }
                 }
-                main { (body) }
+                main {
+                    @if let Some(visitor) = self.visitor { (preview_notice(visitor)) }
+                    (body)
+                }
             }
         } };
         (self.status, Html(page.0)).into_response()
     }
 }
 
+fn preview_notice(visitor: &Visitor) -> Markup {
+    html! { @if let Some(course) = visitor.caller.previewed {
+        form.note.preview method="post" action={ "/courses/" (course) "/preview" } {
+            (csrf(visitor)) "You are viewing a course as its students do. " button { "Stop viewing as a student" }
+        }
+    } }
+}
+
 fn menu(visitor: &Visitor, title: &str) -> Markup {
-    let more = TEACHERS_MENU.iter().filter(|_| visitor.caller.is_teacher());
+    let caller = &visitor.caller;
+    let entries = [
+        ("/courses", "Courses", caller.is_teacher() || caller.is_in_a_course),
+        ("/problems", "Problems", caller.has_service_problems()),
+        ("/submissions", "Submissions", true),
+        ("/standings", "Standings", caller.has_service_problems()),
+        ("/check", "Check an output", true),
+        ("/teacher", "Class", caller.is_teacher()),
+        ("/accounts", "Accounts", caller.is_teacher()),
+    ];
     html! {
-        @for (address, name) in MENU.iter().chain(more) {
-            a href=(address) aria-current=[(*name == title).then_some("page")] { (name) }
+        @for (address, name, _) in entries.into_iter().filter(|(.., is_shown)| *is_shown) {
+            a href=(address) aria-current=[(name == title).then_some("page")] { (name) }
         }
         form method="post" action="/sign-out" {
             (csrf(visitor)) span.dim { (visitor.caller.name) } " " button.quiet { "Sign out" }
         }
     }
+}
+
+pub(super) fn problem_address(assignment: Option<i64>, id: &str) -> String {
+    let within = assignment.map(|assignment| format!("/assignments/{assignment}")).unwrap_or_default();
+    format!("{within}/problems/{}", escaped(id))
 }
 
 pub(super) fn csrf(visitor: &Visitor) -> Markup {

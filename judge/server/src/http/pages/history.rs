@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::frame::{Page, choice, time};
 use crate::documents::escaped;
 use crate::http::access::Visitor;
-use crate::http::app::Shared;
+use crate::http::app::{App, Shared};
 use crate::http::error::HttpResult;
 use crate::http::query::{self, Listing};
 use crate::store::Submission;
@@ -18,8 +18,8 @@ const VERDICTS: [&str; 9] = ["AC", "PA", "WA", "TLE", "MLE", "OLE", "RE", "CE", 
 pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
     let listing: Listing = query::parse(&uri)?;
     let (submissions, next) = listing.read(&app, &visitor.caller).await?;
-    let problems = app.problems.all();
-    let is_teacher = visitor.caller.is_teacher();
+    let problems = app.work(&visitor.caller, App::own_problems).await?;
+    let is_teacher = visitor.caller.is_teacher() || visitor.caller.is_course_staff;
     let ids = problems.iter().map(|served| served.id());
     let mut headings = vec![">id", "time", "user", "problem", "language", "verdict", ">points"];
     headings.retain(|&heading| is_teacher || heading != "user");
@@ -29,6 +29,7 @@ pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult 
             div { label for="problem" { "Problem" } (choice("problem", any(ids), listing.problem.as_deref())) }
             div { label for="verdict" { "Verdict" } (choice("verdict", any(VERDICTS), listing.verdict.as_deref())) }
             @if is_teacher { div { label for="user" { "User" } input #user name="user" value=[&listing.user]; } }
+            @if let Some(assignment) = &listing.assignment { input type="hidden" name="assignment" value=(assignment); }
             button { "Show" }
         }
         @if submissions.is_empty() { p.dim { "There are none." } }

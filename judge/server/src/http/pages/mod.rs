@@ -5,6 +5,7 @@
 
 mod accounts;
 mod check;
+mod courses;
 mod form;
 mod frame;
 mod history;
@@ -27,17 +28,22 @@ use judge_report::internal::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
 use maud::html;
 
 use self::frame::{Page, alert};
+use super::access::Visitor;
 use super::app::{App, Shared};
 use super::error::{HttpError, HttpResult};
 use crate::documents::escaped;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
-        .route("/", get(problems::list))
+        .merge(courses::routes())
+        .route("/", get(home))
+        .route("/problems", get(problems::list))
         .route("/sign-in", get(sign_in::page).post(sign_in::sign_in))
         .route("/sign-out", post(sign_in::sign_out))
         .route("/problems/{id}", get(problems::show).post(problems::submit))
         .route("/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/assignments/{assignment}/problems/{id}", get(problems::show).post(problems::submit))
+        .route("/assignments/{assignment}/problems/{id}/statement.pdf", get(problems::pdf))
         .route("/submissions", get(history::page))
         .route("/submissions/{id}", get(submission::page).post(submission::rejudge))
         .route("/standings", get(standings::page))
@@ -45,6 +51,15 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/teacher", get(teacher::page).post(teacher::act))
         .route("/accounts", get(accounts::page).post(accounts::act))
         .route("/assets/{name}", get(asset))
+}
+
+/// Members of courses start at their courses, and everybody else at the service's problems.
+async fn home(app: Shared, visitor: Visitor) -> HttpResult {
+    if visitor.caller.is_in_a_course {
+        courses::home(app, visitor).await
+    } else {
+        problems::list(app, visitor).await
+    }
 }
 
 /// Shows an error. Someone who is not signed in is sent to sign in, and from there to the page that they asked for.
@@ -65,6 +80,8 @@ async fn asset(app: Shared, Path(name): Path<String>) -> HttpResult {
     let text = match (stem, ending, app.publisher.machine.catalog.replay(stem)) {
         ("site", "css", _) => include_str!("../../../assets/site.css"),
         ("site", "js", _) => include_str!("../../../assets/site.js"),
+        ("courses", "css", _) => include_str!("../../../assets/courses.css"),
+        ("courses", "js", _) => include_str!("../../../assets/courses.js"),
         ("icon", "svg", _) => include_str!("../../../assets/icon.svg"),
         ("page", "css", _) => PAGE_STYLE,
         ("feedback", "css", _) => FEEDBACK_STYLE,

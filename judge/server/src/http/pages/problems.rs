@@ -8,20 +8,37 @@ use judge_report::html::{figure, table};
 use judge_report::internal::Outline;
 use judge_report::text::{one_line, plain, some_of};
 use maud::{Markup, html};
+use serde::Deserialize;
 
+use super::courses::{self, Within};
 use super::form::{Form, Posted};
-use super::frame::{Page, alert, choice, csrf, form_key, text_area};
+use super::frame::{Page, alert, choice, csrf, problem_address, text_area};
 use super::{markdown, standings};
 use crate::documents::escaped;
-use crate::http::access::Visitor;
+use crate::http::access::{Visitor, expect_service_problems};
 use crate::http::app::{App, Shared};
 use crate::http::error::{Cause, HttpError, HttpResult};
+use crate::http::scope::OwnProblem;
 use crate::http::submitting::{self, Upload, check_size};
 use crate::limits::BODY;
 use crate::problems::ServedProblem;
-use crate::secret::hash;
+use crate::store::Caller;
+
+/// The parts of a problem's address, which may lie within an assignment's.
+#[derive(Clone, Deserialize)]
+pub(super) struct Place {
+    assignment: Option<String>,
+    id: String,
+}
+
+impl Place {
+    fn find(&self, app: &App, caller: &Caller) -> HttpResult<OwnProblem> {
+        app.own_problem(caller, self.assignment.as_deref(), &self.id)
+    }
+}
 
 pub(super) async fn list(app: Shared, visitor: Visitor) -> HttpResult {
+    expect_service_problems(&visitor.caller)?;
     let rows = app.work(&visitor.caller, |app, caller| {
         let row = |served: &ServedProblem| {
             let problem = served.opened.problem();
@@ -36,37 +53,47 @@ pub(super) async fn list(app: Shared, visitor: Visitor) -> HttpResult {
                 html! { @for best in &best { (standings::cell(best, true)) } },
             ])
         };
-        app.problems.all().iter().map(|served| row(served)).collect::<HttpResult<Vec<_>>>()
+        app.problems.of_service().iter().map(|served| row(served)).collect::<HttpResult<Vec<_>>>()
     });
     let headings = ["problem", "title", ">time", ">memory", ">points", ">your best"];
     let table = table(&headings, rows.await?.into_iter());
     Ok(Page::new("Problems", Some(&visitor)).with(html! { h1 { "Problems" } (table) }))
 }
 
-pub(super) async fn show(app: Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
-    page(app, visitor, &id, &Form::default(), None).await
+pub(super) async fn show(app: Shared, visitor: Visitor, Path(place): Path<Place>) -> HttpResult {
+    page(app, visitor, place, &Form::default(), None).await
 }
 
-pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {
-    let served = app.problem(&id)?;
-    let pdf = app.work(&visitor.caller, move |_, _| served.opened.pdf().map_err(HttpError::internal)).await?;
+pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(place): Path<Place>) -> HttpResult {
+    let read = move |app: &App, caller: &Caller| {
+        place.find(app, caller)?.served.opened.pdf().map_err(HttpError::internal)
+    };
+    let pdf = app.work(&visitor.caller, read).await?;
     let pdf = pdf.ok_or_else(|| HttpError::not_found("this statement is no PDF"))?;
     let attachment = "attachment; filename=\"statement.pdf\"";
     Ok(([(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, attachment)], pdf).into_response())
 }
 
 /// A form that is refused comes back with what was pasted into it.
-pub(super) async fn submit(app: Shared, Path(id): Path<String>, Posted(visitor, form): Posted) -> HttpResult {
-    let problem = id.clone();
+pub(super) async fn submit(
+    app: Shared,
+    Path(place): Path<Place>,
+    Posted(visitor, form): Posted,
+) -> HttpResult {
+    let target = place.clone();
     let fields = form.clone();
-    match submitting::submit(&app, &visitor.caller, move |app| upload(app, problem, &fields)).await {
+    match submitting::submit(&app, &visitor.caller, move |app, caller| {
+        upload(target.find(app, caller)?, &fields)
+    })
+    .await
+    {
         Ok((submission, _)) => Ok(Redirect::to(&format!("/submissions/{submission}")).into_response()),
-        Err(error) => page(app, visitor, &id, &form, Some(&error)).await,
+        Err(error) => page(app, visitor, place, &form, Some(&error)).await,
     }
 }
 
-fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
-    let served = app.problem(&problem)?;
+fn upload(problem: OwnProblem, form: &Form) -> HttpResult<Upload> {
+    let served = problem.served.clone();
     let languages = served.opened.languages();
     let mut hand_in = HandIn::default();
     hand_in.language = form.given("language");
@@ -91,9 +118,8 @@ fn upload(app: &App, problem: String, form: &Form) -> HttpResult<Upload> {
         }
         (None, Some(_)) => {}
     }
-    // A second click sends the same key, while a form that was edited and sent again does not.
-    let key = form.given("key").map(|key| hash(format!("{key} {problem} {hand_in:?}")));
-    Ok(Upload { problem, hand_in, key })
+    // After a second click, or Back and Submit, the submission that is already there opens.
+    Ok(Upload { problem, hand_in, key: None, merges_with_latest: true })
 }
 
 /// The path of the one file that students write, if the problem names exactly one. A pasted program becomes that file.
@@ -101,17 +127,27 @@ fn only_file(served: &ServedProblem) -> Option<&str> {
     if let [path] = &served.outline.hand_in[..] { Some(path) } else { None }
 }
 
-async fn page(app: Shared, visitor: Visitor, id: &str, form: &Form, error: Option<&HttpError>) -> HttpResult {
-    let served = app.problem(id)?;
-    let shown = served.clone();
+async fn page(
+    app: Shared,
+    visitor: Visitor,
+    place: Place,
+    form: &Form,
+    error: Option<&HttpError>,
+) -> HttpResult {
+    let read = app.work(&visitor.caller, move |app, caller| {
+        let own = place.find(app, caller)?;
+        Ok((statement(&own), courses::within_assignment(app, caller, &own)?, own))
+    });
+    let (statement, Within { trail, conditions }, OwnProblem { served, .. }) = read.await?;
+    let id = served.id();
     let problem = served.opened.problem();
     let languages = served.opened.languages();
-    let statement = app.work(&visitor.caller, move |_, _| Ok(statement(&shown))).await?;
     let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
     let options = [("", "by the files' names")].into_iter().chain(options).collect();
     let is_folder = problem.takes_whole_folders();
     let takes_pasted = served.outline.hand_in.len() <= 1;
     Ok(Page::new(problem.title(), Some(&visitor)).after(error).with(html! {
+        (trail)
         p.trail {
             a href="#submit" { "Submit" } " · "
             a href={ "/submissions?problem=" (escaped(id)) } { "Submissions" }
@@ -121,7 +157,8 @@ async fn page(app: Shared, visitor: Visitor, id: &str, form: &Form, error: Optio
         form #submit method="post" action="#submit" enctype="multipart/form-data" {
             h2 { "Submit" }
             (alert(error))
-            (csrf(&visitor)) (form_key())
+            (conditions)
+            (csrf(&visitor))
             @if takes_pasted {
                 label for="source" { "Paste " (one_line(only_file(&served).unwrap_or("your program"))) }
                 (text_area("source", 14, &form.text("source")))
@@ -147,7 +184,8 @@ async fn page(app: Shared, visitor: Visitor, id: &str, form: &Form, error: Optio
     }))
 }
 
-fn statement(served: &ServedProblem) -> Markup {
+fn statement(OwnProblem { served, within }: &OwnProblem) -> Markup {
+    let assignment = within.as_ref().map(|own| own.assignment.id);
     let problem = served.opened.problem();
     let limits = served.opened.limits();
     let has_own_samples = ["# Sample", "# Example"].iter().any(|heading| served.statement.contains(heading));
@@ -155,7 +193,7 @@ fn statement(served: &ServedProblem) -> Markup {
         @if !served.statement.trim_start().starts_with("# ") { h1 { (one_line(problem.title())) } }
         (markdown::statement(&served.statement))
         @if served.has_pdf {
-            p { a href={ "/problems/" (escaped(problem.id())) "/statement.pdf" } { "The statement, as a PDF" } }
+            p { a href={ (problem_address(assignment, problem.id())) "/statement.pdf" } { "The statement, as a PDF" } }
         }
         @if !has_own_samples && !served.samples.is_empty() {
             h2 { "Samples" }

@@ -6,7 +6,7 @@ use judge_report::text::one_line;
 use maud::{Markup, html};
 
 use super::frame::Page;
-use crate::http::access::Visitor;
+use crate::http::access::{Visitor, expect_service_problems};
 use crate::http::app::Shared;
 use crate::http::error::HttpResult;
 use crate::http::query::Scope;
@@ -14,6 +14,7 @@ use crate::standings::{FULL_MARKS, Placing, caveat};
 use crate::store::Best;
 
 pub(super) async fn page(app: Shared, visitor: Visitor) -> HttpResult {
+    expect_service_problems(&visitor.caller)?;
     let mut standings = app.work(&visitor.caller, |app, _| Scope::default().standings(app)).await?;
     let caller = &visitor.caller;
     let is_teacher = caller.is_teacher();

@@ -12,9 +12,8 @@ use judge_report::text::{count, one_line, plain};
 use maud::{Markup, PreEscaped, html};
 
 use super::form::Posted;
-use super::frame::{Page, buttons, time};
-use crate::documents::escaped;
-use crate::http::access::{Visitor, expect_teacher};
+use super::frame::{Page, buttons, problem_address, time};
+use crate::http::access::Visitor;
 use crate::http::app::Shared;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::submission_id;
@@ -30,10 +29,11 @@ pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>) 
     app.work(&caller, move |app, caller| {
         let submission = app.submission(caller, id, true)?;
         let record = submission.record()?.map(|record| Record::read(&record));
-        let served = app.problems.get(&submission.problem);
+        let served = app.problems.get(&submission.served);
         let hand_in = app.database.hand_in(id)?.unwrap_or_default();
         let problem = served.as_ref().map(|served| served.opened.problem());
-        let may_rejudge = caller.is_teacher() && record.is_some();
+        let may_rejudge = submission.is_for_staff && record.is_some();
+        let withheld = record.iter().flatten().find_map(Record::withheld);
         let tie = record.iter().flatten().find_map(Record::tie).map(question);
         let (head, report) = match record.map(|record| record?.into_judgement()) {
             None => (html! { noscript { meta http-equiv="refresh" content="2"; } }, progress(&submission)),
@@ -43,17 +43,20 @@ pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>) 
                     link rel="stylesheet" href={ "/assets/" (problem.validator_name()) ".css" };
                     script type="module" src={ "/assets/" (problem.validator_name()) ".js" } {}
                 } };
-                let report = feedback_body(View::new(&judgement, caller.is_teacher()));
+                let report = feedback_body(View::new(&judgement, submission.is_for_staff));
                 (head, PreEscaped(report.map_err(HttpError::internal)?))
             }
         };
         let title = problem.map_or(&*submission.problem, |problem| problem.title());
         Ok(Page { head, ..Page::new(&format!("Submission {id}"), Some(&visitor)) }.with(html! {
             p.student { "Submission " (id) " by " (submission.user) ", " (time(submission.created)) }
-            h1 { a href={ "/problems/" (escaped(&submission.problem)) } { (one_line(title)) } }
-            @if let Some(warning) = served.as_ref().and_then(|served| served.stale_data.as_ref()).filter(|_| caller.is_teacher()) {
+            h1 { a href=(problem_address(submission.assignment, &submission.problem)) { (one_line(title)) } }
+            @if let Some(warning) = served.as_ref().and_then(|served| served.stale_data.as_ref()).filter(|_| submission.is_for_staff) {
                 p.note.alarm { (plain(warning)) }
             }
+            @if let Some((tests, _)) = withheld { p.note {
+                "This page leaves out " (count(tests, "hidden test")) ", until your teacher releases the results."
+            } }
             (report)
             (sources(&hand_in))
             @if may_rejudge { (buttons(&visitor, "", &[("rejudge", "Judge again", None)])) }
@@ -63,7 +66,6 @@ pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>) 
 }
 
 pub(super) async fn rejudge(app: Shared, id: Path<String>, Posted(visitor, _): Posted) -> HttpResult {
-    expect_teacher(&visitor.caller)?;
     let id = submission_id(&id)?;
     rejudging::rejudge(app, visitor.caller, Target::Submission(id)).await?;
     Ok(Redirect::to(&format!("/submissions/{id}")).into_response())

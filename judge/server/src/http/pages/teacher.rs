@@ -57,7 +57,7 @@ pub(super) async fn act(app: Shared, Posted(visitor, form): Posted) -> HttpResul
 async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<&HttpError>) -> HttpResult {
     let (backlog, workers, verdicts) = app.query(Database::overview).await?;
     let missing = app.query(Database::missing_problems).await?;
-    let problems = app.problems.all();
+    let problems = app.problems.of_service();
     let mut unloaded = app.publisher.failures();
     if let Some(HttpError { cause: Some(Cause::ProblemNotLoaded(path)), .. }) = error {
         // The alert at the top already tells of this one.

@@ -1,0 +1,238 @@
+//! Works out the marks of an assignment from its submissions, its rules and the decisions of its staff.
+
+use std::collections::{HashMap, HashSet};
+
+use judge_marks::internal::{Adjustment, Attempt, total};
+
+use crate::db::{Database, DbResult};
+use crate::store::{Assignment, Decision, DecisionKind, StoredAttempt};
+
+/// The marks of all students in one assignment.
+pub(crate) struct Marks {
+    /// This maps each member of a team to the team's first account, under which its mark is kept.
+    first_accounts: HashMap<i64, i64>,
+    by_account: HashMap<i64, Mark>,
+    /// This is the mark of everybody who has no submission and no decision.
+    blank: Mark,
+}
+
+/// The marks of all students in the assignments of a course that have opened.
+pub(crate) struct CourseMarks {
+    pub(crate) assignments: Vec<(Assignment, Marks)>,
+}
+
+/// The mark of one student or one team, and how it was reached.
+#[derive(Clone)]
+pub(crate) struct Mark {
+    /// This is their own deadline, which an extension may have moved.
+    pub(crate) due: Option<i64>,
+    /// There is a part for each of the assignment's problems.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) adjustment: Adjustment,
+    /// There is no total if nothing was handed in, or if a submission that counts is not judged.
+    pub(crate) total: Option<f64>,
+    /// The staff have finished with the submissions that count now.
+    pub(crate) is_marked: bool,
+    /// These include the decisions that were withdrawn.
+    pub(crate) decisions: Vec<Decision>,
+}
+
+/// What a student or a team has done in one problem.
+#[derive(Clone, Default)]
+pub(crate) struct Part {
+    pub(crate) counted: Option<CountedSubmission>,
+    /// This many submissions use up an attempt, which those that the judge failed on do not.
+    pub(crate) used: usize,
+    /// This many submissions are in the queue.
+    pub(crate) waiting: usize,
+    /// This many submissions have left the queue without a mark.
+    pub(crate) failed: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct CountedSubmission {
+    pub(crate) stored: StoredAttempt,
+    pub(crate) is_late: bool,
+    pub(crate) penalty: Option<f64>,
+    /// This is its share of the problem's weight after the penalty, if it is judged.
+    pub(crate) points: Option<f64>,
+}
+
+/// All that one mark is made from.
+#[derive(Default)]
+struct Work {
+    /// The key is the problem's place in the assignment.
+    attempts: HashMap<usize, Vec<StoredAttempt>>,
+    decisions: Vec<Decision>,
+}
+
+impl Marks {
+    pub(crate) fn of(database: &Database, assignment: &Assignment) -> DbResult<Self> {
+        Self::read(database, assignment, database.teams(assignment.id)?, None)
+    }
+
+    pub(crate) fn of_student(&self, account: i64) -> &Mark {
+        let first = self.first_accounts.get(&account).unwrap_or(&account);
+        self.by_account.get(first).unwrap_or(&self.blank)
+    }
+
+    fn read(
+        database: &Database,
+        assignment: &Assignment,
+        teams: Vec<Vec<i64>>,
+        only: Option<i64>,
+    ) -> DbResult<Self> {
+        let pairs = teams.iter().flat_map(|team| team.iter().map(|&account| (account, team[0])));
+        let first_accounts: HashMap<i64, i64> = pairs.collect();
+        let first_of = |account: i64| first_accounts.get(&account).copied().unwrap_or(account);
+        let waiting = database.waiting_attempts(assignment.id, only)?;
+        let mut all: HashMap<i64, Work> = HashMap::new();
+        for (place, problem) in assignment.problems.iter().enumerate() {
+            for attempt in database.attempts(assignment.id, &problem.name, only)? {
+                all.entry(first_of(attempt.account))
+                    .or_default()
+                    .attempts
+                    .entry(place)
+                    .or_default()
+                    .push(attempt);
+            }
+        }
+        for decision in database.decisions(assignment.id, only)? {
+            all.entry(first_of(decision.account)).or_default().decisions.push(decision);
+        }
+        let by_account =
+            all.into_iter().map(|(account, work)| (account, work.mark(assignment, &waiting))).collect();
+        Ok(Self { first_accounts, by_account, blank: Work::default().mark(assignment, &waiting) })
+    }
+}
+
+impl CourseMarks {
+    pub(crate) fn of(database: &Database, course: i64) -> DbResult<Self> {
+        let opened = database.assignments(course)?.into_iter().filter(Assignment::has_opened);
+        let with_marks = |assignment| Marks::of(database, &assignment).map(|marks| (assignment, marks));
+        Ok(Self { assignments: opened.map(with_marks).collect::<DbResult<_>>()? })
+    }
+
+    pub(crate) fn maximum(&self) -> f64 {
+        self.assignments.iter().fold(0.0, |sum, (assignment, _)| sum + assignment.maximum())
+    }
+
+    /// Adds up a student's marks. There is no total while a hand-in of theirs has no mark.
+    pub(crate) fn total(&self, student: i64) -> Option<f64> {
+        let marks = self.assignments.iter().map(|(_, marks)| marks.of_student(student));
+        total(marks.filter(|mark| mark.has_handed_in() || mark.total.is_some()).map(|mark| mark.total))
+    }
+}
+
+impl Part {
+    pub(crate) fn points(&self) -> Option<f64> {
+        self.counted.as_ref()?.points
+    }
+}
+
+impl Mark {
+    /// Works out one student's mark, without reading anything about the rest of the class.
+    pub(crate) fn of(database: &Database, assignment: &Assignment, student: i64) -> DbResult<Self> {
+        let team = database.team_of(assignment.id, student)?;
+        Ok(Marks::read(database, assignment, vec![team], Some(student))?.of_student(student).clone())
+    }
+
+    pub(crate) fn counted(&self) -> impl Iterator<Item = &CountedSubmission> {
+        self.parts.iter().flat_map(|part| &part.counted)
+    }
+
+    pub(crate) fn has_handed_in(&self) -> bool {
+        self.counted().next().is_some()
+    }
+
+    pub(crate) fn awaits_marking(&self) -> bool {
+        self.has_handed_in() && !self.is_marked
+    }
+
+    /// Lists in a few words each what a reader of the gradebook should know about this mark.
+    pub(crate) fn remarks(&self, assignment: &Assignment) -> Vec<&'static str> {
+        let all = [
+            (!self.has_handed_in(), "nothing handed in"),
+            (self.counted().any(|counted| counted.is_late), "late"),
+            (self.due != assignment.rules.due, "extension"),
+            (self.adjustment != Adjustment::default(), "changed by hand"),
+            (self.parts.iter().any(|part| part.waiting > 0), "a submission is in the queue"),
+            (self.parts.iter().any(|part| part.failed > 0), "a submission could not be judged"),
+            (self.is_marked, "marked"),
+        ];
+        all.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark).collect()
+    }
+
+    /// Tells whether there is a total, and no submission in the queue can change it.
+    pub(crate) fn is_final(&self) -> bool {
+        let is_waiting = self.parts.iter().any(|part| part.waiting > 0);
+        self.adjustment.set.is_some() || (self.total.is_some() && !is_waiting)
+    }
+
+    /// Lists the decisions of one kind that have not been withdrawn.
+    pub(crate) fn in_force(&self, kind: DecisionKind) -> impl Iterator<Item = &Decision> {
+        in_force(&self.decisions, kind)
+    }
+}
+
+/// Gives the deadline of a team with these decisions. If its members had several extensions, the longest holds.
+pub(crate) fn deadline(assignment: &Assignment, decisions: &[Decision]) -> Option<i64> {
+    let extensions = in_force(decisions, DecisionKind::Extension).filter_map(|decision| decision.content.due);
+    // An extension never shortens the time, even if the assignment's own deadline has since been moved past it.
+    assignment.rules.due.map(|due| extensions.fold(due, i64::max))
+}
+
+fn in_force(decisions: &[Decision], kind: DecisionKind) -> impl Iterator<Item = &Decision> {
+    decisions.iter().filter(move |decision| decision.content.kind == kind && decision.withdrawn.is_none())
+}
+
+impl Work {
+    fn mark(mut self, assignment: &Assignment, waiting: &HashSet<i64>) -> Mark {
+        let decisions = self.decisions;
+        let due = deadline(assignment, &decisions);
+        let parts = Vec::from_iter(assignment.problems.iter().enumerate().map(|(place, problem)| {
+            let mut attempts = self.attempts.remove(&place).unwrap_or_default();
+            attempts.sort_unstable_by_key(|attempt| attempt.id);
+            let is_waiting = |attempt: &&StoredAttempt| waiting.contains(&attempt.id);
+            let failed =
+                attempts.iter().filter(|attempt| attempt.score.is_none() && !is_waiting(attempt)).count();
+            Part {
+                counted: counted(assignment, due, problem.weight, &attempts),
+                used: attempts.len() - failed,
+                waiting: attempts.iter().filter(is_waiting).count(),
+                failed,
+            }
+        }));
+        let counted = parts.iter().flat_map(|part| &part.counted);
+        let judged = total(counted.clone().map(|counted| counted.points));
+        let last_submitted = counted.map(|counted| counted.stored.created).max();
+        let is_marked =
+            in_force(&decisions, DecisionKind::Marked).any(|marked| Some(marked.made) >= last_submitted);
+        let points = |kind| in_force(&decisions, kind).map(|decision| decision.content.points);
+        let adjustment =
+            Adjustment { add: points(DecisionKind::Add).sum(), set: points(DecisionKind::Set).last() };
+        Mark { due, parts, adjustment, total: adjustment.apply(judged), is_marked, decisions }
+    }
+}
+
+fn counted(
+    assignment: &Assignment,
+    due: Option<i64>,
+    weight: f64,
+    stored: &[StoredAttempt],
+) -> Option<CountedSubmission> {
+    let attempts = Vec::from_iter(stored.iter().map(|stored| Attempt {
+        score: stored.score,
+        full_score: stored.full_score,
+        seconds_late: assignment.seconds_late(stored.created, due),
+    }));
+    let rule = &assignment.rules.late;
+    let place = assignment.rules.counted.pick(&attempts, rule)?;
+    let attempt = attempts[place];
+    Some(CountedSubmission {
+        stored: stored[place],
+        is_late: rule.is_late(attempt.seconds_late),
+        penalty: rule.penalty(attempt.seconds_late),
+        points: attempt.share(rule).map(|share| share * weight),
+    })
+}

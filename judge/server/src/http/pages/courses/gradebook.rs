@@ -1,0 +1,124 @@
+//! The gradebooks of a course and of one assignment, as pages and as sheets.
+
+use judge_report::html::{figure, table};
+use judge_report::text::{count, one_line};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::assignment::warnings;
+use super::parts::{mark_address, person, search, total};
+use super::visit::Visit;
+use crate::gradebook::{CourseMarks, Marks};
+use crate::gradebook_sheet::{self, Style};
+use crate::http::download::download;
+use crate::http::error::HttpResult;
+use crate::store::{Assignment, CourseRole, Member};
+
+#[derive(Deserialize)]
+struct Query {
+    #[serde(default)]
+    find: String,
+    #[serde(default)]
+    style: Style,
+}
+
+pub(super) fn of_course(visit: &Visit) -> HttpResult {
+    let own = visit.course(CourseRole::Assistant)?;
+    let Query { find, .. } = visit.query()?;
+    let book = CourseMarks::of(&visit.app.database, own.course.id)?;
+    let mut headings = vec!["student".to_owned(), format!(">total / {}", figure(book.maximum()))];
+    let heading = |(assignment, _): &(Assignment, Marks)| {
+        format!(">{} / {}", one_line(&assignment.rules.title), figure(assignment.maximum()))
+    };
+    headings.extend(book.assignments.iter().map(heading));
+    let row = |student: &Member| {
+        let cells = book.assignments.iter().map(|(assignment, marks)| {
+            html! { a.bare href=(mark_address(assignment.id, student.account)) { (total(marks.of_student(student.account))) } }
+        });
+        let sum = html! { strong { (book.total(student.account).map(figure).unwrap_or_default()) } };
+        [person(student), sum].into_iter().chain(cells).collect()
+    };
+    let students = found(visit, own.course.id, &find)?;
+    visit.course_page(
+        &own,
+        "Gradebook",
+        html! {
+            @for (assignment, _) in &book.assignments { (warnings(visit.app, assignment)?) }
+            (downloads(&format!("/courses/{}/gradebook.csv", own.course.id)))
+            (search(&find))
+            div.gradebook { (table(&headings, students.iter().map(row))) }
+        },
+    )
+}
+
+pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
+    let own = visit.assignment(CourseRole::Assistant)?;
+    let assignment = &own.assignment;
+    let Query { find, .. } = visit.query()?;
+    let marks = Marks::of(&visit.app.database, assignment)?;
+    let mut headings = vec!["student".to_owned(), format!(">total / {}", figure(assignment.maximum()))];
+    headings.extend(
+        assignment
+            .problems
+            .iter()
+            .map(|problem| format!(">{} / {}", one_line(&problem.name), figure(problem.weight))),
+    );
+    let row = |student: &Member| {
+        let mark = marks.of_student(student.account);
+        let name = html! {
+            a href=(mark_address(assignment.id, student.account)) { (person(student)) }
+            small.caveat { (mark.remarks(assignment).join(", ")) }
+        };
+        let parts = mark.parts.iter().map(|part| html! { (part.points().map(figure).unwrap_or_default()) });
+        [name, html! { strong { (total(mark)) } }].into_iter().chain(parts).collect()
+    };
+    let students = found(visit, assignment.course, &find)?;
+    let all = || students.iter().map(|student| marks.of_student(student.account));
+    let handed_in = all().filter(|mark| mark.has_handed_in()).count();
+    let unmarked = all().filter(|mark| mark.awaits_marking()).count();
+    visit.assignment_page(&own, "Marks", html! {
+        (downloads(&format!("/assignments/{}/marks.csv", assignment.id)))
+        (search(&find))
+        div.gradebook #marks data-live {
+            (warnings(visit.app, assignment)?)
+            p.actions {
+                span { (handed_in) " of " (count(students.len(), "student")) " have handed in, and " (handed_in - unmarked) " are marked by hand." }
+                @if unmarked > 0 { a.main href={ "/assignments/" (assignment.id) "/next-unmarked" } aria-keyshortcuts="n" {
+                    "Next unmarked " kbd aria-hidden="true" { "N" }
+                } }
+            }
+            (table(&headings, students.iter().map(row)))
+        }
+    })
+}
+
+pub(super) fn sheet_of_course(visit: &Visit) -> HttpResult {
+    let course = visit.course(CourseRole::Assistant)?.course;
+    let database = &visit.app.database;
+    let book = CourseMarks::of(database, course.id)?;
+    let text =
+        gradebook_sheet::of_course(&book, &database.students(course.id)?, visit.query::<Query>()?.style);
+    Ok(download(&format!("{}.csv", course.title), "text/csv; charset=utf-8", text))
+}
+
+pub(super) fn sheet_of_assignment(visit: &Visit) -> HttpResult {
+    let assignment = visit.assignment(CourseRole::Assistant)?.assignment;
+    let database = &visit.app.database;
+    let marks = Marks::of(database, &assignment)?;
+    let students = database.students(assignment.course)?;
+    let text = gradebook_sheet::of_assignment(&assignment, &marks, &students, visit.query::<Query>()?.style);
+    Ok(download(&format!("{}.csv", assignment.rules.title), "text/csv; charset=utf-8", text))
+}
+
+fn found(visit: &Visit, course: i64, wanted: &str) -> HttpResult<Vec<Member>> {
+    let mut students = visit.app.database.students(course)?;
+    students.retain(|student| student.matches(wanted));
+    Ok(students)
+}
+
+fn downloads(address: &str) -> Markup {
+    html! { p {
+        a href=(address) { "Download as CSV" } ", or "
+        a href={ (address) "?style=semicolon" } { "with semicolons" } " if your spreadsheet writes decimal commas."
+    } }
+}
