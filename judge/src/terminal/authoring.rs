@@ -99,6 +99,7 @@ pub(crate) fn comparison(comparison: &Comparison) -> String {
             text += &format!("{BOLD}{name} on {}{BOLD:#}\n{}\n", one_line(&test.name), failure(test));
         }
     }
+    text.extend(judge_report::comparison::winner(comparison).map(|winner| format!("{winner}\n\n")));
     let tables = judge_report::comparison::tables(comparison).into_iter().map(|one| {
         let mut table = Table::new(&one.headings);
         one.rows.into_iter().for_each(|row| table.add(row));

@@ -12,7 +12,7 @@ write("in/ann/echo.sh", "cat");
 write(`in/${MARKUP}/echo.sh`, "head -c 20");
 
 test("a comparison plots each test of each submission inside its axes", async () => {
-  judge(`compare echo in/ann in/${MARKUP} --html compare.html`);
+  judge(`compare echo in/${MARKUP} in/ann --html compare.html`);
   const page = await open("compare.html");
   assert.deepEqual(await page.locator(".legend li").allTextContents(), ["ann", MARKUP]);
   assert.match(await page.locator("table").first().textContent(), /<b>xPA2\/366\.67%2\/301/);
@@ -22,6 +22,21 @@ test("a comparison plots each test of each submission inside its axes", async ()
   assert.ok(small[0] < middle[0] && middle[0] < large[0] && large[0] < 520, `${dots}`);
   assert.ok(small[1] === middle[1] && middle[1] < large[1] && large[1] < 300, `${dots}`);
   await assertFitsAPhoneInTheDark("compare.html");
+});
+
+test("a comparison names the best, lists it first, and explains each column once", async () => {
+  write("twin/echo.sh", "cat -");
+  judge(`compare echo in/${MARKUP} in/ann --html best.html`);
+  const page = await open("best.html");
+  assert.equal(await page.locator(".winner").textContent(), `ann is the best, but its lead over ${MARKUP} could be noise.`);
+  assert.deepEqual(await page.locator("table").first().locator("td:first-child").allTextContents(), ["ann", MARKUP]);
+  const explained = await page.locator(".columns dt").allTextContents();
+  assert.deepEqual(await page.locator("th").allTextContents(), [...explained, "ann", MARKUP]);
+  assert.equal(new Set(explained).size, explained.length);
+
+  judge(`compare echo in/${MARKUP} in/ann twin --html best.html`);
+  await page.reload();
+  assert.equal(await page.locator(".winner").textContent(), "No submission is the best alone: in/ann is level with twin.");
 });
 
 test("the standings lead to a student's totals, and those to the feedback", async () => {

@@ -5,34 +5,43 @@ use maud::{Markup, html};
 
 use super::parts::{SHEET_STYLE, frame, table};
 use super::plot::{Axis, COLOURS, Point, plot};
-use crate::comparison::{short_names, tables};
+use crate::comparison::{Table, short_names, tables, winner};
 use crate::text::{count, one_line};
 
 /// Writes the page with a comparison's tables and plots.
 pub fn comparison_page(problem: &Problem, comparison: &Comparison) -> String {
     let (start, end) = frame(&format!("{}: comparison", problem.id()), SHEET_STYLE, &[]);
-    let cells = |row: &Vec<String>| row.iter().map(|cell| html! { (cell) }).collect();
     let body = html! {
         header {
             p.student { (count(comparison.contestants.len(), "submission")) " on " (count(comparison.sizes.len(), "test")) }
             h1 { (one_line(problem.title())) }
         }
+        @if let Some(winner) = winner(comparison) { p.winner { (winner) } }
         @for (place, one) in tables(comparison).iter().enumerate() {
-            h2 { (one.title) }
-            (table(&one.headings, one.rows.iter().map(cells)))
+            (explained(one))
             @if place == 0 { (plots(comparison)) }
-        }
-        p.dim {
-            "A relative score is a test's score beside the best here. p is how often chance would give such a lead, \
-             by a paired permutation test with Holm's correction; below 0.05 it is beyond noise."
         }
     };
     start + &body.0 + &end
 }
 
+/// A table with its title, and below it what each column means.
+fn explained(one: &Table) -> Markup {
+    let cell = |(text, heading): (&String, &String)| {
+        html! { @if heading.starts_with('>') { (text) } @else { span.name { (text) } } }
+    };
+    html! {
+        h2 { (one.title) }
+        (table(&one.headings, one.rows.iter().map(|row| row.iter().zip(&one.headings).map(cell).collect())))
+        dl.columns { @for (heading, meaning) in one.columns { dt { (heading.trim_start_matches('>')) } dd { (meaning) } } }
+    }
+}
+
 fn plots(comparison: &Comparison) -> Markup {
-    let contestants = &comparison.contestants;
+    let ranking = comparison.ranking();
     let names = short_names(comparison);
+    let names = Vec::from_iter(ranking.iter().map(|&place| names[place].clone()));
+    let contestants = ranking.iter().map(|&place| &comparison.contestants[place]);
     let by_size = |value: &dyn Fn(&TestResult, f64) -> f64| -> Vec<Vec<Point>> {
         let series = |(one, name): (&Contestant, &String)| {
             let tests = one.judgement.tests().zip(&one.relative).zip(&comparison.sizes);
@@ -42,7 +51,7 @@ fn plots(comparison: &Comparison) -> Markup {
             };
             tests.map(point).collect()
         };
-        contestants.iter().zip(&names).map(series).collect()
+        contestants.clone().zip(&names).map(series).collect()
     };
     let scores = by_size(&|_, relative| 100.0 * relative);
     let times = by_size(&|test, _| 1e3 * test.cpu.as_secs_f64());
@@ -62,7 +71,7 @@ fn plots(comparison: &Comparison) -> Markup {
     html! {
         ul.legend { @for (number, name) in names.iter().enumerate() { li class={ "series-" (number % COLOURS) } { (name) } } }
         div.plots {
-            (plot("Relative scores, sorted", [&share, &relative], &contestants.iter().map(sorted).collect::<Vec<_>>(), true))
+            (plot("Relative scores, sorted", [&share, &relative], &contestants.clone().map(sorted).collect::<Vec<_>>(), true))
             (plot("Relative score by size", [&size, &relative], &scores, false))
             (plot("Time by size", [&size, &time], &times, false))
         }

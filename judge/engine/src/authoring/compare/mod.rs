@@ -83,6 +83,14 @@ pub struct SizeBand {
     pub relative: Vec<f64>,
 }
 
+impl Comparison {
+    /// The places of the contestants, from the best to the worst, in the order that decides each [`Duel::leader`].
+    #[doc(hidden)]
+    pub fn ranking(&self) -> Vec<usize> {
+        ranking(&self.contestants)
+    }
+}
+
 impl Contestant {
     /// The mean of its relative scores.
     pub fn mean_relative(&self) -> f64 {
@@ -158,13 +166,18 @@ fn rank(contestants: &mut [Contestant], test: usize, minimizes: bool) {
     }
 }
 
-fn duels(contestants: &[Contestant]) -> Vec<Duel> {
+fn ranking(contestants: &[Contestant]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..contestants.len());
     let mark = |one: &Contestant| one.judgement.max_score.map_or(0.0, |_| one.judgement.score);
     order.sort_by(|&a, &b| {
         let [a, b] = [a, b].map(|place| &contestants[place]);
         mark(b).total_cmp(&mark(a)).then(b.mean_relative().total_cmp(&a.mean_relative()))
     });
+    order
+}
+
+fn duels(contestants: &[Contestant]) -> Vec<Duel> {
+    let order = ranking(contestants);
     let mut duels = Vec::new();
     for (rank, &leader) in order.iter().enumerate() {
         for &trailer in &order[rank + 1..] {
