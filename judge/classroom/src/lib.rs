@@ -6,10 +6,14 @@
 #[macro_use(regex)]
 extern crate judge_engine;
 
+mod adjust;
 mod container;
+mod dates;
 mod download;
+mod feedback_zip;
 mod grade;
 mod grader;
+mod lateness;
 mod mark;
 mod names;
 mod platform;
@@ -19,6 +23,7 @@ mod roster;
 mod secret;
 mod set;
 mod sheet;
+mod steps;
 mod store;
 mod student;
 mod summary;

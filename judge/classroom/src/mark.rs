@@ -6,6 +6,10 @@ use judge_marks::internal::{Moment, after_penalty, share_of_full};
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
+use crate::adjust::change::Change;
+use crate::download::hand_in::NO_HAND_IN;
+use crate::platform::status::Delay;
+use crate::platform::upload::ReturnName;
 use crate::student::Student;
 
 /// A hand-in that has no files for one problem of a set is refused with this cause.
@@ -40,7 +44,7 @@ pub(crate) struct Mark {
     pub(crate) notes: Vec<String>,
     /// It is `None` for a hand-in that was refused.
     pub(crate) verdict: Option<Verdict>,
-    /// The score after the penalty, or `None` for a hand-in that could not be judged.
+    /// The score after the penalty and the teacher's changes, or `None` if there is no mark.
     pub(crate) score: Option<f64>,
     pub(crate) max_score: Option<f64>,
     /// What counts as full marks.
@@ -54,6 +58,14 @@ pub(crate) struct Mark {
     pub(crate) revision: Option<String>,
     #[serde(default)]
     pub(crate) is_draft: bool,
+    #[serde(default)]
+    pub(crate) delay: Delay,
+    #[serde(default)]
+    pub(crate) change: Change,
+    /// The score after the penalty, and before the teacher's changes.
+    pub(crate) judged_score: Option<f64>,
+    #[serde(default)]
+    pub(crate) return_name: ReturnName,
 }
 
 impl Mark {
@@ -61,13 +73,24 @@ impl Mark {
     pub(crate) fn record(&mut self, spooled: &SpooledJudgement) -> Result<(), Error> {
         let judgement = spooled.summary();
         self.verdict = Some(judgement.verdict);
-        self.score = Some(after_penalty(judgement.score, self.penalty));
+        self.set_score(Some(after_penalty(judgement.score, self.penalty)));
         self.max_score = judgement.max_score;
         self.full_score = judgement.full_score();
         self.groups = judgement.groups.iter().map(|group| (group.name.clone(), group.score)).collect();
         let tests = spooled.tests().map(|test| test.map(|test| (test.name, test.verdict, test.score)));
         self.tests = tests.collect::<Result<_, _>>()?;
         Ok(())
+    }
+
+    /// Takes the score that the hand-in has earned, and applies the teacher's changes to it.
+    pub(crate) fn set_score(&mut self, judged: Option<f64>) {
+        self.judged_score = judged;
+        self.score = self.change.adjustment().apply(judged);
+    }
+
+    /// Whether it was made only for a mark by hand.
+    pub(crate) fn has_no_hand_in(&self) -> bool {
+        self.notes.first().and_then(|note| note.strip_prefix(REFUSED)) == Some(NO_HAND_IN)
     }
 
     pub(crate) fn note_refusal(&mut self, cause: &str) {
@@ -90,7 +113,13 @@ impl Mark {
 
     /// Its share of full marks, if it has a score and the problem has full marks.
     pub(crate) fn share(&self) -> Option<f64> {
-        Some(share_of_full(self.score?, self.full_score?, self.penalty))
+        let full = self.full_score?;
+        if !self.change.changes_points() {
+            return Some(share_of_full(self.score?, full, self.penalty));
+        }
+        // Only the teacher's points can lead past full marks.
+        let earned = self.judged_score.map(|score| full * share_of_full(score, full, self.penalty));
+        Some(self.change.adjustment().apply(earned)? / full)
     }
 
     /// The score on each test that was passed. None counts unless the whole hand-in was accepted at least in part.
@@ -104,8 +133,9 @@ impl Mark {
     pub(crate) fn feedback(&self) -> String {
         let passed = self.tests.iter().filter(|(_, verdict, _)| *verdict == Verdict::Accepted).count();
         let late = self.penalty.map_or(String::new(), |off| format!(" Late: {off}% off."));
-        let verdict = self.verdict.map_or("", Verdict::words);
+        let by_hand = if self.change.changes_points() { " Adjusted by hand." } else { "" };
+        let Some(verdict) = self.verdict.map(Verdict::words) else { return format!("not judged.{by_hand}") };
         let all = count(self.tests.len(), if self.is_total { "problem" } else { "test" });
-        format!("{verdict}, {passed} of {all} passed.{late}")
+        format!("{verdict}, {passed} of {all} passed.{late}{by_hand}")
     }
 }

@@ -76,6 +76,18 @@ pub(crate) fn person_key(name: &str) -> String {
     words.join(" ")
 }
 
+/// An id in lower case, and without the characters that keep a spreadsheet from taking it for a number.
+pub(crate) fn id_key(text: &str) -> String {
+    text.trim_start_matches(['#', '\'', '=']).trim_matches('"').trim().to_lowercase()
+}
+
+/// The digits of an id that is a number, however a spreadsheet has rewritten it.
+pub(crate) fn number_key(id: &str) -> Option<String> {
+    let digits = regex!("^(\\d+|\\d{1,3}(?:[,. \u{a0}\u{202f}]\\d{3})+)(?:[.,]00?)?$").captures(id)?;
+    let digits = digits[1].replace(|character: char| !character.is_ascii_digit(), "");
+    Some(digits.trim_start_matches('0').to_owned())
+}
+
 /// Reduces a text to at most 100 bytes of letters, digits and hyphens.
 pub(crate) fn slug(text: &str) -> String {
     let mut slug = words(text).join("-");

@@ -7,15 +7,21 @@ use judge_engine::{Error, Problem};
 use judge_report::html::{ClassPage, Row};
 use judge_report::text::{inert, points};
 
+use crate::adjust::Changes;
+use crate::feedback_zip::{self, Entries};
 use crate::mark::Mark;
 use crate::platform::Platform;
 use crate::sheet::matching::Rows;
 use crate::sheet::{Entered, Sheet};
-use crate::store::{CLASS_PAGE, GRADES, PAGES, Store};
+use crate::store::{CLASS_PAGE, FEEDBACK_ZIP, GRADES, PAGES, Store};
 use crate::summary::{FilledSheet, Graded, Summary, Work};
 
 /// Writes the teacher's page about these students.
-type Page<'p> = &'p dyn Fn(&Store, &[Graded], &mut dyn Write) -> io::Result<()>;
+pub(crate) type Page<'p> = &'p dyn Fn(&Store, &[Graded], &mut dyn Write) -> io::Result<()>;
+/// Gives the files for `feedback.zip` of the student who has this place among the outcomes, and this mark.
+pub(crate) type Feedback<'f> = &'f dyn Fn(&Store, usize, &Mark) -> Entries;
+
+const STALE: &str = "the mark is from an earlier run, and may be out of date";
 
 /// What a run did for one student.
 pub(crate) struct Outcome {
@@ -33,15 +39,26 @@ pub(crate) struct Publisher<'a> {
     /// The sheet, the name of its filled copy, and each student's rows.
     pub(crate) sheet: Option<(Sheet, String, Vec<Rows>)>,
     pub(crate) store: Store,
+    /// What should have been applied to these marks.
+    pub(crate) changes: &'a Changes,
 }
 
 impl Publisher<'_> {
-    pub(crate) fn publish(self, outcomes: Vec<Outcome>, page: Page) -> Result<Summary, Error> {
-        let Self { id, groups, platform, ignored, sheet, mut store } = self;
+    pub(crate) fn publish(
+        self,
+        outcomes: Vec<Outcome>,
+        page: Page,
+        feedback: Option<Feedback>,
+    ) -> Result<Summary, Error> {
+        let Self { id, groups, platform, ignored, sheet, mut store, changes } = self;
+        let mut unapplied = changes.unused();
         let mut students = Vec::with_capacity(outcomes.len());
         let mut transcripts = BTreeSet::new();
         for Outcome { id, work, is_stale } in outcomes {
             let mark = stored(&store, &id).map_err(|error| Error::Failed(error.to_string()))?;
+            unapplied.extend(
+                why_unapplied(changes, &mark, &work).map(|cause| format!("{}: {cause}", mark.student)),
+            );
             students.push(Graded::new(&mark, work, is_stale, store.reported(&id)));
             transcripts.extend(mark.transcript);
         }
@@ -52,18 +69,58 @@ impl Publisher<'_> {
         let mut filled = None;
         if let Some((mut sheet, name, rows)) = sheet {
             filled = Some(fill(&mut sheet, &name, &store, &students, rows)?);
-            kept.extend(store.publish(&name, |_, out| out.write_all(&sheet.table.save()))?);
+            kept.extend(store.publish(&name, |_, out| out.write_all(&sheet.table.save()?))?);
+        }
+        let mut without_feedback = Vec::new();
+        if let Some(feedback) = feedback {
+            let entries = |store: &Store, place: usize| match &students[place] {
+                student if student.stale => Err(STALE.to_owned()),
+                student => {
+                    feedback(store, place, &stored(store, &student.id).map_err(|error| error.to_string())?)
+                }
+            };
+            let written = feedback_zip::write(&mut store, students.len(), &entries)?;
+            kept.extend(written.kept);
+            without_feedback = written.left_out;
         }
 
         // After a failure all transcripts stay, so that the next run need not repeat the tests that were finished.
         if !students.iter().any(|student| matches!(student.work, Work::Failed(_))) {
             store.keep_only_transcripts(&transcripts);
         }
-        let [grades, class_page, pages] = [GRADES, CLASS_PAGE, PAGES].map(|name| store.path(name));
+        let [grades, class_page, pages, feedback] =
+            [GRADES, CLASS_PAGE, PAGES, FEEDBACK_ZIP].map(|name| store.path(name));
         let reported = students.iter().map(|student| (student.id.clone(), (student.verdict, student.score)));
         store.finish(reported.collect())?;
         let problem = id.to_owned();
-        Ok(Summary { problem, platform, students, pages, grades, class_page, sheet: filled, ignored, kept })
+        Ok(Summary {
+            problem,
+            platform,
+            students,
+            pages,
+            grades,
+            class_page,
+            sheet: filled,
+            ignored,
+            kept,
+            feedback,
+            without_feedback,
+            unapplied,
+        })
+    }
+}
+
+/// Says why a student's change has had no effect on their `mark`, if it has had none.
+fn why_unapplied(changes: &Changes, mark: &Mark, work: &Work) -> Option<&'static str> {
+    let change = changes.of(&mark.student);
+    match work {
+        _ if change == Default::default() => None,
+        Work::Failed(_) if change != mark.change => Some("the judge failed"),
+        _ if change != mark.change => Some("not in this download, so the earlier mark stays"),
+        _ if change.add != 0.0 && mark.score.is_none() => {
+            Some("there is no mark to add to; give one with `set`")
+        }
+        _ => None,
     }
 }
 
@@ -100,6 +157,7 @@ fn row(student: &Graded, mark: &Mark, tests: &[&str]) -> Row {
     row.verdict = student.verdict;
     row.score = student.score;
     row.late = student.late;
+    row.adjusted = student.adjusted;
     row.note = student.note.clone();
     row.tests = tests.iter().map(|test| own.get(test).copied()).collect();
     row.fingerprint =
@@ -151,7 +209,7 @@ fn fill(
     for (index, (student, rows)) in scored {
         let mark = stored(store, &student.id).map_err(|error| Error::Failed(error.to_string()))?;
         let results = match rows {
-            _ if student.stale => vec![Err("the mark is from an earlier run, and may be out of date".into())],
+            _ if student.stale => vec![Err(STALE.to_owned())],
             Ok(rows) => rows.into_iter().map(|row| sheet.enter(row, &mark)).collect(),
             Err(mismatch) => vec![Err(mismatch.to_string())],
         };

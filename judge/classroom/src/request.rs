@@ -2,15 +2,19 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use judge_engine::Error;
-use judge_marks::internal::{UnknownLateness, is_late};
+use judge_marks::internal::{LateRate, LateRule, Period};
 
-use crate::download::hand_in::HandIn;
+use crate::adjust::Changes;
+use crate::download::Download;
+use crate::download::filter::ProblemFilter;
 use crate::platform::Platform;
+use crate::platform::github::Roster;
 use crate::sheet::Sheet;
 use crate::sheet::matching::{Finder, Mismatch, Rows};
-use crate::store::{CLASS_PAGE, GRADES, OWN, PAGES};
+use crate::store::{CLASS_PAGE, FEEDBACK_ZIP, GRADES, OWN, PAGES};
 use crate::student::Student;
 
 /// What to grade, and where the results go.
@@ -37,6 +41,15 @@ pub struct Request {
     pub due: Option<Moment>,
     /// The percentage of its points that a late hand-in loses.
     pub late_penalty: Option<f64>,
+    /// The penalty is taken off for each of these periods that has begun since the deadline, instead of once.
+    #[doc(hidden)]
+    pub late_period: Option<Period>,
+    /// The greatest percentage that a late hand-in loses.
+    pub late_cap: Option<f64>,
+    /// A hand-in within this time after the deadline is not late.
+    pub grace: Duration,
+    /// A sheet of extensions and marks by hand.
+    pub adjust: Option<PathBuf>,
     /// Put the data of hidden tests on the students' pages.
     pub show_hidden: bool,
     /// Run every test again, even if nothing has changed.
@@ -60,9 +73,29 @@ impl FromStr for Moment {
 }
 
 impl Request {
-    /// The canonical paths of the sheet and the results, which may lie among the hand-ins.
+    /// The sheet and the adjustments.
+    pub(crate) fn teachers_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sheet.iter().chain(&self.adjust)
+    }
+
+    /// The canonical paths of the teacher's files and the results, which may lie among the hand-ins.
     pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
-        self.sheet.iter().chain([&self.out]).flat_map(|path| path.canonicalize()).collect()
+        self.teachers_files().chain([&self.out]).flat_map(|path| path.canonicalize()).collect()
+    }
+
+    /// Opens its download, or that of one problem within it.
+    pub(crate) fn open_download<'f>(
+        &self,
+        path: &Path,
+        filter: Option<&'f ProblemFilter>,
+    ) -> Result<Download<'f>, Error> {
+        Download::open(
+            path,
+            self.platform,
+            &Roster::of_sheet(self.sheet.as_deref()),
+            &self.own_paths(),
+            filter,
+        )
     }
 
     pub(crate) fn open_sheet(&self) -> Result<Option<Sheet>, Error> {
@@ -73,7 +106,7 @@ impl Request {
     /// Makes sure that no result takes the place of an input, and gives the name of the filled sheet in `out`.
     /// `more` names the results that only a set has.
     pub(crate) fn check_paths(&self, more: &[&str]) -> Result<Option<String>, Error> {
-        let results = [&[OWN, PAGES, GRADES, CLASS_PAGE], more].concat();
+        let results = [&[OWN, PAGES, GRADES, CLASS_PAGE, FEEDBACK_ZIP], more].concat();
         let real = |name: &str| self.out.join(name).canonicalize().ok();
         let is_within = |path: &Path, name: &str| {
             path.canonicalize().is_ok_and(|path| real(name).is_some_and(|place| path.starts_with(place)))
@@ -81,7 +114,7 @@ impl Request {
         let overwritten = |input: &Path, by: &str| {
             Error::file(input.display(), format!("{by} would be written over it; give another --out"))
         };
-        for input in self.sheet.iter().chain([&self.hand_ins]) {
+        for input in self.teachers_files().chain([&self.hand_ins]) {
             let is_out = input.canonicalize().is_ok_and(|input| Some(input) == real(""));
             if is_out || results.iter().any(|name| is_within(input, name)) {
                 return Err(overwritten(input, "the results"));
@@ -91,7 +124,9 @@ impl Request {
         let name = sheet.file_name().unwrap_or_default().to_string_lossy();
         let is_result = |place: &str| results.iter().any(|own| own.eq_ignore_ascii_case(place));
         let places = [name.to_string(), format!("upload/{name}")];
-        let free = places.into_iter().find(|place| !is_result(place) && !is_within(sheet, place));
+        let free = places
+            .into_iter()
+            .find(|place| !is_result(place) && !self.teachers_files().any(|file| is_within(file, place)));
         free.map(Some).ok_or_else(|| overwritten(sheet, "its filled copy"))
     }
 
@@ -127,15 +162,19 @@ impl Request {
         Ok(rows)
     }
 
-    /// Whether the time of the hand-in is past `--due`.
-    pub(crate) fn is_late(&self, HandIn { student, time, .. }: &HandIn) -> Result<bool, Error> {
-        let Student { id, name, .. } = student;
-        let advice = "give the deadline's too, as in \"2026-03-02 23:59 +01:00\"";
-        let cause = match is_late(*time, self.due.map(|due| due.0)) {
-            Ok(is_late) => return Ok(is_late),
-            Err(UnknownLateness::NoTime) => format!("the download does not say when {name} ({id}) handed in"),
-            Err(UnknownLateness::NoZone) => format!("the download's times have a time zone, so {advice}"),
-        };
-        Err(Error::Request(format!("--due: {cause}")))
+    pub(crate) fn late_rule(&self) -> LateRule {
+        let rate = LateRate { percent: self.late_penalty.unwrap_or(0.0), period: self.late_period };
+        LateRule { rate, cap: self.late_cap, grace: self.grace }
+    }
+
+    /// Reads the file of adjustments, if there is one, for a class of these `students`.
+    pub(crate) fn changes(
+        &self,
+        students: &[&Student],
+        platform: Platform,
+        sheet: Option<&Sheet>,
+    ) -> Result<Changes, Error> {
+        let read = |path| Changes::read(path, students, platform, sheet, &self.matches);
+        self.adjust.as_deref().map_or(Ok(Changes::default()), read)
     }
 }

@@ -94,7 +94,7 @@ fn shares_a_word(one: &str, other: &str) -> bool {
 }
 
 fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
-    let text = Text::new(bytes)?;
+    let text = Text::new(bytes, |table| headings(table).is_some())?;
     let starts = text.starts();
     // The separator is the one with which known headings appear, or else the one that divides the most rows.
     let fitness = |start: &&Table| {

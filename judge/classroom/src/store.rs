@@ -4,6 +4,7 @@
 //! .judge/class.json    the format, the problem, and what the last complete run reported
 //! .judge/marks/        a mark for each student
 //! .judge/secret-tests/ the tests that a secret seed gave
+//! .judge/texts/        each student's feedback as plain text, where the platform wants that
 //! .judge/transcripts/  what each distinct program did on each test
 //! .judge/unfinished/   files that are being written, and locks
 //! ```
@@ -26,12 +27,14 @@ use crate::student::Student;
 
 pub(crate) const GRADES: &str = "grades.csv";
 pub(crate) const CLASS_PAGE: &str = "index.html";
+pub(crate) const FEEDBACK_ZIP: &str = "feedback.zip";
 pub(crate) const OWN: &str = ".judge";
 pub(crate) const PAGES: &str = "feedback";
 pub(crate) const SECRET_TESTS: &str = ".judge/secret-tests";
 const FORMAT: u32 = 1;
 const STATE: &str = ".judge/class.json";
 const MARKS: &str = ".judge/marks";
+const TEXTS: &str = ".judge/texts";
 const TRANSCRIPTS: &str = ".judge/transcripts";
 const UNFINISHED: &str = ".judge/unfinished";
 
@@ -79,7 +82,7 @@ impl Store {
             State { format: FORMAT, problem: id.to_owned(), validator: validator.to_owned(), ..earlier };
         let store = Self { top: top.to_owned(), state, _lock: lock };
         let _ = fs::remove_dir_all(top.join(UNFINISHED));
-        for name in [MARKS, TRANSCRIPTS, UNFINISHED, PAGES] {
+        for name in [MARKS, TEXTS, TRANSCRIPTS, UNFINISHED, PAGES] {
             fs::create_dir_all(top.join(name)).map_err(fail)?;
         }
         if !top.join(STATE).exists() {
@@ -107,6 +110,16 @@ impl Store {
         self.put_json(&mark_file(&mark.student.id), mark)
     }
 
+    pub(crate) fn put_text(&self, student: &Student, text: &str) -> Result<(), Error> {
+        let name = text_file(&student.id);
+        self.persist(self.write(&name, |out| out.write_all(text.as_bytes()))?, &name)
+    }
+
+    /// A temporary file on the same disk as the results.
+    pub(crate) fn nameless_file(&self) -> io::Result<File> {
+        tempfile::tempfile_in(self.path(UNFINISHED))
+    }
+
     /// Stores a mark and its page, and removes the earlier page if the student's name has changed.
     pub(crate) fn replace(&self, mark: &Mark, page: &str) -> Result<(), Error> {
         let renamed = self.mark(&mark.student.id).filter(|earlier| earlier.page != mark.page);
@@ -115,6 +128,7 @@ impl Store {
 
     pub(crate) fn remove_mark(&self, mark: &Mark) {
         self.remove_page(mark);
+        let _ = fs::remove_file(self.path(&text_file(&mark.student.id)));
         let _ = fs::remove_file(self.path(&mark_file(&mark.student.id)));
     }
 
@@ -262,6 +276,10 @@ pub(crate) fn lock(top: &Path) -> Result<File, Error> {
 
 fn mark_file(id: &str) -> String {
     format!("{MARKS}/{}.json", unique_slug(id))
+}
+
+pub(crate) fn text_file(id: &str) -> String {
+    format!("{TEXTS}/{}.txt", unique_slug(id))
 }
 
 /// The path of a student's page within the folder of results.

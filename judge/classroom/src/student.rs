@@ -24,6 +24,14 @@ impl Student {
     }
 }
 
+/// Writes the name, and the id if that is another.
+impl std::fmt::Display for Student {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { id, name, .. } = self;
+        if id == name { write!(out, "{id}") } else { write!(out, "{name} ({id})") }
+    }
+}
+
 /// Sorts items by their students' names as people do, with `2` before `10`.
 pub(crate) fn sorted<T>(items: impl IntoIterator<Item = T>, student: fn(&T) -> &Student) -> Vec<T> {
     let mut keyed = Vec::from_iter(items.into_iter().map(|item| (slug(&student(&item).name), item)));

@@ -32,6 +32,12 @@ pub struct Summary {
     pub ignored: Vec<String>,
     /// Where files that somebody had edited were moved, to make way for new ones.
     pub kept: Vec<PathBuf>,
+    /// `feedback.zip`.
+    pub feedback: PathBuf,
+    /// The students, by their index, who have nothing in that zip, and why.
+    pub without_feedback: Vec<(usize, String)>,
+    /// Each says what of the adjustments has had no effect, and why.
+    pub unapplied: Vec<String>,
 }
 
 /// The result of grading a class in a set of problems.
@@ -54,12 +60,16 @@ pub struct Graded {
     pub name: String,
     /// `None` for a hand-in that was refused.
     pub verdict: Option<Verdict>,
-    /// The score after any penalty, or `None` for a hand-in that could not be judged.
+    /// The score after any penalty and adjustment, or `None` for a hand-in that has no mark.
     pub score: Option<f64>,
     /// `None` where there is no maximum or no score.
     pub max_score: Option<f64>,
     /// Whether it is known to be late.
     pub late: bool,
+    /// The percentage that was taken off for that. A set's total has none of its own.
+    pub penalty: Option<f64>,
+    /// Whether points were added, taken off or set by hand.
+    pub adjusted: bool,
     /// Whether it was saved on the platform and never submitted.
     pub draft: bool,
     /// Whether its score is from an earlier run and may be out of date. Such a score is not entered in the sheet.
@@ -130,7 +140,8 @@ impl SetSummary {
 
 impl Graded {
     pub(crate) fn new(mark: &Mark, work: Work, is_stale: bool, reported: Option<Reported>) -> Self {
-        let Mark { verdict, score, max_score, late, is_draft: draft, .. } = *mark;
+        let Mark { verdict, score, max_score, late, penalty, is_draft: draft, .. } = *mark;
+        let adjusted = mark.change.changes_points() && score.is_some();
         let stale = is_stale && score.is_some();
         let absent = "not in this download, so the earlier result stays";
         let news = match &work {
@@ -140,12 +151,29 @@ impl Graded {
             Work::Absent => Some(absent.to_owned()),
             _ => None,
         };
-        let note = news.iter().chain(&mark.notes).map(String::as_str).collect::<Vec<_>>().join("; ");
+        let note = [Vec::from_iter(news), mark.notes.clone(), mark.change.notes(score.is_some())]
+            .concat()
+            .join("; ");
         let id = mark.student.id.clone();
         let name = mark.student.name.clone();
         let page = mark.page.clone();
         let before = reported.filter(|&reported| reported != (verdict, score));
-        Self { id, name, verdict, score, max_score, late, draft, stale, note, page, work, before }
+        Self {
+            id,
+            name,
+            verdict,
+            score,
+            max_score,
+            late,
+            penalty,
+            adjusted,
+            draft,
+            stale,
+            note,
+            page,
+            work,
+            before,
+        }
     }
 }
 
@@ -158,6 +186,10 @@ judge_report::documents! {
         sheet: Option<SheetEntry> = summary.sheet.as_ref().map(|sheet| SheetEntry::new(sheet, &summary.students)),
         ignored: Vec<String> = summary.ignored.clone(),
         kept: Vec<String> = summary.kept.iter().map(|path| path.display().to_string()).collect(),
+        feedback: String = summary.feedback.display().to_string(),
+        without_feedback: Vec<LeftOut> =
+            summary.without_feedback.iter().map(|one| LeftOut::new(one, &summary.students)).collect(),
+        unapplied: Vec<String> = summary.unapplied.clone(),
         students: Vec<StudentEntry> = summary.students.iter().map(StudentEntry::new).collect(),
     }
 
@@ -190,6 +222,8 @@ judge_report::documents! {
         score: Option<Score> = graded.score.map(Score),
         max_score: Option<Score> = graded.max_score.map(Score),
         late: bool = graded.late,
+        penalty: Option<Score> = graded.penalty.map(Score),
+        adjusted: bool = graded.adjusted,
         draft: bool = graded.draft,
         stale: bool = graded.stale,
         note: String = graded.note.clone(),

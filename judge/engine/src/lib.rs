@@ -82,5 +82,5 @@ pub mod internal {
     pub use crate::paths::stem;
     pub use crate::problem::TestSummary;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
-    pub use crate::submission::{JudgingError, Room, Tie};
+    pub use crate::submission::{JudgingError, Room, Tie, sources_at};
 }

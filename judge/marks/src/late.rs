@@ -51,16 +51,6 @@ pub fn seconds_late(time: Option<Moment>, due: Moment) -> Result<u64, UnknownLat
     if lacks_zone { Err(UnknownLateness::NoZone) } else { Ok(time.seconds_since(due).max(0) as u64) }
 }
 
-/// Whether a hand-in that came at this `time` missed the deadline, if there is one.
-pub fn is_late(time: Option<Moment>, due: Option<Moment>) -> Result<bool, UnknownLateness> {
-    due.map_or(Ok(false), |due| Ok(seconds_late(time, due)? > 0))
-}
-
-/// The penalty of a hand-in, if it loses anything. `percent` is what the teacher takes off for being late.
-pub fn penalty(percent: Option<f64>, is_late: bool) -> Option<f64> {
-    percent.filter(|&percent| is_late && percent > 0.0)
-}
-
 /// What is left of a score after a penalty.
 pub fn after_penalty(score: f64, penalty: Option<f64>) -> f64 {
     penalty.map_or(score, |percent| score * (100.0 - percent) / 100.0)
@@ -139,17 +129,15 @@ mod tests {
     #[test]
     fn a_hand_in_is_late_only_if_its_time_can_be_compared() {
         let table = [
-            ("", "", Ok(false)),
-            ("", "2026-03-03", Ok(false)),
             ("2026-03-02", "", Err(UnknownLateness::NoTime)),
-            ("2026-03-02", "2026-03-02 23:59:59", Ok(false)),
-            ("2026-03-02", "2026-03-03 00:00:00", Ok(true)),
+            ("2026-03-02", "2026-03-02 23:59:59", Ok(0)),
+            ("2026-03-02", "2026-03-03 00:00:00", Ok(1)),
             ("2026-03-02", "2026-03-01 12:00 Z", Err(UnknownLateness::NoZone)),
-            ("2026-03-02 +01:00", "2026-03-02 23:30", Ok(false)),
-            ("2026-03-02 +01:00", "2026-03-02 23:30 Z", Ok(true)),
+            ("2026-03-02 +01:00", "2026-03-02 23:30", Ok(0)),
+            ("2026-03-02 +01:00", "2026-03-02 23:30 Z", Ok(1860)),
         ];
         for (due, time, expected) in table {
-            assert_eq!(is_late(time.parse().ok(), due.parse().ok()), expected, "{due}, {time}");
+            assert_eq!(seconds_late(time.parse().ok(), due.parse().unwrap()), expected, "{due}, {time}");
         }
     }
 
@@ -163,7 +151,8 @@ mod tests {
             (None, true, None, 40.0),
         ];
         for (percent, is_late, expected, left) in table {
-            assert_eq!(penalty(percent, is_late), expected);
+            let rate = percent.map_or(LateRate::default(), |percent| LateRate { percent, period: None });
+            assert_eq!(LateRule { rate, ..LateRule::default() }.penalty(u64::from(is_late)), expected);
             assert_eq!(after_penalty(40.0, expected), left);
         }
     }

@@ -16,8 +16,7 @@ pub mod internal {
     pub use crate::adjustment::Adjustment;
     pub use crate::attempt::{Attempt, Counted};
     pub use crate::late::{
-        LateRate, LateRule, Period, UnknownLateness, after_penalty, is_late, parse_percent, penalty,
-        seconds_late,
+        LateRate, LateRule, Period, UnknownLateness, after_penalty, parse_percent, seconds_late,
     };
     pub use crate::share::{ClassScores, ScoresByTest, most_share, share_of_full};
     pub use crate::time::{Moment, parse_deadline, timestamp};

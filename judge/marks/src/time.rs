@@ -1,5 +1,6 @@
 //! Reads and writes times. A pattern says which spellings are allowed, and `jiff` reads the date and time in them.
 
+use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -42,6 +43,11 @@ impl Moment {
         self.seconds_since(other) > 0
     }
 
+    /// The same time on the clock, in the zone of `other` unless it has a zone of its own.
+    pub fn or_in_zone_of(self, other: Self) -> Self {
+        Self { offset: self.offset.or(other.offset), ..self }
+    }
+
     /// The whole minutes since the minute of `start` began.
     pub(crate) fn minutes_since(self, start: Self) -> u64 {
         (self.seconds_since(start) + start.clock % 60).max(0) as u64 / 60
@@ -67,6 +73,22 @@ impl FromStr for Moment {
             Some(Self { clock, offset: offset.or(parts.get(4).map(|_| 0)) })
         });
         moment.ok_or("write a time like \"2026-03-02 23:59\" or \"2026-03-02 23:59 +01:00\"")
+    }
+}
+
+/// Writes `2026-03-02 23:59 +01:00`, which reads back as the same time.
+impl fmt::Display for Moment {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let time = EPOCH.saturating_add(SignedDuration::from_secs(self.clock));
+        write!(out, "{}", time.strftime(if time.second() == 59 { "%F %R" } else { "%F %T" }))?;
+        let Some(minutes) = self.offset.map(|seconds| seconds / 60) else { return Ok(()) };
+        write!(
+            out,
+            " {}{:02}:{:02}",
+            if minutes < 0 { '-' } else { '+' },
+            minutes.abs() / 60,
+            minutes.abs() % 60
+        )
     }
 }
 
@@ -112,6 +134,13 @@ mod tests {
         );
         assert!(!is_late("2026-03-02 17:00:44.120000000 Z", "2026-03-02 09:00 -08:00"));
         assert!(is_late("2026-03-02 17:01:00 Z", "2026-03-02T18:00+0100"));
+    }
+
+    #[test]
+    fn a_time_is_written_as_it_is_read() {
+        for text in ["2026-03-02 23:59", "2026-03-02 09:05:00 +00:00", "2026-03-02 09:05 -03:30"] {
+            assert_eq!(text.parse::<Moment>().unwrap().to_string(), text);
+        }
     }
 
     #[test]

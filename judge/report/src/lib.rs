@@ -7,6 +7,7 @@ pub mod json;
 pub mod junit;
 pub mod text;
 
+mod letter;
 mod view;
 
 pub use view::View;
@@ -15,10 +16,13 @@ pub use view::View;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::html::feedback::feedback_with_links;
+    pub use crate::html::mark_steps::MarkSteps;
     pub use crate::html::parts::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
     pub use crate::html::source::{SourceFiles, line_anchor};
+    pub use crate::html::standings::totals_page_with;
     pub use crate::json::commands::{CheckDocument, Outline};
     pub use crate::json::document::{Score, VerdictCode, Versioned, compact, print};
     pub use crate::json::record::Record;
     pub use crate::json::run::TestDocument;
+    pub use crate::letter::{feedback_text, totals_text};
 }

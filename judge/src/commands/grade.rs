@@ -1,7 +1,9 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 use judge_classroom::{Moment, Platform, Request, Work, grade, grade_set, use_secret_tests};
 use judge_engine::{Error, Problem};
+use judge_marks::internal::{self as marks, LateRate};
 
 use super::Status;
 use crate::arguments::{Global, Judging, ProblemName, one_of, parse_points};
@@ -13,7 +15,8 @@ const EXAMPLES: &str = "\
 Examples:
   judge grade cube class.zip --out lab3                     marks, feedback pages, a class page
   judge grade cube class.zip --out lab3 --sheet export.csv  and the gradebook, filled in
-  judge grade cube hand-ins/ --out lab3 --late-penalty 10%
+  judge grade cube hand-ins/ --out lab3 --due 2026-03-02 --late-penalty 10%/day --late-cap 50% --grace 15m
+  judge grade cube class.zip --out lab3 --adjust by-hand.csv  extensions and marks by hand
   judge grade contest.toml class.zip --out contest          a set of problems, with standings
 
 Run it again after any change: only what has changed is judged.
@@ -26,10 +29,10 @@ pub(crate) struct Arguments {
     problem: ProblemName,
     /// A download from Canvas, Moodle, Blackboard, D2L or Gradescope, or a folder or file per student; zipped or not
     hand_ins: PathBuf,
-    /// The folder for grades.csv, the pages and the filled sheet
+    /// The folder for grades.csv, the pages, feedback.zip and the filled sheet
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     out: PathBuf,
-    /// The platform's export of the gradebook; a filled copy is written into DIR
+    /// The platform's export of the gradebook, as CSV or .xlsx; a filled copy is written into DIR
     #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
     /// The sheet's column for the grades, by its title or number [default: the only one]
@@ -44,10 +47,19 @@ pub(crate) struct Arguments {
     /// The file that this student's program starts in, where the judge cannot tell; may be repeated
     #[arg(long = "entry-for", value_name = "ID=FILE", value_parser = parse_entry)]
     entries: Vec<(String, String)>,
-    /// The share of its points that a late hand-in loses, such as 10%
-    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
-    late_penalty: Option<f64>,
-    /// The deadline, such as "2026-03-02 23:59", for Blackboard, D2L and Gradescope
+    /// The share of its points that a late hand-in loses: 10% once, or 10%/day for each day begun
+    #[arg(long, value_name = "PERCENT", value_parser = parse_rate)]
+    late_penalty: Option<LateRate>,
+    /// The most that a late hand-in loses, such as 50%
+    #[arg(long, value_name = "PERCENT", requires = "late_penalty", value_parser = parse_percent)]
+    late_cap: Option<f64>,
+    /// A hand-in within this time after the deadline is not late, such as 15m
+    #[arg(long, value_name = "TIME", value_parser = parse_grace)]
+    grace: Option<Duration>,
+    /// A sheet of extensions and marks by hand, with `id` and any of `add`, `set`, `due` and `comment`
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<PathBuf>,
+    /// The deadline, such as "2026-03-02 23:59", where the platform says when each student handed in
     #[arg(long, value_name = "TIME")]
     due: Option<Moment>,
     /// Draw the hidden tests from this secret, so that nobody else can make them
@@ -81,7 +93,11 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     request.matches = arguments.matches;
     request.entries = arguments.entries;
     request.due = arguments.due;
-    request.late_penalty = arguments.late_penalty;
+    request.late_penalty = arguments.late_penalty.map(|rate| rate.percent);
+    request.late_period = arguments.late_penalty.and_then(|rate| rate.period);
+    request.late_cap = arguments.late_cap;
+    request.grace = arguments.grace.unwrap_or_default();
+    request.adjust = arguments.adjust;
     request.show_hidden = arguments.show_hidden;
     request.force = arguments.force;
     request.prune = arguments.prune;
@@ -129,7 +145,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
 
 /// The class's files are none of the teacher's, even where they lie in the problem's folder.
 fn withhold_class(problem: &mut Problem, request: &Request) {
-    for path in [&request.hand_ins, &request.out].into_iter().chain(&request.sheet) {
+    for path in [&request.hand_ins, &request.out].into_iter().chain(&request.sheet).chain(&request.adjust) {
         problem.withhold(path);
     }
 }
@@ -161,9 +177,19 @@ fn parse_entry(text: &str) -> Result<(String, String), &'static str> {
     pair.ok_or("write the hand-in's id, `=`, and the name of one of its files")
 }
 
+fn parse_rate(text: &str) -> Result<LateRate, &'static str> {
+    parse_percent(text.split_once('/').map_or(text, |(percent, _)| percent.trim_end()))?;
+    text.parse()
+}
+
+/// The unit is required. `15M` is taken for minutes too, and not for months.
+fn parse_grace(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(&text.to_lowercase())
+        .map_err(|_| "write a time with its unit, like 15m, 2h or 1d")
+}
+
 fn parse_percent(text: &str) -> Result<f64, &'static str> {
-    let number =
-        text.trim_end_matches('%').trim().parse().ok().filter(|number| (0.0..=100.0).contains(number));
+    let number = marks::parse_percent(text).ok();
     // `0.1` could be meant as a tenth.
     let is_clear = |&number: &f64| text.ends_with('%') || number == 0.0 || number > 1.0;
     number.filter(is_clear).ok_or("write a percentage from 0% to 100%, like 10%")

@@ -37,6 +37,10 @@ impl Reports {
         self.files().next().is_some()
     }
 
+    pub(crate) fn show_sources(&self) -> bool {
+        self.html.is_some()
+    }
+
     /// Checks the paths, so that the user learns of a bad one before the tests are run.
     pub(crate) fn check(&self, submission: &Path) -> Result<(), Error> {
         self.files().try_for_each(|file| check_path(file, &[submission]))?;
@@ -44,9 +48,16 @@ impl Reports {
         write(self.gradescope.as_deref(), || Ok(gradescope::failure()))
     }
 
-    pub(crate) fn write(&self, problem: &Problem, judgement: &SpooledJudgement) -> Result<(), Error> {
+    pub(crate) fn write(
+        &self,
+        problem: &Problem,
+        judgement: &SpooledJudgement,
+        sources: &[(String, Vec<u8>)],
+    ) -> Result<(), Error> {
         let view = View::new(judgement, self.show_hidden);
-        write(self.html.as_deref(), || FeedbackPage::new(problem).judged(view))?;
+        let mut page = FeedbackPage::new(problem);
+        page.sources = sources.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
+        write(self.html.as_deref(), || page.judged(view))?;
         write(self.junit.as_deref(), || junit::report(view))?;
         write(self.gradescope.as_deref(), || gradescope::results(view, self.max_points))
     }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use judge_engine::internal::sources_at;
 use judge_engine::{Error, Listener, judge_spooled};
 use judge_report::json;
 
@@ -42,11 +43,13 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
         options.keep_data = reports.are_wanted();
         super::warn_of_stale_data(&problem, &options);
         let judge = |listener: Listener| judge_spooled(&config, &problem, &submission, &options, listener);
-        Progress::during(judge).map(|judgement| (problem, judgement))
+        let sources =
+            if reports.show_sources() { sources_at(&submission, &config, &options) } else { Vec::new() };
+        Progress::during(judge).map(|judgement| (problem, judgement, sources))
     };
-    let (problem, judgement) =
+    let (problem, judgement, sources) =
         attempt().or_else(|error| reports.write_error(&error, &submission).and(Err(error)))?;
-    reports.write(&problem, &judgement)?;
+    reports.write(&problem, &judgement, &sources)?;
     if global.json {
         terminal::print_pieces(json::spooled_judgement(&judgement))?;
     } else {

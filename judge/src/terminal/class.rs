@@ -40,6 +40,7 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     text += &format!("marks     {}\n", path(&summary.grades));
     text += &format!("class     {}\n", path(&summary.class_page));
     text += &format!("students  {}/\n", path(&summary.pages));
+    text += &format!("feedback  {}\n", path(&summary.feedback));
     text += &summary.sheet.as_ref().map(sheet).unwrap_or_default();
     if request.late_penalty.is_some() && !students.iter().any(|student| student.late) {
         let advice = match summary.platform {
@@ -74,16 +75,21 @@ pub(crate) fn class(summary: &Summary, request: &Request) -> String {
     text += &list("Ignored, as no student's", summary.ignored.iter().map(|name| one_line(name)));
     text +=
         &list("No longer in the download; --prune drops them", noted(|student| student.work == Work::Absent));
+    let without_feedback =
+        summary.without_feedback.iter().map(|(student, cause)| line(&students[*student], cause));
+    text += &list("Not in feedback.zip", without_feedback);
+    text += &list("Adjustments that were not applied", summary.unapplied.iter().map(|what| one_line(what)));
     text += &list("Not entered in the sheet", left_out);
-    text += &list("Without a mark", noted(|student| student.work == Work::Refused));
+    text +=
+        &list("Without a mark", noted(|student| student.work == Work::Refused && student.score.is_none()));
     text + &list("Not graded, because the judge failed", failed)
 }
 
 fn verdicts(students: &[Graded]) -> String {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for student in students {
-        let verdict = student.verdict.filter(|_| student.score.is_some());
-        *counts.entry(verdict.map_or("without a mark", Verdict::code)).or_default() += 1;
+        let kind = student.score.map(|_| student.verdict.map_or("marked by hand", Verdict::code));
+        *counts.entry(kind.unwrap_or("without a mark")).or_default() += 1;
     }
     let counts: Vec<String> = counts.iter().map(|(verdict, times)| format!("{times} {verdict}")).collect();
     let scores: Vec<f64> = students.iter().filter_map(|student| student.score).collect();
@@ -126,7 +132,8 @@ fn sheet(sheet: &FilledSheet) -> String {
 }
 
 fn mark(verdict: Option<Verdict>, score: Option<f64>) -> String {
-    verdict.zip(score).map_or("no mark".to_owned(), |(verdict, score)| format!("{verdict} {}", points(score)))
+    let verdict = verdict.map_or(String::new(), |verdict| format!("{verdict} "));
+    score.map_or("no mark".to_owned(), |score| verdict + &points(score))
 }
 
 fn line(student: &Graded, words: &str) -> String {

@@ -7,23 +7,40 @@ use judge_marks::internal::Moment;
 
 use crate::container::Entry;
 use crate::names::some_of;
-use crate::platform::upload::Upload;
+use crate::platform::Platform;
+use crate::platform::status::{Delay, Status};
+use crate::platform::upload::{ReturnName, Upload};
 use crate::student::Student;
+
+/// A student who has only a mark by hand is refused with this cause.
+pub(crate) const NO_HAND_IN: &str = "nothing was handed in";
 
 pub(crate) struct HandIn {
     pub(crate) student: Student,
-    pub(crate) late: bool,
-    /// It was saved on the platform and never submitted.
-    pub(crate) is_draft: bool,
+    pub(crate) stated: Status,
+    /// When it was handed in, if the download says.
     pub(crate) time: Option<Moment>,
+    pub(crate) return_name: ReturnName,
     pub(super) attempts: usize,
     /// The entries, each with its path within the hand-in, or why they are not known.
     pub(super) entries: Result<Vec<Entry>, String>,
 }
 
 impl HandIn {
+    /// Stands for a student who has handed in nothing.
+    pub(super) fn empty(student: Student, platform: Platform) -> Self {
+        let return_name = platform.return_name_without_hand_in();
+        let stated = Status::default();
+        Self { student, stated, time: None, return_name, attempts: 0, entries: Err(NO_HAND_IN.to_owned()) }
+    }
+
+    /// When it was handed in, if the download or the sheet says.
+    pub(crate) fn known_time(&self) -> Option<Moment> {
+        self.time.or(self.stated.time)
+    }
+
     /// Chooses the latest attempt among all of one student's uploads.
-    pub(super) fn latest(uploads: &[(Upload, Entry)]) -> Self {
+    pub(super) fn latest(uploads: &[(Upload, Entry)], platform: Platform) -> Self {
         let attempts: BTreeMap<&str, Option<Moment>> =
             uploads.iter().map(|(upload, _)| (upload.attempt.as_str(), upload.time)).collect();
         let is_later = |a: &Upload, b: &Upload| a.time.zip(b.time).is_some_and(|(a, b)| a.is_after(b));
@@ -32,6 +49,10 @@ impl HandIn {
             all.fold(&uploads[0].0, |latest, next| if is_later(next, latest) { next } else { latest });
         let own = uploads.iter().filter(|(upload, _)| upload.attempt == latest.attempt);
         let late = own.clone().any(|(upload, _)| upload.late);
+        let delay =
+            (platform == Platform::Canvas).then_some(if late { Delay::SOME } else { Delay::default() });
+        let last_file = own.clone().map(|(upload, _)| upload).max_by_key(|upload| upload.order);
+        let return_name = last_file.unwrap_or(latest).return_name.clone();
         let renamed = |(upload, entry): &(Upload, Entry)| {
             let path = if upload.file.is_empty() || entry.escapes() { &entry.path } else { &upload.file };
             Entry { path: path.clone(), order: upload.order, ..*entry }
@@ -43,7 +64,14 @@ impl HandIn {
             Ok(own.map(renamed).collect())
         };
         let Upload { student, time, .. } = latest.clone();
-        Self { student, late, is_draft: false, time, attempts: attempts.len(), entries }
+        Self {
+            student,
+            stated: Status { delay, ..Status::default() },
+            time,
+            return_name,
+            attempts: attempts.len(),
+            entries,
+        }
     }
 }
 
@@ -54,6 +82,12 @@ pub(super) struct File {
     pub(super) is_code: bool,
     /// It is greater for a later upload, and 0 where that is not known.
     pub(super) order: u64,
+}
+
+/// A hand-in's program, and the files that its page lists.
+pub(crate) struct Program<'e> {
+    pub(crate) submission: judge_engine::Submission<'e>,
+    pub(crate) sources: Vec<(String, Vec<u8>)>,
 }
 
 impl File {

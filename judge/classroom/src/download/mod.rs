@@ -8,18 +8,18 @@ mod versions;
 
 use std::path::{Path, PathBuf};
 
+use judge_engine::Error;
 use judge_engine::internal::PreparedProblem;
-use judge_engine::{Error, Submission};
 
 use self::filter::ProblemFilter;
-use self::hand_in::{File, HandIn, refusal};
+use self::hand_in::{File, HandIn, Program, refusal};
 use self::layout::Clues;
 use crate::container::Container;
 use crate::names::some_of;
 use crate::platform::Platform;
 use crate::platform::github::Roster;
 use crate::platform::upload::Listing;
-use crate::student::sorted;
+use crate::student::{Student, sorted};
 
 pub(crate) struct Download<'a> {
     pub(crate) platform: Platform,
@@ -63,7 +63,7 @@ impl<'a> Download<'a> {
             if platform == Platform::Plain && own.iter().all(|(_, entry)| entry.inner_path() != entry.path) {
                 ignored.extend(own.iter().map(|(_, entry)| entry.path.clone()));
             } else {
-                hand_ins.push(HandIn::latest(own));
+                hand_ins.push(HandIn::latest(own, platform));
             }
         }
 
@@ -80,17 +80,28 @@ impl<'a> Download<'a> {
         Ok(Self { platform, hand_ins, ignored, container, filter })
     }
 
+    pub(crate) fn students(&self) -> impl Iterator<Item = &Student> + Clone {
+        self.hand_ins.iter().map(|hand_in| &hand_in.student)
+    }
+
+    /// Adds students who have handed in nothing.
+    pub(crate) fn add_empty_hand_ins(&mut self, students: impl Iterator<Item = Student>) {
+        let empty = students.map(|student| HandIn::empty(student, self.platform));
+        self.hand_ins =
+            sorted(std::mem::take(&mut self.hand_ins).into_iter().chain(empty), |hand_in| &hand_in.student);
+    }
+
     /// Reads the program in a hand-in. `entry_points` are the files that the teacher has named for this student.
     /// Each choice that is made on the student's behalf is added to `notes`.
-    pub(crate) fn submission<'e>(
+    pub(crate) fn program<'e>(
         &self,
         hand_in: &HandIn,
         entry_points: &[&str],
         prepared: &PreparedProblem<'e>,
         notes: &mut Vec<String>,
-    ) -> Result<Submission<'e>, Error> {
+    ) -> Result<Program<'e>, Error> {
         let entries = hand_in.entries.as_ref().map_err(refusal)?;
-        if hand_in.is_draft {
+        if hand_in.stated.is_draft {
             notes.push("it is a draft that was never submitted".to_owned());
         }
         if hand_in.attempts > 1 {
@@ -105,13 +116,16 @@ impl<'a> Download<'a> {
         };
         versions::keep_latest(&mut files, false, notes);
         versions::restore_names(&mut files);
-        let submission = read(&files)?;
+        let mut submission = read(&files)?;
         // Canvas numbers the files that are uploaded again, so several programs may be versions of one.
         if self.platform == Platform::Canvas && submission.is_undecided() {
             versions::keep_latest(&mut files, true, notes);
-            return read(&files);
+            submission = read(&files)?;
         }
-        Ok(submission)
+        let has_code = files.iter().any(|file| file.is_code);
+        let sources =
+            files.into_iter().filter(|file| file.is_code || !has_code).map(|file| (file.path, file.bytes));
+        Ok(Program { submission, sources: sources.collect() })
     }
 
     /// Chooses among the entry points that the teacher has `named`. In a set, each of them is for one problem, and

@@ -1,6 +1,7 @@
 //! Canvas, which gives each uploaded file a name like `okaforlina_LATE_48213_9920417_solve.c`.
 
-use super::upload::Upload;
+use super::upload::{ReturnName, Upload};
+use crate::names::words;
 
 /// The first number is the user's id, and the second is the file's.
 pub(super) fn read_name(top: &str) -> Option<Upload> {
@@ -26,5 +27,23 @@ pub(super) fn read_name(top: &str) -> Option<Upload> {
         }
         upload.student.other_id = Some(if upload.student.id == first { second } else { first }.to_owned());
     }
+    upload.return_name = return_name(&upload);
     Some(upload)
+}
+
+/// Canvas takes the first two numbers in a name for the ids of the user and of one of their files, and ignores feedback
+/// on a text or a link.
+fn return_name(Upload { student, order: file, .. }: &Upload) -> ReturnName {
+    let letters: String =
+        words(&student.name).concat().chars().filter(char::is_ascii_alphabetic).take(60).collect();
+    let name = match letters.as_str() {
+        _ if student.is_anonymous => "anon",
+        "" | "anon" => "student",
+        letters => letters,
+    };
+    if *file == 0 {
+        ReturnName::Unknown
+    } else {
+        ReturnName::TextFile(format!("{name}_{}_{file}_feedback.txt", student.id))
+    }
 }

@@ -4,24 +4,10 @@
 
 use judge_marks::internal::Moment;
 
-use super::upload::{Listing, Upload};
+use super::upload::{Listing, ReturnName, Upload};
+use crate::dates::month_in;
 use crate::names::words;
 
-/// How each month's name starts, without accents, in the languages of D2L that use the Latin script.
-const MONTHS: [&str; 12] = [
-    "jan ene ion oca",
-    "feb fev chw sub",
-    "mar maa mrt maw",
-    "apr abr avr ebr nis",
-    "may mai maj mei",
-    "jun juin meh haz",
-    "jul juil gor tem",
-    "aug ago aou aws agu",
-    "sep set med eyl",
-    "oct okt out hyd eki",
-    "nov tac kas",
-    "dec dez dic rha ara",
-];
 const MORNING: [&str; 6] = ["am", "fm", "oo", "上午", "午前", "오전"];
 const AFTERNOON: [&str; 6] = ["pm", "em", "os", "下午", "午後", "오후"];
 
@@ -41,6 +27,8 @@ pub(super) fn read_name(top: &str) -> Option<Upload> {
         None => Upload::new(&parts[1], rest[0], &rest[1..].join(" - ")),
     };
     upload.student.aliases.extend(parts.get(2).map(|number| number.as_str().to_owned()));
+    let folder = top.strip_suffix(&format!(" - {}", upload.file)).unwrap_or(top);
+    upload.return_name = ReturnName::Folder(folder.replace('\\', " "));
     Some(upload)
 }
 
@@ -55,10 +43,8 @@ fn moment(text: &str) -> Option<Moment> {
     let text = words(text).join(" ").replace("a m", "am").replace("p m", "pm");
     let names: Vec<&str> = text.split(|letter: char| !letter.is_alphabetic()).collect();
     let numbers: Vec<&str> = regex!(r"\d+").find_iter(&text).map(|number| number.as_str()).collect();
-    let is_month =
-        |starts: &&str| starts.split(' ').any(|start| names.iter().any(|name| name.starts_with(start)));
-    let (year, month, day, time) = match (MONTHS.iter().position(is_month), &numbers[..]) {
-        (Some(month), [day, year, time @ ..]) => (*year, month as u32 + 1, *day, time.concat()),
+    let (year, month, day, time) = match (month_in(&names), &numbers[..]) {
+        (Some(month), [day, year, time @ ..]) => (*year, month, *day, time.concat()),
         (None, [year, month, day, time @ ..]) => (*year, month.parse().ok()?, *day, time.concat()),
         _ => return None,
     };

@@ -7,11 +7,12 @@ pub(crate) mod github;
 mod gradescope;
 pub(crate) mod moodle;
 mod plain;
+pub(crate) mod status;
 pub(crate) mod upload;
 
 use std::collections::BTreeMap;
 
-use self::upload::{Listing, Upload};
+use self::upload::{Listing, ReturnName, Upload};
 use crate::table::headings::{
     FEEDBACK, FULL_NAMES, GITHUB_USER, GRADES, Headings, IDS, NAME_PARTS, REPOSITORY, is_among, normalised,
 };
@@ -105,6 +106,15 @@ impl Platform {
     /// Whether the ids in its downloads mean nothing on any other platform.
     pub(crate) fn has_private_ids(self) -> bool {
         matches!(self, Self::Canvas | Self::Moodle | Self::D2l | Self::GitHubClassroom)
+    }
+
+    /// The platforms that take a zip of feedback attach it to what was handed in.
+    pub(crate) fn return_name_without_hand_in(self) -> ReturnName {
+        if matches!(self, Self::Canvas | Self::Moodle | Self::D2l) {
+            ReturnName::Unknown
+        } else {
+            ReturnName::Any
+        }
     }
 
     /// Whether most of these names are this platform's. Each comes with whether it is a folder's.

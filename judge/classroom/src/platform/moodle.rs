@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::upload::Upload;
+use super::status::{Delay, Status};
+use super::upload::{ReturnName, Upload};
+use crate::names::words;
 use crate::table::Table;
 use crate::table::headings::{Headings, is_among};
 
@@ -22,10 +24,23 @@ const SCALE: &str =
 const YES: &str = "yes,ja,oui,sí,sì,si,sim,da,bai,taip,evet,да,так,ναι,نعم,예,是";
 const NO: &str = "no,nein,non,não,nu,nee,nej,ne,ez,hayır,нет,ні,όχι,لا,아니오,否";
 
+/// The seconds in each unit of time, and its names without accents. In other languages, the delay is not known.
+const UNITS: [(u64, &str); 4] = [
+    (86_400, "day days tag tage jour jours dia dias giorno giorni dag dagen"),
+    (3600, "hour hours stunde stunden heure heures hora horas ora ore uur uren"),
+    (60, "min mins minute minutes minuten minuto minutos minuti minuut"),
+    (
+        1,
+        "sec secs s second seconds sekunde sekunden seconde secondes seconden segundo segundos secondo secondi",
+    ),
+];
+
 /// The columns that only a worksheet has.
 #[derive(Default)]
 pub(crate) struct Worksheet {
     pub(crate) status: Option<usize>,
+    /// The column "Last modified (submission)".
+    pub(crate) modified: Option<usize>,
     /// Only a team assignment has this column.
     pub(crate) group: Option<usize>,
     /// The columns of the name, if the headings are translated.
@@ -35,17 +50,21 @@ pub(crate) struct Worksheet {
     lock: Option<(usize, Option<String>)>,
 }
 
-/// What the status of a row says.
-pub(crate) struct Status {
-    pub(crate) is_late: bool,
-    pub(crate) is_draft: bool,
-}
-
 /// Reads `Lina Okafor_310577_assignsubmission_file`, as a folder's name or before `_solve.c`.
 pub(super) fn read_name(top: &str) -> Option<Upload> {
     let parts = regex!(r"(?s)^(.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$").captures(top)?;
     let part = |group: usize| parts.get(group).map(|part| part.as_str());
-    Some(Upload::new(part(2).or(part(1))?, &parts[1], part(3).unwrap_or_default()))
+    let upload = Upload::new(part(2).or(part(1))?, &parts[1], part(3).unwrap_or_default());
+    // The upload splits the folder's name at underscores. Before Moodle 4.1 it wants a last one, as its downloads have.
+    let name = parts[1].replace(['_', '\\'], " ");
+    let end = if part(3).is_some() { "_" } else { "" };
+    let folder = part(2).map(|id| format!("{name}_{id}_assignsubmission_file{end}"));
+    Some(Upload { return_name: folder.map_or(ReturnName::Unknown, ReturnName::Folder), ..upload })
+}
+
+/// The number in an identifier such as `Participant 310577`.
+pub(crate) fn participant(identifier: &str) -> &str {
+    identifier.trim_start_matches(|character: char| !character.is_ascii_digit())
 }
 
 impl Worksheet {
@@ -84,7 +103,14 @@ impl Worksheet {
         let status = headings.first(STATUS);
         // The second column has the names, unless marking is anonymous.
         let names = (!is_english(headings)).then(|| if status == Some(1) { Vec::new() } else { vec![1] });
-        Ok(Self { status, group: headings.first(GROUP), names, maximum, lock })
+        // In a translation, it is the first of the two headings that end with a word in parentheses.
+        let times = Vec::from_iter(
+            (0..headings.written.len()).filter(|&at| headings.written[at].ends_with([')', '）'])),
+        );
+        let translated = if let [submission, _] = times[..] { Some(submission) } else { None };
+        let modified =
+            headings.first("last modified (submission)").or(translated.filter(|_| !is_english(headings)));
+        Ok(Self { status, modified, group: headings.first(GROUP), names, maximum, lock })
     }
 
     /// In an unknown language, the rarer word is taken for "no", so that a doubtful grade is left out and listed.
@@ -97,17 +123,31 @@ impl Worksheet {
     }
 }
 
-impl Status {
-    /// Reads a cell such as `Draft (not submitted) - 2 hours late - Extension granted until: 2 March 2026`. In every
-    /// language, only the state of a draft has parentheses, and only lateness has a number and no year.
-    pub(crate) fn read(cell: &str) -> Self {
-        let mut parts = cell.split(" - ");
-        let is_draft = parts.next().is_some_and(|state| state.contains(['(', '（']));
-        let is_lateness = |part: &str| {
-            regex!(r"\d|(?i:\blate\b)").is_match(part) && !regex!(r"\d{4}|(?i:early|overdue)").is_match(part)
-        };
-        Self { is_draft, is_late: parts.any(is_lateness) }
+/// Reads a cell such as `Draft (not submitted) - 2 hours late - Extension granted until: 2 March 2026`. In every
+/// language, only the state of a draft has parentheses, only an extension has a year, and only lateness has a number
+/// and no year.
+pub(crate) fn read_status(cell: &str) -> Status {
+    let mut parts = cell.split(" - ");
+    let is_draft = parts.next().is_some_and(|state| state.contains(['(', '（']));
+    let is_extended = parts.clone().any(|part| regex!(r"\d{4}").is_match(part));
+    let is_lateness = |part: &&str| {
+        regex!(r"\d|(?i:\blate\b)").is_match(part) && !regex!(r"\d{4}|(?i:early|overdue)").is_match(part)
+    };
+    let delay = parts.find(is_lateness).map(|part| read_delay(part).unwrap_or(Delay::SOME));
+    Status { delay: Some(delay.unwrap_or_default()), time: None, is_extended, is_draft }
+}
+
+/// Reads `1 day 2 hours late`. Moodle writes the largest unit and the next one, and drops the rest.
+fn read_delay(text: &str) -> Option<Delay> {
+    let mut least = 0;
+    let mut precision = None;
+    for amount in regex!(r"(\d{1,4})\s*(\D*)").captures_iter(text) {
+        let word = words(&amount[2]).into_iter().next()?;
+        let unit = UNITS.iter().position(|(_, names)| names.split(' ').any(|name| name == word))?;
+        least += amount[1].parse::<u64>().ok()? * UNITS[unit].0;
+        precision = precision.or(Some(UNITS.get(unit + 1).map_or(1, |&(seconds, _)| seconds)));
     }
+    Some(Delay { least: least.max(1), most: (least + precision? - 1).max(1) })
 }
 
 /// Whether `row` holds translated headings, as the first participant below it shows.
@@ -175,8 +215,28 @@ mod tests {
             ("草稿（尚未繳交） - 2 小時之後", true, true),
         ];
         for (cell, is_late, is_draft) in table {
-            let status = Status::read(cell);
-            assert_eq!((status.is_late, status.is_draft), (is_late, is_draft), "{cell}");
+            let status = read_status(cell);
+            assert_eq!((status.delay.unwrap().least > 0, status.is_draft), (is_late, is_draft), "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_delay_is_as_exact_as_its_second_unit() {
+        let table = [
+            ("12 mins 4 secs late", 724, 724),
+            ("12 mins late", 720, 720),
+            ("3 uren laat", 10_800, 10_859),
+            ("En retard de 1 jour 2 heures", 93_600, 97_199),
+            ("2 days late", 172_800, 176_399),
+            ("1 year 2 days late", 1, u64::MAX),
+            ("3 分 遅く提出", 1, u64::MAX),
+        ];
+        for (text, least, most) in table {
+            assert_eq!(
+                read_status(&format!("Submitted - {text}")).delay,
+                Some(Delay { least, most }),
+                "{text}"
+            );
         }
     }
 }

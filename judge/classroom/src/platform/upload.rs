@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use judge_marks::internal::Moment;
+use serde::{Deserialize, Serialize};
 
 use crate::container::{Container, Entry};
 use crate::student::Student;
@@ -19,6 +20,25 @@ pub(crate) struct Upload {
     pub(crate) order: u64,
     /// The path within the hand-in. It is empty for the folder that holds the hand-in.
     pub(crate) file: String,
+    pub(crate) return_name: ReturnName,
+}
+
+/// The name under which the platform's upload of feedback finds a student's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum ReturnName {
+    /// The platform has no such upload, so any name will do.
+    #[default]
+    Any,
+    /// The pages go into this folder.
+    Folder(String),
+    /// There is one file, which the platform shows under the name of the student's own. So it is plain text.
+    TextFile(String),
+    /// The name needs an id that the download does not have.
+    Unknown,
+}
+
+impl ReturnName {
+    pub(crate) const UNKNOWN: &str = "the download has no file that the platform could attach it to";
 }
 
 /// The entries of a download, divided into those that are a student's and the others.

@@ -1,22 +1,27 @@
 //! Grades a class in a set of problems: first each problem by itself, and then the totals and the standings.
 
+mod feedback;
 mod totals;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Config, Error, Listener, Member, Options, ProblemSet};
 use judge_marks::internal::Moment;
-use judge_report::html::{Placing, standings_page, totals_page};
+use judge_report::html::{Placing, standings_page};
+use judge_report::internal::totals_page_with;
 use judge_report::text::{inert, points};
 
 use self::totals::{PROBLEMS, StudentMarks, folder_of};
+use crate::adjust::Changes;
 use crate::download::filter::ProblemFilter;
 use crate::grade::{InSet, grade_problem};
+use crate::mark::Mark;
 use crate::platform::{Platform, github};
-use crate::publish::{Outcome, Publisher};
+use crate::publish::{Feedback, Outcome, Publisher};
 use crate::request::Request;
+use crate::sheet::Sheet;
 use crate::store::{CLASS_PAGE, Store};
 use crate::student::Student;
 use crate::summary::{SetSummary, Summary, Work};
@@ -36,6 +41,7 @@ pub fn grade_set(
     let start = start_of(set)?;
     let sheet = request.open_sheet()?;
     let downloads = own_downloads(set, request);
+    let changes = read_changes(set, request, downloads.as_deref(), sheet.as_ref())?;
     let mut store = Store::open(&request.out, &set.id, &format!("set {}", set.title))?;
 
     // A problem that has no download has no summary.
@@ -48,23 +54,32 @@ pub fn grade_set(
             Some(download) => download.map(|hand_ins| Request { hand_ins, sheet: None, ..own }),
         };
         let filter = downloads.is_none().then(|| ProblemFilter::new(set, index));
-        let in_set = Some(InSet { filter: filter.as_ref(), request });
+        let in_set = Some(InSet { filter: filter.as_ref(), request, changes: &changes });
         let summary = own.map(|own| grade_problem(config, &member.problem, options, &own, in_set, listener));
         summaries.push(summary.transpose()?);
     }
 
     let platform = summaries.iter().flatten().next().map_or(Platform::Plain, |summary| summary.platform);
-    let class = totals::read_marks(set, &request.out, downloads.is_some() && platform == Platform::Moodle);
-    let mut standings = totals::placings(set, start, &class);
+    let class =
+        totals::read_marks(set, &request.out, downloads.is_some() && platform == Platform::Moodle, &changes);
+    let placings = totals::placings(set, start, &class);
     let students: Vec<&Student> = class.iter().map(|own| &own.student).collect();
     let rows = sheet.as_ref().map(|sheet| request.find_rows(sheet, platform, &students)).transpose()?;
     Store::marks_except(&request.out, students).for_each(|mark| store.remove_mark(&mark));
     let mut outcomes = Vec::new();
-    for (own, placing) in class.iter().zip(&standings) {
-        store.put(&own.total(set, placing), &totals_page(set, placing))?;
+    for (own, placing) in class.iter().zip(&placings) {
+        // Where each problem has a download, it is that problem's zip of feedback that the platform takes.
+        let first = own.marks.iter().flatten().next();
+        let return_name =
+            first.map_or(platform.return_name_without_hand_in(), |mark| mark.return_name.clone());
+        let return_name = if downloads.is_some() { Default::default() } else { return_name };
+        let total = Mark { return_name, ..own.total(set, placing) };
+        let link = |_: &Member, page: &str| format!("../{page}");
+        store.put(&total, &totals_page_with(set, placing, &feedback::steps_of(&total), &link))?;
         outcomes.push(outcome(set, own, placing.total.is_some(), &summaries));
     }
 
+    let mut standings = placings.clone();
     standings.sort_by_key(|placing| placing.rank.unwrap_or(usize::MAX));
     let kept = store.publish(STANDINGS, |_, out| write_standings(set, &standings, out))?;
     let class_page = |(member, summary): (&Member, &Option<Summary>)| {
@@ -76,11 +91,56 @@ pub fn grade_set(
     let ignored = ignored.into_iter().cloned().collect();
     let groups = set.members.iter().map(|member| &*member.name).collect();
     let sheet = sheet.zip(sheet_name).zip(rows).map(|((sheet, name), rows)| (sheet, name, rows));
-    let publisher = Publisher { id: &set.id, groups, platform, ignored, sheet, store };
-    let mut totals = publisher.publish(outcomes, &|_, _, out| out.write_all(page.as_bytes()))?;
+    let publisher = Publisher { id: &set.id, groups, platform, ignored, sheet, store, changes: &changes };
+    let feedback: Feedback =
+        &|store, place, total| feedback::entries(store, set, &class[place], &placings[place], total);
+    let mut totals =
+        publisher.publish(outcomes, &|_, _, out| out.write_all(page.as_bytes()), Some(feedback))?;
     totals.kept.extend(kept);
     totals.kept.extend(summaries.into_iter().flatten().flat_map(|summary| summary.kept));
     Ok(SetSummary { totals, standings })
+}
+
+/// Reads the adjustments, for the students of all the `downloads` and those who have marks from earlier runs.
+fn read_changes(
+    set: &ProblemSet,
+    request: &Request,
+    downloads: Option<&[Option<PathBuf>]>,
+    sheet: Option<&Sheet>,
+) -> Result<Changes, Error> {
+    if request.adjust.is_none() {
+        return Ok(Changes::default());
+    }
+    let filter = ProblemFilter::new(set, 0);
+    let shared =
+        downloads.is_none().then(|| request.open_download(&request.hand_ins, Some(&filter))).transpose()?;
+    let mut platform = shared.as_ref().map(|download| download.platform);
+    let mut lists = Vec::new();
+    for (index, member) in set.members.iter().enumerate() {
+        let path = downloads.and_then(|downloads| downloads[index].as_ref());
+        let own = path.map(|path| request.open_download(path, None)).transpose()?;
+        platform = platform.or(own.as_ref().map(|download| download.platform));
+        let download = own.as_ref().or(shared.as_ref());
+        let mut students = Vec::from_iter(download.iter().flat_map(|download| download.students()).cloned());
+        if !request.prune || download.is_none() {
+            let earlier =
+                Vec::from_iter(Store::marks_except(&request.out.join(folder_of(member)), &students));
+            students.extend(earlier.into_iter().map(|mark| mark.student));
+        }
+        lists.push(students);
+    }
+    let by_name = downloads.is_some() && platform == Some(Platform::Moodle);
+    let mut class = BTreeMap::<String, Student>::new();
+    for students in lists {
+        for (key, student) in totals::keys(students.iter(), by_name).into_iter().zip(students) {
+            let other_id = by_name.then(|| student.id.clone());
+            class.entry(key).or_insert(student).aliases.extend(other_id);
+        }
+    }
+    let mut changes =
+        request.changes(&Vec::from_iter(class.values()), platform.unwrap_or(Platform::Plain), sheet)?;
+    class.values().filter(|_| by_name).for_each(|student| changes.extend_to_aliases(student));
+    Ok(changes)
 }
 
 fn start_of(set: &ProblemSet) -> Result<Option<Moment>, Error> {
@@ -110,7 +170,7 @@ fn own_downloads(set: &ProblemSet, request: &Request) -> Option<Vec<Option<PathB
 
 /// Sums up what this run did for a student, as the most that it did in any problem.
 fn outcome(set: &ProblemSet, own: &StudentMarks, has_total: bool, summaries: &[Option<Summary>]) -> Outcome {
-    let mut work = Work::Absent;
+    let mut work = if own.marks.iter().all(Option::is_none) { Work::Refused } else { Work::Absent };
     let mut is_stale = false;
     for ((member, mark), summary) in set.members.iter().zip(&own.marks).zip(summaries) {
         let Some(mark) = mark else { continue };

@@ -7,6 +7,8 @@ use judge_engine::{Member, ProblemSet, Standings, Verdict};
 use judge_marks::internal::{ClassScores, Moment, ScoresByTest, contest_minutes, most_share, ranks, total};
 use judge_report::html::{Placing, Share};
 
+use crate::adjust::Changes;
+use crate::adjust::change::Change;
 use crate::mark::{LeftOut, Mark};
 use crate::names::slug;
 use crate::store::{Store, page_file};
@@ -18,6 +20,8 @@ pub(super) const PROBLEMS: &str = "problems";
 pub(super) struct StudentMarks {
     pub(super) student: Student,
     pub(super) marks: Vec<Option<Mark>>,
+    /// What the teacher changes in the total.
+    pub(super) change: Change,
 }
 
 /// The folder of one problem's results, within that of the set.
@@ -25,24 +29,39 @@ pub(super) fn folder_of(member: &Member) -> String {
     format!("{PROBLEMS}/{}", member.name)
 }
 
-/// Gathers each student's stored marks. Moodle gives a student another id in each assignment, so there students are
-/// known `by_name`, unless two share a name.
-pub(super) fn read_marks(set: &ProblemSet, out: &Path, by_name: bool) -> Vec<StudentMarks> {
+/// The keys that tell which of the `students` of one problem are those of another. Moodle gives a student another id in
+/// each assignment, so there students are known `by_name`, unless two share a name.
+pub(super) fn keys<'s>(students: impl Iterator<Item = &'s Student> + Clone, by_name: bool) -> Vec<String> {
+    let names: Vec<String> = students.clone().map(|student| slug(&student.name)).collect();
+    let goes_by_name = |name: &String| by_name && names.iter().filter(|&other| other == name).count() == 1;
+    students
+        .zip(&names)
+        .map(|(student, name)| if goes_by_name(name) { name } else { &student.id }.clone())
+        .collect()
+}
+
+/// Gathers each student's stored marks, and adds the students who have only a total that was set by hand.
+pub(super) fn read_marks(
+    set: &ProblemSet,
+    out: &Path,
+    by_name: bool,
+    changes: &Changes,
+) -> Vec<StudentMarks> {
+    let without_marks = |student: &Student| StudentMarks {
+        student: student.clone(),
+        marks: set.members.iter().map(|_| None).collect(),
+        change: changes.of(student),
+    };
     let mut class = BTreeMap::new();
     for (problem, member) in set.members.iter().enumerate() {
         let marks: Vec<_> = Store::marks_except(&out.join(folder_of(member)), []).collect();
-        let names: Vec<String> = marks.iter().map(|mark| slug(&mark.student.name)).collect();
-        for (mark, name) in marks.into_iter().zip(&names) {
-            let goes_by_name = by_name && names.iter().filter(|&other| other == name).count() == 1;
-            let key = if goes_by_name { name } else { &mark.student.id };
-            let own = class.entry(key.clone()).or_insert_with(|| StudentMarks {
-                student: mark.student.clone(),
-                marks: set.members.iter().map(|_| None).collect(),
-            });
+        let keys = keys(marks.iter().map(|mark| &mark.student), by_name);
+        for (mark, key) in marks.into_iter().zip(keys) {
+            let own = class.entry(key).or_insert_with(|| without_marks(&mark.student));
             own.marks[problem] = Some(mark);
         }
     }
-    sorted(class.into_values(), |own| &own.student)
+    sorted(class.into_values().chain(changes.marked_by_hand().map(without_marks)), |own| &own.student)
 }
 
 /// Each student's points, total and rank, in the order of `class`.
@@ -56,12 +75,19 @@ pub(super) fn placings(set: &ProblemSet, start: Option<Moment>, class: &[Student
             }
         }
     }
-    for placing in &mut placings {
-        placing.total = total(placing.parts.iter().flatten().map(|part| part.points));
+    for (placing, own) in placings.iter_mut().zip(class) {
+        placing.total = own.change.adjustment().apply(earned(placing));
+        let notes = [own.note(set)].into_iter().chain(own.change.notes(placing.total.is_some()));
+        placing.note = Vec::from_iter(notes.filter(|note| !note.is_empty())).join("; ");
     }
     let ranks = ranks(placings.iter().map(|placing| (placing.total, placing.minutes)));
     placings.iter_mut().zip(ranks).for_each(|(placing, rank)| placing.rank = rank);
     placings
+}
+
+/// The total before the teacher's changes.
+fn earned(placing: &Placing) -> Option<f64> {
+    total(placing.parts.iter().flatten().map(|part| part.points))
 }
 
 /// The share of the problem's weight that each mark earns.
@@ -92,7 +118,6 @@ impl StudentMarks {
         placing.id = self.student.id.clone();
         placing.name = self.student.name.clone();
         placing.page = page_file(&self.student);
-        placing.note = self.note(set);
         for (member, mark) in set.members.iter().zip(&self.marks) {
             placing.parts.push(mark.as_ref().filter(|mark| mark.left_out().is_none()).map(|mark| {
                 let mut share = Share::default();
@@ -136,7 +161,7 @@ impl StudentMarks {
         let mut verdicts = tests.iter().map(|(_, verdict, _)| *verdict);
         let is_failure = |verdict: &Verdict| ![Verdict::Accepted, Verdict::Skipped].contains(verdict);
         let is_accepted = verdicts.clone().all(|verdict| verdict == Verdict::Accepted);
-        let verdict = match placing.total {
+        let verdict = match earned(placing) {
             None => verdicts.find(|&verdict| verdict == Verdict::JudgeError),
             Some(_) if is_accepted => Some(Verdict::Accepted),
             Some(total) if total > 0.0 => Some(Verdict::PartlyAccepted),
@@ -147,9 +172,11 @@ impl StudentMarks {
             student: self.student.clone(),
             page: placing.page.clone(),
             late: self.marks.iter().flatten().any(|mark| mark.late),
-            notes: Some(placing.note.clone()).into_iter().filter(|note| !note.is_empty()).collect(),
+            notes: Some(self.note(set)).into_iter().filter(|note| !note.is_empty()).collect(),
             verdict,
             score: placing.total,
+            judged_score: earned(placing),
+            change: self.change.clone(),
             max_score: most,
             full_score: most.filter(|&most| most > 0.0),
             groups,

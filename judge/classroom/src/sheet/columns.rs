@@ -32,8 +32,10 @@ pub(super) struct Columns {
 
 /// Finds the table with the right separator, its row of headings, and its platform. A title above the headings may
 /// hold a word such as `Name`, so a platform's own headings count before any others, and then the widest row.
-pub(super) fn find_headings(starts: &[Result<Table, String>]) -> Option<(&Table, usize, Platform)> {
-    let rows = starts.iter().flatten().flat_map(|table| (0..table.height()).map(move |row| (table, row)));
+pub(super) fn find_headings<'t>(
+    starts: impl IntoIterator<Item = &'t Table>,
+) -> Option<(&'t Table, usize, Platform)> {
+    let rows = starts.into_iter().flat_map(|table| (0..table.height()).map(move |row| (table, row)));
     let divided = rows.filter(|&(table, row)| table.width(row) > 1);
     let found = divided.filter_map(|(table, row)| Some((table, row, Platform::of_sheet(table, row)?)));
     found.min_by_key(|&(table, row, platform)| (platform == Platform::Plain, Reverse(table.width(row))))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::Sheet;
-use crate::names::{may_be_one_person, person_key, words};
+use crate::names::{id_key, may_be_one_person, number_key, person_key, words};
 use crate::platform::{Platform, moodle};
 use crate::student::Student;
 use crate::table::headings::GITHUB_USER;
@@ -59,11 +59,11 @@ impl Index {
         let mut index = Self::default();
         for row in columns.rows.clone() {
             for &column in id_columns {
-                let mut id = id(&table.cell(row, column));
+                let mut id = id_key(&table.cell(row, column));
                 if columns.platform == Platform::Moodle && columns.own_ids == [column] {
-                    id = id.trim_start_matches(|character: char| !character.is_ascii_digit()).to_owned();
+                    id = moodle::participant(&id).to_owned();
                 }
-                index.add(Basis::Number, &number(&id).unwrap_or_default(), row);
+                index.add(Basis::Number, &number_key(&id).unwrap_or_default(), row);
                 index.add(Basis::Mailbox, id.split_once('@').unwrap_or_default().0, row);
                 index.add(Basis::Id, &id, row);
             }
@@ -92,22 +92,11 @@ impl Index {
     }
 
     fn find_id(&self, text: &str) -> Option<Found> {
-        let id = id(text);
+        let id = id_key(text);
         (self.find(Basis::Id, &id))
-            .or_else(|| self.find(Basis::Number, &number(&id)?))
+            .or_else(|| self.find(Basis::Number, &number_key(&id)?))
             .or_else(|| self.find(Basis::Mailbox, &id))
     }
-}
-
-/// An id in lower case, and without the characters that keep a spreadsheet from taking it for a number.
-fn id(text: &str) -> String {
-    text.trim_start_matches(['#', '\'', '=']).trim_matches('"').trim().to_lowercase()
-}
-
-fn number(id: &str) -> Option<String> {
-    let digits = regex!("^(\\d+|\\d{1,3}(?:[,. \u{a0}\u{202f}]\\d{3})+)(?:[.,]00?)?$").captures(id)?;
-    let digits = digits[1].replace(|character: char| !character.is_ascii_digit(), "");
-    Some(digits.trim_start_matches('0').to_owned())
 }
 
 fn uncertain(cause: String, student: &Student) -> Mismatch {
@@ -172,6 +161,18 @@ impl<'a> Finder<'a> {
             }
         };
         found.iter().enumerate().map(settle).collect()
+    }
+
+    /// The rows that have this id in any of their columns of ids.
+    pub(crate) fn rows_with_id(&self, id: &str) -> Vec<usize> {
+        let Sheet { table, columns, .. } = self.sheet;
+        // Moodle's ids are indexed without the word before them.
+        let has_it = |row: &usize| {
+            columns.own_ids.iter().any(|&column| id_key(&table.cell(*row, column)) == id_key(id))
+        };
+        let as_written =
+            || self.all.find_id(moodle::participant(id)).filter(|(_, rows)| rows.iter().all(has_it));
+        self.all.find_id(id).or_else(as_written).map(|(_, rows)| rows).unwrap_or_default()
     }
 
     /// Describes the first id that a spreadsheet has made useless by rounding it.

@@ -9,9 +9,11 @@ use judge_engine::Error;
 use judge_report::text::points;
 
 use self::columns::Columns;
+use crate::dates;
 use crate::mark::Mark;
-use crate::platform::moodle::Status;
-use crate::platform::{Platform, is_excused};
+use crate::platform::status::{Delay, Status};
+use crate::platform::{Platform, is_excused, moodle};
+use crate::student::Student;
 use crate::table::headings::{GRADES, Headings};
 use crate::table::{Table, Text, number, read_file};
 
@@ -40,9 +42,9 @@ impl Sheet {
     }
 
     fn parse(bytes: Vec<u8>, column: Option<&str>, max_points: Option<f64>) -> Result<Self, String> {
-        let text = Text::new(bytes)?;
+        let text = Text::new(bytes, |table| columns::find_headings([table]).is_some())?;
         let starts = text.starts();
-        let Some((start, top, platform)) = columns::find_headings(&starts) else {
+        let Some((start, top, platform)) = columns::find_headings(starts.iter().flatten()) else {
             let unknown =
                 "it has no row of headings with a student's id or name, such as ID, Username or Identifier";
             return Err(starts.into_iter().find_map(Result::err).unwrap_or(unknown.to_owned()));
@@ -74,14 +76,28 @@ impl Sheet {
         self.columns.names.iter().map(|&column| self.table.cell(row, column)).collect::<Vec<_>>().join(" ")
     }
 
+    /// The student in a row, under the id that a download from this platform would give them.
+    pub(crate) fn student(&self, row: usize) -> Student {
+        let columns = self.columns.own_ids.iter().chain(&self.columns.ids);
+        let written =
+            columns.map(|&column| self.table.cell(row, column)).find(|id| !id.is_empty()).unwrap_or_default();
+        let id = match self.platform() {
+            Platform::Moodle => moodle::participant(&written),
+            _ => written.trim_start_matches('#'),
+        };
+        let name = Some(self.name(row)).filter(|name| !name.trim().is_empty());
+        Student { aliases: vec![id.to_owned()], ..Student::new(id, name.as_deref().unwrap_or(id)) }
+    }
+
     /// What Moodle's status or Gradescope's lateness says.
     pub(crate) fn status(&self, row: usize) -> Status {
-        if let Some(column) = self.columns.worksheet.status {
-            return Status::read(&self.table.cell(row, column));
-        }
+        let cell = |column: usize| self.table.cell(row, column);
+        let worksheet = &self.columns.worksheet;
+        let time = worksheet.modified.and_then(|column| dates::read(&cell(column)).ok());
         let lateness = self.platform().lateness_column(&self.columns.headings);
-        let is_late = lateness.is_some_and(|column| regex!("[1-9]").is_match(&self.table.cell(row, column)));
-        Status { is_late, is_draft: false }
+        let delay = lateness.map(|column| Delay::of_clock(&cell(column)));
+        let status = worksheet.status.map(|column| moodle::read_status(&cell(column)));
+        Status { time, ..status.unwrap_or(Status { delay, ..Status::default() }) }
     }
 
     /// Whether it is a Moodle worksheet whose column of statuses cannot be found.
@@ -113,8 +129,10 @@ impl Sheet {
         let value =
             |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite());
         let is_empty = self.platform().is_ungraded(&before);
-        if self.table.row(row).iter().skip(headings.written.len()).any(|cell| !cell.is_empty()) {
+        if self.table.has_stray_cells(row, headings.written.len()) {
             return Err(format!("row {} has more cells than there are headings", row + 1));
+        } else if self.table.has_formula(row, *grade) {
+            return Err(format!("the grade in row {} is a formula, and stays as it is", row + 1));
         } else if worksheet.is_locked(&self.table, row) {
             return Err(format!("the grade in row {} is locked, and stays as it is", row + 1));
         } else if !is_empty && value(&before).is_none() {
@@ -125,10 +143,11 @@ impl Sheet {
         let entered = points(share * maximum).replace('.', &self.decimal_mark.to_string());
         let replaced = (!is_empty && value(&before) != value(&entered)).then_some(before);
         self.table.set(row, *grade, entered.clone());
-        if let Some(column) = self.columns.feedback {
+        if let Some(column) = self.columns.feedback.filter(|&column| !self.table.has_formula(row, column)) {
             let before = self.table.cell(row, column);
-            let own =
-                regex!(&format!(r"{SIGNATURE} [^.]* (?:test|problem)s? passed\.(?: Late: [\d.]+% off\.)?"));
+            let own = regex!(&format!(
+                r"{SIGNATURE} (?:not judged|[^.]* (?:test|problem)s? passed)\.(?: Late: [\d.]+% off\.)?(?: Adjusted by hand\.)?"
+            ));
             let text = format!("{} {SIGNATURE} {}", own.replace_all(&before, "").trim(), mark.feedback());
             self.table.set(row, column, text.trim_start().to_owned());
         }
@@ -139,6 +158,9 @@ impl Sheet {
 /// Takes the decimal mark from the maximum, or else from the grades, or else from any other number. If there is none,
 /// semicolons between the cells are the sign of a decimal comma.
 fn decimal_mark(table: &Table, columns: &Columns) -> char {
+    if table.is_workbook() {
+        return '.';
+    }
     let first = columns.maxima.into_iter().chain([columns.grade]);
     let first = first.flat_map(|column| columns.rows.clone().map(move |row| (row, column)));
     let others = columns.rows.clone().flat_map(|row| (0..table.width(row)).map(move |column| (row, column)));

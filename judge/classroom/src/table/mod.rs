@@ -1,24 +1,26 @@
-//! A file of separated values that can be changed cell by cell, with every other byte kept.
+//! A file of separated values, or a workbook, that can be changed cell by cell, with everything else kept.
 //!
 //! The `csv` crate does not tell where a field lies, and its writer would quote the others its own way.
 
 pub(crate) mod headings;
+pub(crate) mod limits;
 pub(crate) mod number;
+mod workbook;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use judge_engine::{ByteSize, Error, show_size};
+use judge_engine::Error;
 
+use self::limits::{FILE_LIMIT, check_place, check_size};
+use self::workbook::Workbook;
 use crate::names::legacy_encoding;
 
-const MOST_ROWS: usize = 100_000;
-const MOST_COLUMNS: usize = 2000;
-pub(crate) const FILE_LIMIT: ByteSize = ByteSize::mib(16);
 /// The headings are within this many rows of the top.
 pub(crate) const TOP_ROWS: usize = 50;
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -27,6 +29,8 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 pub(crate) struct Text {
     bytes: Vec<u8>,
     saved_as: &'static Encoding,
+    /// The workbook, if the bytes are the values of one of its worksheets. Commas then separate them.
+    workbook: Option<Arc<Workbook>>,
 }
 
 pub(crate) struct Table {
@@ -45,18 +49,24 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-pub(crate) fn check_size(bytes: &[u8]) -> Result<(), String> {
-    if bytes.len() as u64 > FILE_LIMIT.as_u64() {
-        return Err(format!("it is larger than the limit of {}", show_size(FILE_LIMIT)));
-    }
-    Ok(())
-}
-
 impl Text {
-    pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, &'static str> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err("it is a workbook; export it from the platform, or save it, as CSV");
+    /// Of a workbook, it takes the first worksheet whose top rows have the headings that the caller looks for.
+    pub(crate) fn new(bytes: Vec<u8>, has_headings: impl Fn(&Table) -> bool) -> Result<Self, String> {
+        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err("it is an .xls workbook, or has a password; save it as .xlsx without one, or as CSV"
+                .to_owned());
+        } else if !bytes.starts_with(b"PK\x03\x04") {
+            return Ok(Self::of_separated_values(bytes)?);
         }
+        let text = |bytes, workbook| Self { bytes, saved_as: UTF_8, workbook };
+        let fit = |values: &[u8]| {
+            text(values.to_vec(), None).table(b',', TOP_ROWS).is_ok_and(|top| has_headings(&top))
+        };
+        let (workbook, values) = Workbook::read(bytes, fit)?;
+        Ok(text(values, Some(Arc::new(workbook))))
+    }
+
+    fn of_separated_values(bytes: Vec<u8>) -> Result<Self, &'static str> {
         let saved_as = match (Encoding::for_bom(&bytes), &bytes[..]) {
             (Some((encoding, _)), _) if encoding != UTF_8 => encoding,
             (None, [1..=255, 0, ..]) => UTF_16LE,
@@ -65,11 +75,11 @@ impl Text {
             _ => legacy_encoding(&bytes),
         };
         if saved_as.output_encoding() == saved_as {
-            return Ok(Self { bytes, saved_as });
+            return Ok(Self { bytes, saved_as, workbook: None });
         }
         let text = saved_as.decode_without_bom_handling_and_without_replacement(&bytes);
         let text = text.ok_or("it is damaged: it starts as UTF-16 and does not go on so")?;
-        Ok(Self { bytes: text.into_owned().into(), saved_as })
+        Ok(Self { bytes: text.into_owned().into(), saved_as, workbook: None })
     }
 
     /// The top rows, as each of the usual separators would divide them.
@@ -80,6 +90,7 @@ impl Text {
     /// Divides the first `most` rows into cells.
     pub(crate) fn table(&self, separator: u8, most: usize) -> Result<Table, String> {
         let bytes = &self.bytes;
+        let separator = if self.workbook.is_some() { b',' } else { separator };
         let mut rows = Vec::new();
         let mut at = if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
         while at < bytes.len() && rows.len() < most {
@@ -88,10 +99,7 @@ impl Text {
                 let end = cell_end(bytes, at, separator)
                     .ok_or_else(|| format!("the quotation mark in row {} is never closed", rows.len() + 1))?;
                 cells.push(at as u32..end as u32);
-                if cells.len() > MOST_COLUMNS || rows.len() == MOST_ROWS {
-                    let limit = format!("{MOST_ROWS} rows and {MOST_COLUMNS} columns");
-                    return Err(format!("it is past the limit of {limit}"));
-                }
+                check_place(rows.len(), cells.len() - 1)?;
                 at = end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"));
                 if bytes.get(end) != Some(&separator) {
                     break;
@@ -99,7 +107,8 @@ impl Text {
             }
             rows.push(cells);
         }
-        let text = Self { bytes: bytes[..at.min(bytes.len())].to_vec(), ..*self };
+        let text =
+            Self { bytes: bytes[..at.min(bytes.len())].to_vec(), workbook: self.workbook.clone(), ..*self };
         Ok(Table { text, separator, rows, changes: BTreeMap::new() })
     }
 }
@@ -136,25 +145,54 @@ impl Table {
         (0..self.width(row)).map(|column| self.cell(row, column)).collect()
     }
 
+    pub(crate) fn is_workbook(&self) -> bool {
+        self.text.workbook.is_some()
+    }
+
+    pub(crate) fn has_formula(&self, row: usize, column: usize) -> bool {
+        self.text.workbook.as_ref().is_some_and(|workbook| workbook.has_formula((row, column)))
+    }
+
+    /// Whether a row has text past this `width`, which shows that a separator within a text has shifted its cells.
+    pub(crate) fn has_stray_cells(&self, row: usize, width: usize) -> bool {
+        !self.is_workbook() && self.row(row).iter().skip(width).any(|cell| !cell.is_empty())
+    }
+
     pub(crate) fn set(&mut self, row: usize, column: usize, text: String) {
         self.changes.insert((row, column), text);
     }
 
     /// The table with an empty column after the last heading in the row `top`.
     pub(crate) fn with_column(mut self, top: usize, heading: &str) -> Result<Self, String> {
-        let column = self.width(top);
+        // In a workbook, notes may stand to the right of the headings.
+        let rows = top..if self.is_workbook() { self.height() } else { top + 1 };
+        let column = rows.map(|row| self.width(row)).max().unwrap_or(0);
         self.set(top, column, heading.to_owned());
         for row in top + 1..self.height() {
             if (2..=column).contains(&self.width(row)) {
                 self.set(row, column, String::new());
             }
         }
-        Text::new(self.save())?.table(self.separator, usize::MAX)
+        let text = Text {
+            workbook: self.text.workbook.clone(),
+            ..Text::of_separated_values(self.separated_values())?
+        };
+        let mut table = text.table(self.separator, usize::MAX)?;
+        // A workbook is saved from the changes alone.
+        table.set(top, column, heading.to_owned());
+        Ok(table)
     }
 
     /// The file with its changes.
-    pub(crate) fn save(&self) -> Vec<u8> {
-        let Text { bytes, saved_as } = &self.text;
+    pub(crate) fn save(&self) -> io::Result<Vec<u8>> {
+        self.text
+            .workbook
+            .as_ref()
+            .map_or_else(|| Ok(self.separated_values()), |workbook| workbook.save(&self.changes))
+    }
+
+    fn separated_values(&self) -> Vec<u8> {
+        let Text { bytes, saved_as, .. } = &self.text;
         let mut saved = Vec::with_capacity(bytes.len());
         let mut at = 0;
         // The row and the column of the cell that was last added to a short row.
@@ -200,11 +238,12 @@ mod tests {
 
     #[test]
     fn a_short_row_grows_to_its_new_cells() {
-        let mut table = Text::new(b"a,b,c,d\r1\r2,x".to_vec()).unwrap().table(b',', 9).unwrap();
+        let mut table =
+            Text::of_separated_values(b"a,b,c,d\r1\r2,x".to_vec()).unwrap().table(b',', 9).unwrap();
         for (row, column, text) in [(1, 1, "p"), (1, 3, "q,"), (2, 1, "r"), (2, 2, "s")] {
             table.set(row, column, text.to_owned());
         }
-        assert_eq!(table.save(), b"a,b,c,d\r1,p,,\"q,\"\r2,r,s");
+        assert_eq!(table.separated_values(), b"a,b,c,d\r1,p,,\"q,\"\r2,r,s");
     }
 
     proptest! {
@@ -213,8 +252,8 @@ mod tests {
         #[test]
         fn any_bytes_are_saved_as_they_were(bytes in "(\u{feff})?[a,\"\r\n é\0]{0,30}", is_cut: bool) {
             let bytes = &bytes.as_bytes()[usize::from(is_cut).min(bytes.len())..];
-            if let Ok(Ok(table)) = Text::new(bytes.to_vec()).map(|text| text.table(b',', 99)) {
-                prop_assert_eq!(table.save(), bytes);
+            if let Ok(Ok(table)) = Text::of_separated_values(bytes.to_vec()).map(|text| text.table(b',', 99)) {
+                prop_assert_eq!(table.separated_values(), bytes);
             }
         }
 
@@ -227,14 +266,14 @@ mod tests {
         ) {
             let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
             rows.iter().for_each(|row| writer.write_record(row).unwrap());
-            let mut table = Text::new(writer.into_inner().unwrap()).unwrap().table(separator, 99).unwrap();
+            let mut table = Text::of_separated_values(writer.into_inner().unwrap()).unwrap().table(separator, 99).unwrap();
             prop_assert_eq!(&(0..table.height()).map(|row| table.row(row)).collect::<Vec<_>>(), &rows);
 
             let row = place / 3 % rows.len();
             let column = place % 3;
             table.set(row, column, text.clone());
             rows[row][column] = text;
-            let saved = table.save();
+            let saved = table.separated_values();
             let mut reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(&saved[..]);
             prop_assert_eq!(reader.deserialize().map(Result::unwrap).collect::<Vec<[String; 3]>>(), rows);
         }

@@ -147,7 +147,7 @@ impl<'a, 'c> Judging<'a, 'c> {
     }
 
     /// Returns a function that gives the reference's score in a group, if that is known for all of its tests.
-    fn reference_scores(&self) -> Result<impl Fn(&Node) -> Option<f64>> {
+    pub(super) fn reference_scores(&self) -> Result<impl Fn(&Node) -> Option<f64>> {
         let of_test = |test: PreparedTest| {
             test.facts.reference.as_ref().map(|validation| grade(&test, Verdict::of(validation), validation))
         };

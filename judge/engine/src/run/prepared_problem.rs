@@ -87,6 +87,19 @@ impl<'a> PreparedProblem<'a> {
         self.suite.scheme.listed().into_iter().map(|group| group.name.as_str())
     }
 
+    /// The points to be had; `None` where there is no maximum.
+    #[doc(hidden)]
+    pub fn max_score(&self) -> Option<f64> {
+        self.suite.scheme.maximum
+    }
+
+    /// What counts as full marks, as [`crate::Judgement::full_score`] says for any submission.
+    #[doc(hidden)]
+    pub fn full_score(&self) -> Result<Option<f64>> {
+        let reference = Judging::new(&self.context, &self.suite).reference_scores()?(&self.suite.scheme);
+        Ok(self.max_score().or(reference).filter(|&full| full > 0.0 && !self.context.problem.minimizes))
+    }
+
     /// This hash changes whenever a test or the points do.
     pub fn suite_key(&self) -> &str {
         &self.suite_key

@@ -62,6 +62,20 @@ pub struct Submission<'a> {
     pub(crate) missing: Vec<String>,
 }
 
+/// The names and the contents of the sources in the file, folder or zip at `path`, for a page that lists them. It gives
+/// none for what cannot be read, which judging reports, or for a pipe, which can be read only once.
+pub fn sources_at(path: &Path, config: &Config, options: &Options) -> Vec<(String, Vec<u8>)> {
+    let is_source = &|name: &str| is_surely_source(config, options, name);
+    let collector = Collector { submission: path, is_source, room: Room::USUAL };
+    match (path.is_file() || path.is_dir()).then(|| collector.read()) {
+        Some(Ok(Found::File(name, bytes))) => vec![(name, bytes)],
+        Some(Ok(Found::Tree(files))) => {
+            files.tree.into_iter().filter(|(name, _)| Submission::wants(config, options, name)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 impl<'a> Submission<'a> {
     /// Reads the file, folder or zip at `path`, which is never changed.
     pub(crate) fn read(

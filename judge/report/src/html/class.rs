@@ -6,37 +6,14 @@ use std::io::{self, Write};
 use judge_engine::{Problem, Verdict};
 use maud::{Markup, PreEscaped, html};
 
-use super::parts::{badge, figure, frame};
+use super::grid::{Grid, Row};
+use super::parts::{figure, frame};
 use crate::text::{count, label, one_line};
 
 const STYLE: &str = include_str!("../../assets/class.css");
 const SCRIPT: &str = include_str!("../../assets/class.js");
 const BINS: usize = 10;
 const MOST_FAILED: usize = 10;
-
-/// A row of the page shows one student's result.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Row {
-    /// The student's id on the course platform.
-    pub id: String,
-    /// The name that the page shows for the student.
-    pub name: String,
-    /// The address of their page, from the class page.
-    pub page: String,
-    /// `None` if the hand-in could not be judged.
-    pub verdict: Option<Verdict>,
-    /// `None` if it has no mark.
-    pub score: Option<f64>,
-    /// Whether it was late.
-    pub late: bool,
-    /// What the teacher should know.
-    pub note: String,
-    /// The verdict and points of each of the page's tests, where they are known.
-    pub tests: Vec<Option<(Verdict, f64)>>,
-    /// Hand-ins with the same sources have the same fingerprint.
-    pub fingerprint: Option<u128>,
-}
 
 /// The page is made in two passes, so that the rows need not be in memory together: [`Self::count`] each one,
 /// and then [`Self::write`] them.
@@ -51,6 +28,7 @@ pub struct ClassPage<'a> {
     failures: Vec<BTreeMap<&'static str, usize>>,
     fingerprints: Vec<(u128, usize)>,
     unmarked: Vec<(usize, String)>,
+    grid: Grid,
 }
 
 impl<'a> ClassPage<'a> {
@@ -67,13 +45,15 @@ impl<'a> ClassPage<'a> {
             failures,
             fingerprints: vec![],
             unmarked: vec![],
+            grid: Grid::new(tests.len(), matches!(problem.max_score(), Ok(None))),
         }
     }
 
     /// Adds a student to the statistics.
     pub fn count(&mut self, row: &Row) {
+        self.grid.count(row);
         let index = self.links.len();
-        let named = html! { (link(row)) @if row.id != row.name { " (" (one_line(&row.id)) ")" } };
+        let named = html! { (row.link()) @if row.id != row.name { " (" (one_line(&row.id)) ")" } };
         self.links.push(PreEscaped(named.0.into()));
         match row.score {
             Some(score) => self.scores.push(score),
@@ -105,12 +85,13 @@ impl<'a> ClassPage<'a> {
             (self.unmarked())
             (self.identical())
             h2 { "Every student and test" }
-            label.filter { "Find " input #filter type="search" placeholder="name, id, verdict or note"; }
+            (self.grid.filter())
+            (self.grid.legend())
         };
         write!(out, "{start}{}", top.0)?;
         write!(out, r#"<div class="scroll" tabindex="0"><table id="grid">{}<tbody>"#, self.headings().0)?;
         for row in rows {
-            out.write_all(grid_row(&row?).0.as_bytes())?;
+            out.write_all(self.grid.row(&row?).0.as_bytes())?;
         }
         write!(out, "</tbody></table></div>{end}")
     }
@@ -202,28 +183,4 @@ impl<'a> ClassPage<'a> {
             th scope="col" { button { "note" } }
         } } }
     }
-}
-
-fn link(row: &Row) -> Markup {
-    html! { a href=(row.page) { (one_line(&row.name)) } }
-}
-
-/// A cell sorts by its `data-value`, or else by its text.
-fn grid_row(row: &Row) -> Markup {
-    html! { tr {
-        th scope="row" { (link(row)) }
-        td { (one_line(&row.id)) }
-        td { @if let Some(verdict) = row.verdict { (badge(verdict)) } }
-        td.number data-value=(row.score.unwrap_or(-1.0)) { (row.score.map(figure).unwrap_or_default()) }
-        td { @if row.late { "late" } }
-        @for test in &row.tests {
-            @match test {
-                Some((Verdict::Accepted, score)) => td.cell.AC data-value=(score) title=(figure(*score)) { "✓" },
-                Some((Verdict::PartlyAccepted, score)) => td.cell.PA data-value=(score) title=(figure(*score)) { "P" },
-                Some((Verdict::Skipped, _)) | None => td.cell data-value="-2" {},
-                Some((verdict, _)) => td.cell.(verdict.code()) data-value="-1" title=(verdict.words()) { (&verdict.code()[..1]) },
-            }
-        }
-        td.dim { (one_line(&row.note)) }
-    } }
 }

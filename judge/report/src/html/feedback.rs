@@ -3,6 +3,7 @@
 use judge_engine::{Error, Judgement, Problem, TestKind, Verdict, show_size, show_time};
 use maud::{Markup, html};
 
+use super::mark_steps::MarkSteps;
 use super::messages::linked;
 use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
 use super::source::SourceFiles;
@@ -13,13 +14,16 @@ use crate::view::View;
 /// What a page says beside the judgement.
 #[non_exhaustive]
 pub struct FeedbackPage<'a> {
-    problem: &'a Problem,
+    pub(crate) problem: &'a Problem,
     /// Whose submission it is.
     pub student: Option<&'a str>,
     /// The points that count, if they are not the judgement's.
     pub score: Option<f64>,
     /// Sentences to show at the top.
     pub notes: &'a [String],
+    /// How the score was reached.
+    #[doc(hidden)]
+    pub steps: Option<&'a MarkSteps>,
     /// The names and the contents of the submission's files, which the page lists at its end.
     pub sources: Vec<(&'a str, &'a [u8])>,
 }
@@ -38,7 +42,7 @@ struct Overview {
 impl<'a> FeedbackPage<'a> {
     /// A page with no student, no notes and no sources.
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, student: None, score: None, notes: &[], sources: Vec::new() }
+        Self { problem, student: None, score: None, notes: &[], steps: None, sources: Vec::new() }
     }
 
     /// The page about a judgement.
@@ -48,7 +52,7 @@ impl<'a> FeedbackPage<'a> {
         let scripts = replay.map_or(Vec::new(), |replay| vec![PLAYER, replay.script]);
         let (start, end) = frame(&self.title(), &style, &scripts);
         let sources = SourceFiles::new(self.sources.iter().copied());
-        let report = report(view, self.score, self.notes, &sources)?;
+        let report = report(view, self.score, self.remarks(), &sources)?;
         Ok(start + &self.heading().0 + &report + &sources.listings(&|_, _| None).0 + &end)
     }
 
@@ -57,11 +61,21 @@ impl<'a> FeedbackPage<'a> {
         let (start, end) = frame(&self.title(), FEEDBACK_STYLE, &[]);
         let body = html! {
             (self.heading())
-            section.result.JE { p.verdict { "Not judged" } p { "This hand-in has no mark yet. That is not a zero." } }
-            (paragraphs(self.notes))
+            section.result.JE {
+                p.verdict { "Not judged" }
+                @match self.score {
+                    Some(score) => p.score { strong { (figure(score)) } " points" },
+                    None => p { "This hand-in has no mark yet. That is not a zero." },
+                }
+            }
+            (self.remarks())
             (SourceFiles::new(self.sources.iter().copied()).listings(&|_, _| None))
         };
         start + &body.0 + &end
+    }
+
+    fn remarks(&self) -> Markup {
+        html! { @if let Some(steps) = self.steps { (steps.markup()) } (paragraphs(self.notes)) }
     }
 
     fn title(&self) -> String {
@@ -84,13 +98,13 @@ pub fn feedback_body(view: View) -> Result<String, Error> {
 
 /// Like [`feedback_body`], for a page that also has the listings of the `sources`. Messages link to their lines.
 pub fn feedback_with_links(view: View, sources: &SourceFiles) -> Result<String, Error> {
-    report(view, None, &[], sources)
+    report(view, None, Markup::default(), sources)
 }
 
-fn report(view: View, score: Option<f64>, notes: &[String], sources: &SourceFiles) -> Result<String, Error> {
+fn report(view: View, score: Option<f64>, remarks: Markup, sources: &SourceFiles) -> Result<String, Error> {
     let judgement = view.summary();
     let overview = overview(view)?;
-    let mut page = top(judgement, &overview, score, notes).0;
+    let mut page = top(judgement, &overview, score, remarks).0;
     page += &compiler_messages(&judgement.compilation.log, sources).0;
     page += &hidden_tests(view, overview.hidden).0;
     let list = TestList { view, sources, featured: overview.featured.map(|(_, index)| index) };
@@ -105,7 +119,7 @@ fn paragraphs(notes: &[String]) -> Markup {
     html! { @for note in notes { p.note { (plain(note)) } } }
 }
 
-fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[String]) -> Markup {
+fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, remarks: Markup) -> Markup {
     let Judgement { verdict, compilation, limits, .. } = judgement;
     html! {
         section.result.(verdict.code()) {
@@ -134,7 +148,7 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, notes: &[
                 (show_time(limits.cpu)) " and " (show_size(limits.memory)) " for each test"
             }
         }
-        (paragraphs(notes))
+        (remarks)
         (paragraphs(&choices(compilation)))
         @if let Some(failure) = &overview.first_failure { (failure) }
     }

@@ -1,13 +1,14 @@
 //! The pages about a set of problems: the standings, and one student's totals.
 
-use judge_engine::{ProblemSet, Standings, Verdict};
+use judge_engine::{Member, ProblemSet, Standings, Verdict};
 use maud::{Markup, html};
 
+use super::mark_steps::MarkSteps;
 use super::parts::{SHEET_STYLE, badge, figure, frame, table};
 use crate::text::{count, one_line};
 
 /// One student in the standings.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Placing {
     /// Ranks start at 1, and students who are level share one. A student without a total has none.
@@ -29,7 +30,7 @@ pub struct Placing {
 }
 
 /// What one problem adds to a student's total.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Share {
     /// `None` if the hand-in could not be judged.
@@ -50,11 +51,11 @@ pub fn standings_page(set: &ProblemSet, class_pages: &[Option<String>], placings
     let row = |placing: &Placing| {
         let mut cells = vec![
             html! { @if let Some(rank) = placing.rank { (rank) } },
-            html! { a href=(placing.page) { (one_line(&placing.name)) } },
+            html! { a.name href=(placing.page) { (one_line(&placing.name)) } },
             html! { strong { (placing.total.map(figure).unwrap_or_default()) } },
         ];
         cells.extend(has_times.then(|| html! { @if let Some(minutes) = placing.minutes { (minutes) } }));
-        cells.extend(placing.parts.iter().map(|part| share(part.as_ref(), "")));
+        cells.extend(placing.parts.iter().map(|part| share(part.as_ref(), &str::to_owned)));
         cells.push(html! { span.dim { (one_line(&placing.note)) } });
         cells
     };
@@ -75,12 +76,23 @@ pub fn standings_page(set: &ProblemSet, class_pages: &[Option<String>], placings
 
 /// A student's page, which lies one folder below the standings. It shows nobody else's result, and no rank.
 pub fn totals_page(set: &ProblemSet, placing: &Placing) -> String {
+    totals_page_with(set, placing, &MarkSteps::default(), &|_, page| format!("../{page}"))
+}
+
+/// Like [`totals_page`], with the `steps` to the total. `link` is given a problem and the address of the student's page
+/// about it from the standings, and gives its address from this page.
+pub fn totals_page_with(
+    set: &ProblemSet,
+    placing: &Placing,
+    steps: &MarkSteps,
+    link: &dyn Fn(&Member, &str) -> String,
+) -> String {
     let (start, end) = frame(&format!("{}: {}", set.id, placing.name), SHEET_STYLE, &[]);
     let rows = set.members.iter().zip(&placing.parts).map(|(member, part)| {
         vec![
             html! { (member.name) },
-            html! { (one_line(member.problem.title())) },
-            share(part.as_ref(), "../"),
+            html! { span.name { (one_line(member.problem.title())) } },
+            share(part.as_ref(), &|page| link(member, page)),
             html! { (figure(member.weight)) },
         ]
     });
@@ -92,14 +104,15 @@ pub fn totals_page(set: &ProblemSet, placing: &Placing) -> String {
             None => p { "There is no total yet. That is not a zero." },
         }
         (table(&["problem", "", ">points", ">of"], rows))
+        (steps.markup())
     };
     start + &body.0 + &end
 }
 
-fn share(share: Option<&Share>, up: &str) -> Markup {
+fn share(share: Option<&Share>, link: &dyn Fn(&str) -> String) -> Markup {
     html! { @match share {
         None => span.dim title="nothing was handed in" { "–" },
-        Some(share) => a href={ (up) (share.page) } {
+        Some(share) => a href=(link(&share.page)) {
             (share.points.map_or("not judged".to_owned(), figure))
             @if let Some(verdict) = share.verdict { " " (badge(verdict)) }
         },

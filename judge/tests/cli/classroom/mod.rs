@@ -1,16 +1,20 @@
 //! `judge grade`.
 
+mod adjustments;
 mod bad_input;
 mod class;
+mod feedback;
 mod github;
 mod hand_ins;
 mod host;
+mod late;
 mod platforms;
 mod regrading;
 mod rows;
 mod secrets;
 mod sets;
 mod sheets;
+mod workbooks;
 
 use std::collections::BTreeMap;
 
@@ -60,4 +64,15 @@ fn snapshot(desk: &Desk, folder: &str) -> BTreeMap<std::path::PathBuf, Vec<u8>> 
     let entries = walkdir::WalkDir::new(desk.path(folder)).into_iter().map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
     files.map(|file| (file.path().to_owned(), std::fs::read(file.path()).unwrap())).collect()
+}
+
+/// The texts of the files in a zip, by their names.
+fn unzipped(path: &std::path::Path) -> BTreeMap<String, String> {
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
+    let files = archive.len();
+    let read = |index| {
+        let file = archive.by_index(index).unwrap();
+        (file.name().unwrap().into_owned(), std::io::read_to_string(file).unwrap())
+    };
+    (0..files).map(read).collect()
 }

@@ -14,7 +14,7 @@ use super::plain;
 use super::upload::{Listing, Upload};
 use crate::container::{Kind, archive_stem};
 use crate::student::Student;
-use crate::table::FILE_LIMIT;
+use crate::table::limits::FILE_LIMIT;
 
 /// What follows the assignment's name in that of the folder that `gh` makes.
 pub(crate) const FOLDER_ENDING: &str = "-submissions";

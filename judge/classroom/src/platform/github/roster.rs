@@ -6,7 +6,8 @@ use std::path::Path;
 use crate::names::slug;
 use crate::student::Student;
 use crate::table::headings::{FULL_NAMES, GITHUB_USER, Headings, REPOSITORY};
-use crate::table::{Table, Text, check_size, read_file};
+use crate::table::limits::check_size;
+use crate::table::{Table, Text, read_file};
 
 /// The students who have one key, each under their user's name in lower case.
 type Index = BTreeMap<String, BTreeMap<String, Student>>;
@@ -28,11 +29,12 @@ impl Roster {
 
     pub(super) fn parse(bytes: Vec<u8>) -> Result<Self, String> {
         check_size(&bytes)?;
-        let text = Text::new(bytes)?;
+        let top_row = |table: &Table| {
+            (0..table.height()).find(|&row| Headings::new(table, row).first(GITHUB_USER).is_some())
+        };
+        let text = Text::new(bytes, |table| top_row(table).is_some())?;
         let starts = text.starts();
-        let mut rows =
-            starts.iter().flatten().flat_map(|start| (0..start.height()).map(move |row| (start, row)));
-        let found = rows.find(|&(start, row)| Headings::new(start, row).first(GITHUB_USER).is_some());
+        let found = starts.iter().flatten().find_map(|start| Some((start, top_row(start)?)));
         let (start, top) = found.ok_or("it has no column `github_username`")?;
         Ok(Self::of_table(&text.table(start.separator, usize::MAX)?, top))
     }
