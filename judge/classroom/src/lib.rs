@@ -30,6 +30,8 @@ mod summary;
 mod table;
 
 pub use self::grade::{grade, with_kept_marks};
+#[doc(hidden)]
+pub use self::names::words as name_words;
 pub use self::platform::Platform;
 pub use self::request::{Moment, Request};
 pub use self::roster::Roster;

@@ -51,7 +51,7 @@ pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// The words of a text, in lower case and without accents.
-pub(crate) fn words(text: &str) -> Vec<String> {
+pub fn words(text: &str) -> Vec<String> {
     let folded: String =
         text.nfd().filter(|&mark| !is_combining_mark(mark)).flat_map(char::to_lowercase).collect();
     let words = folded.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());

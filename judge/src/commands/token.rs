@@ -15,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   judge token add ada --role teacher
   judge token import roster.csv > tokens.csv   a token for each student of a course's export
+  judge token replace ada                      a new token in the place of a lost one
   judge token revoke ada
 
 Only a hash of each token is stored, so a token cannot be shown again.";
@@ -53,6 +54,39 @@ enum Action {
         /// What the account is known by
         name: String,
     },
+    /// Print a new token for an account, and end its other tokens and their sessions
+    Replace {
+        /// What the account is known by
+        name: String,
+    },
+    /// Give an account another name, or another full name
+    #[command(group = clap::ArgGroup::new("names").required(true).multiple(true))]
+    Rename {
+        /// What the account is known by
+        name: String,
+        /// What it is to be known by
+        #[arg(group = "names")]
+        new_name: Option<String>,
+        /// The person's name, as the pages show it
+        #[arg(long, group = "names")]
+        full_name: Option<String>,
+    },
+    /// Give an account another role; its tokens stay valid
+    Role {
+        /// What the account is known by
+        name: String,
+        /// What it may do
+        #[arg(value_parser = one_of(Role::ALL, Role::name))]
+        role: Role,
+    },
+    /// Remove an account for good, with its tokens, submissions and marks
+    Remove {
+        /// What the account is known by
+        name: String,
+        /// Confirm the removal
+        #[arg(long)]
+        yes: bool,
+    },
 }
 
 #[derive(Serialize)]
@@ -62,6 +96,9 @@ enum Document {
     Import { added: Vec<AddedAccount>, existing: usize },
     List { accounts: Vec<ListedAccount> },
     Revoke { name: String, revoked: usize },
+    Rename { name: String },
+    Role { name: String, role: &'static str },
+    Remove { name: String, submissions: usize },
 }
 
 judge_report::documents! {
@@ -105,9 +142,36 @@ pub(crate) fn run(Arguments { action, storing }: &Arguments, global: &Global) ->
             let text = format!("revoked {} of {name}\n", count(revoked, "token"));
             (text, Document::Revoke { name: name.clone(), revoked })
         }
+        Action::Replace { name } => {
+            let token = storing.open(false)?.replace_token(name)?;
+            (format!("{token}\n"), Document::Add { name: name.clone(), token })
+        }
+        Action::Rename { name, new_name, full_name } => {
+            let new_name = new_name.as_ref().unwrap_or(name);
+            storing.open(false)?.rename_account(name, new_name, full_name.as_deref())?;
+            (format!("renamed {name}\n"), Document::Rename { name: new_name.clone() })
+        }
+        Action::Role { name, role } => {
+            storing.open(false)?.set_role(name, *role)?;
+            (
+                format!("{name} is a {}\n", role.name()),
+                Document::Role { name: name.clone(), role: role.name() },
+            )
+        }
+        Action::Remove { name, yes } => remove(storing, name, *yes)?,
     };
     terminal::print(&if global.json { print(document) } else { text })?;
     Ok(Status::Done)
+}
+
+fn remove(storing: &Storing, name: &str, is_confirmed: bool) -> Result<(String, Document), Error> {
+    if !is_confirmed {
+        let loss = format!("this removes {} for good, with all submissions and marks", one_line(name));
+        return Err(Error::Request(format!("{loss}; add --yes to go ahead")));
+    }
+    let submissions = storing.open(false)?.remove_account(name)?;
+    let text = format!("removed {name}, with {}\n", count(submissions, "submission"));
+    Ok((text, Document::Remove { name: name.to_owned(), submissions }))
 }
 
 fn list(accounts: &[Account]) -> (String, Document) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { assertFitsAPhoneInTheDark, checkout, judge, open, serve, write } from "./support.js";
+import { assertFitsAPhoneInTheDark, checkout, download, judge, openAs, press, says, serve, write } from "./support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 write("odd/problem.toml", `title = "${MARKUP}"\ngroups = [{ name = "sample" }]\n`);
@@ -24,17 +24,8 @@ ${["sample-1", "sample-2"].map((name) => {
   puts("UU"); /* ${MARKUP} */
 }`;
 
-async function signIn(token, path = "/", options = {}) {
-  const page = await open(url + path, options);
-  await page.getByLabel("Your token").fill(token);
-  await page.getByRole("button", { name: "Sign in" }).click();
-  await page.getByRole("button", { name: "Sign out" }).waitFor();
-  return page;
-}
-
+const signIn = (token, path = "/", options = {}) => openAs(token, url + path, options);
 const go = (page, name) => page.getByRole("navigation").getByRole("link", { name }).click();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const says = (page, text) => page.locator("main").getByText(text).first().waitFor();
 
 const teacher = await signIn(judge("token add ada --role teacher").token, "/accounts", { timezoneId: "Asia/Tokyo" });
 await teacher.getByLabel("Add people").fill(`bo, ${MARKUP}\ncy`);
@@ -45,11 +36,11 @@ const student = await signIn(bo);
 test("a student goes from signing in, past the tests as they arrive, to the replay", async () => {
   await student.getByRole("link", { name: "sokoban" }).click();
   await says(student, "KTH");
-  await student.getByLabel("Paste your program").fill(SLOW_AND_WRONG);
+  await student.getByLabel("Paste your program").fill("a line in no language");
   await press(student, "Submit");
   assert.match(await student.getByRole("alert").textContent(), /choose the language/);
-  assert.equal(await student.getByLabel("Paste your program").inputValue(), SLOW_AND_WRONG);
-  await student.getByLabel("Language").selectOption("C");
+  assert.equal(await student.getByLabel("Paste your program").inputValue(), "a line in no language");
+  await student.getByLabel("Paste your program").fill(SLOW_AND_WRONG);
   await press(student, "Submit");
 
   await student.locator("#live").getByText("gate/sample-2 AC").waitFor();
@@ -58,8 +49,7 @@ test("a student goes from signing in, past the tests as they arrive, to the repl
   await player.getByRole("button", { name: "End" }).click();
   assert.match(await player.getByRole("status").textContent(), /^Stopped: move 2 \(U\) is blocked/);
   assert.equal(await player.locator(".wall").first().evaluate((wall) => getComputedStyle(wall).fill), "rgb(123, 132, 146)");
-  await student.locator(".source summary").click();
-  assert.equal(await student.locator(".source pre").textContent(), SLOW_AND_WRONG);
+  assert.equal(await student.locator(".listing").textContent(), SLOW_AND_WRONG);
 });
 
 test("an upload may be UTF-16, and shows in the history and the standings", async () => {
@@ -85,6 +75,9 @@ test("an output is checked on a page", async () => {
     await press(student, "Check");
     await says(student, words);
   }
+  const player = student.getByRole("group", { name: "Replay" });
+  await player.getByRole("button", { name: "End" }).click();
+  assert.match(await player.getByRole("status").textContent(), /^Move 1 of 1: 1 move, 1 push/);
 });
 
 test("what the page shows is what was checked", async () => {
@@ -103,6 +96,22 @@ test("what the page shows is what was checked", async () => {
   await press(student, "Check");
   await says(student, "1 move, 1 push");
   assert.equal(await output.inputValue(), "R");
+});
+
+test("an uploaded input is kept for the next output, however large it is", async () => {
+  for (const [rest, isShown] of [["", true], ["\n".repeat(300_000), false]]) {
+    const buffer = Buffer.from(`######\r\n#@ $.#\r\n######\r\n${rest}`);
+    await student.getByLabel("A file instead: input").setInputFiles({ name: "a.in", mimeType: "text/plain", buffer });
+    for (const [moves, words] of [["L", "move 1 (L)"], ["RU", "move 2 (U)"], ["RR", "2 moves, 1 push"]]) {
+      await student.getByLabel("Output", { exact: true }).fill(moves);
+      await press(student, "Check");
+      await says(student, words);
+    }
+    assert.equal((await student.getByLabel("Input", { exact: true }).inputValue()) !== "", isShown);
+  }
+  await go(student, "Standings");
+  await student.goBack();
+  assert.equal(await student.getByLabel("Output", { exact: true }).inputValue(), "RR");
 });
 
 test("other people's text stays text, and every page fits a phone", async () => {
@@ -125,20 +134,17 @@ test("a teacher rejudges, downloads the grades at a deadline, and revokes a toke
   while (!(await isIdle()));
   assert.ok(await isIdle(), "a reload queues nothing");
 
-  const download = async (control) => {
-    const [file] = await Promise.all([teacher.waitForEvent("download"), control.click()]);
-    return [file.suggestedFilename(), fs.readFileSync(await file.path(), "utf8").split("\n")[1]];
-  };
+  const firstRow = (control) => download(control).then(({ name, bytes }) => [name, String(bytes).split("\n")[1]]);
   const ofAll = teacher.getByRole("button", { name: "Download grades.csv" });
   const ofCube = teacher.getByRole("row", { name: "cube" }).getByRole("link", { name: "its grades" });
   await teacher.getByLabel("Deadline").fill("2020-03-02T23:59");
   await teacher.reload();
-  assert.deepEqual(await download(ofAll), ["grades-until-2020-03-02-23.59.csv", `bo,${MARKUP},,400,,,,,`]);
-  assert.deepEqual(await download(ofCube), ["grades-cube-until-2020-03-02-23.59.csv", `bo,${MARKUP},,,,,`]);
+  assert.deepEqual(await firstRow(ofAll), ["grades-until-2020-03-02-23.59.csv", `bo,${MARKUP},,400,,,,,`]);
+  assert.deepEqual(await firstRow(ofCube), ["grades-cube-until-2020-03-02-23.59.csv", `bo,${MARKUP},,,,,`]);
   assert.equal(new URL(await ofCube.getAttribute("href")).searchParams.get("until"), "2020-03-02T23:59:59.999+09:00");
   await teacher.getByLabel("Deadline").fill("");
-  assert.deepEqual(await download(ofAll), ["grades.csv", `bo,${MARKUP},20,400,,20,,,0`]);
-  assert.deepEqual(await download(ofCube), ["grades-cube.csv", `bo,${MARKUP},PA,20,100,2,`]);
+  assert.deepEqual(await firstRow(ofAll), ["grades.csv", `bo,${MARKUP},20,400,,20,,,0`]);
+  assert.deepEqual(await firstRow(ofCube), ["grades-cube.csv", `bo,${MARKUP},PA,20,100,2,`]);
 
   await go(teacher, "Accounts");
   const row = teacher.getByRole("row", { name: "cy" });

@@ -209,6 +209,14 @@ impl OpenProblem {
         submission.is_ok_and(|found| found.candidates.iter().any(|candidate| candidate.language.id == id))
     }
 
+    /// The files with which the programs in `hand_in` start, the likeliest first.
+    #[doc(hidden)]
+    pub fn entries(&self, hand_in: &HandIn) -> Vec<String> {
+        let (config, problem, _) = self.owned.borrow_owner();
+        let candidates = Submission::of_hand_in(hand_in, config, problem).map(|found| found.candidates);
+        candidates.iter().flatten().map(|candidate| candidate.entry().to_owned()).collect()
+    }
+
     /// Judges `hand_in`. With `abandon` set, no further test is begun.
     #[doc(hidden)]
     pub fn judge_hand_in(

@@ -71,7 +71,9 @@ impl HandIn {
         }
     }
 
-    fn add_file(&mut self, name: String, bytes: Vec<u8>) {
+    /// Adds a file as it is, even if it is a zip.
+    #[doc(hidden)]
+    pub fn add_file(&mut self, name: String, bytes: Vec<u8>) {
         match String::from_utf8(bytes) {
             Ok(text) if !text.contains('\0') => self.files.push((name, text)),
             Ok(text) => self.binary_files.push((name, text.into())),

@@ -13,6 +13,7 @@ pub(crate) mod mark_steps;
 mod messages;
 pub(crate) mod parts;
 mod plot;
+pub(crate) mod replay;
 pub(crate) mod source;
 pub(crate) mod standings;
 mod test;

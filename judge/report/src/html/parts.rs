@@ -40,13 +40,17 @@ pub fn badge(verdict: Verdict) -> Markup {
     html! { abbr.badge.(verdict.code()) title=(verdict.words()) { (verdict.code()) } }
 }
 
-/// A table that scrolls sideways. A heading that starts with `>` is that of a column of numbers.
+/// A table that scrolls sideways. A heading that starts with `>` is that of a column of numbers. Each cell has its
+/// heading in `data-heading`, for a style sheet that wraps the rows on a narrow screen.
 pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
     let headings = || headings.iter().map(|heading| (heading.as_ref().strip_prefix('>'), heading.as_ref()));
     html! { div.scroll tabindex="0" { table {
         thead { tr { @for (number, heading) in headings() { th.number[number.is_some()] scope="col" { (number.unwrap_or(heading)) } } } }
         tbody { @for row in rows { tr {
-            @for (cell, (number, _)) in row.into_iter().zip(headings()) { td.number[number.is_some()] { (cell) } }
+            @for (cell, (number, heading)) in row.into_iter().zip(headings()) {
+                @let heading = Some(number.unwrap_or(heading)).filter(|heading| !heading.is_empty());
+                td.number[number.is_some()] data-heading=[heading] { (cell) }
+            }
         } } }
     } } }
 }

@@ -24,7 +24,7 @@ impl From<DbError> for Error {
 }
 
 /// Pairs each placeholder with the SQL that one database has for it.
-pub(super) type Dialect = [(&'static str, &'static str); 4];
+pub(super) type Dialect = [(&'static str, &'static str); 6];
 
 pub(super) fn translate(sql: &str, dialect: &Dialect) -> String {
     dialect.iter().fold(sql.to_owned(), |sql, (word, meaning)| sql.replace(word, meaning))

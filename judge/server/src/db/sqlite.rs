@@ -17,6 +17,8 @@ const DIALECT: Dialect = [
     ("{skip_locked}", ""),
     ("{id}", "INTEGER PRIMARY KEY AUTOINCREMENT"),
     ("{bytes}", "BLOB"),
+    ("{json_items}", "json_each"),
+    ("{as_json}", ""),
 ];
 
 /// Only its owner may read a new file, and SQLite gives the file's write-ahead log the same permissions.

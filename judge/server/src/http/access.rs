@@ -108,13 +108,13 @@ pub(super) fn set_cookie(cookie: Option<&str>, request: &HeaderMap) -> String {
     format!("{COOKIE_NAME}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}")
 }
 
-async fn visitor(app: &App, cookie: Option<String>) -> HttpResult<Option<Visitor>> {
+pub(super) async fn visitor(app: &App, cookie: Option<String>) -> HttpResult<Option<Visitor>> {
     let Some(cookie) = cookie else { return Ok(None) };
     app.query(move |database| Ok(database.visitor(&cookie)?.map(|caller| Visitor { caller, cookie }))).await
 }
 
 /// Other programs on the same host may have set cookies that are not ASCII.
-fn cookie(headers: &HeaderMap) -> Option<String> {
+pub(super) fn cookie(headers: &HeaderMap) -> Option<String> {
     let pairs = headers.get_all(COOKIE).iter().flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
     let mut texts = pairs.filter_map(|pair| str::from_utf8(pair).ok());
     texts.find_map(|pair| Some(pair.trim().strip_prefix(COOKIE_NAME)?.strip_prefix('=')?.to_owned()))

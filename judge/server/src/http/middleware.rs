@@ -13,7 +13,7 @@ use tracing::{debug, info};
 use super::api::reply::document;
 use super::app::{App, Shared};
 use super::error::{HttpError, start_of};
-use super::{api, pages};
+use super::{access, api, pages};
 use crate::documents::ErrorDocument;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -37,13 +37,14 @@ async fn around(app: Shared, request: Request, next: Next) -> Response {
     let method = request.method().clone();
     let uri = request.uri().clone();
     let route = request.extensions().get::<MatchedPath>().cloned();
+    let cookie = access::cookie(request.headers());
     let mut response = next.run(request).await;
 
     let error = response.extensions_mut().remove::<HttpError>().or_else(|| routing_error(&response));
     if let Some(error @ HttpError { status, code, message, retry_seconds, .. }) = &error {
         response = match api::is_for_programs(uri.path()) {
             true => document(*status, ErrorDocument { error: message.clone(), code: (*code).to_owned() }),
-            false => pages::error(error, &method, &uri),
+            false => pages::error(&app, cookie, error, &method, &uri).await,
         };
         response.headers_mut().extend(retry_seconds.map(|seconds| (header::RETRY_AFTER, seconds.into())));
         if response.status() == StatusCode::UNAUTHORIZED {

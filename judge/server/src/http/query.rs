@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::app::{App, Shared};
 use super::error::{HttpError, HttpResult, start_of};
 use crate::limits::PAGE_SIZE;
+use crate::name_search::NameSearch;
 use crate::standings::Standings;
 use crate::store::{Caller, Filter, State, Submission};
 
@@ -20,6 +21,8 @@ const USUAL_PAGE_SIZE: i64 = 50;
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Listing {
     pub(super) user: Option<String>,
+    /// Only people whose names have these parts are listed, whatever the letter case and the accents.
+    pub(super) name: Option<String>,
     pub(super) problem: Option<String>,
     #[schemars(with = "i64", range(min = 1))]
     pub(super) assignment: Option<String>,
@@ -92,6 +95,7 @@ impl Listing {
     ) -> HttpResult<(Vec<Submission>, Option<String>)> {
         let filter = Filter {
             user: self.user.clone(),
+            name: self.name.as_deref().map(NameSearch::new),
             problem: self.problem.clone(),
             assignment: number("assignment", self.assignment.as_deref())?,
             team_of: None,

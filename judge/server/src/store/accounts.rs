@@ -16,7 +16,8 @@ pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
 /// One token may have this many sessions. Starting another ends the oldest.
 const MOST_SESSIONS: i64 = 20;
 /// These are the columns of a [`Caller`] that come from the account.
-const CALLER: &str = "id, name, role, EXISTS (SELECT 1 FROM members WHERE members.account = id),
+const CALLER: &str = "id, name, full_name, accounts.created, role,
+    EXISTS (SELECT 1 FROM members WHERE members.account = id),
     EXISTS (SELECT 1 FROM members WHERE members.account = id AND members.role <> 'student')";
 
 /// A person has the name of an account, and a full name.
@@ -53,6 +54,8 @@ row! {
     pub(crate) struct Caller {
         pub(crate) id: i64,
         pub(crate) name: String,
+        pub(crate) full_name: String,
+        pub(crate) created: i64,
         pub(crate) role: Role,
         pub(crate) is_in_a_course: bool,
         /// They are a teacher or an assistant in at least one course.
@@ -158,7 +161,7 @@ impl Database {
         Ok(self.with(Mode::Transaction, |session| {
             let mut added = Vec::new();
             for ((name, full_name), token) in all.iter().zip(tokens) {
-                let full_name: String = one_line(full_name).chars().take(NAME_BYTES).collect();
+                let full_name = stored_full_name(full_name);
                 if let Some(id) = create(session, name, &full_name, role)? {
                     token.grant(session, id)?;
                     added.push([name.clone(), full_name, token.text]);
@@ -185,7 +188,7 @@ impl Database {
             let delete = "DELETE FROM tokens WHERE account = $1 RETURNING account";
             account.map(|id| session.all::<i64>(delete, values![id])).transpose()
         })?;
-        let revoked = revoked.ok_or_else(|| Error::Request(format!("there is no account called {name}")))?;
+        let revoked = revoked.ok_or_else(|| unknown_account(name))?;
         Ok(revoked.len())
     }
 
@@ -229,7 +232,15 @@ fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> DbR
     session.first(sql, values![name, full_name, role.name()])
 }
 
-fn check_name(name: &str) -> Result<(), Error> {
+pub(super) fn stored_full_name(full_name: &str) -> String {
+    one_line(full_name).chars().take(NAME_BYTES).collect()
+}
+
+pub(super) fn unknown_account(name: &str) -> Error {
+    Error::Request(format!("there is no account called {name}"))
+}
+
+pub(super) fn check_name(name: &str) -> Result<(), Error> {
     if (1..=NAME_BYTES).contains(&name.len()) && name == name.trim() && name == one_line(name) {
         return Ok(());
     }

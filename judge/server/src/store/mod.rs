@@ -1,5 +1,6 @@
 //! Every statement that the service makes, by what it is about. The tables are in `migrations/`.
 
+mod account_changes;
 mod accounts;
 mod assignments;
 mod attempts;
@@ -8,6 +9,7 @@ mod courses;
 mod decisions;
 mod encoding;
 mod intake;
+mod people;
 mod problems;
 mod queue;
 mod standings;
@@ -25,6 +27,7 @@ pub(crate) use self::courses::{Course, CourseRole, Member, Membership};
 pub(crate) use self::decisions::{Decision, DecisionContent, DecisionKind, Marker, revision};
 pub(crate) use self::encoding::packed;
 pub(crate) use self::intake::{Conditions, NewSubmission, Receipt, Sources};
+pub(crate) use self::people::{Person, shown_name};
 pub(crate) use self::problems::PublishedProblem;
 pub(crate) use self::queue::{Claim, LEASE, Mark, Outcome, Rejudge};
 pub(crate) use self::standings::Best;

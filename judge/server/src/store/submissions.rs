@@ -9,6 +9,7 @@ use super::accounts::Caller;
 use super::encoding::unpacked;
 use super::teams::TEAM;
 use crate::db::{Database, DbError, DbResult, FromRow, Session, Value, row, values};
+use crate::name_search::NameSearch;
 
 const STATE: &str =
     "CASE WHEN expires IS NULL THEN 'done' WHEN expires < {now} THEN 'queued' ELSE 'running' END";
@@ -40,6 +41,7 @@ row! {
         pub(crate) id: i64,
         pub(crate) account: i64,
         pub(crate) user: String,
+        pub(crate) full_name: String,
         pub(crate) problem: String,
         pub(crate) assignment: Option<i64>,
         /// Its problem is served under this key.
@@ -71,6 +73,7 @@ row! {
 #[derive(Default)]
 pub(crate) struct Filter {
     pub(crate) user: Option<String>,
+    pub(crate) name: Option<NameSearch>,
     pub(crate) problem: Option<String>,
     pub(crate) assignment: Option<i64>,
     /// With an `assignment`, this selects the submissions of this account's team.
@@ -129,7 +132,8 @@ impl Submission {
 fn select(record: &str) -> String {
     let has_points = format!("NOT {WITHHOLDS} OR visible_verdict IS NULL");
     format!(
-        "SELECT submissions.id, accounts.id, accounts.name, submissions.problem, submissions.assignment,
+        "SELECT submissions.id, accounts.id, accounts.name, accounts.full_name,
+             submissions.problem, submissions.assignment,
              COALESCE((SELECT problem FROM assigned_problems AS assigned
                        WHERE assigned.assignment = submissions.assignment AND assigned.name = submissions.problem),
                       CASE WHEN submissions.assignment IS NULL THEN submissions.problem ELSE '' END),
@@ -175,7 +179,7 @@ impl Database {
 
     /// Lists the newest submission first. Those of the caller's teammates are there only if the filter names the team.
     pub(crate) fn submissions(&self, by: &Caller, filter: &Filter, most: i64) -> DbResult<Vec<Submission>> {
-        let Filter { user, problem, assignment, team_of, verdict, state, before } = filter;
+        let Filter { user, name, problem, assignment, team_of, verdict, state, before } = filter;
         let mut parameters = parameters_of(by);
         parameters.push(most.into());
         let visible = match (assignment, team_of) {
@@ -187,7 +191,12 @@ impl Database {
             _ if by.is_teacher() || by.is_course_staff => format!("({IS_STAFF} OR {IS_OWN})"),
             _ => IS_OWN.to_owned(),
         };
+        let found = name.as_ref().map(|search| self.found_ids(search)).transpose()?;
         let conditions = [
+            (
+                "submissions.account IN (SELECT CAST(value AS BIGINT) FROM {json_items}(?{as_json}))",
+                found.as_ref().map(Value::from),
+            ),
             (
                 "submissions.account = (SELECT id FROM accounts WHERE name = ?)",
                 user.as_ref().map(Value::from),

@@ -13,7 +13,7 @@ pub(crate) const SHOWN_FOR: Duration = Duration::from_secs(3600);
 const PREFIX: &str = "judge_";
 const BYTES: usize = 20;
 
-/// A token is asked for in a terminal, or on a page with the cookie of a teacher's session and the key of a form.
+/// A token is asked for in a terminal, or on a page with the cookie of a session and the key of a form.
 #[derive(Clone, Copy)]
 pub(crate) enum Asker<'a> {
     Terminal,
@@ -24,15 +24,16 @@ pub(super) struct Token<'a> {
     pub(super) text: String,
     salt: Option<String>,
     form: Option<&'a str>,
+    cookie: Option<&'a str>,
 }
 
 impl<'a> Token<'a> {
     pub(super) fn new(asker: Asker<'a>) -> Result<Self, Error> {
         let digits = random::<BYTES>()?;
         let Asker::Page { cookie, form } = asker else {
-            return Ok(Self { text: format!("{PREFIX}{digits}"), salt: None, form: None });
+            return Ok(Self { text: format!("{PREFIX}{digits}"), salt: None, form: None, cookie: None });
         };
-        Ok(Self { text: derive(cookie, &digits), salt: Some(digits), form: Some(form) })
+        Ok(Self { text: derive(cookie, &digits), salt: Some(digits), form: Some(form), cookie: Some(cookie) })
     }
 
     /// Gives this token to the account, unless the same form has given the account a token already.
@@ -40,6 +41,17 @@ impl<'a> Token<'a> {
         let sql = "INSERT INTO tokens (hash, account, created, salt, form) VALUES ($1, $2, {now}, $3, $4)
                    ON CONFLICT DO NOTHING";
         session.run(sql, values![&hash(&self.text), account, self.salt.as_deref(), self.form])
+    }
+
+    /// Like [`Self::grant`], but it also ends the account's other tokens. If the session that asked is the account's
+    /// own, it goes on under the new token.
+    pub(super) fn replace_all(&self, session: &mut Session, account: i64) -> DbResult<()> {
+        self.grant(session, account)?;
+        let sql = "SELECT hash FROM tokens WHERE account = $1 AND (hash = $2 OR form = $3)";
+        let granted: String = session.one(sql, values![account, &hash(&self.text), self.form])?;
+        let sql = "UPDATE sessions SET token = $2 WHERE hash = $3 AND token IN (SELECT hash FROM tokens WHERE account = $1)";
+        session.run(sql, values![account, &granted, self.cookie.map(hash).as_deref()])?;
+        session.run("DELETE FROM tokens WHERE account = $1 AND hash <> $2", values![account, &granted])
     }
 }
 

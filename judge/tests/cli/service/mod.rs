@@ -18,6 +18,7 @@ macro_rules! on_both_databases {
 }
 
 mod access;
+mod accounts;
 mod api;
 mod assignments;
 mod client;

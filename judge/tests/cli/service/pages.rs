@@ -3,14 +3,14 @@
 use super::client::Answer;
 use super::*;
 
-struct Browser {
+pub(super) struct Browser {
     user: User,
     cookie: String,
     csrf: String,
 }
 
 impl Browser {
-    fn sign_in(site: &Site, user: &User) -> Self {
+    pub(super) fn sign_in(site: &Site, user: &User) -> Self {
         let stranger = site.holder_of("");
         let answer = stranger.send("POST", "/sign-in", &[], format!("token=+{}%0A", user.token).as_bytes());
         let (cookie, rest) = answer.with(303, &[]).header("set-cookie").split_once(';').unwrap();
@@ -20,11 +20,11 @@ impl Browser {
         browser
     }
 
-    fn get(&self, path: &str) -> Answer {
+    pub(super) fn get(&self, path: &str) -> Answer {
         self.user.send("GET", path, &[("cookie", &self.cookie)], b"")
     }
 
-    fn post(&self, path: &str, fields: &str) -> Answer {
+    pub(super) fn post(&self, path: &str, fields: &str) -> Answer {
         self.user.send(
             "POST",
             path,

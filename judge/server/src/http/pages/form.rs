@@ -16,7 +16,7 @@ use crate::limits::FILES;
 use crate::store::Caller;
 
 /// A form may have this many fields besides its files.
-const MOST_FIELDS: usize = 20;
+const MOST_FIELDS: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Form {
@@ -68,6 +68,11 @@ impl Form {
     pub(super) fn text(&self, name: &str) -> String {
         let field = self.fields.iter().find(|(own, file, _)| own == name && file.is_none());
         field.map(|(.., bytes)| String::from_utf8_lossy(bytes).replace("\r\n", "\n")).unwrap_or_default()
+    }
+
+    /// Tells a field that is empty from one that was not sent.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.fields.iter().any(|(own, ..)| own == name)
     }
 
     /// Gives the field's text without the white space around it, or `None` if it is blank.

@@ -6,10 +6,12 @@ use judge_marks::internal::timestamp;
 use judge_report::text::{one_line, plain};
 use maud::{DOCTYPE, Markup, html};
 
+use super::assets;
 use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::error::HttpError;
 use crate::secret::random;
+use crate::store::shown_name;
 
 pub(super) struct Page<'a> {
     pub(super) title: &'a str,
@@ -35,17 +37,16 @@ impl<'a> Page<'a> {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (one_line(self.title)) " · judge" }
-                link rel="icon" href="/assets/icon.svg";
-                @for style in ["page", "feedback", "site"] { link rel="stylesheet" href={ "/assets/" (style) ".css" }; }
-                script type="module" src="/assets/site.js" {}
+                (assets::links())
                 (self.head)
             }
-            body {
+            body data-account=[self.visitor.map(account_key)] {
                 nav aria-label="Pages" {
+                    a.skip href="#main" { "Skip the menu" }
                     a.brand href="/" { "judge" }
                     @if let Some(visitor) = self.visitor { (menu(visitor, self.title)) }
                 }
-                main {
+                main #main {
                     @if let Some(visitor) = self.visitor { (preview_notice(visitor)) }
                     (body)
                 }
@@ -53,6 +54,11 @@ impl<'a> Page<'a> {
         } };
         (self.status, Html(page.0)).into_response()
     }
+}
+
+/// The scripts keep drafts under this key. It outlasts a new name, and is another for the same id in a new database.
+fn account_key(visitor: &Visitor) -> String {
+    format!("{}-{}", visitor.caller.id, visitor.caller.created)
 }
 
 fn preview_notice(visitor: &Visitor) -> Markup {
@@ -79,7 +85,9 @@ fn menu(visitor: &Visitor, title: &str) -> Markup {
             a href=(address) aria-current=[(name == title).then_some("page")] { (name) }
         }
         form method="post" action="/sign-out" {
-            (csrf(visitor)) span.dim { (visitor.caller.name) } " " button.quiet { "Sign out" }
+            (csrf(visitor))
+            a href={ "/accounts/" (caller.id) } title="Your account" { (shown_name(&caller.name, &caller.full_name)) }
+            button.quiet { "Sign out" }
         }
     }
 }
@@ -112,18 +120,33 @@ pub(super) fn alert(error: Option<&HttpError>) -> Markup {
     html! { @if let Some(error) = error { p.note.alarm role="alert" { (plain(&error.message)) } } }
 }
 
-/// A browser drops a line end that directly follows the tag. One is added there, so that the text loses none.
 pub(super) fn text_area(name: &str, rows: usize, text: &str) -> Markup {
+    // A browser drops a line end that directly follows the tag. One is added there, so that the text loses none.
     html! {
-        textarea id=(name) name=(name) rows=(rows) spellcheck="false" autocapitalize="off" wrap="off" { "\n" (text) }
+        textarea id=(name) name=(name) rows=(rows) spellcheck="false" autocapitalize="off" autocorrect="off" wrap="off" {
+            "\n" (text)
+        }
     }
 }
 
+/// Makes a text area for code, to which the page's script adds line numbers and indenting.
+pub(super) fn editor(name: &str, text: &str) -> Markup {
+    let rows = if text.is_empty() { 16 } else { (text.lines().count() + 2).clamp(6, 28) };
+    html! { div.editor { (text_area(name, rows, text)) } }
+}
+
 /// Makes a drop-down list. Each option is a value and a label.
-pub(super) fn choice(name: &str, options: Vec<(&str, &str)>, chosen: Option<&str>) -> Markup {
-    html! { select id=(name) name=(name) {
-        @for (value, label) in options { option value=(value) selected[chosen == Some(value)] { (one_line(label)) } }
-    } }
+pub(super) fn choice(name: &str, offered: Vec<(&str, &str)>, chosen: Option<&str>) -> Markup {
+    html! { select id=(name) name=(name) { (options(offered, chosen)) } }
+}
+
+pub(super) fn options<'o>(
+    offered: impl IntoIterator<Item = (&'o str, &'o str)>,
+    chosen: Option<&str>,
+) -> Markup {
+    html! {
+        @for (value, label) in offered { option value=(value) selected[chosen == Some(value)] { (one_line(label)) } }
+    }
 }
 
 /// Shows a time in UTC, which the page's script converts to the reader's zone.

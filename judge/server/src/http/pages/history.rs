@@ -11,7 +11,7 @@ use crate::http::access::Visitor;
 use crate::http::app::{App, Shared};
 use crate::http::error::HttpResult;
 use crate::http::query::{self, Listing};
-use crate::store::Submission;
+use crate::store::{Submission, shown_name};
 
 const VERDICTS: [&str; 9] = ["AC", "PA", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"];
 
@@ -21,20 +21,25 @@ pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult 
     let problems = app.work(&visitor.caller, App::own_problems).await?;
     let is_teacher = visitor.caller.is_teacher() || visitor.caller.is_course_staff;
     let ids = problems.iter().map(|served| served.id());
-    let mut headings = vec![">id", "time", "user", "problem", "language", "verdict", ">points"];
-    headings.retain(|&heading| is_teacher || heading != "user");
+    let mut headings = vec![">id", "time", "name", "problem", "language", "verdict", ">points"];
+    headings.retain(|&heading| is_teacher || heading != "name");
     Ok(Page::new("Submissions", Some(&visitor)).with(html! {
         h1 { @if is_teacher { "All submissions" } @else { "Your submissions" } }
         form.fields {
             div { label for="problem" { "Problem" } (choice("problem", any(ids), listing.problem.as_deref())) }
             div { label for="verdict" { "Verdict" } (choice("verdict", any(VERDICTS), listing.verdict.as_deref())) }
-            @if is_teacher { div { label for="user" { "User" } input #user name="user" value=[&listing.user]; } }
+            @if is_teacher { div {
+                label for="name" { "Name" }
+                input #name name="name" type="search" value=[listing.name.as_ref().or(listing.user.as_ref())];
+            } }
             @if let Some(assignment) = &listing.assignment { input type="hidden" name="assignment" value=(assignment); }
             button { "Show" }
         }
-        @if submissions.is_empty() { p.dim { "There are none." } }
-        @else { (table(&headings, submissions.iter().map(|submission| row(submission, is_teacher)))) }
-        @if let Some(query) = next { p { a href={ "/submissions?" (query) } { "Older" } } }
+        div #submissions data-live {
+            @if submissions.is_empty() { p.dim { "There are none." } }
+            @else { (table(&headings, submissions.iter().map(|submission| row(submission, is_teacher)))) }
+            @if let Some(query) = next { p { a href={ "/submissions?" (query) } { "Older" } } }
+        }
     }))
 }
 
@@ -47,8 +52,12 @@ fn row(submission: &Submission, names_user: bool) -> Vec<Markup> {
     let address = format!("/submissions/{}", submission.id);
     let (score, max) = submission.points();
     let mut cells = vec![html! { a href=(address) { (submission.id) } }, time(submission.created)];
-    let user = &submission.user;
-    cells.extend(names_user.then(|| html! { a href={ "/submissions?user=" (escaped(user)) } { (user) } }));
+    let Submission { user, full_name, .. } = submission;
+    cells.extend(names_user.then(|| {
+        html! {
+            a href={ "/submissions?user=" (escaped(user)) } title=(user) { (shown_name(user, full_name)) }
+        }
+    }));
     cells.extend([
         html! { (one_line(&submission.problem)) },
         html! { (one_line(&submission.language)) },

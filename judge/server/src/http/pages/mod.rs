@@ -1,37 +1,48 @@
-//! The pages. They are made here and work without scripts, which only add live progress and replays.
+//! The pages. They are made here and work without scripts, which add drafts, updates and replays.
 //!
 //! The templates escape other people's text. Should one ever fail to, the content security policy still runs only
 //! the server's own scripts.
 
+mod account;
+mod account_rights;
 mod accounts;
+mod assets;
 mod check;
 mod courses;
+mod editable;
 mod form;
 mod frame;
+mod hand_in;
 mod history;
+mod kept;
 mod markdown;
+mod new_tokens;
+mod own_files;
+mod pasted;
 mod problems;
 mod sign_in;
 mod standings;
 mod submission;
+mod submit_form;
 mod teacher;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
-use axum::extract::Path;
-use axum::http::header::CONTENT_TYPE;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use judge_report::internal::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
 use maud::html;
 
 use self::frame::{Page, alert};
-use super::access::Visitor;
+use super::access::{self, Visitor};
 use super::app::{App, Shared};
 use super::error::{HttpError, HttpResult};
 use crate::documents::escaped;
+
+/// An error page waits this long to learn who is signed in, since the database may be what has failed.
+const MENU_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -46,11 +57,16 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/assignments/{assignment}/problems/{id}/statement.pdf", get(problems::pdf))
         .route("/submissions", get(history::page))
         .route("/submissions/{id}", get(submission::page).post(submission::rejudge))
+        .route("/submissions/{id}/files", get(own_files::serve))
         .route("/standings", get(standings::page))
         .route("/check", get(check::page).post(check::check))
         .route("/teacher", get(teacher::page).post(teacher::act))
         .route("/accounts", get(accounts::page).post(accounts::act))
-        .route("/assets/{name}", get(asset))
+        .route("/accounts/{id}", get(account::page).post(account::act))
+        .route("/tokens", get(new_tokens::page))
+        .route("/tokens.csv", get(new_tokens::sheet))
+        .route("/assets/{name}", get(assets::file))
+        .route("/assets/{version}/{name}", get(assets::versioned_file))
 }
 
 /// Members of courses start at their courses, and everybody else at the service's problems.
@@ -63,37 +79,25 @@ async fn home(app: Shared, visitor: Visitor) -> HttpResult {
 }
 
 /// Shows an error. Someone who is not signed in is sent to sign in, and from there to the page that they asked for.
-pub(super) fn error(error: &HttpError, method: &Method, uri: &Uri) -> Response {
+pub(super) async fn error(
+    app: &App,
+    cookie: Option<String>,
+    error: &HttpError,
+    method: &Method,
+    uri: &Uri,
+) -> Response {
     if error.status == StatusCode::UNAUTHORIZED && method.is_safe() {
         let asked = uri.path_and_query().map(|asked| asked.as_str()).filter(|&asked| asked != "/");
         let next = asked.map_or(String::new(), |asked| format!("?next={}", escaped(asked)));
         return Redirect::to(&format!("/sign-in{next}")).into_response();
     }
+    let visitor = tokio::time::timeout(MENU_WAIT, access::visitor(app, cookie)).await;
+    let visitor = visitor.ok().and_then(Result::ok);
     let title = error.status.canonical_reason().unwrap_or("Error");
-    let body = html! { h1 { (title) } (alert(Some(error))) p { a href="/" { "To the problems" } } };
-    Page::new(title, None).after(Some(error)).with(body)
-}
-
-/// Serves the site's own files, those of a report, and a puzzle's replay under the name of its validator.
-async fn asset(app: Shared, Path(name): Path<String>) -> HttpResult {
-    let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
-    let text = match (stem, ending, app.publisher.machine.catalog.replay(stem)) {
-        ("site", "css", _) => include_str!("../../../assets/site.css"),
-        ("site", "js", _) => include_str!("../../../assets/site.js"),
-        ("courses", "css", _) => include_str!("../../../assets/courses.css"),
-        ("courses", "js", _) => include_str!("../../../assets/courses.js"),
-        ("icon", "svg", _) => include_str!("../../../assets/icon.svg"),
-        ("page", "css", _) => PAGE_STYLE,
-        ("feedback", "css", _) => FEEDBACK_STYLE,
-        ("player", "js", _) => PLAYER,
-        (_, "css", Some(replay)) => replay.style,
-        (_, "js", Some(replay)) => replay.script,
-        _ => return Err(HttpError::not_found("there is no such file")),
-    };
-    let kind = match ending {
-        "css" => "text/css; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
-        _ => "image/svg+xml",
-    };
-    Ok(([(CONTENT_TYPE, kind)], text).into_response())
+    let is_signed_out = matches!(visitor, Some(None));
+    Page::new(title, visitor.flatten().as_ref()).after(Some(error)).with(html! {
+        h1 { (title) }
+        (alert(Some(error)))
+        p { @if is_signed_out { a href="/sign-in" target="_blank" { "Sign in" } } @else { a href="/" { "To the first page" } } }
+    })
 }

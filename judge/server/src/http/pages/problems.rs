@@ -1,9 +1,12 @@
 //! The list of problems, and each one's statement with the form that submits to it.
 
+use std::sync::Arc;
+
 use axum::extract::Path;
+use axum::http::Uri;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect};
-use judge_engine::{HandIn, show_size, show_time};
+use judge_engine::{show_size, show_time};
 use judge_report::html::{figure, table};
 use judge_report::internal::Outline;
 use judge_report::text::{one_line, plain, some_of};
@@ -12,15 +15,16 @@ use serde::Deserialize;
 
 use super::courses::{self, Within};
 use super::form::{Form, Posted};
-use super::frame::{Page, alert, choice, csrf, problem_address, text_area};
+use super::frame::{Page, problem_address};
+use super::hand_in::Entered;
+use super::submit_form::submit_form;
 use super::{markdown, standings};
 use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_service_problems};
 use crate::http::app::{App, Shared};
-use crate::http::error::{Cause, HttpError, HttpResult};
+use crate::http::error::{HttpError, HttpResult};
 use crate::http::scope::OwnProblem;
-use crate::http::submitting::{self, Upload, check_size};
-use crate::limits::BODY;
+use crate::http::submitting::{self, Upload};
 use crate::problems::ServedProblem;
 use crate::store::Caller;
 
@@ -57,11 +61,12 @@ pub(super) async fn list(app: Shared, visitor: Visitor) -> HttpResult {
     });
     let headings = ["problem", "title", ">time", ">memory", ">points", ">your best"];
     let table = table(&headings, rows.await?.into_iter());
-    Ok(Page::new("Problems", Some(&visitor)).with(html! { h1 { "Problems" } (table) }))
+    Ok(Page::new("Problems", Some(&visitor))
+        .with(html! { h1 { "Problems" } div #problems data-live="10" { (table) } }))
 }
 
-pub(super) async fn show(app: Shared, visitor: Visitor, Path(place): Path<Place>) -> HttpResult {
-    page(app, visitor, place, &Form::default(), None).await
+pub(super) async fn show(app: Shared, visitor: Visitor, Path(place): Path<Place>, uri: Uri) -> HttpResult {
+    page(app, visitor, place, uri, Arc::default(), None).await
 }
 
 pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(place): Path<Place>) -> HttpResult {
@@ -74,114 +79,54 @@ pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(place): Path<Place>)
     Ok(([(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, attachment)], pdf).into_response())
 }
 
-/// A form that is refused comes back with what was pasted into it.
 pub(super) async fn submit(
     app: Shared,
     Path(place): Path<Place>,
+    uri: Uri,
     Posted(visitor, form): Posted,
 ) -> HttpResult {
     let target = place.clone();
+    let address = uri.clone();
     let fields = form.clone();
-    match submitting::submit(&app, &visitor.caller, move |app, caller| {
-        upload(target.find(app, caller)?, &fields)
-    })
-    .await
-    {
+    let upload = move |app: &App, caller: &Caller| {
+        let problem = target.find(app, caller)?;
+        let hand_in = Entered::read(app, caller, &address, fields)?.hand_in(&problem.served)?;
+        // After a second click, or Back and Submit, the submission that is already there opens.
+        Ok(Upload { problem, hand_in, key: None, merges_with_latest: true })
+    };
+    match submitting::submit(&app, &visitor.caller, upload).await {
         Ok((submission, _)) => Ok(Redirect::to(&format!("/submissions/{submission}")).into_response()),
-        Err(error) => page(app, visitor, place, &form, Some(&error)).await,
+        Err(error) => page(app, visitor, place, uri, form, Some(error)).await,
     }
-}
-
-fn upload(problem: OwnProblem, form: &Form) -> HttpResult<Upload> {
-    let served = problem.served.clone();
-    let languages = served.opened.languages();
-    let mut hand_in = HandIn::default();
-    hand_in.language = form.given("language");
-    hand_in.entry = form.given("entry");
-    for (name, bytes) in form.files("files") {
-        hand_in.add_bytes(name, bytes, &languages)?;
-        check_size(&hand_in)?;
-    }
-    match (form.given("source"), form.files("files").next()) {
-        (None, None) => return Err(HttpError::malformed("paste a program, or choose its files")),
-        (Some(_), Some(_)) => {
-            return Err(HttpError::malformed("either paste a program or choose files, but not both"));
-        }
-        (Some(_), None) => {
-            let name = only_file(&served).or(hand_in.language.is_some().then_some("main"));
-            let name =
-                name.ok_or_else(|| HttpError::malformed("choose the language of the pasted program"))?;
-            hand_in.add_bytes(name, form.text("source").as_bytes(), &languages)?;
-        }
-        (None, Some((name, _))) if hand_in.contents().next().is_none() => {
-            return Err(HttpError::refused(format!("{name} holds no source file")));
-        }
-        (None, Some(_)) => {}
-    }
-    // After a second click, or Back and Submit, the submission that is already there opens.
-    Ok(Upload { problem, hand_in, key: None, merges_with_latest: true })
-}
-
-/// The path of the one file that students write, if the problem names exactly one. A pasted program becomes that file.
-fn only_file(served: &ServedProblem) -> Option<&str> {
-    if let [path] = &served.outline.hand_in[..] { Some(path) } else { None }
 }
 
 async fn page(
     app: Shared,
     visitor: Visitor,
     place: Place,
-    form: &Form,
-    error: Option<&HttpError>,
+    uri: Uri,
+    form: Arc<Form>,
+    error: Option<HttpError>,
 ) -> HttpResult {
-    let read = app.work(&visitor.caller, move |app, caller| {
+    let caller = visitor.caller.clone();
+    app.work(&caller, move |app, caller| {
         let own = place.find(app, caller)?;
-        Ok((statement(&own), courses::within_assignment(app, caller, &own)?, own))
-    });
-    let (statement, Within { trail, conditions }, OwnProblem { served, .. }) = read.await?;
-    let id = served.id();
-    let problem = served.opened.problem();
-    let languages = served.opened.languages();
-    let options = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
-    let options = [("", "by the files' names")].into_iter().chain(options).collect();
-    let is_folder = problem.takes_whole_folders();
-    let takes_pasted = served.outline.hand_in.len() <= 1;
-    Ok(Page::new(problem.title(), Some(&visitor)).after(error).with(html! {
-        (trail)
-        p.trail {
-            a href="#submit" { "Submit" } " · "
-            a href={ "/submissions?problem=" (escaped(id)) } { "Submissions" }
-            @if problem.has_inputs() { " · " a href={ "/check?problem=" (escaped(id)) } { "Check an output" } }
-        }
-        article { (statement) }
-        form #submit method="post" action="#submit" enctype="multipart/form-data" {
-            h2 { "Submit" }
-            (alert(error))
-            (conditions)
-            (csrf(&visitor))
-            @if takes_pasted {
-                label for="source" { "Paste " (one_line(only_file(&served).unwrap_or("your program"))) }
-                (text_area("source", 14, &form.text("source")))
+        let Within { trail, conditions } = courses::within_assignment(app, caller, &own)?;
+        let entered = Entered::read(app, caller, &uri, form)?;
+        let problem = own.served.opened.problem();
+        let id = escaped(own.served.id());
+        Ok(Page::new(problem.title(), Some(&visitor)).after(error.as_ref()).with(html! {
+            (trail)
+            p.trail {
+                a href="#submit" { "Submit" } " · "
+                a href={ "/submissions?problem=" (id) } { "Submissions" }
+                @if problem.has_inputs() { " · " a href={ "/check?problem=" (id) } { "Check an output" } }
             }
-            div.fields {
-                div {
-                    label for="files" { (if takes_pasted { "or choose its files" } else { "Choose the files" }) ", or a zip" }
-                    input #files name="files" type="file" multiple data-limit=(BODY.as_u64());
-                }
-                @if served.outline.hand_in.is_empty() { div {
-                    label for="language" { "Language" }
-                    (choice("language", options, form.given("language").as_deref()))
-                } }
-                button.main { "Submit" }
-            }
-            @let asks_for_entry = error.is_some_and(|error| error.cause == Some(Cause::Entry));
-            @if !is_folder { details.source open[asks_for_entry || form.given("entry").is_some()] {
-                summary { "Choose among several programs" }
-                label for="entry" { "Entry: the file to start from" }
-                input #entry name="entry" value=(form.text("entry"));
-            } }
-        }
-    }))
+            article { (statement(&own)) }
+            (submit_form(&own.served, &visitor, &entered, conditions, error.as_ref()))
+        }))
+    })
+    .await
 }
 
 fn statement(OwnProblem { served, within }: &OwnProblem) -> Markup {

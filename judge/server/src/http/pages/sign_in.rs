@@ -50,7 +50,7 @@ pub(super) async fn sign_out(app: Shared, headers: HeaderMap, Posted(visitor, _)
 }
 
 /// A browser takes `//host` and `/\host` for other sites, and skips white space in them.
-fn is_own_page(address: &str) -> bool {
+pub(super) fn is_own_page(address: &str) -> bool {
     let is_plain = address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
     is_plain && address.starts_with('/') && !address.starts_with("//")
 }

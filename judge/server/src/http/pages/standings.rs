@@ -11,7 +11,10 @@ use crate::http::app::Shared;
 use crate::http::error::HttpResult;
 use crate::http::query::Scope;
 use crate::standings::{FULL_MARKS, Placing, caveat};
-use crate::store::Best;
+use crate::store::{Best, shown_name};
+
+/// These first rows are in sight even on a phone. If the reader's own is not among them, it is repeated above them.
+const ROWS_IN_SIGHT: usize = 3;
 
 pub(super) async fn page(app: Shared, visitor: Visitor) -> HttpResult {
     expect_service_problems(&visitor.caller)?;
@@ -28,11 +31,14 @@ pub(super) async fn page(app: Shared, visitor: Visitor) -> HttpResult {
     }
     let row = |placing: &Placing| {
         let is_own = placing.user == caller.name;
-        let name = html! { (placing.user) " " span.dim { (placing.full_name) } };
+        let name = html! {
+            (shown_name(&placing.user, &placing.full_name))
+            @if is_teacher && !placing.full_name.is_empty() { " " span.dim { (placing.user) } }
+        };
         let cells = [
             html! { @if let Some(rank) = placing.rank { (rank) } },
             html! {
-                @if is_own { strong { (name) } } @else if shows_names { (name) } @else { span.dim { "a classmate" } }
+                @if is_own { strong.own { (name) } } @else if shows_names { (name) } @else { span.dim { "a classmate" } }
             },
             html! { strong { (placing.total.map(figure).unwrap_or_default()) } },
         ];
@@ -42,6 +48,7 @@ pub(super) async fn page(app: Shared, visitor: Visitor) -> HttpResult {
     let mut headings = [">rank", "student", ">total"].map(str::to_owned).to_vec();
     headings.extend(standings.problems.iter().map(|id| format!(">{}", one_line(id))));
     standings.placings.retain(|placing| is_teacher || placing.rank.is_some());
+    let own_place = standings.placings.iter().skip(ROWS_IN_SIGHT).find(|placing| placing.user == caller.name);
     Ok(Page::new("Standings", Some(&visitor)).with(html! {
         h1 { "Standings" }
         (missing_problems(&standings.missing))
@@ -49,8 +56,15 @@ pub(super) async fn page(app: Shared, visitor: Visitor) -> HttpResult {
             "The best submission to each problem counts. Full marks in a problem add " (FULL_MARKS) " to the total."
             @if is_teacher { " " a href="/api/v1/grades.csv" { "Download grades.csv" } }
         }
-        @if standings.placings.is_empty() { p { "No student has a result yet." } }
-        @else { (table(&headings, standings.placings.iter().map(row))) }
+        div #standings data-live="15" {
+            @if let Some(own) = own_place {
+                h2 { "Your place" }
+                (table(&headings, [row(own)].into_iter()))
+                h2 { "Everyone" }
+            }
+            @if standings.placings.is_empty() { p { "No student has a result yet." } }
+            @else { (table(&headings, standings.placings.iter().map(row))) }
+        }
     }))
 }
 
