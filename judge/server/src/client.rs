@@ -9,7 +9,6 @@ use judge_report::internal::compact;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, from_value};
 use ureq::http::{Response, Uri};
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use crate::documents::{
@@ -59,10 +58,7 @@ impl Client {
             .timeout_send_body(Some(UPLOAD))
             .timeout_per_read(Some(SILENCE));
         if uri.scheme_str() == Some("https") {
-            let roots = tls::authorities(None)?;
-            let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
-            let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(tls::provider());
-            config = config.tls_config(tls.root_certs(RootCerts::new_with_certs(&roots)).build());
+            config = config.tls_config(tls::for_https()?);
         }
         if matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
             config = config.proxy(None);

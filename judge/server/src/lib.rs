@@ -12,6 +12,7 @@ mod gradebook_sheet;
 mod http;
 mod limits;
 mod log;
+mod lti;
 mod name_search;
 mod problems;
 mod secret;

@@ -7,6 +7,8 @@ use judge_engine::ByteSize;
 pub(crate) const BODY: ByteSize = ByteSize::mib(4);
 /// This limits the body from someone who is not signed in, and so can only send the form that signs in.
 pub(crate) const ANONYMOUS_BODY: ByteSize = ByteSize::kib(4);
+/// This limits a login or a launch that an LTI platform posts.
+pub(crate) const LAUNCH_BODY: ByteSize = ByteSize::kib(128);
 /// This limits the total size of the bodies that one student is sending at once.
 pub(crate) const STUDENTS_BODIES: ByteSize = ByteSize::mib(16);
 /// This limits the zip of a problem that a teacher uploads.

@@ -7,6 +7,7 @@ use judge_engine::Error;
 use tracing::info;
 
 use crate::http::{App, Server};
+use crate::lti::{PublicUrl, Sender, Tool};
 use crate::problems::{Library, ServedProblems, follow, verify_uploads};
 use crate::settings::{Machine, Service};
 use crate::worker::Worker;
@@ -21,10 +22,14 @@ pub fn serve(
     let unusable = |error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
     let listener = TcpListener::bind(&service.listen).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
+    let public_url =
+        service.public_url.as_deref().map_or(Ok(PublicUrl::listening(address)), PublicUrl::parse)?;
+    let sender = Arc::new(Sender::new(Tool::new(machine.database.clone(), public_url)));
     let library = Arc::new(Library::open(machine.clone(), service.problems.clone())?);
     let publisher = &library.publisher;
     let worker = service.has_worker.then(|| Worker::new(machine, &publisher.problems)).transpose()?;
-    let server = App::new(Arc::clone(&library), service.clone()).and_then(|app| Server::new(listener, app));
+    let app = App::new(Arc::clone(&library), Arc::clone(&sender), service.clone());
+    let server = app.and_then(|app| Server::new(listener, app));
     let server = server.map_err(|error| Error::Failed(format!("cannot start the server: {error}")))?;
     machine.database.listen(true);
     info!(%address, database = machine.database.name(), "listening");
@@ -34,7 +39,9 @@ pub fn serve(
         scope.spawn(|| library.keep_current());
         scope.spawn(|| verify_uploads(&library));
         scope.spawn(|| worker.map(Worker::run));
+        scope.spawn(|| sender.run(&machine.options.cancel));
         server.run();
+        sender.wake();
     });
     info!("stopped");
     Ok(())

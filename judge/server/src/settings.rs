@@ -35,6 +35,8 @@ pub struct Service {
     pub rate: NonZeroU32,
     /// Whether students see each other's names in the standings.
     pub names_in_standings: bool,
+    /// The address under which LTI platforms reach it, if that is not the one that it listens on.
+    pub public_url: Option<String>,
 }
 
 impl Default for Service {
@@ -45,6 +47,7 @@ impl Default for Service {
             has_worker: true,
             rate: NonZeroU32::new(60).expect("it is not 0"),
             names_in_standings: false,
+            public_url: None,
         }
     }
 }

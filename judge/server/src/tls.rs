@@ -1,4 +1,4 @@
-//! The cryptography and the trusted certificates for connections to PostgreSQL and to a judge's server.
+//! The cryptography and the trusted certificates for connections to PostgreSQL, a judge's server and platforms.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use judge_engine::Error;
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::CertificateDer;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 // This provider lacks only post-quantum key exchange, and builds in seconds where AWS-LC takes minutes.
 #[allow(deprecated)]
@@ -24,4 +25,11 @@ pub(crate) fn authorities(file: Option<&Path>) -> Result<Vec<CertificateDer<'sta
         Some(file) => Err(Error::file(file.display(), "no certificate can be read from it")),
         None => Err(Error::Failed("this system trusts no certificates; install ca-certificates".to_owned())),
     }
+}
+
+/// Gives the settings for requests over HTTPS, which trust the system's authorities.
+pub(crate) fn for_https() -> Result<TlsConfig, Error> {
+    let roots = Vec::from_iter(authorities(None)?.iter().map(|root| Certificate::from_der(root).to_owned()));
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider());
+    Ok(tls.root_certs(RootCerts::new_with_certs(&roots)).build())
 }

@@ -37,6 +37,9 @@ pub(crate) struct Arguments {
     /// Show students each other's names in the standings
     #[arg(long)]
     names_in_standings: bool,
+    /// The address under which Canvas or Moodle reaches it [default: the one that it listens on]
+    #[arg(long, value_name = "URL")]
+    public_url: Option<String>,
     #[command(flatten)]
     running: Running,
 }
@@ -53,6 +56,7 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     service.rate = arguments.rate;
     service.has_worker = !arguments.no_worker;
     service.names_in_standings = arguments.names_in_standings;
+    service.public_url = arguments.public_url;
     arguments.running.run(global, true, |machine, database| {
         judge_server::serve(machine, &service, |address| {
             let url = format!("http://{address}");

@@ -12,7 +12,7 @@ use super::value::values;
 const STEPS: [&[&str]; 3] = [
     &[include_str!("../../migrations/1.sql")],
     &[include_str!("../../migrations/2.sql")],
-    &[include_str!("../../migrations/3/courses.sql")],
+    &[include_str!("../../migrations/3/courses.sql"), include_str!("../../migrations/3/lti.sql")],
 ];
 const VERSIONS_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";

@@ -113,11 +113,15 @@ pub(super) async fn visitor(app: &App, cookie: Option<String>) -> HttpResult<Opt
     app.query(move |database| Ok(database.visitor(&cookie)?.map(|caller| Visitor { caller, cookie }))).await
 }
 
-/// Other programs on the same host may have set cookies that are not ASCII.
 pub(super) fn cookie(headers: &HeaderMap) -> Option<String> {
+    named_cookie(headers, COOKIE_NAME)
+}
+
+/// Other programs on the same host may have set cookies that are not ASCII.
+pub(super) fn named_cookie(headers: &HeaderMap, name: &str) -> Option<String> {
     let pairs = headers.get_all(COOKIE).iter().flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
     let mut texts = pairs.filter_map(|pair| str::from_utf8(pair).ok());
-    texts.find_map(|pair| Some(pair.trim().strip_prefix(COOKIE_NAME)?.strip_prefix('=')?.to_owned()))
+    texts.find_map(|pair| Some(pair.trim().strip_prefix(name)?.strip_prefix('=')?.to_owned()))
 }
 
 fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {

@@ -12,6 +12,7 @@ use super::metrics::Metrics;
 use super::quota::{Quotas, WorkKind};
 use crate::db::{Database, DbError, DbResult};
 use crate::limits::DATABASE_WAIT;
+use crate::lti::{Sender, Tool};
 use crate::problems::{Library, Publisher, ServedProblem, ServedProblems, is_of_course};
 use crate::settings::Service;
 use crate::store::{Caller, Submission};
@@ -22,6 +23,8 @@ pub(crate) struct App {
     pub(super) publisher: Arc<Publisher>,
     pub(super) library: Arc<Library>,
     pub(super) service: Service,
+    pub(super) tool: Arc<Tool>,
+    pub(super) sender: Arc<Sender>,
     pub(super) writer: BatchWriter,
     pub(super) quotas: Quotas,
     pub(super) metrics: Metrics,
@@ -32,7 +35,7 @@ pub(crate) struct App {
 pub(super) type Shared = State<Arc<App>>;
 
 impl App {
-    pub(crate) fn new(library: Arc<Library>, service: Service) -> std::io::Result<Self> {
+    pub(crate) fn new(library: Arc<Library>, sender: Arc<Sender>, service: Service) -> std::io::Result<Self> {
         let publisher = Arc::clone(&library.publisher);
         Ok(Self {
             database: publisher.machine.database.clone(),
@@ -41,6 +44,8 @@ impl App {
             publisher,
             library,
             service,
+            tool: Arc::clone(&sender.tool),
+            sender,
             quotas: Quotas::new(),
             metrics: Metrics::new().map_err(std::io::Error::other)?,
             stopping: watch::Sender::new(false),

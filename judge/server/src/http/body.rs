@@ -4,7 +4,7 @@ pub(super) use axum::body::Body as RawBody;
 use axum::body::HttpBody;
 use axum::http::StatusCode;
 use futures_util::StreamExt;
-use judge_engine::{show_size, show_time};
+use judge_engine::{ByteSize, show_size, show_time};
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
@@ -30,7 +30,15 @@ pub(super) fn too_slow(limit: &str) -> HttpError {
 
 impl Body {
     pub(super) async fn read(app: &App, caller: Option<&Caller>, source: RawBody) -> HttpResult<Self> {
-        let limit = if caller.is_some() { BODY } else { ANONYMOUS_BODY };
+        Self::read_up_to(if caller.is_some() { BODY } else { ANONYMOUS_BODY }, app, caller, source).await
+    }
+
+    pub(super) async fn read_up_to(
+        limit: ByteSize,
+        app: &App,
+        caller: Option<&Caller>,
+        source: RawBody,
+    ) -> HttpResult<Self> {
         let too_large =
             || HttpError::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
         let too_slow =

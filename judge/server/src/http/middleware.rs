@@ -39,6 +39,9 @@ async fn around(app: Shared, request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().cloned();
     let cookie = access::cookie(request.headers());
     let mut response = next.run(request).await;
+    if !method.is_safe() && response.status().as_u16() < 400 {
+        app.sender.notice_change();
+    }
 
     let error = response.extensions_mut().remove::<HttpError>().or_else(|| routing_error(&response));
     if let Some(error @ HttpError { status, code, message, retry_seconds, .. }) = &error {

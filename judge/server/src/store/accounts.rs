@@ -206,17 +206,7 @@ impl Database {
     }
 
     pub(crate) fn sign_in(&self, token: &str, cookie: &str) -> DbResult<()> {
-        let token = hash(token);
-        let time = SESSION.as_millis() as i64;
-        self.with(Mode::Transaction, |session| {
-            let forget = "DELETE FROM sessions WHERE token = $1 AND hash NOT IN
-                          (SELECT hash FROM sessions WHERE token = $1 AND expires > {now}
-                              ORDER BY expires DESC LIMIT $2)";
-            session.run(forget, values![&token, MOST_SESSIONS - 1])?;
-            let add = "INSERT INTO sessions (hash, token, expires)
-                       SELECT $1, hash, {now} + $3 FROM tokens WHERE hash = $2";
-            session.run(add, values![&hash(cookie), &token, time])
-        })
+        self.with(Mode::Transaction, |session| start_session(session, &hash(token), cookie))
     }
 
     pub(crate) fn sign_out(&self, cookie: &str) -> DbResult<()> {
@@ -225,8 +215,24 @@ impl Database {
     }
 }
 
+/// `token` is the hash of the token that the session hangs on.
+pub(super) fn start_session(session: &mut Session, token: &str, cookie: &str) -> DbResult<()> {
+    let forget = "DELETE FROM sessions WHERE token = $1 AND hash NOT IN
+                  (SELECT hash FROM sessions WHERE token = $1 AND expires > {now}
+                      ORDER BY expires DESC LIMIT $2)";
+    session.run(forget, values![token, MOST_SESSIONS - 1])?;
+    let add = "INSERT INTO sessions (hash, token, expires)
+               SELECT $1, hash, {now} + $3 FROM tokens WHERE hash = $2";
+    session.run(add, values![&hash(cookie), token, SESSION.as_millis() as i64])
+}
+
 /// Gives the new account's id, or `None` if the name is taken.
-fn create(session: &mut Session, name: &str, full_name: &str, role: Role) -> DbResult<Option<i64>> {
+pub(super) fn create(
+    session: &mut Session,
+    name: &str,
+    full_name: &str,
+    role: Role,
+) -> DbResult<Option<i64>> {
     let sql = "INSERT INTO accounts (name, full_name, role, created) VALUES ($1, $2, $3, {now})
                ON CONFLICT DO NOTHING RETURNING id";
     session.first(sql, values![name, full_name, role.name()])

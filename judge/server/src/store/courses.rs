@@ -9,7 +9,7 @@ use crate::secret::hash;
 
 named! {
     /// What a member may do in a course. Each role may do all that the earlier ones may.
-    #[derive(PartialOrd, Ord)]
+    #[derive(PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
     pub(crate) enum CourseRole {
         Student = "student",
         /// An assistant reads all submissions and tests, and marks by hand.
@@ -146,31 +146,7 @@ impl Database {
         account: i64,
         role: Option<CourseRole>,
     ) -> DbResult<bool> {
-        self.with(Mode::Transaction, |session| {
-            // The update locks the course, so that two teachers cannot remove each other at the same time.
-            session.run("UPDATE courses SET title = title WHERE id = $1", values![course])?;
-            let sql = "SELECT account FROM members WHERE course = $1 AND role = 'teacher'";
-            let is_last_teacher = session.all::<i64>(sql, values![course])? == [account];
-            if is_last_teacher && role != Some(CourseRole::Teacher) {
-                return Ok(false);
-            }
-            if role != Some(CourseRole::Student) {
-                let leave = "DELETE FROM teammates
-                             WHERE account = $2 AND assignment IN (SELECT id FROM assignments WHERE course = $1)";
-                session.run(leave, values![course, account])?;
-            }
-            match role {
-                Some(role) => {
-                    let sql = "UPDATE members SET role = $3 WHERE course = $1 AND account = $2";
-                    session.run(sql, values![course, account, role.name()])?;
-                }
-                None => {
-                    let sql = "DELETE FROM members WHERE course = $1 AND account = $2";
-                    session.run(sql, values![course, account])?;
-                }
-            }
-            Ok(true)
-        })
+        self.with(Mode::Transaction, |session| change_member(session, course, account, role))
     }
 
     /// Lets a session view a course as a student does, or without a `course` ends that.
@@ -189,4 +165,36 @@ pub(super) fn add_member(
     let sql = "INSERT INTO members (course, account, role) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
                RETURNING account";
     Ok(session.first::<i64>(sql, values![course, account, role.name()])?.is_some())
+}
+
+/// Does what [`Database::change_member`] does, within a transaction.
+pub(super) fn change_member(
+    session: &mut Session,
+    course: i64,
+    account: i64,
+    role: Option<CourseRole>,
+) -> DbResult<bool> {
+    // The update locks the course, so that two teachers cannot remove each other at the same time.
+    session.run("UPDATE courses SET title = title WHERE id = $1", values![course])?;
+    let sql = "SELECT account FROM members WHERE course = $1 AND role = 'teacher'";
+    let is_last_teacher = session.all::<i64>(sql, values![course])? == [account];
+    if is_last_teacher && role != Some(CourseRole::Teacher) {
+        return Ok(false);
+    }
+    if role != Some(CourseRole::Student) {
+        let leave = "DELETE FROM teammates
+                     WHERE account = $2 AND assignment IN (SELECT id FROM assignments WHERE course = $1)";
+        session.run(leave, values![course, account])?;
+    }
+    match role {
+        Some(role) => {
+            let sql = "UPDATE members SET role = $3 WHERE course = $1 AND account = $2";
+            session.run(sql, values![course, account, role.name()])?;
+        }
+        None => {
+            let sql = "DELETE FROM members WHERE course = $1 AND account = $2";
+            session.run(sql, values![course, account])?;
+        }
+    }
+    Ok(true)
 }

@@ -9,6 +9,7 @@ mod courses;
 mod decisions;
 mod encoding;
 mod intake;
+pub(crate) mod lti;
 mod people;
 mod problems;
 mod queue;

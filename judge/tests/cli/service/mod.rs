@@ -26,6 +26,7 @@ mod cluster;
 mod failures;
 mod hand_ins;
 mod limits;
+mod lti;
 mod marks;
 mod pages;
 mod process;

@@ -13,9 +13,16 @@ impl Browser {
     pub(super) fn sign_in(site: &Site, user: &User) -> Self {
         let stranger = site.holder_of("");
         let answer = stranger.send("POST", "/sign-in", &[], format!("token=+{}%0A", user.token).as_bytes());
+        Self::after(&stranger, &answer)
+    }
+
+    /// Takes the session that this `answer` has started.
+    #[track_caller]
+    pub(super) fn after(stranger: &User, answer: &Answer) -> Self {
         let (cookie, rest) = answer.with(303, &[]).header("set-cookie").split_once(';').unwrap();
         assert_has(rest, &["HttpOnly", "SameSite=Lax"]);
-        let mut browser = Self { user: stranger, cookie: format!("other=1; {cookie}"), csrf: String::new() };
+        let mut browser =
+            Self { user: stranger.clone(), cookie: format!("other=1; {cookie}"), csrf: String::new() };
         browser.csrf = browser.get("/").text.split_once("name=\"csrf\" value=\"").unwrap().1[..64].to_owned();
         browser
     }

@@ -29,6 +29,7 @@ const OWN_FILES: &[(&str, &str)] = files![
     "forms.js",
     "icon.svg",
     "live.js",
+    "lti.js",
     "progress.js",
     "session.js",
     "site.css",
@@ -48,11 +49,15 @@ fn all() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
 
 /// Gives what the head of every page loads.
 pub(super) fn links() -> Markup {
+    links_with("site.js")
+}
+
+pub(super) fn links_with(script: &str) -> Markup {
     let folder = format!("/assets/{}/", *VERSION);
     html! {
         link rel="icon" href={ (folder) "icon.svg" };
         @for style in ["page", "feedback", "site"] { link rel="stylesheet" href={ (folder) (style) ".css" }; }
-        script type="module" src={ (folder) "site.js" } {}
+        script type="module" src={ (folder) (script) } {}
     }
 }
 

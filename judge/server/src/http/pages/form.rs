@@ -41,7 +41,7 @@ impl FromRequest<Arc<App>> for Posted {
 }
 
 impl Form {
-    /// Reads the form that signs in, which is the only one that needs no session.
+    /// Reads a form that signs in, with a token or with the ticket of a launch. All others need a session.
     pub(super) async fn without_session(app: &App, head: &Parts, body: RawBody) -> HttpResult<Self> {
         Self::read(app, None, head, body).await
     }

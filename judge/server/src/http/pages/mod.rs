@@ -15,6 +15,7 @@ mod frame;
 mod hand_in;
 mod history;
 mod kept;
+mod lti;
 mod markdown;
 mod new_tokens;
 mod own_files;
@@ -47,6 +48,7 @@ const MENU_WAIT: Duration = Duration::from_secs(1);
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .merge(courses::routes())
+        .merge(lti::routes())
         .route("/", get(home))
         .route("/problems", get(problems::list))
         .route("/sign-in", get(sign_in::page).post(sign_in::sign_in))

@@ -11,6 +11,8 @@ mod list;
 mod marking;
 mod parts;
 mod people;
+mod platform;
+mod platform_marks;
 mod problem;
 mod problems;
 mod settings;
@@ -26,6 +28,7 @@ use axum::routing::post;
 
 pub(super) use self::assignment::{Within, within_assignment};
 pub(super) use self::list::home;
+pub(super) use self::parts::zone_field;
 use self::visit::{page, page_with_form};
 use crate::http::app::App;
 
@@ -36,6 +39,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/courses/{course}/preview", page_with_form(course::show, course::preview))
         .route("/courses/{course}/settings", page_with_form(course_settings::show, course_settings::change))
         .route("/courses/{course}/people", page_with_form(people::show, people::change))
+        .route("/courses/{course}/platform", page_with_form(platform::show, platform::act))
         .route("/courses/{course}/problems", page(problems::show).merge(post(upload::upload)))
         .route("/courses/{course}/problem", page_with_form(problem::show, problem::remove))
         .route("/courses/{course}/new-assignment", page_with_form(settings::show_new, settings::add))
@@ -44,6 +48,10 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/assignments/{assignment}", page_with_form(assignment::show, assignment::act))
         .route("/assignments/{assignment}/settings", page_with_form(settings::show, settings::change))
         .route("/assignments/{assignment}/teams", page_with_form(teams::show, teams::change))
+        .route(
+            "/assignments/{assignment}/platform",
+            page_with_form(platform_marks::show, platform_marks::act),
+        )
         .route("/assignments/{assignment}/marks", page(gradebook::of_assignment))
         .route("/assignments/{assignment}/marks.csv", page(gradebook::sheet_of_assignment))
         .route("/assignments/{assignment}/next-unmarked", page(marking::next_unmarked))

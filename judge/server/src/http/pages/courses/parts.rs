@@ -16,17 +16,19 @@ use crate::store::{Assignment, CourseRole, Member, Membership};
 /// Each tab has the end of its address, its name, and the least role that it is for.
 type Tab = (&'static str, &'static str, CourseRole);
 
-const COURSE_TABS: [Tab; 5] = [
+const COURSE_TABS: [Tab; 6] = [
     ("", "Assignments", CourseRole::Assistant),
     ("/gradebook", "Gradebook", CourseRole::Assistant),
     ("/problems", "Problems", CourseRole::Assistant),
     ("/people", "People", CourseRole::Teacher),
+    ("/platform", "Platform", CourseRole::Teacher),
     ("/settings", "Settings", CourseRole::Teacher),
 ];
-const ASSIGNMENT_TABS: [Tab; 4] = [
+const ASSIGNMENT_TABS: [Tab; 5] = [
     ("", "Overview", CourseRole::Assistant),
     ("/marks", "Marks", CourseRole::Assistant),
     ("/teams", "Teams", CourseRole::Teacher),
+    ("/platform", "Platform", CourseRole::Teacher),
     ("/settings", "Settings", CourseRole::Teacher),
 ];
 
@@ -139,7 +141,7 @@ pub(super) fn minute_fields(
 }
 
 /// Without a `chosen` zone, the page's script chooses the browser's.
-pub(super) fn zone_field(chosen: &str) -> Markup {
+pub(in crate::http::pages) fn zone_field(chosen: &str) -> Markup {
     let names = Zone::names();
     let options = names.iter().map(|name| (&**name, &**name)).collect();
     let zone = if chosen.is_empty() { "UTC" } else { chosen };
