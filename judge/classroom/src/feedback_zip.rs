@@ -76,7 +76,7 @@ pub(crate) fn write(
         let mut zip = ZipWriter::new(store.nameless_file()?);
         zip.set_comment(stamp)?;
         for (name, bytes) in (0..students).flat_map(|student| entries(store, student)).flatten() {
-            zip.start_file(name, SimpleFileOptions::default().compression_level(Some(2)))?;
+            zip.start_file(name, SimpleFileOptions::default().compression_level(Some(1)))?;
             zip.write_all(&bytes)?;
         }
         let mut file = zip.finish()?;

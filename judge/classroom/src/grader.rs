@@ -7,7 +7,7 @@ use judge_report::html::FeedbackPage;
 use judge_report::internal::feedback_text;
 use judge_report::text::{choices, points};
 
-use crate::adjust::change::Change;
+use crate::change::Change;
 use crate::download::Download;
 use crate::download::hand_in::{HandIn, Program};
 use crate::lateness::Lateness;

@@ -4,7 +4,7 @@ use judge_engine::Error;
 use judge_marks::internal::{LateRule, Moment, UnknownLateness, seconds_late};
 
 use crate::adjust::Changes;
-use crate::adjust::change::{Change, OwnDeadline};
+use crate::change::{Change, OwnDeadline};
 use crate::download::hand_in::HandIn;
 use crate::names::some_of;
 use crate::platform::status::Delay;

@@ -7,6 +7,7 @@
 extern crate judge_engine;
 
 mod adjust;
+mod change;
 mod container;
 mod dates;
 mod download;

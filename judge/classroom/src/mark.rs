@@ -6,14 +6,15 @@ use judge_marks::internal::{Moment, after_penalty, share_of_full};
 use judge_report::text::count;
 use serde::{Deserialize, Serialize};
 
-use crate::adjust::change::Change;
-use crate::download::hand_in::NO_HAND_IN;
+use crate::change::Change;
 use crate::platform::status::Delay;
 use crate::platform::upload::ReturnName;
 use crate::student::Student;
 
 /// A hand-in that has no files for one problem of a set is refused with this cause.
 pub(crate) const LEFT_OUT: &str = "nothing is named after this problem";
+/// A student who has only a mark by hand is refused with this cause.
+pub(crate) const NO_HAND_IN: &str = "nothing was handed in";
 const REFUSED: &str = "not judged: ";
 
 /// How a hand-in came to have no files for one problem of a set.

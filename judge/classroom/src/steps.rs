@@ -1,16 +1,17 @@
 //! Tells a student how their mark was reached.
 
 use judge_marks::internal::LateRule;
+use judge_report::html::figure;
 use judge_report::internal::MarkSteps;
-use judge_report::text::{count, points};
+use judge_report::text::count;
 
-use crate::adjust::change::OwnDeadline;
+use crate::change::OwnDeadline;
 use crate::mark::Mark;
 use crate::platform::status::Delay;
 
 /// `earned` is what the tests gave, and `source` is what the first step calls it.
 pub(crate) fn of_mark(mark: &Mark, source: &str, earned: Option<f64>, rule: &LateRule) -> MarkSteps {
-    let signed = |change: f64| format!("{}{}", if change < 0.0 { '−' } else { '+' }, points(change.abs()));
+    let signed = |change: f64| format!("{}{}", if change < 0.0 { '−' } else { '+' }, figure(change.abs()));
     let mut steps = Vec::new();
     match mark.change.due {
         Some(OwnDeadline::At(due)) => steps.push((format!("Your deadline was {due}"), String::new())),
@@ -25,13 +26,15 @@ pub(crate) fn of_mark(mark: &Mark, source: &str, earned: Option<f64>, rule: &Lat
         if mark.change.add != 0.0 && mark.change.set.is_none() {
             let words =
                 if mark.change.add < 0.0 { "Taken off by your teacher" } else { "Added by your teacher" };
-            steps.push((words.to_owned(), signed(mark.change.add)));
+            let is_cut = mark.score > Some(judged + mark.change.add);
+            let limit = if is_cut { ", as far as there are points" } else { "" };
+            steps.push((format!("{words}{limit}"), signed(mark.change.add)));
         }
     }
-    steps.extend(mark.change.set.map(|set| ("Set by your teacher".to_owned(), points(set))));
+    steps.extend(mark.change.set.map(|set| ("Set by your teacher".to_owned(), figure(set))));
     if !steps.is_empty() {
-        steps.splice(0..0, earned.map(|earned| (source.to_owned(), points(earned))));
-        steps.extend(mark.score.map(|score| ("Your mark".to_owned(), points(score))));
+        steps.splice(0..0, earned.map(|earned| (source.to_owned(), figure(earned))));
+        steps.extend(mark.score.map(|score| ("Your mark".to_owned(), figure(score))));
     }
     MarkSteps { steps, comments: mark.change.comments.clone() }
 }

@@ -70,8 +70,8 @@ test("Back and a reload keep the filter and the order", async () => {
   await page.getByRole("combobox").selectOption("AC");
   await page.getByRole("button", { name: "score" }).click();
   await page.locator("#grid").getByRole("link", { name: "Greta" }).click();
-  assert.deepEqual(await page.locator("#steps td").allTextContents(), ["7", "+3", "10"]);
-  assert.equal(await page.locator("#comments blockquote").textContent(), "Good <b>tests</b>");
+  assert.deepEqual(await page.locator("#mark-steps td").allTextContents(), ["7", "+3", "10"]);
+  assert.equal(await page.locator("#mark-comments blockquote").textContent(), "Good <b>tests</b>");
   for (const comeBack of [() => page.goBack(), () => page.reload()]) {
     await comeBack();
     assert.equal(await page.getByRole("searchbox").inputValue(), "a");

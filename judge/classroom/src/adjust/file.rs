@@ -6,7 +6,7 @@ use judge_engine::Error;
 use judge_marks::internal::Moment;
 use unicode_normalization::UnicodeNormalization;
 
-use super::change::{Change, OwnDeadline};
+use crate::change::{Change, OwnDeadline};
 use crate::dates;
 use crate::table::headings::{FULL_NAMES, Headings, IDS, NAME_PARTS, is_among};
 use crate::table::{Table, Text, number, read_file};

@@ -1,6 +1,5 @@
 //! Extensions and marks by hand: finds the student that each row of `--adjust` is for.
 
-pub(crate) mod change;
 mod file;
 
 use std::collections::BTreeMap;
@@ -8,8 +7,8 @@ use std::path::Path;
 
 use judge_engine::Error;
 
-use self::change::Change;
 use self::file::Line;
+use crate::change::Change;
 use crate::names::{id_key, number_key, person_key, some_of};
 use crate::platform::Platform;
 use crate::sheet::Sheet;

@@ -6,14 +6,12 @@ use judge_engine::Error;
 use judge_marks::internal::Moment;
 
 use crate::container::Entry;
+use crate::mark::NO_HAND_IN;
 use crate::names::some_of;
 use crate::platform::Platform;
 use crate::platform::status::{Delay, Status};
 use crate::platform::upload::{ReturnName, Upload};
 use crate::student::Student;
-
-/// A student who has only a mark by hand is refused with this cause.
-pub(crate) const NO_HAND_IN: &str = "nothing was handed in";
 
 pub(crate) struct HandIn {
     pub(crate) student: Student,

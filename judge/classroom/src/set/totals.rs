@@ -8,7 +8,7 @@ use judge_marks::internal::{ClassScores, Moment, ScoresByTest, contest_minutes, 
 use judge_report::html::{Placing, Share};
 
 use crate::adjust::Changes;
-use crate::adjust::change::Change;
+use crate::change::Change;
 use crate::mark::{LeftOut, Mark};
 use crate::names::slug;
 use crate::store::{Store, page_file};

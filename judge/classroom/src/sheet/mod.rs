@@ -19,6 +19,9 @@ use crate::table::{Table, Text, number, read_file};
 
 /// The judge's part of a feedback cell starts with this. A regrade replaces that part, and the teacher's part stays.
 const SIGNATURE: &str = "Autograder:";
+/// These two patterns match what [`Mark::feedback`] writes.
+const RESULT: &str = r"(?:not judged|[^.]* (?:test|problem)s? passed)\.";
+const CHANGES: &str = r"(?: Late: [\d.]+% off\.)?(?: Adjusted by hand\.)?";
 
 pub(crate) struct Sheet {
     pub(crate) table: Table,
@@ -145,9 +148,7 @@ impl Sheet {
         self.table.set(row, *grade, entered.clone());
         if let Some(column) = self.columns.feedback.filter(|&column| !self.table.has_formula(row, column)) {
             let before = self.table.cell(row, column);
-            let own = regex!(&format!(
-                r"{SIGNATURE} (?:not judged|[^.]* (?:test|problem)s? passed)\.(?: Late: [\d.]+% off\.)?(?: Adjusted by hand\.)?"
-            ));
+            let own = regex!(&format!("{SIGNATURE} {RESULT}{CHANGES}"));
             let text = format!("{} {SIGNATURE} {}", own.replace_all(&before, "").trim(), mark.feedback());
             self.table.set(row, column, text.trim_start().to_owned());
         }

@@ -9,7 +9,7 @@ pub(crate) const IDS: &str = "id,identifier,username,user name,user id,login,sid
     submission id,github username,student repository name";
 pub(crate) const GITHUB_USER: &str = "github username";
 pub(crate) const REPOSITORY: &str = "student repository name";
-pub(crate) const FULL_NAMES: &str = "student,name,full name,student name";
+pub(crate) const FULL_NAMES: &str = "student,name,full name,fullname,student name,studentname";
 pub(crate) const NAME_PARTS: &str = "first name,firstname,given name,last name,lastname,surname";
 pub(crate) const GRADES: &str = "grade,score,mark,points,total score,points awarded";
 pub(crate) const MAXIMA: &str = "maximum grade,max points,max score,maximum,points available";

@@ -99,7 +99,10 @@ impl Grid {
 
     pub(super) fn filter(&self) -> Markup {
         html! { div.filter {
-            label { "Find " input #filter type="search" autocomplete="off" data-verdicts=(CODES) placeholder="name, id or note"; }
+            label {
+                "Find "
+                input #filter type="search" autocomplete="off" data-verdicts=(CODES) placeholder="name, id or note";
+            }
             label { "Show " select #kind autocomplete="off" {
                 option value="" { "everybody" }
                 @for ((words, key), students) in &self.kinds { option value=(key) { (words) " (" (students) ")" } }
@@ -115,7 +118,10 @@ impl Grid {
                 li { span.cell.AC { "12" } " passed, with this score" }
             }
             @for (code, verdict) in &self.failures {
-                li { span.cell.(code) { (&code[..1]) } " " (verdict.words()) @if *verdict == Verdict::PartlyAccepted { ", with its points" } }
+                li {
+                    span.cell.(code) { (&code[..1]) } " " (verdict.words())
+                    @if *verdict == Verdict::PartlyAccepted { ", with its points" }
+                }
             }
             li { span.cell {} " not run" }
         } }

@@ -16,11 +16,11 @@ pub struct MarkSteps {
 impl MarkSteps {
     pub(super) fn markup(&self) -> Markup {
         html! {
-            @if !self.steps.is_empty() { section #steps {
+            @if !self.steps.is_empty() { section #mark-steps {
                 h2 { "How your mark was reached" }
                 table { @for (words, points) in &self.steps { tr { th scope="row" { (words) } td.number { (points) } } } }
             } }
-            @if !self.comments.is_empty() { section #comments {
+            @if !self.comments.is_empty() { section #mark-comments {
                 h2 { "Your teacher's comment" }
                 @for comment in &self.comments { blockquote { (plain(comment)) } }
             } }

@@ -31,6 +31,10 @@ fn points_come_after_the_penalty_and_the_page_says_how() {
     );
     assert_has(&desk.read("out/feedback/ann.html"), &["Added by your teacher", "+2", "Neat &lt;b&gt;work"]);
     assert_has(&desk.read("out/feedback/ed.html"), &["Your deadline was 2026-03-04 23:59"]);
+    assert_has(
+        &desk.read("out/feedback/di.html"),
+        &["Taken off by your teacher, as far as there are points"],
+    );
     assert_has(&desk.read("out/feedback/flo.html"), &["Set by your teacher"]);
     assert!(!desk.read("out/feedback/bob.html").contains("Neat"));
 

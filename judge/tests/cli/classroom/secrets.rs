@@ -32,7 +32,10 @@ fn inputs(desk: &Desk, folder: &str) -> Vec<String> {
 fn a_secret_replaces_the_hidden_tests_once_and_is_written_nowhere() {
     let desk = desk_with_generator();
     let grade = format!("grade echo in --out out --secret-seed {SECRET}");
-    desk.judge(&grade).prints(0, &["2 judged (8 tests run)"]);
+    // Bob's program prints its environment.
+    let mut by_variable = desk.command(&["grade", "echo", "in", "--out", "out"]);
+    by_variable.env("JUDGE_SECRET_SEED", SECRET);
+    desk.reply(by_variable, "").prints(0, &["2 judged (8 tests run)"]);
     assert_eq!(scores(&desk), "ann=4 bob=1");
     assert_has(&desk.read("out/feedback/bob.html"), &["secret-01", "secret-03"]);
 
@@ -49,9 +52,7 @@ fn a_secret_replaces_the_hidden_tests_once_and_is_written_nowhere() {
     let list = desk.path("out/.judge/secret-tests/echo/seeds.txt");
     let drawn_at = || list.metadata().unwrap().modified().unwrap();
     let first = drawn_at();
-    let mut by_variable = desk.command(&["grade", "echo", "in", "--out", "out"]);
-    by_variable.env("JUDGE_SECRET_SEED", SECRET);
-    desk.reply(by_variable, "").prints(0, &["0 judged", "2 unchanged"]);
+    desk.judge(&grade).prints(0, &["0 judged", "2 unchanged"]);
     assert_eq!(drawn_at(), first);
 
     desk.write("out/.judge/secret-tests/echo/main/secret-01.ans", "7\n");

@@ -6,7 +6,7 @@ use super::*;
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
-/// A workbook with these rows in each of its worksheets. Its style 1 is that of a date.
+/// A workbook with these rows in each of its worksheets. Its style 1 is that of a date, and 3 that of a percentage.
 fn workbook(worksheets: &[&str], strings: &[&str]) -> Vec<u8> {
     let each = |text: &dyn Fn(usize) -> String| (1..=worksheets.len()).map(text).collect::<String>();
     let tabs = each(&|n| format!(r#"<sheet name="Tab {n}" sheetId="{n}" r:id="r{n}"/>"#));
@@ -19,7 +19,7 @@ fn workbook(worksheets: &[&str], strings: &[&str]) -> Vec<u8> {
         ("xl/workbook.xml", format!(r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATION}"><sheets>{tabs}</sheets></workbook>"#)),
         ("xl/_rels/workbook.xml.rels", format!("<Relationships>{targets}</Relationships>")),
         ("xl/sharedStrings.xml", format!("<sst>{strings}</sst>")),
-        ("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="2"/></cellXfs></styleSheet>"#.into()),
+        ("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="2"/><xf numFmtId="9"/></cellXfs></styleSheet>"#.into()),
         ("xl/media/logo.png", "a picture".into()),
     ].map(|(name, text)| (name.to_owned(), text)));
     for (rows, number) in worksheets.iter().zip(1..) {
@@ -80,6 +80,15 @@ fn the_filled_workbook_differs_only_in_its_grades_and_feedback() {
     let settings = expected.get_mut("xl/workbook.xml").unwrap();
     *settings = settings.replace("</sheets>", r#"</sheets><calcPr fullCalcOnLoad="1"/>"#);
     assert_eq!(unzipped(&desk.path("out/marks.xlsx")), expected);
+}
+
+#[test]
+fn a_percentage_is_not_taken_for_a_fraction_of_a_point() {
+    let desk = desk_with_times();
+    let rows = [row(1, &["id", "add"], ""), row(2, &["cy"], r#"<c r="B2" s="3"><v>-0.07</v></c>"#)];
+    desk.write("by-hand.xlsx", workbook(&[&rows.concat()], &[]));
+    desk.judge("grade stairs in --out out --adjust by-hand.xlsx")
+        .error(2, &["row 2", "\"-7%\" is not a number"]);
 }
 
 #[test]

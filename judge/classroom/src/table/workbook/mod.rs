@@ -34,9 +34,10 @@ impl Workbook {
         package.check_size()?;
         let worksheets = package.worksheets()?;
         let mut reader = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged)?;
+        let percent_styles = package.percent_styles()?;
         let mut chosen = None;
         for worksheet in worksheets.into_iter().take(MOST_WORKSHEETS) {
-            let values = values(&mut reader, &worksheet.name);
+            let values = values(&mut reader, &worksheet.name, &percent_styles);
             let values = values.map_err(|cause| format!("the worksheet \"{}\": {cause}", worksheet.name))?;
             if fit(&values) {
                 chosen = Some((worksheet.part, values));
@@ -68,12 +69,21 @@ impl Workbook {
 
 /// The worksheet as CSV, with each value in the row and the column that it has there. Cells are read one at a time,
 /// so a value in a far corner is refused without making room for all the cells before it.
-fn values(reader: &mut Xlsx<Cursor<&[u8]>>, worksheet: &str) -> Result<Vec<u8>, String> {
+fn values(
+    reader: &mut Xlsx<Cursor<&[u8]>>,
+    worksheet: &str,
+    percent_styles: &BTreeSet<usize>,
+) -> Result<Vec<u8>, String> {
     let mut cells = reader.worksheet_cells_reader(worksheet).map_err(damaged)?;
     let mut csv = Vec::new();
     let mut last: Option<Place> = None;
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let text = text(cell.get_value());
+    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+        let text = match cell.get_value() {
+            DataRef::Float(share) if percent_styles.contains(&style) => {
+                text(&DataRef::Float(100.0 * share)) + "%"
+            }
+            value => text(value),
+        };
         if text.trim().is_empty() {
             continue;
         }

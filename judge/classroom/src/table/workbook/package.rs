@@ -1,5 +1,6 @@
 //! The zip that a workbook is, and the parts in it that say which worksheets there are.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, Read, Write};
 
 use judge_engine::{ByteSize, show_size};
@@ -12,6 +13,9 @@ const UNPACKED_LIMIT: ByteSize = ByteSize::mib(64);
 const MOST_PARTS: usize = 5000;
 pub(super) const WORKBOOK: &str = "xl/workbook.xml";
 const RELATIONSHIPS: &str = "xl/_rels/workbook.xml.rels";
+const STYLES: &str = "xl/styles.xml";
+/// These number formats are `0%` and `0.00%` in every workbook.
+const PERCENT_FORMATS: [usize; 2] = [9, 10];
 /// In `workbook.xml`, the settings for calculating come right after these elements.
 const BEFORE_CALCULATION: [&str; 4] = ["sheets", "functionGroups", "externalReferences", "definedNames"];
 
@@ -58,7 +62,7 @@ impl<'b> Package<'b> {
         if self.0.index_for_name(WORKBOOK).is_none() {
             return Err("it is a zip, but no .xlsx workbook; save it as .xlsx or as CSV".to_owned());
         }
-        let mut parts = std::collections::BTreeMap::new();
+        let mut parts = BTreeMap::new();
         let relationships = visit_tags(&self.text(RELATIONSHIPS)?, |tag| {
             let is_worksheet = tag.attribute("Type").is_some_and(|kind| kind.ends_with("/worksheet"));
             let target = tag.attribute("Target").filter(|_| is_worksheet);
@@ -81,6 +85,26 @@ impl<'b> Package<'b> {
         listed.map_err(damaged)?;
         let front = front.and_then(|front| tabs.get_mut(front)?.take());
         Ok(front.into_iter().chain(tabs.into_iter().flatten()).collect())
+    }
+
+    /// The numbers of the styles that show 0.1 as `10%`.
+    pub(super) fn percent_styles(&mut self) -> Result<BTreeSet<usize>, String> {
+        let xml = if self.0.index_for_name(STYLES).is_some() { self.text(STYLES)? } else { String::new() };
+        let mut formats = BTreeSet::from(PERCENT_FORMATS);
+        let mut is_of_cells = false;
+        let mut styles = Vec::new();
+        // A sign in quotation marks or after a backslash is only a text.
+        let is_percent = |code: String| regex!(r#""[^"]*"|\\."#).replace_all(&code, "").contains('%');
+        let listed = visit_tags(&xml, |tag| match tag.local_name() {
+            "numFmt" if styles.is_empty() && tag.attribute("formatCode").is_some_and(is_percent) => {
+                formats.extend(tag.number("numFmtId"))
+            }
+            "cellXfs" => is_of_cells = !tag.is_end,
+            "xf" if is_of_cells && tag.is_start() => styles.push(tag.number("numFmtId").unwrap_or(0)),
+            _ => {}
+        });
+        listed.map_err(damaged)?;
+        Ok((0..styles.len()).filter(|&style| formats.contains(&styles[style])).collect())
     }
 
     /// `workbook.xml` with the request to work out all formulas when it is opened, as some may use the new grades.

@@ -58,7 +58,7 @@ impl Change {
     }
 
     /// Takes in another row for the same student. The error is the heading of a column in which the two disagree.
-    pub(super) fn merge(&mut self, other: &Self) -> Result<(), &'static str> {
+    pub(crate) fn merge(&mut self, other: &Self) -> Result<(), &'static str> {
         self.add += other.add;
         self.comments.extend_from_slice(&other.comments);
         self.set = agreed(self.set, other.set).ok_or("set")?;
