@@ -46,7 +46,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     async function submitted() {
       await submit();
       await says("3 of 3 tests passed");
-      return page.url();
+      return page.evaluate(() => location.pathname);
     }
 
     async function goBack() {
