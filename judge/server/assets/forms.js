@@ -5,8 +5,11 @@ export function guardForms() {
   history.replaceState(history.state, "");
 
   document.addEventListener("click", (event) => {
-    const question = event.target instanceof Element && event.target.closest("button")?.dataset.confirm;
-    if (question && !confirm(question)) event.preventDefault();
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    const question = button?.dataset.confirm;
+    // The second click of a double click would find the work done, and its error would hide the first one's result.
+    const isRepeated = event.detail > 1 && button?.type === "submit" && button.form?.method === "post";
+    if (isRepeated || (question && !confirm(question))) event.preventDefault();
   });
 
   // A form that is too large is refused unread, and what was typed into it would be lost.

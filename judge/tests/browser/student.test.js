@@ -195,6 +195,6 @@ test("a teacher replaces their own token, and renames, promotes and removes an a
   await press(teacher, "Change the role");
   await says(teacher, "The account zoe, a teacher");
   await teacher.getByLabel("To confirm").fill("zoe");
-  await press(teacher, "Remove the account");
+  await teacher.getByRole("button", { name: "Remove the account" }).dblclick();
   await says(teacher, "The account is removed, with 3 submissions");
 });

@@ -57,6 +57,12 @@ impl Database {
             if is_last_teacher(session, id)? {
                 return Ok(Err(last_teacher(name)));
             }
+            if let Some(course) = course_taught_alone(session, id)? {
+                let advice = "first give that course another teacher, or remove it";
+                return Ok(Err(Error::Request(format!(
+                    "{name} is the only teacher of {course:?}; {advice}"
+                ))));
+            }
             let removed: i64 =
                 session.one("SELECT count(*) FROM submissions WHERE account = $1", values![id])?;
             remove_submissions(session, "account = $1", id)?;
@@ -93,6 +99,13 @@ fn is_last_teacher(session: &mut Session, id: i64) -> DbResult<bool> {
                    WHERE other.role = 'teacher' AND other.id <> $1)
                FROM accounts WHERE id = $1";
     session.one(sql, values![id])
+}
+
+/// Gives the title of such a course, which nobody could open or remove without this account.
+fn course_taught_alone(session: &mut Session, id: i64) -> DbResult<Option<String>> {
+    let sql = "SELECT title FROM courses JOIN members ON course = courses.id WHERE role = 'teacher'
+               GROUP BY courses.id, title HAVING count(*) = 1 AND min(account) = $1";
+    session.first(sql, values![id])
 }
 
 fn last_teacher(name: &str) -> Error {

@@ -98,5 +98,7 @@ on_both_databases! {
         replaced(site, &ada, "/accounts", "subject=free").get("problems").ok();
         ada.post("/accounts/3", "action=remove&confirmation=own").with(303, &[]);
         assert_eq!(site.sql("SELECT count(*) FROM members"), "5");
+        site.sql("UPDATE members SET role = 'teacher' WHERE account = 5");
+        site.judge("token remove foreign --yes").error(2, &["only teacher of \"Two\""]);
     }
 }

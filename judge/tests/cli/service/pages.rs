@@ -173,6 +173,28 @@ on_both_databases! {
         teacher.get("grades.csv?problem=twice").with(200, &["bo,,AC,100,100,1,\n"]);
     }
 
+    fn a_form_that_edits_a_submission_keeps_replaces_and_leaves_out_files(site) {
+        let _server = site.serve("");
+        let student = site.student("bo");
+        let browser = Browser::sign_in(site, &student);
+        browser.post("/problems/twice", PASTED).with(303, &[]);
+        assert_eq!(browser.post("/problems/twice?from=1", "").header("location"), "/submissions/1");
+        Browser::sign_in(site, &site.student("cy")).get("/problems/twice?from=1").with(404, &["no submission 1"]);
+
+        let files = [("src/a.sh", "echo 7"), ("main.h", ""), ("main.txt", "")];
+        let files = files.map(|(name, content)| json!({ "name": name, "content": content }));
+        let id = student.post("submissions", &json!({ "problem": "twice", "files": files })).id();
+        let path = format!("/problems/twice?from={id}");
+        let page = browser.get(&path).text;
+        let last_box = &page[page.rfind("without-").unwrap()..][..24];
+        let part = |name: &str, text: &str| format!("--b\r\nContent-Disposition: form-data; name={name}\r\n\r\n{text}\r\n");
+        let body = part("csrf", &browser.csrf) + &part(last_box, "on") + &part("files; filename=a.sh", RIGHT) + "--b--";
+        let headers = [("cookie", &*browser.cookie), ("content-type", "multipart/form-data; boundary=b")];
+        browser.user.send("POST", &path, &headers, body.as_bytes()).with(303, &[]);
+        let sent = &student.get(&format!("submissions/{}/files", id + 1)).ok()["files"];
+        assert_eq!([column(sent, "name"), column(sent, "content")], [json!(["src/a.sh", "main.h"]), json!([RIGHT, ""])]);
+    }
+
     fn a_form_sent_twice_submits_once_and_a_refused_one_keeps_its_text(site) {
         let _server = site.serve("--rate 2");
         let student = site.student("bo");

@@ -79,9 +79,7 @@ impl Entered {
     /// chosen files.
     pub(super) fn files(&self, chosen: &HandIn, languages: &[LanguageSummary]) -> Vec<File> {
         let mut earlier = self.earlier.as_ref().map(|(_, hand_in)| hand_in.clone()).unwrap_or_default();
-        if chosen.contents().next().is_some() {
-            add_missing_ending(&mut earlier, languages);
-        }
+        add_missing_ending(&mut earlier, languages);
         let mut files =
             Vec::from_iter(earlier.contents().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())));
         for (name, bytes) in chosen.contents() {
@@ -93,19 +91,32 @@ impl Entered {
         files
     }
 
-    pub(super) fn hand_in(&self, served: &ServedProblem) -> HttpResult<HandIn> {
-        let languages = served.opened.languages();
-        let chosen = self.chosen(&languages)?;
+    fn edited(&self, files: Vec<File>) -> HandIn {
         let mut hand_in = HandIn::default();
-        for (name, bytes) in self.files(&chosen, &languages) {
+        for (name, bytes) in files {
             let FileFields { text, left_out } = FileFields::of(&name, &bytes);
             if !self.form.has(&left_out) {
                 let edited = self.form.has(&text).then(|| editable::saved(&bytes, &self.form.text(&text)));
                 hand_in.add_file(name, edited.unwrap_or(bytes));
             }
         }
-        let earlier = self.earlier.iter().flat_map(|(_, earlier)| earlier.left_out.clone());
-        hand_in.left_out = earlier.chain(chosen.left_out).collect();
+        hand_in
+    }
+
+    pub(super) fn hand_in(&self, served: &ServedProblem) -> HttpResult<HandIn> {
+        let languages = served.opened.languages();
+        let chosen = self.chosen(&languages)?;
+        let mut hand_in = self.edited(self.files(&chosen, &languages));
+        if let Some((_, earlier)) = &self.earlier {
+            hand_in.left_out.clone_from(&earlier.left_out);
+            // A pasted program stays without an ending, so that its language can be changed.
+            let is_alone = earlier.contents().count() == 1 && chosen.contents().next().is_none();
+            if let ([(name, _)], [(stored, _)], true) = (&mut hand_in.files[..], &earlier.files[..], is_alone)
+            {
+                name.clone_from(stored);
+            }
+        }
+        hand_in.left_out.extend(chosen.left_out);
         hand_in.entry = self.entry();
         hand_in.language = self.language().filter(|id| fits(id, &hand_in, &languages));
         let has_files = hand_in.contents().next().is_some();
@@ -128,8 +139,7 @@ pub(super) struct FileFields {
 
 impl FileFields {
     pub(super) fn of(name: &str, bytes: &[u8]) -> Self {
-        let stem = name.strip_prefix("main.").map_or(name, |_| "main");
-        let key = &hash(format!("{stem} {}", hash(bytes)))[..16];
+        let key = &hash(format!("{name} {}", hash(bytes)))[..16];
         Self { text: format!("file-{key}"), left_out: format!("without-{key}") }
     }
 }
