@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 
-use super::source::{SourceFiles, line_anchor};
+use super::source::{SourceFile, SourceFiles, line_anchor};
 use crate::text::plain;
 
 /// What compilers and interpreters write between a file's name and a line's number.
@@ -44,7 +44,7 @@ fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn place(text: &str, number: Range<usize>, sources: &SourceFiles) -> Option<(Range<usize>, String)> {
     let before = SEPARATORS.iter().find_map(|separator| text[..number.start].strip_suffix(separator))?;
     let line = text[number.clone()].parse().ok()?;
-    let (file, name) = file_at_end(before, sources)?;
+    let (file, name) = file_at_end(before, sources).or_else(|| java_file_at_end(before, sources))?;
     let is_shown = (1..=sources.files[file].lines).contains(&line);
     is_shown.then(|| (before.len() - name.len()..number.end, line_anchor(file, line)))
 }
@@ -62,6 +62,22 @@ fn file_at_end<'s>(text: &str, sources: &'s SourceFiles) -> Option<(usize, &'s s
     })
 }
 
+/// The judge names a source in Java after its class, whatever its student has called it.
+fn java_file_at_end<'t>(text: &'t str, sources: &SourceFiles) -> Option<(usize, &'t str)> {
+    let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let stem = text.strip_suffix(".java")?;
+    let start = stem.trim_end_matches(is_in_word).len();
+    let declaration = format!("class {}", &stem[start..]);
+    let declares = |source: &str| {
+        source
+            .match_indices(&declaration)
+            .any(|(at, found)| !source[at + found.len()..].starts_with(is_in_word))
+    };
+    let is_meant =
+        |file: &SourceFile| file.name.ends_with(".java") && file.text.as_deref().is_some_and(declares);
+    Some((sources.files.iter().position(is_meant)?, &text[start..]))
+}
+
 fn may_precede_name(text: &str) -> bool {
     let folder = text.rsplit([' ', '\n', '"', '(']).next().unwrap_or_default();
     let is_within_word = text.ends_with(|last: char| last.is_alphanumeric() || "_-.".contains(last));
@@ -71,7 +87,7 @@ fn may_precede_name(text: &str) -> bool {
 #[test]
 fn places_in_the_sources_become_links() {
     let names = ["main.c", "my lib/main.c", "src/app/Main.java", "a.py", "a.rs", "a.js", "a.sh", "A.cs"];
-    let sources = SourceFiles::new(names.map(|name| (name, &b"1\n2\n3\n"[..])));
+    let sources = SourceFiles::new(names.map(|name| (name, &b"class Twice {\n2\n3\n"[..])));
     let cases = [
         ("main.c:2:5: error", Some((0, "main.c:2"))),
         ("from ./my lib/main.c:2,", Some((1, "my lib/main.c:2"))),
@@ -80,6 +96,8 @@ fn places_in_the_sources_become_links() {
         (" --> a.rs:2:1", Some((4, "a.rs:2"))),
         ("    at f (file:///work/a.js:2:7)", Some((5, "a.js:2"))),
         ("a.sh: line 2: no such command", Some((6, "a.sh: line 2"))),
+        ("Twice.java:2: error", Some((2, "Twice.java:2"))),
+        ("at java.util.Twi.next(Twi.java:2)", None),
         ("A.cs(2,1): error", Some((7, "A.cs(2"))),
         ("domain.c:2 main.c:4 main.c:0 main.c:99999999999999999999", None),
         ("File \"/usr/lib/python3/a.py\", line 2", None),

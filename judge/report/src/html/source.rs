@@ -26,7 +26,7 @@ pub struct SourceFiles {
 pub(super) struct SourceFile {
     pub(super) name: String,
     /// The part that is shown, with `\n` as its only line end. It is `None` if the file is not text.
-    text: Option<String>,
+    pub(super) text: Option<String>,
     /// The number of lines that are shown.
     pub(super) lines: usize,
     bytes: usize,
