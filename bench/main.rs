@@ -25,6 +25,8 @@ enum Benchmark {
     Grade { bash: String },
     /// The service under load, on both databases
     Serve { wrk: String, pgbench: PathBuf },
+    /// Every page of a large course, on both databases, beside a style sheet that the server only has to send
+    Course { initdb: PathBuf },
     /// Verifying a package, beside problemtools
     Verify { verifyproblem: String },
     /// A whole run of a short program, beside its compiler alone
@@ -53,6 +55,7 @@ fn main() -> support::Fallible<()> {
         Benchmark::Run { bwrap } => run::measure(&bwrap),
         Benchmark::Grade { bash } => grade::measure(&bash),
         Benchmark::Serve { wrk, pgbench } => serve::measure(&wrk, &pgbench),
+        Benchmark::Course { initdb } => serve::course::measure(&initdb),
         Benchmark::Verify { verifyproblem } => verify::measure(&verifyproblem),
         Benchmark::Compile { gpp, javac } => compile::measure(&gpp, &javac),
         Benchmark::UnitTests { python, javac, java, launcher } => {

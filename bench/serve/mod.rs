@@ -4,6 +4,9 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../judge/tests/cli/service/cluster.rs"]
 mod cluster;
+pub(crate) mod course;
+#[path = "../../judge/tests/cli/service/multipart.rs"]
+mod multipart;
 mod site;
 
 use std::fs;
@@ -18,6 +21,7 @@ use crate::class::{GRADE, scores, write_class};
 
 use crate::support::{self, CHECKOUT, Fallible, in_turns, judge, median, milliseconds, percentile};
 
+const STUDENTS: usize = 200;
 const RUSH: usize = 1000;
 const RUSH_TIME: Duration = Duration::from_secs(10);
 const ROUNDS: usize = 3;
@@ -41,7 +45,7 @@ pub(crate) fn measure(wrk: &str, pgbench: &Path) -> Fallible<()> {
             support::forget_earlier_runs();
             return Ok(milliseconds(&mut judge(GRADE), 0)? / 1e3);
         };
-        let site = sites[kind].insert(Site::new((kind == 1).then_some(&mut cluster))?);
+        let site = sites[kind].insert(Site::new((kind == 1).then_some(&mut cluster), STUDENTS)?);
         let server = site.serve(&[])?;
         let before = database_ms(&mut cluster)?;
         let time = rush(site, &server, &sources, &mut waits[kind])?;
@@ -131,7 +135,7 @@ fn copy_submissions(site: &Site) {
     let columns = "account, problem, language, created, idempotency_key, digest,
                    verdict, score, max_score, full_score, merit, terms";
     site.sql(&format!(
-        "INSERT INTO submissions SELECT id + shift, {columns} FROM submissions, {copies} WHERE id <= {RUSH};
+        "INSERT INTO submissions (id, {columns}) SELECT id + shift, {columns} FROM submissions, {copies} WHERE id <= {RUSH};
          INSERT INTO sources SELECT submission + shift, hand_in FROM sources, {copies} WHERE submission <= {RUSH};
          INSERT INTO results SELECT submission + shift, revision, worker, judged, for_student, for_teacher
              FROM results, {copies} WHERE submission <= {RUSH}"
@@ -178,7 +182,7 @@ fn queue_cost(cluster: &mut Cluster, submission_ms: f64) -> Fallible<()> {
     const TRANSACTIONS: usize = 5000;
     // The cluster is made anew, because the copied submissions would keep its vacuum busy.
     cluster.run("pg_ctl stop && rm -r data && initdb -U judge -A trust -E UTF8 --no-locale && start");
-    let site = Site::new(Some(cluster))?;
+    let site = Site::new(Some(cluster), STUDENTS)?;
     let server = site.serve(&["--no-worker"])?;
     (0..JOBS).try_for_each(|_| server.submit(&site.teacher, SLEEPER))?;
     drop(server);

@@ -12,8 +12,6 @@ use super::cluster::{self, Cluster};
 
 use crate::support::{Fallible, high_water_mib, judge, printed, write};
 
-const STUDENTS: usize = 200;
-
 pub(crate) struct Site {
     /// The site's SQLite file and its cache are here.
     folder: TempDir,
@@ -31,14 +29,15 @@ pub(crate) struct Server {
 
 impl Site {
     /// Makes a new database in `cluster`, or in an SQLite file if there is none.
-    pub(crate) fn new(cluster: Option<&mut Cluster>) -> Fallible<Self> {
+    pub(crate) fn new(cluster: Option<&mut Cluster>, students: usize) -> Fallible<Self> {
         let folder = tempfile::tempdir()?;
         let name = folder.path().file_name().unwrap_or_default().to_string_lossy().replace('.', "");
         let psql = cluster.as_ref().map(|cluster| cluster.program("psql"));
         let database = cluster.map_or(format!("sqlite://{}/judge.db", folder.path().display()), |cluster| {
             cluster.database(&name)
         });
-        let roster: String = (0..STUDENTS).map(|number| format!("s{number}\n")).collect();
+        let roster: String =
+            (0..students).map(|number| format!("s{number},Student Number {number}\n")).collect();
         write("roster", &roster)?;
         let mut site = Self { folder, database, psql, teacher: String::new(), students: Vec::new() };
         site.teacher = printed(&mut site.judge(&["token", "add", "t", "--role", "teacher"]))?.trim().into();

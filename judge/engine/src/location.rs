@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use bytesize::ByteSize;
 
@@ -27,6 +27,8 @@ enum Medium {
     Unpacked {
         folder: PathBuf,
         zip: PathBuf,
+        /// The first name that was joined to a place in the zip, and that leads out of it.
+        way_out: OnceLock<PathBuf>,
     },
 }
 
@@ -40,12 +42,24 @@ impl Location {
     }
 
     pub(crate) fn unpacked(folder: &Path, zip: &Path) -> Self {
-        let medium = Medium::Unpacked { folder: folder.into(), zip: zip.into() };
+        let medium = Medium::Unpacked { folder: folder.into(), zip: zip.into(), way_out: OnceLock::new() };
         Self { path: folder.into(), medium: Some(medium.into()) }
     }
 
     pub(crate) fn join(&self, name: impl AsRef<Path>) -> Self {
-        self.at(self.path.join(name))
+        let path = self.path.join(&name);
+        if let Some(Medium::Unpacked { folder, way_out, .. }) = self.medium.as_deref()
+            && is_within(&self.path, folder)
+            && !is_within(&path, folder)
+        {
+            way_out.get_or_init(|| name.as_ref().to_owned());
+        }
+        self.at(path)
+    }
+
+    /// If it came from a zip, this gives a path outside that zip which the problem's settings have named.
+    pub(crate) fn way_out(&self) -> Option<&PathBuf> {
+        if let Some(Medium::Unpacked { way_out, .. }) = self.medium.as_deref() { way_out.get() } else { None }
     }
 
     pub(crate) fn with_extension(&self, extension: &str) -> Self {
@@ -151,13 +165,21 @@ impl Location {
     }
 }
 
+/// Whether `path` stays within `folder`. A `..` after a link could lead anywhere, so the real path decides then.
+fn is_within(path: &Path, folder: &Path) -> bool {
+    if !path.components().any(|part| part == Component::ParentDir) {
+        return path.starts_with(folder);
+    }
+    path.canonicalize().is_ok_and(|path| folder.canonicalize().is_ok_and(|folder| path.starts_with(folder)))
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.medium.as_deref() {
             None if self.path.as_os_str().is_empty() => f.write_str("."),
             None => self.path.display().fmt(f),
             Some(Medium::Bundle(_)) => write!(f, "bundled {}", self.path.display()),
-            Some(Medium::Unpacked { folder, zip }) => {
+            Some(Medium::Unpacked { folder, zip, .. }) => {
                 let inside = self.path.strip_prefix(folder).unwrap_or(&self.path);
                 zip.iter().chain(inside).collect::<PathBuf>().display().fmt(f)
             }

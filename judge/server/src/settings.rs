@@ -82,10 +82,21 @@ impl Machine {
     }
 
     pub(crate) fn open(&self, problem: &Path, limits: Option<Limits>) -> Result<OpenProblem, Error> {
+        self.open_if(problem, limits, |_| Ok(()))
+    }
+
+    /// Opens a problem only if it passes a `check`, before which none of its programs is built or run.
+    pub(crate) fn open_if(
+        &self,
+        problem: &Path,
+        limits: Option<Limits>,
+        check: impl FnOnce(&Problem) -> Result<(), Error>,
+    ) -> Result<OpenProblem, Error> {
         // A clean-up may have removed the temporary folder itself. If it cannot be made, the engine says so.
         let _ = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
         let private = Vec::from_iter(self.database.file());
         let problem = self.catalog.find(problem)?;
+        check(&problem)?;
         OpenProblem::open(Arc::clone(&self.config), problem, &self.options, limits, &private)
     }
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use judge_engine::Error;
 use judge_engine::internal::pack_with_secret_tests;
+use judge_engine::{Error, Problem};
 use tracing::{error, info};
 
 use super::archive::Archive;
@@ -104,7 +104,10 @@ impl Library {
     }
 
     fn open_archive(&self, problem: &CourseProblem, archive: &Archive) -> Result<Arc<ServedProblem>, Error> {
-        let opened = self.machine().open(&archive.path(), None);
+        // A course's teacher must not reach the database or another course's problems through an upload.
+        let check =
+            |loaded: &Problem| if problem.is_upload { loaded.expect_self_contained() } else { Ok(()) };
+        let opened = self.machine().open_if(&archive.path(), None, check);
         let served = opened.and_then(|opened| ServedProblem::of_origin(opened, problem.origin.clone()));
         served.inspect(|_| info!(problem = problem.key, "problem ready")).map_err(|error| match error {
             Error::Interrupted => error,

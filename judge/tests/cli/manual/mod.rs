@@ -42,6 +42,11 @@ fn the_guide_to_assignments_works() {
 }
 
 #[test]
+fn the_guide_to_courses_works() {
+    assert!(follow(&Desk::with_system_python(), &text_of("docs/guides/course.md")) >= 4);
+}
+
+#[test]
 fn the_students_guide_works() {
     let course = "```console
 $ judge token add ann > token

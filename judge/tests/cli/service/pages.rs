@@ -1,45 +1,7 @@
 //! Sessions and forms, as far as no browser is needed. The rest is in `tests/browser/`.
 
-use super::client::Answer;
+use super::browser::Browser;
 use super::*;
-
-pub(super) struct Browser {
-    user: User,
-    cookie: String,
-    csrf: String,
-}
-
-impl Browser {
-    pub(super) fn sign_in(site: &Site, user: &User) -> Self {
-        let stranger = site.holder_of("");
-        let answer = stranger.send("POST", "/sign-in", &[], format!("token=+{}%0A", user.token).as_bytes());
-        Self::after(&stranger, &answer)
-    }
-
-    /// Takes the session that this `answer` has started.
-    #[track_caller]
-    pub(super) fn after(stranger: &User, answer: &Answer) -> Self {
-        let (cookie, rest) = answer.with(303, &[]).header("set-cookie").split_once(';').unwrap();
-        assert_has(rest, &["HttpOnly", "SameSite=Lax"]);
-        let mut browser =
-            Self { user: stranger.clone(), cookie: format!("other=1; {cookie}"), csrf: String::new() };
-        browser.csrf = browser.get("/").text.split_once("name=\"csrf\" value=\"").unwrap().1[..64].to_owned();
-        browser
-    }
-
-    pub(super) fn get(&self, path: &str) -> Answer {
-        self.user.send("GET", path, &[("cookie", &self.cookie)], b"")
-    }
-
-    pub(super) fn post(&self, path: &str, fields: &str) -> Answer {
-        self.user.send(
-            "POST",
-            path,
-            &[("cookie", &self.cookie)],
-            format!("csrf={}&{fields}", self.csrf).as_bytes(),
-        )
-    }
-}
 
 const PASTED: &str = "language=shell&source=echo+8&key=1";
 

@@ -8,6 +8,7 @@ use judge_report::text::{count, label, one_line, plain};
 use maud::{Markup, html};
 use serde::Deserialize;
 
+use super::assignment::warnings;
 use super::parts::{assignment_link, tests_address};
 use super::problems::{findings, upload_form, verdict};
 use super::visit::Visit;
@@ -107,6 +108,7 @@ fn overview(
         h2 { (one_line(id_in(key))) @if let Some(served) = served { span.dim { (one_line(&served.outline.title)) } } }
         @if let Some(cause) = visit.app.library.failure(key) { p.note.alarm { "It cannot be loaded: " (plain(&cause)) } }
         @for assignment in &assignments { p { "It is assigned in " (assignment_link(assignment)) "." } }
+        div #warnings data-live { @for assignment in &assignments { (warnings(visit.app, assignment)?) } }
         @if is_upload { (verification(findings(visit.app, key)?.as_ref())) }
         @if is_upload && own.is_teacher() {
             (upload_form(visit, own.course.id, Some(id_in(key))))
