@@ -126,7 +126,7 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, remarks: 
             p.verdict { (badge(*verdict)) " " (verdict.words()) }
             @if *verdict == Verdict::JudgeError {
                 p { "The judge failed on a test, so this run gives no mark. That is not a zero." }
-            } @else {
+            } @else if judgement.max_score != Some(0.0) || score.is_some() {
                 p.score {
                     strong { (figure(score.unwrap_or(judgement.score))) }
                     @if let Some(max) = judgement.max_score { " / " (figure(max)) }

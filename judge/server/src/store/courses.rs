@@ -3,8 +3,10 @@
 use judge_marks::internal::Zone;
 
 use super::accounts::Caller;
+use super::people::shown_name;
 use super::submissions::remove_submissions;
 use crate::db::{Database, DbResult, FromRow, Mode, Session, Value, named, row, values};
+use crate::name_search::folded;
 use crate::secret::hash;
 
 named! {
@@ -60,13 +62,8 @@ impl Membership {
 }
 
 impl Member {
-    pub(crate) fn matches(&self, wanted: &str) -> bool {
-        self.name.contains(wanted) || self.full_name.contains(wanted)
-    }
-
-    /// Gives the full name, or the account's name if there is none.
     pub(crate) fn shown_name(&self) -> &str {
-        if self.full_name.is_empty() { &self.name } else { &self.full_name }
+        shown_name(&self.name, &self.full_name)
     }
 }
 
@@ -110,7 +107,7 @@ impl Database {
         let sql = "SELECT id, name, full_name, members.role FROM members JOIN accounts ON id = account
                    WHERE course = $1";
         let mut members: Vec<Member> = self.read(sql, values![course])?;
-        members.sort_by_cached_key(|member| (member.shown_name().to_lowercase(), member.account));
+        members.sort_by_cached_key(|member| (folded(member.shown_name()), member.account));
         Ok(members)
     }
 

@@ -1,6 +1,6 @@
 //! Replacing tokens, and renaming, changing and removing accounts, on the pages and in a terminal.
 
-use super::pages::Browser;
+use super::browser::Browser;
 use super::*;
 
 /// Gives the holder of the one token that the page at the end of this form's redirect shows.

@@ -61,6 +61,14 @@ pub(super) fn links_with(script: &str) -> Markup {
     }
 }
 
+/// Gives what the pages of courses load besides.
+pub(super) fn course_links() -> Markup {
+    html! {
+        link rel="stylesheet" href={ "/assets/" (*VERSION) "/courses.css" };
+        script type="module" src={ "/assets/" (*VERSION) "/courses.js" } {}
+    }
+}
+
 /// Gives what the head of a page loads to draw the problem's replay, if it has one.
 pub(super) fn replay_links(problem: &Problem) -> Markup {
     html! { @if problem.replay().is_some() {

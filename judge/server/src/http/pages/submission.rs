@@ -10,6 +10,7 @@ use judge_report::text::{count, one_line, plain};
 use maud::{Markup, PreEscaped, html};
 
 use super::assets::replay_links;
+use super::courses;
 use super::form::Posted;
 use super::frame::{Page, buttons, problem_address, time};
 use super::own_files::OwnFiles;
@@ -49,6 +50,7 @@ fn show(app: &App, visitor: &Visitor, submission: &Submission) -> HttpResult {
         p.student { "Submission " (id) " by " (shown_name(user, full_name)) ", " (time(submission.created)) }
         h1 { a href=(problem_address(submission.assignment, &submission.problem)) { (one_line(title)) } }
         (files.links())
+        (courses::links_of_submission(app, &visitor.caller, submission)?)
         @if let Some(warning) = warning.filter(|_| submission.is_for_staff) { p.note.alarm { (plain(warning)) } }
         @if let Some((tests, _)) = withheld { p.note {
             "This page leaves out " (count(tests, "hidden test")) ", until your teacher releases the results."

@@ -17,7 +17,9 @@ const ECHO: &str = "
 fn echo_zip(problem: &str) -> Vec<u8> {
     let mut files = listing(problem);
     for (group, seed) in [("samples", 1), ("main", 2), ("main", 3), ("main", 4)] {
-        files.extend(["in", "ans"].map(|ending| (format!("testdata/{group}/000{seed}.{ending}"), format!("{seed}\n"))));
+        files.extend(
+            ["in", "ans"].map(|ending| (format!("testdata/{group}/000{seed}.{ending}"), format!("{seed}\n"))),
+        );
     }
     zipped(&files)
 }

@@ -1,24 +1,23 @@
 //! An assignment's first page: its rules and problems, and for a teacher the release and rejudging.
 
-use judge_marks::internal::{Counted, LateRule, Zone};
 use judge_report::html::{figure, table};
 use judge_report::text::{count, one_line, plain};
 use maud::{Markup, html};
 use serde::Deserialize;
 use tracing::info;
 
-use super::explanation::{explanation, submission_table, teammates};
+use super::assignment_rules::{attempts, rules};
+use super::explanation::{explanation, submission_table};
 use super::fields::no_action;
-use super::parts::{assignment_link, choice_field, course_link, mark_address, notice, tests_address};
+use super::parts::{assignment_link, choice_field, mark_address, notice, tests_address};
 use super::visit::Visit;
 use crate::gradebook::{Mark, Part};
 use crate::http::app::App;
 use crate::http::error::HttpResult;
 use crate::http::pages::frame::{buttons, csrf, problem_address};
-use crate::http::pages::markdown;
 use crate::http::rejudging::rejudge_assigned;
-use crate::http::scope::{OwnAssignment, OwnProblem};
-use crate::store::{AssignedProblem, Assignment, Caller, CourseRole, Released};
+use crate::http::scope::OwnAssignment;
+use crate::store::{AssignedProblem, Assignment, CourseRole, Released};
 
 const RELEASES: [(Released, &str); 3] = [
     (Released::Nothing, "only the results of the tests that are not hidden"),
@@ -30,14 +29,6 @@ const RELEASES: [(Released, &str); 3] = [
 struct Query {
     /// A rejudge has just queued this many submissions.
     queued: Option<usize>,
-}
-
-/// What a problem's page gains within an assignment. Outside one, both parts are empty.
-#[derive(Default)]
-pub(in crate::http::pages) struct Within {
-    pub(in crate::http::pages) trail: Markup,
-    /// This says what holds for a submission that is made now.
-    pub(in crate::http::pages) conditions: Markup,
 }
 
 pub(super) fn show(visit: &Visit) -> HttpResult {
@@ -70,31 +61,6 @@ pub(super) fn act(visit: &Visit) -> HttpResult<String> {
     }
 }
 
-pub(in crate::http::pages) fn within_assignment(
-    app: &App,
-    caller: &Caller,
-    own: &OwnProblem,
-) -> HttpResult<Within> {
-    let Some(OwnAssignment { membership, assignment }) = &own.within else { return Ok(Within::default()) };
-    let trail = html! { p.trail { (course_link(membership)) " › " (assignment_link(assignment)) } };
-    if membership.is_staff() {
-        return Ok(Within {
-            trail,
-            conditions: html! { p.dim { "Submissions by the staff earn no mark." } },
-        });
-    }
-    let mark = Mark::of(&app.database, assignment, caller.id)?;
-    let mut parts = assignment.problems.iter().zip(&mark.parts);
-    let part = parts.find(|(problem, _)| problem.name == own.served.id()).map(|(_, part)| part);
-    let conditions = html! { p.note.alarm[assignment.is_overdue(mark.due)] {
-        (standing(assignment, &membership.course.zone, mark.due))
-        @if let Some(part) = part.filter(|_| assignment.rules.attempts.is_some()) {
-            " You have used " (attempts(assignment, part)) " attempts."
-        }
-    } };
-    Ok(Within { trail, conditions })
-}
-
 fn for_student(visit: &Visit, own: &OwnAssignment) -> HttpResult<Markup> {
     let assignment = &own.assignment;
     let student = visit.caller().id;
@@ -106,7 +72,7 @@ fn for_student(visit: &Visit, own: &OwnAssignment) -> HttpResult<Markup> {
             html! { (attempts(assignment, part)) },
         ]
     };
-    let team = teammates(visit, own, student)?;
+    let team = visit.app.database.names_in_team(assignment.id, student)?;
     Ok(html! {
         (rules(own, mark.due))
         @if team.len() > 1 { p { "Your team: " (one_line(&team.join(", "))) "." } }
@@ -193,56 +159,5 @@ fn problem_link(app: &App, assignment: &Assignment, problem: &AssignedProblem) -
     html! {
         a href=(problem_address(Some(assignment.id), &problem.name)) { (one_line(&problem.name)) }
         @if let Some(title) = title.filter(|title| *title != problem.name) { " " span.dim { (one_line(&title)) } }
-    }
-}
-
-fn attempts(assignment: &Assignment, part: &Part) -> String {
-    assignment.rules.attempts.map_or(part.used.to_string(), |limit| format!("{} of {limit}", part.used))
-}
-
-/// Says the assignment's rules in sentences, for someone whose deadline is `due`.
-fn rules(OwnAssignment { membership, assignment }: &OwnAssignment, due: Option<i64>) -> Markup {
-    let zone = &membership.course.zone;
-    let rules = &assignment.rules;
-    html! {
-        @if !rules.instructions.is_empty() { article { (markdown::statement(&rules.instructions)) } }
-        p {
-            @if let Some(opens) = rules.opens.filter(|_| !assignment.has_opened()) { "It opens on " (zone.show(opens)) ". " }
-            strong { (standing(assignment, zone, due)) }
-            @if due != rules.due { " That includes your extension." }
-            @if due.is_some() { " " (late_rule(rules.takes_late, &rules.late)) }
-            @match rules.counted {
-                Counted::Best => " The best submission to each problem counts.",
-                Counted::Latest => " The latest submission to each problem counts.",
-            }
-        }
-    }
-}
-
-/// Says how the present time stands to the deadline.
-fn standing(assignment: &Assignment, zone: &Zone, due: Option<i64>) -> String {
-    let Some(time) = due else { return "There is no deadline.".to_owned() };
-    let passed = format!("The deadline was {}", zone.show(time));
-    match assignment.rules.late.penalty(assignment.seconds_late(assignment.now, due)) {
-        _ if !assignment.is_overdue(due) => format!("It is due on {}.", zone.show(time)),
-        _ if assignment.is_closed(due) => format!("{passed}, so it is closed."),
-        Some(percent) => format!("{passed}, so a submission now loses {percent}%."),
-        None => format!("{passed}."),
-    }
-}
-
-fn late_rule(takes_late: bool, LateRule { rate, cap, grace }: &LateRule) -> String {
-    let minutes = grace.as_secs() as usize / 60;
-    let grace = if minutes > 0 {
-        format!("There is a grace of {}. ", count(minutes, "minute"))
-    } else {
-        String::new()
-    };
-    let period = rate.period.map(|period| format!(" for each {} begun", period.name())).unwrap_or_default();
-    let cap = cap.map(|cap| format!(", up to {cap}%")).unwrap_or_default();
-    match (takes_late, rate.percent > 0.0) {
-        (false, _) => format!("{grace}Late submissions are not taken."),
-        (true, false) => format!("{grace}Late submissions are taken without a penalty."),
-        (true, true) => format!("{grace}A late submission loses {}%{period}{cap}.", rate.percent),
     }
 }

@@ -3,8 +3,8 @@
 use tracing::info;
 
 use super::fields::{MOST_POINTS, no_action};
-use super::marking::{files, student};
 use super::parts::mark_address;
+use super::student::{files, student};
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::scope::OwnAssignment;

@@ -13,6 +13,7 @@ use crate::http::pages::frame::csrf;
 use crate::http::scope::OwnAssignment;
 use crate::store::{
     AssignedProblem, Decision, DecisionContent, DecisionKind, Filter, Released, Submission, revision,
+    shown_name,
 };
 
 const MOST_LISTED: i64 = 100;
@@ -109,11 +110,6 @@ pub(super) fn withdrawal(visit: &Visit, address: &str, mark: &Mark, decision: &D
     } }
 }
 
-/// Lists the names of the student and their teammates.
-pub(super) fn teammates(visit: &Visit, own: &OwnAssignment, student: i64) -> HttpResult<Vec<String>> {
-    Ok(visit.app.database.names_in_team(own.assignment.id, student)?)
-}
-
 /// Lists the latest submissions of the student's team.
 pub(super) fn submission_table(
     visit: &Visit,
@@ -135,7 +131,7 @@ pub(super) fn submission_table(
                 a href={ "/submissions/" (submission.id) } { (one_line(&submission.problem)) ", submission " (submission.id) }
                 @if counts { " " span.badge.AC { "counts" } }
                 @if is_late { " " span.badge.PA { "late" } }
-                small.caveat { (one_line(&submission.user)) ", " (membership.course.zone.show(submission.created)) }
+                small.caveat { (one_line(shown_name(&submission.user, &submission.full_name))) ", " (membership.course.zone.show(submission.created)) }
             },
             html! { @match submission.verdict() { Some(verdict) => (badge(verdict)), None => (submission.state.name()) } },
             html! { (score.map(figure).unwrap_or_default()) @if let Some(maximum) = maximum { span.dim { " / " (figure(maximum)) } } },

@@ -12,6 +12,7 @@ use crate::gradebook::{CourseMarks, Marks};
 use crate::gradebook_sheet::{self, Style};
 use crate::http::download::download;
 use crate::http::error::HttpResult;
+use crate::name_search::NameSearch;
 use crate::store::{Assignment, CourseRole, Member};
 
 #[derive(Deserialize)]
@@ -79,7 +80,7 @@ pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
     visit.assignment_page(&own, "Marks", html! {
         (downloads(&format!("/assignments/{}/marks.csv", assignment.id)))
         (search(&find))
-        div.gradebook #marks data-live {
+        div.gradebook #marks data-live="10" {
             (warnings(visit.app, assignment)?)
             p.actions {
                 span { (handed_in) " of " (count(students.len(), "student")) " have handed in, and " (handed_in - unmarked) " are marked by hand." }
@@ -112,7 +113,8 @@ pub(super) fn sheet_of_assignment(visit: &Visit) -> HttpResult {
 
 fn found(visit: &Visit, course: i64, wanted: &str) -> HttpResult<Vec<Member>> {
     let mut students = visit.app.database.students(course)?;
-    students.retain(|student| student.matches(wanted));
+    let search = NameSearch::new(wanted);
+    students.retain(|student| search.finds(&student.name, &student.full_name));
     Ok(students)
 }
 

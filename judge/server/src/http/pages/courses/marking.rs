@@ -6,14 +6,15 @@ use judge_report::text::one_line;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::explanation::{author, explanation, signed, submission_table, summary, teammates};
-use super::parts::{choice_field, field, mark_address, minute_fields, number_field};
+use super::explanation::{author, explanation, signed, submission_table, summary};
+use super::marking_forms::Forms;
+use super::parts::mark_address;
+use super::student::{SubmittedFiles, files, student};
 use super::visit::Visit;
 use crate::gradebook::{Mark, Marks};
-use crate::http::error::{HttpError, HttpResult};
-use crate::http::pages::frame::{csrf, form_key};
+use crate::http::error::HttpResult;
 use crate::http::scope::OwnAssignment;
-use crate::store::{CourseRole, Decision, DecisionKind, Released, revision};
+use crate::store::{CourseRole, Decision, DecisionKind};
 
 #[derive(Deserialize)]
 struct Query {
@@ -21,12 +22,6 @@ struct Query {
     submission: Option<i64>,
     /// The search for the next unmarked student starts after this account.
     after: Option<i64>,
-}
-
-/// The files of one submission.
-pub(super) struct Shown {
-    pub(super) submission: i64,
-    pub(super) files: Vec<(String, Vec<u8>)>,
 }
 
 pub(super) fn show(visit: &Visit) -> HttpResult {
@@ -38,9 +33,10 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
         visit.query::<Query>()?.submission.or(first).map(|id| files(visit, &own, student, id)).transpose()?;
     let address = mark_address(own.assignment.id, student);
     let forms = Forms { visit, own: &own, mark: &mark, address: &address, shown: shown.as_ref() };
+    let names = visit.app.database.names_in_team(own.assignment.id, student)?;
     let is_staff = own.membership.is_staff();
     visit.assignment_page(&own, "Marks", html! {
-        h2 { (one_line(&teammates(visit, &own, student)?.join(", "))) @if is_staff && mark.is_marked { " " span.badge.AC { "marked" } } }
+        h2 { (one_line(&names.join(", "))) @if is_staff && mark.is_marked { " " span.badge.AC { "marked" } } }
         (explanation(visit, &own, student, &mark))
         @if is_staff { (forms.progress(student)) (forms.comment()?) (forms.replacement()) }
         @if own.membership.is_teacher() && mark.due.is_some() { (forms.extension()) }
@@ -72,35 +68,11 @@ pub(super) fn next_unmarked(visit: &Visit) -> HttpResult {
     Ok(Redirect::to(&address).into_response())
 }
 
-/// Finds the account of the student whom the address names. A student may open only their own page.
-pub(super) fn student(visit: &Visit, own: &OwnAssignment) -> HttpResult<i64> {
-    let missing = || HttpError::not_found("you have no such student in this course");
-    let account: i64 = visit.part("student").parse().map_err(|_| missing())?;
-    if own.membership.is_staff() {
-        let role = visit.app.database.role_in(own.assignment.course, account)?;
-        return if role == Some(CourseRole::Student) { Ok(account) } else { Err(missing()) };
-    } else if account != visit.caller().id {
-        return Err(HttpError::forbidden("this is for the course's teachers and assistants"));
-    } else if own.assignment.released < Released::Marks {
-        return Err(HttpError::forbidden("your mark is shown when your teacher releases the marks"));
-    }
-    Ok(account)
-}
-
-/// Reads the files of a submission, which must be one of the team's to this assignment.
-pub(super) fn files(visit: &Visit, own: &OwnAssignment, student: i64, id: i64) -> HttpResult<Shown> {
-    let database = &visit.app.database;
-    let submission = visit.app.submission(visit.caller(), id, false)?;
-    let is_of_team = database.team_of(own.assignment.id, student)?.contains(&submission.account);
-    if !is_of_team || submission.assignment != Some(own.assignment.id) {
-        return Err(HttpError::no_submission(id));
-    }
-    let hand_in = database.hand_in(id)?.map_err(HttpError::internal)?;
-    let files = hand_in.contents().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
-    Ok(Shown { submission: id, files })
-}
-
-fn sources(own: &OwnAssignment, mark: &Mark, Shown { submission, files }: &Shown) -> Markup {
+fn sources(
+    own: &OwnAssignment,
+    mark: &Mark,
+    SubmittedFiles { submission, files }: &SubmittedFiles,
+) -> Markup {
     let comments = Vec::from_iter(
         mark.in_force(DecisionKind::Add).filter(|one| one.content.submission == Some(*submission)),
     );
@@ -128,84 +100,4 @@ fn withdrawn(own: &OwnAssignment, mark: &Mark) -> Markup {
             small.caveat { "withdrawn by " (author(decision.withdrawn_by.as_deref())) ", " (zone.show(time)) }
         } }
     } } }
-}
-
-/// The staff's forms on one student's page.
-struct Forms<'a> {
-    visit: &'a Visit<'a>,
-    own: &'a OwnAssignment,
-    mark: &'a Mark,
-    address: &'a str,
-    shown: Option<&'a Shown>,
-}
-
-impl Forms<'_> {
-    fn form(&self, action: &str, body: Markup) -> Markup {
-        let submission =
-            self.shown.map(|shown| format!("?submission={}", shown.submission)).unwrap_or_default();
-        html! { form id=(action) method="post" action={ (self.address) (submission) } {
-            (csrf(self.visit.visitor)) (form_key())
-            input type="hidden" name="seen" value=(revision(&self.mark.decisions));
-            input type="hidden" name="action" value=(action);
-            (body)
-        } }
-    }
-
-    fn was_refused(&self, action: &str) -> bool {
-        self.visit.form.text("action") == action
-    }
-
-    fn progress(&self, student: i64) -> Markup {
-        let skip = format!("/assignments/{}/next-unmarked?after={student}", self.own.assignment.id);
-        self.form(
-            "marked",
-            html! { p.actions {
-                button.main aria-keyshortcuts="n" { "Done, next unmarked " kbd aria-hidden="true" { "N" } }
-                a href=(skip) aria-keyshortcuts="s" { "Skip " kbd aria-hidden="true" { "S" } }
-            } },
-        )
-    }
-
-    fn comment(&self) -> HttpResult<Markup> {
-        let typed = |name| self.visit.form.text(name);
-        let used = self.visit.app.database.used_comments(self.own.assignment.id)?;
-        let files = self.shown.iter().flat_map(|shown| &shown.files).map(|(name, _)| (&**name, &**name));
-        let places = [("", "the whole hand-in")].into_iter().chain(files).collect();
-        Ok(self.form("add", html! {
-            div.fields.wide { (field("comment", "Comment", &typed("comment"))) }
-            div.fields {
-                (number_field("points", "Points, like -2 or 1.5", &typed("points")))
-                (choice_field("file", "About", places, &typed("file")))
-                (number_field("line", "Line", &typed("line")))
-                button { "Add the comment" }
-            }
-            @if !used.is_empty() { p.used {
-                span.dim { "Use again: " }
-                @for (id, reason, points) in used { button name="reused" value=(id) { strong { (signed(points)) } " " (one_line(&reason)) } " " }
-            } }
-        }))
-    }
-
-    fn replacement(&self) -> Markup {
-        let typed = |name| self.visit.form.text(name);
-        html! { details.source open[self.was_refused("set")] {
-            summary { "Replace the mark" }
-            (self.form("set", html! { div.fields {
-                (number_field("mark", "New mark", &typed("mark")))
-                (field("set-reason", "Reason for the mark", &typed("set-reason")))
-                button { "Replace" }
-            } }))
-        } }
-    }
-
-    fn extension(&self) -> Markup {
-        html! { details.source open[self.was_refused("extension")] {
-            summary { "Give an extension" }
-            (self.form("extension", html! { div.fields {
-                (minute_fields(self.visit, "due", "New deadline", &self.own.membership.course.zone, self.mark.due))
-                (field("extension-reason", "Reason for the extension", &self.visit.form.text("extension-reason")))
-                button { "Extend" }
-            } }))
-        } }
-    }
 }

@@ -1,6 +1,7 @@
 //! The pages of courses and their assignments.
 
 mod assignment;
+mod assignment_rules;
 mod course;
 mod course_settings;
 mod deciding;
@@ -9,6 +10,7 @@ mod fields;
 mod gradebook;
 mod list;
 mod marking;
+mod marking_forms;
 mod parts;
 mod people;
 mod platform;
@@ -17,19 +19,21 @@ mod problem;
 mod problems;
 mod settings;
 mod settings_form;
+mod student;
 mod teams;
 mod upload;
 mod visit;
+mod within;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::post;
 
-pub(super) use self::assignment::{Within, within_assignment};
 pub(super) use self::list::home;
 pub(super) use self::parts::zone_field;
 use self::visit::{page, page_with_form};
+pub(super) use self::within::{Within, links_of_submission, within_assignment};
 use crate::http::app::App;
 
 pub(super) fn routes() -> Router<Arc<App>> {

@@ -12,8 +12,8 @@ use super::parts::{choice_field, notice, person, search};
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::{csrf, form_key, text_area};
-use crate::secret::hash;
-use crate::sheet::token_sheet;
+use crate::http::pages::new_tokens;
+use crate::name_search::NameSearch;
 use crate::store::{Asker, CourseRole, Member, Role};
 
 #[derive(Deserialize)]
@@ -33,12 +33,18 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     let issued =
         query.made.as_deref().map(|made| database.issued(&visit.visitor.cookie, Some(made))).transpose()?;
     let mut members = database.members(own.course.id)?;
-    members.retain(|member| member.matches(&query.find));
+    let wanted = NameSearch::new(&query.find);
+    members.retain(|member| wanted.finds(&member.name, &member.full_name));
     members.sort_by_key(|member| std::cmp::Reverse(member.role));
+    let row = |member: &Member| {
+        vec![html! { a href={ "/accounts/" (member.account) } { (person(member)) } }, controls(visit, member)]
+    };
     let roles = CourseRole::ALL.iter().map(|role| (role.name(), role.name())).collect();
     visit.course_page(&own, "People", html! {
         @if let Some(added) = query.added { (notice(&format!("{} added to the course.", count(added, "member")))) }
-        @if let Some(issued) = issued.filter(|issued| !issued.is_empty()) { pre #tokens { (token_sheet(&issued)) } }
+        @if let Some((issued, made)) = issued.filter(|issued| !issued.is_empty()).zip(query.made) {
+            (new_tokens::section(&issued, &made))
+        }
         form method="post" action={ "/courses/" (own.course.id) "/people" } enctype="multipart/form-data" {
             (csrf(visit.visitor)) (form_key())
             label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }
@@ -50,8 +56,9 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
             }
         }
         h2 { (count(members.len(), "member")) }
+        p.dim { "To replace a lost token, open the person's name." }
         (search(&query.find))
-        (table(&["person", "role"], members.iter().map(|member| vec![person(member), controls(visit, member)])))
+        (table(&["person", "role"], members.iter().map(row)))
     })
 }
 
@@ -91,7 +98,7 @@ pub(super) fn change(visit: &Visit) -> HttpResult<String> {
 fn add(visit: &Visit, course: i64, role: CourseRole) -> HttpResult<String> {
     let database = &visit.app.database;
     let list = visit.form.file_or_text("roster");
-    let key = visit.form.key_for(visit.caller().id, hash(&list))?;
+    let key = new_tokens::key_of(visit.form)?;
     let name = visit.form.files("roster").next().map_or("the list", |(name, _)| name);
     let enrol = || {
         let roster = Roster::read(name, list)?;

@@ -8,12 +8,13 @@ use axum::http::Uri;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::{MethodRouter, get};
-use maud::{Markup, html};
+use maud::Markup;
 use serde::de::DeserializeOwned;
 
 use crate::http::access::Visitor;
 use crate::http::app::{App, Shared};
 use crate::http::error::{HttpError, HttpResult};
+use crate::http::pages::assets;
 use crate::http::pages::form::{Form, Posted};
 use crate::http::pages::frame::Page;
 use crate::http::query;
@@ -122,10 +123,7 @@ impl<'a> Visit<'a> {
     }
 
     pub(super) fn page(&self, title: &str, body: Markup) -> HttpResult {
-        let head = html! {
-            link rel="stylesheet" href="/assets/courses.css";
-            script type="module" src="/assets/courses.js" {}
-        };
+        let head = assets::course_links();
         Ok(Page { head, ..Page::new(title, Some(self.visitor)) }.after(self.error).with(body))
     }
 }
