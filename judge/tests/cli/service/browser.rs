@@ -21,7 +21,8 @@ impl Browser {
     pub(super) fn after(stranger: &User, answer: &Answer) -> Self {
         let (cookie, rest) = answer.with(303, &[]).header("set-cookie").split_once(';').unwrap();
         assert_has(rest, &["HttpOnly", "SameSite=Lax"]);
-        let mut browser = Self { user: stranger.clone(), cookie: format!("other=1; {cookie}"), csrf: String::new() };
+        let mut browser =
+            Self { user: stranger.clone(), cookie: format!("other=1; {cookie}"), csrf: String::new() };
         browser.csrf = browser.get("/").text.split_once("name=\"csrf\" value=\"").unwrap().1[..64].to_owned();
         browser
     }

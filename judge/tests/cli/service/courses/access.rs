@@ -78,7 +78,9 @@ on_both_databases! {
             }
             for outsider in &outsiders {
                 assert_lacks(&outsider.get(&path).with(404, &["you "]).text, &["Algorithms", "Lab"]);
-                form.iter().for_each(|(_, fields)| drop(outsider.post(&path, fields).with(404, &["you "])));
+                if let Some((_, fields)) = form {
+                    outsider.post(&path, fields).with(404, &["you "]);
+                }
             }
             assert_has(stranger.get(&path).with(303, &[]).header("location"), &["/sign-in"]);
             let forged = |_| ada.browser.forge(&path).status;
@@ -150,7 +152,7 @@ on_both_databases! {
         let Course { ada, bo, .. } = Course::with_lab(site, "");
         ada.does("/courses/1/new-assignment", "title=Later&problem-0=twice&weight-0=1&opens-date=2999-01-01&opens-time=08:00");
         let theirs = bo.api.judged(TELLTALE, "AC");
-        [(); 2].map(|()| ada.does("/courses/1/preview", "action=start"));
+        assert_eq!([(); 2].map(|()| ada.does("/courses/1/preview", "action=start")), ["/courses/1"; 2]);
         assert_lacks(&ada.get("/courses/1").with(200, &["as its students do", "Lab"]).text, &["Later", "Gradebook"]);
         ada.get("/assignments/1/marks").with(403, &[]);
         ada.get(&format!("/submissions/{theirs}")).with(404, &[]);

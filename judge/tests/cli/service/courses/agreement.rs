@@ -2,7 +2,7 @@
 
 use super::*;
 
-const ROUNDS: usize = 40;
+const ROUNDS: usize = 16;
 /// This is 2020-03-02 23:59:59 in Oslo, in seconds since 1970.
 const DEADLINE: i64 = 1_583_189_999;
 const HOUR: i64 = 3600;

@@ -6,8 +6,8 @@ mod people;
 mod platform;
 
 use self::platform::*;
+use super::browser::Browser;
 use super::client::Answer;
-use super::pages::Browser;
 use super::*;
 
 /// Gives the page once the sender has done all that is due.
