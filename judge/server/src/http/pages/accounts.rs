@@ -1,4 +1,4 @@
-//! The page where a teacher finds people and gives out tokens. It redirects after a change, so a reload repeats nothing.
+//! The page where a teacher finds people and gives out tokens. A change redirects, so a reload repeats nothing.
 
 use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect};
