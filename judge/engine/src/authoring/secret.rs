@@ -68,7 +68,7 @@ pub fn draw_secret_tests(context: &Context, secret: &str, folder: &Path) -> Resu
     let mut origin = maker.programs_key();
     origin.add(secret).add(env!("CARGO_PKG_VERSION"));
     for Slot { group, listed, name } in &slots {
-        origin.add(&group.name).add(name).add(format!("{:?}", listed.origin));
+        origin.add(&group.name).add(name).add(format!("{:?} {:?}", listed.origin, listed.secret_arguments));
         origin.add(format!("{:?}", group.settings.input_arguments));
         group.settings.add_to(&mut origin)?;
     }

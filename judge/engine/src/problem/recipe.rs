@@ -11,6 +11,8 @@ pub(crate) struct Recipe {
     pub(crate) origin: Origin,
     /// Where its files are stored, if not in its group's folder.
     pub(crate) folder: Option<Location>,
+    /// The generator's arguments if the seed is drawn from a secret, where they differ from the usual ones.
+    pub(crate) secret_arguments: Option<Arc<[String]>>,
 }
 
 #[derive(Debug, Clone)]
@@ -30,7 +32,7 @@ pub(crate) struct GeneratorCall {
 
 impl Recipe {
     pub(crate) fn new(name: String, origin: Origin) -> Self {
-        Self { name, origin, folder: None }
+        Self { name, origin, folder: None, secret_arguments: None }
     }
 
     /// The test is named by the seed, padded to four digits.
@@ -42,13 +44,14 @@ impl Recipe {
         matches!(self.origin, Origin::Seed(seed, _) if self.name == format!("{seed:04}"))
     }
 
-    /// The same call of the generator with another seed, for a test that is stored in `folder`.
+    /// The test that a secret gives in its place, which has this `seed` and is stored in `folder`.
     pub(crate) fn drawn(&self, name: String, seed: u64, folder: Location) -> Self {
         let mut origin = self.origin.clone();
-        if let Origin::Seed(listed, _) = &mut origin {
+        if let Origin::Seed(listed, call) = &mut origin {
             *listed = seed;
+            call.arguments = Arc::clone(self.secret_arguments.as_ref().unwrap_or(&call.arguments));
         }
-        Self { name, origin, folder: Some(folder) }
+        Self { folder: Some(folder), ..Self::new(name, origin) }
     }
 
     pub(crate) fn for_seeds(seeds: &Seeds, generator: &str, arguments: &[String]) -> Vec<Self> {

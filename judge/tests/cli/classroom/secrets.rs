@@ -88,6 +88,19 @@ fn a_public_group_may_turn_secret_and_leaves_examples() {
 }
 
 #[test]
+fn a_chosen_seed_may_have_other_arguments_when_it_is_drawn() {
+    let desk = desk_with_generator();
+    desk.write("echo/generator.sh", "echo $2");
+    desk.edit("echo/problem.toml", "seeds = '2-4'", "seeds = '2-4', secret_args = ['hard']");
+    desk.judge("gen echo").error(2, &["problem.toml", "`secret_args` goes with `name` and `seed`"]);
+    desk.edit("echo/problem.toml", "seeds = '2-4'", "name = 'a', seed = 2, args = ['any']");
+    desk.judge("gen echo").prints(0, &[]);
+    assert_eq!(desk.read("echo/testdata/main/a.in"), "any\n");
+    desk.judge(&format!("grade echo in --out out --secret-seed {SECRET}")).prints(0, &[]);
+    assert_eq!(inputs(&desk, "out/.judge/secret-tests"), ["hard\n"]);
+}
+
+#[test]
 fn the_secret_cubes_keep_their_depths() {
     let desk = Desk::with_shell();
     desk.write("in/ann/main.sh", "exit 1");

@@ -214,6 +214,7 @@ struct TestsTable {
     generator: String,
     #[serde(default)]
     args: Vec<String>,
+    secret_args: Option<Vec<String>>,
     input: Option<String>,
     answer: Option<String>,
 }
@@ -222,12 +223,16 @@ impl TryFrom<TestsTable> for Tests {
     type Error = &'static str;
 
     fn try_from(table: TestsTable) -> Result<Self, Self::Error> {
-        let TestsTable { name, seed, seeds, generator, args, input, answer } = table;
+        let TestsTable { name, seed, seeds, generator, args, secret_args, input, answer } = table;
+        if secret_args.is_some() && seed.is_none() {
+            return Err("`secret_args` goes with `name` and `seed`");
+        }
         Ok(match (name, seed, seeds, input, answer) {
             (None, None, Some(seeds), None, None) => Self::Seeds(seeds, generator, args),
             (Some(name), Some(seed), None, None, None) => {
                 let call = GeneratorCall { generator: generator.into(), arguments: args.into() };
-                Self::One(Recipe::new(name, Origin::Seed(seed, call)))
+                let secret_arguments = secret_args.map(Into::into);
+                Self::One(Recipe { secret_arguments, ..Recipe::new(name, Origin::Seed(seed, call)) })
             }
             (Some(name), None, None, Some(text), answer) if args.is_empty() && generator.is_empty() => {
                 Self::One(Recipe::new(name, Origin::Text(text, answer)))
