@@ -29,10 +29,15 @@ async function fillMinute(page, label, days) {
 }
 
 const follow = (page, name) => page.locator("main").getByRole("link", { name, exact: true }).first().click();
-const totals = (page) => page.locator(".gradebook tbody td:nth-child(2)").allTextContents();
+
+async function totals(page) {
+  await page.waitForURL(/\/marks$/);
+  return page.locator(".gradebook tbody td:nth-child(2)").allTextContents();
+}
 
 /** Checks that the page, as it is now, fits a phone and has taken nobody's text for markup. */
 async function assertSound(page) {
+  await page.waitForLoadState();
   const size = page.viewportSize();
   await page.setViewportSize(PHONE);
   await assertAllInSight(page);
@@ -48,13 +53,19 @@ async function handIn(student, source) {
 }
 
 async function term(t, database) {
+  // Each step needs the earlier ones, so the first that fails ends the term.
+  let hasFailed = false;
+  const step = (name, work) => t.test(name, { skip: hasFailed }, () => work().catch((error) => {
+    hasFailed = true;
+    throw error;
+  }));
   const platform = await startPlatform({ ada: ["teacher", "Ada"], bo: ["student", LONG_NAME], cy: ["student", "Cy"] });
   const { token } = judge(`token add ada --role teacher --database ${database}`);
   const url = await serve(["cube", "--database", database]);
   const teacher = await openAs(token, `${url}/courses`, { timezoneId: "Asia/Tokyo" });
   let assistant, bo, cy, link;
 
-  await t.test("a teacher makes a course, and adds a roster and an assistant", async () => {
+  await step("a teacher makes a course, and adds a roster and an assistant", async () => {
     await teacher.getByLabel("Title").fill("Algorithms");
     assert.equal(await teacher.getByLabel("Time zone").inputValue(), "Asia/Tokyo");
     await teacher.getByRole("button", { name: "Make the course" }).dblclick();
@@ -71,7 +82,7 @@ async function term(t, database) {
     await assertSound(teacher);
   });
 
-  await t.test("the teacher uploads a problem and assigns it, with a deadline that has passed", async () => {
+  await step("the teacher uploads a problem and assigns it, with a deadline that has passed", async () => {
     await follow(teacher, "Problems");
     await teacher.getByLabel("A problem as a zip").setInputFiles(zipOfTwice(99));
     await press(teacher, "Upload");
@@ -99,7 +110,7 @@ async function term(t, database) {
     link = await platform.deepLink(teacher, "ada", "Lab 1");
   });
 
-  await t.test("two students hand in late, one by a token and one from the platform", async () => {
+  await step("two students hand in late, one by a token and one from the platform", async () => {
     await bo.reload();
     await follow(bo, "Lab 1");
     await handIn(bo, RIGHT);
@@ -111,7 +122,7 @@ async function term(t, database) {
     await assertSound(teacher);
   });
 
-  await t.test("an extension takes one student's penalty away", async () => {
+  await step("an extension takes one student's penalty away", async () => {
     await teacher.getByLabel("Find by any part of a name").fill("angstrom");
     await press(teacher, "Find");
     await teacher.waitForURL(/find=/);
@@ -122,7 +133,7 @@ async function term(t, database) {
     await says(teacher, "12 / 20 points");
   });
 
-  await t.test("a corrected test is uploaded and rejudged", async () => {
+  await step("a corrected test is uploaded and rejudged", async () => {
     await teacher.goto(`${url}/assignments/1`);
     await follow(teacher, "its tests");
     await follow(teacher, "secret/2");
@@ -139,7 +150,7 @@ async function term(t, database) {
     assert.deepEqual(await totals(teacher), ["20", "16"]);
   });
 
-  await t.test("an assistant comments on a line, and uses that again for the next student", async () => {
+  await step("an assistant comments on a line, and uses that again for the next student", async () => {
     await assistant.goto(`${url}/assignments/1/marks`);
     await assistant.keyboard.press("n");
     await assistant.getByRole("link", { name: "Line 1" }).click();
@@ -159,7 +170,7 @@ async function term(t, database) {
     await says(assistant, "2 are marked by hand");
   });
 
-  await t.test("the release shows the marks to the students, and sends them to the platform", async () => {
+  await step("the release shows the marks to the students, and sends them to the platform", async () => {
     await bo.goto(`${url}/assignments/1`);
     await says(bo, "when your teacher releases the marks");
     assert.deepEqual(await platform.scores("Lab 1"), {});

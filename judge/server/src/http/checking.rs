@@ -22,15 +22,32 @@ pub(super) async fn check(
     problem: &str,
     texts: impl FnOnce() -> HttpResult<Texts> + Send + 'static,
 ) -> HttpResult<Check> {
-    let name = problem.to_owned();
-    let own = app.work(caller, move |app, caller| app.own_problem(caller, assignment.as_deref(), &name));
-    let OwnProblem { served, within } = own.await?;
+    let OwnProblem { served, within } = find(app, caller, assignment, problem.to_owned()).await?;
     let kind = if served.opened.problem().has_programs() { WorkKind::Confined } else { WorkKind::Quick };
     let turn = app.quotas.turn(caller, kind).await?;
     let is_for_student = !within.map_or(caller.is_teacher(), |own| own.membership.is_staff());
     blocking(move || {
         let _turn = turn;
         validate(&served, texts()?, is_for_student)
+    })
+    .await
+}
+
+/// A check stores nothing, so any assignment that has the problem will do.
+async fn find(
+    app: &Shared,
+    caller: &Caller,
+    assignment: Option<String>,
+    name: String,
+) -> HttpResult<OwnProblem> {
+    // Outside courses this reads no database, so it needs no thread.
+    if !caller.is_in_a_course && assignment.is_none() {
+        return Ok(OwnProblem { served: app.problem(&name)?, within: None });
+    }
+    app.work(caller, move |app, caller| {
+        let assignment =
+            if assignment.is_some() { assignment } else { app.any_assignment_with(caller, &name)? };
+        app.own_problem(caller, assignment.as_deref(), &name)
     })
     .await
 }

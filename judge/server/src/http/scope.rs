@@ -79,6 +79,9 @@ impl App {
     /// Lists the assignments of all the caller's courses.
     pub(super) fn own_assignments(&self, caller: &Caller) -> HttpResult<Vec<OwnAssignment>> {
         let mut all = Vec::new();
+        if !caller.is_in_a_course {
+            return Ok(all);
+        }
         for membership in self.database.memberships(caller)? {
             let own = |assignment| OwnAssignment { membership: membership.clone(), assignment };
             all.extend(self.assignments_in(&membership)?.into_iter().map(own));
@@ -88,12 +91,11 @@ impl App {
 
     /// Lists the problems that the caller may read, each name once.
     pub(super) fn own_problems(&self, caller: &Caller) -> HttpResult<Vec<Arc<ServedProblem>>> {
-        if caller.has_service_problems() {
-            return Ok(self.problems.of_service());
-        }
+        let mut problems =
+            if caller.has_service_problems() { self.problems.of_service() } else { Vec::new() };
         let assignments = self.own_assignments(caller)?;
         let assigned = assignments.iter().flat_map(|own| &own.assignment.problems);
-        let mut problems = Vec::from_iter(assigned.filter_map(|problem| self.problems.get(&problem.served)));
+        problems.extend(assigned.filter_map(|problem| self.problems.get(&problem.served)));
         problems.sort_by(|one, other| one.id().cmp(other.id()));
         problems.dedup_by(|one, other| one.id() == other.id());
         Ok(problems)
@@ -108,7 +110,7 @@ impl App {
     ) -> HttpResult<OwnProblem> {
         let own = match assignment {
             Some(id) => self.assignment(caller, id, CourseRole::Student)?,
-            None if caller.has_service_problems() => {
+            None if !caller.is_in_a_course || self.is_service_problem(caller, name) => {
                 return Ok(OwnProblem { served: self.problem(name)?, within: None });
             }
             None => self.assignment_with(caller, name)?,
@@ -122,6 +124,20 @@ impl App {
             let advice = "try again soon, and tell your teacher if it stays so";
             HttpError::unavailable(format!("the problem {} is not ready; {advice}", problem.name))
         })
+    }
+
+    /// Gives the id of any assignment by which the caller has this problem, for a use in which it does not matter which.
+    pub(super) fn any_assignment_with(&self, caller: &Caller, name: &str) -> HttpResult<Option<String>> {
+        if self.is_service_problem(caller, name) {
+            return Ok(None);
+        }
+        let own =
+            self.own_assignments(caller)?.into_iter().find(|own| own.assignment.problem(name).is_some());
+        Ok(own.map(|own| own.assignment.id.to_string()))
+    }
+
+    fn is_service_problem(&self, caller: &Caller, name: &str) -> bool {
+        caller.has_service_problems() && self.problem(name).is_ok()
     }
 
     /// Of several assignments with this problem, it takes the only one that is not closed.

@@ -64,6 +64,7 @@ on_both_databases! {
         site.run(&submit).error(2, &["give --assignment", "1 (Lab), 2 (Resit)"]);
         site.run(&[&submit[..], &["--assignment", "2"]].concat()).prints(0, &["/submissions/4"]);
         assert_eq!(cy.api.submission(4)["assignment"], 2);
+        cy.post("/check", "problem=twice&input=4&output=8&answer=8").with(200, &["accepted"]);
     }
 
     fn a_team_shares_its_attempts_and_its_mark(site) {

@@ -2,6 +2,7 @@
 
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult};
+use crate::http::pages::own_files::OwnFiles;
 use crate::http::scope::OwnAssignment;
 use crate::store::{CourseRole, Released};
 
@@ -34,7 +35,7 @@ pub(super) fn files(visit: &Visit, own: &OwnAssignment, student: i64, id: i64) -
     if !is_of_team || submission.assignment != Some(own.assignment.id) {
         return Err(HttpError::no_submission(id));
     }
-    let hand_in = database.hand_in(id)?.map_err(HttpError::internal)?;
+    let hand_in = OwnFiles::read(visit.app, &submission)?.hand_in;
     let files = hand_in.contents().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
     Ok(SubmittedFiles { submission: id, files })
 }
