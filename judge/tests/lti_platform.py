@@ -7,7 +7,8 @@ It prints what a teacher would register as one line of JSON, and ends when its s
     GET  /start   begins the launch that the JSON in the parameter `launch` describes
 
 A launch has `user`, and may have `context`, `link` (the index of a deep link), `pick` (to ask for a deep link),
-`framed`, `claims` (which replace the usual ones), `lifetime`, and `signer`, which is "stranger" or "nobody".
+`framed`, `claims` (which replace the usual ones), `lifetime`, and `signer`. That is "stranger", "nobody", or
+"successor" for a new key that replaces the platform's.
 """
 
 import html
@@ -51,9 +52,12 @@ STATE = {
 
 
 class Key:
-    """An RSA key. It is parsed only once, because parsing takes longer than making it."""
+    """An RSA key. Its private half is kept parsed, because parsing it for each launch is slow."""
 
     def __init__(self):
+        self.renew()
+
+    def renew(self):
         key = JWK.generate(kty="RSA", size=2048)
         self.private = key.get_op_key("sign")
         self.public = key.export_to_pem().decode()
@@ -175,6 +179,8 @@ def authorize(request):
     expected = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post", "prompt": "none"}
     expected.update(login_hint=launch["user"], redirect_uri=STATE["tool"]["launch"])
     assert expected.items() <= asked.items(), asked
+    if launch.get("signer") == "successor":
+        KEY.renew()
     message = Launch(request, Platform(signer=Key() if launch.get("signer") == "stranger" else None))
     message.describe(launch)
     fields = message.lti_launch()

@@ -59,13 +59,17 @@ test("deep linking and a student's launch work in the platform's frame without t
   await student.frameLocator("iframe").getByText("it has expired").waitFor();
 });
 
-test("a frame that can keep nothing offers to begin again in a new tab", async () => {
+test("a frame without storage uses a partitioned cookie, and without that offers a new tab", async () => {
   const student = await open(`${url}/sign-in`);
+  await blockThirdPartyCookies(student);
   await student.addInitScript(() => {
     const refuse = () => { throw new DOMException("blocked", "SecurityError"); };
-    Object.defineProperty(window, "sessionStorage", { get: refuse });
-    Object.defineProperty(document, "cookie", { get: () => "", set: () => {} });
+    if (window.top !== window) Object.defineProperty(window, "sessionStorage", { get: refuse });
   });
+  await student.goto(platform.address("bo", { link: 0, framed: true }));
+  await (await newTab(student, "Open in a new tab")).waitForURL(`${url}/assignments/1`);
+
+  await student.addInitScript(() => Object.defineProperty(document, "cookie", { get: () => "", set: () => {} }));
   await student.goto(platform.address("bo", { link: 0, framed: true }));
   await (await newTab(student, "Go on in a new tab")).waitForURL(`${url}/assignments/1`);
 });
@@ -84,7 +88,7 @@ test("the teacher sees a mark fail, and sends it again", async () => {
   await student.getByLabel("Paste your program").fill("print(2 * int(input()))");
   await student.getByLabel("Language").selectOption("python");
   await press(student, "Submit");
-  await student.waitForURL(/submissions/);
+  await says(student, "accepted");
   await platform.state({ failing: { scores: 503 } });
   await teacher.goto(`${url}/assignments/1`);
   await teacher.locator("[name=released]").selectOption("marks");

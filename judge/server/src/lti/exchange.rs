@@ -15,7 +15,7 @@ use crate::db::{Database, DbResult};
 use crate::store::lti::{Link, Platform, RosterChanges};
 use crate::store::{Assignment, Released};
 
-const FIRST_WAIT: Duration = Duration::from_secs(30);
+const FIRST_WAIT: Duration = Duration::from_secs(60);
 /// This is the longest wait after a failure, and also the time between two readings of a roster.
 const LONGEST_WAIT: Duration = Duration::from_secs(6 * 3600);
 
@@ -29,7 +29,7 @@ pub(super) struct Exchange<'a> {
 
 impl<'a> Exchange<'a> {
     pub(super) fn new(tool: &'a Tool, platform: &'a Platform, link: &'a Link, stop: &'a Cancel) -> Self {
-        Self { database: &tool.database, services: Services::new(tool, platform), platform, link, stop }
+        Self { database: &tool.database, services: Services::new(tool, platform, stop), platform, link, stop }
     }
 
     pub(super) fn take_roster(&mut self) -> DbResult<()> {

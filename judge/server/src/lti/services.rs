@@ -1,7 +1,9 @@
 //! A client of one platform's services: Names and Roles, and Assignments and Grades.
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
+use judge_engine::{Cancel, show_time};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,11 +21,14 @@ const LINE_ITEM: &str = "application/vnd.ims.lis.v2.lineitem+json";
 const SCORE: &str = "application/vnd.ims.lis.v1.score+json";
 
 const MOST_PAGES: usize = 1000;
+/// All pages of one list must come within this time.
+const LIST_TIME: Duration = Duration::from_secs(300);
 const MOST_MEMBERS: usize = 10_000;
 
 pub(super) struct Services<'a> {
     tool: &'a Tool,
     platform: &'a Platform,
+    stop: &'a Cancel,
     /// Each scope has an access token of its own, since a platform may grant only some of them.
     tokens: HashMap<&'static str, String>,
 }
@@ -55,8 +60,8 @@ struct LineItem {
 }
 
 impl<'a> Services<'a> {
-    pub(super) fn new(tool: &'a Tool, platform: &'a Platform) -> Self {
-        Self { tool, platform, tokens: HashMap::new() }
+    pub(super) fn new(tool: &'a Tool, platform: &'a Platform, stop: &'a Cancel) -> Self {
+        Self { tool, platform, stop, tokens: HashMap::new() }
     }
 
     /// Lists the active teachers, assistants and students of a course. It gives all of them, or fails.
@@ -122,7 +127,11 @@ impl<'a> Services<'a> {
         mut read: impl FnMut(&Reply) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let mut address = first.to_owned();
-        for _ in 0..MOST_PAGES {
+        let started = Instant::now();
+        for _ in (0..MOST_PAGES).take_while(|_| started.elapsed() < LIST_TIME) {
+            if self.stop.is_set() {
+                return Err("the server was stopped meanwhile".to_owned().into());
+            }
             let reply = self.call(scope, &address, kind, None)?;
             read(&reply)?;
             match reply.next {
@@ -131,7 +140,11 @@ impl<'a> Services<'a> {
                 Some(_) => return Err("the platform's list goes on at another host".to_owned().into()),
             }
         }
-        Err(format!("the platform's list has more than the limit of {MOST_PAGES} pages").into())
+        Err(format!(
+            "the platform's list is past the limit of {MOST_PAGES} pages or {}",
+            show_time(LIST_TIME)
+        )
+        .into())
     }
 
     /// `kind` is the media type of the `body`, or without one, of the reply.

@@ -79,7 +79,6 @@ fn menu(visitor: &Visitor, title: &str) -> Markup {
         ("/check", "Check an output", true),
         ("/teacher", "Class", caller.is_teacher()),
         ("/accounts", "Accounts", caller.is_teacher()),
-        ("/platforms", "Platforms", caller.is_teacher()),
     ];
     html! {
         @for (address, name, _) in entries.into_iter().filter(|(.., is_shown)| *is_shown) {

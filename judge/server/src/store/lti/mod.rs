@@ -8,6 +8,6 @@ mod scores;
 
 pub(crate) use self::launches::StoredLaunch;
 pub(crate) use self::links::{Context, Link};
-pub(crate) use self::people::{Admission, Person, RosterChanges};
+pub(crate) use self::people::{Admission, Barred, Person, RosterChanges};
 pub(crate) use self::platforms::{Platform, Settings};
 pub(crate) use self::scores::{Score, ScoreRecord};

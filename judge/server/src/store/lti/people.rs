@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use judge_report::text::one_line;
 use serde::{Deserialize, Serialize};
 
 use super::links::{Context, lock_platform, update_context};
@@ -36,6 +37,17 @@ pub(crate) struct Admission<'a> {
     pub(crate) spare_token: &'a str,
     /// A session is started if there is a cookie for it.
     pub(crate) cookie: Option<&'a str>,
+    /// The browser has a session of this account already.
+    pub(crate) signed_in: Option<i64>,
+}
+
+/// Why a verified launch does not let its person in.
+pub(crate) enum Barred {
+    /// Their account was found by its login, and now reaches further than the platform may.
+    OutOfReach,
+    /// They are a teacher of the service whose tokens were revoked. They may control the platform, so its word alone
+    /// must not undo that.
+    Revoked,
 }
 
 #[derive(Default)]
@@ -54,6 +66,12 @@ struct Class<'a> {
 }
 
 impl Database {
+    /// Tells whether this user of the platform, or this account, has been seen there.
+    pub(crate) fn knows_either(&self, platform: i64, subject: &str, account: i64) -> DbResult<bool> {
+        let sql = "SELECT account FROM lti_users WHERE platform = $1 AND (subject = $2 OR account = $3)";
+        Ok(!self.read::<i64>(sql, values![platform, subject, account])?.is_empty())
+    }
+
     /// Makes a platform's user the teacher who registered the platform, unless either is known there already.
     pub(crate) fn identify_owner(&self, platform: i64, subject: &str, owner: i64) -> DbResult<()> {
         let sql = "INSERT INTO lti_users (platform, subject, account, is_matched) VALUES ($1, $2, $3, 0)
@@ -61,21 +79,23 @@ impl Database {
         self.write(sql, values![platform, subject, owner])
     }
 
-    /// Gives the person their account and their role in the course. If their account was found by its login and now
-    /// reaches further than the platform may, this changes nothing and gives `false`.
-    pub(crate) fn admit(&self, platform: &Platform, admission: &Admission) -> DbResult<bool> {
-        let &Admission { nonce, course, context, person, spare_token, cookie } = admission;
+    /// Gives the person their account and their role in the course, unless they are barred.
+    pub(crate) fn admit(&self, platform: &Platform, admission: &Admission) -> DbResult<Result<(), Barred>> {
+        let &Admission { nonce, course, context, person, spare_token, cookie, signed_in } = admission;
         self.with(Mode::Transaction, |session| {
             let mut class = Class::lock(session, platform, course)?;
             let account = class.account(person)?;
             if class.is_out_of_reach(account)? {
-                return Ok(false);
+                return Ok(Err(Barred::OutOfReach));
+            }
+            if signed_in != Some(account) && class.is_revoked_teacher(account)? {
+                return Ok(Err(Barred::Revoked));
             }
             class.place(account, person.role)?;
             let token = class.token(account, spare_token)?;
             update_context(session, course, context)?;
             session.run("UPDATE lti_launches SET token = $2 WHERE nonce = $1", values![nonce, &token])?;
-            cookie.map(|cookie| start_session(session, &token, cookie)).transpose().map(|_| true)
+            cookie.map(|cookie| start_session(session, &token, cookie)).transpose().map(|_| Ok(()))
         })
     }
 
@@ -192,6 +212,13 @@ impl<'a> Class<'a> {
         Ok(self.session.first::<i64>(sql, values![self.platform.id, account, self.platform.owner])?.is_some())
     }
 
+    fn is_revoked_teacher(&mut self, account: i64) -> DbResult<bool> {
+        let sql = "SELECT id FROM lti_users JOIN accounts ON id = account
+                   WHERE platform = $1 AND id = $2 AND role = 'teacher'
+                   AND NOT EXISTS (SELECT 1 FROM tokens WHERE hash = token)";
+        Ok(self.session.first::<i64>(sql, values![self.platform.id, account])?.is_some())
+    }
+
     /// Gives an account this role in the course, and tells whether it is new there.
     fn place(&mut self, account: i64, role: CourseRole) -> DbResult<bool> {
         let is_new = add_member(self.session, self.course, account, role)?;
@@ -226,7 +253,7 @@ impl<'a> Class<'a> {
 
 /// Gives as much of the text as fits into `bytes`, on one line and without spaces at its ends.
 fn start_of(text: &str, bytes: usize) -> String {
-    let line = judge_report::text::one_line(text.trim());
+    let line = one_line(text.trim());
     let fitting = line.char_indices().take_while(|(start, character)| start + character.len_utf8() <= bytes);
     fitting.map(|(_, character)| character).collect::<String>().trim_end().to_owned()
 }

@@ -61,6 +61,9 @@ on_both_databases! {
         site.sql("UPDATE lti_launches SET expires = expires - 3600 * 1000");
         open(&ticket, "same-origin").with(403, &["expired"]);
 
+        let with_new_key = || platform.login(json!({ "user": "bo", "signer": "successor" })).post();
+        eventually("the platform's new key", || (with_new_key().status == 200).then_some(()));
+
         let login = platform.login_path(&json!({ "user": "bo" }));
         stranger.send("POST", "/lti/1/login", &[], login.split_once('?').unwrap().1.as_bytes()).with(200, &["data-next"]);
         stranger.get(&login.replace("iss=", "iss=x")).with(403, &["another issuer"]);

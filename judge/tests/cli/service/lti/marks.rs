@@ -73,12 +73,12 @@ on_both_databases! {
         send_now(&ida).with(200, &["answered 503", "down for maintenance", "2 attempts so far"]);
         assert_eq!(platform.state(json!({}))["requests"].to_string().matches("/scores").count(), 1);
         let second = site.sql("SELECT min(due) FROM lti_scores").parse::<i64>().unwrap();
-        assert!((30_000..60_000).contains(&(second - first)), "{first} {second}");
+        assert!((60_000..120_000).contains(&(second - first)), "{first} {second}");
 
         // After a restart the stored attempts are made unasked, and one student's refusal holds up no other.
         server.stop();
         platform.state(json!({ "failing": { "bo": 422 } }));
-        site.sql("UPDATE lti_scores SET due = due - 60000");
+        site.sql("UPDATE lti_scores SET due = due - 120000");
         let _server = site.serve("");
         assert_eq!(platform.scores(1), ["cy 7.0"]);
         settled(&ida, PAGE).with(200, &["1 mark sent", "this user cannot be graded", "3 attempts so far"]);

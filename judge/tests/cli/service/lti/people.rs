@@ -107,6 +107,13 @@ on_both_databases! {
         ada.post("/lti/pick", &format!("{pick}&assignment={foreign}")).with(404, &["no such assignment"]);
         assert_eq!(site.sql("SELECT count(*) FROM lti_line_items"), "0");
 
+        // Its owner cannot come back through it once their tokens are revoked, until they have signed in again.
+        site.judge("token revoke ada").prints(0, &["2 tokens"]);
+        platform.open(json!({ "user": "ida" })).with(403, &["sign in with your token once"]);
+        let ada = Browser::sign_in(site, &site.teacher());
+        ada.post("/lti/open", &platform.login(json!({ "user": "ida" })).ticket()).with(303, &[]);
+        platform.launch("ida").get("/platforms/1").with(200, &[]);
+
         // The same issuer, client, context and user are strangers under another registration.
         platform.register(&eve);
         platform.open(json!({ "user": "cy" })).with(403, &["has not set this course up"]);

@@ -37,6 +37,7 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
                     (zone_field(&visit.value("zone", "")))
                     button.main { "Make the course" }
                 }
+                p { "Or let Canvas or Moodle bring the course and its students: " a href="/platforms" { "Platforms" } "." }
             } }
         },
     )

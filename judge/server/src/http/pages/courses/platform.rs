@@ -28,6 +28,7 @@ pub(super) fn act(visit: &Visit) -> HttpResult<String> {
         "unlink" => visit.app.database.unlink(course)?,
         _ => return Err(no_action()),
     }
+    visit.app.sender.hurry(course);
     info!(user = visit.caller().name, course, action, "link changed");
     Ok(format!("/courses/{course}/platform"))
 }

@@ -29,13 +29,14 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
 }
 
 pub(super) fn act(visit: &Visit) -> HttpResult<String> {
-    let assignment = visit.assignment(CourseRole::Teacher)?.assignment.id;
+    let Assignment { id: assignment, course, .. } = visit.assignment(CourseRole::Teacher)?.assignment;
     let action = visit.form.text("action");
     match action.as_str() {
         "send" => visit.app.database.retry_scores(assignment)?,
         "resend" => visit.app.database.resend_scores(assignment)?,
         _ => return Err(no_action()),
     }
+    visit.app.sender.hurry(course);
     info!(user = visit.caller().name, assignment, action, "sending of marks asked for");
     Ok(format!("/assignments/{assignment}/platform"))
 }
@@ -78,7 +79,7 @@ fn state(delivery: &Delivery, now: i64) -> Markup {
         State::Waiting { .. } if delivery.is_due(now) => "being sent",
         State::Waiting { .. } => {
             span.badge.WA { "failed" } " " (record.cause)
-            span.caveat { (count(record.failures as usize, "attempt")) " so far, and the next " (time(record.due)) }
+            span.caveat { (count(record.failures as usize, "attempt")) " so far. Next: " (time(record.due)) }
         },
     } }
 }

@@ -8,7 +8,7 @@ use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Redirect};
 
 use super::ticket::{Arrival, Ticket};
-use crate::http::access::{named_cookie, set_cookie};
+use crate::http::access::{Visitor, named_cookie, set_cookie};
 use crate::http::app::{App, Shared, blocking};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::form::Form;
@@ -18,14 +18,14 @@ use crate::store::CourseRole;
 /// This cookie carries a ticket to the page that sets a course up, so that reload and Back work there.
 const SET_UP_COOKIE: &str = "judge_set_up";
 
-pub(super) async fn open(app: Shared, request: Request) -> HttpResult {
+pub(super) async fn open(app: Shared, visitor: HttpResult<Visitor>, request: Request) -> HttpResult {
     let (head, body) = request.into_parts();
     let ticket = Ticket::of(&Form::without_session(&app, &head, body).await?);
     let app = Arc::clone(&app);
     blocking(move || {
         let arrival = ticket.redeem(&app)?;
         match arrival.course {
-            Some(course) => enter(&app, &arrival, course, &head.headers),
+            Some(course) => enter(&app, &arrival, course, visitor.as_ref().ok(), &head.headers),
             None if arrival.launch.person.role == CourseRole::Teacher => to_set_up(&app, &ticket),
             None => Err(HttpError::forbidden("your teacher has not set this course up in the judge yet")),
         }
@@ -34,9 +34,15 @@ pub(super) async fn open(app: Shared, request: Request) -> HttpResult {
 }
 
 /// Signs the person in, and sends them to the link's assignment. If they cannot see that, they get the course.
-pub(super) fn enter(app: &App, arrival: &Arrival, course: i64, request: &HeaderMap) -> HttpResult {
+pub(super) fn enter(
+    app: &App,
+    arrival: &Arrival,
+    course: i64,
+    visitor: Option<&Visitor>,
+    request: &HeaderMap,
+) -> HttpResult {
     let cookie = random::<32>()?;
-    arrival.admit(app, course, Some(&cookie))?;
+    arrival.admit(app, course, visitor, Some(&cookie))?;
     let assignment = arrival.launch.assignment.map(|id| app.database.assignment(id)).transpose()?.flatten();
     let is_staff = arrival.launch.person.role > CourseRole::Student;
     let next = match assignment.filter(|found| found.course == course && (is_staff || found.has_opened())) {

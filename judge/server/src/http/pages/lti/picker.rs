@@ -31,7 +31,7 @@ fn page(app: &App, form: &Form) -> HttpResult<Markup> {
     let request =
         launch.deep_linking.as_ref().ok_or_else(|| HttpError::forbidden("this launch asks for no link"))?;
     let Some(course) = arrival.course else { return Ok(list(&ticket, None)) };
-    arrival.admit(app, course, None)?;
+    arrival.admit(app, course, None, None)?;
     let assignments = app.database.assignments(course)?;
     let Some(id) = form.given("assignment") else { return Ok(list(&ticket, Some(&assignments))) };
     let chosen = assignments.iter().find(|assignment| id.parse() == Ok(assignment.id));

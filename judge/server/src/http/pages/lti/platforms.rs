@@ -42,6 +42,7 @@ async fn show(app: Shared, visitor: Visitor, name: &str, error: Option<&HttpErro
         vec![html! { a href={ "/platforms/" (id) } { (name) } }, html! { (issuer) }]
     };
     Ok(Page::new("Platforms", Some(&visitor)).after(error).with(html! {
+        p.trail { a href="/courses" { "Courses" } }
         h1 { "Platforms" }
         (alert(error))
         p {

@@ -148,7 +148,7 @@ fn own_addresses(own: &PublicUrl, platform: i64) -> Markup {
             label for=(id) { (label) }
             input.address id=(id) value=(address) readonly;
         }
-        details {
+        details.source {
             summary { "All of it as JSON, for a developer key of Canvas" }
             pre #canvas tabindex="0" { (format!("{:#}", canvas_configuration(own, platform))) }
         }

@@ -25,6 +25,8 @@ struct SetUp<'a> {
     visitor: Option<&'a Visitor>,
     /// This is the visitor's account if they have registered the platform. Nobody else can offer it their courses.
     owner: Option<i64>,
+    /// The owner may say that the launch is theirs, unless the platform has an account for them already.
+    may_identify: bool,
     linkable: Vec<Course>,
 }
 
@@ -48,7 +50,8 @@ pub(super) async fn act(app: Shared, visitor: HttpResult<Visitor>, request: Requ
         let set_up = SetUp::new(&app, Ticket::of(&form), visitor.as_ref().ok())?;
         // A second click finds the course linked.
         match set_up.arrival.course.map_or_else(|| set_up.link(&form), Ok) {
-            Ok(course) => enter(&app, &set_up.arrival, course, &head.headers),
+            Ok(course) => enter(&app, &set_up.arrival, course, set_up.visitor, &head.headers)
+                .inspect(|_| app.sender.hurry(course)),
             Err(error) => Ok(set_up.show(&form, Some(&error))),
         }
     })
@@ -64,7 +67,10 @@ impl<'a> SetUp<'a> {
         }
         let owner = visitor.map(|visitor| visitor.caller.id).filter(|&id| arrival.platform.owner == Some(id));
         let linkable = app.database.linkable_courses(arrival.platform.id, &person.subject, owner)?;
-        Ok(Self { app, ticket, arrival, visitor, owner, linkable })
+        let is_known =
+            owner.map(|owner| app.database.knows_either(arrival.platform.id, &person.subject, owner));
+        let may_identify = is_known.transpose()? == Some(false);
+        Ok(Self { app, ticket, arrival, visitor, owner, may_identify, linkable })
     }
 
     fn link(&self, form: &Form) -> HttpResult<i64> {
@@ -100,7 +106,7 @@ impl<'a> SetUp<'a> {
             form method="post" {
                 (self.ticket.fields())
                 (self.choices(form))
-                @if let Some(visitor) = self.visitor.filter(|_| self.owner.is_some()) {
+                @if let Some(visitor) = self.visitor.filter(|_| self.may_identify) {
                     label {
                         input type="checkbox" name="is_me" checked;
                         " From now on, let " (platform.name) " sign me in as " (visitor.caller.name)

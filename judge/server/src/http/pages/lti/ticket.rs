@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 use tracing::info;
 
+use crate::http::access::Visitor;
 use crate::http::app::App;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::form::Form;
 use crate::lti::{Launch, Login};
 use crate::secret::{hash, random};
-use crate::store::lti::{Admission, Platform, StoredLaunch};
+use crate::store::lti::{Admission, Barred, Platform, StoredLaunch};
 
 /// Only the browser that received the launch has the `ticket`, and only the one that began its login has the `secret`.
 #[derive(Clone)]
@@ -54,19 +55,34 @@ impl Ticket {
 
 impl Arrival {
     /// Makes the person a member of the linked `course`, and starts a session if there is a `cookie` for one.
-    pub(super) fn admit(&self, app: &App, course: i64, cookie: Option<&str>) -> HttpResult<()> {
+    pub(super) fn admit(
+        &self,
+        app: &App,
+        course: i64,
+        visitor: Option<&Visitor>,
+        cookie: Option<&str>,
+    ) -> HttpResult<()> {
         let Launch { person, context, .. } = &self.launch;
         let spare_token = &hash(random::<32>()?);
-        let admission = Admission { nonce: &self.nonce, course, context, person, spare_token, cookie };
-        if !app.database.admit(&self.platform, &admission)? {
-            let cause = "your account also has rights here that this platform cannot give";
-            return Err(HttpError::forbidden(format!("{cause}, so sign in with your token")));
-        }
+        let signed_in = visitor.map(|visitor| visitor.caller.id);
+        let admission =
+            Admission { nonce: &self.nonce, course, context, person, spare_token, cookie, signed_in };
+        app.database.admit(&self.platform, &admission)?.map_err(barred)?;
         if let Some((assignment, line_item)) = self.launch.assignment.zip(self.launch.line_item.as_ref()) {
             app.database.keep_line_item(course, assignment, line_item, true)?;
         }
         info!(platform = self.platform.id, course, role = person.role.name(), "launched");
-        app.sender.wake();
         Ok(())
     }
+}
+
+fn barred(cause: Barred) -> HttpError {
+    HttpError::forbidden(match cause {
+        Barred::OutOfReach => {
+            "your account also has rights here that this platform cannot give, so sign in with your token"
+        }
+        Barred::Revoked => {
+            "your tokens have changed; sign in with your token once, and then open this link again"
+        }
+    })
 }
