@@ -24,7 +24,8 @@ async function blockThirdPartyCookies(page) {
   });
 }
 
-const teacher = await openAs(judge("token add ada --role teacher").token, `${url}/sign-in`, { timezoneId: "Asia/Tokyo" });
+const { token } = judge("token add ada --role teacher");
+const teacher = await openAs(token, `${url}/sign-in`, { timezoneId: "Asia/Tokyo" });
 await blockThirdPartyCookies(teacher);
 
 test("a teacher registers the platform, and their first launch makes the course", async () => {
@@ -52,7 +53,10 @@ test("deep linking and a student's launch work in the platform's frame without t
   await student.goto(platform.address("bo", { link, framed: true }));
   const tab = await newTab(student, "Open in a new tab");
   await tab.waitForURL(`${url}/assignments/1`);
-  const keepsCookies = () => (document.cookie = "probe=1; SameSite=None; Secure") && document.cookie.includes("probe");
+  const keepsCookies = () => {
+    document.cookie = "probe=1; SameSite=None; Secure";
+    return document.cookie.includes("probe");
+  };
   assert.equal(await student.frames()[1].evaluate(keepsCookies), false);
 
   await student.goto(platform.address("bo", { lifetime: -100, framed: true }));

@@ -90,7 +90,7 @@ class Platform {
     return page;
   }
 
-  /** Chooses an assignment in the platform's frame, and gives the number of its link. The page stays at the platform. */
+  /** Chooses an assignment in the platform's frame, and gives the number of its link. The page stays there. */
   async deepLink(page, user, title) {
     await page.goto(this.address(user, { pick: true, framed: true }));
     const frame = page.frameLocator("iframe");

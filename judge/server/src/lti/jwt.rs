@@ -58,7 +58,14 @@ impl PrivateKey {
     /// Gives the public half as a JSON Web Key Set.
     pub(super) fn key_set(&self) -> Value {
         let RsaPublicKeyComponents::<Vec<u8>> { n, e } = self.0.public().into();
-        let key = json!({ "kty": "RSA", "use": "sig", "alg": ALGORITHM, "kid": self.id(), "n": encode(n), "e": encode(e) });
+        let key = json!({
+            "kty": "RSA",
+            "use": "sig",
+            "alg": ALGORITHM,
+            "kid": self.id(),
+            "n": encode(n),
+            "e": encode(e),
+        });
         json!({ "keys": [key] })
     }
 

@@ -118,7 +118,12 @@ pub(super) fn score(subject: &str, score: Option<Score>, now: i64) -> Value {
 pub(crate) fn canvas_configuration(own: &PublicUrl, platform: i64) -> Value {
     let launch = own.launch(platform);
     let picker = |placement| json!({ "placement": placement, "message_type": "LtiDeepLinkingRequest" });
-    let menu = json!({ "placement": "course_navigation", "message_type": "LtiResourceLinkRequest", "windowTarget": "_blank" });
+    let menu = json!({
+        "placement": "course_navigation",
+        "message_type": "LtiResourceLinkRequest",
+        "windowTarget": "_blank",
+    });
+    let placements = [menu, picker("assignment_selection"), picker("link_selection")];
     json!({
         "title": "judge",
         "description": "Judges programming assignments",
@@ -130,7 +135,7 @@ pub(crate) fn canvas_configuration(own: &PublicUrl, platform: i64) -> Value {
             "platform": "canvas.instructure.com",
             "domain": own.domain(),
             "privacy_level": "public",
-            "settings": { "text": "judge", "placements": [menu, picker("assignment_selection"), picker("link_selection")] },
+            "settings": { "text": "judge", "placements": placements },
         }],
     })
 }

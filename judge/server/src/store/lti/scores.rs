@@ -47,7 +47,8 @@ impl Database {
         is_launched: bool,
     ) -> DbResult<()> {
         let sql = "INSERT INTO lti_line_items (assignment, course, url, is_launched)
-                   SELECT id, course, $3, $4 FROM assignments JOIN lti_links USING (course) WHERE course = $1 AND id = $2
+                   SELECT id, course, $3, $4 FROM assignments JOIN lti_links USING (course)
+                   WHERE course = $1 AND id = $2
                    ON CONFLICT (assignment) DO UPDATE SET url = $3, is_launched = $4
                    WHERE lti_line_items.is_launched < $4";
         self.write(sql, values![course, assignment, url, i64::from(is_launched)])

@@ -65,7 +65,8 @@ on_both_databases! {
         eventually("the platform's new key", || (with_new_key().status == 200).then_some(()));
 
         let login = platform.login_path(&json!({ "user": "bo" }));
-        stranger.send("POST", "/lti/1/login", &[], login.split_once('?').unwrap().1.as_bytes()).with(200, &["data-next"]);
+        let (path, form) = login.split_once('?').unwrap();
+        stranger.send("POST", path, &[], form.as_bytes()).with(200, &["data-next"]);
         stranger.get(&login.replace("iss=", "iss=x")).with(403, &["another issuer"]);
         stranger.get(&login.replace("client-1", "client-2")).with(403, &["another client id"]);
         stranger.get(&login.replace("/lti/1/", "/lti/2/")).with(404, &["no platform"]);

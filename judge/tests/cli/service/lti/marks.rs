@@ -46,7 +46,8 @@ on_both_databases! {
         let _server = site.serve("--no-worker");
         let failed = site.student("cy@uni.edu (Campus)").submit(RIGHT);
         bo.submit(RIGHT);
-        site.sql(&format!("DELETE FROM queue WHERE submission = {failed}; UPDATE submissions SET verdict = 'JE' WHERE id = {failed}"));
+        site.sql(&format!("DELETE FROM queue WHERE submission = {failed}"));
+        site.sql(&format!("UPDATE submissions SET verdict = 'JE' WHERE id = {failed}"));
         send_now(&ida).with(200, &["0 marks sent", "waits for the judge", "not judged"]);
         let _worker = site.work();
         assert_eq!(platform.scores(2), ["bo 2.0", "bo 20.0"]);

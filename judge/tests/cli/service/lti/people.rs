@@ -100,7 +100,8 @@ on_both_databases! {
 
         // A link cannot lead to another course's assignment, nor say where its marks go.
         let foreign = new_assignment(&eve, others, "Foreign");
-        let link = json!({ "custom": { "judge_assignment": foreign.to_string() }, "line_item": platform.settings["keys_url"] });
+        let custom = json!({ "judge_assignment": foreign.to_string() });
+        let link = json!({ "custom": custom, "line_item": platform.settings["keys_url"] });
         platform.state(json!({ "links": [link] }));
         assert_eq!(platform.open(json!({ "user": "ida", "link": 0 })).header("location"), "/courses/1");
         let pick = platform.login(json!({ "user": "ida", "pick": true })).ticket();
@@ -152,7 +153,8 @@ on_both_databases! {
         }
         assert_eq!(everyone.map(|browser| browser.get("/lti/set-up").status), [403; 6]);
         for (user, path) in [("bo", "/lti/pick"), ("tam", "/lti/pick"), ("tam", "/lti/set-up")] {
-            stranger.send("POST", path, &[], platform.login(json!({ "user": user })).ticket().as_bytes()).with(403, &[]);
+            let ticket = platform.login(json!({ "user": user })).ticket();
+            stranger.send("POST", path, &[], ticket.as_bytes()).with(403, &[]);
         }
     }
 }

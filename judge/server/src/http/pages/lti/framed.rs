@@ -11,7 +11,8 @@ use crate::http::pages::frame::alert;
 
 /// Any site may frame them, since a platform's pages are often at another host than all that it registers. Browsers
 /// ignore `X-Frame-Options` beside this policy. Forms may go anywhere, because a deep link is posted to the platform.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors *";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    base-uri 'none'; frame-ancestors *";
 
 /// Shows a page, or the error in its place.
 pub(super) fn framed(body: HttpResult<Markup>) -> Response {

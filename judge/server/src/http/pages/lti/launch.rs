@@ -76,7 +76,8 @@ fn accept(app: &App, platform: Platform, form: Vec<u8>) -> HttpResult<Markup> {
     let title = launch.title.as_ref().unwrap_or(&launch.context.title);
     let action = if picks { "/lti/pick" } else { "/lti/open" };
     Ok(html! {
-        form #launch hidden method="post" action=(action) target="_blank" data-state=(state) data-stays-in-frame[picks] {
+        form #launch hidden method="post" action=(action) target="_blank"
+            data-state=(state) data-stays-in-frame[picks] {
             (Ticket { ticket, secret: String::new() }.fields())
             h1 { (title) }
             p { button.main { "Open in a new tab" } }

@@ -115,7 +115,7 @@ impl<'a> SetUp<'a> {
                 p { button.main { "Set up" } }
             }
             @if self.owner.is_none() {
-                p.dim { "To link one of the courses of " (owner) ", sign in as them first, and then open the link again." }
+                p.dim { "To link a course of " (owner) ", sign in as them, and then open the link again." }
             }
         })
     }
