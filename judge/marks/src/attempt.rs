@@ -71,7 +71,8 @@ mod tests {
     #[test]
     fn the_best_attempt_is_the_best_after_its_penalty() {
         let rule = LateRule { rate: "50%".parse().unwrap(), ..LateRule::default() };
-        let table: [(&[(Option<f64>, u64)], _, _); 6] = [
+        type ScoresAndDelays = &'static [(Option<f64>, u64)];
+        let table: [(ScoresAndDelays, _, _); 6] = [
             (&[], None, None),
             (&[(Some(6.0), 0), (Some(10.0), 1)], Some(0), Some(0.6)),
             (&[(Some(4.0), 0), (Some(10.0), 1)], Some(1), Some(0.5)),

@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use flate2::Compression;
 use flate2::read::ZlibEncoder;
 
+use super::browser::Browser;
 use super::*;
 use crate::settings::assert_kept;
 
@@ -37,6 +38,24 @@ fn store_result(site: &Site, result: &Value) {
 }
 
 on_both_databases! {
+    fn a_database_of_format_3_opens_whole(site) {
+        let _server = serve_fixture(site, "format-3");
+        let teacher = Browser::sign_in(site, &site.holder_of("judge_teacher"));
+        let rows = ["\nbo,Bo Li,16,20,16,", "\ncy,Cy Oh,16,20,16,", "\ndi,Di Ng,4,20,4,"];
+        teacher.get("/courses/1/gradebook.csv").with(200, &rows);
+        teacher.get("/assignments/1/students/2").with(200, &["a.sh, line 1", "Quote it", "withdrawn by ada"]);
+        teacher.get("/assignments/1/platform").with(200, &["3 marks sent"]);
+        teacher.get("/courses/1/problem?key=courses/1/echo").with(200, &["no fault", "4 tests"]);
+
+        // The uploaded problem judges as before, with the secret tests that were drawn for the assignment.
+        let _worker = site.work();
+        let input = teacher.get("/courses/1/problem?key=assignments/1/echo&test=1&download=input");
+        assert_eq!(input.text, "SECRET_INPUT\n");
+        let own = teacher.post("/assignments/1/problems/echo", "language=shell&source=cat");
+        let id = own.with(303, &[]).header("location").rsplit('/').next().unwrap().parse().unwrap();
+        site.holder_of("judge_teacher").result(id, "AC");
+    }
+
     fn a_database_of_format_2_opens_whole(site) {
         let _server = serve_fixture(site, "format-2");
         let page = site.holder_of("").send("GET", "/submissions/4", &[("cookie", "judge_session=fixture")], b"");

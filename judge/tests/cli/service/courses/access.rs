@@ -10,11 +10,12 @@ const TEACHER: usize = 2;
 /// forms are refused for their contents or change nothing, so the order of the requests does not matter.
 type Route = (&'static str, usize, Option<(usize, &'static str)>);
 
-const ROUTES: [Route; 18] = [
+const ROUTES: [Route; 20] = [
     ("/courses/{course}", STUDENT, None),
     ("/courses/{course}/preview", STUDENT, Some((STUDENT, "action=stop"))),
     ("/courses/{course}/settings", TEACHER, Some((TEACHER, "action=remove"))),
     ("/courses/{course}/people", TEACHER, Some((TEACHER, "action=add&role=teacher&roster="))),
+    ("/courses/{course}/platform", TEACHER, Some((TEACHER, ""))),
     ("/courses/{course}/problems", ASSISTANT, Some((TEACHER, ""))),
     ("/courses/{course}/problem", ASSISTANT, Some((TEACHER, ""))),
     ("/courses/{course}/new-assignment", TEACHER, Some((TEACHER, ""))),
@@ -23,6 +24,7 @@ const ROUTES: [Route; 18] = [
     ("/assignments/{assignment}", STUDENT, Some((TEACHER, "action=release&released=nothing"))),
     ("/assignments/{assignment}/settings", TEACHER, Some((TEACHER, ""))),
     ("/assignments/{assignment}/teams", TEACHER, Some((TEACHER, "teams="))),
+    ("/assignments/{assignment}/platform", TEACHER, Some((TEACHER, ""))),
     ("/assignments/{assignment}/marks", ASSISTANT, None),
     ("/assignments/{assignment}/marks.csv", ASSISTANT, None),
     ("/assignments/{assignment}/next-unmarked", ASSISTANT, None),
