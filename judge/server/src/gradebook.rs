@@ -31,8 +31,6 @@ pub(crate) struct Mark {
     pub(crate) adjustment: Adjustment,
     /// There is no total if nothing was handed in, or if a submission that counts is not judged.
     pub(crate) total: Option<f64>,
-    /// The staff have finished with the submissions that count now.
-    pub(crate) is_marked: bool,
     /// These include the decisions that were withdrawn.
     pub(crate) decisions: Vec<Decision>,
 }
@@ -145,8 +143,28 @@ impl Mark {
         self.counted().next().is_some()
     }
 
+    /// Lists the ids of the submissions that count, with spaces between them.
+    pub(crate) fn counted_ids(&self) -> String {
+        Vec::from_iter(self.counted().map(|counted| counted.stored.id.to_string())).join(" ")
+    }
+
+    /// Tells whether the staff have finished with the submissions that count now.
+    pub(crate) fn is_marked(&self) -> bool {
+        self.in_force(DecisionKind::Marked).any(|marked| marked.content.covered == Some(self.counted_ids()))
+    }
+
     pub(crate) fn awaits_marking(&self) -> bool {
-        self.has_handed_in() && !self.is_marked
+        self.has_handed_in() && !self.is_marked()
+    }
+
+    /// Tells whether a submission is in the queue.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.parts.iter().any(|part| part.waiting > 0)
+    }
+
+    /// Tells whether the judge has failed on a submission.
+    fn has_failure(&self) -> bool {
+        self.parts.iter().any(|part| part.failed > 0)
     }
 
     /// Lists in a few words each what a reader of the gradebook should know about this mark.
@@ -156,17 +174,16 @@ impl Mark {
             (self.counted().any(|counted| counted.is_late), "late"),
             (self.due != assignment.rules.due, "extension"),
             (self.adjustment != Adjustment::default(), "changed by hand"),
-            (self.parts.iter().any(|part| part.waiting > 0), "a submission is in the queue"),
-            (self.parts.iter().any(|part| part.failed > 0), "a submission could not be judged"),
-            (self.is_marked, "marked"),
+            (self.is_waiting(), "a submission is in the queue"),
+            (self.has_failure(), "a submission could not be judged"),
+            (self.is_marked(), "marked"),
         ];
         all.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark).collect()
     }
 
-    /// Tells whether there is a total, and no submission in the queue can change it.
+    /// Tells whether there is a total, and no submission that is still to be judged can change it.
     pub(crate) fn is_final(&self) -> bool {
-        let is_waiting = self.parts.iter().any(|part| part.waiting > 0);
-        self.adjustment.set.is_some() || (self.total.is_some() && !is_waiting)
+        self.adjustment.set.is_some() || (self.total.is_some() && !self.is_waiting() && !self.has_failure())
     }
 
     /// Lists the decisions of one kind that have not been withdrawn.
@@ -204,14 +221,11 @@ impl Work {
             }
         }));
         let counted = parts.iter().flat_map(|part| &part.counted);
-        let judged = total(counted.clone().map(|counted| counted.points));
-        let last_submitted = counted.map(|counted| counted.stored.created).max();
-        let is_marked =
-            in_force(&decisions, DecisionKind::Marked).any(|marked| Some(marked.made) >= last_submitted);
+        let judged = total(counted.map(|counted| counted.points));
         let points = |kind| in_force(&decisions, kind).map(|decision| decision.content.points);
         let adjustment =
             Adjustment { add: points(DecisionKind::Add).sum(), set: points(DecisionKind::Set).last() };
-        Mark { due, parts, adjustment, total: adjustment.apply(judged), is_marked, decisions }
+        Mark { due, parts, adjustment, total: adjustment.apply(judged), decisions }
     }
 }
 

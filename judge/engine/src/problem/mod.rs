@@ -15,6 +15,7 @@ mod recipe;
 mod rules;
 mod script;
 mod secret;
+mod self_contained;
 mod sources;
 mod suite;
 mod test;

@@ -72,23 +72,6 @@ impl Problem {
         self.tests.groups().is_none_or(|groups| !groups.is_empty())
     }
 
-    /// Refuses a problem from a zip that would read this machine's own files, or bring a Python of its own to run.
-    pub fn expect_self_contained(&self) -> Result<()> {
-        let top = self.unpacked.as_ref().and_then(|folder| folder.path().canonicalize().ok());
-        let has_own_python =
-            self.libraries.python.as_ref().zip(top).is_some_and(|(python, top)| python.starts_with(top));
-        match self.folder.way_out() {
-            Some(path) => Err(Error::file(
-                &self.folder,
-                format!("it names {}, which is outside the zip", path.display()),
-            )),
-            None if has_own_python => {
-                Err(Error::file(&self.folder, "a Python environment works only where it was made"))
-            }
-            None => Ok(()),
-        }
-    }
-
     /// Refuses a command that works on inputs, unless the problem has some.
     pub(crate) fn expect_inputs(&self) -> Result<()> {
         let cause = "is graded by unit tests or commands, so it has no inputs to make, solve or check";

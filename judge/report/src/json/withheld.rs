@@ -13,6 +13,9 @@ impl Run {
             return;
         }
         let has_compiled = self.groups.iter().any(|group| group.verdict.0 != Verdict::Skipped);
+        if has_compiled {
+            self.withhold_causes_of_skips();
+        }
         let mut tests = std::mem::take(&mut self.tests).into_iter();
         for group in std::mem::take(&mut self.groups) {
             let visible = Vec::from_iter(tests.by_ref().take(group.tests).filter(|test| !test.hidden));
@@ -30,6 +33,14 @@ impl Run {
         self.max_score = sum(self.groups.iter().map(|group| group.max_score));
         self.reference_score = None;
         self.withheld_tests = Some(hidden);
+    }
+
+    /// The message of a skipped test names the earlier test or group that failed, which may be a hidden one.
+    fn withhold_causes_of_skips(&mut self) {
+        let later = self.tests.iter_mut().skip_while(|test| !test.hidden);
+        for test in later.filter(|test| test.verdict.0 == Verdict::Skipped) {
+            test.message = "not run: an earlier test must be passed first".to_owned();
+        }
     }
 }
 

@@ -16,6 +16,14 @@ CREATE TABLE members (
 );
 CREATE INDEX members_by_account ON members (account, course, role);
 
+-- Those who were taken out of a course that still has their submissions or marks. Their accounts stay out of the reach
+-- of other courses' teachers.
+CREATE TABLE former_members (
+    course BIGINT NOT NULL REFERENCES courses ON DELETE CASCADE,
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    PRIMARY KEY (account, course)
+);
+
 -- While this is set, the session sees that course as its students do.
 ALTER TABLE sessions ADD previewed BIGINT REFERENCES courses ON DELETE SET NULL;
 
@@ -96,7 +104,8 @@ CREATE INDEX submissions_by_merit ON submissions (account, problem, terms, merit
 
 -- All that the staff decide about one student in one assignment. A decision is never changed, only withdrawn.
 -- An extension has `due`. Points that are added and a mark that is set have `points`. A comment on a line of a
--- source is an addition with `submission`, `file` and `line`.
+-- source is an addition with `submission`, `file` and `line`. The note that marking is done has `covered`, the ids of
+-- the submissions that counted then, with spaces between them.
 CREATE TABLE decisions (
     id {id},
     assignment BIGINT NOT NULL REFERENCES assignments ON DELETE CASCADE,
@@ -108,6 +117,7 @@ CREATE TABLE decisions (
     submission BIGINT REFERENCES submissions ON DELETE SET NULL,
     file TEXT,
     line BIGINT,
+    covered TEXT,
     author BIGINT REFERENCES accounts ON DELETE SET NULL,
     made BIGINT NOT NULL,
     withdrawn_by BIGINT REFERENCES accounts ON DELETE SET NULL,

@@ -33,7 +33,7 @@ pub(super) async fn check(
     .await
 }
 
-/// A check stores nothing, so any assignment that has the problem will do.
+/// Without an `assignment`, it takes the first that has a problem of this name.
 async fn find(
     app: &Shared,
     caller: &Caller,

@@ -126,7 +126,7 @@ impl App {
         })
     }
 
-    /// Gives the id of any assignment by which the caller has this problem, for a use in which it does not matter which.
+    /// Gives the id of the first assignment with this problem in the caller's newest course that has one.
     pub(super) fn any_assignment_with(&self, caller: &Caller, name: &str) -> HttpResult<Option<String>> {
         if self.is_service_problem(caller, name) {
             return Ok(None);

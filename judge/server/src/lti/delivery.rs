@@ -67,9 +67,8 @@ impl State {
         // The points are rounded as the gradebook shows them. LTI has no negative scores.
         let score =
             mark.total.map(|total| Score { points: (total.max(0.0) * 100.0).round() / 100.0, maximum });
-        let is_judging = mark.parts.iter().any(|part| part.waiting > 0);
         match score {
-            _ if is_judging && !mark.is_final() => Self::Judging,
+            _ if mark.is_waiting() && !mark.is_final() => Self::Judging,
             Some(_) if is_current && record.accepted() == score => Self::Sent,
             None if mark.has_handed_in() => Self::Unjudged,
             None if record.accepted().is_none() => Self::NoMark,

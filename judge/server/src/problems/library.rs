@@ -95,6 +95,10 @@ impl Library {
 
     fn add(&self, problem: CourseProblem, archive: &Archive) -> Result<(), Error> {
         let served = self.open_archive(&problem, archive)?;
+        if !served.has_full_marks() && self.machine().database.is_assigned(&problem.key)? {
+            let cause = "is assigned, but this version has no score that counts as full marks";
+            return Err(Error::Request(format!("{} {cause}; give its groups points", served.id())));
+        }
         let mut origins = lock(&self.origins);
         self.machine().database.put_course_problem(&problem, &mut archive.read()?)?;
         self.publisher.change(BTreeMap::from([(problem.key.clone(), served)]), &[])?;

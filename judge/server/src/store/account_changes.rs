@@ -30,9 +30,12 @@ impl Database {
         check_name(new_name)?;
         let full_name = full_name.map(stored_full_name);
         self.change_account(name, |session, id| {
-            let others = "SELECT id FROM accounts WHERE name = $2 AND id <> $1";
-            if session.first::<i64>(others, values![id, new_name])?.is_some() {
-                return Ok(Err(Error::Request(format!("there is already an account called {new_name}"))));
+            // A roster finds an account in any letter case, so it could take the one for the other.
+            let others: Vec<String> = session.all("SELECT name FROM accounts WHERE id <> $1", values![id])?;
+            let is_taken =
+                |other: &&String| new_name != name && other.to_lowercase() == new_name.to_lowercase();
+            if let Some(other) = others.iter().find(is_taken) {
+                return Ok(Err(Error::Request(format!("there is already an account called {other}"))));
             }
             let sql = "UPDATE accounts SET name = $2, full_name = COALESCE($3, full_name) WHERE id = $1";
             session.run(sql, values![id, new_name, full_name.as_deref()]).map(Ok)

@@ -196,6 +196,7 @@ impl Database {
     /// Removes an assignment with the submissions of its staff. If a student has submitted, it gives `false` instead.
     pub(crate) fn remove_assignment(&self, assignment: &Assignment) -> DbResult<bool> {
         self.with(Mode::LongTransaction, |session| {
+            lock_assignment(session, assignment.id)?;
             let sql = "SELECT id FROM submissions WHERE assignment = $1 AND account NOT IN
                            (SELECT account FROM members WHERE course = $2 AND role <> 'student') LIMIT 1";
             if session.first::<i64>(sql, values![assignment.id, assignment.course])?.is_some() {
@@ -205,6 +206,12 @@ impl Database {
             session.run("DELETE FROM assignments WHERE id = $1", values![assignment.id]).map(|()| true)
         })
     }
+}
+
+/// Keeps others from submitting to the assignment or changing it until the transaction ends. It gives the database's
+/// time, unless the assignment is gone.
+pub(super) fn lock_assignment(session: &mut Session, id: i64) -> DbResult<Option<i64>> {
+    session.first("UPDATE assignments SET version = version WHERE id = $1 RETURNING {now}", values![id])
 }
 
 fn change(

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use super::problems::{read_pieces, write_pieces};
-use crate::db::{Database, DbResult, Mode, row, values};
+use crate::db::{Database, DbResult, Mode, Session, row, values};
 
 const COLUMNS: &str = "id, course, is_upload, origin";
 
@@ -47,11 +47,14 @@ impl Database {
         )
     }
 
+    pub(crate) fn is_assigned(&self, key: &str) -> DbResult<bool> {
+        self.with(Mode::Read, |session| is_assigned(session, key))
+    }
+
     /// Removes a problem, unless an assignment has it. Then it gives `false`.
     pub(crate) fn remove_course_problem(&self, key: &str) -> DbResult<bool> {
         self.with(Mode::LongTransaction, |session| {
-            let sql = "SELECT assignment FROM assigned_problems WHERE source = $1 OR problem = $1";
-            if session.first::<i64>(sql, values![key])?.is_some() {
+            if is_assigned(session, key)? {
                 return Ok(false);
             }
             session.run("DELETE FROM course_problems WHERE id = $1", values![key]).map(|()| true)
@@ -76,4 +79,11 @@ impl Database {
         let sql = "SELECT verification FROM course_problems WHERE id = $1";
         Ok(self.read::<Option<String>>(sql, values![key])?.pop().flatten())
     }
+}
+
+fn is_assigned(session: &mut Session, key: &str) -> DbResult<bool> {
+    session.one(
+        "SELECT EXISTS (SELECT 1 FROM assigned_problems WHERE source = $1 OR problem = $1)",
+        values![key],
+    )
 }

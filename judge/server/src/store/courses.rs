@@ -135,8 +135,8 @@ impl Database {
         })
     }
 
-    /// Gives a member another role, or without a `role` takes them out of the course and its teams. Their submissions
-    /// and marks stay. If the course would have no teacher left, this changes nothing and gives `false`.
+    /// Gives a member another role, or without a `role` takes them out of the course. Their submissions and marks
+    /// stay, also for their teams. If the course would have no teacher left, this changes nothing and gives `false`.
     pub(crate) fn change_member(
         &self,
         course: i64,
@@ -161,7 +161,12 @@ pub(super) fn add_member(
 ) -> DbResult<bool> {
     let sql = "INSERT INTO members (course, account, role) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
                RETURNING account";
-    Ok(session.first::<i64>(sql, values![course, account, role.name()])?.is_some())
+    let is_new = session.first::<i64>(sql, values![course, account, role.name()])?.is_some();
+    session.run("DELETE FROM former_members WHERE course = $1 AND account = $2", values![course, account])?;
+    if is_new && role != CourseRole::Student {
+        leave_teams(session, course, account)?;
+    }
+    Ok(is_new)
 }
 
 /// Does what [`Database::change_member`] does, within a transaction.
@@ -178,20 +183,34 @@ pub(super) fn change_member(
     if is_last_teacher && role != Some(CourseRole::Teacher) {
         return Ok(false);
     }
-    if role != Some(CourseRole::Student) {
-        let leave = "DELETE FROM teammates
-                     WHERE account = $2 AND assignment IN (SELECT id FROM assignments WHERE course = $1)";
-        session.run(leave, values![course, account])?;
+    if role > Some(CourseRole::Student) {
+        leave_teams(session, course, account)?;
     }
     match role {
         Some(role) => {
             let sql = "UPDATE members SET role = $3 WHERE course = $1 AND account = $2";
             session.run(sql, values![course, account, role.name()])?;
         }
-        None => {
-            let sql = "DELETE FROM members WHERE course = $1 AND account = $2";
-            session.run(sql, values![course, account])?;
-        }
+        None => take_out(session, course, account)?,
     }
     Ok(true)
+}
+
+/// The staff read the hidden tests and have no deadline, so they are in no team.
+fn leave_teams(session: &mut Session, course: i64, account: i64) -> DbResult<()> {
+    let sql = "DELETE FROM teammates
+               WHERE account = $2 AND assignment IN (SELECT id FROM assignments WHERE course = $1)";
+    session.run(sql, values![course, account])
+}
+
+fn take_out(session: &mut Session, course: i64, account: i64) -> DbResult<()> {
+    let leave = "DELETE FROM members WHERE course = $1 AND account = $2";
+    let end_preview = "UPDATE sessions SET previewed = NULL
+                       WHERE previewed = $1 AND token IN (SELECT hash FROM tokens WHERE account = $2)";
+    let remember = "INSERT INTO former_members (course, account)
+                    SELECT DISTINCT course, account FROM assignments JOIN (
+                        SELECT assignment, account FROM submissions WHERE account = $2
+                        UNION SELECT assignment, account FROM decisions WHERE account = $2) AS work ON id = assignment
+                    WHERE course = $1 ON CONFLICT DO NOTHING";
+    [leave, end_preview, remember].into_iter().try_for_each(|sql| session.run(sql, values![course, account]))
 }

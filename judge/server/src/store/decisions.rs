@@ -1,6 +1,7 @@
 //! What the staff decide about one student in one assignment. A decision is never changed, only withdrawn, and it
 //! holds for the student's whole team.
 
+use super::assignments::lock_assignment;
 use super::courses::CourseRole;
 use super::teams::TEAM;
 use crate::db::{Database, DbResult, Mode, Session, named, row, values};
@@ -44,6 +45,8 @@ row! {
         pub(crate) submission: Option<i64>,
         pub(crate) file: Option<String>,
         pub(crate) line: Option<i64>,
+        /// The note that marking is done has the ids of the submissions that counted on the marker's page.
+        pub(crate) covered: Option<String>,
     }
 }
 
@@ -65,7 +68,16 @@ impl DecisionKind {
 
 impl DecisionContent {
     pub(crate) fn new(kind: DecisionKind) -> Self {
-        Self { kind, points: 0.0, due: None, reason: String::new(), submission: None, file: None, line: None }
+        Self {
+            kind,
+            points: 0.0,
+            due: None,
+            reason: String::new(),
+            submission: None,
+            file: None,
+            line: None,
+            covered: None,
+        }
     }
 }
 
@@ -101,7 +113,7 @@ impl Database {
         content: &DecisionContent,
         form: &str,
     ) -> DbResult<Option<i64>> {
-        let DecisionContent { kind, points, due, reason, submission, file, line } = content;
+        let DecisionContent { kind, points, due, reason, submission, file, line, covered } = content;
         self.with(Mode::Transaction, |session| {
             let earlier = lock_decisions(session, marker)?;
             let sent_before = session.first("SELECT id FROM decisions WHERE form = $1", values![form])?;
@@ -113,12 +125,23 @@ impl Database {
                 withdraw(session, marker, replaced.id)?;
             }
             let sql = "INSERT INTO decisions (assignment, account, author, form, kind, points, due, reason, submission,
-                           file, line, made)
-                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, {now}) RETURNING id";
+                           file, line, covered, made)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, {now}) RETURNING id";
             let Marker { assignment, student, author, .. } = *marker;
-            let file = file.as_deref();
-            let parameters =
-                values![assignment, student, author, form, kind.name(), *points, *due, reason, *submission, file, *line];
+            let parameters = values![
+                assignment,
+                student,
+                author,
+                form,
+                kind.name(),
+                *points,
+                *due,
+                reason,
+                *submission,
+                file.as_deref(),
+                *line,
+                covered.as_deref()
+            ];
             session.first(sql, parameters)
         })
     }
@@ -139,7 +162,7 @@ impl Database {
 
 /// Reads the team's decisions, and keeps others from changing them until the transaction ends.
 fn lock_decisions(session: &mut Session, marker: &Marker) -> DbResult<Vec<Decision>> {
-    session.run("UPDATE assignments SET version = version WHERE id = $1", values![marker.assignment])?;
+    lock_assignment(session, marker.assignment)?;
     decisions(session, marker.assignment, Some(marker.student))
 }
 
@@ -147,7 +170,7 @@ fn decisions(session: &mut Session, assignment: i64, student: Option<i64>) -> Db
     let name =
         |column| format!("(SELECT COALESCE(NULLIF(full_name, ''), name) FROM accounts WHERE id = {column})");
     let select = format!(
-        "SELECT id, account, kind, points, due, reason, submission, file, line, {}, made, {}, withdrawn
+        "SELECT id, account, kind, points, due, reason, submission, file, line, covered, {}, made, {}, withdrawn
          FROM decisions WHERE assignment = $1",
         name("author"),
         name("withdrawn_by")

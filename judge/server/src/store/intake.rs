@@ -5,6 +5,7 @@ use judge_engine::HandIn;
 use serde::{Deserialize, Serialize};
 
 use super::accounts::Caller;
+use super::assignments::lock_assignment;
 use super::encoding::unpacked;
 use super::queue::NEXT_TURN;
 use super::teams::TEAM;
@@ -155,9 +156,8 @@ fn equal_latest(session: &mut Session, submission: &NewSubmission) -> DbResult<O
 
 fn unmet_condition(session: &mut Session, submission: &NewSubmission) -> DbResult<Option<Receipt>> {
     let Some(Conditions { assignment, closes, attempts }) = submission.conditions else { return Ok(None) };
-    // The update locks the assignment, so that two servers cannot both give out the last attempt.
-    let lock = "UPDATE assignments SET version = version WHERE id = $1 RETURNING {now}";
-    let now: Option<i64> = session.first(lock, values![assignment])?;
+    // Without the lock, two servers could both give out the last attempt.
+    let now = lock_assignment(session, assignment)?;
     if now.is_none() || (closes.is_some() && closes <= now) {
         return Ok(Some(Receipt::Closed));
     }

@@ -5,12 +5,17 @@ use crate::db::{Database, DbResult, row, values};
 use crate::name_search::{NameSearch, folded};
 
 /// `$1` is the viewer. They see themselves, the members of the courses that they teach, and those in no course.
+/// A former member counts as a member here.
 const VISIBLE: &str = "
+    WITH ever_members AS NOT MATERIALIZED (
+        SELECT account, course FROM members UNION ALL SELECT account, course FROM former_members)
     SELECT * FROM (
         SELECT id, name, full_name, role, (SELECT count(*) FROM tokens WHERE account = accounts.id) AS tokens,
-            (SELECT count(*) FROM members WHERE account = accounts.id) AS courses,
-            (SELECT count(*) FROM members AS own JOIN members AS staff ON staff.course = own.course
-             WHERE own.account = accounts.id AND staff.account = $1 AND staff.role = 'teacher') AS taught
+            (SELECT count(*) FROM ever_members WHERE account = accounts.id) AS courses,
+            (SELECT count(*) FROM ever_members AS own JOIN members AS staff ON staff.course = own.course
+             WHERE own.account = accounts.id AND staff.account = $1 AND staff.role = 'teacher') AS taught,
+            EXISTS (SELECT 1 FROM submissions WHERE account = accounts.id AND merit IS NOT NULL AND assignment IS NULL)
+                AS has_service_marks
         FROM accounts) AS people
     WHERE (id = $1 OR taught > 0 OR courses = 0)";
 
@@ -26,6 +31,8 @@ row! {
         pub(crate) courses: i64,
         /// The viewer teaches this many of them.
         pub(crate) taught: i64,
+        /// The account has marks for submissions that belong to no course.
+        pub(crate) has_service_marks: bool,
     }
 }
 

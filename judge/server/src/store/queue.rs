@@ -17,6 +17,10 @@ pub(super) const NEXT_TURN: &str = "1 + (SELECT COALESCE(max(turn), 0) FROM (
     SELECT min(turn) AS turn FROM queue UNION ALL SELECT max(turn) FROM queue WHERE lane = $1) AS bounds)";
 /// This gives the server's revision of a queued submission's problem, which is empty if the problem is not served.
 const REVISION: &str = "COALESCE((SELECT revision FROM problems WHERE id = queue.problem), '')";
+/// This holds if a queued submission's problem is a copy with secret tests, which is served only once they are drawn.
+const HAS_SECRET_TESTS: &str =
+    "EXISTS (SELECT 1 FROM assigned_problems AS copy WHERE copy.problem = queue.problem
+    AND copy.problem <> source)";
 const REJUDGING_LANE: i64 = 0;
 
 row! {
@@ -81,6 +85,7 @@ impl Database {
              WHERE submission = (
                  SELECT submission FROM queue
                  WHERE expires < {{now}} AND (worker <> $1 OR avoided < {{now}}) AND $3 LIKE '%' || {REVISION} || '%'
+                     AND ({REVISION} <> '' OR NOT {HAS_SECRET_TESTS})
                  ORDER BY turn, submission LIMIT 1 {{skip_locked}})
              RETURNING submission, lease, problem, (SELECT language FROM submissions WHERE id = submission), {REVISION},
                  attempts, failures"

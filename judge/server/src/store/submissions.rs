@@ -24,6 +24,7 @@ const TABLES: &str = "submissions JOIN accounts ON accounts.id = submissions.acc
 const IS_STAFF: &str = "(staff.account IS NOT NULL OR (submissions.assignment IS NULL AND $3 = 1))";
 const IS_OWN: &str = "submissions.account = $1";
 const IS_TEAMMATES: &str = "EXISTS (SELECT 1 FROM teammates AS own JOIN teammates AS other USING (assignment, team)
+    JOIN members ON members.account = own.account AND members.course = assignments.course
     WHERE own.assignment = submissions.assignment AND own.account = $1 AND other.account = submissions.account)";
 const WITHHOLDS: &str = "COALESCE(released = 'nothing' AND staff.account IS NULL, false)";
 

@@ -1,5 +1,8 @@
 //! The teams of an assignment. A student who is in none works alone.
 
+use std::collections::HashMap;
+
+use super::assignments::Assignment;
 use crate::db::{Database, DbResult, Mode, values};
 
 /// This selects the accounts that work with account `$2` in assignment `$1`, and that account itself.
@@ -14,6 +17,15 @@ impl Database {
         let rows: Vec<(i64, i64)> = self.read(sql, values![assignment])?;
         let teams = rows.chunk_by(|one, other| one.0 == other.0);
         Ok(teams.map(|team| team.iter().map(|(_, account)| *account).collect()).collect())
+    }
+
+    /// Maps the accounts that may be in the assignment's teams to their logins. They are the course's students, and
+    /// those who were in a team when they were taken out of the course.
+    pub(crate) fn possible_teammates(&self, assignment: &Assignment) -> DbResult<HashMap<i64, String>> {
+        let sql = "SELECT id, name FROM accounts WHERE id IN (
+                       SELECT account FROM members WHERE course = $1 AND role = 'student'
+                       UNION SELECT account FROM teammates WHERE assignment = $2)";
+        Ok(self.read(sql, values![assignment.course, assignment.id])?.into_iter().collect())
     }
 
     /// Lists the account and those that work with it.

@@ -43,7 +43,7 @@ fn the_guide_to_assignments_works() {
 
 #[test]
 fn the_guide_to_courses_works() {
-    assert!(follow(&Desk::with_system_python(), &text_of("docs/guides/course.md")) >= 4);
+    assert!(follow(&Desk::new(), &text_of("docs/guides/course.md")) >= 4);
 }
 
 #[test]

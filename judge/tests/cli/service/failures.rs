@@ -110,7 +110,7 @@ fn a_full_disk_is_a_503_and_loses_nothing() {
     let limit = |bytes: Option<u64>| {
         prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap()
     };
-    limit(Some(400_000));
+    limit(Some(site.desk.path("class.db-wal").metadata().unwrap().len() + 300_000));
     let mut acknowledged = Vec::new();
     let refusal = eventually("the disk to fill", || {
         let answer = teacher.post("submissions", &script(RIGHT));

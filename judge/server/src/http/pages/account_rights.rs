@@ -29,11 +29,11 @@ pub(super) fn may_lock_out(caller: &Caller, person: &Person) -> HttpResult<()> {
 }
 
 /// Everyone may replace their own token. A course's teacher may replace those of its members even without the role
-/// teacher, but must not gain that role by it.
+/// teacher. They can add anybody to their course, though, so they must gain neither that role nor other work by it.
 pub(super) fn may_replace_token(caller: &Caller, person: &Person) -> HttpResult<()> {
     if person.id == caller.id {
         Ok(())
-    } else if person.taught > 0 && person.role != Role::Teacher {
+    } else if person.taught > 0 && person.role != Role::Teacher && !person.has_service_marks {
         expect_only_own_courses(person)
     } else {
         may_change(caller, person)

@@ -9,6 +9,7 @@ use judge_report::html::{badge, figure};
 use judge_report::internal::replay_of_check;
 use judge_report::text::{one_line, plain};
 use maud::{Markup, html};
+use serde::Deserialize;
 
 use super::assets::replay_links;
 use super::form::{Form, Posted};
@@ -18,27 +19,52 @@ use crate::http::access::Visitor;
 use crate::http::app::{App, Shared};
 use crate::http::checking::{self, Texts};
 use crate::http::error::HttpResult;
-use crate::http::query::{self, Scope};
+use crate::http::query;
 use crate::limits::BODY;
 use crate::problems::ServedProblem;
+use crate::store::{Caller, CourseRole};
 
 const SHOWN_BYTES: usize = 256 << 10;
 
+/// Two courses may each have a problem of one name, so the link on an assignment's problem names the assignment too.
+#[derive(Deserialize)]
+struct Choice {
+    #[serde(default)]
+    problem: String,
+    assignment: Option<String>,
+}
+
 pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {
-    let Scope { problem, .. } = query::parse(&uri)?;
-    let problems = app.work(&visitor.caller, App::own_problems).await?;
-    Ok(show(&problems, &visitor, &problem.unwrap_or_default(), &Form::default(), None))
+    respond(app, visitor, query::parse(&uri)?, Arc::default(), None).await
 }
 
 pub(super) async fn check(app: Shared, Posted(visitor, form): Posted) -> HttpResult {
-    let problem = form.text("problem");
+    let chosen = Choice { problem: form.text("problem"), assignment: form.given("assignment") };
     let fields = form.clone();
-    let outcome = checking::check(&app, &visitor.caller, None, &problem, move || texts(&fields)).await;
+    let assignment = chosen.assignment.clone();
+    let outcome =
+        checking::check(&app, &visitor.caller, assignment, &chosen.problem, move || texts(&fields)).await;
+    respond(app, visitor, chosen, form, Some(outcome)).await
+}
+
+async fn respond(
+    app: Shared,
+    visitor: Visitor,
+    chosen: Choice,
+    form: Arc<Form>,
+    outcome: Option<HttpResult<Check>>,
+) -> HttpResult {
     let caller = visitor.caller.clone();
     app.work(&caller, move |app, caller| {
-        Ok(show(&app.own_problems(caller)?, &visitor, &problem, &form, Some(outcome)))
+        Ok(show(&offered(app, caller, &chosen)?, &visitor, &chosen, &form, outcome))
     })
     .await
+}
+
+fn offered(app: &App, caller: &Caller, chosen: &Choice) -> HttpResult<Vec<Arc<ServedProblem>>> {
+    let Some(id) = &chosen.assignment else { return app.own_problems(caller) };
+    let problems = app.assignment(caller, id, CourseRole::Student)?.assignment.problems;
+    Ok(problems.iter().filter_map(|problem| app.problems.get(&problem.served)).collect())
 }
 
 /// Gives the file that stands for a field: the one just chosen, or else one that was kept and not typed over.
@@ -68,7 +94,7 @@ fn texts(form: &Form) -> HttpResult<Texts> {
 fn show(
     problems: &[Arc<ServedProblem>],
     visitor: &Visitor,
-    id: &str,
+    Choice { problem: id, assignment }: &Choice,
     form: &Form,
     outcome: Option<HttpResult<Check>>,
 ) -> Response {
@@ -96,6 +122,7 @@ fn show(
         }
         form #check method="post" action="/check" enctype="multipart/form-data" data-draft data-posted[outcome.is_some()] {
             (csrf(visitor))
+            @if let Some(assignment) = assignment { input type="hidden" name="assignment" value=(assignment); }
             label for="problem" { "Problem" } (choice("problem", ids, Some(id)))
             div.data { (field(form, "input", "Input", 12)) (field(form, "output", "Output", 12)) }
             details.source open[texts.as_ref().is_some_and(|texts| texts.answer.is_some())] {

@@ -115,12 +115,14 @@ async fn page(
         let entered = Entered::read(app, caller, &uri, form)?;
         let problem = own.served.opened.problem();
         let id = escaped(own.served.id());
+        let assignment = own.within.as_ref().map(|own| format!("&assignment={}", own.assignment.id));
+        let query = format!("?problem={id}{}", assignment.unwrap_or_default());
         Ok(Page::new(problem.title(), Some(&visitor)).after(error.as_ref()).with(html! {
             (trail)
             p.trail {
                 a href="#submit" { "Submit" } " · "
-                a href={ "/submissions?problem=" (id) } { "Submissions" }
-                @if problem.has_inputs() { " · " a href={ "/check?problem=" (id) } { "Check an output" } }
+                a href={ "/submissions" (query) } { "Submissions" }
+                @if problem.has_inputs() { " · " a href={ "/check" (query) } { "Check an output" } }
             }
             article { (statement(&own)) }
             (submit_form(&own.served, &visitor, &entered, conditions, error.as_ref()))

@@ -130,6 +130,7 @@ on_both_databases! {
                 assert_lacks(&outsider.get(path).text, &["private", "Algorithms", ">bo<", "\nbo,"]);
             }
         }
+        fay.get("/courses/2/problem?key=twice&test=1").with(403, &["once the course has assigned it"]);
         eve.get("/courses/2/problem?key=courses/1/private").with(404, &["no such problem"]);
         eve.post("/courses/2/problem?key=courses/1/private", "").with(404, &[]);
         eve.post("/courses/2/new-assignment", "title=Copy&problem-0=courses/1/private&weight-0=1").with(422, &["Problem 1 is not one"]);
@@ -166,6 +167,25 @@ on_both_databases! {
         assert_eq!(ada.totals(), ["1", ""]);
     }
 
+    fn a_roster_gives_a_teacher_no_way_to_anybodys_work_elsewhere(site) {
+        let _server = site.serve("");
+        let Course { ada, bo, .. } = Course::with_lab(site, "");
+        let [eve, fay, _, hal] = outsiders(site);
+        let replace = |by: &Person, whose: &Person| by.post(&format!("/accounts/{}", whose.id), "action=replace");
+        bo.api.judged(RIGHT, "AC");
+        hal.api.judged(RIGHT, "AC");
+        ada.does("/courses/1/people", &format!("action=remove&account={}", bo.id));
+        replace(&eve, &bo).with(404, &[]);
+        ada.get(&format!("/accounts/{}", bo.id)).with(200, &["Remove the account"]);
+
+        eve.does("/courses/2/people", &format!("action=change&role=teacher&account={}", fay.id));
+        let added = fay.does("/courses/2/people", "action=add&role=student&roster=bo%0Ahal%0Anew");
+        fay.get(&added).with(200, &["3 members added", "2 had an account already"]);
+        replace(&eve, &bo).with(403, &["a course that you do not teach"]);
+        replace(&fay, &hal).with(403, &[]);
+        eve.post(&format!("/accounts/{}", eve.id), "action=rename&name=Tom").with(422, &["already an account called tom"]);
+    }
+
     fn a_course_keeps_a_teacher_and_is_removed_only_by_its_name(site) {
         let _server = site.serve("");
         let Course { ada, tom, bo, .. } = Course::with_lab(site, "");
@@ -181,7 +201,9 @@ on_both_databases! {
         assert_eq!(ada.totals(), ["10", ""]);
 
         change(&ada, &tom, "action=change&role=teacher").with(303, &[]);
+        ada.does("/courses/1/preview", "action=start");
         change(&tom, &ada, "action=remove").with(303, &[]);
+        assert_lacks(&ada.get("/courses").text, &["as its students do"]);
         ada.get("/courses/1").with(404, &[]);
         tom.post("/assignments/1/settings", "action=remove").with(422, &["Students have submitted"]);
         tom.post("/courses/1/settings", "action=remove&confirmation=algo").with(422, &["Nothing is removed"]);

@@ -54,6 +54,33 @@ on_both_databases! {
         assert_eq!(next(""), page(&cy));
     }
 
+    fn marking_covers_only_the_submission_that_the_page_showed(site) {
+        let _server = site.serve("");
+        let Course { tom, bo, .. } = Course::with_lab(site, "");
+        let page = format!("/assignments/1/students/{}", bo.id);
+        let read = bo.api.judged(TELLTALE, "AC");
+        bo.api.judged(RIGHT, "AC");
+        tom.does(&page, &format!("seen=0&action=marked&covered={read}"));
+        assert_eq!(tom.get("/assignments/1/next-unmarked").header("location"), page);
+    }
+
+    fn a_team_keeps_the_work_of_a_member_who_is_taken_out(site) {
+        let _server = site.serve("");
+        let Course { ada, bo, cy, .. } = Course::with_lab(site, "");
+        ada.does("/assignments/1/teams", "teams=bo,cy");
+        bo.api.judged(RIGHT, "AC");
+        ada.decide(&bo, "", "action=add&comment=Style&points=-1").with(303, &[]);
+        let cys = cy.api.judged(TELLTALE, "AC");
+        ada.does("/courses/1/people", &format!("action=remove&account={}", bo.id));
+        ada.get("/assignments/1/teams").with(200, &["bo, cy", "0 students working alone"]);
+        ada.does("/assignments/1/teams", "teams=bo,cy");
+        assert_eq!(ada.totals(), ["9"]);
+        bo.api.get(&format!("submissions/{cys}")).with(404, &[]);
+
+        ada.does("/courses/1/people", "action=add&role=assistant&roster=bo");
+        assert_eq!(ada.totals(), ["1"]);
+    }
+
     fn two_assistants_do_not_overwrite_each_other_unseen(site) {
         let _server = site.serve("");
         let Course { ada, tom, bo, .. } = Course::with_lab(site, "");
@@ -84,6 +111,8 @@ fn a_gradebook_has_only_what_was_assigned_and_opens_rightly_in_a_spreadsheet() {
     );
     bo.api.judged(RIGHT, "AC");
     ada.decide(&bo, "", "action=add&comment=-style&points=-1.25").with(303, &[]);
+    ada.sets(2, "title=Not+yet&problem-0=cube&weight-0=33.333&opens-date=2999-01-01&opens-time=08:00");
+    ada.get("/assignments/2/settings").with(200, &["value=\"33.333\""]);
     let failed = cy.api.judged(RIGHT, "AC");
     site.sql(&format!("UPDATE submissions SET verdict = 'JE', score = NULL WHERE id = {failed}"));
 
@@ -103,4 +132,9 @@ fn a_gradebook_has_only_what_was_assigned_and_opens_rightly_in_a_spreadsheet() {
     for path in ["/courses/1/gradebook", "/assignments/1/marks", "/courses/1/people"] {
         assert_lacks(&ada.get(&format!("{path}?find=ZOE%2B1")).with(200, &["Zoë"]).text, &[">cy<"]);
     }
+
+    // A submission that the judge has failed on may turn out better than the one that counts.
+    ada.sets(1, LAB);
+    cy.api.judged(TELLTALE, "AC");
+    ada.get("/courses/1/gradebook.csv").with(200, &["\ncy,,1,10,1,Lab: not final"]);
 }

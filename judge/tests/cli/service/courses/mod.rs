@@ -54,7 +54,9 @@ impl Person {
     /// Sends a form on a student's page in assignment 1, having seen that page as it is now.
     fn decide(&self, student: &Person, query: &str, fields: &str) -> Answer {
         let path = format!("/assignments/1/students/{}{query}", student.id);
-        self.post(&path, &format!("seen={}&{fields}", hidden_value(&self.get(&path), "seen")))
+        let page = self.get(&path);
+        let [seen, covered] = ["seen", "covered"].map(|name| hidden_value(&page, name));
+        self.post(&path, &format!("seen={seen}&covered={covered}&{fields}"))
     }
 
     /// Saves an assignment's settings over those that it has now.

@@ -24,6 +24,12 @@ fn echo_zip(problem: &str) -> Vec<u8> {
     zipped(&files)
 }
 
+fn with_link(name: &str, target: &str) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new_append(std::io::Cursor::new(echo_zip(ECHO))).unwrap();
+    zip.add_symlink(name, target, zip::write::SimpleFileOptions::default()).unwrap();
+    zip.finish().unwrap().into_inner()
+}
+
 fn submit(student: &Person, problem: &str, source: &str) -> i64 {
     let mut body = script(source);
     body["problem"] = json!(problem);
@@ -61,10 +67,24 @@ on_both_databases! {
         assert_eq!(ada.api.result(id, "PA")["problem"], "Lab-1-2");
 
         ada.upload(1, "Lab-1-2.zip", b"no zip").with(422, &["Nothing was changed. Lab-1-2.zip: cannot unpack it"]);
+        let pointless = TWICE.replace("points = 10", "points = 0").replace("points = 90", "points = 0");
+        ada.upload(1, "Lab-1-2.zip", &zipped(&listing(&pointless))).with(422, &["Nothing was changed", "full marks"]);
         ada.upload(1, "Lab-1-2.zip", &zipped(&listing(TWICE))).with(303, &[]);
         verified().with(200, &["no fault", "has changed since 1 submission got a mark"]);
         ada.does("/assignments/1", "action=rejudge&subject=Lab-1-2");
         assert_eq!(ada.totals(), ["10", ""]);
+    }
+
+    fn a_waiting_submission_waits_for_the_secret_tests(site) {
+        let _server = site.serve("--no-worker");
+        let Course { ada, bo, .. } = Course::new(site);
+        ada.upload(1, "echo.zip", &echo_zip(&ECHO.replace("echo $1", "[ $1 -lt 5 ] || sleep 1; echo $1"))).with(303, &[]);
+        let settings = "title=Lab&problem-0=courses/1/echo&weight-0=9";
+        ada.does("/courses/1/new-assignment", settings);
+        let id = submit(&bo, "echo", "cat");
+        ada.sets(1, &format!("{settings}&secret=on"));
+        let _worker = site.work();
+        ada.api.result(id, "AC");
     }
 
     fn each_assignment_draws_hidden_tests_of_its_own(site) {
@@ -106,7 +126,54 @@ fn an_upload_reaches_nothing_outside_its_zip() {
         let problem = ECHO.replace("'reference.sh'", &format!("'{path}'"));
         ada.upload(1, "echo.zip", &echo_zip(&problem)).with(422, &["which is outside the zip"]);
     }
+    // The loaders pass over these names, but a setting can name them.
+    for (link, target) in
+        [(".cat.sh", outside.to_str().unwrap()), ("node_modules/a", &climbing), (".a", "b/../..")]
+    {
+        ada.upload(1, "echo.zip", &with_link(link, target)).with(422, &[link, "may lead out of the zip"]);
+    }
     ada.upload(1, "....zip", b"").with(422, &["choose a zip whose name"]);
     ada.upload(1, "notes.zip", &zipped(&[("notes.txt", "none")])).with(422, &["notes.zip: is no problem"]);
     assert_eq!(site.sql("SELECT count(*) FROM course_problems"), "0");
+    ada.upload(1, "echo.zip", &with_link("node_modules/.bin/a", "../a/bin.js")).with(303, &[]);
+}
+
+#[test]
+fn a_check_uses_the_problem_of_its_own_assignment() {
+    let site = Site::sqlite();
+    let _server = site.serve("");
+    let Course { ada, bo, .. } = Course::new(&site);
+    ada.does("/courses", "title=Other&zone=UTC");
+    ada.does("/courses/2/people", "action=add&role=student&roster=bo");
+    for (course, reference) in [(1, "cat"), (2, "echo other")] {
+        ada.upload(
+            course,
+            "echo.zip",
+            &echo_zip(&ECHO.replace("reference.sh: cat", &format!("reference.sh: {reference}"))),
+        )
+        .with(303, &[]);
+        ada.does(
+            &format!("/courses/{course}/new-assignment"),
+            &format!("title=Lab&problem-0=courses/{course}/echo&weight-0=1"),
+        );
+    }
+    for (assignment, verdict) in [(1, "result AC"), (2, "result WA")] {
+        let query = format!("problem=echo&assignment={assignment}");
+        bo.get(&format!("/assignments/{assignment}/problems/echo"))
+            .with(200, &[&format!("/check?{}", query.replace('&', "&amp;"))]);
+        assert_eq!(hidden_value(&bo.get(&format!("/check?{query}")), "assignment"), assignment.to_string());
+        bo.post("/check", &format!("{query}&input=7&output=7")).with(200, &[verdict]);
+    }
+}
+
+#[test]
+fn a_skipped_test_does_not_name_the_hidden_test_that_failed() {
+    let site = Site::sqlite();
+    let groups = "{ name = 'secret', points = 90 }, { name = 'sample', points = 10, requires = ['secret'] }";
+    site.desk.write("twice/problem.toml", format!("title = 'Twice'\ngroups = [{groups}]\n"));
+    let _server = site.serve("");
+    let Course { ada, bo, .. } = Course::with_lab(&site, "");
+    let id = bo.api.judged(TELLTALE, "SKIP");
+    assert_lacks(&bo.api.submission(id)["result"]["tests"].to_string(), &["secret"]);
+    assert_has(&ada.api.submission(id).to_string(), &["the group secret must be passed"]);
 }

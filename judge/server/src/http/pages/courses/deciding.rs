@@ -47,7 +47,10 @@ pub(super) fn decide(visit: &Visit) -> HttpResult<String> {
             DecisionKind::Extension => extension(visit, &own)?,
             DecisionKind::Add => comment(visit, &own, student, submission)?,
             DecisionKind::Set => replacement(visit)?,
-            DecisionKind::Marked => DecisionContent::new(kind),
+            DecisionKind::Marked => {
+                let covered = form.prose("covered", "The list of submissions", REASON_CHARACTERS)?;
+                DecisionContent { covered: Some(covered), ..DecisionContent::new(kind) }
+            }
         };
         let decided = app.database.decide(
             &marker,

@@ -50,7 +50,7 @@ pub(super) fn explanation(visit: &Visit, own: &OwnAssignment, student: i64, mark
                 None if mark.has_handed_in() => "There is no mark yet, since a submission is not judged. That is not a zero.",
                 None => "Nothing has been handed in.",
             }
-            @if mark.total.is_some() && !mark.is_final() { " This may change, since a submission is in the queue." }
+            @if mark.total.is_some() && !mark.is_final() { " This may change, since a submission is not judged yet." }
         }
     } }
 }

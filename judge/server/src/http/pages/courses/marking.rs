@@ -36,7 +36,7 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     let names = visit.app.database.names_in_team(own.assignment.id, student)?;
     let is_staff = own.membership.is_staff();
     visit.assignment_page(&own, "Marks", html! {
-        h2 { (one_line(&names.join(", "))) @if is_staff && mark.is_marked { " " span.badge.AC { "marked" } } }
+        h2 { (one_line(&names.join(", "))) @if is_staff && mark.is_marked() { " " span.badge.AC { "marked" } } }
         (explanation(visit, &own, student, &mark))
         @if is_staff { (forms.progress(student)) (forms.comment()?) (forms.replacement()) }
         @if own.membership.is_teacher() && mark.due.is_some() { (forms.extension()) }

@@ -43,6 +43,7 @@ impl Forms<'_> {
         self.form(
             "marked",
             html! { p.actions {
+                input type="hidden" name="covered" value=(self.mark.counted_ids());
                 button.main aria-keyshortcuts="n" { "Done, next unmarked " kbd aria-hidden="true" { "N" } }
                 a href=(skip) aria-keyshortcuts="s" { "Skip " kbd aria-hidden="true" { "S" } }
             } },

@@ -22,6 +22,9 @@ struct Query {
     made: Option<String>,
     /// That form has added this many members.
     added: Option<usize>,
+    /// This many of them had an account already.
+    #[serde(default)]
+    known: usize,
     #[serde(default)]
     find: String,
 }
@@ -41,7 +44,7 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     };
     let roles = CourseRole::ALL.iter().map(|role| (role.name(), role.name())).collect();
     visit.course_page(&own, "People", html! {
-        @if let Some(added) = query.added { (notice(&format!("{} added to the course.", count(added, "member")))) }
+        @if let Some(added) = query.added { (notice(&outcome(added, query.known))) }
         @if let Some((issued, made)) = issued.filter(|issued| !issued.is_empty()).zip(query.made) {
             (new_tokens::section(&issued, &made))
         }
@@ -60,6 +63,14 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
         (search(&query.find))
         (table(&["person", "role"], members.iter().map(row)))
     })
+}
+
+fn outcome(added: usize, known: usize) -> String {
+    let mut text = format!("{} added to the course.", count(added, "member"));
+    if known > 0 {
+        text += &format!(" Of those, {known} had an account already, and got no new token.");
+    }
+    text
 }
 
 fn controls(visit: &Visit, member: &Member) -> Markup {
@@ -103,10 +114,12 @@ fn add(visit: &Visit, course: i64, role: CourseRole) -> HttpResult<String> {
     let enrol = || {
         let roster = Roster::read(name, list)?;
         let asker = Asker::Page { cookie: &visit.visitor.cookie, form: &key };
-        database.enrol_for(asker, &database.newcomers(&roster)?, Role::Student)?;
-        database.accounts_on(&roster)
+        let made = database.enrol_for(asker, &database.newcomers(&roster)?, Role::Student)?;
+        Ok((made.len(), database.accounts_on(&roster)?))
     };
-    let added = database.add_members(course, &enrol().map_err(HttpError::of_store)?, role)?;
+    let (made, accounts) = enrol().map_err(HttpError::of_store)?;
+    let added = database.add_members(course, &accounts, role)?;
+    let known = added.saturating_sub(made);
     info!(user = visit.caller().name, course, added, "members added");
-    Ok(format!("/courses/{course}/people?made={key}&added={added}"))
+    Ok(format!("/courses/{course}/people?made={key}&added={added}&known={known}"))
 }

@@ -17,7 +17,7 @@ use crate::http::download::download;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::buttons;
 use crate::problems::{Findings, ServedProblem, id_in, is_of_course};
-use crate::store::{CourseProblem, CourseRole, Membership};
+use crate::store::{Assignment, CourseProblem, CourseRole, Membership};
 
 const TESTS_ON_A_PAGE: usize = 500;
 const SHOWN_BYTES: usize = 64 << 10;
@@ -84,11 +84,25 @@ pub(super) fn remove(visit: &Visit) -> HttpResult<String> {
 /// Gives `None` for a problem of the service. One of another course is not found.
 fn stored_problem(visit: &Visit, own: &Membership, key: &str) -> HttpResult<Option<CourseProblem>> {
     if !is_of_course(key) {
-        return visit.app.problem(key).map(|_| None);
+        visit.app.problem(key)?;
+        // An assistant here may be a student in another course that has this problem.
+        if !visit.caller().is_teacher() && assignments_with(visit, own, key)?.is_empty() {
+            return Err(HttpError::forbidden(
+                "this problem's tests are shown once the course has assigned it",
+            ));
+        }
+        return Ok(None);
     }
     let mut all = visit.app.database.course_problems()?.into_iter();
     let found = all.find(|problem| problem.key == key && problem.course == own.course.id);
     found.map(Some).ok_or_else(|| HttpError::not_found("this course has no such problem"))
+}
+
+fn assignments_with(visit: &Visit, own: &Membership, key: &str) -> HttpResult<Vec<Assignment>> {
+    let mut assignments = visit.app.assignments_in(own)?;
+    assignments
+        .retain(|assignment| assignment.problems.iter().any(|one| one.source == key || one.served == key));
+    Ok(assignments)
 }
 
 fn overview(
@@ -100,9 +114,7 @@ fn overview(
 ) -> HttpResult {
     let key = &query.key;
     let address = tests_address(own.course.id, key);
-    let mut assignments = visit.app.assignments_in(own)?;
-    assignments
-        .retain(|assignment| assignment.problems.iter().any(|one| one.source == *key || one.served == *key));
+    let assignments = assignments_with(visit, own, key)?;
     let removal = [("remove", "Remove the problem", Some(format!("Remove {}?", id_in(key))))];
     visit.course_page(own, "Problems", html! {
         h2 { (one_line(id_in(key))) @if let Some(served) = served { span.dim { (one_line(&served.outline.title)) } } }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use judge_engine::internal::has_drawable_tests;
 use judge_marks::internal::{Counted, LateRate, LateRule, Period, Zone};
-use judge_report::text::points;
 use maud::{Markup, html};
 
 use super::fields::MOST_POINTS;
@@ -108,7 +107,7 @@ fn problem_rows(visit: &Visit, course: &Course, problems: &[AssignedProblem]) ->
         @let [problem, weight] = ["problem", "weight"].map(|name| format!("{name}-{row}"));
         @let usual = problems.get(row);
         @let source = visit.value(&problem, usual.map_or("", |usual| &usual.source));
-        @let worth = visit.value(&weight, &points(usual.map_or(100.0, |usual| usual.weight)));
+        @let worth = visit.value(&weight, &usual.map_or(100.0, |usual| usual.weight).to_string());
         div.fields {
             (choice_field(&problem, &format!("Problem {}", row + 1), options.clone(), &source))
             (number_field(&weight, &format!("Points for problem {}", row + 1), &worth))

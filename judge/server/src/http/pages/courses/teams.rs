@@ -9,20 +9,18 @@ use tracing::info;
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult, start_of};
 use crate::http::pages::frame::{csrf, text_area};
-use crate::store::{CourseRole, Member};
+use crate::store::CourseRole;
 
 const MOST_IN_A_TEAM: usize = 50;
 
 pub(super) fn show(visit: &Visit) -> HttpResult {
     let own = visit.assignment(CourseRole::Teacher)?;
-    let students = visit.app.database.students(own.assignment.course)?;
-    let logins: HashMap<i64, &str> =
-        students.iter().map(|student| (student.account, &*student.name)).collect();
+    let logins = visit.app.database.possible_teammates(&own.assignment)?;
     let teams = visit.app.database.teams(own.assignment.id)?;
     let line = |team: &Vec<i64>| {
-        Vec::from_iter(team.iter().filter_map(|account| logins.get(account).copied())).join(", ") + "\n"
+        Vec::from_iter(team.iter().filter_map(|account| logins.get(account).cloned())).join(", ") + "\n"
     };
-    let alone = students.len().saturating_sub(teams.iter().map(Vec::len).sum());
+    let alone = logins.len().saturating_sub(teams.iter().map(Vec::len).sum());
     visit.assignment_page(&own, "Teams", html! { form method="post" {
         p { "A team shares its submissions, its attempts, its deadline and its mark." }
         p role="status" { (count(teams.len(), "team")) ", and " (count(alone, "student")) " working alone." }
@@ -35,17 +33,16 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
 
 pub(super) fn change(visit: &Visit) -> HttpResult<String> {
     let assignment = visit.assignment(CourseRole::Teacher)?.assignment;
-    let students = visit.app.database.students(assignment.course)?;
-    let teams = parse(&visit.form.text("teams"), &students).map_err(HttpError::refused)?;
+    let logins = visit.app.database.possible_teammates(&assignment)?;
+    let teams = parse(&visit.form.text("teams"), &logins).map_err(HttpError::refused)?;
     visit.app.database.replace_teams(assignment.id, &teams)?;
     info!(user = visit.caller().name, assignment = assignment.id, teams = teams.len(), "teams changed");
     Ok(format!("/assignments/{}/teams", assignment.id))
 }
 
 /// Semicolons and tabs also part the logins, so that rows of a spreadsheet can be pasted.
-fn parse(text: &str, students: &[Member]) -> Result<Vec<Vec<i64>>, String> {
-    let exact: HashMap<&str, i64> =
-        students.iter().map(|student| (&*student.name, student.account)).collect();
+fn parse(text: &str, logins: &HashMap<i64, String>) -> Result<Vec<Vec<i64>>, String> {
+    let exact: HashMap<&str, i64> = logins.iter().map(|(account, login)| (&**login, *account)).collect();
     let in_lower_case: HashMap<String, i64> =
         exact.iter().map(|(login, account)| (login.to_lowercase(), *account)).collect();
     let mut lines_of_accounts = HashMap::new();
