@@ -119,6 +119,7 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
         let is_heading = || layout.logins.iter().any(|&column| is_among(LOGINS, &table.cell(row, column)));
         let login = match ids.next() {
             _ if normalised(&name) == "points possible" || (layout.first_row > 0 && is_heading()) => continue,
+            Some(login) if is_nobody(&login, &name) => continue,
             // Without headings, a title or a column of names would pass for logins.
             Some(login) if layout.first_row == 0 && width > 1 && !regex!(r"^[^\s=:`]+$").is_match(&login) => {
                 let advice = "start each row with one, or add headings such as Username and Name";
@@ -149,6 +150,13 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
         }
     }
     if roster.people.is_empty() { Err("it lists nobody".to_owned()) } else { Ok(roster) }
+}
+
+/// Tells whether a row is a sheet's sum, has a dash for a login, or is the test student of Canvas, whose login is a hash.
+fn is_nobody(login: &str, name: &str) -> bool {
+    let name = normalised(name);
+    let is_test_student = name == "student, test" && regex!("^[0-9a-f]{40}$").is_match(login);
+    is_test_student || name == "total" || regex!("^[-–—]+$").is_match(login)
 }
 
 /// Takes the first column for the logins. It refuses a first row that looks like headings, and not like the other rows.
@@ -192,4 +200,13 @@ fn headings(table: &Table) -> Option<Layout> {
     };
     let found = (0..table.height().min(TOP_ROWS)).rev().filter_map(layout);
     found.max_by_key(|layout| layout.logins.len() + layout.names.len())
+}
+
+#[test]
+fn rows_that_are_nobody_are_passed_over() {
+    let hash = "8f14e45f".repeat(5);
+    let text =
+        format!("Name,Username\n,-\nAnn,ann\n\"Student, Test\",{hash}\n\"Student, Test\",test\nTotal,6006\n");
+    let people = parse(text.into()).unwrap().people;
+    assert_eq!(Vec::from_iter(people.iter().map(|(login, _)| login)), ["ann", "test"]);
 }

@@ -29,8 +29,22 @@ function commentOn(form, number) {
   field("comment").focus();
 }
 
+/**
+ * Asks before the page is left in any other way than by sending the comment that has been typed.
+ * @param {HTMLFormElement} form
+ */
+function guardComment(form) {
+  const comment = /** @type {HTMLInputElement} */ (form.elements.namedItem("comment"));
+  let isSent = false;
+  form.addEventListener("submit", () => (isSent = true));
+  addEventListener("beforeunload", (event) => {
+    if (comment.value.trim() && !isSent) event.preventDefault();
+  });
+}
+
 const commentForm = document.querySelector("form#add");
 if (commentForm instanceof HTMLFormElement) {
+  guardComment(commentForm);
   document.querySelector("#sources")?.addEventListener("click", (event) => {
     if (!(event.target instanceof HTMLElement) || !event.target.dataset.line) return;
     event.preventDefault();

@@ -134,12 +134,19 @@ export function fill(field, value) {
 }
 
 /**
- * Presets a list with what this account last chose in it, on any page.
+ * Presets a list with what this account last chose in it, on any page. The form's field `preset` tells the server so.
  * @param {HTMLSelectElement} select
  */
 export function rememberChoice(select) {
   const key = `judge choice ${account} ${select.name}`;
   const chosen = attempt(() => localStorage.getItem(key));
-  if (chosen && select.value === "" && select.matches("[data-preset]")) fill(select, chosen);
-  select.addEventListener("change", () => attempt(() => localStorage.setItem(key, select.value)));
+  const preset = /** @type {HTMLInputElement} */ (select.form?.elements.namedItem("preset"));
+  if (chosen && select.value === "" && select.matches("[data-preset]")) {
+    fill(select, chosen);
+    preset.value = "yes";
+  }
+  select.addEventListener("change", () => {
+    preset.value = "";
+    attempt(() => localStorage.setItem(key, select.value));
+  });
 }

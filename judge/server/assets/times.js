@@ -2,6 +2,6 @@
 
 /** @param {ParentNode} part */
 export function showLocalTimes(part) {
-  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
   for (const time of part.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
 }

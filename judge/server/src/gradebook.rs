@@ -139,6 +139,10 @@ impl Mark {
         self.parts.iter().flat_map(|part| &part.counted)
     }
 
+    pub(crate) fn counts(&self, submission: i64) -> bool {
+        self.counted().any(|counted| counted.stored.id == submission)
+    }
+
     pub(crate) fn has_handed_in(&self) -> bool {
         self.counted().next().is_some()
     }
@@ -210,6 +214,10 @@ impl Work {
         let parts = Vec::from_iter(assignment.problems.iter().enumerate().map(|(place, problem)| {
             let mut attempts = self.attempts.remove(&place).unwrap_or_default();
             attempts.sort_unstable_by_key(|attempt| attempt.id);
+            // A later submission answers the question that a tie asks.
+            let latest = attempts.last().map(|attempt| attempt.id);
+            attempts
+                .retain(|attempt| !attempt.is_tie || attempt.score.is_some() || Some(attempt.id) == latest);
             let is_waiting = |attempt: &&StoredAttempt| waiting.contains(&attempt.id);
             let failed =
                 attempts.iter().filter(|attempt| attempt.score.is_none() && !is_waiting(attempt)).count();

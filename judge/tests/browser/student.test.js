@@ -165,7 +165,8 @@ test("a teacher finds a person, downloads a new token, and the person's live pag
 test("a page that waits for a result leads to signing in and back when its session ends", async () => {
   await student.goto(problem);
   await student.getByLabel("Paste your program").fill(`import time\ntime.sleep(0.5)\n${RIGHT}`);
-  await student.getByLabel("Language").selectOption("Python");
+  // The language that was chosen last is preset, and gives way to the program's clear sign.
+  assert.equal(await student.getByLabel("Language").inputValue(), "c");
   let newToken;
   await student.route("**/events", async (route) => {
     newToken ??= judge(`token replace ${LONG_LOGIN}`).token;

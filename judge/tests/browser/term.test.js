@@ -155,19 +155,21 @@ async function term(t, database) {
     await assistant.keyboard.press("n");
     await assistant.getByRole("link", { name: "Line 1" }).click();
     await assistant.keyboard.type(`Name it ${MARKUP}`);
+    assert.ok(await assistant.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))));
     await assistant.getByLabel("Points").fill("-1,5");
     await assistant.getByRole("button", { name: "Add the comment" }).dblclick();
     await says(assistant, "18.5 / 20 points");
     await assistant.reload();
-    assert.equal(await assistant.locator(".listing .comment").count(), 1);
+    assert.equal(await assistant.locator(".listing p.comment").count(), 1);
     await assertSound(assistant);
     await assistant.keyboard.press("n");
     await says(assistant, "16 / 20 points");
+    assert.equal(await assistant.locator("code .comment").evaluate((own) => getComputedStyle(own).borderLeftWidth), "0px");
     await assistant.getByRole("link", { name: "Line 2" }).click();
     await assistant.getByRole("button", { name: "Name it" }).click();
     await says(assistant, "main.py, line 2");
     await assistant.keyboard.press("n");
-    await says(assistant, "2 are marked by hand");
+    await says(assistant, "2 marked by hand");
   });
 
   await step("the release shows the marks to the students, and sends them to the platform", async () => {
@@ -179,7 +181,7 @@ async function term(t, database) {
     await press(teacher, "Apply");
     await says(bo, "18.5 / 20 points");
     await follow(bo, "Your sources, with the comments");
-    assert.match(await bo.locator(".listing .comment").textContent(), /^−1\.5 Name it <img.*tom, /);
+    assert.match(await bo.locator(".listing p.comment").textContent(), /^−1\.5 Name it <img.*tom, /);
     await assertSound(bo);
     await cy.goto(`${url}/assignments/1`);
     await says(cy, "came late, which costs 20%");

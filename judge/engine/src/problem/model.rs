@@ -153,6 +153,12 @@ impl Problem {
         }
     }
 
+    /// Whether its statement says more than its title.
+    #[doc(hidden)]
+    pub fn has_statement(&self) -> bool {
+        self.statement.as_ref().is_some_and(Location::is_file)
+    }
+
     /// Makes the program at `path` its generator, and the only one.
     pub fn set_generator(&mut self, path: &Path) {
         let program = self.add(Program::new(Role::Generator, Location::on_disk(path)));

@@ -26,10 +26,10 @@ impl Run {
             }
             self.tests.extend(visible);
         }
-        if has_compiled && self.verdict.0 != Verdict::JudgeError {
-            self.verdict = verdict_of(&self.tests);
-        }
         self.score = sum(self.groups.iter().map(|group| Some(group.score))).unwrap_or(Score(0.0));
+        if has_compiled && self.verdict.0 != Verdict::JudgeError {
+            self.verdict = verdict_of(&self.tests, self.score);
+        }
         self.max_score = sum(self.groups.iter().map(|group| group.max_score));
         self.reference_score = None;
         self.withheld_tests = Some(hidden);
@@ -52,13 +52,22 @@ fn part_of(group: Group, tests: &[TestDocument]) -> Group {
         (_, max_score) => (score, max_score),
     };
     let score = score.unwrap_or(Score(0.0));
-    Group { verdict: verdict_of(tests), score, max_score, reference_score: None, tests: tests.len(), ..group }
+    Group {
+        verdict: verdict_of(tests, score),
+        score,
+        max_score,
+        reference_score: None,
+        tests: tests.len(),
+        ..group
+    }
 }
 
-/// Gives the verdict of the first test that failed. If no test was run, the verdict is `SKIP`.
-fn verdict_of(tests: &[TestDocument]) -> VerdictCode {
+/// Gives the verdict of the first test that failed, or `PA` if there is a score in spite of it. If no test was run, the
+/// verdict is `SKIP`.
+fn verdict_of(tests: &[TestDocument], score: Score) -> VerdictCode {
     let mut verdicts = tests.iter().map(|test| test.verdict.0).filter(|&verdict| verdict != Verdict::Skipped);
     let failure = verdicts.clone().find(|&verdict| verdict != Verdict::Accepted);
+    let failure = failure.map(|verdict| if score.0 > 0.0 { Verdict::PartlyAccepted } else { verdict });
     VerdictCode(failure.or(verdicts.next()).unwrap_or(Verdict::Skipped))
 }
 

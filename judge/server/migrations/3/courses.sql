@@ -92,8 +92,10 @@ CREATE INDEX teammates_by_team ON teammates (assignment, team, account);
 -- `visible_verdict` is the verdict on the tests that are not hidden, which a student sees before the release.
 ALTER TABLE submissions ADD assignment BIGINT REFERENCES assignments;
 ALTER TABLE submissions ADD visible_verdict TEXT;
-CREATE INDEX submissions_by_assignment ON submissions (assignment, problem, account, id, created, score, full_score)
-    WHERE assignment IS NOT NULL;
+-- `is_tie` says that it has no mark because it holds several programs, and its student must choose one.
+ALTER TABLE submissions ADD is_tie BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX submissions_by_assignment
+    ON submissions (assignment, problem, account, id, created, score, full_score, is_tie) WHERE assignment IS NOT NULL;
 CREATE INDEX submissions_by_terms ON submissions (assignment, problem, terms) WHERE assignment IS NOT NULL;
 
 -- The standings have only the submissions that belong to no assignment.

@@ -14,6 +14,8 @@ row! {
         pub(crate) created: i64,
         pub(crate) score: Option<f64>,
         pub(crate) full_score: Option<f64>,
+        /// It holds several programs, so its student was asked to send it again and choose one.
+        pub(crate) is_tie: bool,
     }
 }
 
@@ -25,7 +27,8 @@ impl Database {
         problem: &str,
         student: Option<i64>,
     ) -> DbResult<Vec<StoredAttempt>> {
-        let select = "SELECT id, account, created, score, full_score FROM submissions WHERE assignment = $1";
+        let select =
+            "SELECT id, account, created, score, full_score, is_tie FROM submissions WHERE assignment = $1";
         match student {
             Some(student) => {
                 let sql = format!("{select} AND problem = $3 AND account IN ({TEAM})");

@@ -44,6 +44,8 @@ pub(crate) struct Outcome {
     pub(crate) visible_verdict: Option<Verdict>,
     /// The verdict `JE` has no mark.
     pub(crate) mark: Option<Mark>,
+    /// It has no mark because it holds several programs.
+    pub(crate) is_tie: bool,
     /// These are the packed records of the result, without and with the hidden tests' data.
     pub(crate) for_student: Vec<u8>,
     pub(crate) for_teacher: Vec<u8>,
@@ -132,7 +134,7 @@ impl Database {
     /// Stores the result. If the lease is lost or the problem has changed, it stores nothing and gives `false`.
     pub(crate) fn finish(&self, claim: &Claim, outcome: &Outcome) -> DbResult<bool> {
         let Claim { id, lease, revision, .. } = claim;
-        let Outcome { verdict, visible_verdict, mark, for_student, for_teacher } = outcome;
+        let Outcome { verdict, visible_verdict, mark, is_tie, for_student, for_teacher } = outcome;
         let visible_verdict = visible_verdict.map(Verdict::code);
         self.with(Mode::Transaction, |session| {
             let leave = format!("DELETE FROM queue WHERE submission = $1 AND lease = $2 AND {REVISION} = $3
@@ -146,15 +148,15 @@ impl Database {
             match mark {
                 Some(Mark { summary, terms }) => session.run(
                     "UPDATE submissions SET verdict = $2, score = $3, max_score = $4, full_score = $5, merit = $6,
-                         terms = $7, language = $8, visible_verdict = $9
+                         terms = $7, language = $8, visible_verdict = $9, is_tie = 0
                      WHERE id = $1",
                     values![*id, verdict.code(), summary.score, summary.max_score, summary.full_score(),
                             merit(summary), terms, &summary.language, visible_verdict],
                 )?,
                 // The judge's failure in a rejudge leaves the earlier mark, and so costs no point.
                 None => session.run(
-                    "UPDATE submissions SET verdict = $2, visible_verdict = $3 WHERE id = $1",
-                    values![*id, verdict.code(), visible_verdict],
+                    "UPDATE submissions SET verdict = $2, visible_verdict = $3, is_tie = $4 WHERE id = $1",
+                    values![*id, verdict.code(), visible_verdict, i64::from(*is_tie)],
                 )?,
             }
             session.signal(Signal::Changed(*id)).map(|()| true)

@@ -141,6 +141,7 @@ impl Job {
         Ok(Outcome {
             verdict: summary.verdict,
             mark: Some(mark).filter(|_| summary.verdict != Verdict::JudgeError),
+            is_tie: false,
             for_student: packed(&for_student),
             visible_verdict: for_student.without_hidden_tests().withheld().map(|(_, verdict)| verdict),
             for_teacher: packed(&Record::of(View::new(&judgement, true))?),
@@ -184,9 +185,10 @@ impl Job {
 }
 
 fn without_mark(for_student: &Record, for_teacher: &Record) -> Ending {
+    let is_tie = for_student.tie().is_some();
     let [for_student, for_teacher] = [for_student, for_teacher].map(packed);
     let verdict = Verdict::JudgeError;
-    Ending::Judged(Outcome { verdict, visible_verdict: None, mark: None, for_student, for_teacher })
+    Ending::Judged(Outcome { verdict, visible_verdict: None, mark: None, is_tie, for_student, for_teacher })
 }
 
 /// Tries until the database answers, and gives `None` if the worker stops first.

@@ -2,7 +2,9 @@
 
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
+use judge_engine::Verdict;
 use judge_marks::internal::timestamp;
+use judge_report::html::{badge, figure};
 use judge_report::text::{one_line, plain};
 use maud::{DOCTYPE, Markup, html};
 
@@ -11,7 +13,7 @@ use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::error::HttpError;
 use crate::secret::random;
-use crate::store::shown_name;
+use crate::store::{Submission, shown_name};
 
 pub(super) struct Page<'a> {
     pub(super) title: &'a str,
@@ -90,6 +92,21 @@ fn menu(visitor: &Visitor, title: &str) -> Markup {
             button.quiet { "Sign out" }
         }
     }
+}
+
+/// Gives the cells with a submission's verdict and its points, as a list shows them.
+pub(super) fn result_cells(submission: &Submission) -> [Markup; 2] {
+    let verdict = submission.verdict();
+    let link = html! { a.bare href={ "/submissions/" (submission.id) } {
+        @match verdict { Some(verdict) => (badge(verdict)), None => (submission.state.name()) }
+    } };
+    let is_judged = verdict.is_some_and(|verdict| verdict != Verdict::JudgeError);
+    let points = html! { @match submission.points() {
+        (Some(score), maximum) => { (figure(score)) @if let Some(maximum) = maximum { span.dim { " / " (figure(maximum)) } } },
+        _ if is_judged && submission.withholds_hidden_tests => small.dim { "without the hidden tests" },
+        _ => {},
+    } };
+    [link, points]
 }
 
 pub(super) fn problem_address(assignment: Option<i64>, id: &str) -> String {

@@ -125,7 +125,7 @@ impl Entered {
             (Some(_), true) => {
                 Err(HttpError::malformed("either paste a program or choose files, but not both"))
             }
-            (Some(_), false) => with_pasted(hand_in, &self.form.text("source"), served),
+            (Some(_), false) => with_pasted(hand_in, &self.form, served),
             (None, true) => Ok(hand_in),
         }
     }
@@ -169,13 +169,19 @@ fn fits(id: &str, hand_in: &HandIn, languages: &[LanguageSummary]) -> bool {
     used.is_empty() || used.iter().any(|language| language.id == id)
 }
 
-fn with_pasted(mut hand_in: HandIn, text: &str, served: &ServedProblem) -> HttpResult<HandIn> {
+fn with_pasted(mut hand_in: HandIn, form: &Form, served: &ServedProblem) -> HttpResult<HandIn> {
+    let text = &form.text("source");
+    let languages = served.opened.languages();
     if only_file(served).is_none() {
-        let language = hand_in.language.or_else(|| pasted::language_of(text, &served.opened.languages()));
+        // A language that the browser has only remembered gives way to a clear sign of another one.
+        let is_outdated =
+            |id: &String| form.given("preset").is_some() && pasted::rules_out(text, id, &languages);
+        let language = hand_in.language.filter(|id| !is_outdated(id));
+        let language = language.or_else(|| pasted::language_of(text, &languages));
         let unknown = || HttpError::malformed("choose the language of the pasted program");
         hand_in.language = Some(language.ok_or_else(unknown)?);
     }
-    hand_in.add_bytes(only_file(served).unwrap_or("main"), text.as_bytes(), &served.opened.languages())?;
+    hand_in.add_bytes(only_file(served).unwrap_or("main"), text.as_bytes(), &languages)?;
     Ok(hand_in)
 }
 

@@ -1,11 +1,11 @@
 //! A student's submissions, or for a teacher everybody's.
 
 use axum::http::Uri;
-use judge_report::html::{badge, figure, table};
+use judge_report::html::table;
 use judge_report::text::one_line;
 use maud::{Markup, html};
 
-use super::frame::{Page, choice, time};
+use super::frame::{Page, choice, result_cells, time};
 use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::app::{App, Shared};
@@ -50,7 +50,6 @@ fn any<'o>(values: impl IntoIterator<Item = &'o str>) -> Vec<(&'o str, &'o str)>
 
 fn row(submission: &Submission, names_user: bool) -> Vec<Markup> {
     let address = format!("/submissions/{}", submission.id);
-    let (score, max) = submission.points();
     let mut cells = vec![html! { a href=(address) { (submission.id) } }, time(submission.created)];
     let Submission { user, full_name, .. } = submission;
     cells.extend(names_user.then(|| {
@@ -58,13 +57,7 @@ fn row(submission: &Submission, names_user: bool) -> Vec<Markup> {
             a href={ "/submissions?user=" (escaped(user)) } title=(user) { (shown_name(user, full_name)) }
         }
     }));
-    cells.extend([
-        html! { (one_line(&submission.problem)) },
-        html! { (one_line(&submission.language)) },
-        html! { a.bare href=(address) {
-            @match submission.verdict() { Some(verdict) => (badge(verdict)), None => (submission.state.name()) }
-        } },
-        html! { (score.map(figure).unwrap_or_default()) @if let Some(max) = max { span.dim { " / " (figure(max)) } } },
-    ]);
+    cells.extend([&submission.problem, &submission.language].map(|text| html! { (one_line(text)) }));
+    cells.extend(result_cells(submission));
     cells
 }

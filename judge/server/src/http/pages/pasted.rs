@@ -11,14 +11,23 @@ pub(super) fn language_of(text: &str, languages: &[LanguageSummary]) -> Option<S
         return Some(only.id.clone());
     }
     let with_ending = |ending: &str| languages.iter().find(|own| own.endings.iter().any(|own| own == ending));
-    let ending = ending_of(&text.chars().take(EXAMINED).collect::<String>())?;
+    let ending = ending_of(text)?;
     // Most programs in C are also programs in C++.
     let language = with_ending(ending).or_else(|| with_ending("cpp").filter(|_| ending == "c"));
     language.map(|language| language.id.clone())
 }
 
+/// Tells whether the text has a clear sign that it is not in the language with this `id`.
+pub(super) fn rules_out(text: &str, id: &str, languages: &[LanguageSummary]) -> bool {
+    let Some((ending, language)) = ending_of(text).zip(languages.iter().find(|own| own.id == id)) else {
+        return false;
+    };
+    !language.endings.iter().any(|own| own == ending || (ending == "c" && own == "cpp"))
+}
+
 /// The first sign that is found decides, so a sign comes after those of the languages that may also show it.
 fn ending_of(text: &str) -> Option<&'static str> {
+    let text = &text.chars().take(EXAMINED).collect::<String>();
     let signs = [
         ("php", regex!(r"(?m)^<\?php")),
         ("py", regex!(r"^#!.*python")),

@@ -95,10 +95,11 @@ fn editors(entered: &Entered, files: &[File]) -> Markup {
     } }
 }
 
-/// The page's script presets the list with the language that was chosen last.
+/// The page's script presets the list with the language that was chosen last, and then says so in the field `preset`.
 fn language(entered: &Entered, languages: &[LanguageSummary]) -> Markup {
     let offered = languages.iter().map(|language| (language.id.as_str(), language.name.as_str()));
     html! { div {
+        input type="hidden" name="preset";
         label for="language" { "Language" }
         select #language name="language" data-preset[entered.earlier.is_none()] {
             (options([("", "as the judge finds it")].into_iter().chain(offered), entered.language().as_deref()))

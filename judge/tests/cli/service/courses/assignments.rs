@@ -18,6 +18,9 @@ on_both_databases! {
         for path in ["/", "/assignments/1", "/submissions", "/submissions/1"] {
             assert_lacks(&bo.get(path).with(200, &[]).text, &["badge WA", "badge PA", "secret", ">counts<", "scored"]);
         }
+        for path in ["/assignments/1", "/submissions"] {
+            bo.get(path).with(200, &["without the hidden tests"]);
+        }
         let own_page = format!("/assignments/1/students/{}", bo.id);
         bo.get(&own_page).with(403, &["releases the marks"]);
         site.desk.write("a.sh", TELLTALE);
@@ -56,6 +59,11 @@ on_both_databases! {
         cy.get("/assignments/1/problems/twice").with(200, &["a submission now loses 30%"]);
         cy.api.judged(RIGHT, "AC");
         assert_eq!(ada.totals(), ["10", "7"]);
+        ada.does("/assignments/1", "action=release&released=marks");
+        let reads_reason = |reader: &Person| {
+            reader.get(&format!("/assignments/1/students/{}", bo.id)).with(200, &["is moved"]).text.contains(">Ill<")
+        };
+        assert_eq!([&ada, &tom, &bo].map(reads_reason), [true, false, false]);
 
         // With a second assignment of the same problem, a student must say which one is meant.
         ada.does("/courses/1/new-assignment", "title=Resit&problem-0=twice&weight-0=5");
@@ -116,10 +124,11 @@ fn settings_that_cannot_be_meant_are_refused_and_come_back_as_typed() {
             "before the opening time",
         ),
         ("penalty=10", "A penalty needs a deadline"),
+        ("penalty=10&due-date=2020-03-02&due-time=23:59", "A penalty needs late submissions"),
         ("cap=120", "from 0 to 100"),
         ("attempts=0", "from 1 to 10000"),
         ("grace=1.5", "a whole number"),
-        ("problem-1=twice&weight-1=5", "Problem 2 has the same name"),
+        ("problem-1=twice&weight-1=5", "Problem 2 is chosen twice"),
         ("problem-1=lowest&weight-1=5", "Problem 2 has no score that counts as full marks"),
         ("secret=on", "would change nothing"),
         ("instructions=a%00b", "control character"),

@@ -52,6 +52,20 @@ on_both_databases! {
         // A later submission that counts must be marked again.
         cy.api.judged("read n; case $n in 4141412) echo 1;; *) echo $((2 * n));; esac", "AC");
         assert_eq!(next(""), page(&cy));
+        tom.get(&page(&cy)).with(200, &[&format!("of submission {cys}, which is not the one that counts")]);
+    }
+
+    fn a_tie_keeps_a_mark_open_only_until_its_student_has_answered(site) {
+        let _server = site.serve("");
+        let Course { ada, bo, .. } = Course::with_lab(site, "");
+        bo.api.judged(TELLTALE, "AC");
+        let files = ["a.sh", "b.sh"].map(|name| json!({ "name": name, "content": format!("{RIGHT} # {name}") }));
+        let mut body = json!({ "problem": "twice", "files": files });
+        bo.api.wait_until(bo.api.post("submissions", &body).id(), "done");
+        ada.get("/courses/1/gradebook.csv").with(200, &["\nbo,,1,10,1,Lab: not final"]);
+        body["entry"] = json!("a.sh");
+        bo.api.result(bo.api.post("submissions", &body).id(), "AC");
+        ada.get("/courses/1/gradebook.csv").with(200, &["\nbo,,10,10,10,\r"]);
     }
 
     fn marking_covers_only_the_submission_that_the_page_showed(site) {

@@ -167,6 +167,31 @@ fn a_check_uses_the_problem_of_its_own_assignment() {
 }
 
 #[test]
+fn a_teacher_is_told_what_students_will_miss_and_sees_only_points_that_add_up() {
+    let site = Site::sqlite();
+    let _server = site.serve("");
+    let Course { ada, bo, .. } = Course::new(&site);
+    let whole = TWICE.replace("points = 90", "points = 90, aggregate = 'all'");
+    let whole = format!("{whole}\n== testdata/sample/2.in: 5\n== testdata/sample/2.ans: 10");
+    let bare = "== 1.in: 4\n== 1.ans: 8";
+    for (name, problem, has_text, has_points) in
+        [("whole", &*whole, true, false), ("bare", bare, false, true)]
+    {
+        let page =
+            ada.get(ada.upload(1, &format!("{name}.zip"), &zipped(&listing(problem))).header("location"));
+        assert_eq!(
+            ["get no text", "whole groups"].map(|words| !page.text.contains(words)),
+            [has_text, has_points],
+            "{name}"
+        );
+    }
+
+    // Points on a part of the shown tests make a submission partly accepted before the release too.
+    ada.does("/courses/1/new-assignment", "title=Lab&problem-0=courses/1/whole&weight-0=1");
+    bo.api.result(submit(&bo, "whole", TELLTALE), "PA");
+}
+
+#[test]
 fn a_skipped_test_does_not_name_the_hidden_test_that_failed() {
     let site = Site::sqlite();
     let groups = "{ name = 'secret', points = 90 }, { name = 'sample', points = 10, requires = ['secret'] }";

@@ -75,7 +75,7 @@ fn for_student(visit: &Visit, own: &OwnAssignment) -> HttpResult<Markup> {
     let team = visit.app.database.names_in_team(assignment.id, student)?;
     Ok(html! {
         (rules(own, mark.due))
-        @if team.len() > 1 { p { "Your team: " (one_line(&team.join(", "))) "." } }
+        @if team.len() > 1 { p { "Your team: " (one_line(&team.join(" & "))) "." } }
         (table(&["problem", ">points", ">attempts used"], assignment.problems.iter().zip(&mark.parts).map(row)))
         div #work data-live {
             h2 { "Your mark" }

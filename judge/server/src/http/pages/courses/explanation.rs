@@ -1,7 +1,7 @@
 //! Shows how a mark was reached. The student and the staff read the same.
 
-use judge_marks::internal::Zone;
-use judge_report::html::{badge, figure, table};
+use judge_marks::internal::{Adjustment, Zone};
+use judge_report::html::{figure, table};
 use judge_report::text::{one_line, plain};
 use maud::{Markup, html};
 
@@ -9,11 +9,11 @@ use super::parts::{mark_address, out_of};
 use super::visit::Visit;
 use crate::gradebook::{CountedSubmission, Mark, Part};
 use crate::http::error::HttpResult;
-use crate::http::pages::frame::csrf;
+use crate::http::pages::frame::{csrf, result_cells};
 use crate::http::scope::OwnAssignment;
 use crate::store::{
-    AssignedProblem, Decision, DecisionContent, DecisionKind, Filter, Released, Submission, revision,
-    shown_name,
+    AssignedProblem, Decision, DecisionContent, DecisionKind, Filter, Membership, Released, Submission,
+    revision, shown_name,
 };
 
 const MOST_LISTED: i64 = 100;
@@ -29,9 +29,11 @@ pub(super) fn explanation(visit: &Visit, own: &OwnAssignment, student: i64, mark
         let may_withdraw = own.membership.role >= kind.least_role();
         let step = html! {
             @if let (Some(submission), Some(file), Some(line)) = (submission, file, line) {
-                a href={ (address) "?submission=" (submission) "#comment-" (decision.id) } { (one_line(file)) ", line " (line) } ": "
+                a href={ (address) "?submission=" (submission) "#comment-" (decision.id) } { (one_line(file)) ", line " (line) }
+                @if !mark.counts(*submission) { " of submission " (submission) ", which is not the one that counts" }
+                ": "
             }
-            (summary(decision, zone))
+            (summary(decision, &own.membership))
             @if may_withdraw { " " (withdrawal(visit, &address, mark, decision)) }
         };
         let points = match kind {
@@ -50,6 +52,7 @@ pub(super) fn explanation(visit: &Visit, own: &OwnAssignment, student: i64, mark
                 None if mark.has_handed_in() => "There is no mark yet, since a submission is not judged. That is not a zero.",
                 None => "Nothing has been handed in.",
             }
+            @if mark.total > Some(assignment.maximum()) && mark.adjustment != Adjustment::default() { ", which is more than full marks." }
             @if mark.total.is_some() && !mark.is_final() { " This may change, since a submission is not judged yet." }
         }
     } }
@@ -73,8 +76,9 @@ fn part_row(problem: &AssignedProblem, part: &Part, zone: &Zone) -> Vec<Markup> 
     vec![step, points.map(|points| out_of(points, problem.weight)).unwrap_or_default()]
 }
 
-/// Says what was decided, why, and by whom.
-pub(super) fn summary(decision: &Decision, zone: &Zone) -> Markup {
+/// Says what was decided, why, and by whom. The reason for an extension is often private, so only teachers read it.
+pub(super) fn summary(decision: &Decision, reader: &Membership) -> Markup {
+    let zone = &reader.course.zone;
     let DecisionContent { kind, due, reason, .. } = &decision.content;
     html! {
         @match kind {
@@ -83,7 +87,7 @@ pub(super) fn summary(decision: &Decision, zone: &Zone) -> Markup {
             DecisionKind::Marked => "Marking is done. ",
             DecisionKind::Add => {},
         }
-        span.reason { (plain(reason)) }
+        @if *kind != DecisionKind::Extension || reader.is_teacher() { span.reason { (plain(reason)) } }
         small.caveat { (author(decision.author.as_deref())) ", " (zone.show(decision.made)) }
     }
 }
@@ -123,9 +127,9 @@ pub(super) fn submission_table(
     // Which submission is the best would tell something about the hidden tests.
     let may_know = membership.is_staff() || assignment.released > Released::Nothing;
     let row = |submission: &Submission| {
-        let counts = may_know && mark.counted().any(|counted| counted.stored.id == submission.id);
+        let counts = may_know && mark.counts(submission.id);
         let is_late = assignment.rules.late.is_late(assignment.seconds_late(submission.created, mark.due));
-        let (score, maximum) = submission.points();
+        let [verdict, points] = result_cells(submission);
         vec![
             html! {
                 a href={ "/submissions/" (submission.id) } { (one_line(&submission.problem)) ", submission " (submission.id) }
@@ -133,8 +137,8 @@ pub(super) fn submission_table(
                 @if is_late { " " span.badge.PA { "late" } }
                 small.caveat { (one_line(shown_name(&submission.user, &submission.full_name))) ", " (membership.course.zone.show(submission.created)) }
             },
-            html! { @match submission.verdict() { Some(verdict) => (badge(verdict)), None => (submission.state.name()) } },
-            html! { (score.map(figure).unwrap_or_default()) @if let Some(maximum) = maximum { span.dim { " / " (figure(maximum)) } } },
+            verdict,
+            points,
         ]
     };
     Ok(html! { @if !submissions.is_empty() {

@@ -13,7 +13,7 @@ use crate::gradebook_sheet::{self, Style};
 use crate::http::download::download;
 use crate::http::error::HttpResult;
 use crate::name_search::NameSearch;
-use crate::store::{Assignment, CourseRole, Member};
+use crate::store::{CourseRole, Member};
 
 #[derive(Deserialize)]
 struct Query {
@@ -27,16 +27,14 @@ pub(super) fn of_course(visit: &Visit) -> HttpResult {
     let own = visit.course(CourseRole::Assistant)?;
     let Query { find, .. } = visit.query()?;
     let book = CourseMarks::of(&visit.app.database, own.course.id)?;
-    let mut headings = vec!["student".to_owned(), format!(">total / {}", figure(book.maximum()))];
-    let heading = |(assignment, _): &(Assignment, Marks)| {
-        format!(">{} / {}", one_line(&assignment.rules.title), figure(assignment.maximum()))
-    };
-    headings.extend(book.assignments.iter().map(heading));
+    let parts =
+        book.assignments.iter().map(|(assignment, _)| (&*assignment.rules.title, assignment.maximum()));
+    let headings = headings(book.maximum(), parts);
     let row = |student: &Member| {
         let cells = book.assignments.iter().map(|(assignment, marks)| {
             html! { a.bare href=(mark_address(assignment.id, student.account)) { (total(marks.of_student(student.account))) } }
         });
-        let sum = html! { strong { (book.total(student.account).map(figure).unwrap_or_default()) } };
+        let sum = html! { @if let Some(sum) = book.total(student.account) { strong { (figure(sum)) } } };
         [person(student), sum].into_iter().chain(cells).collect()
     };
     let students = found(visit, own.course.id, &find)?;
@@ -57,13 +55,8 @@ pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
     let assignment = &own.assignment;
     let Query { find, .. } = visit.query()?;
     let marks = Marks::of(&visit.app.database, assignment)?;
-    let mut headings = vec!["student".to_owned(), format!(">total / {}", figure(assignment.maximum()))];
-    headings.extend(
-        assignment
-            .problems
-            .iter()
-            .map(|problem| format!(">{} / {}", one_line(&problem.name), figure(problem.weight))),
-    );
+    let parts = assignment.problems.iter().map(|problem| (&*problem.name, problem.weight));
+    let headings = headings(assignment.maximum(), parts);
     let row = |student: &Member| {
         let mark = marks.of_student(student.account);
         let name = html! {
@@ -83,7 +76,7 @@ pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
         div.gradebook #marks data-live="10" {
             (warnings(visit.app, assignment)?)
             p.actions {
-                span { (handed_in) " of " (count(students.len(), "student")) " have handed in, and " (handed_in - unmarked) " are marked by hand." }
+                span { (count(students.len(), "student")) ": " (handed_in) " handed in, " (handed_in - unmarked) " marked by hand." }
                 @if unmarked > 0 { a.main href={ "/assignments/" (assignment.id) "/next-unmarked" } aria-keyshortcuts="n" {
                     "Next unmarked " kbd aria-hidden="true" { "N" }
                 } }
@@ -109,6 +102,13 @@ pub(super) fn sheet_of_assignment(visit: &Visit) -> HttpResult {
     let students = database.students(assignment.course)?;
     let text = gradebook_sheet::of_assignment(&assignment, &marks, &students, visit.query::<Query>()?.style);
     Ok(download(&format!("{}.csv", assignment.rules.title), "text/csv; charset=utf-8", text))
+}
+
+/// Each of the `parts` is a name and its maximum.
+fn headings<'p>(maximum: f64, parts: impl Iterator<Item = (&'p str, f64)>) -> Vec<String> {
+    let numbers = [("total", maximum)].into_iter().chain(parts);
+    let numbers = numbers.map(|(name, maximum)| format!(">{} ({})", one_line(name), figure(maximum)));
+    ["student".to_owned()].into_iter().chain(numbers).collect()
 }
 
 fn found(visit: &Visit, course: i64, wanted: &str) -> HttpResult<Vec<Member>> {

@@ -36,7 +36,7 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     let names = visit.app.database.names_in_team(own.assignment.id, student)?;
     let is_staff = own.membership.is_staff();
     visit.assignment_page(&own, "Marks", html! {
-        h2 { (one_line(&names.join(", "))) @if is_staff && mark.is_marked() { " " span.badge.AC { "marked" } } }
+        h2 { (one_line(&names.join(" & "))) @if is_staff && mark.is_marked() { " " span.badge.AC { "marked" } } }
         (explanation(visit, &own, student, &mark))
         @if is_staff { (forms.progress(student)) (forms.comment()?) (forms.replacement()) }
         @if own.membership.is_teacher() && mark.due.is_some() { (forms.extension()) }
@@ -83,7 +83,7 @@ fn sources(
         let mut here = comments.iter().filter(is_here).peekable();
         here.peek()?;
         Some(html! { @for comment in here { p.comment id={ "comment-" (comment.id) } {
-            strong { (signed(comment.content.points)) } " " (summary(comment, &own.membership.course.zone))
+            strong { (signed(comment.content.points)) } " " (summary(comment, &own.membership))
         } } })
     };
     SourceFiles::new(files.iter().map(|(name, bytes)| (&**name, &**bytes))).listings(&below)
@@ -96,7 +96,7 @@ fn withdrawn(own: &OwnAssignment, mark: &Mark) -> Markup {
     html! { @if !all.is_empty() { details.source {
         summary { "What has been withdrawn or replaced" }
         @for (decision, time) in all { p.comment {
-            strong { (signed(decision.content.points)) } " " (summary(decision, zone))
+            strong { (signed(decision.content.points)) } " " (summary(decision, &own.membership))
             small.caveat { "withdrawn by " (author(decision.withdrawn_by.as_deref())) ", " (zone.show(time)) }
         } }
     } } }

@@ -87,7 +87,7 @@ impl Forms<'_> {
             summary { "Give an extension" }
             (self.form("extension", html! { div.fields {
                 (minute_fields(self.visit, "due", "New deadline", &self.own.membership.course.zone, self.mark.due))
-                (field("extension-reason", "Reason for the extension", &self.visit.form.text("extension-reason")))
+                (field("extension-reason", "Reason, which only teachers see", &self.visit.form.text("extension-reason")))
                 button { "Extend" }
             } }))
         } }

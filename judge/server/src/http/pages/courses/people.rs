@@ -25,6 +25,9 @@ struct Query {
     /// This many of them had an account already.
     #[serde(default)]
     known: usize,
+    /// This many others on its list were members already.
+    #[serde(default)]
+    kept: usize,
     #[serde(default)]
     find: String,
 }
@@ -44,9 +47,9 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     };
     let roles = CourseRole::ALL.iter().map(|role| (role.name(), role.name())).collect();
     visit.course_page(&own, "People", html! {
-        @if let Some(added) = query.added { (notice(&outcome(added, query.known))) }
-        @if let Some((issued, made)) = issued.filter(|issued| !issued.is_empty()).zip(query.made) {
-            (new_tokens::section(&issued, &made))
+        @if let Some(added) = query.added { (notice(&outcome(added, &query))) }
+        @if let Some((issued, made)) = issued.filter(|issued| !issued.is_empty()).zip(query.made.as_ref()) {
+            (new_tokens::section(&issued, made))
         }
         form method="post" action={ "/courses/" (own.course.id) "/people" } enctype="multipart/form-data" {
             (csrf(visit.visitor)) (form_key())
@@ -65,10 +68,14 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     })
 }
 
-fn outcome(added: usize, known: usize) -> String {
+fn outcome(added: usize, &Query { known, kept, .. }: &Query) -> String {
     let mut text = format!("{} added to the course.", count(added, "member"));
     if known > 0 {
         text += &format!(" Of those, {known} had an account already, and got no new token.");
+    }
+    if kept > 0 {
+        text +=
+            &format!(" For {} already in it, nothing has changed, not even the role.", count(kept, "member"));
     }
     text
 }
@@ -120,6 +127,7 @@ fn add(visit: &Visit, course: i64, role: CourseRole) -> HttpResult<String> {
     let (made, accounts) = enrol().map_err(HttpError::of_store)?;
     let added = database.add_members(course, &accounts, role)?;
     let known = added.saturating_sub(made);
+    let kept = accounts.len() - added;
     info!(user = visit.caller().name, course, added, "members added");
-    Ok(format!("/courses/{course}/people?made={key}&added={added}&known={known}"))
+    Ok(format!("/courses/{course}/people?made={key}&added={added}&known={known}&kept={kept}"))
 }

@@ -115,9 +115,10 @@ fn overview(
     let key = &query.key;
     let address = tests_address(own.course.id, key);
     let assignments = assignments_with(visit, own, key)?;
+    let title = served.map(|served| &served.outline.title).filter(|title| *title != id_in(key));
     let removal = [("remove", "Remove the problem", Some(format!("Remove {}?", id_in(key))))];
     visit.course_page(own, "Problems", html! {
-        h2 { (one_line(id_in(key))) @if let Some(served) = served { span.dim { (one_line(&served.outline.title)) } } }
+        h2 { (one_line(id_in(key))) @if let Some(title) = title { span.dim { (one_line(title)) } } }
         @if let Some(cause) = visit.app.library.failure(key) { p.note.alarm { "It cannot be loaded: " (plain(&cause)) } }
         @for assignment in &assignments { p { "It is assigned in " (assignment_link(assignment)) "." } }
         div #warnings data-live { @for assignment in &assignments { (warnings(visit.app, assignment)?) } }
@@ -127,7 +128,10 @@ fn overview(
             @if assignments.is_empty() { (buttons(visit.visitor, "", &removal)) }
         }
         @if let Some(served) = served {
-            (tests(&served.opened.tests(), query.from, &address))
+            @if !served.opened.problem().has_statement() { p.note {
+                "Students get no text with this problem. Add a " code { "statement.md" } ", or write the assignment's instructions."
+            } }
+            (tests(served, query.from, &address))
             @let files = served.opened.files();
             @if !files.is_empty() { h2 { "Files" } ul {
                 @for path in &files { li { a href={ (address) "&file=" (escaped(path)) } { (one_line(path)) } } }
@@ -156,7 +160,11 @@ fn verification(findings: Option<&Findings>) -> Markup {
     } }
 }
 
-fn tests(all: &[TestSummary], from: usize, address: &str) -> Markup {
+fn tests(served: &ServedProblem, from: usize, address: &str) -> Markup {
+    let all = served.opened.tests();
+    let sum: Option<f64> = all.iter().map(|test| test.max_score).sum();
+    let is_sum = sum.zip(served.max_score()).is_some_and(|(sum, maximum)| figure(sum) == figure(maximum));
+    let headings = &["test", "to students", ">points"][..if is_sum { 3 } else { 2 }];
     let row = |(index, test): (usize, &TestSummary)| {
         let name = label(&test.name, test.title.as_deref());
         vec![
@@ -168,7 +176,8 @@ fn tests(all: &[TestSummary], from: usize, address: &str) -> Markup {
     let next = from.saturating_add(TESTS_ON_A_PAGE);
     html! {
         h2 { (count(all.len(), "test")) }
-        (table(&["test", "to students", ">points"], all.iter().enumerate().skip(from).take(TESTS_ON_A_PAGE).map(row)))
+        @if !is_sum { p.dim { "The points are for whole groups, or are the validator's scores." } }
+        (table(headings, all.iter().enumerate().skip(from).take(TESTS_ON_A_PAGE).map(row)))
         @if next < all.len() { p { a href={ (address) "&from=" (next) } { "More tests" } } }
     }
 }

@@ -1,5 +1,6 @@
 //! The form with an assignment's settings: how it is shown, and how it is read.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use judge_engine::internal::has_drawable_tests;
@@ -17,8 +18,10 @@ use crate::problems::{id_in, is_of_course, secret_key};
 use crate::store::{AssignedProblem, Course, Rules};
 
 const MOST_PROBLEMS: usize = 50;
-/// The form has this many rows for problems besides those that are filled in.
-const EMPTY_ROWS: usize = 3;
+/// The form shows this many rows for problems besides those that are filled in.
+const EMPTY_ROWS: usize = 2;
+/// This many more rows can be unfolded.
+const FOLDED_ROWS: usize = 15;
 const INSTRUCTION_CHARACTERS: usize = 20_000;
 const MOST_ATTEMPTS: u32 = 10_000;
 const MOST_GRACE_MINUTES: u32 = 14 * 24 * 60;
@@ -103,16 +106,24 @@ fn problem_rows(visit: &Visit, course: &Course, problems: &[AssignedProblem]) ->
     );
     let typed = (0..MOST_PROBLEMS).rfind(|row| visit.form.given(&format!("problem-{row}")).is_some());
     let filled = typed.map_or(problems.len(), |last| last + 1);
-    Ok(html! { @for row in 0..MOST_PROBLEMS.min(filled + EMPTY_ROWS) {
-        @let [problem, weight] = ["problem", "weight"].map(|name| format!("{name}-{row}"));
-        @let usual = problems.get(row);
-        @let source = visit.value(&problem, usual.map_or("", |usual| &usual.source));
-        @let worth = visit.value(&weight, &usual.map_or(100.0, |usual| usual.weight).to_string());
-        div.fields {
-            (choice_field(&problem, &format!("Problem {}", row + 1), options.clone(), &source))
-            (number_field(&weight, &format!("Points for problem {}", row + 1), &worth))
-        }
-    } })
+    let shown = MOST_PROBLEMS.min(filled + EMPTY_ROWS);
+    let folded = shown..MOST_PROBLEMS.min(shown + FOLDED_ROWS);
+    let rows = |rows: Range<usize>| {
+        html! { @for row in rows {
+            @let [problem, weight] = ["problem", "weight"].map(|name| format!("{name}-{row}"));
+            @let usual = problems.get(row);
+            @let source = visit.value(&problem, usual.map_or("", |usual| &usual.source));
+            @let worth = visit.value(&weight, &usual.map_or(100.0, |usual| usual.weight).to_string());
+            div.fields {
+                (choice_field(&problem, &format!("Problem {}", row + 1), options.clone(), &source))
+                (number_field(&weight, &format!("Points for problem {}", row + 1), &worth))
+            }
+        } }
+    };
+    Ok(html! {
+        (rows(0..shown))
+        @if !folded.is_empty() { details.source { summary { "More problems" } (rows(folded)) } }
+    })
 }
 
 /// Lists the keys of the problems that the course may assign.
@@ -143,6 +154,9 @@ pub(super) fn read_rules(form: &Form, zone: &Zone) -> HttpResult<Rules> {
             Err(HttpError::refused("The deadline is before the opening time"))
         }
         (_, None) if rules.late.rate.percent > 0.0 => Err(HttpError::refused("A penalty needs a deadline")),
+        _ if rules.late.rate.percent > 0.0 && !rules.takes_late => {
+            Err(HttpError::refused("A penalty needs late submissions, so take them or leave it empty"))
+        }
         _ => Ok(rules),
     }
 }
@@ -157,7 +171,7 @@ pub(super) fn read_problems(visit: &Visit, course: &Course, rules: &Rules) -> Ht
         let served =
             served.ok_or_else(|| refused("is not one that this course has, or it cannot be loaded"))?;
         if chosen.iter().any(|earlier| id_in(&earlier.source) == served.id()) {
-            return Err(refused("has the same name as an earlier one"));
+            return Err(refused("is chosen twice, or has the same name as an earlier one"));
         } else if !served.has_full_marks() {
             return Err(refused(
                 "has no score that counts as full marks, so it cannot earn points; give its groups points",

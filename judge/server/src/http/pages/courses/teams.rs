@@ -1,11 +1,12 @@
 //! The page where a teacher puts students into teams.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use judge_report::text::count;
 use maud::html;
 use tracing::info;
 
+use super::parts::person;
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult, start_of};
 use crate::http::pages::frame::{csrf, text_area};
@@ -20,14 +21,20 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     let line = |team: &Vec<i64>| {
         Vec::from_iter(team.iter().filter_map(|account| logins.get(account).cloned())).join(", ") + "\n"
     };
-    let alone = logins.len().saturating_sub(teams.iter().map(Vec::len).sum());
+    let in_teams: HashSet<i64> = teams.iter().flatten().copied().collect();
+    let mut alone = visit.app.database.students(own.assignment.course)?;
+    alone.retain(|student| !in_teams.contains(&student.account));
     visit.assignment_page(&own, "Teams", html! { form method="post" {
         p { "A team shares its submissions, its attempts, its deadline and its mark." }
-        p role="status" { (count(teams.len(), "team")) ", and " (count(alone, "student")) " working alone." }
+        p role="status" { (count(teams.len(), "team")) ", and " (count(alone.len(), "student")) " working alone." }
         (csrf(visit.visitor))
         label for="teams" { "A team on each line, with commas between the logins" }
         (text_area("teams", 14, &visit.value("teams", &String::from_iter(teams.iter().map(line)))))
         p { button.main { "Save the teams" } }
+        @if !alone.is_empty() { details.source {
+            summary { "Those who work alone" }
+            ul { @for student in &alone { li { (person(student)) } } }
+        } }
     } })
 }
 
