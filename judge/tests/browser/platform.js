@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { after } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { checkout, open } from "./support.js";
+import { checkout, leaveRunning, open } from "./support.js";
 
 const ROLE = "http://purl.imsglobal.org/vocab/lis/v2/membership";
 const ROLES = {
@@ -21,9 +20,6 @@ const FIELDS = {
   keys_url: "Key set URL",
 };
 
-const processes = [];
-after(() => processes.forEach((process) => process.stdin.end()));
-
 /**
  * Starts a platform whose course is called "Course cs1".
  * @param {Record<string, ["teacher" | "assistant" | "student", string]>} people The role and name for each id.
@@ -31,9 +27,9 @@ after(() => processes.forEach((process) => process.stdin.end()));
  */
 export async function startPlatform(people) {
   const child = spawn("python3", [`${checkout}/judge/tests/lti_platform.py`], { stdio: ["pipe", "pipe", "inherit"] });
-  processes.push(child);
   const [line] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
   assert.ok(line instanceof Buffer, "the platform did not start; run scripts/install");
+  leaveRunning(child);
   const platform = new Platform(JSON.parse(line));
   await platform.enrol(people);
   return platform;

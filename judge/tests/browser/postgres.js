@@ -5,7 +5,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { after } from "node:test";
+import { leaveRunning } from "./support.js";
 
 const DEBIAN = "/usr/lib/postgresql";
 const NOBODY = 65534;
@@ -18,9 +18,6 @@ const SCRIPT = `
   pg_ctl start -l log -o "-k $PWD -c listen_addresses=127.0.0.1" >/dev/null || exit
   echo ready
   read -r _`;
-
-const keepers = [];
-after(() => keepers.forEach((keeper) => keeper.stdin.end()));
 
 async function freePort() {
   const listener = net.createServer().listen(0, "127.0.0.1");
@@ -38,8 +35,8 @@ export async function startPostgres() {
   // PostgreSQL refuses to run as root.
   const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   const keeper = spawn("/bin/sh", ["-c", SCRIPT], { cwd: "/", env, stdio: ["pipe", "pipe", "inherit"], ...user });
-  keepers.push(keeper);
   const [line] = await Promise.race([once(keeper.stdout, "data"), once(keeper, "exit")]);
   assert.equal(String(line), "ready\n", "PostgreSQL did not start; run scripts/install");
+  leaveRunning(keeper);
   return `postgres://judge@127.0.0.1:${port}/postgres`;
 }

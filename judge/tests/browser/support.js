@@ -58,6 +58,11 @@ export async function serve(problems = [], address = "127.0.0.1:0") {
   return JSON.parse(await once(servers.at(-1).stdout, "data")).url;
 }
 
+/** Lets the tests end while this child runs. It must end by itself when its input closes. */
+export function leaveRunning(child) {
+  for (const handle of [child, child.stdin, child.stdout]) handle.unref();
+}
+
 function stop(server) {
   return server.kill() && once(server, "exit");
 }

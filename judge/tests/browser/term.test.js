@@ -92,7 +92,7 @@ async function term(t, database) {
     await follow(teacher, "New assignment");
     await teacher.getByLabel("Title").fill("Lab 1");
     await teacher.getByLabel("Problem 1", { exact: true }).selectOption({ label: "twice (uploaded)" });
-    await teacher.getByLabel("Points for problem 1").fill("20");
+    await teacher.getByLabel("Points for problem 1", { exact: true }).fill("20");
     await teacher.getByLabel("Deadline: date").fill("2026-03-02");
     await teacher.getByLabel("Take late submissions").check();
     await teacher.getByLabel("Penalty").fill("10");
@@ -114,7 +114,7 @@ async function term(t, database) {
     await bo.reload();
     await follow(bo, "Lab 1");
     await handIn(bo, RIGHT);
-    await platform.launch("bo", { link });
+    await (await platform.launch("bo", { link })).close();
     cy = await platform.launch("cy", { link });
     await handIn(cy, `${RIGHT}# ${MARKUP}\n`);
     await teacher.goto(`${url}/assignments/1/marks`);

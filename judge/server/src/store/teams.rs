@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::assignments::Assignment;
 use crate::db::{Database, DbResult, Mode, values};
 
 /// This selects the accounts that work with account `$2` in assignment `$1`, and that account itself.
@@ -21,11 +20,11 @@ impl Database {
 
     /// Maps the accounts that may be in the assignment's teams to their logins. They are the course's students, and
     /// those who were in a team when they were taken out of the course.
-    pub(crate) fn possible_teammates(&self, assignment: &Assignment) -> DbResult<HashMap<i64, String>> {
+    pub(crate) fn possible_teammates(&self, course: i64, assignment: i64) -> DbResult<HashMap<i64, String>> {
         let sql = "SELECT id, name FROM accounts WHERE id IN (
                        SELECT account FROM members WHERE course = $1 AND role = 'student'
                        UNION SELECT account FROM teammates WHERE assignment = $2)";
-        Ok(self.read(sql, values![assignment.course, assignment.id])?.into_iter().collect())
+        Ok(self.read(sql, values![course, assignment])?.into_iter().collect())
     }
 
     /// Lists the account and those that work with it.

@@ -16,7 +16,7 @@ const MOST_IN_A_TEAM: usize = 50;
 
 pub(super) fn show(visit: &Visit) -> HttpResult {
     let own = visit.assignment(CourseRole::Teacher)?;
-    let logins = visit.app.database.possible_teammates(&own.assignment)?;
+    let logins = visit.app.database.possible_teammates(own.assignment.course, own.assignment.id)?;
     let teams = visit.app.database.teams(own.assignment.id)?;
     let line = |team: &Vec<i64>| {
         Vec::from_iter(team.iter().filter_map(|account| logins.get(account).cloned())).join(", ") + "\n"
@@ -40,7 +40,7 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
 
 pub(super) fn change(visit: &Visit) -> HttpResult<String> {
     let assignment = visit.assignment(CourseRole::Teacher)?.assignment;
-    let logins = visit.app.database.possible_teammates(&assignment)?;
+    let logins = visit.app.database.possible_teammates(assignment.course, assignment.id)?;
     let teams = parse(&visit.form.text("teams"), &logins).map_err(HttpError::refused)?;
     visit.app.database.replace_teams(assignment.id, &teams)?;
     info!(user = visit.caller().name, assignment = assignment.id, teams = teams.len(), "teams changed");
