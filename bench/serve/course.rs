@@ -16,6 +16,8 @@ const REQUESTS: usize = 200;
 /// The server has this file in memory, so it shows what a request costs on this machine before any work is done.
 const PEER: &str = "/assets/page.css";
 
+const GRADEBOOK: &str = "/courses/1/gradebook";
+
 /// In these addresses, `{a}` stands for an assignment, `{u}` for a student and `{s}` for a submission of theirs.
 const STUDENTS_PAGES: [&str; 8] = [
     "/",
@@ -27,23 +29,28 @@ const STUDENTS_PAGES: [&str; 8] = [
     "/submissions/{s}",
     "/check",
 ];
-const TEACHERS_PAGES: [&str; 22] = [
+const TEACHERS_PAGES: [&str; 27] = [
     PEER,
     "/courses/1",
-    "/courses/1/gradebook",
+    GRADEBOOK,
     "/courses/1/gradebook.csv",
     "/courses/1/people",
+    "/courses/1/platform",
     "/courses/1/problems",
     "/courses/1/problem?key=courses/1/lab{a}",
     "/assignments/{a}",
     "/assignments/{a}/marks",
     "/assignments/{a}/marks.csv",
     "/assignments/{a}/next-unmarked?after={u}",
+    "/assignments/{a}/platform",
     "/assignments/{a}/settings",
     "/assignments/{a}/students/{u}",
     "/assignments/{a}/teams",
     "/submissions",
     "/submissions?assignment={a}",
+    "/submissions?name=nobody",
+    "/submissions?problem=cube",
+    "/submissions?state=running",
     "/submissions?verdict=JE",
     "/submissions/{s}",
     "/problems",
@@ -64,6 +71,10 @@ pub(crate) fn measure(initdb: &Path) -> Fallible<()> {
     for (kind, name) in DATABASES.iter().enumerate() {
         let site = Site::new((kind == 1).then_some(&mut cluster), STUDENTS)?;
         set_up(&site)?;
+        if kind == 1 {
+            // PostgreSQL does this by itself while a real course grows.
+            site.sql("VACUUM ANALYZE");
+        }
         let server = site.serve(&[])?;
         println!(
             "\n{name}: the median and the 99th percentile of {REQUESTS} requests, and that beside {PEER}"
@@ -74,6 +85,12 @@ pub(crate) fn measure(initdb: &Path) -> Fallible<()> {
             let [middle, high] = [50, 99].map(|percent| percentile(times.clone(), percent));
             println!("{middle:6.1} ms {high:6.1} ms {:5.0} ×  {role} {page}", high / peer);
         };
+        report(
+            "teacher, after a change to one assignment,",
+            GRADEBOOK,
+            time_after_changes(&site, "id = 1", &teacher)?,
+        );
+        report("teacher, after changes to all,", GRADEBOOK, time_after_changes(&site, "true", &teacher)?);
         for page in TEACHERS_PAGES {
             report("teacher", page, time(page, |_| &teacher)?);
         }
@@ -93,9 +110,16 @@ fn time<'b>(page: &str, browser: impl Fn(usize) -> &'b Browser<'b>) -> Fallible<
         let assignment = student % ASSIGNMENTS + 1;
         let submission = copy_id(student + (assignment - 1) * STUDENTS);
         let path = page.replace("{a}", &assignment.to_string()).replace("{u}", &(student + 2).to_string());
-        let started = Instant::now();
-        browser(student).get(&path.replace("{s}", &submission.to_string()))?;
-        Ok(started.elapsed().as_secs_f64() * 1e3)
+        browser(student).time(&path.replace("{s}", &submission.to_string()))
+    };
+    (0..REQUESTS).map(request).collect()
+}
+
+/// Asks for the gradebook each time after the marks of the assignments that meet the `condition` have become outdated.
+fn time_after_changes(site: &Site, condition: &str, teacher: &Browser) -> Fallible<Vec<f64>> {
+    let request = |_| {
+        site.sql(&format!("UPDATE assignments SET changes = changes + 1 WHERE {condition}"));
+        teacher.time(GRADEBOOK)
     };
     (0..REQUESTS).map(request).collect()
 }
@@ -141,17 +165,29 @@ fn set_up(site: &Site) -> Fallible<()> {
     {
         std::thread::sleep(Duration::from_millis(200));
     }
+    drop(server);
     copy_submissions(site);
+    link_platform(site);
     Ok(())
+}
+
+/// The platform offers no service, so nothing is sent. The server still compares all marks with it in the background.
+fn link_platform(site: &Site) {
+    site.sql(
+        "INSERT INTO lti_platforms (owner, name) VALUES (1, 'Campus');
+         INSERT INTO lti_links (course, platform, deployment, context, title) VALUES (1, 1, '1', '1', 'Algorithms');
+         INSERT INTO lti_users (platform, subject, account, is_matched) SELECT 1, name, id, 0 FROM accounts",
+    );
 }
 
 fn zip_of_cube() -> Fallible<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (folder, inside) in [("problems", ""), ("testdata", "testdata")] {
         let top = Path::new(CHECKOUT).join(folder).join("cube");
-        for entry in
-            walkdir::WalkDir::new(&top).into_iter().flatten().filter(|entry| entry.file_type().is_file())
-        {
+        // Verifying the example submissions would take minutes.
+        let entries =
+            walkdir::WalkDir::new(&top).into_iter().filter_entry(|entry| entry.file_name() != "submissions");
+        for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
             let name = Path::new(inside).join(entry.path().strip_prefix(&top)?);
             zip.start_file_from_path(name, zip::write::SimpleFileOptions::default())?;
             zip.write_all(&std::fs::read(entry.path())?)?;
@@ -192,6 +228,13 @@ impl<'s> Browser<'s> {
         let response = agent.post(format!("{}/sign-in", server.url)).send_form([("token", token)])?;
         let cookie = response.headers().get("set-cookie").ok_or("no cookie")?.to_str()?;
         Ok(Self { server, agent, cookie: cookie.split(';').next().unwrap_or_default().to_owned() })
+    }
+
+    /// Gives the milliseconds that a page takes.
+    fn time(&self, path: &str) -> Fallible<f64> {
+        let started = Instant::now();
+        self.get(path)?;
+        Ok(started.elapsed().as_secs_f64() * 1e3)
     }
 
     /// Any status of 400 or more is an error.

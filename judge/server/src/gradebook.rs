@@ -1,6 +1,7 @@
 //! Works out the marks of an assignment from its submissions, its rules and the decisions of its staff.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use judge_marks::internal::{Adjustment, Attempt, total};
 
@@ -18,7 +19,7 @@ pub(crate) struct Marks {
 
 /// The marks of all students in the assignments of a course that have opened.
 pub(crate) struct CourseMarks {
-    pub(crate) assignments: Vec<(Assignment, Marks)>,
+    pub(crate) assignments: Vec<(Assignment, Arc<Marks>)>,
 }
 
 /// The mark of one student or one team, and how it was reached.
@@ -65,8 +66,9 @@ struct Work {
 }
 
 impl Marks {
-    pub(crate) fn of(database: &Database, assignment: &Assignment) -> DbResult<Self> {
-        Self::read(database, assignment, database.teams(assignment.id)?, None)
+    /// Counts the students and teams that have a submission or a decision.
+    pub(crate) fn count(&self) -> usize {
+        self.by_account.len()
     }
 
     pub(crate) fn of_student(&self, account: i64) -> &Mark {
@@ -74,43 +76,35 @@ impl Marks {
         self.by_account.get(first).unwrap_or(&self.blank)
     }
 
-    fn read(
+    /// Works out the marks of everybody, or `only` of one student's team. The `waiting` submissions are in the queue.
+    pub(crate) fn read(
         database: &Database,
         assignment: &Assignment,
-        teams: Vec<Vec<i64>>,
+        teams: &[Vec<i64>],
+        waiting: &HashSet<i64>,
         only: Option<i64>,
     ) -> DbResult<Self> {
         let pairs = teams.iter().flat_map(|team| team.iter().map(|&account| (account, team[0])));
         let first_accounts: HashMap<i64, i64> = pairs.collect();
         let first_of = |account: i64| first_accounts.get(&account).copied().unwrap_or(account);
-        let waiting = database.waiting_attempts(assignment.id, only)?;
         let mut all: HashMap<i64, Work> = HashMap::new();
         for (place, problem) in assignment.problems.iter().enumerate() {
-            for attempt in database.attempts(assignment.id, &problem.name, only)? {
-                all.entry(first_of(attempt.account))
-                    .or_default()
-                    .attempts
-                    .entry(place)
-                    .or_default()
-                    .push(attempt);
+            let attempts = database.attempts(assignment.id, &problem.name, only)?;
+            for own in attempts.chunk_by(|one, other| one.account == other.account) {
+                let work = all.entry(first_of(own[0].account)).or_default();
+                work.attempts.entry(place).or_default().extend(own);
             }
         }
         for decision in database.decisions(assignment.id, only)? {
             all.entry(first_of(decision.account)).or_default().decisions.push(decision);
         }
         let by_account =
-            all.into_iter().map(|(account, work)| (account, work.mark(assignment, &waiting))).collect();
-        Ok(Self { first_accounts, by_account, blank: Work::default().mark(assignment, &waiting) })
+            all.into_iter().map(|(account, work)| (account, work.mark(assignment, waiting))).collect();
+        Ok(Self { first_accounts, by_account, blank: Work::default().mark(assignment, waiting) })
     }
 }
 
 impl CourseMarks {
-    pub(crate) fn of(database: &Database, course: i64) -> DbResult<Self> {
-        let opened = database.assignments(course)?.into_iter().filter(Assignment::has_opened);
-        let with_marks = |assignment| Marks::of(database, &assignment).map(|marks| (assignment, marks));
-        Ok(Self { assignments: opened.map(with_marks).collect::<DbResult<_>>()? })
-    }
-
     pub(crate) fn maximum(&self) -> f64 {
         self.assignments.iter().fold(0.0, |sum, (assignment, _)| sum + assignment.maximum())
     }
@@ -132,7 +126,8 @@ impl Mark {
     /// Works out one student's mark, without reading anything about the rest of the class.
     pub(crate) fn of(database: &Database, assignment: &Assignment, student: i64) -> DbResult<Self> {
         let team = database.team_of(assignment.id, student)?;
-        Ok(Marks::read(database, assignment, vec![team], Some(student))?.of_student(student).clone())
+        let waiting = database.waiting_attempts(assignment.id, Some(student))?;
+        Ok(Marks::read(database, assignment, &[team], &waiting, Some(student))?.of_student(student).clone())
     }
 
     pub(crate) fn counted(&self) -> impl Iterator<Item = &CountedSubmission> {
@@ -209,7 +204,8 @@ fn in_force(decisions: &[Decision], kind: DecisionKind) -> impl Iterator<Item = 
 
 impl Work {
     fn mark(mut self, assignment: &Assignment, waiting: &HashSet<i64>) -> Mark {
-        let decisions = self.decisions;
+        let mut decisions = self.decisions;
+        decisions.shrink_to_fit();
         let due = deadline(assignment, &decisions);
         let parts = Vec::from_iter(assignment.problems.iter().enumerate().map(|(place, problem)| {
             let mut attempts = self.attempts.remove(&place).unwrap_or_default();

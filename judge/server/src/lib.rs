@@ -8,6 +8,7 @@ mod client;
 mod db;
 mod documents;
 mod gradebook;
+mod gradebook_cache;
 mod gradebook_sheet;
 mod http;
 mod limits;

@@ -28,10 +28,12 @@ CREATE TABLE former_members (
 ALTER TABLE sessions ADD previewed BIGINT REFERENCES courses ON DELETE SET NULL;
 
 -- `due` is the start of the last second that is on time. `version` counts the changes to the settings.
+-- `changes` grows with those too, and whenever a submission or a decision is added, queued again or removed.
 CREATE TABLE assignments (
     id {id},
     course BIGINT NOT NULL REFERENCES courses ON DELETE CASCADE,
     version BIGINT NOT NULL,
+    changes BIGINT NOT NULL DEFAULT 0,
     title TEXT NOT NULL,
     instructions TEXT NOT NULL,
     opens BIGINT,

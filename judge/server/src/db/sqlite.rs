@@ -60,7 +60,7 @@ impl Driver for Connection {
         let mut statement = self.prepare_cached(&translate(sql, &DIALECT).replace('$', "?"))?;
         let width = statement.column_count();
         let rows = statement.query_map(params_from_iter(parameters), |row| {
-            (0..width).map(|column| row.get_ref(column).map(owned)).collect()
+            Ok(Vec::from_iter((0..width).map(|column| owned(row.get_ref_unwrap(column)))))
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }

@@ -11,6 +11,7 @@ use super::error::{HttpError, HttpResult, start_of};
 use super::metrics::Metrics;
 use super::quota::{Quotas, WorkKind};
 use crate::db::{Database, DbError, DbResult};
+use crate::gradebook_cache::Gradebooks;
 use crate::limits::DATABASE_WAIT;
 use crate::lti::{Sender, Tool};
 use crate::problems::{Library, Publisher, ServedProblem, ServedProblems, is_of_course};
@@ -22,6 +23,7 @@ pub(crate) struct App {
     pub(super) problems: Arc<ServedProblems>,
     pub(super) publisher: Arc<Publisher>,
     pub(super) library: Arc<Library>,
+    pub(super) gradebooks: Arc<Gradebooks>,
     pub(super) service: Service,
     pub(super) tool: Arc<Tool>,
     pub(super) sender: Arc<Sender>,
@@ -44,6 +46,7 @@ impl App {
             publisher,
             library,
             service,
+            gradebooks: Arc::clone(&sender.gradebooks),
             tool: Arc::clone(&sender.tool),
             sender,
             quotas: Quotas::new(),

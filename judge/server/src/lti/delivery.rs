@@ -33,8 +33,12 @@ pub(crate) enum State {
 
 impl Delivery {
     /// Gives one for each student of the course.
-    pub(crate) fn all(database: &Database, link: &Link, assignment: &Assignment) -> DbResult<Vec<Self>> {
-        let marks = Marks::of(database, assignment)?;
+    pub(crate) fn all(
+        database: &Database,
+        link: &Link,
+        assignment: &Assignment,
+        marks: &Marks,
+    ) -> DbResult<Vec<Self>> {
         let line_item = database.line_item(assignment.id)?;
         let mut subjects = database.subjects(link.platform, link.course)?;
         let mut records = database.score_records(assignment.id)?;

@@ -14,6 +14,7 @@ use super::delivery::{Delivery, State};
 use super::exchange::Exchange;
 use super::tool::Tool;
 use crate::db::DbResult;
+use crate::gradebook_cache::Gradebooks;
 use crate::store::Released;
 use crate::store::lti::Link;
 use crate::threads::lock;
@@ -28,6 +29,7 @@ const SHORTEST_REST: Duration = Duration::from_millis(100);
 
 pub(crate) struct Sender {
     pub(crate) tool: Arc<Tool>,
+    pub(crate) gradebooks: Arc<Gradebooks>,
     wanted: Mutex<Wanted>,
     woken: Condvar,
 }
@@ -49,7 +51,8 @@ struct Round {
 
 impl Sender {
     pub(crate) fn new(tool: Tool) -> Self {
-        Self { tool: Arc::new(tool), wanted: Mutex::default(), woken: Condvar::new() }
+        let gradebooks = Arc::new(Gradebooks::new(tool.database.clone()));
+        Self { tool: Arc::new(tool), gradebooks, wanted: Mutex::default(), woken: Condvar::new() }
     }
 
     /// Asks for a round, which begins once the rest after the last one is over.
@@ -128,7 +131,8 @@ impl Sender {
         let released = assignments.iter().filter(|assignment| assignment.released == Released::Marks);
         for assignment in released.take_while(|_| !stop.is_set()) {
             let started = Instant::now();
-            let deliveries = Delivery::all(database, link, assignment)?;
+            let marks = self.gradebooks.of_assignment(assignment)?;
+            let deliveries = Delivery::all(database, link, assignment, &marks)?;
             round.comparing += started.elapsed();
             round.awaits_judge |= deliveries.iter().any(|delivery| matches!(delivery.state, State::Judging));
             let due = Vec::from_iter(deliveries.iter().filter(|delivery| delivery.is_due(assignment.now)));

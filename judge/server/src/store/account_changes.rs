@@ -68,6 +68,10 @@ impl Database {
             }
             let removed: i64 =
                 session.one("SELECT count(*) FROM submissions WHERE account = $1", values![id])?;
+            let count_changes = "UPDATE assignments SET changes = changes + 1 WHERE id IN (
+                                     SELECT assignment FROM submissions WHERE account = $1
+                                     UNION SELECT assignment FROM decisions WHERE account = $1)";
+            session.run(count_changes, values![id])?;
             remove_submissions(session, "account = $1", id)?;
             session.run("DELETE FROM tokens WHERE account = $1", values![id])?;
             // All other rows about the account go with it, by their foreign keys.

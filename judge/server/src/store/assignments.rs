@@ -8,7 +8,7 @@ use super::submissions::remove_submissions;
 use crate::db::{Database, DbResult, FromRow, Mode, Session, Signal, Value, named, row, values};
 
 const COLUMNS: &str =
-    "id, course, version, secret, released, {now}, title, instructions, opens, due, takes_late,
+    "id, course, version, changes, secret, released, {now}, title, instructions, opens, due, takes_late,
     late_rate, late_cap, grace_seconds, attempts, counted, has_secret_tests";
 
 named! {
@@ -29,6 +29,8 @@ pub(crate) struct Assignment {
     pub(crate) id: i64,
     pub(crate) course: i64,
     pub(crate) version: i64,
+    /// This grows with each change to its settings, its submissions or its decisions, other than a worker's.
+    pub(crate) changes: i64,
     pub(crate) secret: String,
     pub(crate) released: Released,
     /// This is the database's time at which the assignment was read.
@@ -86,9 +88,9 @@ impl FromRow for Counted {
 /// The problems are in another table, and are added afterwards.
 impl FromRow for Assignment {
     fn from_row(columns: Columns) -> Option<Self> {
-        let (id, course, version) = FromRow::from_row(columns)?;
+        let (id, course, version, changes) = FromRow::from_row(columns)?;
         let (secret, released, now, rules) = FromRow::from_row(columns)?;
-        Some(Self { id, course, version, secret, released, now, rules, problems: Vec::new() })
+        Some(Self { id, course, version, changes, secret, released, now, rules, problems: Vec::new() })
     }
 }
 
@@ -196,7 +198,7 @@ impl Database {
     /// Removes an assignment with the submissions of its staff. If a student has submitted, it gives `false` instead.
     pub(crate) fn remove_assignment(&self, assignment: &Assignment) -> DbResult<bool> {
         self.with(Mode::LongTransaction, |session| {
-            lock_assignment(session, assignment.id)?;
+            begin_change(session, assignment.id)?;
             let sql = "SELECT id FROM submissions WHERE assignment = $1 AND account NOT IN
                            (SELECT account FROM members WHERE course = $2 AND role <> 'student') LIMIT 1";
             if session.first::<i64>(sql, values![assignment.id, assignment.course])?.is_some() {
@@ -208,10 +210,10 @@ impl Database {
     }
 }
 
-/// Keeps others from submitting to the assignment or changing it until the transaction ends. It gives the database's
-/// time, unless the assignment is gone.
-pub(super) fn lock_assignment(session: &mut Session, id: i64) -> DbResult<Option<i64>> {
-    session.first("UPDATE assignments SET version = version WHERE id = $1 RETURNING {now}", values![id])
+/// Counts a change to the assignment, and keeps others from making one until the transaction ends. It gives the
+/// database's time, unless the assignment is gone.
+pub(super) fn begin_change(session: &mut Session, id: i64) -> DbResult<Option<i64>> {
+    session.first("UPDATE assignments SET changes = changes + 1 WHERE id = $1 RETURNING {now}", values![id])
 }
 
 fn change(
@@ -223,7 +225,7 @@ fn change(
 ) -> DbResult<bool> {
     let sql = "UPDATE assignments SET version = version + 1, title = $3, instructions = $4, opens = $5, due = $6,
                    takes_late = $7, late_rate = $8, late_cap = $9, grace_seconds = $10, attempts = $11, counted = $12,
-                   has_secret_tests = $13
+                   has_secret_tests = $13, changes = changes + 1
                WHERE id = $1 AND version = $2 RETURNING id";
     let rate = rules.late.rate.to_string();
     let parameters = values![

@@ -1,7 +1,7 @@
 //! What the staff decide about one student in one assignment. A decision is never changed, only withdrawn, and it
 //! holds for the student's whole team.
 
-use super::assignments::lock_assignment;
+use super::assignments::begin_change;
 use super::courses::CourseRole;
 use super::teams::TEAM;
 use crate::db::{Database, DbResult, Mode, Session, named, row, values};
@@ -162,7 +162,7 @@ impl Database {
 
 /// Reads the team's decisions, and keeps others from changing them until the transaction ends.
 fn lock_decisions(session: &mut Session, marker: &Marker) -> DbResult<Vec<Decision>> {
-    lock_assignment(session, marker.assignment)?;
+    begin_change(session, marker.assignment)?;
     decisions(session, marker.assignment, Some(marker.student))
 }
 

@@ -5,7 +5,7 @@ use judge_engine::HandIn;
 use serde::{Deserialize, Serialize};
 
 use super::accounts::Caller;
-use super::assignments::lock_assignment;
+use super::assignments::begin_change;
 use super::encoding::unpacked;
 use super::queue::NEXT_TURN;
 use super::teams::TEAM;
@@ -157,7 +157,7 @@ fn equal_latest(session: &mut Session, submission: &NewSubmission) -> DbResult<O
 fn unmet_condition(session: &mut Session, submission: &NewSubmission) -> DbResult<Option<Receipt>> {
     let Some(Conditions { assignment, closes, attempts }) = submission.conditions else { return Ok(None) };
     // Without the lock, two servers could both give out the last attempt.
-    let now = lock_assignment(session, assignment)?;
+    let now = begin_change(session, assignment)?;
     if now.is_none() || (closes.is_some() && closes <= now) {
         return Ok(Some(Receipt::Closed));
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use judge_engine::{Judgement, Verdict};
 
+use super::assignments::begin_change;
 use crate::db::{Database, DbResult, Mode, Signal, row, values};
 
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
@@ -174,6 +175,7 @@ impl Database {
                    ON CONFLICT DO NOTHING";
         let (first, last) = id.map_or((0, i64::MAX), |id| (id, id));
         self.with(Mode::LongTransaction, |session| {
+            assignment.map(|assignment| begin_change(session, assignment)).transpose()?;
             let turn: i64 = session.one(&format!("SELECT {NEXT_TURN}"), values![REJUDGING_LANE])?;
             session
                 .run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict, key, assignment])?;

@@ -205,7 +205,8 @@ impl Database {
             ("submissions.problem = ?", problem.as_ref().map(Value::from)),
             ("submissions.assignment = ?", assignment.map(Value::from)),
             (
-                &format!("expires IS NULL AND {} = ?", shown_verdict()),
+                // The first part needs no join, and so spares most rows that work.
+                &format!("? IN (verdict, visible_verdict) AND expires IS NULL AND {} = ?", shown_verdict()),
                 verdict.map(Verdict::code).map(Value::from),
             ),
             (&format!("{STATE} = ?"), state.map(State::name).map(Value::from)),

@@ -95,6 +95,19 @@ on_both_databases! {
         assert_eq!(ada.totals(), ["1"]);
     }
 
+    fn a_gradebook_follows_what_another_process_changes(site) {
+        let _server = site.serve("--no-worker");
+        let Course { ada, bo, .. } = Course::with_lab(site, "");
+        ada.does("/assignments/1/teams", "teams=bo,cy");
+        assert_eq!(ada.totals(), ["", ""]);
+        bo.api.submit(RIGHT);
+        ada.get("/assignments/1/marks").with(200, &["in the queue"]);
+        let _worker = site.work();
+        assert_eq!(ada.totals(), ["10", "10"]);
+        site.judge("token remove bo --yes").prints(0, &[]);
+        ada.get("/assignments/1/marks").with(200, &["nothing handed in"]);
+    }
+
     fn two_assistants_do_not_overwrite_each_other_unseen(site) {
         let _server = site.serve("");
         let Course { ada, tom, bo, .. } = Course::with_lab(site, "");

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use super::assignment::warnings;
 use super::parts::{mark_address, person, search, total};
 use super::visit::Visit;
-use crate::gradebook::{CourseMarks, Marks};
 use crate::gradebook_sheet::{self, Style};
 use crate::http::download::download;
 use crate::http::error::HttpResult;
@@ -26,7 +25,7 @@ struct Query {
 pub(super) fn of_course(visit: &Visit) -> HttpResult {
     let own = visit.course(CourseRole::Assistant)?;
     let Query { find, .. } = visit.query()?;
-    let book = CourseMarks::of(&visit.app.database, own.course.id)?;
+    let book = visit.app.gradebooks.of_course(own.course.id)?;
     let parts =
         book.assignments.iter().map(|(assignment, _)| (&*assignment.rules.title, assignment.maximum()));
     let headings = headings(book.maximum(), parts);
@@ -54,7 +53,7 @@ pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
     let own = visit.assignment(CourseRole::Assistant)?;
     let assignment = &own.assignment;
     let Query { find, .. } = visit.query()?;
-    let marks = Marks::of(&visit.app.database, assignment)?;
+    let marks = visit.app.gradebooks.of_assignment(assignment)?;
     let parts = assignment.problems.iter().map(|problem| (&*problem.name, problem.weight));
     let headings = headings(assignment.maximum(), parts);
     let row = |student: &Member| {
@@ -89,7 +88,7 @@ pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
 pub(super) fn sheet_of_course(visit: &Visit) -> HttpResult {
     let course = visit.course(CourseRole::Assistant)?.course;
     let database = &visit.app.database;
-    let book = CourseMarks::of(database, course.id)?;
+    let book = visit.app.gradebooks.of_course(course.id)?;
     let text =
         gradebook_sheet::of_course(&book, &database.students(course.id)?, visit.query::<Query>()?.style);
     Ok(download(&format!("{}.csv", course.title), "text/csv; charset=utf-8", text))
@@ -98,7 +97,7 @@ pub(super) fn sheet_of_course(visit: &Visit) -> HttpResult {
 pub(super) fn sheet_of_assignment(visit: &Visit) -> HttpResult {
     let assignment = visit.assignment(CourseRole::Assistant)?.assignment;
     let database = &visit.app.database;
-    let marks = Marks::of(database, &assignment)?;
+    let marks = visit.app.gradebooks.of_assignment(&assignment)?;
     let students = database.students(assignment.course)?;
     let text = gradebook_sheet::of_assignment(&assignment, &marks, &students, visit.query::<Query>()?.style);
     Ok(download(&format!("{}.csv", assignment.rules.title), "text/csv; charset=utf-8", text))

@@ -11,7 +11,7 @@ use super::marking_forms::Forms;
 use super::parts::mark_address;
 use super::student::{SubmittedFiles, files, student};
 use super::visit::Visit;
-use crate::gradebook::{Mark, Marks};
+use crate::gradebook::Mark;
 use crate::http::error::HttpResult;
 use crate::http::scope::OwnAssignment;
 use crate::store::{CourseRole, Decision, DecisionKind};
@@ -56,7 +56,7 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
 pub(super) fn next_unmarked(visit: &Visit) -> HttpResult {
     let assignment = visit.assignment(CourseRole::Assistant)?.assignment;
     let after = visit.query::<Query>()?.after;
-    let marks = Marks::of(&visit.app.database, &assignment)?;
+    let marks = visit.app.gradebooks.of_assignment(&assignment)?;
     let mut students = visit.app.database.students(assignment.course)?;
     let start =
         students.iter().position(|student| Some(student.account) == after).map_or(0, |place| place + 1);

@@ -21,7 +21,8 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
     let assignment = &own.assignment;
     let body = match database.link(assignment.course)? {
         Some((link, platform)) => {
-            list(visit, &platform, assignment, &Delivery::all(database, &link, assignment)?)
+            let marks = visit.app.gradebooks.of_assignment(assignment)?;
+            list(visit, &platform, assignment, &Delivery::all(database, &link, assignment, &marks)?)
         }
         None => unlinked(visit),
     };
