@@ -152,7 +152,8 @@ fn parse(bytes: Vec<u8>) -> Result<Roster, String> {
     if roster.people.is_empty() { Err("it lists nobody".to_owned()) } else { Ok(roster) }
 }
 
-/// Tells whether a row is a sheet's sum, has a dash for a login, or is the test student of Canvas, whose login is a hash.
+/// Tells whether a row is a sheet's sum, has a dash for a login, or is the test student of Canvas, whose login is a
+/// hash.
 fn is_nobody(login: &str, name: &str) -> bool {
     let name = normalised(name);
     let is_test_student = name == "student, test" && regex!("^[0-9a-f]{40}$").is_match(login);

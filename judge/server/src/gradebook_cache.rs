@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
+use judge_engine::Cancel;
+
 use crate::db::{Database, DbResult};
 use crate::gradebook::{CourseMarks, Marks};
 use crate::store::Assignment;
@@ -10,6 +12,7 @@ use crate::threads::lock;
 
 /// Past this many marks, all are forgotten.
 const MOST_MARKS: usize = 30_000;
+const PREPARED_ASSIGNMENTS: i64 = 25;
 
 pub(crate) struct Gradebooks {
     database: Database,
@@ -29,6 +32,15 @@ struct Basis {
 impl Gradebooks {
     pub(crate) fn new(database: Database) -> Self {
         Self { database, kept: Mutex::default() }
+    }
+
+    /// Works out the marks of the newest assignments, so that the first gradebook after a start is quick too.
+    pub(crate) fn prepare(&self, stop: &Cancel) -> DbResult<()> {
+        let newest = self.database.newest_assignments(PREPARED_ASSIGNMENTS)?;
+        newest
+            .iter()
+            .take_while(|_| !stop.is_set())
+            .try_for_each(|assignment| self.of_assignment(assignment).map(drop))
     }
 
     pub(crate) fn of_course(&self, course: i64) -> DbResult<CourseMarks> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use judge_engine::Error;
 use tracing::info;
 
+use crate::gradebook_cache::Gradebooks;
 use crate::http::{App, Server};
 use crate::lti::{PublicUrl, Sender, Tool};
 use crate::problems::{Library, ServedProblems, follow, verify_uploads};
@@ -24,11 +25,13 @@ pub fn serve(
     let address = listener.local_addr().map_err(unusable)?;
     let public_url =
         service.public_url.as_deref().map_or(Ok(PublicUrl::listening(address)), PublicUrl::parse)?;
-    let sender = Arc::new(Sender::new(Tool::new(machine.database.clone(), public_url)));
+    let gradebooks = Arc::new(Gradebooks::new(machine.database.clone()));
+    let sender =
+        Arc::new(Sender::new(Tool::new(machine.database.clone(), public_url), Arc::clone(&gradebooks)));
     let library = Arc::new(Library::open(machine.clone(), service.problems.clone())?);
     let publisher = &library.publisher;
     let worker = service.has_worker.then(|| Worker::new(machine, &publisher.problems)).transpose()?;
-    let app = App::new(Arc::clone(&library), Arc::clone(&sender), service.clone());
+    let app = App::new(Arc::clone(&library), Arc::clone(&sender), Arc::clone(&gradebooks), service.clone());
     let server = app.and_then(|app| Server::new(listener, app));
     let server = server.map_err(|error| Error::Failed(format!("cannot start the server: {error}")))?;
     machine.database.listen(true);
@@ -39,6 +42,7 @@ pub fn serve(
         scope.spawn(|| library.keep_current());
         scope.spawn(|| verify_uploads(&library));
         scope.spawn(|| worker.map(Worker::run));
+        scope.spawn(|| gradebooks.prepare(&machine.options.cancel));
         scope.spawn(|| sender.run(&machine.options.cancel));
         server.run();
         sender.wake();

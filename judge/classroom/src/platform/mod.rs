@@ -170,7 +170,8 @@ impl Platform {
         }
     }
 
-    /// Whether a `column` could take grades. `points` is its cell in the row of maxima, and `maxima` the column of maxima.
+    /// Whether a `column` could take grades. `points` is its cell in the row of maxima, and `maxima` the column of
+    /// maxima.
     pub(crate) fn takes_grades(
         self,
         headings: &Headings,

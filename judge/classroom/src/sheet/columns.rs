@@ -84,7 +84,8 @@ impl Columns {
     }
 }
 
-/// Finds the row with each column's maximum. If Canvas has translated its label, it is a row near the top without an id.
+/// Finds the row with each column's maximum. If Canvas has translated its label, it is a row near the top without an
+/// id.
 fn points_row(table: &Table, platform: Platform, headings: &Headings, rows: Range<usize>) -> Option<usize> {
     let is_labelled = |row: &usize| table.row(*row).iter().any(|cell| normalised(cell) == "points possible");
     let has_maxima = |&row: &usize| {

@@ -37,7 +37,12 @@ pub(crate) struct App {
 pub(super) type Shared = State<Arc<App>>;
 
 impl App {
-    pub(crate) fn new(library: Arc<Library>, sender: Arc<Sender>, service: Service) -> std::io::Result<Self> {
+    pub(crate) fn new(
+        library: Arc<Library>,
+        sender: Arc<Sender>,
+        gradebooks: Arc<Gradebooks>,
+        service: Service,
+    ) -> std::io::Result<Self> {
         let publisher = Arc::clone(&library.publisher);
         Ok(Self {
             database: publisher.machine.database.clone(),
@@ -46,7 +51,7 @@ impl App {
             publisher,
             library,
             service,
-            gradebooks: Arc::clone(&sender.gradebooks),
+            gradebooks,
             tool: Arc::clone(&sender.tool),
             sender,
             quotas: Quotas::new(),

@@ -29,7 +29,7 @@ const SHORTEST_REST: Duration = Duration::from_millis(100);
 
 pub(crate) struct Sender {
     pub(crate) tool: Arc<Tool>,
-    pub(crate) gradebooks: Arc<Gradebooks>,
+    gradebooks: Arc<Gradebooks>,
     wanted: Mutex<Wanted>,
     woken: Condvar,
 }
@@ -50,8 +50,7 @@ struct Round {
 }
 
 impl Sender {
-    pub(crate) fn new(tool: Tool) -> Self {
-        let gradebooks = Arc::new(Gradebooks::new(tool.database.clone()));
+    pub(crate) fn new(tool: Tool, gradebooks: Arc<Gradebooks>) -> Self {
         Self { tool: Arc::new(tool), gradebooks, wanted: Mutex::default(), woken: Condvar::new() }
     }
 

@@ -173,7 +173,8 @@ impl Library {
         self.add(copy, &archive)
     }
 
-    /// Does `work` unless it has lately failed on this problem, and records a failure. Only an interruption is an error.
+    /// Does `work` unless it has lately failed on this problem, and records a failure. Only an interruption is an
+    /// error.
     fn attempt<T>(
         &self,
         problem: &CourseProblem,

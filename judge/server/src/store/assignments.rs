@@ -144,6 +144,10 @@ impl Database {
         self.assignments_where("has_secret_tests = $1", 1)
     }
 
+    pub(crate) fn newest_assignments(&self, most: i64) -> DbResult<Vec<Assignment>> {
+        self.assignments_where("id IN (SELECT id FROM assignments ORDER BY id DESC LIMIT $1)", most)
+    }
+
     fn assignments_where(&self, condition: &str, value: i64) -> DbResult<Vec<Assignment>> {
         self.with(Mode::Read, |session| {
             let sql =

@@ -221,7 +221,8 @@ impl Database {
         self.read(&(sql + " ORDER BY submissions.id DESC LIMIT $4"), &parameters)
     }
 
-    /// Gives `None` once the submission has left the queue. It skips the first `known` characters written under `lease`.
+    /// Gives `None` once the submission has left the queue. It skips the first `known` characters written under
+    /// `lease`.
     pub(crate) fn progress(&self, id: i64, lease: &str, known: usize) -> DbResult<Option<Progress>> {
         let sql = format!(
             "SELECT {STATE}, lease, CASE WHEN lease = $2 THEN substr(progress, CAST($3 AS INTEGER)) ELSE progress END,

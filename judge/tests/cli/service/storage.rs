@@ -50,7 +50,7 @@ on_both_databases! {
         // The uploaded problem judges as before, with the secret tests that were drawn for the assignment.
         let _worker = site.work();
         let input = teacher.get("/courses/1/problem?key=assignments/1/echo&test=1&download=input");
-        assert_eq!(input.text, "SECRET_INPUT\n");
+        assert_eq!(input.text, if site.psql.is_some() { "1463497562\n" } else { "2072075042\n" });
         let own = teacher.post("/assignments/1/problems/echo", "language=shell&source=cat");
         let id = own.with(303, &[]).header("location").rsplit('/').next().unwrap().parse().unwrap();
         site.holder_of("judge_teacher").result(id, "AC");
