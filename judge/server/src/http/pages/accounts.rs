@@ -12,8 +12,9 @@ use tracing::info;
 use super::account::{replace_button, replace_token, role_field};
 use super::account_rights::{may_change, may_lock_out, may_replace_token, seen};
 use super::form::{Form, Posted};
-use super::frame::{Page, alert, buttons, csrf, form_key, text_area};
+use super::frame::{Page, alert, buttons, csrf, form_key};
 use super::new_tokens;
+use super::roster_fields::roster_fields;
 use crate::db::Database;
 use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
@@ -144,13 +145,10 @@ fn outcome(address: &Address, issued: &[[String; 3]], people: &[Person]) -> Mark
 fn enrolment(visitor: &Visitor, form: &Form) -> Markup {
     html! { form method="post" enctype="multipart/form-data" {
         (csrf(visitor)) (form_key())
-        label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }
-        (text_area("roster", 4, &form.text("roster")))
-        div.fields {
-            div { label for="file" { "or choose the course's export" } input #file name="roster" type="file"; }
+        (roster_fields(form, html! {
             (role_field(Role::called(&form.text("role")).unwrap_or(Role::Student)))
             button.main name="action" value="enrol" { "Make tokens" }
-        }
+        }))
     } }
 }
 

@@ -21,6 +21,7 @@ mod new_tokens;
 mod own_files;
 mod pasted;
 mod problems;
+mod roster_fields;
 mod sign_in;
 mod standings;
 mod submission;

@@ -11,8 +11,9 @@ use super::fields::no_action;
 use super::parts::{choice_field, notice, person, search};
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult};
-use crate::http::pages::frame::{csrf, form_key, text_area};
+use crate::http::pages::frame::{csrf, form_key};
 use crate::http::pages::new_tokens;
+use crate::http::pages::roster_fields::roster_fields;
 use crate::name_search::NameSearch;
 use crate::store::{Asker, CourseRole, Member, Role};
 
@@ -53,13 +54,10 @@ pub(super) fn show(visit: &Visit) -> HttpResult {
         }
         form method="post" action={ "/courses/" (own.course.id) "/people" } enctype="multipart/form-data" {
             (csrf(visit.visitor)) (form_key())
-            label for="roster" { "Add people: a login on each line, and after a comma perhaps a name" }
-            (text_area("roster", 4, &visit.form.text("roster")))
-            div.fields {
-                div { label for="file" { "or choose the course's export (CSV or .xlsx)" } input #file name="roster" type="file"; }
+            (roster_fields(visit.form, html! {
                 (choice_field("role", "Role", roles, &visit.value("role", "")))
                 button.main name="action" value="add" { "Add to the course" }
-            }
+            }))
         }
         h2 { (count(members.len(), "member")) }
         p.dim { "To replace a lost token, open the person's name." }
