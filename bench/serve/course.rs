@@ -29,8 +29,7 @@ const STUDENTS_PAGES: [&str; 8] = [
     "/submissions/{s}",
     "/check",
 ];
-const TEACHERS_PAGES: [&str; 27] = [
-    PEER,
+const TEACHERS_PAGES: [&str; 26] = [
     "/courses/1",
     GRADEBOOK,
     "/courses/1/gradebook.csv",
@@ -80,17 +79,16 @@ pub(crate) fn measure(initdb: &Path) -> Fallible<()> {
             "\n{name}: the median and the 99th percentile of {REQUESTS} requests, and that beside {PEER}"
         );
         let teacher = Browser::sign_in(&server, &site.teacher)?;
+        let after_one_change = time_after_changes(&site, "id = 1", &teacher)?;
+        let after_all_changes = time_after_changes(&site, "true", &teacher)?;
         let peer = percentile(time(PEER, |_| &teacher)?, 99);
+        println!("the peer's 99th percentile: {peer:.2} ms");
         let report = |role: &str, page: &str, times: Vec<f64>| {
             let [middle, high] = [50, 99].map(|percent| percentile(times.clone(), percent));
             println!("{middle:6.1} ms {high:6.1} ms {:5.0} ×  {role} {page}", high / peer);
         };
-        report(
-            "teacher, after a change to one assignment,",
-            GRADEBOOK,
-            time_after_changes(&site, "id = 1", &teacher)?,
-        );
-        report("teacher, after changes to all,", GRADEBOOK, time_after_changes(&site, "true", &teacher)?);
+        report("teacher, after a change to one assignment,", GRADEBOOK, after_one_change);
+        report("teacher, after changes to all,", GRADEBOOK, after_all_changes);
         for page in TEACHERS_PAGES {
             report("teacher", page, time(page, |_| &teacher)?);
         }

@@ -2,17 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use judge_engine::Cancel;
 
 use crate::db::{Database, DbResult};
 use crate::gradebook::{CourseMarks, Marks};
 use crate::store::Assignment;
-use crate::threads::lock;
+use crate::threads::{lock, pause};
 
 /// Past this many marks, all are forgotten.
 const MOST_MARKS: usize = 30_000;
-const PREPARED_ASSIGNMENTS: i64 = 25;
+const REFRESHED_ASSIGNMENTS: i64 = 25;
+const REFRESH_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(crate) struct Gradebooks {
     database: Database,
@@ -34,13 +36,18 @@ impl Gradebooks {
         Self { database, kept: Mutex::default() }
     }
 
-    /// Works out the marks of the newest assignments, so that the first gradebook after a start is quick too.
-    pub(crate) fn prepare(&self, stop: &Cancel) -> DbResult<()> {
-        let newest = self.database.newest_assignments(PREPARED_ASSIGNMENTS)?;
-        newest
-            .iter()
-            .take_while(|_| !stop.is_set())
-            .try_for_each(|assignment| self.of_assignment(assignment).map(drop))
+    /// Keeps the marks of the newest assignments current until the service stops, so that a gradebook seldom waits for
+    /// more than one. A database that is away is reported by the rest of the service.
+    pub(crate) fn keep_current(&self, stop: &Cancel) {
+        loop {
+            let newest = self.database.newest_assignments(REFRESHED_ASSIGNMENTS).unwrap_or_default();
+            for assignment in newest.iter().take_while(|_| !stop.is_set()) {
+                let _ = self.of_assignment(assignment);
+            }
+            if !pause(REFRESH_INTERVAL, stop) {
+                return;
+            }
+        }
     }
 
     pub(crate) fn of_course(&self, course: i64) -> DbResult<CourseMarks> {

@@ -42,7 +42,7 @@ pub fn serve(
         scope.spawn(|| library.keep_current());
         scope.spawn(|| verify_uploads(&library));
         scope.spawn(|| worker.map(Worker::run));
-        scope.spawn(|| gradebooks.prepare(&machine.options.cancel));
+        scope.spawn(|| gradebooks.keep_current(&machine.options.cancel));
         scope.spawn(|| sender.run(&machine.options.cancel));
         server.run();
         sender.wake();

@@ -161,6 +161,11 @@ impl Site {
         cluster::sql(self.psql.as_deref(), &self.database, statements)
     }
 
+    /// Makes the servers work the marks out again, after a test has changed rows behind their back.
+    fn outdate_marks(&self) {
+        self.sql("UPDATE assignments SET changes = changes + 1");
+    }
+
     /// Spares a test the wait for a dead worker's leases.
     fn lapse_leases(&self) {
         self.sql("UPDATE queue SET expires = 1 WHERE expires > 0");

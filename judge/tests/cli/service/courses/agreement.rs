@@ -117,6 +117,7 @@ fn the_service_and_judge_grade_give_the_same_marks() {
             );
             adjustments += &draw_adjustment(&mut random, &ada, student, name);
         }
+        site.outdate_marks();
         site.desk
             .write("in/submission_metadata.yml", &metadata)
             .write("adjust.csv", &adjustments)

@@ -142,6 +142,7 @@ fn a_gradebook_has_only_what_was_assigned_and_opens_rightly_in_a_spreadsheet() {
     ada.get("/assignments/2/settings").with(200, &["value=\"33.333\""]);
     let failed = cy.api.judged(RIGHT, "AC");
     site.sql(&format!("UPDATE submissions SET verdict = 'JE', score = NULL WHERE id = {failed}"));
+    site.outdate_marks();
 
     let sheet = ada.get("/courses/1/gradebook.csv");
     let rows = "id,name,total,max_total,Lab (10),note\r\nbo,,8.75,10,8.75,\r\ncy,,,10,,Lab: not final\r\nzoe,'=Zoë+1;'@x,,10,,\r\n";

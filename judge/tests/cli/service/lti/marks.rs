@@ -92,7 +92,8 @@ on_both_databases! {
         assert_eq!(platform.scores(3)[1..], ["bo 5.0", "cy 7.0"]);
 
         // A mark that is gone is cleared, and not made a zero.
-        site.sql("UPDATE decisions SET withdrawn = 1 WHERE id = 1; UPDATE assignments SET changes = changes + 1");
+        site.sql("UPDATE decisions SET withdrawn = 1 WHERE id = 1");
+        site.outdate_marks();
         send_now(&ida).with(200, &["1 mark sent", "nothing handed in"]);
         assert_eq!(platform.scores(4)[3..], ["bo null"]);
     }
