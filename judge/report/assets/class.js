@@ -1,6 +1,8 @@
 // Sorts and filters the class page's grid. Both are kept in the page's entry of the history, so they outlast a reload
 // and a visit to a student's page.
 
+import { folded } from "./folding.js";
+
 const grid = /** @type {HTMLTableElement} */ (document.getElementById("grid"));
 const filter = /** @type {HTMLInputElement} */ (document.getElementById("filter"));
 const kind = /** @type {HTMLSelectElement} */ (document.getElementById("kind"));
@@ -28,14 +30,6 @@ function sortBy({ column, sign }) {
   });
   keyed.sort((a, b) => sign * (a.value - b.value || collator.compare(a.text, b.text)));
   grid.tBodies[0].replaceChildren(...keyed.map(({ row }) => row));
-}
-
-/**
- * Without case and accents.
- * @param {string} text
- */
-function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /** A verdict's code in capitals stands for that verdict. Any other text is looked for in names, ids and notes. */

@@ -68,6 +68,11 @@ impl Comparison {
     }
 
     pub fn shared_wrong_outputs(&self, pair: &Pair) -> Vec<SharedOutput<'_>> {
-        self.hand_ins[pair.a].wrong_outputs.iter().filter(|output| output.key == 0).map(|output| SharedOutput { output, hand_ins: 2 }).collect()
+        self.hand_ins[pair.a]
+            .wrong_outputs
+            .iter()
+            .filter(|output| output.key == 0)
+            .map(|output| SharedOutput { output, hand_ins: 2 })
+            .collect()
     }
 }

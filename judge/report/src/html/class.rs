@@ -7,10 +7,10 @@ use judge_engine::{Problem, Verdict};
 use maud::{Markup, PreEscaped, html};
 
 use super::grid::{Grid, Row};
-use super::parts::{figure, frame};
+use super::parts::{Bar, CLASS_STYLE, FOLDING, figure, frame, histogram};
+use super::similarity::similarity_link;
 use crate::text::{count, label, one_line};
 
-const STYLE: &str = include_str!("../../assets/class.css");
 const SCRIPT: &str = include_str!("../../assets/class.js");
 const BINS: usize = 10;
 const MOST_FAILED: usize = 10;
@@ -77,7 +77,8 @@ impl<'a> ClassPage<'a> {
     ) -> io::Result<()> {
         self.scores.sort_by(f64::total_cmp);
         self.fingerprints.sort_unstable();
-        let (start, end) = frame(&format!("{}: the class", self.problem.id()), STYLE, &[SCRIPT]);
+        let (start, end) =
+            frame(&format!("{}: the class", self.problem.id()), CLASS_STYLE, &[FOLDING, SCRIPT]);
         let top = html! {
             header { p.student { "The class" } h1 { (one_line(self.problem.title())) } }
             (self.figures(full_score))
@@ -116,19 +117,14 @@ impl<'a> ClassPage<'a> {
         for score in &self.scores {
             bins[((score * BINS as f64 / top) as usize).min(BINS - 1)] += 1;
         }
-        let highest = bins.into_iter().max().unwrap_or(0).max(1);
-        html! { section {
-            h2 { "Scores " span.dim { "in percent of " (figure(top)) } }
-            ol #histogram {
-                @for (bin, students) in bins.into_iter().enumerate() {
-                    li title={ (count(students, "student")) " from " (100 * bin / BINS) "%" } {
-                        b { (students) }
-                        i style={ "--share:" (format!("{:.3}", students as f64 / highest as f64)) } {}
-                        span { (100 * bin / BINS) "+" }
-                    }
-                }
-            }
-        } }
+        let bars = bins.into_iter().enumerate().map(|(bin, students)| Bar {
+            title: format!("{} from {}%", count(students, "student"), 100 * bin / BINS),
+            value: students.to_string(),
+            height: students as f64,
+            label: format!("{}+", 100 * bin / BINS),
+            is_faint: false,
+        });
+        html! { section { h2 { "Scores " span.dim { "in percent of " (figure(top)) } } (histogram(bars)) } }
     }
 
     fn most_failed(&self) -> Markup {
@@ -167,6 +163,7 @@ impl<'a> ClassPage<'a> {
             ul #identical { @for set in sets { li {
                 @for (place, &(_, student)) in set.iter().enumerate() { @if place > 0 { ", " } (self.links[student]) }
             } } }
+            (similarity_link())
         } }
     }
 

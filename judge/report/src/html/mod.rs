@@ -14,6 +14,7 @@ mod messages;
 pub(crate) mod parts;
 mod plot;
 pub(crate) mod replay;
+pub(crate) mod similarity;
 pub(crate) mod source;
 pub(crate) mod standings;
 mod test;

@@ -14,6 +14,9 @@ pub const FEEDBACK_STYLE: &str = include_str!("../../assets/feedback.css");
 /// The script that every replay imports.
 pub const PLAYER: &str = include_str!("../../assets/player.js");
 pub(super) const SHEET_STYLE: &str = include_str!("../../assets/sheet.css");
+pub(super) const CLASS_STYLE: &str = include_str!("../../assets/class.css");
+/// The script that the filters of names import.
+pub(super) const FOLDING: &str = include_str!("../../assets/folding.js");
 
 /// Gives the text that comes before the contents of a page's `main` element, and the text that comes after them.
 pub(super) fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
@@ -52,6 +55,29 @@ pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup
                 td.number[number.is_some()] data-heading=[heading] { (cell) }
             }
         } } }
+    } } }
+}
+
+/// One bar of a histogram, with its `value` above it and its `label` below.
+pub(super) struct Bar {
+    pub(super) title: String,
+    pub(super) value: String,
+    /// Any unit will do, since the highest bar fills the histogram.
+    pub(super) height: f64,
+    pub(super) label: String,
+    pub(super) is_faint: bool,
+}
+
+/// A page has at most one histogram, and needs [`CLASS_STYLE`] for it.
+pub(super) fn histogram(bars: impl Iterator<Item = Bar>) -> Markup {
+    let bars = Vec::from_iter(bars);
+    let highest = bars.iter().map(|bar| bar.height).fold(1.0, f64::max);
+    html! { ol #histogram { @for bar in bars {
+        li class=[bar.is_faint.then_some("faint")] title=(bar.title) {
+            b { (bar.value) }
+            i style={ "--share:" (format!("{:.3}", bar.height / highest)) } {}
+            span { (bar.label) }
+        }
     } } }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct SourceFile {
     /// The number of lines that are shown.
     pub(super) lines: usize,
     bytes: usize,
-    is_cut: bool,
+    pub(super) is_cut: bool,
 }
 
 /// The id of a line's element.

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use super::mark_steps::MarkSteps;
 use super::parts::{SHEET_STYLE, badge, figure, frame, table};
+use super::similarity::similarity_link;
 use crate::text::{count, one_line};
 
 /// One student in the standings.
@@ -69,6 +70,7 @@ pub fn standings_page(set: &ProblemSet, class_pages: &[Option<String>], placings
         p { "The class in each problem:"
             @for (member, page) in set.members.iter().zip(class_pages) { " " a href=[page] { (member.name) } }
         }
+        (similarity_link())
         (table(&headings, placings.iter().map(row)))
     };
     start + &body.0 + &end

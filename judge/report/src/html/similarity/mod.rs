@@ -1,0 +1,99 @@
+//! The teacher's page about hand-ins that are alike.
+//!
+//! The markup has no names and no sources. The script takes them from the page's data, so that a page whose names
+//! are hidden does not show them while it loads.
+
+mod data;
+mod overview;
+
+use judge_similarity::internal::Comparison;
+use maud::{Markup, html};
+
+use self::data::Data;
+use self::overview::Overview;
+use super::parts::{CLASS_STYLE, FOLDING, frame};
+use crate::text::one_line;
+
+/// The name of the page's file, which lies beside the class page or the standings.
+pub const SIMILARITY_PAGE: &str = "similar.html";
+
+const HEADING: &str = "Similar hand-ins";
+const STYLE: &str = include_str!("../../../assets/similarity/style.css");
+const MODULES: [&str; 6] = [
+    FOLDING,
+    include_str!("../../../assets/similarity/data.js"),
+    include_str!("../../../assets/similarity/names.js"),
+    include_str!("../../../assets/similarity/tokens.js"),
+    include_str!("../../../assets/similarity/pair.js"),
+    include_str!("../../../assets/similarity/page.js"),
+];
+/// The page lists this many of the most suspect pairs.
+pub const MOST_LISTED_PAIRS: usize = 250;
+
+/// The whole report. `notes` are sentences about what was not compared.
+pub fn similarity_page(title: &str, comparison: &Comparison, notes: &[String]) -> String {
+    let pairs = &comparison.pairs[..comparison.pairs.len().min(MOST_LISTED_PAIRS)];
+    let data = Data::new(title, comparison, pairs);
+    let overview = Overview { comparison, pairs, data: &data, notes };
+    let (start, end) = frame(HEADING, &[CLASS_STYLE, STYLE].concat(), &MODULES);
+    let body = html! {
+        header {
+            div { p.student { (HEADING) } h1 #title {} }
+            label { input #hide type="checkbox" role="switch" autocomplete="off"; " Hide the names" }
+        }
+        p #caution {
+            "This is evidence for a person to read. It changes no mark and accuses nobody: "
+            "honest work can be alike, and a copy can go unnoticed."
+        }
+        noscript { p { "This page needs JavaScript to show names and sources." } }
+        div #overview hidden { (overview.markup()) }
+        (pair_view())
+        (data.element())
+    };
+    start + &body.0 + &end
+}
+
+/// Stands in for the report until `command` has made it.
+pub fn similarity_placeholder(title: &str, command: &str) -> String {
+    let (start, end) = frame(&format!("{title}: similar hand-ins"), "", &[]);
+    let body = html! {
+        header { p.student { (HEADING) } h1 { (one_line(title)) } }
+        p { "This report has not been made yet. Run this command, and then load the page again:" }
+        p { code style="user-select: all" { (one_line(command)) } }
+    };
+    start + &body.0 + &end
+}
+
+/// Leads from a teacher's page to the report beside it.
+pub(super) fn similarity_link() -> Markup {
+    html! { p { a href=(SIMILARITY_PAGE) { (HEADING) } " ranks the pairs that are alike, even after disguise." } }
+}
+
+/// The script fills this in for the chosen pair.
+fn pair_view() -> Markup {
+    html! { section #pair hidden {
+        nav aria-label="Pairs" {
+            a href="#" { "All pairs" }
+            a #previous-pair { "‹ Previous" }
+            a #next-pair { "Next ›" }
+        }
+        h2 #pair-heading tabindex="-1" {}
+        p #no-sources.dim {
+            "The page has no room for the sources of this pair. Compare fewer hand-ins to see them."
+        }
+        div #sources {
+            div.steps {
+                button #previous-match aria-label="Previous match" { "↑" }
+                button #next-match aria-label="Next match" { "↓" }
+                output #match {}
+            }
+            div #sides {}
+            p.dim.legend {
+                "Regions that match have the same number and colour. Choose one to see its counterpart. "
+                "Grey ones are code that much of the class has, and starter code is not marked. "
+                span.keys { "Keys: n and p for the next and the previous match, j and k for pairs." }
+            }
+        }
+        div #outputs {}
+    } }
+}
