@@ -79,7 +79,7 @@ pub mod internal {
         base_name, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
     };
     pub use crate::parallel::CorePool;
-    pub use crate::paths::stem;
+    pub use crate::paths::{has_ending, stem};
     pub use crate::problem::TestSummary;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
     pub use crate::submission::{JudgingError, Room, Tie, sources_at};

@@ -130,7 +130,8 @@ pub(crate) fn ending(path: &str) -> &str {
     base_name(path).rsplit_once('.').map_or("", |(_, ending)| ending)
 }
 
-pub(crate) fn has_ending(name: &str, endings: &[String]) -> bool {
+/// Whether the name has one of these endings, in any letter case.
+pub fn has_ending(name: &str, endings: &[String]) -> bool {
     endings.iter().any(|known| known.eq_ignore_ascii_case(ending(name)))
 }
 

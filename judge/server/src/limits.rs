@@ -25,6 +25,11 @@ pub(crate) const WAITING_SUBMISSIONS: i64 = 100;
 pub(crate) const POSTS_A_MINUTE: u32 = 600;
 pub(crate) const STREAMS: usize = 100;
 
+/// This limits the total size of the sources in one report on similar hand-ins.
+pub(crate) const COMPARED_SOURCES: ByteSize = ByteSize::mib(32);
+/// Such a report compares this many wrong outputs of each hand-in.
+pub(crate) const COMPARED_OUTPUTS: usize = 100;
+
 /// A request waits this long for the database, which includes its wait for a thread.
 pub(crate) const DATABASE_WAIT: Duration = Duration::from_secs(12);
 

@@ -179,6 +179,11 @@ impl OpenProblem {
         is_listed.then(|| self.problem().folder.join(path).bytes(FILE_LIMIT)).transpose()
     }
 
+    /// The paths and the contents of the teacher's own versions of the files that students write.
+    pub fn starter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.problem().assignment.starter.iter().map(|(path, bytes)| (path.as_str(), &bytes[..]))
+    }
+
     /// Its statement, if that is a PDF.
     pub fn pdf(&self) -> Result<Option<Vec<u8>>> {
         let pdf = self.problem().statement.as_ref().filter(|file| file.has_ending(&["pdf"]));

@@ -20,22 +20,30 @@ pub(super) const FOLDING: &str = include_str!("../../assets/folding.js");
 
 /// Gives the text that comes before the contents of a page's `main` element, and the text that comes after them.
 pub(super) fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
-    // The modules become one, so they need not import each other.
-    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    let script = lines.collect::<Vec<_>>().join("\n");
-    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&script));
-    let policy = format!(
-        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
-    );
+    let script = script(modules);
     let head = html! {
         meta charset="utf-8";
-        meta http-equiv="Content-Security-Policy" content=(policy);
+        meta http-equiv="Content-Security-Policy" content=(policy(&script));
         meta name="viewport" content="width=device-width, initial-scale=1";
         title { (one_line(title)) }
         style { (PreEscaped(PAGE_STYLE)) (PreEscaped(style)) }
     };
     let start = format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0);
     (start, format!("</main><script type=\"module\">{script}</script></body></html>\n"))
+}
+
+/// The modules become one, so they need not import each other.
+pub(super) fn script(modules: &[&str]) -> String {
+    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The content security policy of a page that loads nothing, and runs only this script.
+pub(super) fn policy(script: &str) -> String {
+    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(script));
+    format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
+    )
 }
 
 /// A verdict in its colour.

@@ -21,12 +21,14 @@ pub(super) enum WorkKind {
     Quick,
     /// It runs a problem's own programs, which may take a minute.
     Confined,
+    /// It compares the hand-ins of a class, which takes every core. So only one runs at a time.
+    Comparison,
 }
 
 pub(super) struct Quotas {
     /// The key is the account's id.
     students: Mutex<HashMap<i64, Arc<Quota>>>,
-    threads: [Arc<Semaphore>; 2],
+    threads: [Arc<Semaphore>; 3],
 }
 
 struct Quota {
@@ -34,7 +36,7 @@ struct Quota {
     posts: Mutex<(Instant, u32)>,
     bytes: Arc<Semaphore>,
     streams: Arc<Semaphore>,
-    turns: [Arc<Semaphore>; 2],
+    turns: [Arc<Semaphore>; 3],
 }
 
 /// A permit holds part of a quota until it is dropped.
@@ -47,7 +49,7 @@ fn semaphore(permits: usize) -> Arc<Semaphore> {
 impl Quotas {
     pub(super) fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(8);
-        Self { students: Mutex::default(), threads: [2 * cores + 2, cores.max(2)].map(semaphore) }
+        Self { students: Mutex::default(), threads: [2 * cores + 2, cores.max(2), 1].map(semaphore) }
     }
 
     pub(super) fn count_post(&self, caller: &Caller) -> HttpResult<()> {
@@ -103,7 +105,7 @@ impl Quotas {
             posts: Mutex::new((Instant::now(), 0)),
             bytes: semaphore(STUDENTS_BODIES.as_u64() as usize),
             streams: semaphore(STREAMS),
-            turns: [1, 1].map(semaphore),
+            turns: [1; 3].map(semaphore),
         };
         let own = || Arc::clone(lock(&self.students).entry(caller.id).or_insert_with(|| new().into()));
         (!caller.is_teacher()).then(own)

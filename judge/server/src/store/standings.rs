@@ -60,6 +60,14 @@ impl Database {
         self.read(&sql, values![opened.problem().id(), until, account, opened.terms(), Some(f64::MIN)])
     }
 
+    /// Finds the id of a user's latest submission to a problem, apart from those to assignments.
+    pub(crate) fn latest(&self, problem: &str, user: &str) -> DbResult<Option<i64>> {
+        let sql = "SELECT id FROM submissions
+                   WHERE account = (SELECT id FROM accounts WHERE name = $2) AND problem = $1 AND assignment IS NULL
+                   ORDER BY id DESC LIMIT 1";
+        Ok(self.read(sql, values![problem, user])?.pop())
+    }
+
     /// Lists the problems that students have submitted to, and that the server does not have.
     pub(crate) fn missing_problems(&self) -> DbResult<Vec<String>> {
         // This steps through the index from one problem to the next, where DISTINCT would read every submission.

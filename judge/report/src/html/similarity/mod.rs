@@ -11,7 +11,7 @@ use maud::{Markup, html};
 
 use self::data::Data;
 use self::overview::Overview;
-use super::parts::{CLASS_STYLE, FOLDING, frame};
+use super::parts::{CLASS_STYLE, FOLDING, frame, policy, script};
 use crate::text::one_line;
 
 /// The name of the page's file, which lies beside the class page or the standings.
@@ -32,13 +32,26 @@ pub const MOST_LISTED_PAIRS: usize = 250;
 
 /// The whole report. `notes` are sentences about what was not compared.
 pub fn similarity_page(title: &str, comparison: &Comparison, notes: &[String]) -> String {
+    similarity_page_with(title, comparison, notes, None)
+}
+
+/// Like [`similarity_page`], with a link to the page at the address `back`.
+pub fn similarity_page_with(
+    title: &str,
+    comparison: &Comparison,
+    notes: &[String],
+    back: Option<&str>,
+) -> String {
     let pairs = &comparison.pairs[..comparison.pairs.len().min(MOST_LISTED_PAIRS)];
     let data = Data::new(title, comparison, pairs);
     let overview = Overview { comparison, pairs, data: &data, notes };
     let (start, end) = frame(HEADING, &[CLASS_STYLE, STYLE].concat(), &MODULES);
     let body = html! {
         header {
-            div { p.student { (HEADING) } h1 #title {} }
+            div {
+                p.student { @if let Some(back) = back { a href=(back) { "‹ Back" } " · " } (HEADING) }
+                h1 #title {}
+            }
             label { input #hide type="checkbox" role="switch" autocomplete="off"; " Hide the names" }
         }
         p #caution {
@@ -51,6 +64,11 @@ pub fn similarity_page(title: &str, comparison: &Comparison, notes: &[String]) -
         (data.element())
     };
     start + &body.0 + &end
+}
+
+/// The content security policy that the report states for itself, for a server to send with it.
+pub fn similarity_policy() -> String {
+    policy(&script(&MODULES))
 }
 
 /// Stands in for the report until `command` has made it.

@@ -23,6 +23,7 @@ mod pasted;
 mod problems;
 mod roster_fields;
 mod sign_in;
+mod similarity;
 mod standings;
 mod submission;
 mod submit_form;
@@ -56,8 +57,10 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/sign-out", post(sign_in::sign_out))
         .route("/problems/{id}", get(problems::show).post(problems::submit))
         .route("/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/problems/{id}/similar", get(similarity::of_service))
         .route("/assignments/{assignment}/problems/{id}", get(problems::show).post(problems::submit))
         .route("/assignments/{assignment}/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/assignments/{assignment}/problems/{id}/similar", get(similarity::of_assignment))
         .route("/submissions", get(history::page))
         .route("/submissions/{id}", get(submission::page).post(submission::rejudge))
         .route("/submissions/{id}/files", get(own_files::serve))

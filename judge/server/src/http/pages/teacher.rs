@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::form::Posted;
 use super::frame::{Page, alert, buttons};
+use super::similarity::similarity_link;
 use super::standings::missing_problems;
 use crate::db::Database;
 use crate::documents::escaped;
@@ -97,7 +98,7 @@ async fn show(app: &App, visitor: &Visitor, result: ActionResult, error: Option<
             button.main { "Download grades.csv" }
         }
         h2 { "Problems" }
-        (table(&["problem", "revision", "", ""], problems.iter().map(|served| problem(visitor, served))))
+        (table(&["problem", "revision", "", "", ""], problems.iter().map(|served| problem(visitor, served))))
         (buttons(visitor, "", &[("reload", "Read the problems again", None)]))
         h2 { "Workers" }
         @if workers.is_empty() { p.note.alarm { "No worker is running, so nothing is judged." } }
@@ -112,6 +113,7 @@ fn problem(visitor: &Visitor, served: &ServedProblem) -> Vec<Markup> {
         html! { a href={ "/submissions?problem=" (escaped(id)) } { (one_line(id)) } },
         html! { code { (served.opened.revision()[..12]) } },
         html! { a.grades href={ "/api/v1/grades.csv?problem=" (escaped(id)) } { "its grades" } },
+        similarity_link(None, id, "similar hand-ins"),
         buttons(visitor, id, &[("rejudge", "Rejudge all", Some(question)), ("retry", "Rejudge JE", None)]),
     ]
 }

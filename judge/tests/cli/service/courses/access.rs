@@ -10,7 +10,7 @@ const TEACHER: usize = 2;
 /// forms are refused for their contents or change nothing, so the order of the requests does not matter.
 type Route = (&'static str, usize, Option<(usize, &'static str)>);
 
-const ROUTES: [Route; 20] = [
+const ROUTES: [Route; 21] = [
     ("/courses/{course}", STUDENT, None),
     ("/courses/{course}/preview", STUDENT, Some((STUDENT, "action=stop"))),
     ("/courses/{course}/settings", TEACHER, Some((TEACHER, "action=remove"))),
@@ -31,6 +31,7 @@ const ROUTES: [Route; 20] = [
     ("/assignments/{assignment}/students/{student}", ASSISTANT, Some((ASSISTANT, "seen=0&action=add"))),
     ("/assignments/{assignment}/problems/{id}", STUDENT, Some((STUDENT, ""))),
     ("/assignments/{assignment}/problems/{id}/statement.pdf", STUDENT, None),
+    ("/assignments/{assignment}/problems/{id}/similar", ASSISTANT, None),
 ];
 
 /// Course 2 has a teacher of the service, an assistant and a student. The last of these people is in no course.

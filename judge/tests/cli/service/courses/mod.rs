@@ -5,6 +5,7 @@ mod agreement;
 mod assignments;
 mod marking;
 mod problems;
+mod similarity;
 
 use super::browser::Browser;
 use super::client::{Answer, script};

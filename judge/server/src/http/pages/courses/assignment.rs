@@ -15,6 +15,7 @@ use crate::gradebook::{Mark, Part};
 use crate::http::app::App;
 use crate::http::error::HttpResult;
 use crate::http::pages::frame::{buttons, csrf, problem_address};
+use crate::http::pages::similarity::similarity_link;
 use crate::http::rejudging::rejudge_assigned;
 use crate::http::scope::OwnAssignment;
 use crate::store::{AssignedProblem, Assignment, CourseRole, Released};
@@ -100,6 +101,7 @@ fn for_staff(visit: &Visit, own: &OwnAssignment) -> HttpResult<Markup> {
             problem_link(visit.app, assignment, problem),
             html! { (figure(problem.weight)) },
             html! { @if is_served { a href=(tests_address(assignment.course, &problem.served)) { "its tests" } } },
+            html! { @if is_served { (similarity_link(Some(assignment.id), &problem.name, "similar hand-ins")) } },
             html! { @if membership.is_teacher() { (buttons(visit.visitor, &problem.name, &[("rejudge", "Rejudge all", Some(question))])) } },
         ]
     };
@@ -110,7 +112,7 @@ fn for_staff(visit: &Visit, own: &OwnAssignment) -> HttpResult<Markup> {
         (rules(own, assignment.rules.due))
         div #problems data-live {
             (warnings(visit.app, assignment)?)
-            (table(&["problem", ">points", "", ""], assignment.problems.iter().map(row)))
+            (table(&["problem", ">points", "", "", ""], assignment.problems.iter().map(row)))
             p {
                 a href={ "/submissions?assignment=" (assignment.id) } { "All submissions" }
                 @if waiting > 0 { ", of which " (waiting) " are in the queue" }

@@ -11,6 +11,7 @@ use super::visit::Visit;
 use crate::gradebook_sheet::{self, Style};
 use crate::http::download::download;
 use crate::http::error::HttpResult;
+use crate::http::pages::similarity::similarity_link;
 use crate::name_search::NameSearch;
 use crate::store::{CourseRole, Member};
 
@@ -71,6 +72,10 @@ pub(super) fn of_assignment(visit: &Visit) -> HttpResult {
     let unmarked = all().filter(|mark| mark.awaits_marking()).count();
     visit.assignment_page(&own, "Marks", html! {
         (downloads(&format!("/assignments/{}/marks.csv", assignment.id)))
+        p { "Similar hand-ins: " @for (place, problem) in assignment.problems.iter().enumerate() {
+            @if place > 0 { ", " }
+            (similarity_link(Some(assignment.id), &problem.name, &one_line(&problem.name)))
+        } }
         (search(&find))
         div.gradebook #marks data-live="10" {
             (warnings(visit.app, assignment)?)
