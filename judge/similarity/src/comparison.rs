@@ -1,73 +1,124 @@
-//! The result of comparing a class. This first form only fixes the types.
-#![allow(missing_docs)]
+//! Compares a class, and answers questions about its pairs.
 
-use std::ops::RangeInclusive;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::analyse;
 use crate::hand_in::{File, HandIn, WrongOutput};
+use crate::index::Index;
+use crate::left_out::LeftOut;
+use crate::profile::Statement;
+use crate::ranking::{BINS, Pair, Ranking};
+use crate::regions::{self, Match};
+use crate::tree::Form;
 
+/// The caller must refuse a larger class, with its archives.
 pub const MOST_HAND_INS: usize = 10_000;
-pub const MOST_FILE_BYTES: usize = 512 * 1024;
-pub const NOTABLE: f64 = 0.5;
+/// The passes over a tree recurse. This is enough for the deepest tree, also in a build without optimisation.
+const STACK_BYTES: usize = 64 << 20;
+/// A statement is common if more than two hand-ins have it, and more than one in this many.
+const COMMON_STATEMENT: usize = 4;
+/// A wrong output is rare if at most three hand-ins have it, or at most one in this many.
+const RARE_OUTPUT: usize = 10;
 
+/// The result of comparing a class.
 pub struct Comparison {
+    /// They lack the files that were left out.
     pub hand_ins: Vec<HandIn>,
+    /// The most similar pair comes first.
     pub pairs: Vec<Pair>,
-    pub distribution: [usize; 20],
+    /// How many of all the pairs have a similarity from 0, from 0.05, and so on.
+    pub distribution: [usize; BINS],
+    /// The sets of hand-ins that notable pairs connect, with the largest set first.
     pub clusters: Vec<Vec<usize>>,
+    /// The files that were not compared.
     pub left_out: Vec<LeftOut>,
+    statements: Vec<Vec<Statement>>,
+    base: Vec<Vec<Statement>>,
+    /// How many hand-ins have a statement of each shape.
+    shape_counts: FxHashMap<u64, usize>,
+    /// How many hand-ins have each wrong output.
+    output_counts: FxHashMap<u64, usize>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Pair {
-    pub a: usize,
-    pub b: usize,
-    pub similarity: f64,
-}
-
-pub struct LeftOut {
-    pub hand_in: Option<usize>,
-    pub path: String,
-    pub cause: Cause,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
-    Binary,
-    TooLarge,
-}
-
-impl std::fmt::Display for Cause {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "it is {self:?}")
-    }
-}
-
-pub struct Match {
-    pub a: Region,
-    pub b: Region,
-    pub is_common: bool,
-}
-
-pub struct Region {
-    pub file: usize,
-    pub lines: RangeInclusive<usize>,
-}
-
+/// A wrong output that both hand-ins of a pair have.
+#[derive(Debug)]
 pub struct SharedOutput<'c> {
+    /// The first hand-in's output. The other's differs at most in white space.
     pub output: &'c WrongOutput,
+    /// How many hand-ins have it, with these two.
     pub hand_ins: usize,
 }
 
 impl Comparison {
-    pub fn new(hand_ins: Vec<HandIn>, _base: Vec<File>, _top: Option<usize>) -> Self {
-        Self { hand_ins, pairs: vec![], distribution: [0; 20], clusters: vec![], left_out: vec![] }
+    /// Code from the `base` counts for nothing. Only the `top` pairs are kept, or all of them without that limit.
+    pub fn new(hand_ins: Vec<HandIn>, base: Vec<File>, top: Option<usize>) -> Self {
+        assert!(hand_ins.len() <= MOST_HAND_INS);
+        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+        threads.expect("threads can be started").install(|| Self::compute(hand_ins, base, top))
     }
 
-    pub fn matches(&self, _pair: &Pair) -> Vec<Match> {
-        vec![]
+    fn compute(mut hand_ins: Vec<HandIn>, mut base: Vec<File>, top: Option<usize>) -> Self {
+        // Starter code sets variables that only the students' code reads, so what is unused in it matters too.
+        let in_base = [Form::Simplified, Form::Whole].map(|form| analyse(&mut base, None, form));
+        let each = hand_ins.par_iter_mut().enumerate();
+        let in_class: Vec<_> =
+            each.map(|(index, hand_in)| analyse(&mut hand_in.files, Some(index), Form::Simplified)).collect();
+
+        let mut left_out = Vec::new();
+        let [(base_features, base), (features, statements)] =
+            [Vec::from(in_base), in_class].map(|analysed| {
+                let parts = analysed.into_iter().map(|(profile, files)| {
+                    left_out.extend(files);
+                    (profile.features, profile.statements)
+                });
+                parts.unzip::<_, _, Vec<_>, Vec<_>>()
+            });
+        let ranking = Ranking::new(&hand_ins, &Index::new(features, base_features), top);
+        Self {
+            clusters: ranking.clusters(hand_ins.len()),
+            pairs: ranking.pairs,
+            distribution: ranking.distribution,
+            shape_counts: count_holders(
+                statements.iter().map(|own| own.iter().map(|statement| statement.shape)),
+            ),
+            output_counts: count_holders(
+                hand_ins.iter().map(|own| own.wrong_outputs.iter().map(|output| output.key)),
+            ),
+            hand_ins,
+            left_out,
+            statements,
+            base,
+        }
     }
 
+    /// The regions that match, in the order of the first hand-in. Starter code is in none of them.
+    pub fn matches(&self, pair: &Pair) -> Vec<Match> {
+        let most_for_rare = (self.hand_ins.len() / COMMON_STATEMENT).max(2);
+        let is_common = |statement: &Statement| self.shape_counts[&statement.shape] > most_for_rare;
+        regions::matches(&self.statements[pair.a], &self.statements[pair.b], &self.base, is_common)
+    }
+
+    /// The wrong outputs that both have and that few others have, with the rarest first.
     pub fn shared_wrong_outputs(&self, pair: &Pair) -> Vec<SharedOutput<'_>> {
-        self.hand_ins[pair.a].wrong_outputs.iter().filter(|output| output.key == 0).map(|output| SharedOutput { output, hand_ins: 2 }).collect()
+        let most_for_rare = (self.hand_ins.len() / RARE_OUTPUT).max(3);
+        let others =
+            FxHashSet::from_iter(self.hand_ins[pair.b].wrong_outputs.iter().map(|output| output.key));
+        let in_both =
+            self.hand_ins[pair.a].wrong_outputs.iter().filter(|output| others.contains(&output.key));
+        let counted =
+            in_both.map(|output| SharedOutput { output, hand_ins: self.output_counts[&output.key] });
+        let mut rare = Vec::from_iter(counted.filter(|shared| shared.hand_ins <= most_for_rare));
+        rare.sort_by_key(|shared| shared.hand_ins);
+        rare
     }
+}
+
+/// Counts, for each key, the hand-ins that have it at least once.
+fn count_holders(hand_ins: impl Iterator<Item = impl Iterator<Item = u64>>) -> FxHashMap<u64, usize> {
+    let mut counts = FxHashMap::default();
+    for key in hand_ins.flat_map(FxHashSet::from_iter) {
+        *counts.entry(key).or_default() += 1;
+    }
+    counts
 }

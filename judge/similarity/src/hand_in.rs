@@ -1,8 +1,6 @@
 //! What is compared.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use crate::hash::hash;
 
 /// This many characters of a wrong output are kept for showing.
 const SHOWN_CHARACTERS: usize = 300;
@@ -44,6 +42,16 @@ pub struct WrongOutput {
     pub(crate) key: u64,
 }
 
+impl HandIn {
+    pub(crate) fn is_paired_with(&self, other: &Self) -> bool {
+        let both_have_sources = !self.files.is_empty() && !other.files.is_empty();
+        let both_are_archived = self.is_archived && other.is_archived;
+        both_have_sources
+            && !both_are_archived
+            && !self.owners.iter().any(|owner| other.owners.contains(owner))
+    }
+}
+
 impl WrongOutput {
     /// Gives `None` for a blank output, which unrelated faults lead to.
     pub fn new(test: &str, output: &str) -> Option<Self> {
@@ -51,7 +59,7 @@ impl WrongOutput {
         (!words.is_empty()).then(|| Self {
             test: test.to_owned(),
             start: output.trim_end().chars().take(SHOWN_CHARACTERS).collect(),
-            key: FxBuildHasher.hash_one((test, &words)),
+            key: hash((test, &words)),
         })
     }
 }

@@ -1,0 +1,43 @@
+//! The languages that have a grammar.
+
+/// A language that is parsed, and not only split into tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    C,
+    Cpp,
+    Java,
+    JavaScript,
+    Python,
+    Rust,
+}
+
+impl Language {
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1 {
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" | "C" | "h" | "hh" | "hpp" | "hxx" => Self::Cpp,
+            "java" => Self::Java,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            "py" | "py3" => Self::Python,
+            "rs" => Self::Rust,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn grammar(self) -> tree_sitter::Language {
+        let grammar = match self {
+            Self::C => tree_sitter_c::LANGUAGE,
+            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            Self::Java => tree_sitter_java::LANGUAGE,
+            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Self::Python => tree_sitter_python::LANGUAGE,
+            Self::Rust => tree_sitter_rust::LANGUAGE,
+        };
+        grammar.into()
+    }
+}
+
+/// The grammar for a file with this path's ending.
+pub fn grammar(path: &str) -> Option<tree_sitter::Language> {
+    Language::of(path).map(Language::grammar)
+}

@@ -1,0 +1,43 @@
+//! Profiles a source that has no grammar, from runs of its tokens.
+
+mod lexer;
+
+use self::lexer::{Token, TokenKind};
+use crate::hand_in::File;
+use crate::hash::hash;
+use crate::profile::{Lines, Profile, Statement};
+
+/// Each run of this many tokens is a feature. Short runs outlast more changes, and long ones are rarer.
+const RUNS: [usize; 2] = [4, 8];
+
+pub(crate) fn add_to(profile: &mut Profile, index: u32, file: &File) {
+    let tokens = lexer::split(&file.path, &file.text);
+    let features = &mut profile.features;
+    for run in RUNS.into_iter().flat_map(|length| tokens.windows(length)) {
+        features.add("tokens", shape(run));
+    }
+    for run in tokens.windows(RUNS[0]) {
+        features.add_named(run.iter().fold(0, |before, token| hash((before, token.text))));
+    }
+    for literal in tokens.iter().filter(|token| token.kind == TokenKind::Literal) {
+        features.add_literal(literal.text);
+    }
+    profile.statements.extend(tokens.chunk_by(|a, b| a.row == b.row).map(|line| Statement {
+        shape: shape(line),
+        size: line.len() as u32,
+        file: index,
+        lines: Lines::from_rows(line[0].row, line[0].row),
+    }));
+}
+
+/// In place of a name, the hash has how far back the same name stands in the run. So `a = a + b` is `x = x + y`, and
+/// is not `x = y + z`.
+fn shape(run: &[Token]) -> u64 {
+    run.iter().enumerate().fold(0, |before, (place, token)| match token.kind {
+        TokenKind::Name => {
+            let mut earlier = run[..place].iter().rev().take(RUNS[1]);
+            hash((before, earlier.position(|other| other.text == token.text)))
+        }
+        _ => hash((before, token.text)),
+    })
+}

@@ -1,0 +1,237 @@
+//! Lowers expressions.
+//!
+//! A condition and its negation get the same form. That one rule covers swapped branches, De Morgan's laws and a
+//! test that is turned into an early exit.
+
+use super::Lowering;
+use super::control::for_each_value;
+use crate::language::Language;
+use crate::profile::Lines;
+use crate::tree::node::{Kind, Node};
+use crate::tree::syntax::Syntax;
+
+/// These functions only wrap or convert their one argument.
+const WRAPPERS: [&str; 8] = ["of", "ofNullable", "valueOf", "move", "static_cast", "Some", "Ok", "bool"];
+/// These methods have no arguments, and only unwrap or copy their object.
+const UNWRAPPERS: [&str; 6] = ["get", "intValue", "booleanValue", "unwrap", "clone", "into"];
+/// The target of an assignment is copied, as in `x = x + 1` for `x++`, unless it has more nodes than this.
+const LARGEST_TARGET: usize = 40;
+
+impl Lowering {
+    pub(super) fn expression<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
+        let lines = syntax.lines;
+        let leaf = |kind| Node::leaf(kind, syntax.text, lines);
+        Some(match syntax.kind {
+            "this" | "self" => Node::leaf(Kind::Other, "this", lines),
+            "identifier" if syntax.text == "self" => Node::leaf(Kind::Other, "this", lines),
+            "identifier" if syntax.text == "NULL" => Node::leaf(Kind::Constant, "null", lines),
+            "identifier" | "shorthand_property_identifier" => leaf(Kind::Name),
+            "type_identifier"
+            | "field_identifier"
+            | "property_identifier"
+            | "private_property_identifier"
+            | "statement_identifier"
+            | "primitive_type"
+            | "integral_type"
+            | "floating_point_type" => leaf(Kind::Field),
+            "number_literal"
+            | "number"
+            | "integer"
+            | "float"
+            | "integer_literal"
+            | "float_literal"
+            | "decimal_integer_literal"
+            | "hex_integer_literal"
+            | "decimal_floating_point_literal" => leaf(Kind::Number),
+            "true" | "false" => Node::leaf(Kind::Constant, syntax.kind, lines),
+            "boolean_literal" => leaf(Kind::Constant),
+            "null" | "null_literal" | "none" | "nullptr" => Node::leaf(Kind::Constant, "null", lines),
+            "string_literal" | "string" | "char_literal" | "character_literal" | "template_string"
+            | "raw_string_literal" => self.string(syntax),
+
+            "not_operator" => negation(self.named(syntax).next()?),
+            "parenthesized_expression"
+            | "condition_clause"
+            | "reference_expression"
+            | "subscript_argument_list"
+            | "interpolation"
+            | "template_substitution"
+            | "type_descriptor" => {
+                let mut parts = Node::sequence(lines, self.named(syntax));
+                if parts.children.len() == 1 { parts.children.remove(0) } else { parts }
+            }
+            "cast_expression" | "type_cast_expression" => self.part(syntax, &["value"])?,
+            "qualified_identifier"
+            | "scoped_identifier"
+            | "template_function"
+            | "template_method"
+            | "generic_function" => self.unqualified(syntax)?,
+            "unary_expression" | "unary_operator" | "pointer_expression" | "range_expression" => {
+                match syntax.operator() {
+                    "!" => negation(self.named(syntax).next()?),
+                    operator => Node::list(Kind::Operator, operator, lines, self.named(syntax)),
+                }
+            }
+            "binary_expression" | "binary_operator" | "boolean_operator" | "comparison_operator" => {
+                let [left, operator, right] = &syntax.children[..] else { return None };
+                operation(operator.kind, self.lower(left), self.lower(right), lines)
+            }
+            "conditional_expression" | "ternary_expression" => {
+                let operands: [_; 3] = Vec::from_iter(syntax.named()).try_into().ok()?;
+                let mut operands = operands.map(|operand| self.lower(operand));
+                if self.language == Language::Python {
+                    operands.swap(0, 1);
+                }
+                Node::new(Kind::Operator, "?", lines, operands)
+            }
+            "update_expression" => increment(syntax.operator().get(..1)?, self.named(syntax).next()?, lines),
+            "assignment_expression"
+            | "augmented_assignment"
+            | "augmented_assignment_expression"
+            | "compound_assignment_expr" => {
+                let [target, operator, value] = &syntax.children[..] else { return None };
+                compound_assignment(
+                    operator.kind.strip_suffix('=')?,
+                    self.lower(target),
+                    self.lower(value),
+                    lines,
+                )
+            }
+
+            "field_expression" | "field_access" | "member_expression" | "attribute" => {
+                let [object, field] = Vec::from_iter(syntax.named()).try_into().ok()?;
+                self.member(Some(object), field)
+            }
+            "call_expression" | "call" => {
+                let arguments = syntax.field(&["arguments"])?;
+                self.call(self.part(syntax, &["function"])?, arguments, lines)
+            }
+            "method_invocation" => {
+                let arguments = syntax.field(&["arguments"])?;
+                self.call(self.member(syntax.field(&["object"]), syntax.field(&["name"])?), arguments, lines)
+            }
+            "list_comprehension"
+            | "set_comprehension"
+            | "dictionary_comprehension"
+            | "generator_expression" => {
+                // The clauses declare the names that the first part uses, so they come before it.
+                let parts = syntax.named().skip(1).chain(syntax.named().take(1));
+                Node::list(Kind::Other, "comprehension", lines, parts.map(|part| self.lower(part)))
+            }
+            _ => return None,
+        })
+    }
+
+    /// The expressions within a string become its children.
+    fn string<'s>(self, syntax: &Syntax<'s>) -> Node<'s> {
+        let lines = syntax.lines;
+        let inner =
+            syntax.named().filter(|child| matches!(child.kind, "interpolation" | "template_substitution"));
+        let mut children = Vec::from_iter(inner.map(|child| self.lower(child)));
+        if self.language == Language::Rust {
+            let names = syntax.text.split('{').skip(1).filter_map(|rest| rest.split(['}', ':']).next());
+            children.extend(
+                names.filter(|name| !name.is_empty()).map(|name| Node::leaf(Kind::Name, name, lines)),
+            );
+        }
+        // The text of such a string has names in it, so only its start is kept.
+        let text =
+            if children.is_empty() { syntax.text } else { syntax.text.split('{').next().unwrap_or("") };
+        Node::new(Kind::String, text.trim_matches(['"', '\'', '`']), lines, children)
+    }
+
+    /// `std::max<int>` is `max`, and `Student::name` is the field `name`.
+    fn unqualified<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
+        let mut name = self.part(syntax, &["name", "function"])?;
+        if name.kind == Kind::Name && syntax.field(&["scope", "path"]).is_some() {
+            name.kind = Kind::Field;
+        }
+        Some(name)
+    }
+
+    /// `this.x` is the field `x`.
+    fn member<'s>(self, object: Option<&Syntax<'s>>, field: &Syntax<'s>) -> Node<'s> {
+        let mut field = self.lower(field);
+        if field.kind == Kind::Name {
+            field.kind = Kind::Field;
+        }
+        match object.map(|object| self.lower(object)).filter(|object| !object.is(Kind::Other, "this")) {
+            Some(object) => Node::new(Kind::Member, "", object.lines, [object, field]),
+            None => field,
+        }
+    }
+
+    fn call<'s>(self, mut function: Node<'s>, arguments: &Syntax<'s>, lines: Lines) -> Node<'s> {
+        let mut arguments = match arguments.kind {
+            "argument_list" | "arguments" => Vec::from_iter(self.named(arguments)),
+            _ => vec![self.lower(arguments)],
+        };
+        let is_method = function.kind == Kind::Member;
+        let name = if is_method { function.children[1].text } else { function.text };
+        match arguments.len() {
+            1 if WRAPPERS.contains(&name) => arguments.remove(0),
+            0 if is_method && UNWRAPPERS.contains(&name) => function.children.remove(0),
+            _ => Node::list(Kind::Call, "", lines, [function].into_iter().chain(arguments)),
+        }
+    }
+}
+
+/// Only a constant is really negated.
+fn negation(operand: Node) -> Node {
+    match operand.truth() {
+        Some(truth) => Node::boolean(!truth, operand.lines),
+        None => operand,
+    }
+}
+
+/// The value of a comparison of two numbers, such as the `1 > 2` that guards inserted code.
+fn constant_comparison(operator: &str, left: &Node, right: &Node) -> Option<bool> {
+    let number = |node: &Node| node.text.parse::<f64>().ok().filter(|_| node.kind == Kind::Number);
+    let order = number(left)?.partial_cmp(&number(right)?)?;
+    Some(match operator {
+        "==" | "===" => order.is_eq(),
+        "!=" | "!==" => order.is_ne(),
+        "<" => order.is_lt(),
+        "<=" => order.is_le(),
+        ">" => order.is_gt(),
+        ">=" => order.is_ge(),
+        _ => return None,
+    })
+}
+
+pub(super) fn operation<'s>(operator: &'s str, left: Node<'s>, right: Node<'s>, lines: Lines) -> Node<'s> {
+    if let Some(value) = constant_comparison(operator, &left, &right) {
+        return Node::boolean(value, lines);
+    }
+    let is_truth = |node: &Node| node.kind == Kind::Constant && node.text != "null";
+    let (operator, operands) = match operator {
+        "==" | "!=" | "===" | "!==" | "is" | "is not" if is_truth(&right) => return left,
+        "==" | "!=" | "===" | "!==" | "is" | "is not" => ("==", [left, right]),
+        "<" | ">=" => ("<", [left, right]),
+        ">" | "<=" => ("<", [right, left]),
+        "&&" | "||" | "and" | "or" => ("&&", [left, right]),
+        "not in" => ("in", [left, right]),
+        _ => (operator, [left, right]),
+    };
+    Node::new(Kind::Operator, operator, lines, operands)
+}
+
+pub(super) fn assignment<'s>(target: Node<'s>, value: Node<'s>, lines: Lines) -> Node<'s> {
+    if target.is_name() {
+        for_each_value(value, |value| Node::new(Kind::Assignment, "", lines, [target.clone(), value]))
+    } else {
+        Node::new(Kind::Assignment, "", lines, [target, value])
+    }
+}
+
+/// The `operator` is `+` for `+=`, and empty for `=`.
+fn compound_assignment<'s>(operator: &'s str, target: Node<'s>, value: Node<'s>, lines: Lines) -> Node<'s> {
+    if operator.is_empty() || target.size() > LARGEST_TARGET {
+        return assignment(target, value, lines);
+    }
+    assignment(target.clone(), operation(operator, target, value, lines), lines)
+}
+
+pub(super) fn increment<'s>(operator: &'s str, target: Node<'s>, lines: Lines) -> Node<'s> {
+    compound_assignment(operator, target, Node::leaf(Kind::Number, "1", lines), lines)
+}
