@@ -13,8 +13,8 @@ use judge_engine::Error;
 
 use self::arguments::Global;
 use self::commands::{
-    Status, check, compare, completions, doctor, generate, grade, list, new, run, serve, show, solve, stress,
-    submit, token, verify, worker,
+    Status, check, compare, completions, doctor, generate, grade, list, new, run, serve, show, similar,
+    solve, stress, submit, token, verify, worker,
 };
 
 const AFTER_HELP: &str = "\
@@ -23,6 +23,7 @@ Examples:
   judge show cube                        one statement
   judge run cube solve.c                 judge a submission
   judge grade cube class.zip --out lab3  grade a class
+  judge similar class.zip --out lab3     find hand-ins that are alike
   judge new lab4                         start a problem of your own
   judge verify lab4                      check it, or an ICPC or Kattis package
   judge serve                            an online judge for a class
@@ -50,6 +51,8 @@ enum Command {
     Run(run::Arguments),
     /// Grade a class: from the platform's download to the sheet to upload, with a page for each student
     Grade(grade::Arguments),
+    /// Find the hand-ins of a class that are alike, for a teacher to look at
+    Similar(similar::Arguments),
     /// Validate one output
     Check(check::Arguments),
     /// Print the reference solver's answer
@@ -105,6 +108,7 @@ fn dispatch(Arguments { command, global }: Arguments) -> Result<Status, Error> {
     match command {
         Command::Run(arguments) => run::run(arguments, &global),
         Command::Grade(arguments) => grade::run(arguments, &global),
+        Command::Similar(arguments) => similar::run(arguments, &global),
         Command::Check(arguments) => check::run(&arguments, &global),
         Command::Solve(arguments) => solve::run(&arguments, &global),
         Command::Gen(arguments) => generate::run(&arguments, &global),

@@ -124,6 +124,13 @@ impl Container {
         Ok((container, entries))
     }
 
+    /// Stands for a folder that holds only the file at `path`.
+    pub(crate) fn lone_file(path: &Path) -> Result<(Self, Vec<Entry>), Error> {
+        let size = path.metadata().map_err(|error| Error::io(path.display(), &error))?.len();
+        let entry = Entry::new(&path.file_name().unwrap_or_default().to_string_lossy(), Kind::File, size, 0);
+        Ok((Self::Folder(vec![path.to_owned()]), Vec::from_iter(entry)))
+    }
+
     fn folder(top: &Path, skipped: &[PathBuf]) -> (Self, Vec<Entry>) {
         let mut installed = 0;
         let is_listed = |entry: &walkdir::DirEntry| {

@@ -19,7 +19,7 @@ use crate::sheet::matching::Rows;
 use crate::store::Store;
 use crate::student::{Student, sorted};
 use crate::summary::{Summary, Work};
-use crate::{feedback_zip, lateness};
+use crate::{feedback_zip, lateness, placeholder};
 
 /// Grades a class. The program's `main` must have called [`judge_engine::serve_if_supervisor`].
 pub fn grade(
@@ -116,6 +116,7 @@ pub(crate) fn grade_problem(
     // A download that has all problems of a set gets its feedback back in one zip.
     let feedback: Feedback = &|store, _, mark| feedback_zip::entries(store, mark);
     let page: Page = &|store, graded, out| class_page(problem, &tests, store, graded, out);
+    placeholder::write(request, problem.id())?;
     publisher.publish(students, page, Some(feedback).filter(|_| filter.is_none()))
 }
 

@@ -10,6 +10,7 @@ use judge_report::text::{choices, points};
 use crate::change::Change;
 use crate::download::Download;
 use crate::download::hand_in::{HandIn, Program};
+use crate::download::sources::compared_hashes;
 use crate::lateness::Lateness;
 use crate::mark::Mark;
 use crate::names::hash;
@@ -62,6 +63,7 @@ impl Grader<'_, '_> {
         let Program { submission, sources } = program;
         let key = self.prepared.key(submission)?;
         mark.fingerprint = Some(submission.fingerprint());
+        mark.source_hashes = compared_hashes(sources);
         mark.transcript = Some(key.clone());
         mark.stamp = self.stamp(&mark, sources);
         if let Some(earlier) = self.store.current_mark(&mark) {

@@ -17,6 +17,7 @@ mod grader;
 mod lateness;
 mod mark;
 mod names;
+mod placeholder;
 mod platform;
 mod publish;
 mod request;
@@ -24,6 +25,7 @@ mod roster;
 mod secret;
 mod set;
 mod sheet;
+mod similar;
 mod steps;
 mod store;
 mod student;
@@ -39,4 +41,6 @@ pub use self::roster::Roster;
 #[doc(hidden)]
 pub use self::secret::use_secret_tests;
 pub use self::set::grade_set;
+#[doc(hidden)]
+pub use self::similar::{SimilarityReport, SimilarityRequest, find_similar};
 pub use self::summary::{FilledSheet, Graded, SetSummary, Summary, Work};

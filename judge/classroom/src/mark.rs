@@ -37,6 +37,9 @@ pub(crate) struct Mark {
     /// The key of its transcript, if it has one.
     pub(crate) transcript: Option<String>,
     pub(crate) fingerprint: Option<String>,
+    /// The hashes of the graded sources that `judge similar` would compare. An older mark has none.
+    #[serde(default)]
+    pub(crate) source_hashes: Vec<String>,
     pub(crate) late: bool,
     /// When it was handed in, if the download says.
     pub(crate) time: Option<Moment>,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use judge_engine::Error;
 use judge_marks::internal::{LateRate, LateRule, Period};
+use judge_report::internal::SIMILARITY_PAGE;
 
 use crate::adjust::Changes;
 use crate::download::Download;
@@ -106,7 +107,7 @@ impl Request {
     /// Makes sure that no result takes the place of an input, and gives the name of the filled sheet in `out`.
     /// `more` names the results that only a set has.
     pub(crate) fn check_paths(&self, more: &[&str]) -> Result<Option<String>, Error> {
-        let results = [&[OWN, PAGES, GRADES, CLASS_PAGE, FEEDBACK_ZIP], more].concat();
+        let results = [&[OWN, PAGES, GRADES, CLASS_PAGE, SIMILARITY_PAGE, FEEDBACK_ZIP], more].concat();
         let real = |name: &str| self.out.join(name).canonicalize().ok();
         let is_within = |path: &Path, name: &str| {
             path.canonicalize().is_ok_and(|path| real(name).is_some_and(|place| path.starts_with(place)))

@@ -96,7 +96,22 @@ impl Store {
     }
 
     pub(crate) fn mark(&self, id: &str) -> Option<Mark> {
-        read(&self.path(&mark_file(id)))
+        Self::mark_in(&self.top, id)
+    }
+
+    /// Reads a student's mark in the folder `top`, without locking that.
+    pub(crate) fn mark_in(top: &Path, id: &str) -> Option<Mark> {
+        read(&top.join(mark_file(id)))
+    }
+
+    /// Reads a transcript in the folder `top`, without locking that.
+    pub(crate) fn transcript_in(top: &Path, key: &str) -> Option<Transcript> {
+        read(&top.join(transcript_file(key)))
+    }
+
+    /// The id of the problem whose results are in the folder `top`, if it has any that this release can read.
+    pub(crate) fn problem_in(top: &Path) -> Option<String> {
+        read::<State>(&top.join(STATE)).filter(|state| state.format <= FORMAT).map(|state| state.problem)
     }
 
     /// The stored mark of the same student, if it has the same stamp and its page is in place.
@@ -159,7 +174,7 @@ impl Store {
         key: &str,
         judge: impl FnOnce(&mut Transcript) -> Result<(T, Option<usize>), E>,
     ) -> Result<(T, Option<usize>), E> {
-        let name = format!("{TRANSCRIPTS}/{key}.json");
+        let name = transcript_file(key);
         let path = self.path(UNFINISHED).join(key);
         let lock = File::create(&path).and_then(|file| file.lock().map(|()| file));
         let _lock = lock.map_err(|error| Error::io(path.display(), &error))?;
@@ -278,6 +293,10 @@ fn mark_file(id: &str) -> String {
     format!("{MARKS}/{}.json", unique_slug(id))
 }
 
+fn transcript_file(key: &str) -> String {
+    format!("{TRANSCRIPTS}/{key}.json")
+}
+
 pub(crate) fn text_file(id: &str) -> String {
     format!("{TEXTS}/{}.txt", unique_slug(id))
 }
@@ -299,7 +318,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 

@@ -100,7 +100,7 @@ pub(crate) fn is_for_tests(path: &str) -> bool {
 }
 
 /// Whether the file belongs to Unity or Catch2, which are often copied into a project.
-pub(crate) fn is_framework(path: &str) -> bool {
+pub fn is_framework(path: &str) -> bool {
     let folder = regex!(r"(?i)(?:^|/)(?:unity|catch2)/");
     let name = regex!(
         r"^(?:unity(?:_config|_fixture|_memory)?(?:_internals)?\.[ch]|catch(?:_amalgamated)?\.[ch]pp)$"

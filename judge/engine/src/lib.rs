@@ -76,11 +76,13 @@ pub mod internal {
         pack_with_secret_tests, rebuild_test_data, stale_data, stress, verify,
     };
     pub use crate::ignored::{
-        base_name, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name, may_be_source,
+        base_name, is_framework, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name,
+        may_be_source,
     };
     pub use crate::parallel::CorePool;
     pub use crate::paths::stem;
     pub use crate::problem::TestSummary;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
-    pub use crate::submission::{JudgingError, Room, Tie, sources_at};
+    pub use crate::submission::{JudgingError, Room, Tie, is_in_any_language, is_surely_source, sources_at};
+    pub use crate::text::replace as replace_file;
 }

@@ -154,7 +154,7 @@ pub(crate) fn with_line_end(text: &str) -> Vec<u8> {
 }
 
 /// Writes a file whole or not at all.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     std::fs::create_dir_all(&folder)?;
     let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;

@@ -12,6 +12,7 @@ mod reports;
 pub(crate) mod run;
 pub(crate) mod serve;
 pub(crate) mod show;
+pub(crate) mod similar;
 pub(crate) mod solve;
 pub(crate) mod stress;
 pub(crate) mod submit;

@@ -1,12 +1,11 @@
 //! The result of `judge grade`. What needs the teacher's attention comes last, so that it stays on the screen.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use judge_classroom::{FilledSheet, Graded, Platform, Request, SetSummary, Summary, Work};
 use judge_engine::{ProblemSet, Verdict};
 
-use super::{BOLD, DIM, Table, count, one_line, points};
+use super::{BOLD, DIM, Table, count, list, one_line, path, points};
 
 /// Shows the top of the standings, and then the totals as if the set were one problem.
 pub(crate) fn standings(set: &ProblemSet, summary: &SetSummary, request: &Request) -> String {
@@ -137,17 +136,5 @@ fn mark(verdict: Option<Verdict>, score: Option<f64>) -> String {
 }
 
 fn line(student: &Graded, words: &str) -> String {
-    let id = if student.id == student.name { String::new() } else { format!(" ({})", student.id) };
-    one_line(&format!("{}{id}: {words}", student.name))
-}
-
-fn list(heading: &str, lines: impl Iterator<Item = String>) -> String {
-    match &lines.map(|line| format!("  {line}\n")).collect::<Vec<_>>()[..] {
-        [] => String::new(),
-        lines => format!("\n{BOLD}{heading} ({}){BOLD:#}\n{}", lines.len(), lines.concat()),
-    }
-}
-
-fn path(path: &Path) -> String {
-    one_line(&path.to_string_lossy())
+    format!("{}: {}", super::student(&student.id, &student.name), one_line(words))
 }

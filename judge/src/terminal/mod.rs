@@ -5,9 +5,11 @@ mod class;
 mod diagnosis;
 mod progress;
 mod results;
+mod similar;
 mod table;
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use judge_engine::Error;
@@ -17,6 +19,7 @@ pub(crate) use self::class::{class, standings};
 pub(crate) use self::diagnosis::diagnosis;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::results::{check, print_judgement};
+pub(crate) use self::similar::similar;
 pub(crate) use self::table::Table;
 pub(crate) use judge_report::text::{count, one_line, out_of, plain, points};
 
@@ -64,4 +67,21 @@ pub(crate) fn remark_if_terminal(message: &str) {
 pub(crate) fn print_error(message: &str) {
     // If standard error is closed, the exit status still reports the failure.
     let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", plain(message));
+}
+
+/// Gives the `lines` under a heading that counts them, or nothing if there are none.
+fn list(heading: &str, lines: impl Iterator<Item = String>) -> String {
+    match &lines.map(|line| format!("  {line}\n")).collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        lines => format!("\n{BOLD}{heading} ({}){BOLD:#}\n{}", lines.len(), lines.concat()),
+    }
+}
+
+fn path(path: &Path) -> String {
+    one_line(&path.to_string_lossy())
+}
+
+/// Gives a student's name, and the id if that is another.
+fn student(id: &str, name: &str) -> String {
+    one_line(&if id == name { name.to_owned() } else { format!("{name} ({id})") })
 }

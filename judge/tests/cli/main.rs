@@ -17,6 +17,7 @@ mod scoring;
 mod service;
 mod setting;
 mod settings;
+mod similar;
 mod submissions;
 mod support;
 mod trees;

@@ -7,6 +7,7 @@ use judge_engine::{Error, ProblemSet};
 use super::hand_in::{File, no_source, refusal};
 use crate::mark::LEFT_OUT;
 use crate::names::{slug, some_of};
+use crate::platform::github;
 
 /// Takes one problem's files out of a hand-in.
 pub(crate) struct ProblemFilter {
@@ -17,8 +18,17 @@ pub(crate) struct ProblemFilter {
 
 impl ProblemFilter {
     pub(crate) fn new(set: &ProblemSet, wanted: usize) -> Self {
-        let names = set.members.iter().map(|member| [slug(&member.name), slug(member.problem.id())]);
-        Self { names: names.collect(), wanted }
+        Self::of_names(set.members.iter().map(|member| [&*member.name, member.problem.id()]), wanted)
+    }
+
+    /// Like [`Self::new`], from each problem's name in the set and its id.
+    pub(crate) fn of_names<'n>(names: impl Iterator<Item = [&'n str; 2]>, wanted: usize) -> Self {
+        Self { names: names.map(|names| names.map(slug)).collect(), wanted }
+    }
+
+    /// The problem whose download has this name, without any ending.
+    pub(crate) fn of_download(&self, name: &str) -> Option<usize> {
+        self.called(name).or_else(|| self.called(name.strip_suffix(github::FOLDER_ENDING)?))
     }
 
     /// The problem that has exactly this name. The set's own names come before the problems' ids.

@@ -19,7 +19,8 @@ pub(crate) struct HandIn {
     /// When it was handed in, if the download says.
     pub(crate) time: Option<Moment>,
     pub(crate) return_name: ReturnName,
-    pub(super) attempts: usize,
+    /// What the download calls each of the student's attempts.
+    pub(crate) attempts: Vec<String>,
     /// The entries, each with its path within the hand-in, or why they are not known.
     pub(super) entries: Result<Vec<Entry>, String>,
 }
@@ -29,7 +30,14 @@ impl HandIn {
     pub(super) fn empty(student: Student, platform: Platform) -> Self {
         let return_name = platform.return_name_without_hand_in();
         let stated = Status::default();
-        Self { student, stated, time: None, return_name, attempts: 0, entries: Err(NO_HAND_IN.to_owned()) }
+        Self {
+            student,
+            stated,
+            time: None,
+            return_name,
+            attempts: Vec::new(),
+            entries: Err(NO_HAND_IN.to_owned()),
+        }
     }
 
     /// When it was handed in, if the download or the sheet says.
@@ -67,7 +75,7 @@ impl HandIn {
             stated: Status { delay, ..Status::default() },
             time,
             return_name,
-            attempts: attempts.len(),
+            attempts: attempts.into_keys().map(str::to_owned).collect(),
             entries,
         }
     }

@@ -1,6 +1,7 @@
 //! Finds the platform of a download, the folder in it that holds the hand-ins, and whose each entry is.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use crate::container::{Container, Entry, Kind};
 use crate::platform::Platform;
@@ -61,6 +62,36 @@ pub(super) fn recognise(
     let level =
         if is_class(&levels[deepest].1, is_problem) { deepest } else { usize::from(is_zipped_folder) };
     (given.unwrap_or(Platform::Plain), levels.swap_remove(level).0)
+}
+
+/// The names and the paths of the folders and zips in `folder`, if it holds nothing else. Each may be the download of
+/// one problem of a set. The `skipped` paths are canonical.
+pub(crate) fn parts(folder: &Path, skipped: &[PathBuf]) -> Option<Vec<(String, PathBuf)>> {
+    let mut parts = Vec::new();
+    for entry in std::fs::read_dir(folder).ok()?.flatten() {
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_skipped = path.canonicalize().is_ok_and(|real| skipped.contains(&real));
+        if !is_skipped && !judge_engine::internal::is_ignored(Path::new(&name)) {
+            let stem = if path.is_dir() { &name } else { name.strip_suffix(".zip")? };
+            parts.push((stem.to_owned(), path));
+        }
+    }
+    parts.sort_unstable();
+    Some(parts)
+}
+
+/// The students' names that these files would give if they were a download. The files of one program give none.
+pub(crate) fn names_as_download<'p>(paths: impl Iterator<Item = &'p str>) -> BTreeSet<String> {
+    let entries = Vec::from_iter(paths.filter_map(|path| Entry::new(path, Kind::File, 0, 0)));
+    let clues = Clues { title: "", is_archive: false, given: None, roster: &Roster::default() };
+    let (platform, prefix) = recognise(&entries, &clues, &|_| false);
+    let tops = tops(&entries, &prefix);
+    if platform == Platform::Plain && !is_class(&tops, &|_| false) {
+        return BTreeSet::new();
+    }
+    let uploads = tops.iter().filter_map(|(top, &is_folder)| platform.read_name(top, is_folder));
+    uploads.map(|upload| upload.student.name).collect()
 }
 
 /// Whether the folder `prefix` holds GitHub Classroom's repositories, which their names alone do not show.

@@ -2,7 +2,9 @@
 
 pub(crate) mod filter;
 pub(crate) mod hand_in;
-mod layout;
+mod kinds;
+pub(crate) mod layout;
+pub(crate) mod sources;
 mod unpack;
 mod versions;
 
@@ -14,6 +16,7 @@ use judge_engine::internal::PreparedProblem;
 use self::filter::ProblemFilter;
 use self::hand_in::{File, HandIn, Program, refusal};
 use self::layout::Clues;
+use self::sources::{ComparedKinds, Sources};
 use crate::container::Container;
 use crate::names::some_of;
 use crate::platform::Platform;
@@ -104,10 +107,13 @@ impl<'a> Download<'a> {
         if hand_in.stated.is_draft {
             notes.push("it is a draft that was never submitted".to_owned());
         }
-        if hand_in.attempts > 1 {
-            notes.push(format!("the latest of {} attempts counts", hand_in.attempts));
+        if hand_in.attempts.len() > 1 {
+            notes.push(format!("the latest of {} attempts counts", hand_in.attempts.len()));
         }
-        let mut files = unpack::files(&self.container, entries, prepared, notes)?;
+        let unpacked = unpack::files(&self.container, entries, prepared, notes)?;
+        unpacked.check_has_source()?;
+        notes.extend(unpacked.lack_of_room());
+        let mut files = unpacked.files;
         self.filter.map_or(Ok(()), |filter| filter.apply(&mut files))?;
         let read = |files: &[File]| {
             let (entry, among) = self.entry_point(files, entry_points);
@@ -126,6 +132,11 @@ impl<'a> Download<'a> {
         let sources =
             files.into_iter().filter(|file| file.is_code || !has_code).map(|file| (file.path, file.bytes));
         Ok(Program { submission, sources: sources.collect() })
+    }
+
+    /// Reads the sources of a hand-in that are compared with those of others.
+    pub(crate) fn sources(&self, hand_in: &HandIn, kinds: &ComparedKinds) -> Result<Sources, Error> {
+        Sources::of_hand_in(&self.container, hand_in.entries.as_ref().map_err(refusal)?, kinds)
     }
 
     /// Chooses among the entry points that the teacher has `named`. In a set, each of them is for one problem, and

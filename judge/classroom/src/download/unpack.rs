@@ -3,17 +3,18 @@
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
-use judge_engine::internal::{PreparedProblem, Room, is_installed, is_tool_made, may_be_source};
+use judge_engine::internal::{Room, is_installed, is_tool_made, may_be_source};
 use judge_engine::{ByteSize, Error, show_size};
 use tempfile::SpooledTempFile;
 
 use super::hand_in::{File, no_source, refusal};
+use super::kinds::{ADDED_ENDING, FileKinds};
 use super::versions;
 use crate::container::{Container, Entry, Flaw, Kind, archive_stem};
 use crate::names::{Decoder, some_of};
 
-/// It limits all that one student has in archives, whether that is read or not.
-const EXPANDED_LIMIT: ByteSize = ByteSize::mib(256);
+/// It limits all that one student has in archives and that is to be read, whether there is room for it or not.
+pub(super) const EXPANDED_LIMIT: ByteSize = ByteSize::mib(256);
 /// It limits the sources as they are stored. The engine has a limit of its own on their decoded text.
 const SOURCE_LIMIT: ByteSize = ByteSize::mib(16);
 const MOST_SOURCES: usize = 2000;
@@ -24,19 +25,52 @@ const DEEPEST: usize = 4;
 /// How much a tar may have between the contents of two files. The `tar` crate keeps all of that in memory.
 const TAR_HEADER_BYTES: u64 = 64 * 1024;
 
-/// Reads a hand-in's files. It is refused unless at least one is a source that the problem wants.
+/// What [`files`] has found in a hand-in.
+#[derive(Default)]
+pub(super) struct Unpacked {
+    pub(super) files: Vec<File>,
+    /// The names of the files that were not to be read.
+    pub(super) unread: Vec<String>,
+    /// The names of the files for which there was no room.
+    left_out: Vec<String>,
+    /// What was wrong with the first entry that is no source and that could not be taken.
+    passed_over: Option<String>,
+}
+
+impl Unpacked {
+    /// Refuses the hand-in unless at least one of its files is a source.
+    pub(super) fn check_has_source(&self) -> Result<(), Error> {
+        if self.files.iter().any(|file| file.is_code) {
+            return Ok(());
+        }
+        let paths = self.files.iter().map(|file| &file.path);
+        let names: Vec<&String> = paths.chain(&self.left_out).chain(&self.unread).collect();
+        Err(match &self.passed_over {
+            Some(cause) => refusal(cause),
+            None if names.is_empty() => refusal("the hand-in is empty"),
+            None if names.iter().any(|name| regex!(r"(?i)\.(?:rar|7z|bz2|xz)$").is_match(name)) => refusal(
+                format!("only zip and tar.gz archives are unpacked, and it has {}", some_of(&names, 3)),
+            ),
+            None => no_source(&names),
+        })
+    }
+
+    /// Names the files for which there was no room, if there are any.
+    pub(super) fn lack_of_room(&self) -> Option<String> {
+        (!self.left_out.is_empty()).then(|| format!("there was no room for {}", some_of(&self.left_out, 3)))
+    }
+}
+
+/// Reads a hand-in's files, and marks those that are sources.
 pub(super) fn files(
     container: &Container,
     entries: &[Entry],
-    prepared: &PreparedProblem,
+    kinds: &dyn FileKinds,
     notes: &mut Vec<String>,
-) -> Result<Vec<File>, Error> {
-    let surely_wants: &dyn Fn(&str) -> bool = &|path| prepared.surely_wants(path);
+) -> Result<Unpacked, Error> {
     let mut unpacker = Unpacker {
-        wants: surely_wants,
-        found: Vec::new(),
-        left_out: Vec::new(),
-        passed_over: None,
+        kinds,
+        found: Unpacked::default(),
         entries: 0,
         expanded: 0,
         depth: 0,
@@ -48,46 +82,28 @@ pub(super) fn files(
     versions::keep_latest_archives(&mut entries, notes);
     unpacker.list(container, entries, "")?;
 
-    let Unpacker { mut found, left_out, passed_over, .. } = unpacker;
+    let found = &mut unpacker.found.files;
+    let is_surely_source: &dyn Fn(&str) -> bool = &|path| kinds.is_surely_source(path);
     // The optional languages come second, so that `run.sh` is not taken for the program in `Main.java.txt`.
-    for wants in [surely_wants, &|path| prepared.wants(path)] {
+    for wants in [is_surely_source, &|path| kinds.is_source(path)] {
         found.iter_mut().for_each(|file| file.is_code |= may_be_source(&file.path) && wants(&file.path));
         if found.iter().any(|file| file.is_code) {
             continue;
         }
-        // Some platforms and editors add this ending.
-        for file in found.iter_mut().filter(|file| file.path.strip_suffix(".txt").is_some_and(wants)) {
-            file.path.truncate(file.path.len() - ".txt".len());
+        for file in found.iter_mut().filter(|file| file.path.strip_suffix(ADDED_ENDING).is_some_and(wants)) {
+            file.path.truncate(file.path.len() - ADDED_ENDING.len());
             file.is_code = true;
         }
     }
     if !found.iter().any(|file| file.is_code) {
-        found.iter_mut().for_each(|file| file.is_code = prepared.takes_without_sources(&file.path));
+        found.iter_mut().for_each(|file| file.is_code = kinds.stands_for_source(&file.path));
     }
-    if found.iter().any(|file| file.is_code) {
-        if !left_out.is_empty() {
-            notes.push(format!("there was no room for {}", some_of(&left_out, 3)));
-        }
-        return Ok(found);
-    }
-    let names: Vec<&String> = found.iter().map(|file| &file.path).chain(&left_out).collect();
-    Err(match passed_over {
-        Some(cause) => refusal(cause),
-        None if names.is_empty() => refusal("the hand-in is empty"),
-        None if names.iter().any(|name| regex!(r"(?i)\.(?:rar|7z|bz2|xz)$").is_match(name)) => {
-            refusal(format!("only zip and tar.gz archives are unpacked, and it has {}", some_of(&names, 3)))
-        }
-        None => no_source(&names),
-    })
+    Ok(unpacker.found)
 }
 
 struct Unpacker<'a> {
-    wants: &'a dyn Fn(&str) -> bool,
-    found: Vec<File>,
-    /// The names of the files for which there was no room.
-    left_out: Vec<String>,
-    /// What was wrong with the first entry that is no source and that could not be taken.
-    passed_over: Option<String>,
+    kinds: &'a dyn FileKinds,
+    found: Unpacked,
     entries: usize,
     expanded: u64,
     /// How many archives are open within each other.
@@ -117,7 +133,9 @@ impl Unpacker<'_> {
     /// All entries are checked before one is read. Archives come last, and small files get their room first.
     fn list(&mut self, container: &Container, mut entries: Vec<Entry>, folder: &str) -> Result<(), Error> {
         entries.retain(|entry| entry.kind != Kind::Folder);
-        entries.iter().try_for_each(|entry| self.check(entry, container.is_archive()))?;
+        for entry in &entries {
+            self.check(entry, container.is_archive() && self.kinds.is_read(&entry.path, entry.size))?;
+        }
         entries.retain(|entry| entry.kind == Kind::File);
         entries.sort_by_cached_key(|entry| {
             (archive_stem(&entry.path).is_some(), is_installed(&entry.path), entry.size, entry.path.clone())
@@ -126,11 +144,11 @@ impl Unpacker<'_> {
     }
 
     /// Counts an entry against the limits. A flaw refuses the hand-in only if the entry could be part of the program.
-    fn check(&mut self, entry: &Entry, is_packed: bool) -> Result<(), Error> {
+    fn check(&mut self, entry: &Entry, is_expanded: bool) -> Result<(), Error> {
         // Installed packages are not counted, since their files are expanded only as far as there is room.
         if !is_installed(&entry.path) {
             self.entries += usize::from(entry.kind != Kind::Folder);
-            self.expanded = self.expanded.saturating_add(if is_packed { entry.size } else { 0 });
+            self.expanded = self.expanded.saturating_add(if is_expanded { entry.size } else { 0 });
         }
         let is_needed = || entry.escapes() || self.is_code(&entry.path) || is_archive(&entry.path);
         match entry.kind {
@@ -138,7 +156,7 @@ impl Unpacker<'_> {
             Kind::Refused(flaw) if is_needed() => Err(refusal(format!("{} {flaw}", entry.path))),
             _ if self.entries > MOST_ENTRIES => Err(too_many(MOST_ENTRIES)),
             Kind::Refused(flaw) => {
-                self.passed_over.get_or_insert(format!("{} {flaw}", entry.path));
+                self.found.passed_over.get_or_insert(format!("{} {flaw}", entry.path));
                 Ok(())
             }
             _ if self.expanded > EXPANDED_LIMIT.as_u64() => Err(too_large()),
@@ -147,11 +165,15 @@ impl Unpacker<'_> {
     }
 
     fn is_code(&self, path: &str) -> bool {
-        may_be_source(path) && (self.wants)(path)
+        may_be_source(path) && self.kinds.is_surely_source(path)
     }
 
     fn take(&mut self, entry: &Entry, folder: &str, contents: Contents) -> Result<(), Error> {
         let path = format!("{folder}{}", entry.path);
+        if !self.kinds.is_read(&path, entry.size) {
+            self.found.unread.push(path);
+            return Ok(());
+        }
         // An error of the operating system is not the student's fault, unless a bad offset in an archive caused it.
         let damaged = |error: io::Error| match error.raw_os_error() {
             Some(_) if error.kind() != io::ErrorKind::InvalidInput => {
@@ -174,7 +196,7 @@ impl Unpacker<'_> {
             }
             // An archive often lies beside the folder that it was made from.
             let is_within = |other: &File| format!("{}/", other.path).starts_with(&format!("{stem}/"));
-            let is_taken = self.found.iter().any(is_within);
+            let is_taken = self.found.files.iter().any(is_within);
             let folder = format!("{}/", if is_taken { &path } else { stem });
             self.depth += 1;
             self.archive(file, entry, &folder, &damaged)?;
@@ -193,12 +215,12 @@ impl Unpacker<'_> {
                 return Err(refusal(format!("{} is damaged: {cause}", entry.path)));
             }
             *room = Room { bytes: room.bytes - bytes.len() as u64, files: room.files - 1 };
-            self.found.push(File { path, bytes, is_code, order: entry.order });
+            self.found.files.push(File { path, bytes, is_code, order: entry.order });
         } else if is_code {
             let limit = format!("{} in {MOST_SOURCES} files", show_size(SOURCE_LIMIT));
             return Err(refusal(format!("its sources are past the limit of {limit}")));
         } else {
-            self.left_out.push(path);
+            self.found.left_out.push(path);
         }
         Ok(())
     }
@@ -252,7 +274,7 @@ impl Unpacker<'_> {
 }
 
 /// An archive among installed packages is not unpacked, since it is one of their files.
-fn is_archive(path: &str) -> bool {
+pub(super) fn is_archive(path: &str) -> bool {
     archive_stem(path).is_some() && may_be_source(path)
 }
 

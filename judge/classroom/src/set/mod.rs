@@ -1,11 +1,11 @@
 //! Grades a class in a set of problems: first each problem by itself, and then the totals and the standings.
 
 mod feedback;
-mod totals;
+pub(crate) mod totals;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use judge_engine::{Config, Error, Listener, Member, Options, ProblemSet};
 use judge_marks::internal::Moment;
@@ -16,9 +16,11 @@ use judge_report::text::{inert, points};
 use self::totals::{PROBLEMS, StudentMarks, folder_of};
 use crate::adjust::Changes;
 use crate::download::filter::ProblemFilter;
+use crate::download::layout;
 use crate::grade::{InSet, grade_problem};
 use crate::mark::Mark;
-use crate::platform::{Platform, github};
+use crate::placeholder;
+use crate::platform::Platform;
 use crate::publish::{Feedback, Outcome, Publisher};
 use crate::request::Request;
 use crate::sheet::Sheet;
@@ -86,6 +88,7 @@ pub fn grade_set(
         summary.as_ref().map(|_| format!("{}/{CLASS_PAGE}", folder_of(member)))
     };
     let class_pages: Vec<_> = set.members.iter().zip(&summaries).map(class_page).collect();
+    placeholder::write(request, &set.id)?;
     let page = standings_page(set, &class_pages, &standings);
     let ignored = BTreeSet::from_iter(summaries.iter().flatten().flat_map(|summary| &summary.ignored));
     let ignored = ignored.into_iter().cloned().collect();
@@ -152,18 +155,9 @@ fn start_of(set: &ProblemSet) -> Result<Option<Moment>, Error> {
 /// The download of each problem, if the hand-ins are a folder that holds nothing but those.
 fn own_downloads(set: &ProblemSet, request: &Request) -> Option<Vec<Option<PathBuf>>> {
     let filter = ProblemFilter::new(set, 0);
-    let skipped = request.own_paths();
     let mut downloads = vec![None; set.members.len()];
-    for entry in std::fs::read_dir(&request.hand_ins).ok()?.flatten() {
-        let path = entry.path();
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let is_skipped = path.canonicalize().is_ok_and(|real| skipped.contains(&real));
-        if !is_skipped && !judge_engine::internal::is_ignored(Path::new(&name)) {
-            let stem = if path.is_dir() { &name } else { name.strip_suffix(".zip")? };
-            let problem =
-                filter.called(stem).or_else(|| filter.called(stem.strip_suffix(github::FOLDER_ENDING)?));
-            downloads[problem?] = Some(path);
-        }
+    for (name, path) in layout::parts(&request.hand_ins, &request.own_paths())? {
+        downloads[filter.of_download(&name)?] = Some(path);
     }
     downloads.iter().any(Option::is_some).then_some(downloads)
 }

@@ -14,7 +14,7 @@ use crate::names::slug;
 use crate::store::{Store, page_file};
 use crate::student::{Student, sorted};
 
-pub(super) const PROBLEMS: &str = "problems";
+pub(crate) const PROBLEMS: &str = "problems";
 
 /// A student, and their mark in each problem that they have one in.
 pub(super) struct StudentMarks {
@@ -31,7 +31,7 @@ pub(super) fn folder_of(member: &Member) -> String {
 
 /// The keys that tell which of the `students` of one problem are those of another. Moodle gives a student another id in
 /// each assignment, so there students are known `by_name`, unless two share a name.
-pub(super) fn keys<'s>(students: impl Iterator<Item = &'s Student> + Clone, by_name: bool) -> Vec<String> {
+pub(crate) fn keys<'s>(students: impl Iterator<Item = &'s Student> + Clone, by_name: bool) -> Vec<String> {
     let names: Vec<String> = students.clone().map(|student| slug(&student.name)).collect();
     let goes_by_name = |name: &String| by_name && names.iter().filter(|&other| other == name).count() == 1;
     students

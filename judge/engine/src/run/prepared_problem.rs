@@ -43,6 +43,14 @@ pub struct Transcript {
     runs: BTreeMap<String, TestResult>,
 }
 
+impl Transcript {
+    /// The results of the tests that were run, in no particular order.
+    #[doc(hidden)]
+    pub fn results(&self) -> impl Iterator<Item = &TestResult> {
+        self.runs.values()
+    }
+}
+
 impl<'a> PreparedProblem<'a> {
     /// Checks every test. No submission can read the `private` paths. The program's `main` must have called
     /// [`crate::serve_if_supervisor`].

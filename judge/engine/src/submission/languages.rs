@@ -28,8 +28,13 @@ pub(super) fn allowed<'a>(config: &'a Config, options: &Options) -> Vec<&'a Lang
     }
 }
 
+/// Whether a file of this name is a source or a header in any language, even one that is not installed.
+pub fn is_in_any_language(config: &Config, name: &str) -> bool {
+    config.languages.iter().any(|language| belongs_to(language, name))
+}
+
 /// Whether a file of this name is a source or a header, whatever lies beside it.
-pub(crate) fn is_surely_source(config: &Config, options: &Options, name: &str) -> bool {
+pub fn is_surely_source(config: &Config, options: &Options, name: &str) -> bool {
     let is_sure = |language: &Language| options.language.is_some() || !language.is_optional();
     allowed(config, options).iter().any(|language| is_sure(language) && belongs_to(language, name))
 }

@@ -31,7 +31,7 @@ pub use self::files::Room;
 use self::files::{Collector, Files, Found};
 pub(crate) use self::folder::placed;
 pub use self::hand_in::HandIn;
-pub(crate) use self::languages::is_surely_source;
+pub use self::languages::{is_in_any_language, is_surely_source};
 use self::layout::HashedTree;
 pub(crate) use self::layout::{Layout, Library};
 use self::project::{Project, Source, belongs_to, language_of};

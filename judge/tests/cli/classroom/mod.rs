@@ -31,7 +31,7 @@ groups = [{ name = "right", points = 4 }, { name = "left", points = 6 }]
 "#;
 
 /// A desk with the problem `stairs`, which has two tests, and a language that needs no compiler.
-fn quick_desk() -> Desk {
+pub(crate) fn quick_desk() -> Desk {
     let desk = Desk::with_shell();
     desk.write("stairs/problem.toml", STAIRS)
         .write("stairs/testdata/right/sample.in", BOARD)
@@ -60,14 +60,14 @@ fn scores(desk: &Desk) -> String {
 }
 
 /// Every file below `folder`, with its contents.
-fn snapshot(desk: &Desk, folder: &str) -> BTreeMap<std::path::PathBuf, Vec<u8>> {
+pub(crate) fn snapshot(desk: &Desk, folder: &str) -> BTreeMap<std::path::PathBuf, Vec<u8>> {
     let entries = walkdir::WalkDir::new(desk.path(folder)).into_iter().map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
     files.map(|file| (file.path().to_owned(), std::fs::read(file.path()).unwrap())).collect()
 }
 
 /// The texts of the files in a zip, by their names.
-fn unzipped(path: &std::path::Path) -> BTreeMap<String, String> {
+pub(crate) fn unzipped(path: &std::path::Path) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
     let files = archive.len();
     let read = |index| {
