@@ -9,6 +9,9 @@ use crate::platform::Platform;
 
 /// More files than this with one name and a number are taken for those of different students.
 const MOST_VERSIONS: usize = 5;
+/// Any student may give their file one of these names, perhaps with a number after it.
+const COMMON_NAMES: &str = "archive assignment code exercise homework hw lab main program project solution solve src \
+                            submission task";
 
 /// Gives the owners of each hand-in. No other download has this `number`, since a team's name holds only in its own.
 pub(super) fn of_download(download: &Download, number: usize) -> Vec<Vec<String>> {
@@ -55,10 +58,11 @@ fn rare(hand_ins: &[HandIn], most: usize, owner: impl Fn(&HandIn) -> Option<Stri
 fn without_version(id: &str) -> Option<&str> {
     let suffix =
         regex!(r"(?i)(?: ?\(\d{1,2}\)| - copy|[ _.-](?:v|version[ _-]?)\d{1,2}|[ _-](?:final|resubmi\w+))+$");
-    let nobody = regex!(
-        r"(?i)^(?:|main|solve|solution|submission|student|team|group|code|program|project|archive|src|assignment|homework|hw|lab|task|exercise)[ _-]?\d*$"
-    );
-    Some(&id[..suffix.find(id)?.start()]).filter(|name| !nobody.is_match(name))
+    let name = &id[..suffix.find(id)?.start()];
+    let word = name.trim_end_matches(|letter: char| !letter.is_alphabetic());
+    let is_common =
+        name.is_empty() || COMMON_NAMES.split(' ').any(|common| common.eq_ignore_ascii_case(word));
+    (!is_common).then_some(name)
 }
 
 /// Gives an owner for a person's name. A group's name belongs to other people in each year.

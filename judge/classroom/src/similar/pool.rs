@@ -135,7 +135,7 @@ impl Pool {
     }
 }
 
-/// Turns sources into text. A second copy of a file is dropped, as when a zip lies beside the folder that it was made of.
+/// Turns sources into text. A second copy of a file is dropped, as when a zip lies beside its unpacked folder.
 fn decoded(sources: Vec<(String, Vec<u8>)>) -> Result<Vec<File>, Error> {
     let mut files: Vec<File> = Vec::new();
     for (path, bytes) in sources {

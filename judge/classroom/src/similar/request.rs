@@ -37,7 +37,8 @@ impl SimilarityRequest {
         let mut paths = Vec::from_iter(given.chain([&self.hand_ins]).flat_map(|path| path.canonicalize()));
         for path in paths.clone() {
             for folder in path.ancestors().skip(1) {
-                if files(folder).next().is_none() || !files(folder).all(|inner| paths.contains(&inner)) {
+                let is_listed = files(folder).next().is_some();
+                if !is_listed || files(folder).any(|inner| !paths.contains(&inner)) {
                     break;
                 }
                 paths.push(folder.to_owned());
