@@ -10,7 +10,9 @@ use crate::profile::Features;
 const FULL_WEIGHT: f64 = 1024.0;
 /// A hand-in with less weight than this many rare features, which is about five unusual lines, says little either way.
 /// Its similarities are scaled down.
-const ENOUGH_FEATURES: f64 = 45.0;
+const ENOUGH_FEATURES: f64 = 40.0;
+/// Above 1, this lowers the weight of what a fair part of the class has, such as one of a few natural solutions.
+const RARITY_EXPONENT: f64 = 1.5;
 /// What two hand-ins share is measured against a geometric mean of their weights, in which the smaller has this share.
 /// So padding a copy hides little.
 const SHARE_OF_SMALLER: f64 = 0.9;
@@ -138,5 +140,5 @@ impl Numbering {
 fn weight(count: u32, class: usize, repeat: u32) -> u32 {
     let class = class as f64 + 1.0;
     let rarity = (class / f64::from(count.max(2) - 1)).ln() / class.ln();
-    (FULL_WEIGHT * rarity / f64::from(repeat).sqrt()) as u32
+    (FULL_WEIGHT * rarity.powf(RARITY_EXPONENT) / f64::from(repeat).sqrt()) as u32
 }
