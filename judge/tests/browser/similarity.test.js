@@ -117,7 +117,7 @@ test("the chosen pair and the hidden names outlast a reload and Back", async () 
   await assertNoName(page);
   await page.goBack();
   await shows(page, 1);
-  await says(page, "Hand-in A");
+  await sideOf(page, "Hand-in A").waitFor();
   await assertNoName(page);
   await page.goBack();
   await says(page, "a file was left out");

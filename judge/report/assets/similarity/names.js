@@ -10,13 +10,13 @@ const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 /** The pieces of `adaLovelace1815` are `ada`, `Lovelace` and `1815`. */
 const PIECE = /\p{Lu}?[\p{Ll}\p{M}]+|[\p{Lu}\p{M}]+(?!\p{Ll})|[\p{Lo}\p{M}]+|\p{N}+/gu;
 /** Mail addresses and the lines that name an author are hidden even if the class has no such name. */
-const SIGNATURE = /(?<=@author |\b(?:author|autor|name|student)s?: ).+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+/gi;
+const SIGNATURE = /(?<=@author |\b(?:author|autor|name|student)s?: )[^"\n]+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+/gi;
 /** A name of this length is hidden even within a longer word. A shorter one would be found in too many. */
 const LONG_NAME = 5;
 /** Scripts such as Chinese have short names, and no spaces around them. */
 const UNSPACED = /\p{Lo}/u;
 /** In code, words as short as these are variables and constants far more often than names. */
-const SHORT_IN_CODE = /^(?:[a-z\d]{1,2}|\d{3})$/;
+const SHORT_IN_CODE = /^(?:[a-z\d]{1,2}|[A-Z]|\d{3})$/;
 
 const nameWords = new Set(data.handIns.flatMap(wordsOf));
 const longestName = [...nameWords].reduce((longest, word) => Math.max(longest, word.length), 0);
@@ -54,8 +54,8 @@ function aliasOf(index) {
  */
 function holdsName(word, isCode) {
   const whole = folded(word);
-  const pieces = [whole, ...(word.match(PIECE) ?? []).map(folded)];
-  if (pieces.some((piece) => nameWords.has(piece) && !(isCode && SHORT_IN_CODE.test(piece)))) return true;
+  const pieces = [word, ...(word.match(PIECE) ?? [])].filter((piece) => !isCode || !SHORT_IN_CODE.test(piece));
+  if (pieces.some((piece) => nameWords.has(folded(piece)))) return true;
   const shortest = UNSPACED.test(whole) ? 2 : LONG_NAME;
   for (let start = 0; start < whole.length; start++) {
     for (let end = start + shortest; end <= Math.min(whole.length, start + longestName); end++) {

@@ -4,8 +4,10 @@ import { byId, data, element } from "./data.js";
 import { masked, nameOf, shownPath } from "./names.js";
 import { colouredLines } from "./tokens.js";
 
-/** The style sheet has this many colours for matches. */
+/** Matches take turns with this many of the colours in page.css. */
 const COLOURS = 6;
+/** A region is brought to this many pixels below the top of its pane, where the name of the file does not cover it. */
+const USUAL_HEIGHT = 64;
 
 /** @typedef {import("./data.js").Match} Match */
 /** @typedef {import("./data.js").Pair} Pair */
@@ -72,8 +74,8 @@ function makeSide(handIn, side, matches) {
     return lines;
   });
   const allLines = linesOfFiles.flat();
-  const matched = new Set(regions.filter((_, index) => !matches[index].isCommon).flat());
-  const share = element("span", "dim share", `${matched.size} of ${allLines.length} lines match`);
+  const matched = new Set(regions.flat());
+  const share = element("span", "dim share", `${matched.size} of ${allLines.length} lines marked`);
   const heading = element("h3", "", element("span", "", ...nameOf(handIn)), share);
   return { box: element("section", "side", heading, strip(allLines, regions, matches), pane), pane, regions };
 }
@@ -83,7 +85,7 @@ function makeSide(handIn, side, matches) {
  * @param {number} index
  */
 function colourOf(match, index) {
-  return match.isCommon ? "common" : `colour-${index % COLOURS}`;
+  return match.isCommon ? "common" : `series-${index % COLOURS}`;
 }
 
 /**
@@ -94,19 +96,20 @@ function colourOf(match, index) {
  * @param {number} side
  */
 function markRegion(lines, match, index, side) {
-  for (const line of lines.filter((line) => !match.isCommon || !line.className)) {
+  lines.forEach((line, place) => {
+    if (match.isCommon && line.className) return;
     line.className = `matched ${colourOf(match, index)}`;
     line.onclick = () => {
-      if (getSelection()?.isCollapsed) chooseMatch(index, side);
+      if (getSelection()?.isCollapsed) chooseMatch(index, sides[side], place / Math.max(lines.length - 1, 1));
     };
-  }
+  });
   // The style sheet draws the number, so that it is not copied with the text.
   const button = element("button", colourOf(match, index));
   button.dataset.match = String(index + 1);
   button.ariaLabel = `Match ${index + 1}: show its counterpart`;
   button.onclick = (event) => {
     event.stopPropagation();
-    chooseMatch(index, side);
+    chooseMatch(index, sides[side]);
   };
   lines[0]?.prepend(button);
 }
@@ -133,21 +136,18 @@ function strip(allLines, regions, matches) {
 /**
  * Brings both regions of a match into sight, level with each other.
  * @param {number} index
- * @param {number} [clickedSide] This side stays where it is.
+ * @param {Side} [clicked] This side stays where it is.
+ * @param {number} depth The share of each region that lies above the lines which are made level.
  */
-function chooseMatch(index, clickedSide) {
-  const clicked = clickedSide === undefined ? undefined : sides[clickedSide];
-  const height = clicked ? clicked.regions[index][0].offsetTop - clicked.pane.scrollTop : undefined;
+function chooseMatch(index, clicked, depth = 0) {
+  /** @param {Side} side */
+  const lineOf = ({ regions }) => regions[index].at(Math.round(depth * (regions[index].length - 1)));
+  const height = clicked ? (lineOf(clicked)?.offsetTop ?? 0) - clicked.pane.scrollTop : USUAL_HEIGHT;
   for (const side of sides) {
-    const { pane, regions } = side;
-    for (const line of regions[chosenMatch] ?? []) line.classList.remove("chosen");
-    for (const line of regions[index]) line.classList.add("chosen");
-    const first = regions[index].at(0);
-    if (first && side !== clicked) {
-      // The name of the file covers the top of the pane.
-      const least = 3 * first.offsetHeight;
-      pane.scrollTop = first.offsetTop - Math.max(height ?? 0, Math.min(least, pane.clientHeight / 4));
-    }
+    for (const line of side.regions[chosenMatch] ?? []) line.classList.remove("chosen");
+    for (const line of side.regions[index]) line.classList.add("chosen");
+    const line = lineOf(side);
+    if (line && side !== clicked) side.pane.scrollTop = line.offsetTop - height;
   }
   chosenMatch = index;
   const isCut = sides.some(({ regions }) => regions[index].length === 0);

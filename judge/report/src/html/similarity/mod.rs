@@ -115,3 +115,31 @@ fn pair_view() -> Markup {
         div #outputs {}
     } }
 }
+
+#[cfg(test)]
+mod tests {
+    use judge_similarity::internal::{File, HandIn};
+
+    use super::*;
+
+    #[test]
+    fn the_page_has_each_source_once_and_says_what_it_cuts() {
+        let file =
+            File { path: "a.py".to_owned(), text: "for a in range(9):\n    print(a * a + 1)\n".to_owned() };
+        let hand_in =
+            |id: usize| HandIn { id: id.to_string(), files: vec![file.clone(); 4], ..HandIn::default() };
+        let mut comparison = Comparison::new((0..24).map(hand_in).collect(), vec![], None);
+        let page = similarity_page("", &comparison, &[]);
+        assert_eq!(page.matches("range(9)").count(), 24 * 4);
+        assert!(page.contains("The page lists the first 250 of 276 pairs."));
+        assert!(!page.contains("listed pairs."));
+
+        // Each hand-in then shows 400 kB, so 20 of them fill the page.
+        for file in comparison.hand_ins.iter_mut().flat_map(|hand_in| &mut hand_in.files) {
+            file.text += &"#".repeat(100_000);
+        }
+        let page = similarity_page("", &comparison, &[]);
+        assert_eq!(page.matches(r#""isCut":true"#).count(), 20 * 4);
+        assert!(page.contains("listed pairs."));
+    }
+}

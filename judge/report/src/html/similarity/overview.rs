@@ -79,7 +79,7 @@ impl Overview<'_> {
 
     fn clusters(&self, clusters: &[&[usize]]) -> Markup {
         html! { section {
-            h2 { "Clusters " span.dim { "linked by pairs at " (NOTABLE * 100.0) "% or more" } }
+            h2 { "Clusters " span.dim { (self.comparison.clusters.len()) ", linked by pairs at " (NOTABLE * 100.0) "% or more" } }
             @if clusters.is_empty() { p.dim { "No two hand-ins are that alike." } }
             ul #clusters { @for (cluster, number) in clusters.iter().zip(1..) { li {
                 button value=(number) title="List the pairs of this cluster" { "Cluster " (number) }
@@ -114,6 +114,7 @@ impl Overview<'_> {
         let without_sources = self.data.pairs.iter().filter(|pair| pair.matches.is_none()).count();
         html! { section #ranking {
             h2 { "Pairs " span.dim { "the most alike first" } }
+            (rest(self.all_pairs(), self.pairs.len(), "pair"))
             div.filter {
                 label { "Name or id " input #filter type="search" autocomplete="off"; }
                 label { "Cluster " select #cluster autocomplete="off" {
@@ -123,7 +124,6 @@ impl Overview<'_> {
                 output #shown.dim {}
             }
             (table(&headings, self.pairs.iter().zip(&self.data.pairs).zip(1..).map(row)))
-            (rest(self.all_pairs(), self.pairs.len(), "pair"))
             @if without_sources > 0 {
                 p.dim { "The page has no room for the sources of " (count(without_sources, "listed pair")) "." }
             }

@@ -54,7 +54,7 @@ on_both_databases! {
         let Course { ada, tom, bo, .. } = Course::with_lab(site, "");
         let [gus, hal] = ["gus", "hal"].map(|name| Person::new(site, name, "student"));
         for student in [&bo, &gus, &hal] {
-            student.api.judged(COPIED, "PA");
+            student.api.wait_until(student.api.submit(COPIED), "done");
         }
         gus.api.judged("echo 1", "WA");
         // A student who has no mark yet is compared by their latest submission.
