@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertAllInSight, assertFitsAPhoneInTheDark, judge, open, openAs, press, says, serve, stopServer, write, writeTwice } from "./support.js";
+import {
+  assertAllInSight, assertFitsAPhoneInTheDark, judge, open, openAs, press, says, serve, stopServer, write, writeTwice,
+} from "./support.js";
 
 const REPORT = "out/similar.html";
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -71,7 +73,8 @@ test("the class page leads to the command, and then to the report", async () => 
   await says(page, "It changes no mark and accuses nobody");
   const first = await rows(page).first().innerText();
   assert.ok(first.includes("Zoë Adams (70011)") && first.includes("Bob Quincy (70012)"), first);
-  assert.match(await page.locator("#left-out").innerText(), /Wu Ming \(70015\): wu\.py was left out, because it is minified/);
+  const leftOut = await page.locator("#left-out").innerText();
+  assert.match(leftOut, /Wu Ming \(70015\): wu\.py was left out, because it is minified/);
   await page.getByRole("searchbox").fill("OLGA");
   assert.match(await rows(page).first().innerText(), /olga.* archived/);
   await page.getByRole("searchbox").fill("<img");

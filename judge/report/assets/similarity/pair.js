@@ -11,7 +11,12 @@ const USUAL_HEIGHT = 64;
 
 /** @typedef {import("./data.js").Match} Match */
 /** @typedef {import("./data.js").Pair} Pair */
-/** @typedef {{ box: HTMLElement, pane: HTMLElement, regions: HTMLElement[][] }} Side `regions` has each match's lines. */
+/**
+ * @typedef {object} Side
+ * @property {HTMLElement} box
+ * @property {HTMLElement} pane It scrolls the sources.
+ * @property {HTMLElement[][]} regions The lines of each match.
+ */
 
 /** @type {Side[]} */
 let sides = [];

@@ -165,6 +165,6 @@ impl App {
     }
 }
 
-fn unassigned(name: &str) -> HttpError {
+pub(super) fn unassigned(name: &str) -> HttpError {
     HttpError::not_found(format!("no problem `{}` is assigned to you", start_of(name)))
 }

@@ -63,7 +63,7 @@ impl Overview<'_> {
     fn distribution(&self) -> Markup {
         let bins = &self.comparison.distribution;
         html! { section {
-            h2 { "Pairs by similarity " span.dim { "in percent, with heights on a logarithmic scale" } }
+            h2 { "Pairs by similarity " span.dim { "in percent; logarithmic heights" } }
             (histogram(bins.iter().enumerate().map(|(bin, &pairs)| {
                 let from = 100 * bin / bins.len();
                 Bar {
@@ -79,8 +79,10 @@ impl Overview<'_> {
 
     fn clusters(&self, clusters: &[&[usize]]) -> Markup {
         html! { section {
-            h2 { "Clusters " span.dim { (self.comparison.clusters.len()) ", linked by pairs at " (NOTABLE * 100.0) "% or more" } }
-            @if clusters.is_empty() { p.dim { "No two hand-ins are that alike." } }
+            h2 {
+                (count(self.comparison.clusters.len(), "cluster")) " "
+                span.dim { "linked by pairs at " (NOTABLE * 100.0) "% or more" }
+            }
             ul #clusters { @for (cluster, number) in clusters.iter().zip(1..) { li {
                 button value=(number) title="List the pairs of this cluster" { "Cluster " (number) }
                 div {

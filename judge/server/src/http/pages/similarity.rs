@@ -17,6 +17,7 @@ use crate::http::access::{Visitor, expect_teacher};
 use crate::http::app::{App, Shared, blocking};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::quota::WorkKind;
+use crate::http::scope::unassigned;
 use crate::limits::{COMPARED_OUTPUTS, COMPARED_SOURCES};
 use crate::problems::ServedProblem;
 use crate::store::{Caller, CourseRole, Submission, shown_name};
@@ -47,15 +48,14 @@ pub(super) async fn of_assignment(
     Path((assignment, name)): Path<(String, String)>,
 ) -> HttpResult {
     report(app, visitor.caller, move |app, caller| {
-        let own = app.assignment(caller, &assignment, CourseRole::Assistant)?;
-        let served = app.own_problem(caller, Some(&assignment), &name)?.served;
-        let assignment = own.assignment;
+        let assignment = app.assignment(caller, &assignment, CourseRole::Assistant)?.assignment;
         let place = assignment.problems.iter().position(|problem| problem.name == name);
+        let place = place.ok_or_else(|| unassigned(&name))?;
+        let served = app.assigned_problem(&assignment.problems[place])?;
         let marks = app.gradebooks.of_assignment(&assignment)?;
         let mut authors: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for student in app.database.students(assignment.course)? {
-            let parts = &marks.of_student(student.account).parts;
-            if let Some(counted) = place.and_then(|place| parts[place].counted.as_ref()) {
+            if let Some(counted) = &marks.of_student(student.account).parts[place].counted {
                 let author = Author { name: student.name, full_name: student.full_name };
                 authors.entry(counted.stored.id).or_default().push(author);
             }

@@ -33,13 +33,15 @@ on_both_databases! {
         }
 
         // The second of two requests at once waits for the first.
-        let [page, again] = std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| tom.get(REPORT))).map(|request| request.join().unwrap()));
+        let [page, again] = std::thread::scope(|scope| {
+            [(); 2].map(|()| scope.spawn(|| tom.get(REPORT))).map(|request| request.join().unwrap())
+        });
         let report = data(&page);
         assert_eq!(report, data(&again));
         assert_has(page.header("content-security-policy"), &["default-src 'none'", "'sha256-", "frame-ancestors 'none'"]);
         assert_eq!(column(&report["handIns"], "id"), json!(["bo & cy", "di"]));
         assert_eq!(report["handIns"][0]["files"][0]["text"], COPIED);
-        assert_eq!(column(&report["pairs"], "similarity"), json!(["100%"]));
+        assert_eq!(column(&report["pairs"], "outputCount"), json!([2]));
         assert_eq!(column(&report["pairs"][0]["outputs"], "start"), json!(["70", "70"]));
 
         for path in ["/assignments/1", "/assignments/1/marks"] {
@@ -64,7 +66,7 @@ on_both_databases! {
         ada.get("/teacher").with(200, &[path]);
         let report = data(&ada.get(path));
         assert_eq!(column(&report["handIns"], "id"), json!(["gus", "hal"]));
-        assert_eq!(column(&report["pairs"], "similarity"), json!(["100%"]));
+        assert_eq!(column(&report["pairs"], "outputCount"), json!([2]));
         for person in [&tom, &gus] {
             person.get(path).with(403, &["for teachers"]);
         }
