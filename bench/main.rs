@@ -6,6 +6,7 @@ mod compile;
 mod grade;
 mod run;
 mod serve;
+mod similar;
 mod sliding_tree;
 mod sokoban;
 mod support;
@@ -35,6 +36,10 @@ enum Benchmark {
     UnitTests { python: String, javac: String, java: String, launcher: String },
     /// Validating an output, beside cmp
     Check { cmp: String },
+    /// The average precision of ranked copies, beside the package dolos-lib and JPlag's published scores
+    SimilarPrecision { dolos: String, emse25_sm: PathBuf, ir_plag: PathBuf },
+    /// Comparing a class, beside the package dolos-lib
+    SimilarSpeed { dolos: String, emse25_sm: PathBuf },
     /// The sliding-tree reference, beside another solver or a .tsv file of its scores
     SlidingTree { baseline: String },
     /// The Sokoban reference on files of levels, beside Festival if --peer names it
@@ -62,6 +67,10 @@ fn main() -> support::Fallible<()> {
             unit_tests::measure(&python, &javac, &java, &launcher)
         }
         Benchmark::Check { cmp } => check::measure(&cmp),
+        Benchmark::SimilarPrecision { dolos, emse25_sm, ir_plag } => {
+            similar::precision::measure(&dolos, &emse25_sm, &ir_plag)
+        }
+        Benchmark::SimilarSpeed { dolos, emse25_sm } => similar::speed::measure(&dolos, &emse25_sm),
         Benchmark::SlidingTree { baseline } => sliding_tree::measure(&baseline),
         Benchmark::Sokoban { peer, levels } => sokoban::measure(peer.as_deref(), &levels),
     }

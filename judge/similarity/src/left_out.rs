@@ -9,7 +9,9 @@ pub(crate) const MOST_HAND_IN_BYTES: usize = 4 << 20;
 /// Brackets, and the nodes of a syntax tree, can be nested this deeply.
 pub(crate) const DEEPEST: usize = 1000;
 /// A file is minified if lines that are longer than this hold most of it.
-const LONGEST_LINE: usize = 5000;
+const LONGEST_LINE: usize = 400;
+/// This much in long lines is still compared, since a copy may have been squeezed into one line.
+const MOST_IN_LONG_LINES: usize = 8000;
 /// A generator names itself within this many lines.
 const HEADER_LINES: usize = 10;
 /// Editors write "auto-generated method stub" into a student's own files, so that is not among these.
@@ -101,7 +103,7 @@ fn is_deeply_nested(text: &str) -> bool {
 
 fn is_minified(path: &str, text: &str) -> bool {
     let in_long_lines: usize = text.lines().map(str::len).filter(|&length| length > LONGEST_LINE).sum();
-    path.ends_with(".min.js") || 2 * in_long_lines > text.len()
+    path.ends_with(".min.js") || in_long_lines > MOST_IN_LONG_LINES.max(text.len() / 2)
 }
 
 fn is_generated(text: &str) -> bool {

@@ -1,4 +1,4 @@
-//! Puts the values of constants, and of variables that are used once, in the places where they are used.
+//! Puts the values of constants, of aliases, and of variables that are used once, in the places where they are used.
 
 use super::node::{Kind, LONGEST_COPY, Node};
 use super::symbols::Role;
@@ -53,9 +53,12 @@ impl<'s> Inliner<'_, 's> {
         let Some(variable) = statement.assigned() else { return false };
         let Usage { reads, writes } = self.usages[variable];
         let value = &mut statement.children[1];
-        // An empty string is the start of one that is filled by methods.
-        let is_constant = value.is_literal() && (1..=LONGEST_COPY).contains(&value.text.len());
         let role = self.roles[variable];
+        let is_alias = role == Role::Local
+            && value.is_name()
+            && value.symbol.is_none_or(|other| self.usages[other].writes == 0);
+        // An empty string is the start of one that is filled by methods.
+        let is_constant = (value.is_literal() || is_alias) && (1..=LONGEST_COPY).contains(&value.text.len());
         let is_temporary =
             also_temporaries && role == Role::Local && reads == 1 && value.size() <= LARGEST_VALUE;
         let is_taken = writes == 1 && role != Role::Parameter && (is_constant || is_temporary);

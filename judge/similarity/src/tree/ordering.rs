@@ -5,15 +5,21 @@ use crate::hash::hash;
 
 const COMMUTATIVE: [&str; 7] = ["==", "&&", "+", "*", "&", "|", "^"];
 
-/// Orders a tree, and gives a hash of it that does not depend on its names.
+/// Orders a tree, and gives a hash of it that depends neither on its names nor on its order.
 pub(super) fn order(node: &mut Node) -> u64 {
     merge_nested_ifs(node);
+    move_last_jump_to_else(node);
     let hashes = Vec::from_iter(node.children.iter_mut().map(order));
     let name = if node.symbol.is_some() || node.is_name() { "" } else { node.text };
-    let whole = hashes.iter().fold(hash((node.is_name(), name)), |sum, child| sum.wrapping_add(hash(child)));
+    let children = hashes.iter().fold(0, |sum: u64, child| sum.wrapping_add(*child));
+    let is_flattened = matches!(node.kind, Kind::Block | Kind::Sequence);
+    let whole = if is_flattened { children } else { hash((node.is_name(), name, children)) };
     match node.kind {
         Kind::Operator if COMMUTATIVE.contains(&node.text) && hashes.len() == 2 && hashes[0] > hashes[1] => {
             node.children.swap(0, 1);
+        }
+        Kind::If if node.children[1..].iter().all(returns_truth) => {
+            *node = Node::new(Kind::Jump, "return", node.lines, [node.children[0].take()]);
         }
         Kind::If => order_branches(node, &hashes),
         Kind::Loop => move_exit_to_condition(node),
@@ -28,7 +34,7 @@ pub(super) fn order(node: &mut Node) -> u64 {
 fn order_branches(node: &mut Node, hashes: &[u64]) {
     let rank = |place: usize| {
         let statements = &node.children[place].children;
-        let jumps = statements.last().is_some_and(|last| last.kind == Kind::Jump);
+        let jumps = ends_with_jump(&node.children[place]);
         let is_chain = statements.first().is_some_and(|first| first.kind == Kind::If);
         (statements.is_empty(), is_chain, !jumps, statements.len(), hashes[place])
     };
@@ -48,6 +54,30 @@ fn merge_nested_ifs(node: &mut Node) {
             Node::new(Kind::Operator, "&&", condition.lines, [condition.take(), inner.children[0].take()]);
         *body = inner.children[1].take();
     }
+}
+
+/// `if (a) return b; return c;` is `if (a) return b; else return c;`, whose branches can then be ordered.
+fn move_last_jump_to_else(node: &mut Node) {
+    if node.kind == Kind::Block
+        && let [.., branching, last] = &mut node.children[..]
+        && branching.kind == Kind::If
+        && last.kind == Kind::Jump
+        && branching.children[2].children.is_empty()
+        && ends_with_jump(&branching.children[1])
+    {
+        branching.children[2].children.push(last.take());
+    }
+}
+
+fn ends_with_jump(block: &Node) -> bool {
+    let is_jump = |last: &Node| last.kind == Kind::Jump || (last.kind == Kind::Block && ends_with_jump(last));
+    block.children.last().is_some_and(is_jump)
+}
+
+/// Whether the block is only `return true` or `return false`.
+fn returns_truth(block: &Node) -> bool {
+    let is_truth = |value: &Node| value.truth().is_some();
+    matches!(&block.children[..], [only] if only.is(Kind::Jump, "return") && only.children.first().is_some_and(is_truth))
 }
 
 fn only_statement<'a, 's>(block: &'a mut Node<'s>) -> Option<&'a mut Node<'s>> {

@@ -42,8 +42,13 @@ impl<'s> Resolver<'s> {
                 }
             }
             Kind::Declaration if !is_in_function => self.declare_global(node.text),
-            Kind::Assignment if node.children[0].kind == Kind::Field => {
-                self.declare_global(node.children[0].text)
+            // Python and JavaScript declare a field by assigning to it.
+            Kind::Assignment => {
+                let target = &node.children[0];
+                let field = if target.kind == Kind::Member { &target.children[1] } else { target };
+                if field.kind == Kind::Field {
+                    self.declare_global(field.text);
+                }
             }
             _ => {}
         }

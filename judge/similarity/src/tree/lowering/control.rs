@@ -1,7 +1,7 @@
 //! Lowers blocks, branches, loops and jumps. All loops become one kind, and `switch` becomes `if`.
 
 use super::Lowering;
-use super::expressions::{assignment, increment, operation};
+use super::forms::{assignment, for_each_value, increment, operation};
 use crate::profile::Lines;
 use crate::tree::node::{Kind, LONGEST_COPY, Node};
 use crate::tree::syntax::Syntax;
@@ -99,11 +99,16 @@ impl Lowering {
             }
             let mut body = Node::block(lines, body);
             remove_last_break(&mut body);
-            statements.push(match tests.len() {
-                0 => body,
-                1 => branch(tests.remove(0), body, lines),
-                _ => branch(Node::list(Kind::Operator, "&&", lines, tests.drain(..)), body, lines),
-            });
+            match (tests.len(), statements.last_mut()) {
+                (0, Some(Node { kind: Kind::If, children, .. })) => children[2] = body,
+                (0, _) => statements.push(body),
+                (1, _) => statements.push(branch(tests.remove(0), body, lines)),
+                _ => statements.push(branch(
+                    Node::list(Kind::Operator, "&&", lines, tests.drain(..)),
+                    body,
+                    lines,
+                )),
+            }
         }
         Some(Node::block(syntax.lines, statements))
     }
@@ -132,18 +137,6 @@ impl Lowering {
         let repeated = repetition(Some(operation("<", counter(), end, header)), body, lines);
         Some(Node::block(lines, [declaration, assignment(counter(), start, header), repeated]))
     }
-}
-
-/// Makes a `statement` of a value. Of a conditional expression, it makes an `if` with a statement in each branch.
-pub(super) fn for_each_value<'s>(value: Node<'s>, statement: impl Fn(Node<'s>) -> Node<'s>) -> Node<'s> {
-    if !value.is(Kind::Operator, "?") {
-        return statement(value);
-    }
-    let lines = value.lines;
-    let mut operands = value.children.into_iter();
-    let condition = operands.next();
-    let branches = operands.map(|value| Node::block(lines, [statement(value)]));
-    Node::new(Kind::If, "", lines, Vec::from_iter(condition.into_iter().chain(branches)))
 }
 
 fn branch<'s>(condition: Node<'s>, body: Node<'s>, lines: Lines) -> Node<'s> {

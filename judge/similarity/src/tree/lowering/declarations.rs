@@ -1,7 +1,7 @@
 //! Lowers what introduces names: classes, functions, parameters and variables.
 
 use super::Lowering;
-use super::expressions::assignment;
+use super::forms::assignment;
 use crate::language::Language;
 use crate::tree::node::{Kind, LONGEST_COPY, Node};
 use crate::tree::syntax::Syntax;
@@ -66,7 +66,7 @@ impl Lowering {
             }
             "field_initializer" if syntax.children.len() == 2 => {
                 let target = Node::leaf(Kind::Field, syntax.children[0].text, lines);
-                assignment(target, self.lower(without_brackets(&syntax.children[1])), lines)
+                assignment(target, without_brackets(self.lower(&syntax.children[1])), lines)
             }
             "for_in_clause" | "let_condition" | "match_arm" => {
                 let parameters = self.parameters(syntax.field(&["left", "pattern"])?, None);
@@ -104,10 +104,7 @@ impl Lowering {
         let parameter = |(name, of_type): Bound<'_, 's>| {
             Node::list(Kind::Parameter, name.text, name.lines, self.declared_type(of_type))
         };
-        Node::sequence(
-            pattern.lines,
-            names.into_iter().filter(|(name, _)| name.text != "self").map(parameter),
-        )
+        Node::sequence(pattern.lines, names.into_iter().map(parameter))
     }
 
     /// Lowers a declaration such as `int a = 1, *b;`, whose type may itself define a class.
@@ -119,13 +116,17 @@ impl Lowering {
         let is_primitive = stated.is_some_and(|stated| PRIMITIVE_TYPES.contains(&stated.kind));
         let mut children = syntax.named().peekable();
         while let Some(child) = children.next() {
-            if child.field == "declarator" || child.kind == "variable_declarator" {
-                let default = children.next_if(|next| next.field == "default_value");
-                let is_scalar =
-                    is_primitive && child.field(&["declarator"]).is_some_and(|name| name.children.is_empty());
-                let value = child.field(&["value"]).or(default);
-                let value =
-                    value.map(|value| self.lower(if is_scalar { without_brackets(value) } else { value }));
+            let is_declarator = child.field == "declarator" || child.kind == "variable_declarator";
+            let default = children.next_if(|next| next.field == "default_value");
+            let arguments = misread_arguments(child);
+            let is_prototype =
+                arguments.is_none() && parameter_list(child).is_some() && !name(child).is_empty();
+            if is_declarator && !is_prototype {
+                let mut value =
+                    child.field(&["value"]).or(default).map(|value| self.lower(value)).or(arguments);
+                if is_primitive && inner_declarator(child).is_some_and(|name| name.children.is_empty()) {
+                    value = value.map(without_brackets);
+                }
                 statements.push(self.variable(child, of_type.as_ref(), value, child));
             }
         }
@@ -165,11 +166,20 @@ impl Lowering {
 }
 
 /// In C++, `int a(1)` and `int a{1}` are `int a = 1`.
-fn without_brackets<'a, 's>(value: &'a Syntax<'s>) -> &'a Syntax<'s> {
-    match (value.kind, &value.children[..]) {
-        ("argument_list" | "initializer_list", [only]) => only,
-        _ => value,
-    }
+fn without_brackets(mut value: Node) -> Node {
+    let is_list = value.kind == Kind::Other && matches!(value.text, "argument_list" | "initializer_list");
+    if is_list && value.children.len() == 1 { value.children.remove(0) } else { value }
+}
+
+/// The C++ grammar reads `vector<int> row(size);` as a function whose parameter has the type `size`.
+fn misread_arguments<'s>(declarator: &Syntax<'s>) -> Option<Node<'s>> {
+    let argument = |parameter: &Syntax<'s>| match &parameter.children[..] {
+        [only] if only.kind == "type_identifier" => Some(Node::leaf(Kind::Name, only.text, only.lines)),
+        _ => None,
+    };
+    let arguments: Vec<_> =
+        declarator.field(&["parameters"])?.named().map(argument).collect::<Option<_>>()?;
+    (!arguments.is_empty()).then(|| Node::new(Kind::Other, "argument_list", declarator.lines, arguments))
 }
 
 /// A name, and its type if that is stated.

@@ -1,10 +1,7 @@
 //! Lowers expressions.
-//!
-//! A condition and its negation get the same form. That one rule covers swapped branches, De Morgan's laws and a
-//! test that is turned into an early exit.
 
 use super::Lowering;
-use super::control::for_each_value;
+use super::forms::{compound_assignment, increment, negation, operation};
 use crate::language::Language;
 use crate::profile::Lines;
 use crate::tree::node::{Kind, Node};
@@ -14,8 +11,6 @@ use crate::tree::syntax::Syntax;
 const WRAPPERS: [&str; 8] = ["of", "ofNullable", "valueOf", "move", "static_cast", "Some", "Ok", "bool"];
 /// These methods have no arguments, and only unwrap or copy their object.
 const UNWRAPPERS: [&str; 6] = ["get", "intValue", "booleanValue", "unwrap", "clone", "into"];
-/// The target of an assignment is copied, as in `x = x + 1` for `x++`, unless it has more nodes than this.
-const LARGEST_TARGET: usize = 40;
 
 impl Lowering {
     pub(super) fn expression<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
@@ -23,7 +18,7 @@ impl Lowering {
         let leaf = |kind| Node::leaf(kind, syntax.text, lines);
         Some(match syntax.kind {
             "this" | "self" => Node::leaf(Kind::Other, "this", lines),
-            "identifier" if syntax.text == "self" => Node::leaf(Kind::Other, "this", lines),
+
             "identifier" if syntax.text == "NULL" => Node::leaf(Kind::Constant, "null", lines),
             "identifier" | "shorthand_property_identifier" => leaf(Kind::Name),
             "type_identifier"
@@ -137,7 +132,8 @@ impl Lowering {
         // The text of such a string has names in it, so only its start is kept.
         let text =
             if children.is_empty() { syntax.text } else { syntax.text.split('{').next().unwrap_or("") };
-        Node::new(Kind::String, text.trim_matches(['"', '\'', '`']), lines, children)
+        let without_prefix = text.trim_start_matches(char::is_alphanumeric);
+        Node::new(Kind::String, without_prefix.trim_matches(['"', '\'', '`']), lines, children)
     }
 
     /// `std::max<int>` is `max`, and `Student::name` is the field `name`.
@@ -174,64 +170,4 @@ impl Lowering {
             _ => Node::list(Kind::Call, "", lines, [function].into_iter().chain(arguments)),
         }
     }
-}
-
-/// Only a constant is really negated.
-fn negation(operand: Node) -> Node {
-    match operand.truth() {
-        Some(truth) => Node::boolean(!truth, operand.lines),
-        None => operand,
-    }
-}
-
-/// The value of a comparison of two numbers, such as the `1 > 2` that guards inserted code.
-fn constant_comparison(operator: &str, left: &Node, right: &Node) -> Option<bool> {
-    let number = |node: &Node| node.text.parse::<f64>().ok().filter(|_| node.kind == Kind::Number);
-    let order = number(left)?.partial_cmp(&number(right)?)?;
-    Some(match operator {
-        "==" | "===" => order.is_eq(),
-        "!=" | "!==" => order.is_ne(),
-        "<" => order.is_lt(),
-        "<=" => order.is_le(),
-        ">" => order.is_gt(),
-        ">=" => order.is_ge(),
-        _ => return None,
-    })
-}
-
-pub(super) fn operation<'s>(operator: &'s str, left: Node<'s>, right: Node<'s>, lines: Lines) -> Node<'s> {
-    if let Some(value) = constant_comparison(operator, &left, &right) {
-        return Node::boolean(value, lines);
-    }
-    let is_truth = |node: &Node| node.kind == Kind::Constant && node.text != "null";
-    let (operator, operands) = match operator {
-        "==" | "!=" | "===" | "!==" | "is" | "is not" if is_truth(&right) => return left,
-        "==" | "!=" | "===" | "!==" | "is" | "is not" => ("==", [left, right]),
-        "<" | ">=" => ("<", [left, right]),
-        ">" | "<=" => ("<", [right, left]),
-        "&&" | "||" | "and" | "or" => ("&&", [left, right]),
-        "not in" => ("in", [left, right]),
-        _ => (operator, [left, right]),
-    };
-    Node::new(Kind::Operator, operator, lines, operands)
-}
-
-pub(super) fn assignment<'s>(target: Node<'s>, value: Node<'s>, lines: Lines) -> Node<'s> {
-    if target.is_name() {
-        for_each_value(value, |value| Node::new(Kind::Assignment, "", lines, [target.clone(), value]))
-    } else {
-        Node::new(Kind::Assignment, "", lines, [target, value])
-    }
-}
-
-/// The `operator` is `+` for `+=`, and empty for `=`.
-fn compound_assignment<'s>(operator: &'s str, target: Node<'s>, value: Node<'s>, lines: Lines) -> Node<'s> {
-    if operator.is_empty() || target.size() > LARGEST_TARGET {
-        return assignment(target, value, lines);
-    }
-    assignment(target.clone(), operation(operator, target, value, lines), lines)
-}
-
-pub(super) fn increment<'s>(operator: &'s str, target: Node<'s>, lines: Lines) -> Node<'s> {
-    compound_assignment(operator, target, Node::leaf(Kind::Number, "1", lines), lines)
 }

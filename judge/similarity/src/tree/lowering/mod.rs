@@ -5,6 +5,7 @@
 mod control;
 mod declarations;
 mod expressions;
+mod forms;
 
 use super::node::{Kind, Node};
 use super::syntax::Syntax;

@@ -1,0 +1,87 @@
+//! Builds operations and assignments in the one form that all their spellings get.
+//!
+//! A condition and its negation get the same form. That one rule covers swapped branches, De Morgan's laws and a
+//! test that is turned into an early exit.
+
+use crate::profile::Lines;
+use crate::tree::node::{Kind, Node};
+
+/// The target of an assignment is copied, as in `x = x + 1` for `x++`, unless it has more nodes than this.
+const LARGEST_TARGET: usize = 40;
+
+/// Only a constant is really negated.
+pub(super) fn negation(operand: Node) -> Node {
+    match operand.truth() {
+        Some(truth) => Node::boolean(!truth, operand.lines),
+        None => operand,
+    }
+}
+
+/// The value of a comparison of two numbers, such as the `1 > 2` that guards inserted code.
+fn constant_comparison(operator: &str, left: &Node, right: &Node) -> Option<bool> {
+    let number = |node: &Node| node.text.parse::<f64>().ok().filter(|_| node.kind == Kind::Number);
+    let order = number(left)?.partial_cmp(&number(right)?)?;
+    Some(match operator {
+        "==" | "===" => order.is_eq(),
+        "!=" | "!==" => order.is_ne(),
+        "<" => order.is_lt(),
+        "<=" => order.is_le(),
+        ">" => order.is_gt(),
+        ">=" => order.is_ge(),
+        _ => return None,
+    })
+}
+
+pub(super) fn operation<'s>(operator: &'s str, left: Node<'s>, right: Node<'s>, lines: Lines) -> Node<'s> {
+    if let Some(value) = constant_comparison(operator, &left, &right) {
+        return Node::boolean(value, lines);
+    }
+    let is_truth = |node: &Node| node.kind == Kind::Constant && node.text != "null";
+    let (operator, operands) = match operator {
+        "==" | "!=" | "===" | "!==" | "is" | "is not" if is_truth(&right) => return left,
+        "==" | "!=" | "===" | "!==" | "is" | "is not" => ("==", [left, right]),
+        "<" | ">=" => ("<", [left, right]),
+        ">" | "<=" => ("<", [right, left]),
+        "&&" | "||" | "and" | "or" => ("&&", [left, right]),
+        "not in" => ("in", [left, right]),
+        _ => (operator, [left, right]),
+    };
+    Node::new(Kind::Operator, operator, lines, operands)
+}
+
+pub(super) fn assignment<'s>(target: Node<'s>, value: Node<'s>, lines: Lines) -> Node<'s> {
+    if target.is_name() {
+        for_each_value(value, |value| Node::new(Kind::Assignment, "", lines, [target.clone(), value]))
+    } else {
+        Node::new(Kind::Assignment, "", lines, [target, value])
+    }
+}
+
+/// The `operator` is `+` for `+=`, and empty for `=`.
+pub(super) fn compound_assignment<'s>(
+    operator: &'s str,
+    target: Node<'s>,
+    value: Node<'s>,
+    lines: Lines,
+) -> Node<'s> {
+    if operator.is_empty() || target.size() > LARGEST_TARGET {
+        return assignment(target, value, lines);
+    }
+    assignment(target.clone(), operation(operator, target, value, lines), lines)
+}
+
+pub(super) fn increment<'s>(operator: &'s str, target: Node<'s>, lines: Lines) -> Node<'s> {
+    compound_assignment(operator, target, Node::leaf(Kind::Number, "1", lines), lines)
+}
+
+/// Makes a `statement` of a value. Of a conditional expression, it makes an `if` with a statement in each branch.
+pub(super) fn for_each_value<'s>(value: Node<'s>, statement: impl Fn(Node<'s>) -> Node<'s>) -> Node<'s> {
+    if !value.is(Kind::Operator, "?") {
+        return statement(value);
+    }
+    let lines = value.lines;
+    let mut operands = value.children.into_iter();
+    let condition = operands.next();
+    let branches = operands.map(|value| Node::block(lines, [statement(value)]));
+    Node::new(Kind::If, "", lines, Vec::from_iter(condition.into_iter().chain(branches)))
+}
