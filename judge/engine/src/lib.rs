@@ -80,7 +80,7 @@ pub mod internal {
         may_be_source,
     };
     pub use crate::parallel::CorePool;
-    pub use crate::paths::stem;
+    pub use crate::paths::{has_ending, stem};
     pub use crate::problem::TestSummary;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
     pub use crate::submission::{JudgingError, Room, Tie, is_in_any_language, is_surely_source, sources_at};
