@@ -1,6 +1,7 @@
 //! The result of `judge similar`. It says what is alike, and leaves the judgement to the teacher.
 
 use judge_classroom::SimilarityReport;
+use judge_report::text::some_of;
 use judge_similarity::internal::{Comparison, HandIn};
 
 use super::{BOLD, DIM, Table, count, list, one_line, path, student};
@@ -22,7 +23,7 @@ pub(crate) fn similar(report: &SimilarityReport) -> String {
     };
 
     let clusters = comparison.clusters.iter().map(|cluster| {
-        Vec::from_iter(cluster.iter().map(|&index| label(&comparison.hand_ins[index]))).join("; ")
+        some_of(&Vec::from_iter(cluster.iter().map(|&index| label(&comparison.hand_ins[index]))))
     });
     let left_out = report.left_out().map(|left_out| {
         let owner = left_out.id.zip(left_out.name).map(|(id, name)| student(&id, &name));

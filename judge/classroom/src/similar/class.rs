@@ -1,6 +1,6 @@
 //! Reads one year's class: who the students are, and the sources of each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -46,6 +46,7 @@ pub(super) struct Reader<'a> {
     /// These canonical paths are no part of a folder that they lie in.
     skipped: Vec<PathBuf>,
     graded: &'a GradedClass,
+    /// How many downloads, hand-ins and bytes of sources have been read so far.
     downloads: usize,
     hand_ins: usize,
     bytes: AtomicU64,
@@ -117,7 +118,9 @@ impl<'a> Reader<'a> {
         folder: &str,
         members: &mut BTreeMap<String, Member>,
     ) -> Result<(), Error> {
-        if self.hand_ins + members.len().max(download.hand_ins.len()) > MOST_HAND_INS {
+        let keys = keys(download.students(), !folder.is_empty() && download.platform == Platform::Moodle);
+        let new = keys.iter().filter(|&key| !members.contains_key(key)).count();
+        if self.hand_ins + members.len() + new > MOST_HAND_INS {
             let cause =
                 format!("one comparison takes at most {MOST_HAND_INS} hand-ins, with those of the archives");
             return Err(Error::file(path.display(), cause));
@@ -129,7 +132,6 @@ impl<'a> Reader<'a> {
         let read: Vec<Result<Sources, Error>> = read.collect::<Result<_, Error>>()?;
         self.downloads += 1;
         let owners = owners::of_download(download, self.downloads);
-        let keys = keys(download.students(), !folder.is_empty() && download.platform == Platform::Moodle);
         for (((student, key), owners), sources) in download.students().zip(keys).zip(owners).zip(read) {
             let member = members
                 .entry(key)
@@ -161,11 +163,14 @@ impl<'a> Reader<'a> {
 fn doubt_about_layout(members: &[Member]) -> Option<String> {
     let names_in =
         |member: &Member| layout::names_as_download(member.sources.files.iter().map(|(path, _)| &**path));
-    let are_enough = |shared: &BTreeSet<String>| shared.len() > 1 && 2 * shared.len() >= members.len();
     let (first, others) = members.split_first().filter(|(_, others)| !others.is_empty())?;
-    others
-        .iter()
-        .try_fold(names_in(first), |shared, other| Some(&shared & &names_in(other)).filter(are_enough))?;
+    let mut shared = names_in(first);
+    for other in others {
+        shared = &shared & &names_in(other);
+        if shared.len() < 2 || 2 * shared.len() < members.len() {
+            return None;
+        }
+    }
     let ids = some_of(&Vec::from_iter(members.iter().map(|member| &member.student.id)), 5);
     Some(format!(
         "Each of {ids} was taken for one student's hand-in. If they are problems, each with the files of a class, \

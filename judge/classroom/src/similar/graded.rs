@@ -92,19 +92,42 @@ impl GradedProblem {
     }
 }
 
-/// What the program gave as its answer. In a unit test, only a message that compares two values shows that.
+/// What the program gave as its answer. In a unit test, only a message that compares two values shows that, and a
+/// truth value can be wrong in only one way.
 fn answer_of(result: &TestResult) -> Option<&str> {
-    let message = result.validation.message.as_str();
-    match result.kind {
-        TestKind::Unit => {
-            regex!(r"(?i)[!=]=|\bexpected\b.*\b(?:was|got)\b").is_match(message).then_some(message)
-        }
-        _ => result.output.as_ref().map(|output| output.text.as_str()),
+    if result.kind != TestKind::Unit {
+        return result.output.as_ref().map(|output| output.text.as_str());
     }
+    let message = result.validation.message.as_str();
+    let compares = regex!(r"(?i)[!=]=|\bexpected\b.*\b(?:was|got)\b").is_match(message);
+    (compares && !regex!(r"(?i)\b(?:true|false)\b").is_match(message)).then_some(message)
 }
 
 /// Whether each source that was graded is among these `sources`. That is assumed of a mark without hashes.
 fn has_graded_sources(sources: &Sources, mark: &Mark) -> bool {
     let hashes = BTreeSet::from_iter(sources.files.iter().map(|(_, bytes)| hash(bytes)));
     mark.source_hashes.iter().all(|graded| hashes.contains(graded))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_unit_test_s_message_counts_only_if_it_shows_a_value() {
+        let table = [
+            ("expected: <3> but was: <4>", true),
+            ("Expected 3 Was 4", true),
+            ("assert 4 == 3", true),
+            ("AssertionError: 4 != 3", true),
+            ("expected: <true> but was: <false>", false),
+            ("AssertionError: False is not true", false),
+            ("the test fails", false),
+        ];
+        for (message, counts) in table {
+            let mut result = TestResult::unrun("", Verdict::WrongAnswer, message.to_owned());
+            result.kind = TestKind::Unit;
+            assert_eq!(answer_of(&result), counts.then_some(message));
+        }
+    }
 }

@@ -14,7 +14,7 @@ fn the_pairs_are_ranked() {
     let similarities: Vec<f64> = serde_json::from_value(column(&document["pairs"], "similarity")).unwrap();
     assert!(similarities.is_sorted_by(|a, b| a >= b) && similarities[0] <= 1.0 && similarities[2] >= 0.0);
 
-    let words = ["class: 3 hand-ins\n", "no proof of copying", "Add --out DIR", "alike (1)\n  ann; bob\n"];
+    let words = ["class: 3 hand-ins\n", "no proof of copying", "Add --out DIR", "alike (1)\n  ann, bob\n"];
     desk.judge("similar class").prints(0, &words);
     desk.judge("similar class --out new/out").prints(0, &["page  new/out/similar.html\n"]);
     assert_eq!(std::fs::read_dir(desk.path("new/out")).unwrap().count(), 1);
