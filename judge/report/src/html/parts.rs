@@ -14,25 +14,36 @@ pub const FEEDBACK_STYLE: &str = include_str!("../../assets/feedback.css");
 /// The script that every replay imports.
 pub const PLAYER: &str = include_str!("../../assets/player.js");
 pub(super) const SHEET_STYLE: &str = include_str!("../../assets/sheet.css");
+pub(super) const CLASS_STYLE: &str = include_str!("../../assets/class.css");
+/// The script that the filters of names import.
+pub(super) const FOLDING: &str = include_str!("../../assets/folding.js");
 
 /// Gives the text that comes before the contents of a page's `main` element, and the text that comes after them.
 pub(super) fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
-    // The modules become one, so they need not import each other.
-    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    let script = lines.collect::<Vec<_>>().join("\n");
-    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&script));
-    let policy = format!(
-        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
-    );
+    let script = script(modules);
     let head = html! {
         meta charset="utf-8";
-        meta http-equiv="Content-Security-Policy" content=(policy);
+        meta http-equiv="Content-Security-Policy" content=(policy(&script));
         meta name="viewport" content="width=device-width, initial-scale=1";
         title { (one_line(title)) }
         style { (PreEscaped(PAGE_STYLE)) (PreEscaped(style)) }
     };
     let start = format!("{}<html lang=\"en\"><head>{}</head><body><main>", DOCTYPE.0, head.0);
     (start, format!("</main><script type=\"module\">{script}</script></body></html>\n"))
+}
+
+/// The modules become one, so they need not import each other.
+pub(super) fn script(modules: &[&str]) -> String {
+    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The content security policy of a page that loads nothing, and runs only this script.
+pub(super) fn policy(script: &str) -> String {
+    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(script));
+    format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'"
+    )
 }
 
 /// A verdict in its colour.
@@ -52,6 +63,29 @@ pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Markup
                 td.number[number.is_some()] data-heading=[heading] { (cell) }
             }
         } } }
+    } } }
+}
+
+/// One bar of a histogram, with its `value` above it and its `label` below.
+pub(super) struct Bar {
+    pub(super) title: String,
+    pub(super) value: String,
+    /// Any unit will do, since the highest bar fills the histogram.
+    pub(super) height: f64,
+    pub(super) label: String,
+    pub(super) is_faint: bool,
+}
+
+/// A page has at most one histogram, and needs [`CLASS_STYLE`] for it.
+pub(super) fn histogram(bars: impl Iterator<Item = Bar>) -> Markup {
+    let bars = Vec::from_iter(bars);
+    let highest = bars.iter().map(|bar| bar.height).fold(1.0, f64::max);
+    html! { ol #histogram { @for bar in bars {
+        li class=[bar.is_faint.then_some("faint")] title=(bar.title) {
+            b { (bar.value) }
+            i style={ "--share:" (format!("{:.3}", bar.height / highest)) } {}
+            span { (bar.label) }
+        }
     } } }
 }
 
