@@ -38,7 +38,8 @@ on_both_databases! {
         });
         let report = data(&page);
         assert_eq!(report, data(&again));
-        assert_has(page.header("content-security-policy"), &["default-src 'none'", "'sha256-", "frame-ancestors 'none'"]);
+        let policy = page.header("content-security-policy");
+        assert_has(policy, &["default-src 'none'", "'sha256-", "frame-ancestors 'none'"]);
         assert_eq!(column(&report["handIns"], "id"), json!(["bo & cy", "di"]));
         assert_eq!(report["handIns"][0]["files"][0]["text"], COPIED);
         assert_eq!(column(&report["pairs"], "outputCount"), json!([2]));
