@@ -9,6 +9,7 @@ pub mod text;
 
 mod letter;
 mod view;
+mod wrong_output;
 
 pub use view::View;
 
@@ -30,4 +31,5 @@ pub mod internal {
     pub use crate::json::record::Record;
     pub use crate::json::run::TestDocument;
     pub use crate::letter::{feedback_text, totals_text};
+    pub use crate::wrong_output::wrong_output;
 }

@@ -16,10 +16,8 @@ use crate::tree::Form;
 pub const MOST_HAND_INS: usize = 10_000;
 /// The passes over a tree recurse. This is enough for the deepest tree, also in a build without optimisation.
 const STACK_BYTES: usize = 64 << 20;
-/// A statement is common if more than two hand-ins have it, and more than one in this many.
+/// A statement is common if more than three hand-ins have it, and more than one in this many.
 const COMMON_STATEMENT: usize = 4;
-/// A wrong output is rare if at most three hand-ins have it, or at most one in this many.
-const RARE_OUTPUT: usize = 10;
 
 /// The result of comparing a class.
 pub struct Comparison {
@@ -94,14 +92,15 @@ impl Comparison {
 
     /// The regions that match, in the order of the first hand-in. Starter code is in none of them.
     pub fn matches(&self, pair: &Pair) -> Vec<Match> {
-        let most_for_rare = (self.hand_ins.len() / COMMON_STATEMENT).max(2);
+        let most_for_rare = (self.hand_ins.len() / COMMON_STATEMENT).max(3);
         let is_common = |statement: &Statement| self.shape_counts[&statement.shape] > most_for_rare;
         regions::matches(&self.statements[pair.a], &self.statements[pair.b], &self.base, is_common)
     }
 
-    /// The wrong outputs that both have and that few others have, with the rarest first.
+    /// The wrong outputs that both have and that few others have, with the rarest first. Few is the square root of
+    /// the number of hand-ins.
     pub fn shared_wrong_outputs(&self, pair: &Pair) -> Vec<SharedOutput<'_>> {
-        let most_for_rare = (self.hand_ins.len() / RARE_OUTPUT).max(3);
+        let most_for_rare = self.hand_ins.len().isqrt().max(2);
         let others =
             FxHashSet::from_iter(self.hand_ins[pair.b].wrong_outputs.iter().map(|output| output.key));
         let in_both =

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use judge_engine::{TestKind, TestResult, Verdict};
+use judge_engine::Verdict;
+use judge_report::internal::wrong_output;
 use judge_similarity::internal::WrongOutput;
 
 use crate::download::filter::ProblemFilter;
@@ -86,48 +87,14 @@ impl GradedProblem {
         let results = BTreeMap::from_iter(transcript.results().map(|result| (&result.name, result)));
         let output = |test: &String| {
             let name = if self.name.is_empty() { test.clone() } else { format!("{}/{test}", self.name) };
-            WrongOutput::new(&name, answer_of(results.get(test)?)?)
+            wrong_output(&name, results.get(test)?)
         };
         wrong.into_iter().filter_map(|(test, ..)| output(test)).collect()
     }
-}
-
-/// What the program gave as its answer. In a unit test, only a message that compares two values shows that, and a
-/// truth value can be wrong in only one way.
-fn answer_of(result: &TestResult) -> Option<&str> {
-    if result.kind != TestKind::Unit {
-        return result.output.as_ref().map(|output| output.text.as_str());
-    }
-    let message = result.validation.message.as_str();
-    let compares = regex!(r"(?i)[!=]=|\bexpected\b.*\b(?:was|got)\b").is_match(message);
-    (compares && !regex!(r"(?i)\b(?:true|false)\b").is_match(message)).then_some(message)
 }
 
 /// Whether each source that was graded is among these `sources`. That is assumed of a mark without hashes.
 fn has_graded_sources(sources: &Sources, mark: &Mark) -> bool {
     let hashes = BTreeSet::from_iter(sources.files.iter().map(|(_, bytes)| hash(bytes)));
     mark.source_hashes.iter().all(|graded| hashes.contains(graded))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_unit_test_s_message_counts_only_if_it_shows_a_value() {
-        let table = [
-            ("expected: <3> but was: <4>", true),
-            ("Expected 3 Was 4", true),
-            ("assert 4 == 3", true),
-            ("AssertionError: 4 != 3", true),
-            ("expected: <true> but was: <false>", false),
-            ("AssertionError: False is not true", false),
-            ("the test fails", false),
-        ];
-        for (message, counts) in table {
-            let mut result = TestResult::unrun("", Verdict::WrongAnswer, message.to_owned());
-            result.kind = TestKind::Unit;
-            assert_eq!(answer_of(&result), counts.then_some(message));
-        }
-    }
 }

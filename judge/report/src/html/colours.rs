@@ -6,6 +6,7 @@
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
+use judge_similarity::internal::grammar;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
 /// One page colours at most this much source.
@@ -49,19 +50,6 @@ impl Colourer {
         let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
         parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
     }
-}
-
-fn grammar(name: &str) -> Option<Language> {
-    let grammar = match name.rsplit_once('.')?.1 {
-        "c" => tree_sitter_c::LANGUAGE,
-        "cpp" | "cc" | "cxx" | "c++" | "C" | "h" | "hh" | "hpp" | "hxx" => tree_sitter_cpp::LANGUAGE,
-        "java" => tree_sitter_java::LANGUAGE,
-        "js" | "mjs" | "cjs" => tree_sitter_javascript::LANGUAGE,
-        "py" | "py3" => tree_sitter_python::LANGUAGE,
-        "rs" => tree_sitter_rust::LANGUAGE,
-        _ => return None,
-    };
-    Some(grammar.into())
 }
 
 /// Walks the tree without recursion, since a source can nest as deeply as it likes.

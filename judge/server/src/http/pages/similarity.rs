@@ -6,8 +6,10 @@ use std::sync::Arc;
 use axum::extract::Path;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse};
-use judge_engine::{Document, TestKind, Verdict, show_size};
-use judge_report::internal::{MOST_LISTED_PAIRS, Record, similarity_page_with, similarity_policy};
+use judge_engine::{Document, Verdict, show_size};
+use judge_report::internal::{
+    MOST_LISTED_PAIRS, Record, similarity_page_with, similarity_policy, wrong_output,
+};
 use judge_similarity::internal::{Comparison, File, HandIn, MOST_HAND_INS, WrongOutput};
 use maud::{Markup, html};
 
@@ -153,11 +155,6 @@ fn wrong_outputs(submission: &Submission) -> Option<Vec<WrongOutput>> {
     submission.verdict().filter(|&verdict| verdict != Verdict::Accepted)?;
     let judgement = Record::read(&submission.record().ok()??).ok()?.into_judgement().ok()?;
     let tests = judgement.tests().filter_map(Result::ok);
-    let wrong = tests.filter(|test| test.verdict == Verdict::WrongAnswer && test.kind != TestKind::Unit);
-    let outputs = wrong.filter_map(|test| {
-        // Two outputs that were cut may differ in what is missing.
-        let output = test.output.filter(|output| output.left_out.as_u64() == 0)?;
-        WrongOutput::new(&test.name, &output.text)
-    });
+    let outputs = tests.filter_map(|test| wrong_output(&test.name, &test));
     Some(outputs.take(COMPARED_OUTPUTS).collect())
 }
