@@ -22,8 +22,10 @@ pub(crate) struct Gradebooks {
     kept: Mutex<HashMap<i64, (Basis, Arc<Marks>)>>,
 }
 
-/// This differs after any change to an assignment's marks, by any process. A worker does not count its changes, but it
-/// changes a score only as that submission leaves the queue.
+/// What an assignment's marks were worked out from. Kept marks are current for as long as it stays the same.
+///
+/// Every process counts its changes to an assignment, apart from the workers. Those change a score only when they take
+/// its submission out of the queue, which shows in `waiting`.
 #[derive(PartialEq)]
 struct Basis {
     changes: i64,

@@ -27,7 +27,7 @@ pub struct Comparison {
     pub pairs: Vec<Pair>,
     /// How many of all the pairs have a similarity from 0, from 0.05, and so on.
     pub distribution: [usize; BINS],
-    /// The sets of hand-ins that notable pairs connect, with the largest set first.
+    /// The sets of hand-ins that notable pairs connect, in the order of their most similar pairs.
     pub clusters: Vec<Vec<usize>>,
     /// The files that were not compared.
     pub left_out: Vec<LeftOut>,

@@ -22,12 +22,19 @@ pub struct Pair {
     pub similarity: f64,
 }
 
+impl Pair {
+    /// The similarity as people read it. It is rounded down, so that 100% is a full match and 50% is notable.
+    pub fn percentage(&self) -> String {
+        format!("{}%", (self.similarity * 100.0).floor())
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Ranking {
     pub(crate) pairs: Vec<Pair>,
     pub(crate) distribution: [usize; BINS],
     /// The notable pairs, whether they are among the best or not.
-    links: Vec<(usize, usize)>,
+    links: Vec<Pair>,
 }
 
 impl Ranking {
@@ -35,6 +42,7 @@ impl Ranking {
         let rows = (0..hand_ins.len()).into_par_iter().map(|later| Self::row(hand_ins, index, later));
         let mut ranking = rows.reduce(Self::default, |one, other| one.merge(other, top));
         ranking.pairs.par_sort_unstable_by(most_similar_first);
+        ranking.links.par_sort_unstable_by(most_similar_first);
         ranking
     }
 
@@ -46,10 +54,11 @@ impl Ranking {
                 continue;
             }
             let (a, b) = if hand_ins[earlier].is_archived { (later, earlier) } else { (earlier, later) };
-            row.pairs.push(Pair { a, b, similarity });
+            let pair = Pair { a, b, similarity };
+            row.pairs.push(pair);
             row.distribution[((similarity * BINS as f64) as usize).min(BINS - 1)] += 1;
             if similarity >= NOTABLE {
-                row.links.push((a, b));
+                row.links.push(pair);
             }
         }
         row
@@ -66,11 +75,11 @@ impl Ranking {
         self
     }
 
-    /// The sets of hand-ins that notable pairs connect, with the largest set first.
+    /// The sets of hand-ins that notable pairs connect, in the order of their most similar pairs.
     pub(crate) fn clusters(&self, hand_ins: usize) -> Vec<Vec<usize>> {
         let mut cluster_of = Vec::from_iter(0..hand_ins);
         let mut clusters = Vec::from_iter((0..hand_ins).map(|hand_in| vec![hand_in]));
-        for &(a, b) in &self.links {
+        for &Pair { a, b, .. } in &self.links {
             let kept = cluster_of[a].min(cluster_of[b]);
             let joined = cluster_of[a].max(cluster_of[b]);
             if kept != joined {
@@ -79,10 +88,10 @@ impl Ranking {
                 clusters[kept].extend(members);
             }
         }
-        clusters.retain(|cluster| cluster.len() > 1);
-        clusters.iter_mut().for_each(|cluster| cluster.sort_unstable());
-        clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
-        clusters
+        let taken = self.links.iter().map(|link| std::mem::take(&mut clusters[cluster_of[link.a]]));
+        let mut ordered = Vec::from_iter(taken.filter(|cluster| !cluster.is_empty()));
+        ordered.iter_mut().for_each(|cluster| cluster.sort_unstable());
+        ordered
     }
 }
 

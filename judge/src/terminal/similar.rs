@@ -43,7 +43,7 @@ fn pairs(comparison: &Comparison) -> String {
     headings.extend(has_outputs.then_some(">same wrong outputs"));
     let mut table = Table::new(&headings);
     for (pair, shared) in shown.iter().zip(outputs) {
-        let mut cells = vec![format!("{:.0}%", 100.0 * pair.similarity)];
+        let mut cells = vec![pair.percentage()];
         cells.extend([pair.a, pair.b].map(|index| label(&comparison.hand_ins[index])));
         cells.extend(has_outputs.then(|| shared.to_string()));
         table.add(cells);

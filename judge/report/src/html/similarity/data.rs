@@ -138,8 +138,7 @@ impl PairData {
             key: key(comparison, pair),
             a: pair.a,
             b: pair.b,
-            // Rounding down keeps 100% for the pairs that match fully.
-            similarity: format!("{}%", (pair.similarity * 100.0 + 1e-9).floor()),
+            similarity: pair.percentage(),
             matches: matches.map(Vec::from_iter),
             outputs: outputs.collect(),
             output_count: shared.len(),

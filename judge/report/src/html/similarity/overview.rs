@@ -23,26 +23,18 @@ pub(super) struct Overview<'a> {
 
 impl Overview<'_> {
     pub(super) fn markup(&self) -> Markup {
-        let clusters = self.clusters_by_rank();
+        let clusters = &self.comparison.clusters;
+        let clusters = &clusters[..clusters.len().min(MOST_CLUSTERS)];
         html! {
             (self.figures())
-            div.panels { (self.distribution()) (self.clusters(&clusters)) }
-            (self.ranking(&clusters))
+            div.panels { (self.distribution()) (self.clusters(clusters)) }
+            (self.ranking(clusters))
             (self.left_out())
         }
     }
 
     fn all_pairs(&self) -> usize {
         self.comparison.distribution.iter().sum()
-    }
-
-    /// The cluster with the most suspect pair comes first.
-    fn clusters_by_rank(&self) -> Vec<&[usize]> {
-        let mut clusters = Vec::from_iter(self.comparison.clusters.iter().map(Vec::as_slice));
-        let rank = |cluster: &[usize]| self.pairs.iter().position(|pair| is_within(pair, cluster));
-        clusters.sort_by_cached_key(|cluster| rank(cluster).unwrap_or(usize::MAX));
-        clusters.truncate(MOST_CLUSTERS);
-        clusters
     }
 
     fn figures(&self) -> Markup {
@@ -77,7 +69,7 @@ impl Overview<'_> {
         } }
     }
 
-    fn clusters(&self, clusters: &[&[usize]]) -> Markup {
+    fn clusters(&self, clusters: &[Vec<usize>]) -> Markup {
         html! { section {
             h2 {
                 (count(self.comparison.clusters.len(), "cluster")) " "
@@ -98,7 +90,7 @@ impl Overview<'_> {
         } }
     }
 
-    fn ranking(&self, clusters: &[&[usize]]) -> Markup {
+    fn ranking(&self, clusters: &[Vec<usize>]) -> Markup {
         let has_outputs = self.comparison.hand_ins.iter().any(|hand_in| !hand_in.wrong_outputs.is_empty());
         let mut headings = vec![">rank", "similarity", "hand-in", "and", ">cluster"];
         headings.extend(has_outputs.then_some(">rare wrong outputs"));
