@@ -17,7 +17,8 @@ macro_rules! values {
 }
 pub(crate) use values;
 
-type Columns<'r> = &'r mut dyn Iterator<Item = Value<'static>>;
+/// The columns of a row that have not been read yet.
+pub(crate) type Columns<'r> = &'r mut dyn Iterator<Item = Value<'static>>;
 
 /// Reads a value from one or more columns, and gives `None` if they have other types.
 pub(crate) trait FromRow: Sized {

@@ -40,6 +40,10 @@ impl HttpError {
         Self::new(StatusCode::BAD_REQUEST, "malformed", message)
     }
 
+    pub(super) fn no_action() -> Self {
+        Self::malformed("the form names no action")
+    }
+
     pub(super) fn forbidden(message: impl Display) -> Self {
         Self::new(StatusCode::FORBIDDEN, "forbidden", message)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use judge_marks::internal::{Counted, LateRule};
 
 use super::submissions::remove_submissions;
-use crate::db::{Database, DbResult, FromRow, Mode, Session, Signal, Value, named, row, values};
+use crate::db::{Columns, Database, DbResult, FromRow, Mode, Session, Signal, named, row, values};
 
 const COLUMNS: &str =
     "id, course, version, changes, secret, released, {now}, title, instructions, opens, due, takes_late,
@@ -69,8 +69,6 @@ row! {
         pub(crate) weight: f64,
     }
 }
-
-type Columns<'r> = &'r mut dyn Iterator<Item = Value<'static>>;
 
 impl FromRow for LateRule {
     fn from_row(columns: Columns) -> Option<Self> {

@@ -83,7 +83,7 @@ fn change(database: &Database, visitor: &Visitor, person: &Person, form: &Form) 
             let submissions = database.remove_account(&person.name).map_err(HttpError::of_store)?;
             return Ok(format!("/accounts?removed={submissions}"));
         }
-        _ => return Err(HttpError::malformed("the form names no action")),
+        _ => return Err(HttpError::no_action()),
     };
     changed.map(|()| own_page + "?saved").map_err(HttpError::of_store)
 }

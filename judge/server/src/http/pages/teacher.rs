@@ -47,7 +47,7 @@ pub(super) async fn act(app: Shared, Posted(visitor, form): Posted) -> HttpResul
             let rejudged = rejudge(app.clone(), visitor.caller.clone(), target).await;
             rejudged.map(|rejudged| format!("queued={}", rejudged.queued))
         }
-        _ => Err(HttpError::malformed("the form names no action")),
+        _ => Err(HttpError::no_action()),
     };
     match result {
         Ok(result) => Ok(Redirect::to(&format!("/teacher?{result}")).into_response()),

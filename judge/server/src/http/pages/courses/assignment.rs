@@ -8,12 +8,11 @@ use tracing::info;
 
 use super::assignment_rules::{attempts, rules};
 use super::explanation::{explanation, submission_table};
-use super::fields::no_action;
 use super::parts::{assignment_link, choice_field, mark_address, notice, tests_address};
 use super::visit::Visit;
 use crate::gradebook::{Mark, Part};
 use crate::http::app::App;
-use crate::http::error::HttpResult;
+use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::{buttons, csrf, problem_address};
 use crate::http::pages::similarity::similarity_link;
 use crate::http::rejudging::rejudge_assigned;
@@ -44,7 +43,7 @@ pub(super) fn act(visit: &Visit) -> HttpResult<String> {
     let address = format!("/assignments/{}", assignment.id);
     match form.text("action").as_str() {
         "release" => {
-            let released = Released::called(&form.text("released")).ok_or_else(no_action)?;
+            let released = Released::called(&form.text("released")).ok_or_else(HttpError::no_action)?;
             app.database.release(assignment.id, released)?;
             info!(
                 user = visit.caller().name,
@@ -58,7 +57,7 @@ pub(super) fn act(visit: &Visit) -> HttpResult<String> {
             let rejudged = rejudge_assigned(app, visit.caller(), &assignment, &form.text("subject"), None)?;
             Ok(format!("{address}?queued={}", rejudged.queued))
         }
-        _ => Err(no_action()),
+        _ => Err(HttpError::no_action()),
     }
 }
 

@@ -3,7 +3,6 @@
 use maud::html;
 use tracing::info;
 
-use super::fields::no_action;
 use super::parts::{field, zone_field};
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult};
@@ -50,6 +49,6 @@ pub(super) fn change(visit: &Visit) -> HttpResult<String> {
             Ok("/courses".to_owned())
         }
         "remove" => Err(HttpError::refused("Nothing is removed, since that is not the course's name")),
-        _ => Err(no_action()),
+        _ => Err(HttpError::no_action()),
     }
 }

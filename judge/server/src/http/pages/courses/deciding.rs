@@ -2,7 +2,7 @@
 
 use tracing::info;
 
-use super::fields::{MOST_POINTS, no_action};
+use super::fields::MOST_POINTS;
 use super::parts::mark_address;
 use super::student::{files, student};
 use super::visit::Visit;
@@ -33,7 +33,7 @@ pub(super) fn decide(visit: &Visit) -> HttpResult<String> {
     let action = form.text("action");
     let is_done = if action == "withdraw" {
         let id = form.id("decision")?;
-        let decision = earlier.iter().find(|decision| decision.id == id).ok_or_else(no_action)?;
+        let decision = earlier.iter().find(|decision| decision.id == id).ok_or_else(HttpError::no_action)?;
         own.membership.expect(decision.content.kind.least_role())?;
         app.database.withdraw_decision(&marker, id)?
     } else if earlier.len() >= MOST_DECISIONS {
@@ -41,7 +41,7 @@ pub(super) fn decide(visit: &Visit) -> HttpResult<String> {
             "This mark has reached the limit of {MOST_DECISIONS} changes"
         )));
     } else {
-        let kind = DecisionKind::called(&action).ok_or_else(no_action)?;
+        let kind = DecisionKind::called(&action).ok_or_else(HttpError::no_action)?;
         own.membership.expect(kind.least_role())?;
         let content = match kind {
             DecisionKind::Extension => extension(visit, &own)?,
@@ -111,7 +111,7 @@ fn comment(
 ) -> HttpResult<DecisionContent> {
     let form = visit.form;
     let (reason, points) = if form.given("reused").is_some() {
-        visit.app.database.comment(own.assignment.id, form.id("reused")?)?.ok_or_else(no_action)?
+        visit.app.database.comment(own.assignment.id, form.id("reused")?)?.ok_or_else(HttpError::no_action)?
     } else {
         (
             reason(visit, "comment")?,

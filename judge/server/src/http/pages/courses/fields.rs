@@ -101,7 +101,3 @@ impl Form {
         Ok(hash(format!("{key} {sender} {content:?}")))
     }
 }
-
-pub(super) fn no_action() -> HttpError {
-    HttpError::malformed("the form names no action")
-}

@@ -7,7 +7,6 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use tracing::info;
 
-use super::fields::no_action;
 use super::parts::{choice_field, notice, person, search};
 use super::visit::Visit;
 use crate::http::error::{HttpError, HttpResult};
@@ -100,7 +99,7 @@ pub(super) fn change(visit: &Visit) -> HttpResult<String> {
         "add" => return add(visit, course, role()?),
         "change" => Some(role()?),
         "remove" => None,
-        _ => return Err(no_action()),
+        _ => return Err(HttpError::no_action()),
     };
     let account = form.id("account")?;
     if !visit.app.database.change_member(course, account, role)? {

@@ -4,9 +4,8 @@ use judge_report::html::table;
 use maud::{Markup, html};
 use tracing::info;
 
-use super::fields::no_action;
 use super::visit::Visit;
-use crate::http::error::HttpResult;
+use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::{buttons, time};
 use crate::store::lti::{Link, Platform};
 use crate::store::{Assignment, CourseRole, Released};
@@ -26,7 +25,7 @@ pub(super) fn act(visit: &Visit) -> HttpResult<String> {
     match action.as_str() {
         "roster" => visit.app.database.ask_for_roster(course)?,
         "unlink" => visit.app.database.unlink(course)?,
-        _ => return Err(no_action()),
+        _ => return Err(HttpError::no_action()),
     }
     visit.app.sender.hurry(course);
     info!(user = visit.caller().name, course, action, "link changed");

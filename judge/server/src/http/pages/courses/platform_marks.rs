@@ -5,11 +5,10 @@ use judge_report::text::count;
 use maud::{Markup, html};
 use tracing::info;
 
-use super::fields::no_action;
 use super::parts::{mark_address, out_of};
 use super::platform::unlinked;
 use super::visit::Visit;
-use crate::http::error::HttpResult;
+use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::{buttons, time};
 use crate::lti::{Delivery, State};
 use crate::store::lti::Platform;
@@ -35,7 +34,7 @@ pub(super) fn act(visit: &Visit) -> HttpResult<String> {
     match action.as_str() {
         "send" => visit.app.database.retry_scores(assignment)?,
         "resend" => visit.app.database.resend_scores(assignment)?,
-        _ => return Err(no_action()),
+        _ => return Err(HttpError::no_action()),
     }
     visit.app.sender.hurry(course);
     info!(user = visit.caller().name, assignment, action, "sending of marks asked for");
