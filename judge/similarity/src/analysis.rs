@@ -3,26 +3,38 @@
 use crate::hand_in::File;
 use crate::language::Language;
 use crate::left_out::{self, Cause, LeftOut, MOST_HAND_IN_BYTES};
-use crate::profile::Profile;
+use crate::profile::{Origin, Profile};
+use crate::starter::Starter;
 use crate::tokens;
-use crate::tree::{Form, Program};
+use crate::tree::Program;
 
 /// Takes the files that cannot be compared out of `files`, and lists them as those of `hand_in`.
-pub(crate) fn analyse(files: &mut Vec<File>, hand_in: Option<usize>, form: Form) -> (Profile, Vec<LeftOut>) {
+pub(crate) fn analyse(
+    files: &mut Vec<File>,
+    hand_in: Option<usize>,
+    starter: &Starter,
+) -> (Profile, Vec<LeftOut>) {
     let mut profile = Profile::default();
-    let mut program = Program::default();
+    let mut program = Program::new();
     let mut room = MOST_HAND_IN_BYTES;
     let mut kept = 0;
     let mut causes = Vec::new();
     for file in files.iter() {
         let added = left_out::check(&file.path, &file.text).and_then(|()| {
             room = room.checked_sub(file.text.len()).ok_or(Cause::NoRoom)?;
-            add(file, kept, &mut program, &mut profile)
+            let origin = Origin { file: kept, starter: starter.lines_in(&file.text) };
+            match Language::of(&file.path) {
+                Some(language) => program.parse(origin, language, &file.text)?,
+                None => tokens::add_to(&mut profile, &origin, file),
+            }
+            Ok(())
         });
         kept += u32::from(added.is_ok());
         causes.push(added.err());
     }
-    program.add_to(&mut profile, form);
+    program.add_to(&mut profile);
+    // Regions are shown in the order of the source, which the passes over the tree have changed.
+    profile.statements.sort_by_key(|statement| (statement.file, statement.lines.first));
 
     let mut left_out = Vec::new();
     for (file, cause) in std::mem::take(files).into_iter().zip(causes) {
@@ -32,18 +44,4 @@ pub(crate) fn analyse(files: &mut Vec<File>, hand_in: Option<usize>, form: Form)
         }
     }
     (profile, left_out)
-}
-
-fn add<'s>(
-    file: &'s File,
-    index: u32,
-    program: &mut Program<'s>,
-    profile: &mut Profile,
-) -> Result<(), Cause> {
-    let is_parsed =
-        Language::of(&file.path).map_or(Ok(false), |language| program.parse(index, language, &file.text))?;
-    if !is_parsed {
-        tokens::add_to(profile, index, file);
-    }
-    Ok(())
 }

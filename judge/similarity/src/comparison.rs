@@ -10,7 +10,7 @@ use crate::left_out::LeftOut;
 use crate::profile::Statement;
 use crate::ranking::{BINS, Pair, Ranking};
 use crate::regions::{self, Match};
-use crate::tree::Form;
+use crate::starter::Starter;
 
 /// The caller must refuse a larger class, with its archives.
 pub const MOST_HAND_INS: usize = 10_000;
@@ -32,7 +32,7 @@ pub struct Comparison {
     /// The files that were not compared.
     pub left_out: Vec<LeftOut>,
     statements: Vec<Vec<Statement>>,
-    base: Vec<Vec<Statement>>,
+    base: Vec<Statement>,
     /// How many hand-ins have a statement of each shape.
     shape_counts: FxHashMap<u64, usize>,
     /// How many hand-ins have each wrong output.
@@ -57,22 +57,20 @@ impl Comparison {
     }
 
     fn compute(mut hand_ins: Vec<HandIn>, mut base: Vec<File>, top: Option<usize>) -> Self {
-        // Starter code sets variables that only the students' code reads, so what is unused in it matters too.
-        let in_base = [Form::Simplified, Form::Whole].map(|form| analyse(&mut base, None, form));
+        let (in_base, mut left_out) = analyse(&mut base, None, &Starter::default());
+        let starter = Starter::new(&base);
         let each = hand_ins.par_iter_mut().enumerate();
-        let in_class: Vec<_> =
-            each.map(|(index, hand_in)| analyse(&mut hand_in.files, Some(index), Form::Simplified)).collect();
+        let analysed: Vec<_> =
+            each.map(|(index, hand_in)| analyse(&mut hand_in.files, Some(index), &starter)).collect();
 
-        let mut left_out = Vec::new();
-        let [(base_features, base), (features, statements)] =
-            [Vec::from(in_base), in_class].map(|analysed| {
-                let parts = analysed.into_iter().map(|(profile, files)| {
-                    left_out.extend(files);
-                    (profile.features, profile.statements)
-                });
-                parts.unzip::<_, _, Vec<_>, Vec<_>>()
-            });
-        let ranking = Ranking::new(&hand_ins, &Index::new(features, base_features), top);
+        let mut features = Vec::new();
+        let mut statements = Vec::new();
+        for (profile, files) in analysed {
+            features.push(profile.features);
+            statements.push(profile.statements);
+            left_out.extend(files);
+        }
+        let ranking = Ranking::new(&hand_ins, &Index::new(features, in_base.features), top);
         Self {
             clusters: ranking.clusters(hand_ins.len()),
             pairs: ranking.pairs,
@@ -86,7 +84,7 @@ impl Comparison {
             hand_ins,
             left_out,
             statements,
-            base,
+            base: in_base.statements,
         }
     }
 

@@ -38,12 +38,10 @@ pub(crate) struct Index {
 
 impl Index {
     /// The features of the `base` have no weight. The hand-ins must be few enough to be numbered in 16 bits.
-    pub(crate) fn new(hand_ins: Vec<Features>, base: Vec<Features>) -> Self {
-        let by_sort = |all: Vec<Features>| all.into_iter().map(|one| (one.structure, one.naming)).unzip();
-        let (structure, naming) = by_sort(hand_ins);
-        let (base_structure, base_naming) = by_sort(base);
+    pub(crate) fn new(hand_ins: Vec<Features>, base: Features) -> Self {
+        let (structure, naming) = hand_ins.into_iter().map(|one| (one.structure, one.naming)).unzip();
         let (structure, naming) =
-            rayon::join(|| Table::new(structure, base_structure), || Table::new(naming, base_naming));
+            rayon::join(|| Table::new(structure, base.structure), || Table::new(naming, base.naming));
         Self { structure, naming }
     }
 
@@ -59,19 +57,19 @@ impl Index {
 }
 
 impl Table {
-    fn new(hand_ins: Vec<Vec<u64>>, base: Vec<Vec<u64>>) -> Self {
+    fn new(hand_ins: Vec<Vec<u64>>, base: Vec<u64>) -> Self {
         let class = hand_ins.iter().filter(|features| !features.is_empty()).count();
         let mut numbering = Numbering::default();
-        base.into_iter().for_each(|features| drop(numbering.add(features)));
-        let in_base = numbering.counts.len();
+        let in_base = numbering.add(base).len();
         let mut shared = Vec::from_iter(hand_ins.into_iter().map(|features| numbering.add(features)));
         let Numbering { counts, repeats, .. } = { numbering };
 
         let mut weights =
             Vec::from_iter(counts.iter().zip(repeats).map(|(&count, repeat)| weight(count, class, repeat)));
         weights[..in_base].fill(0);
-        let total =
-            |features: &Vec<u32>| features.iter().map(|&feature| f64::from(weights[feature as usize])).sum();
+        let total = |features: &Vec<u32>| {
+            features.iter().map(|&feature| u64::from(weights[feature as usize])).sum::<u64>() as f64
+        };
         let totals = shared.iter().map(total).collect();
 
         let is_shared = |feature: usize| weights[feature] > 0 && counts[feature] > 1;

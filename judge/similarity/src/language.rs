@@ -14,13 +14,16 @@ pub(crate) enum Language {
 impl Language {
     pub(crate) fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1 {
-            "c" => Self::C,
-            "cpp" | "cc" | "cxx" | "c++" | "C" | "h" | "hh" | "hpp" | "hxx" => Self::Cpp,
-            "java" => Self::Java,
-            "js" | "mjs" | "cjs" => Self::JavaScript,
-            "py" | "py3" => Self::Python,
-            "rs" => Self::Rust,
-            _ => return None,
+            "C" => Self::Cpp,
+            ending => match ending.to_ascii_lowercase().as_str() {
+                "c" => Self::C,
+                "cpp" | "cc" | "cxx" | "c++" | "h" | "hh" | "hpp" | "hxx" | "ino" | "cu" => Self::Cpp,
+                "java" => Self::Java,
+                "js" | "mjs" | "cjs" | "jsx" => Self::JavaScript,
+                "py" | "py3" => Self::Python,
+                "rs" => Self::Rust,
+                _ => return None,
+            },
         })
     }
 

@@ -14,6 +14,7 @@ mod left_out;
 mod profile;
 mod ranking;
 mod regions;
+mod starter;
 mod tokens;
 mod tree;
 

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use crate::hash::hash;
+use crate::starter::StarterLines;
 
 /// Only this many words of one literal count, so that a pasted text or table does not outweigh the code.
 const MOST_WORDS: usize = 40;
@@ -35,6 +36,26 @@ pub(crate) struct Statement {
     /// The index of its file within the hand-in.
     pub(crate) file: u32,
     pub(crate) lines: Lines,
+    pub(crate) is_starter: bool,
+}
+
+/// The file that features and statements are taken from.
+#[derive(Default)]
+pub(crate) struct Origin {
+    /// Its index within the hand-in.
+    pub(crate) file: u32,
+    pub(crate) starter: StarterLines,
+}
+
+impl Origin {
+    /// Whether the code in these lines is the starter's, which gives no features.
+    pub(crate) fn is_starter(&self, lines: Lines) -> bool {
+        self.starter.contains(&lines.first)
+    }
+
+    pub(crate) fn statement(&self, shape: u64, size: u32, lines: Lines) -> Statement {
+        Statement { shape, size, file: self.file, lines, is_starter: self.is_starter(lines) }
+    }
 }
 
 /// The features of a hand-in. Each is the hash of a small piece of the program, and is listed as often as it occurs.

@@ -40,7 +40,7 @@ struct Run {
     b: Range<usize>,
 }
 
-/// One side's statements, and which of them are already in a run.
+/// One side's statements, and which of them are starter code or already in a run.
 struct Side<'p> {
     statements: &'p [Statement],
     is_taken: Vec<bool>,
@@ -50,12 +50,12 @@ struct Side<'p> {
 pub(crate) fn matches(
     a: &[Statement],
     b: &[Statement],
-    base: &[Vec<Statement>],
+    base: &[Statement],
     is_common: impl Fn(&Statement) -> bool,
 ) -> Vec<Match> {
     let mut sides = [Side::new(a), Side::new(b)];
     for side in &mut sides {
-        base.iter().for_each(|base| drop(tile(side, &mut Side::new(base))));
+        tile(side, &mut Side::new(base));
     }
     let [side_a, side_b] = &mut sides;
     let mut runs = tile(side_a, side_b);
@@ -69,13 +69,12 @@ pub(crate) fn matches(
         }
         is_near
     });
-    let mut matches = Vec::from_iter(runs.into_iter().map(|run| Match {
+    let found = |run: Run| Match {
         is_common: a[run.a.clone()].iter().all(&is_common),
         a: region(&a[run.a]),
         b: region(&b[run.b]),
-    }));
-    matches.sort_by_key(|found| (found.a.file, *found.a.lines.start()));
-    matches
+    };
+    runs.into_iter().map(found).collect()
 }
 
 /// Takes the largest runs first. Of a run that overlaps one that is taken, the free parts are left.
@@ -117,11 +116,10 @@ fn longest_runs(a: &Side, b: &Side) -> Vec<Run> {
     runs
 }
 
-/// The statements must be from one file.
+/// The statements must be from one file, and in its order.
 fn region(statements: &[Statement]) -> Region {
-    let lines = statements.iter().flat_map(|statement| [statement.lines.first, statement.lines.last]);
-    let first = lines.clone().min().unwrap_or_default();
-    let last = lines.max().unwrap_or_default();
+    let first = statements[0].lines.first;
+    let last = statements.iter().fold(first, |last, statement| last.max(statement.lines.last));
     Region { file: statements[0].file as usize, lines: first as usize..=last as usize }
 }
 
@@ -133,7 +131,7 @@ impl Run {
 
 impl<'p> Side<'p> {
     fn new(statements: &'p [Statement]) -> Self {
-        Self { statements, is_taken: vec![false; statements.len()] }
+        Self { statements, is_taken: statements.iter().map(|statement| statement.is_starter).collect() }
     }
 
     fn size(&self, range: &Range<usize>) -> u32 {

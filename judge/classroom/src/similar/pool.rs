@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use judge_engine::internal::base_name;
 use judge_engine::{Document, Error};
 use judge_similarity::internal::{Cause, File, HandIn, LeftOut};
 use rayon::prelude::*;
@@ -26,7 +25,7 @@ pub(super) struct Pool {
     pub(super) unread: Vec<(Student, String)>,
     notes: Vec<String>,
     ids: BTreeSet<String>,
-    /// The names of the files that are not compared because they only support a program.
+    /// The paths of the files that are not compared because they only support a program.
     supporting: BTreeSet<String>,
     /// The ids of the hand-ins that have changed since they were graded.
     changed: Vec<String>,
@@ -78,7 +77,7 @@ impl Pool {
             return Ok(());
         }
         self.changed.extend(has_changed.then(|| student.id.clone()));
-        self.supporting.extend(sources.supporting.iter().map(|path| base_name(path).to_owned()));
+        self.supporting.extend(sources.supporting);
         self.leave_out(Some(self.hand_ins.len()), sources.too_large);
         let Student { id, name, .. } = student;
         self.hand_ins.push(HandIn {

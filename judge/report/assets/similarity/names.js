@@ -28,8 +28,8 @@ for (const { a, b } of data.pairs) [a, b].forEach(aliasOf);
  * Lists the words that could stand for a hand-in's authors, such as `ada`, `lovelace` and `adalovelace`.
  * @param {import("./data.js").HandIn} handIn
  */
-function wordsOf({ id, name, owners }) {
-  return [id, name, ...owners].flatMap((text) => {
+function wordsOf({ id, name }) {
+  return [id, name].flatMap((text) => {
     const words = folded(text).match(WORD) ?? [];
     const numbers = text.match(/\d{4,}/g) ?? [];
     return [...words, ...numbers, words.join(""), [...words].reverse().join("")];

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
+use crate::profile::Lines;
+
 /// The keywords of many languages. Any other word is taken for a name that the student has chosen.
 const KEYWORDS: &str = "and array as async await begin bool boolean break case catch char class cond const continue \
     data def default defer define do done double downto each echo elif else elseif elsif end enum esac except false fi \
@@ -26,8 +28,7 @@ pub(super) enum TokenKind {
 pub(super) struct Token<'s> {
     pub(super) kind: TokenKind,
     pub(super) text: &'s str,
-    /// Its line, counted from 0.
-    pub(super) row: usize,
+    pub(super) line: Lines,
 }
 
 /// Leaves out comments, and the braces and semicolons that a change of style adds or removes.
@@ -46,7 +47,7 @@ pub(super) fn split<'s>(path: &str, text: &'s str) -> Vec<Token<'s>> {
             }
         };
         let (text, after) = rest.split_at(length);
-        tokens.extend(kind.map(|kind| Token { kind, text, row }));
+        tokens.extend(kind.map(|kind| Token { kind, text, line: Lines::from_rows(row, row) }));
         row += text.matches('\n').count();
         rest = after;
     }

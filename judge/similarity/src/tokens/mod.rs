@@ -5,13 +5,19 @@ mod lexer;
 use self::lexer::{Token, TokenKind};
 use crate::hand_in::File;
 use crate::hash::hash;
-use crate::profile::{Lines, Profile, Statement};
+use crate::profile::{Origin, Profile};
 
 /// Each run of this many tokens is a feature. Short runs outlast more changes, and long ones are rarer.
 const RUNS: [usize; 2] = [4, 8];
 
-pub(crate) fn add_to(profile: &mut Profile, index: u32, file: &File) {
-    let tokens = lexer::split(&file.path, &file.text);
+pub(crate) fn add_to(profile: &mut Profile, origin: &Origin, file: &File) {
+    let mut tokens = lexer::split(&file.path, &file.text);
+    let lines = tokens.chunk_by(|a, b| a.line == b.line);
+    profile
+        .statements
+        .extend(lines.map(|line| origin.statement(shape(line), line.len() as u32, line[0].line)));
+    tokens.retain(|token| !origin.is_starter(token.line));
+
     let features = &mut profile.features;
     for run in RUNS.into_iter().flat_map(|length| tokens.windows(length)) {
         features.add("tokens", shape(run));
@@ -22,12 +28,6 @@ pub(crate) fn add_to(profile: &mut Profile, index: u32, file: &File) {
     for literal in tokens.iter().filter(|token| token.kind == TokenKind::Literal) {
         features.add_literal(literal.text);
     }
-    profile.statements.extend(tokens.chunk_by(|a, b| a.row == b.row).map(|line| Statement {
-        shape: shape(line),
-        size: line.len() as u32,
-        file: index,
-        lines: Lines::from_rows(line[0].row, line[0].row),
-    }));
 }
 
 /// In place of a name, the hash has how far back the same name stands in the run. So `a = a + b` is `x = x + y`, and

@@ -34,6 +34,14 @@ impl Round<'_> {
                 *node = Node::block(node.lines, [node.children[if truth { 1 } else { 2 }].take()])
             }
             (Kind::Loop, Some(false)) => *node = Node::nothing(node.lines),
+            (Kind::Assignment, _)
+                if node.assigned().is_some() && node.assigned() == node.children[1].symbol =>
+            {
+                *node = Node::nothing(node.lines)
+            }
+            (Kind::Assignment, _) if self.is_unread(node) && is_work(&node.children[1]) => {
+                *node = node.children[1].take()
+            }
             (Kind::Block, _) => self.prune_statements(&mut node.children),
             _ => {}
         }
@@ -49,6 +57,10 @@ impl Round<'_> {
             is_reached &= statement.kind != Kind::Jump;
             is_kept
         });
+    }
+
+    fn is_unread(&self, assignment: &Node) -> bool {
+        assignment.assigned().is_some_and(|variable| self.usages[variable].reads == 0)
     }
 
     fn is_dead(&self, statement: &Node) -> bool {
@@ -72,6 +84,7 @@ impl Round<'_> {
 fn only_assigns(statement: &Node, assigned: &mut Vec<SymbolId>) -> bool {
     let mut parts = statement.children.iter();
     match statement.kind {
+        Kind::Assignment if is_work(&statement.children[1]) => false,
         Kind::Assignment => statement.assigned().map(|variable| assigned.push(variable)).is_some(),
         Kind::Block | Kind::Sequence => parts.all(|part| only_assigns(part, assigned)),
         Kind::If | Kind::Loop | Kind::ForEach => {
@@ -88,8 +101,13 @@ fn only_assigns(statement: &Node, assigned: &mut Vec<SymbolId>) -> bool {
     }
 }
 
+/// Whether a value counts even if nothing reads it. That holds for a function, and for a call that involves anything of
+/// the hand-in's own. A call like `Math.sqrt(4)` is only padding.
+fn is_work(value: &Node) -> bool {
+    let is_own = |node: &Node| node.symbol.is_some();
+    value.has(&|node| node.kind == Kind::Function) || (value.kind == Kind::Call && value.has(&is_own))
+}
+
 fn has_effect(expression: &Node) -> bool {
-    matches!(expression.kind, Kind::Call | Kind::Assignment)
-        || usage::is_input(expression)
-        || expression.children.iter().any(has_effect)
+    expression.has(&|node| matches!(node.kind, Kind::Call | Kind::Assignment) || usage::is_input(node))
 }

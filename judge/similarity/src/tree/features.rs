@@ -2,7 +2,7 @@
 
 use super::node::{Kind, Node, SymbolId};
 use crate::hash::hash;
-use crate::profile::{Profile, Statement};
+use crate::profile::{Origin, Profile};
 
 /// Hashes of a node. None of them covers the blocks within it.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +36,7 @@ struct LastUse {
 
 pub(super) struct Collector<'p> {
     profile: &'p mut Profile,
-    file: u32,
+    origin: Origin,
     last_uses: Vec<Option<LastUse>>,
     /// How many functions, classes and files have been entered. It gives each a number.
     bodies: usize,
@@ -44,11 +44,11 @@ pub(super) struct Collector<'p> {
 
 impl<'p> Collector<'p> {
     pub(super) fn new(profile: &'p mut Profile, symbols: usize) -> Self {
-        Self { profile, file: 0, last_uses: vec![None; symbols], bodies: 0 }
+        Self { profile, origin: Origin::default(), last_uses: vec![None; symbols], bodies: 0 }
     }
 
-    pub(super) fn add_file(&mut self, file: u32, tree: &Node) {
-        self.file = file;
+    pub(super) fn add_file(&mut self, origin: Origin, tree: &Node) {
+        self.origin = origin;
         self.bodies += 1;
         self.add_block(tree, Hashes::default(), self.bodies);
     }
@@ -61,27 +61,28 @@ impl<'p> Collector<'p> {
             let own = self.add_node(statement, &mut contents);
             let lines =
                 if contents.blocks.is_empty() { statement.lines } else { statement.lines.only_first() };
-            self.profile.statements.push(Statement {
-                shape: own.shape,
-                size: contents.size,
-                file: self.file,
-                lines,
-            });
+            self.profile.statements.push(self.origin.statement(own.shape, contents.size, lines));
 
-            let features = &mut self.profile.features;
-            features.add("outline in its parent", (parent.outline, own.outline));
-            features.add("shape in its parent", (parent.shape, own.shape));
-            features.add_named((parent.named, own.named));
             let is_definition = matches!(statement.kind, Kind::Function | Kind::Class);
-            if is_definition {
-                self.bodies += 1;
-            } else if let Some(previous) = previous.replace(own) {
-                features.add("outlines in a row", (previous.outline, own.outline));
-                features.add("shapes in a row", (previous.shape, own.shape));
-            }
+            self.bodies += usize::from(is_definition);
             let body = if is_definition { self.bodies } else { body };
-            self.add_data_flow(&contents.symbols, LastUse { body, shape: own.shape });
+            let before = if is_definition { None } else { previous.replace(own) };
+            if !self.origin.is_starter(lines) {
+                self.add_neighbours(own, parent, before);
+                self.add_data_flow(&contents.symbols, LastUse { body, shape: own.shape });
+            }
             contents.blocks.into_iter().for_each(|block| self.add_block(block, own, body));
+        }
+    }
+
+    fn add_neighbours(&mut self, own: Hashes, parent: Hashes, before: Option<Hashes>) {
+        let features = &mut self.profile.features;
+        features.add("outline in its parent", (parent.outline, own.outline));
+        features.add("shape in its parent", (parent.shape, own.shape));
+        features.add_named((parent.named, own.named));
+        if let Some(before) = before {
+            features.add("outlines in a row", (before.outline, own.outline));
+            features.add("shapes in a row", (before.shape, own.shape));
         }
     }
 
@@ -110,6 +111,9 @@ impl<'p> Collector<'p> {
             own.shape = hash((own.shape, child.shape));
             own.outline = hash((own.outline, child.outline));
             own.named = hash((own.named, child.named));
+        }
+        if self.origin.is_starter(node.lines) {
+            return own;
         }
         let features = &mut self.profile.features;
         if !node.children.is_empty() {

@@ -1,11 +1,8 @@
 //! Puts the values of constants, of aliases, and of variables that are used once, in the places where they are used.
 
-use super::node::{Kind, LONGEST_COPY, Node};
+use super::node::{Kind, Node};
 use super::symbols::Role;
 use super::usage::{self, Usage};
-
-/// A value with more nodes than this stays in its variable, so that a chain of variables makes no deep tree.
-const LARGEST_VALUE: usize = 40;
 
 pub(super) fn inline<'s>(files: &mut [Node<'s>], roles: &[Role]) {
     let usages = usage::count(files, roles.len());
@@ -34,7 +31,11 @@ impl<'s> Inliner<'_, 's> {
         let value = node.symbol.and_then(|symbol| self.values[symbol].as_ref());
         match value {
             Some(_) if node.kind == Kind::Declaration => *node = Node::nothing(node.lines),
-            Some(value) if node.is_name() => *node = Node { lines: node.lines, ..value.clone() },
+            // A constant may come from another file, whose lines mean nothing here.
+            Some(value) if node.is_name() && value.children.is_empty() => {
+                *node = Node { lines: node.lines, ..value.clone() }
+            }
+            Some(value) if node.is_name() => *node = value.clone(),
             _ if node.kind == Kind::Block => node.children.retain_mut(|statement| {
                 self.substitute(statement);
                 !self.take(statement, true)
@@ -58,10 +59,10 @@ impl<'s> Inliner<'_, 's> {
             && value.is_name()
             && value.symbol.is_none_or(|other| self.usages[other].writes == 0);
         // An empty string is the start of one that is filled by methods.
-        let is_constant = (value.is_literal() || is_alias) && (1..=LONGEST_COPY).contains(&value.text.len());
-        let is_temporary =
-            also_temporaries && role == Role::Local && reads == 1 && value.size() <= LARGEST_VALUE;
-        let is_taken = writes == 1 && role != Role::Parameter && (is_constant || is_temporary);
+        let is_constant = (value.is_literal() || is_alias) && !value.text.is_empty();
+        let is_temporary = also_temporaries && role == Role::Local && reads == 1;
+        let is_taken =
+            writes == 1 && role != Role::Parameter && (is_constant || is_temporary) && value.is_small();
         if is_taken {
             self.values[variable] = Some(value.take());
         }

@@ -12,6 +12,9 @@ mod ordering;
 mod symbols;
 mod syntax;
 mod usage;
+mod wrappers;
+
+use std::time::{Duration, Instant};
 
 use self::features::Collector;
 use self::lowering::Lowering;
@@ -20,49 +23,51 @@ use self::symbols::Resolver;
 use self::syntax::Syntax;
 use crate::language::Language;
 use crate::left_out::Cause;
-use crate::profile::Profile;
+use crate::profile::{Origin, Profile};
+
+/// The parser has this long for each byte, which is about ten times what it needs. Some broken sources would take it
+/// minutes, and counting its steps does not show that.
+const TIME_FOR_BYTE: Duration = Duration::from_micros(3);
+/// All files of a hand-in together have this much more.
+const SPARE_TIME: Duration = Duration::from_secs(4);
 
 /// The parsed files of one hand-in.
-#[derive(Default)]
 pub(crate) struct Program<'s> {
     trees: Vec<Node<'s>>,
-    /// For each tree, the index of its file and its language.
-    origins: Vec<(u32, Language)>,
-}
-
-/// Whether unused code is removed and variables are inlined.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Form {
-    Simplified,
-    Whole,
+    /// For each tree, where it is from and its language.
+    origins: Vec<(Origin, Language)>,
+    deadline: Instant,
 }
 
 impl<'s> Program<'s> {
-    /// Tells whether the file has been added, which it is not if the parser gives up.
-    pub(crate) fn parse(&mut self, file: u32, language: Language, text: &'s str) -> Result<bool, Cause> {
-        let Some(syntax) = Syntax::parse(language, text)? else { return Ok(false) };
-        self.trees.push(Node::block(syntax.lines, [Lowering { language }.lower(&syntax)]));
-        self.origins.push((file, language));
-        Ok(true)
+    pub(crate) fn new() -> Self {
+        Self { trees: Vec::new(), origins: Vec::new(), deadline: Instant::now() + SPARE_TIME }
     }
 
-    pub(crate) fn add_to(self, profile: &mut Profile, form: Form) {
-        let Self { mut trees, origins } = self;
+    pub(crate) fn parse(&mut self, origin: Origin, language: Language, text: &'s str) -> Result<(), Cause> {
+        self.deadline = self.deadline.max(Instant::now()) + TIME_FOR_BYTE * text.len() as u32;
+        let syntax = Syntax::parse(language, text, self.deadline)?;
+        self.trees.push(Node::block(syntax.lines, [Lowering { language }.lower(&syntax)]));
+        self.origins.push((origin, language));
+        Ok(())
+    }
+
+    pub(crate) fn add_to(self, profile: &mut Profile) {
+        let Self { mut trees, origins, .. } = self;
         let mut resolver = Resolver::default();
         trees.iter().for_each(|tree| resolver.declare_globals(tree, false));
         for (tree, (_, language)) in trees.iter_mut().zip(&origins) {
             resolver.has_block_scopes = *language != Language::Python;
             resolver.resolve(tree);
+            wrappers::remove(tree);
         }
         let roles = resolver.roles;
-        if form == Form::Simplified {
-            dead_code::remove(&mut trees, &roles);
-            inlining::inline(&mut trees, &roles);
-        }
+        dead_code::remove(&mut trees, &roles);
+        inlining::inline(&mut trees, &roles);
         let mut collector = Collector::new(profile, roles.len());
-        for (tree, (file, _)) in trees.iter_mut().zip(origins) {
+        for (tree, (origin, _)) in trees.iter_mut().zip(origins) {
             ordering::order(tree);
-            collector.add_file(file, tree);
+            collector.add_file(origin, tree);
         }
     }
 }

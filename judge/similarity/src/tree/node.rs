@@ -1,9 +1,13 @@
 //! The tree that the syntax of every language is turned into.
 
+use std::cell::Cell;
+
 use crate::profile::Lines;
 
-/// Source that is longer than this is never copied to several places, so a tree grows no faster than its source.
-pub(super) const LONGEST_COPY: usize = 200;
+/// Lowering and inlining copy some nodes to several places. So that a tree grows no faster than its source, they copy
+/// none that has more nodes than this, or a longer text than [`LONGEST_COPY`].
+const LARGEST_COPY: usize = 40;
+const LONGEST_COPY: usize = 200;
 
 /// The index of something that the hand-in itself declares.
 pub(super) type SymbolId = usize;
@@ -129,13 +133,24 @@ impl<'s> Node<'s> {
         matches!(self.kind, Kind::Name | Kind::Field)
     }
 
+    /// The `b` of `a.b`. Any other node is its own answer.
+    pub(super) fn field_or_self(&self) -> &Self {
+        if self.kind == Kind::Member { &self.children[1] } else { self }
+    }
+
+    /// Whether `test` holds for it, or for any node in it.
+    pub(super) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children.iter().any(|child| child.has(test))
+    }
+
     /// The variable that an assignment gives a whole new value.
     pub(super) fn assigned(&self) -> Option<SymbolId> {
         self.children.first().filter(|target| self.kind == Kind::Assignment && target.is_name())?.symbol
     }
 
-    /// The number of nodes in it.
-    pub(super) fn size(&self) -> usize {
-        1 + self.children.iter().map(Self::size).sum::<usize>()
+    /// Whether it may be copied.
+    pub(super) fn is_small(&self) -> bool {
+        let size = Cell::new(0);
+        !self.has(&|node| size.replace(size.get() + 1) >= LARGEST_COPY || node.text.len() > LONGEST_COPY)
     }
 }

@@ -44,8 +44,7 @@ impl<'s> Resolver<'s> {
             Kind::Declaration if !is_in_function => self.declare_global(node.text),
             // Python and JavaScript declare a field by assigning to it.
             Kind::Assignment => {
-                let target = &node.children[0];
-                let field = if target.kind == Kind::Member { &target.children[1] } else { target };
+                let field = node.children[0].field_or_self();
                 if field.kind == Kind::Field {
                     self.declare_global(field.text);
                 }
@@ -79,10 +78,7 @@ impl<'s> Resolver<'s> {
         match node.kind {
             Kind::Declaration | Kind::Parameter => self.declare(node),
             Kind::Call => self.resolve_callee(&mut node.children),
-            // `Limits.MOST` is the field `MOST`, so it does not matter which class a constant is moved to.
-            Kind::Member if self.role(&node.children[0]) == Some(Role::Class) => {
-                *node = node.children[1].take()
-            }
+            Kind::Member if self.is_namespace(&node.children[0]) => *node = node.children[1].take(),
             _ => {}
         }
     }
@@ -139,8 +135,10 @@ impl<'s> Resolver<'s> {
         Some(variable)
     }
 
-    fn role(&self, node: &Node) -> Option<Role> {
-        node.symbol.map(|id| self.roles[id])
+    /// `Limits.MOST` is the field `MOST`, and `math.sqrt` is `sqrt`. So it does not matter which class a constant is moved
+    /// to, or how a library is imported.
+    fn is_namespace(&self, object: &Node) -> bool {
+        object.is_name() && object.symbol.is_none_or(|symbol| self.roles[symbol] == Role::Class)
     }
 }
 

@@ -1,16 +1,13 @@
 //! Parses a source with tree-sitter, and copies its syntax tree without comments and punctuation.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tree_sitter::{ParseOptions, ParseState, Parser, TreeCursor};
 
 use crate::language::Language;
 use crate::left_out::{Cause, DEEPEST};
 use crate::profile::Lines;
-
-/// A source within the size limit takes a fraction of this, unless it is so broken that the parser keeps guessing.
-const PARSE_TIME: Duration = Duration::from_secs(3);
 
 /// A node of a grammar's own syntax tree.
 pub(super) struct Syntax<'s> {
@@ -25,18 +22,17 @@ pub(super) struct Syntax<'s> {
 }
 
 impl<'s> Syntax<'s> {
-    /// Gives `None` if the parser does not finish in time.
-    pub(super) fn parse(language: Language, text: &'s str) -> Result<Option<Self>, Cause> {
+    pub(super) fn parse(language: Language, text: &'s str, deadline: Instant) -> Result<Self, Cause> {
         let mut parser = Parser::new();
         parser.set_language(&language.grammar()).expect("the grammars fit the parser");
-        let deadline = Instant::now() + PARSE_TIME;
+
         let mut progress = |_: &ParseState| {
             if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
         let options = ParseOptions::new().progress_callback(&mut progress);
-        let tree = parser.parse_with_options(&mut read, None, Some(options));
-        tree.map(|tree| Self::copy(&mut tree.walk(), tree.root_node().kind(), text, 0)).transpose()
+        let tree = parser.parse_with_options(&mut read, None, Some(options)).ok_or(Cause::Unparsable)?;
+        Self::copy(&mut tree.walk(), tree.root_node().kind(), text, 0)
     }
 
     fn copy(cursor: &mut TreeCursor, kind: &'static str, text: &'s str, depth: usize) -> Result<Self, Cause> {

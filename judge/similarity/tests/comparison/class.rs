@@ -95,3 +95,24 @@ fn only_rare_wrong_outputs_are_shared() {
         Vec::from_iter(shared.iter().map(|one| (&*one.output.test, &*one.output.start, one.hand_ins)));
     assert_eq!(shared, [("rare", "41 x", 2)]);
 }
+
+#[test]
+fn starter_code_counts_for_nothing_however_the_students_use_it() {
+    let lines = (2..12).map(|number| format!("v{number} = solve(input(), {number}) * {number}\n"));
+    let starter: String = lines.collect();
+    let own = [
+        "print(v2, v3, v4, v5, v6, v6)\ndef solve(a, b): return a",
+        "def solve(*all): yield all\nsave(v2 + v3 - v4, [v5])",
+    ];
+    for path in ["a.py", "a.rb"] {
+        let class = own.map(|own| hand_in(path, &format!("{}{own}\n", starter.replace(" * ", "*"))));
+        let comparison = Comparison::new(class.into(), vec![file(path, &starter)], None);
+        assert!(comparison.pairs[0].similarity < 0.15, "{path}: {:?}", comparison.pairs[0]);
+        assert!(comparison.matches(&comparison.pairs[0]).is_empty(), "{path}");
+    }
+}
+
+#[test]
+fn hand_ins_without_features_have_the_similarity_zero() {
+    assert_eq!(compare("a.c", &["", "// Nothing."]).pairs[0].percentage(), "0%");
+}

@@ -49,3 +49,11 @@ fn a_region_stays_in_its_file() {
     assert_eq!(Vec::from_iter(paths), ["x.c", "y.c"]);
     assert_eq!(regions(&comparison), [(1..=14, 1..=14, false), (1..=14, 15..=28, false)]);
 }
+
+#[test]
+fn the_step_of_a_loop_does_not_stretch_a_region_over_its_body() {
+    let class = ["puts(\"a\");\n", "a = -a;\n"].map(|own| {
+        format!("void f(int a) {{\nfor (; a; a--) {{\n{}g(a * 2, a / 3, a + 4);\n}} }}", own.repeat(10))
+    });
+    assert_eq!(regions(&compare("a.c", &class)), [(1..=2, 1..=2, false), (13..=13, 13..=13, false)]);
+}

@@ -40,11 +40,15 @@ fn assert_same(path: &str, wrap: fn(&str) -> String, rewrites: &[(&str, &str)]) 
 }
 
 /// These are written alike in C, C++ and Java, and in JavaScript with `let` for `int`.
-const WITH_BRACES: [(&str, &str); 23] = [
+const WITH_BRACES: [(&str, &str); 27] = [
     ("for (int i = 0; i < a; i++) g(i);", "int j = 0; while (a > j) { g(j); j += 1; }"),
     ("while (a < b) a = g(a);", "for (;;) { if (a >= b) break; a = g(a); }"),
     ("while (a < b) a = g(a);", "do { a = g(a); } while (a < b);"),
     ("return a < b;", "if (a < b) { return true; } return false;"),
+    ("h(b);", "int unused = h(b);"),
+    ("h(b);", "int unused = abs(4); h(b);"),
+    ("h(b);", "a += 0; h(b); b = b * 1;"),
+    ("if (a < b) g(b);", "if (a <= b - 1) g(b);"),
     ("a++;", "a = 1 + a;"),
     ("if (a < b) g(1); else h(2);", "if (!(b > a)) { h(2); } else { g(1); }"),
     ("if (a == 2 && b < 3) g(1); else h(2);", "if (b >= 3 || 2 != a) h(2); else g(1);"),
@@ -78,6 +82,12 @@ fn c_and_cpp() {
         ("int x = a; x++; h(x);", "int x(a); ++x; h(x);"),
         ("h(b);", "int f(int, int, int *); void g(); h(b);"),
         ("vector<int> x(a, b); h(x, x);", "vector<int> y(a, b); h(y, y);"),
+        ("h(b);", "\n#if 0\nreturn 1;\n#endif\nh(b);"),
+        (
+            "auto own = [](int x) { return -x; }; h(own(a));",
+            "auto move = [](int x) { return -x; }; h(move(a));",
+        ),
+        ("if (!a && b) g(b);", "if (not a and b) g(b);"),
         ("h(64);", "\n#define SIZE 64\nh(SIZE);"),
     ];
     assert_same("a.cpp", in_c, &own);
@@ -97,6 +107,8 @@ fn java() {
 
 #[test]
 fn javascript() {
+    let as_arrow = ("function own(x) { return g(x) + 1; }", "const own = (x) => { return g(x) + 1; };");
+    assert_same("a.js", in_javascript, &[as_arrow]);
     for (one, other) in WITH_BRACES {
         assert_same("a.js", in_javascript, &[(&one.replace("int ", "let "), &other.replace("int ", "let "))]);
     }
@@ -113,6 +125,8 @@ fn python() {
         ("return g(a) if a < b else 7", "if not a < b:\n return 7\nreturn g(a)"),
         ("h(len(c), len(c), b, b)", "size = len\nother = b\nh(size(c), size(c), other, other)"),
         ("class A:\n def m(self):\n  self.x = g(self.x)", "class B:\n def n(me):\n  me.y = g(me.y)"),
+        ("import math\nh(math.sqrt(a))", "from math import sqrt\nh(sqrt(a))"),
+        ("h(0 < a < b)", "h(0 < a and a < b)"),
         ("h([x * 2 for x in c if x])", "doubled: list = [y * 2 for y in c if y]\nh(doubled)"),
         ("x = g(a)\nh(f'is {x}', x)", "y = g(a)\nh(f\"is {y}\", y)"),
         ("h('text')", "'''A comment.'''\nimport os\nunused = []\npass\nh(\"text\")  # Another."),
@@ -142,6 +156,7 @@ fn a_real_change_counts() {
         ("if (a < 3) g(b);", "if (a <= 3) g(b);"),
         ("g(b);", "h(b);"),
         ("g(1);", "g(2);"),
+        ("\n#ifdef SHORT\nreturn 1;\n#endif\ng(b);", "\n#ifdef SHORT\nreturn 1;\n#endif\nh(b);"),
         ("*c = a;", "*c = a + 1;"),
         // What is read into a variable is no constant.
         ("int n = 0; scanf(\"%d\", &n); g(n);", "scanf(\"%d\", &0); g(0);"),
@@ -150,4 +165,13 @@ fn a_real_change_counts() {
     for (one, other) in changes {
         assert!(similarity("a.c", &in_c(one), &in_c(other)) < 1.0, "`{one}` and `{other}`");
     }
+}
+
+#[test]
+fn code_that_only_other_programs_use_counts() {
+    let body = program(&[1], "v");
+    let in_enum = format!("enum Operation {{ PLUS(1) {{ {body} }} }}");
+    assert_eq!(similarity("A.java", &in_enum, &in_enum), 1.0);
+    let in_object = format!("export const tools = {{ {} }};", body.replace("int ", ""));
+    assert_eq!(similarity("a.js", &in_object, &in_object), 1.0);
 }

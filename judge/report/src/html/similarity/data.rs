@@ -28,7 +28,7 @@ pub(super) struct Data {
 struct HandInData {
     id: String,
     name: String,
-    owners: Vec<String>,
+
     is_archived: bool,
     /// It is `None` unless a pair shows them.
     files: Option<Vec<FileData>>,
@@ -101,7 +101,7 @@ impl HandInData {
         Self {
             id: one_line(&hand_in.id),
             name: one_line(&hand_in.name),
-            owners: hand_in.owners.clone(),
+
             is_archived: hand_in.is_archived,
             files: None,
         }

@@ -30,7 +30,7 @@ const MODULES: [&str; 6] = [
 /// The page lists this many of the most suspect pairs.
 pub const MOST_LISTED_PAIRS: usize = 250;
 
-/// The whole report. `notes` are sentences about what was not compared.
+/// The whole report. `notes` are sentences about how the hand-ins were read, and about those that could not be.
 pub fn similarity_page(title: &str, comparison: &Comparison, notes: &[String]) -> String {
     similarity_page_with(title, comparison, notes, None)
 }

@@ -41,13 +41,14 @@ impl Overview<'_> {
         let Comparison { hand_ins, distribution, left_out, .. } = self.comparison;
         let archived = hand_ins.iter().filter(|hand_in| hand_in.is_archived).count();
         let notable: usize = distribution[(NOTABLE * distribution.len() as f64) as usize..].iter().sum();
-        let omissions = left_out.len() + self.notes.len();
+
         html! { ul.figures {
             li { strong { (hand_ins.len() - archived) } " hand-ins" }
             @if archived > 0 { li { strong { (archived) } " archived" } }
             li { strong { (figure(self.all_pairs() as f64)) } " pairs compared" }
             li { strong { (figure(notable as f64)) } " at " (NOTABLE * 100.0) "% or more" }
-            @if omissions > 0 { li { strong { (omissions) } " " a href="#left-out" { "left out" } } }
+            @if !left_out.is_empty() { li { strong { (left_out.len()) } " " a href="#left-out" { "left out" } } }
+            @if !self.notes.is_empty() { li { strong { (self.notes.len()) } " " a href="#left-out" { "in the notes" } } }
         } }
     }
 
@@ -128,7 +129,7 @@ impl Overview<'_> {
     fn left_out(&self) -> Markup {
         let files = &self.comparison.left_out;
         html! { @if !files.is_empty() || !self.notes.is_empty() { section #left-out {
-            h2 { "Left out" }
+            h2 { "Notes, and what was left out" }
             ul {
                 @for file in files.iter().take(MOST_LEFT_OUT) { li {
                     @match file.hand_in { Some(index) => (name(index)), None => "The starter code" }

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::forms::{assignment, for_each_value, increment, operation};
 use crate::profile::Lines;
-use crate::tree::node::{Kind, LONGEST_COPY, Node};
+use crate::tree::node::{Kind, Node};
 use crate::tree::syntax::Syntax;
 
 impl Lowering {
@@ -27,10 +27,14 @@ impl Lowering {
             | "sequence_expression"
             | "export_statement" => Node::sequence(lines, self.named(syntax)),
             "namespace_definition" | "mod_item" | "impl_item" => self.part(syntax, &["body"])?,
-            "preproc_if" | "preproc_ifdef" | "preproc_else" | "preproc_elif" | "template_declaration" => {
-                let contents = syntax.named().filter(|child| matches!(child.field, "" | "alternative"));
-                Node::sequence(lines, contents.map(|child| self.lower(child)))
+            "preproc_if" if syntax.field(&["condition"])?.text == "0" => self.body(syntax, &["alternative"]),
+            "preproc_if" | "preproc_ifdef" | "preproc_else" | "preproc_elif" => {
+                // As a block, it keeps a `return` in it from ending the code that follows.
+                let contents = syntax.named().filter(|child| child.field.is_empty());
+                let block = Node::block(lines, contents.map(|child| self.lower(child)));
+                Node::sequence(lines, [block].into_iter().chain(self.part(syntax, &["alternative"])))
             }
+            "template_declaration" => self.named(syntax).last()?,
             "if_statement" | "if_expression" => self.branches(syntax)?,
             "switch_statement" | "switch_expression" => self.switch(syntax)?,
             "while_statement" | "while_expression" | "do_statement" | "loop_expression" => {
@@ -77,10 +81,11 @@ impl Lowering {
 
     fn switch<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
         let cases = syntax.field(&["body"])?;
-        let subject =
-            syntax.field(&["condition", "value"]).filter(|subject| subject.text.len() <= LONGEST_COPY)?;
-        let subject = self.lower(subject);
+        let mut subject = self.part(syntax, &["condition", "value"])?;
         let mut statements = Vec::new();
+        if !subject.is_small() {
+            statements.push(subject.take());
+        }
         // A case without statements shares those of the next one.
         let mut tests = Vec::new();
         for case in cases.named() {

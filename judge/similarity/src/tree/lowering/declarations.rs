@@ -3,9 +3,10 @@
 use super::Lowering;
 use super::forms::assignment;
 use crate::language::Language;
-use crate::tree::node::{Kind, LONGEST_COPY, Node};
+use crate::tree::node::{Kind, Node};
 use crate::tree::syntax::Syntax;
 
+const LONGEST_TYPE: usize = 200;
 const PRIMITIVE_TYPES: [&str; 3] = ["primitive_type", "sized_type_specifier", "placeholder_type_specifier"];
 
 impl Lowering {
@@ -52,11 +53,17 @@ impl Lowering {
                 self.variables(syntax)
             }
             "field_declaration" | "let_declaration" | "const_item" | "static_item" | "enumerator"
-            | "enum_constant" | "enum_variant" | "alias_declaration" | "type_item" | "field_definition"
-            | "assignment" | "named_expression" => {
+            | "enum_variant" | "alias_declaration" | "type_item" | "field_definition" | "assignment"
+            | "named_expression" => {
                 let pattern = syntax.field(&["name", "pattern", "property", "left"])?;
                 let of_type = self.declared_type(syntax.field(&["type"]));
                 self.variable(pattern, of_type.as_ref(), self.part(syntax, &["value", "right"]), syntax)
+            }
+            "enum_constant" => {
+                let body = syntax.field(&["body"]).map(|_| self.body(syntax, &["body"]));
+                let contents = self.part(syntax, &["arguments"]).into_iter().chain(body);
+                let declaration = Node::leaf(Kind::Declaration, name(syntax), lines);
+                Node::sequence(lines, [declaration].into_iter().chain(contents))
             }
             "preproc_def" | "preproc_function_def" => {
                 let value = syntax.field(&["value"]).map(|value| value.text.trim());
@@ -133,17 +140,22 @@ impl Lowering {
         Node::sequence(syntax.lines, statements)
     }
 
-    /// Declares the names in `pattern`, and assigns any `value` to it.
+    /// Declares the names in `pattern`, and assigns any `value` to it. A lambda becomes a function of that name.
     fn variable<'s>(
         self,
         pattern: &Syntax<'s>,
         of_type: Option<&Node<'s>>,
-        value: Option<Node<'s>>,
+        mut value: Option<Node<'s>>,
         whole: &Syntax<'s>,
     ) -> Node<'s> {
         let lines = whole.lines;
         let mut names = Vec::new();
         bound_names(pattern, None, &mut names);
+        if let [(name, _)] = names[..]
+            && let Some(lambda) = value.take_if(|value| value.kind == Kind::Function)
+        {
+            return Node { text: name.text, ..lambda };
+        }
         let declare =
             |(name, _): &Bound<'_, 's>| Node::list(Kind::Declaration, name.text, lines, of_type.cloned());
         let names_alone = names.iter().map(|(name, _)| Node::leaf(Kind::Name, name.text, lines));
@@ -157,11 +169,12 @@ impl Lowering {
         Node::sequence(lines, names.iter().map(declare).chain(assigned))
     }
 
-    /// Python's annotations are left out, since they have no effect.
+    /// Python's annotations are left out, since they have no effect. So is a type that is too large to give to each of
+    /// several names, or that has code in it.
     fn declared_type<'s>(self, stated: Option<&Syntax<'s>>) -> Option<Node<'s>> {
         let stated =
-            stated.filter(|stated| self.language != Language::Python && stated.text.len() <= LONGEST_COPY);
-        stated.map(|stated| self.lower(stated))
+            stated.filter(|stated| self.language != Language::Python && stated.text.len() <= LONGEST_TYPE);
+        stated.filter(|stated| !stated.text.contains('{')).map(|stated| self.lower(stated))
     }
 }
 

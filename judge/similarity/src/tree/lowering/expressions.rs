@@ -7,11 +7,6 @@ use crate::profile::Lines;
 use crate::tree::node::{Kind, Node};
 use crate::tree::syntax::Syntax;
 
-/// These functions only wrap or convert their one argument.
-const WRAPPERS: [&str; 8] = ["of", "ofNullable", "valueOf", "move", "static_cast", "Some", "Ok", "bool"];
-/// These methods have no arguments, and only unwrap or copy their object.
-const UNWRAPPERS: [&str; 6] = ["get", "intValue", "booleanValue", "unwrap", "clone", "into"];
-
 impl Lowering {
     pub(super) fn expression<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
         let lines = syntax.lines;
@@ -63,13 +58,12 @@ impl Lowering {
             | "generic_function" => self.unqualified(syntax)?,
             "unary_expression" | "unary_operator" | "pointer_expression" | "range_expression" => {
                 match syntax.operator() {
-                    "!" => negation(self.named(syntax).next()?),
+                    "!" | "not" => negation(self.named(syntax).next()?),
                     operator => Node::list(Kind::Operator, operator, lines, self.named(syntax)),
                 }
             }
             "binary_expression" | "binary_operator" | "boolean_operator" | "comparison_operator" => {
-                let [left, operator, right] = &syntax.children[..] else { return None };
-                operation(operator.kind, self.lower(left), self.lower(right), lines)
+                self.binary(syntax)?
             }
             "conditional_expression" | "ternary_expression" => {
                 let operands: [_; 3] = Vec::from_iter(syntax.named()).try_into().ok()?;
@@ -117,6 +111,20 @@ impl Lowering {
         })
     }
 
+    /// Python's `a < b < c` is `a < b and b < c`.
+    fn binary<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
+        let apply = |left, operator: &Syntax, right| {
+            operation(operator.kind, self.lower(left), self.lower(right), syntax.lines)
+        };
+        match &syntax.children[..] {
+            [left, operator, right] => Some(apply(left, operator, right)),
+            [left, first, middle, second, right] if middle.children.is_empty() => {
+                Some(operation("&&", apply(left, first, middle), apply(middle, second, right), syntax.lines))
+            }
+            _ => None,
+        }
+    }
+
     /// The expressions within a string become its children.
     fn string<'s>(self, syntax: &Syntax<'s>) -> Node<'s> {
         let lines = syntax.lines;
@@ -157,17 +165,11 @@ impl Lowering {
         }
     }
 
-    fn call<'s>(self, mut function: Node<'s>, arguments: &Syntax<'s>, lines: Lines) -> Node<'s> {
-        let mut arguments = match arguments.kind {
-            "argument_list" | "arguments" => Vec::from_iter(self.named(arguments)),
-            _ => vec![self.lower(arguments)],
+    fn call<'s>(self, function: Node<'s>, arguments: &Syntax<'s>, lines: Lines) -> Node<'s> {
+        let arguments = match arguments.kind {
+            "argument_list" | "arguments" => Node::sequence(lines, self.named(arguments)),
+            _ => self.lower(arguments),
         };
-        let is_method = function.kind == Kind::Member;
-        let name = if is_method { function.children[1].text } else { function.text };
-        match arguments.len() {
-            1 if WRAPPERS.contains(&name) => arguments.remove(0),
-            0 if is_method && UNWRAPPERS.contains(&name) => function.children.remove(0),
-            _ => Node::list(Kind::Call, "", lines, [function].into_iter().chain(arguments)),
-        }
+        Node::list(Kind::Call, "", lines, [function, arguments])
     }
 }

@@ -6,9 +6,6 @@
 use crate::profile::Lines;
 use crate::tree::node::{Kind, Node};
 
-/// The target of an assignment is copied, as in `x = x + 1` for `x++`, unless it has more nodes than this.
-const LARGEST_TARGET: usize = 40;
-
 /// Only a constant is really negated.
 pub(super) fn negation(operand: Node) -> Node {
     match operand.truth() {
@@ -32,14 +29,25 @@ fn constant_comparison(operator: &str, left: &Node, right: &Node) -> Option<bool
     })
 }
 
-pub(super) fn operation<'s>(operator: &'s str, left: Node<'s>, right: Node<'s>, lines: Lines) -> Node<'s> {
+pub(super) fn operation<'s>(
+    operator: &'s str,
+    left: Node<'s>,
+    mut right: Node<'s>,
+    lines: Lines,
+) -> Node<'s> {
     if let Some(value) = constant_comparison(operator, &left, &right) {
         return Node::boolean(value, lines);
     }
     let is_truth = |node: &Node| node.kind == Kind::Constant && node.text != "null";
+    let is_minus_one = |node: &Node| {
+        node.is(Kind::Operator, "-") && matches!(&node.children[..], [_, one] if one.is(Kind::Number, "1"))
+    };
     let (operator, operands) = match operator {
         "==" | "!=" | "===" | "!==" | "is" | "is not" if is_truth(&right) => return left,
         "==" | "!=" | "===" | "!==" | "is" | "is not" => ("==", [left, right]),
+        "+" | "-" if right.is(Kind::Number, "0") => return left,
+        "*" | "/" if right.is(Kind::Number, "1") => return left,
+        "<=" | ">" if is_minus_one(&right) => ("<", [left, right.children.remove(0)]),
         "<" | ">=" => ("<", [left, right]),
         ">" | "<=" => ("<", [right, left]),
         "&&" | "||" | "and" | "or" => ("&&", [left, right]),
@@ -64,7 +72,7 @@ pub(super) fn compound_assignment<'s>(
     value: Node<'s>,
     lines: Lines,
 ) -> Node<'s> {
-    if operator.is_empty() || target.size() > LARGEST_TARGET {
+    if operator.is_empty() || !target.is_small() {
         return assignment(target, value, lines);
     }
     assignment(target.clone(), operation(operator, target, value, lines), lines)
