@@ -39,8 +39,3 @@ impl Language {
         grammar.into()
     }
 }
-
-/// The grammar for a file with this path's ending.
-pub fn grammar(path: &str) -> Option<tree_sitter::Language> {
-    Language::of(path).map(Language::grammar)
-}

@@ -11,6 +11,7 @@ mod hash;
 mod index;
 mod language;
 mod left_out;
+mod parser;
 mod profile;
 mod ranking;
 mod regions;
@@ -23,8 +24,9 @@ mod tree;
 pub mod internal {
     pub use crate::comparison::{Comparison, MOST_HAND_INS, SharedOutput};
     pub use crate::hand_in::{File, HandIn, WrongOutput};
-    pub use crate::language::grammar;
+
     pub use crate::left_out::{Cause, LeftOut, MOST_FILE_BYTES};
+    pub use crate::parser::syntax_tree;
     pub use crate::ranking::{NOTABLE, Pair};
     pub use crate::regions::{Match, Region};
 }

@@ -3,18 +3,16 @@
 //! The colours follow from the kinds of the syntax tree's nodes. The grammars' own queries for highlighting are not
 //! used, because compiling one of them would take much of the time that a page has.
 
-use std::ops::{ControlFlow, Range};
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::Duration;
 
-use judge_similarity::internal::grammar;
-use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
+use judge_similarity::internal::syntax_tree;
+use tree_sitter::{Node, Tree};
 
 /// One page colours at most this much source.
 const PAGE_BYTES: usize = 200_000;
-/// The parser has this long for one page. A source that it has not finished by then has no colours.
-const PAGE_TIME: Duration = Duration::from_millis(60);
-/// This much of a page is coloured however long it takes, so that a busy machine shows a short program as any other.
-const CERTAIN_BYTES: usize = 8_000;
+/// The parser has this much CPU time for one page. A source that it has not finished by then has no colours.
+const PAGE_TIME: Duration = Duration::from_millis(100);
 
 /// A range of a source's bytes, and the class of `feedback.css` that colours it.
 pub(super) type Coloured = (Range<usize>, &'static str);
@@ -22,33 +20,21 @@ pub(super) type Coloured = (Range<usize>, &'static str);
 /// Colours the sources of one page, within the page's limits.
 pub(super) struct Colourer {
     bytes: usize,
-    deadline: Instant,
+    time: Duration,
 }
 
 impl Colourer {
     pub(super) fn new() -> Self {
-        Self { bytes: 0, deadline: Instant::now() + PAGE_TIME }
+        Self { bytes: 0, time: PAGE_TIME }
     }
 
     /// Lists the coloured ranges in order. They do not overlap.
     pub(super) fn colours(&mut self, name: &str, text: &str) -> Vec<Coloured> {
-        grammar(name)
-            .and_then(|grammar| self.parse(&grammar, text))
-            .map_or_else(Vec::new, |tree| ranges(&tree))
-    }
-
-    fn parse(&mut self, grammar: &Language, text: &str) -> Option<Tree> {
         self.bytes += text.len();
-        let is_late = || self.bytes > CERTAIN_BYTES && Instant::now() > self.deadline;
-        if self.bytes > PAGE_BYTES || is_late() {
-            return None;
+        if self.bytes > PAGE_BYTES {
+            return Vec::new();
         }
-        let mut parser = Parser::new();
-        parser.set_language(grammar).ok()?;
-        let mut progress =
-            |_: &ParseState| if is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
+        syntax_tree(name, text, &mut self.time).map_or_else(Vec::new, |tree| ranges(&tree))
     }
 }
 
@@ -138,8 +124,9 @@ mod tests {
     #[test]
     fn a_source_past_the_limits_has_no_colours() {
         assert_eq!(coloured("a.py", &"1\n".repeat(PAGE_BYTES)), "");
-        let mut late = Colourer { bytes: 0, deadline: Instant::now() };
+        let mut late = Colourer { bytes: 0, time: Duration::ZERO };
         assert_eq!(late.colours("a.py", "1").len(), 1);
-        assert_eq!(late.colours("a.py", &"1\n".repeat(CERTAIN_BYTES)), []);
+        assert_eq!(late.colours("a.py", &"1\n".repeat(8_000)), []);
+        assert_eq!(coloured("A.java", &format!("g({}", "a=>".repeat(2_600))), "");
     }
 }

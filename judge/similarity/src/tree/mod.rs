@@ -14,7 +14,7 @@ mod syntax;
 mod usage;
 mod wrappers;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::features::Collector;
 use self::lowering::Lowering;
@@ -23,30 +23,31 @@ use self::symbols::Resolver;
 use self::syntax::Syntax;
 use crate::language::Language;
 use crate::left_out::Cause;
+use crate::parser;
 use crate::profile::{Origin, Profile};
 
-/// The parser has this long for each byte, which is about ten times what it needs. Some broken sources would take it
-/// minutes, and counting its steps does not show that.
+/// The parser has this much CPU time for each byte, which is about ten times what it needs.
 const TIME_FOR_BYTE: Duration = Duration::from_micros(3);
 /// All files of a hand-in together have this much more.
-const SPARE_TIME: Duration = Duration::from_secs(4);
+const SPARE_TIME: Duration = Duration::from_secs(2);
 
 /// The parsed files of one hand-in.
 pub(crate) struct Program<'s> {
     trees: Vec<Node<'s>>,
     /// For each tree, where it is from and its language.
     origins: Vec<(Origin, Language)>,
-    deadline: Instant,
+    /// The CPU time that is left for parsing.
+    time: Duration,
 }
 
 impl<'s> Program<'s> {
     pub(crate) fn new() -> Self {
-        Self { trees: Vec::new(), origins: Vec::new(), deadline: Instant::now() + SPARE_TIME }
+        Self { trees: Vec::new(), origins: Vec::new(), time: SPARE_TIME }
     }
 
     pub(crate) fn parse(&mut self, origin: Origin, language: Language, text: &'s str) -> Result<(), Cause> {
-        self.deadline = self.deadline.max(Instant::now()) + TIME_FOR_BYTE * text.len() as u32;
-        let syntax = Syntax::parse(language, text, self.deadline)?;
+        self.time += TIME_FOR_BYTE * text.len() as u32;
+        let syntax = Syntax::new(&parser::parse(language, text, &mut self.time)?, text)?;
         self.trees.push(Node::block(syntax.lines, [Lowering { language }.lower(&syntax)]));
         self.origins.push((origin, language));
         Ok(())

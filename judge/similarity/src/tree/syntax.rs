@@ -1,11 +1,7 @@
-//! Parses a source with tree-sitter, and copies its syntax tree without comments and punctuation.
+//! Copies a tree of tree-sitter's without its comments and punctuation.
 
-use std::ops::ControlFlow;
-use std::time::Instant;
+use tree_sitter::{Tree, TreeCursor};
 
-use tree_sitter::{ParseOptions, ParseState, Parser, TreeCursor};
-
-use crate::language::Language;
 use crate::left_out::{Cause, DEEPEST};
 use crate::profile::Lines;
 
@@ -22,16 +18,7 @@ pub(super) struct Syntax<'s> {
 }
 
 impl<'s> Syntax<'s> {
-    pub(super) fn parse(language: Language, text: &'s str, deadline: Instant) -> Result<Self, Cause> {
-        let mut parser = Parser::new();
-        parser.set_language(&language.grammar()).expect("the grammars fit the parser");
-
-        let mut progress = |_: &ParseState| {
-            if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        let tree = parser.parse_with_options(&mut read, None, Some(options)).ok_or(Cause::Unparsable)?;
+    pub(super) fn new(tree: &Tree, text: &'s str) -> Result<Self, Cause> {
         Self::copy(&mut tree.walk(), tree.root_node().kind(), text, 0)
     }
 

@@ -105,7 +105,7 @@ fn a_tree_grows_no_faster_than_its_source() {
 }
 
 #[test]
-fn a_file_that_would_take_the_parser_minutes_is_given_up() {
-    let comparison = compare("A.java", &[format!("int f() {{ g(\n{}", "a<b<c,\n".repeat(70_000))]);
+fn a_file_that_would_take_the_parser_gigabytes_is_given_up() {
+    let comparison = compare("A.java", &[format!("int f() {{ g(\n{}", "a<b<c,\n".repeat(5_000))]);
     assert_eq!(Vec::from_iter(comparison.left_out.iter().map(|one| one.cause)), [Cause::Unparsable]);
 }

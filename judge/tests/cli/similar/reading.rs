@@ -73,7 +73,7 @@ fn only_the_students_own_sources_are_compared() {
     assert_eq!(files(&document), expected);
     assert_has(
         &notes(&document),
-        &["build scripts or libraries: build.sh, unity.c.", "no student's: marks.csv."],
+        &["build scripts or libraries: build.sh, unity/unity.c.", "no student's: marks.csv."],
     );
 }
 
