@@ -62,7 +62,8 @@ impl Table {
         let mut numbering = Numbering::default();
         let in_base = numbering.add(base).len();
         let mut shared = Vec::from_iter(hand_ins.into_iter().map(|features| numbering.add(features)));
-        let Numbering { counts, repeats, .. } = { numbering };
+        let Numbering { counts, repeats, numbers } = numbering;
+        drop(numbers);
 
         let mut weights =
             Vec::from_iter(counts.iter().zip(repeats).map(|(&count, repeat)| weight(count, class, repeat)));

@@ -30,6 +30,7 @@ struct Contents<'n, 's> {
 /// The last statement that has used a symbol.
 #[derive(Clone, Copy)]
 struct LastUse {
+    /// The number of the function, class or file that it is in.
     body: usize,
     shape: u64,
 }

@@ -76,8 +76,8 @@ fn ends_with_jump(block: &Node) -> bool {
 
 /// Whether the block is only `return true` or `return false`.
 fn returns_truth(block: &Node) -> bool {
-    let is_truth = |value: &Node| value.truth().is_some();
-    matches!(&block.children[..], [only] if only.is(Kind::Jump, "return") && only.children.first().is_some_and(is_truth))
+    let [only] = &block.children[..] else { return false };
+    only.is(Kind::Jump, "return") && only.children.first().and_then(Node::truth).is_some()
 }
 
 fn only_statement<'a, 's>(block: &'a mut Node<'s>) -> Option<&'a mut Node<'s>> {

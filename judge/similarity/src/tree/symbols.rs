@@ -135,8 +135,8 @@ impl<'s> Resolver<'s> {
         Some(variable)
     }
 
-    /// `Limits.MOST` is the field `MOST`, and `math.sqrt` is `sqrt`. So it does not matter which class a constant is moved
-    /// to, or how a library is imported.
+    /// `Limits.MOST` is the field `MOST`, and `math.sqrt` is `sqrt`. So it does not matter which class a constant is
+    /// moved to, or how a library is imported.
     fn is_namespace(&self, object: &Node) -> bool {
         object.is_name() && object.symbol.is_none_or(|symbol| self.roles[symbol] == Role::Class)
     }

@@ -69,9 +69,9 @@ fn trees_just_within_the_limit_of_depth_are_compared() {
 
 #[test]
 fn any_jumble_of_tokens_gives_similarities_and_regions_within_bounds() {
-    let tokens = "if else elif for while do switch case default match loop in of range return break class struct def fn \
-        function lambda let int new this self global try catch #define a b f( ( ) { } [ ] ; , : :: . -> => = += ++ == < ! \
-        not ? && .. | & * 0 1 \"s\" ' ` f\"{a}\" é \\ \n \n\t /* */ # a.b.get()";
+    let tokens = "if else elif for while do switch case default match loop in of range return break class \
+        struct def fn function lambda let int new this self global try catch #define a b f( ( ) { } \
+        [ ] ; , : :: . -> => = += ++ == < ! not ? && .. | & * 0 1 \"s\" ' ` f\"{a}\" é \\ \n \n\t /* */ # a.b.get()";
     let tokens = Vec::from_iter(tokens.split(' '));
     let mut random = Rng::with_seed(20);
     for path in ["a.c", "a.cpp", "a.java", "a.js", "a.py", "a.rs", "a.hs"] {
