@@ -21,8 +21,7 @@ pub mod internal {
     pub use crate::html::parts::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
     pub use crate::html::replay::replay_of_check;
     pub use crate::html::similarity::{
-        MOST_LISTED_PAIRS, SIMILARITY_PAGE, similarity_page, similarity_page_with, similarity_placeholder,
-        similarity_policy,
+        MOST_LISTED_PAIRS, SIMILARITY_PAGE, similarity_page, similarity_placeholder, similarity_policy,
     };
     pub use crate::html::source::{SourceFiles, line_anchor};
     pub use crate::html::standings::totals_page_with;

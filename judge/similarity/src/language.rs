@@ -13,17 +13,16 @@ pub(crate) enum Language {
 
 impl Language {
     pub(crate) fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1 {
-            "C" => Self::Cpp,
-            ending => match ending.to_ascii_lowercase().as_str() {
-                "c" => Self::C,
-                "cpp" | "cc" | "cxx" | "c++" | "h" | "hh" | "hpp" | "hxx" | "ino" | "cu" => Self::Cpp,
-                "java" => Self::Java,
-                "js" | "mjs" | "cjs" | "jsx" => Self::JavaScript,
-                "py" | "py3" => Self::Python,
-                "rs" => Self::Rust,
-                _ => return None,
-            },
+        let ending = path.rsplit_once('.')?.1;
+        Some(match ending.to_ascii_lowercase().as_str() {
+            "c" if ending == "C" => Self::Cpp,
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" | "h" | "hh" | "hpp" | "hxx" | "ino" | "cu" => Self::Cpp,
+            "java" => Self::Java,
+            "js" | "mjs" | "cjs" | "jsx" => Self::JavaScript,
+            "py" | "py3" => Self::Python,
+            "rs" => Self::Rust,
+            _ => return None,
         })
     }
 

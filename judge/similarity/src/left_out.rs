@@ -14,7 +14,8 @@ const LONGEST_LINE: usize = 400;
 const MOST_IN_LONG_LINES: usize = 8000;
 /// A generator names itself within this many lines.
 const HEADER_LINES: usize = 10;
-/// Each of these shows a generated file. Editors write "auto-generated method stub" into a student's own files.
+/// A file is generated if its first lines have one of these phrases. "Auto-generated" alone is not among them, because
+/// editors write "auto-generated method stub" into a student's own files.
 const GENERATOR_MARKS: [&str; 10] = [
     "@generated",
     "generated file",
@@ -27,7 +28,8 @@ const GENERATOR_MARKS: [&str; 10] = [
     "file was automatically generated",
     "file is automatically generated",
 ];
-/// One of these shows it if the word "generated" is there too. A starter's "do not edit main" is none of them.
+/// A file is also generated if its first lines have the word "generated" and one of these warnings. The warning must be
+/// about the whole file, so a teacher's "do not edit main" does not count.
 const WARNINGS: [&str; 2] = ["do not edit", "do not modify"];
 
 /// A file that was not compared.

@@ -24,7 +24,6 @@ mod tree;
 pub mod internal {
     pub use crate::comparison::{Comparison, MOST_HAND_INS, SharedOutput};
     pub use crate::hand_in::{File, HandIn, WrongOutput};
-
     pub use crate::left_out::{Cause, LeftOut, MOST_FILE_BYTES};
     pub use crate::parser::syntax_tree;
     pub use crate::ranking::{NOTABLE, Pair};

@@ -40,12 +40,13 @@ pub(crate) fn parse(language: Language, text: &str, allowed: &mut Duration) -> R
             return Err(Cause::Unparsable);
         }
         if end == text.len() {
-            // Where a source has errors, the pieces have a say in how the parser recovers from them.
-            let is_as_if_whole = start == 0 || !longer.root_node().has_error();
-            return if is_as_if_whole {
-                Ok(longer)
-            } else {
+            // How the parser recovers from an error depends on where the pieces end. Parsing such a source once more
+            // as a whole keeps its tree the same whatever its layout.
+            let needs_whole_parse = start > 0 && longer.root_node().has_error();
+            return if needs_whole_parse {
                 run(&mut parser, text.as_bytes(), None, allowed)
+            } else {
+                Ok(longer)
             };
         } else if ends_deeply(&longer) {
             return Err(Cause::DeeplyNested);
@@ -83,7 +84,8 @@ fn run(parser: &mut Parser, text: &[u8], old: Option<&Tree>, allowed: &mut Durat
     tree.ok_or(Cause::Unparsable)
 }
 
-/// A text that is valid as it stands ends cheaply. But if its end is deeply nested, one more piece can make it costly.
+/// Whether the last token lies deeper in the tree than the limit. The parser finishes quickly if the text so far
+/// happens to be valid, so its time does not show how much a syntax error in the next piece would cost.
 fn ends_deeply(tree: &Tree) -> bool {
     let mut cursor = tree.walk();
     (0..DEEPEST).all(|_| cursor.goto_last_child())

@@ -98,17 +98,19 @@ fn tile(a: &mut Side, b: &mut Side) -> Vec<Run> {
 /// The runs that cannot be made longer at either end.
 fn longest_runs(a: &Side, b: &Side) -> Vec<Run> {
     let is_equal = |in_a: usize, in_b: usize| a.statements[in_a].shape == b.statements[in_b].shape;
-    let goes_on = |in_a: usize, in_b: usize| a.follows_in_file(in_a) && b.follows_in_file(in_b);
+    // Whether these two statements and the two before them are in one run.
+    let extends_run = |in_a: usize, in_b: usize| {
+        a.follows_in_file(in_a)
+            && b.follows_in_file(in_b)
+            && is_equal(in_a - 1, in_b - 1)
+            && is_equal(in_a, in_b)
+    };
     let starts_in_b = b.starts();
     let mut runs = Vec::new();
     for (shape, starts_in_a) in a.starts() {
         for &in_b in starts_in_b.get(&shape).into_iter().flatten() {
-            for &in_a in
-                starts_in_a.iter().filter(|&&in_a| !(goes_on(in_a, in_b) && is_equal(in_a - 1, in_b - 1)))
-            {
-                let more = (1..).take_while(|step| {
-                    goes_on(in_a + step, in_b + step) && is_equal(in_a + step, in_b + step)
-                });
+            for &in_a in starts_in_a.iter().filter(|&&in_a| !extends_run(in_a, in_b)) {
+                let more = (1..).take_while(|step| extends_run(in_a + step, in_b + step));
                 runs.push(Run::new((in_a, in_b), 1 + more.count()));
             }
         }

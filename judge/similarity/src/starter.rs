@@ -21,6 +21,9 @@ impl Starter {
     }
 
     pub(crate) fn lines_in(&self, text: &str) -> StarterLines {
+        if self.0.is_empty() {
+            return StarterLines::default();
+        }
         neighbours(text)
             .filter(|(hashes, _)| self.0.contains(hashes))
             .flat_map(|(_, numbers)| numbers)

@@ -85,6 +85,6 @@ fn write_page(report: &SimilarityReport, path: &Path) -> Result<(), Error> {
     let unread =
         report.unread.iter().map(|(student, cause)| format!("{student} could not be read: {cause}."));
     let notes = Vec::from_iter(report.notes.iter().cloned().chain(unread));
-    let page = similarity_page(&report.title, &report.comparison, &notes);
+    let page = similarity_page(&report.title, &report.comparison, &notes, None);
     replace_file(path, page.as_bytes()).map_err(|error| Error::io(path.display(), &error))
 }

@@ -7,8 +7,10 @@ use crate::hand_in::File;
 use crate::hash::hash;
 use crate::profile::{Origin, Profile};
 
-/// Each run of this many tokens is a feature. Short runs outlast more changes, and long ones are rarer.
-const RUNS: [usize; 2] = [4, 8];
+/// Each run of this many tokens is a feature, which outlasts a change a few tokens away.
+const SHORT_RUN: usize = 4;
+/// So is each run of this many, which fewer hand-ins share by chance.
+const LONG_RUN: usize = 8;
 
 pub(crate) fn add_to(profile: &mut Profile, origin: &Origin, file: &File) {
     let mut tokens = lexer::split(&file.path, &file.text);
@@ -19,10 +21,10 @@ pub(crate) fn add_to(profile: &mut Profile, origin: &Origin, file: &File) {
     tokens.retain(|token| !origin.is_starter(token.line));
 
     let features = &mut profile.features;
-    for run in RUNS.into_iter().flat_map(|length| tokens.windows(length)) {
+    for run in tokens.windows(SHORT_RUN).chain(tokens.windows(LONG_RUN)) {
         features.add("tokens", shape(run));
     }
-    for run in tokens.windows(RUNS[0]) {
+    for run in tokens.windows(SHORT_RUN) {
         features.add_named(run.iter().fold(0, |before, token| hash((before, token.text))));
     }
     for literal in tokens.iter().filter(|token| token.kind == TokenKind::Literal) {
@@ -35,7 +37,7 @@ pub(crate) fn add_to(profile: &mut Profile, origin: &Origin, file: &File) {
 fn shape(run: &[Token]) -> u64 {
     run.iter().enumerate().fold(0, |before, (place, token)| match token.kind {
         TokenKind::Name => {
-            let mut earlier = run[..place].iter().rev().take(RUNS[1]);
+            let mut earlier = run[..place].iter().rev().take(LONG_RUN);
             hash((before, earlier.position(|other| other.text == token.text)))
         }
         _ => hash((before, token.text)),

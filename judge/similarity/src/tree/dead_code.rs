@@ -34,12 +34,8 @@ impl Round<'_> {
                 *node = Node::block(node.lines, [node.children[if truth { 1 } else { 2 }].take()])
             }
             (Kind::Loop, Some(false)) => *node = Node::nothing(node.lines),
-            (Kind::Assignment, _)
-                if node.assigned().is_some() && node.assigned() == node.children[1].symbol =>
-            {
-                *node = Node::nothing(node.lines)
-            }
-            (Kind::Assignment, _) if self.is_unread(node) && is_work(&node.children[1]) => {
+            (Kind::Assignment, _) if assigns_to_itself(node) => *node = Node::nothing(node.lines),
+            (Kind::Assignment, _) if self.is_unread(node) && matters_if_unread(&node.children[1]) => {
                 *node = node.children[1].take()
             }
             (Kind::Block, _) => self.prune_statements(&mut node.children),
@@ -80,11 +76,16 @@ impl Round<'_> {
     }
 }
 
+/// Whether it is `x = x`, which is also what lowering makes of `x += 0`.
+fn assigns_to_itself(assignment: &Node) -> bool {
+    assignment.assigned().is_some_and(|variable| assignment.children[1].symbol == Some(variable))
+}
+
 /// Whether the statement does nothing but give values to variables, which are added to `assigned`.
 fn only_assigns(statement: &Node, assigned: &mut Vec<SymbolId>) -> bool {
     let mut parts = statement.children.iter();
     match statement.kind {
-        Kind::Assignment if is_work(&statement.children[1]) => false,
+        Kind::Assignment if matters_if_unread(&statement.children[1]) => false,
         Kind::Assignment => statement.assigned().map(|variable| assigned.push(variable)).is_some(),
         Kind::Block | Kind::Sequence => parts.all(|part| only_assigns(part, assigned)),
         Kind::If | Kind::Loop | Kind::ForEach => {
@@ -103,7 +104,7 @@ fn only_assigns(statement: &Node, assigned: &mut Vec<SymbolId>) -> bool {
 
 /// Whether a value counts even if nothing reads it. That holds for a function, and for a call that involves anything of
 /// the hand-in's own. A call like `Math.sqrt(4)` is only padding.
-fn is_work(value: &Node) -> bool {
+fn matters_if_unread(value: &Node) -> bool {
     let is_own = |node: &Node| node.symbol.is_some();
     value.has(&|node| node.kind == Kind::Function) || (value.kind == Kind::Call && value.has(&is_own))
 }

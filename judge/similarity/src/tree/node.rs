@@ -133,7 +133,7 @@ impl<'s> Node<'s> {
         matches!(self.kind, Kind::Name | Kind::Field)
     }
 
-    /// The `b` of `a.b`. Any other node is its own answer.
+    /// Gives `b` for the member `a.b`, and the node itself if it is no member.
     pub(super) fn field_or_self(&self) -> &Self {
         if self.kind == Kind::Member { &self.children[1] } else { self }
     }
@@ -151,6 +151,10 @@ impl<'s> Node<'s> {
     /// Whether it may be copied.
     pub(super) fn is_small(&self) -> bool {
         let size = Cell::new(0);
-        !self.has(&|node| size.replace(size.get() + 1) >= LARGEST_COPY || node.text.len() > LONGEST_COPY)
+        // The search stops at the first node past a limit, so a large tree is not counted to its end.
+        !self.has(&|node| {
+            size.set(size.get() + 1);
+            size.get() > LARGEST_COPY || node.text.len() > LONGEST_COPY
+        })
     }
 }

@@ -63,7 +63,7 @@ impl<'s> Syntax<'s> {
     }
 
     /// The children that are neither keywords nor operators.
-    pub(super) fn named(&self) -> impl DoubleEndedIterator<Item = &Self> {
+    pub(super) fn named(&self) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(|child| child.is_named)
     }
 

@@ -31,17 +31,8 @@ const MODULES: [&str; 6] = [
 pub const MOST_LISTED_PAIRS: usize = 250;
 
 /// The whole report. `notes` are sentences about how the hand-ins were read, and about those that could not be.
-pub fn similarity_page(title: &str, comparison: &Comparison, notes: &[String]) -> String {
-    similarity_page_with(title, comparison, notes, None)
-}
-
-/// Like [`similarity_page`], with a link to the page at the address `back`.
-pub fn similarity_page_with(
-    title: &str,
-    comparison: &Comparison,
-    notes: &[String],
-    back: Option<&str>,
-) -> String {
+/// If there is a `back` address, the page links to it.
+pub fn similarity_page(title: &str, comparison: &Comparison, notes: &[String], back: Option<&str>) -> String {
     let pairs = &comparison.pairs[..comparison.pairs.len().min(MOST_LISTED_PAIRS)];
     let data = Data::new(title, comparison, pairs);
     let overview = Overview { comparison, pairs, data: &data, notes };
@@ -129,7 +120,7 @@ mod tests {
         let hand_in =
             |id: usize| HandIn { id: id.to_string(), files: vec![file.clone(); 4], ..HandIn::default() };
         let mut comparison = Comparison::new((0..24).map(hand_in).collect(), vec![], None);
-        let page = similarity_page("", &comparison, &[]);
+        let page = similarity_page("", &comparison, &[], None);
         assert_eq!(page.matches("range(9)").count(), 24 * 4);
         assert!(page.contains("The page lists the first 250 of 276 pairs."));
         assert!(!page.contains("listed pairs."));
@@ -138,7 +129,7 @@ mod tests {
         for file in comparison.hand_ins.iter_mut().flat_map(|hand_in| &mut hand_in.files) {
             file.text += &"#".repeat(100_000);
         }
-        let page = similarity_page("", &comparison, &[]);
+        let page = similarity_page("", &comparison, &[], None);
         assert_eq!(page.matches(r#""isCut":true"#).count(), 20 * 4);
         assert!(page.contains("listed pairs."));
     }

@@ -7,9 +7,7 @@ use axum::extract::Path;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse};
 use judge_engine::{Document, Verdict, show_size};
-use judge_report::internal::{
-    MOST_LISTED_PAIRS, Record, similarity_page_with, similarity_policy, wrong_output,
-};
+use judge_report::internal::{MOST_LISTED_PAIRS, Record, similarity_page, similarity_policy, wrong_output};
 use judge_similarity::internal::{Comparison, File, HandIn, MOST_HAND_INS, WrongOutput};
 use maud::{Markup, html};
 
@@ -137,7 +135,7 @@ impl Class {
         }
         let base = sources(self.served.opened.starter(), &endings);
         let comparison = Comparison::new(hand_ins, base, Some(MOST_LISTED_PAIRS));
-        Ok(similarity_page_with(&self.title, &comparison, &notes, Some(&self.back)))
+        Ok(similarity_page(&self.title, &comparison, &notes, Some(&self.back)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Lowers blocks, branches, loops and jumps. All loops become one kind, and `switch` becomes `if`.
 
 use super::Lowering;
-use super::forms::{assignment, for_each_value, increment, operation};
+use super::forms::{assignment, expand_conditional, increment, operation};
 use crate::profile::Lines;
 use crate::tree::node::{Kind, Node};
 use crate::tree::syntax::Syntax;
@@ -53,7 +53,9 @@ impl Lowering {
             | "enhanced_for_statement"
             | "for_expression" => self.for_each(syntax)?,
             "return_statement" | "return_expression" => match self.named(syntax).next() {
-                Some(value) => for_each_value(value, |value| Node::new(Kind::Jump, "return", lines, [value])),
+                Some(value) => {
+                    expand_conditional(value, |value| Node::new(Kind::Jump, "return", lines, [value]))
+                }
                 None => Node::leaf(Kind::Jump, "return", lines),
             },
             "throw_statement" | "raise_statement" => {
@@ -65,7 +67,8 @@ impl Lowering {
         })
     }
 
-    /// Python lists its `elif` clauses beside each other. They stay so, which is the form that all chains get later.
+    /// Lowers an `if` with its `else`. Each `elif` of Python becomes an `if` after it,
+    /// as `ordering` does for `else if`.
     fn branches<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
         let (further, last): (Vec<_>, Vec<_>) =
             syntax.fields(&["alternative"]).partition(|clause| clause.kind == "elif_clause");
@@ -108,11 +111,11 @@ impl Lowering {
                 (0, Some(Node { kind: Kind::If, children, .. })) => children[2] = body,
                 (0, _) => statements.push(body),
                 (1, _) => statements.push(branch(tests.remove(0), body, lines)),
-                _ => statements.push(branch(
-                    Node::list(Kind::Operator, "&&", lines, tests.drain(..)),
-                    body,
-                    lines,
-                )),
+                _ => {
+                    // The tree writes `||` as `&&`.
+                    let any_test = Node::list(Kind::Operator, "&&", lines, tests.drain(..));
+                    statements.push(branch(any_test, body, lines));
+                }
             }
         }
         Some(Node::block(syntax.lines, statements))

@@ -13,7 +13,6 @@ impl Lowering {
         let leaf = |kind| Node::leaf(kind, syntax.text, lines);
         Some(match syntax.kind {
             "this" | "self" => Node::leaf(Kind::Other, "this", lines),
-
             "identifier" if syntax.text == "NULL" => Node::leaf(Kind::Constant, "null", lines),
             "identifier" | "shorthand_property_identifier" => leaf(Kind::Name),
             "type_identifier"
@@ -146,19 +145,13 @@ impl Lowering {
 
     /// `std::max<int>` is `max`, and `Student::name` is the field `name`.
     fn unqualified<'s>(self, syntax: &Syntax<'s>) -> Option<Node<'s>> {
-        let mut name = self.part(syntax, &["name", "function"])?;
-        if name.kind == Kind::Name && syntax.field(&["scope", "path"]).is_some() {
-            name.kind = Kind::Field;
-        }
-        Some(name)
+        let name = self.part(syntax, &["name", "function"])?;
+        Some(if syntax.field(&["scope", "path"]).is_some() { as_field(name) } else { name })
     }
 
     /// `this.x` is the field `x`.
     fn member<'s>(self, object: Option<&Syntax<'s>>, field: &Syntax<'s>) -> Node<'s> {
-        let mut field = self.lower(field);
-        if field.kind == Kind::Name {
-            field.kind = Kind::Field;
-        }
+        let field = as_field(self.lower(field));
         match object.map(|object| self.lower(object)).filter(|object| !object.is(Kind::Other, "this")) {
             Some(object) => Node::new(Kind::Member, "", object.lines, [object, field]),
             None => field,
@@ -172,4 +165,9 @@ impl Lowering {
         };
         Node::list(Kind::Call, "", lines, [function, arguments])
     }
+}
+
+/// A name after a dot or a `::` is never that of a local variable.
+fn as_field(node: Node) -> Node {
+    if node.kind == Kind::Name { Node { kind: Kind::Field, ..node } } else { node }
 }

@@ -6,7 +6,7 @@
 use crate::profile::Lines;
 use crate::tree::node::{Kind, Node};
 
-/// Only a constant is really negated.
+/// `!true` is `false`. Any other operand stays as it is, since a condition counts as the same as its negation.
 pub(super) fn negation(operand: Node) -> Node {
     match operand.truth() {
         Some(truth) => Node::boolean(!truth, operand.lines),
@@ -29,6 +29,7 @@ fn constant_comparison(operator: &str, left: &Node, right: &Node) -> Option<bool
     })
 }
 
+/// Gives comparisons and logical operators one spelling each, and drops operations that change nothing.
 pub(super) fn operation<'s>(
     operator: &'s str,
     left: Node<'s>,
@@ -38,12 +39,12 @@ pub(super) fn operation<'s>(
     if let Some(value) = constant_comparison(operator, &left, &right) {
         return Node::boolean(value, lines);
     }
-    let is_truth = |node: &Node| node.kind == Kind::Constant && node.text != "null";
+    let is_boolean = |node: &Node| node.kind == Kind::Constant && node.text != "null";
     let is_minus_one = |node: &Node| {
         node.is(Kind::Operator, "-") && matches!(&node.children[..], [_, one] if one.is(Kind::Number, "1"))
     };
     let (operator, operands) = match operator {
-        "==" | "!=" | "===" | "!==" | "is" | "is not" if is_truth(&right) => return left,
+        "==" | "!=" | "===" | "!==" | "is" | "is not" if is_boolean(&right) => return left,
         "==" | "!=" | "===" | "!==" | "is" | "is not" => ("==", [left, right]),
         "+" | "-" if right.is(Kind::Number, "0") => return left,
         "*" | "/" if right.is(Kind::Number, "1") => return left,
@@ -59,7 +60,7 @@ pub(super) fn operation<'s>(
 
 pub(super) fn assignment<'s>(target: Node<'s>, value: Node<'s>, lines: Lines) -> Node<'s> {
     if target.is_name() {
-        for_each_value(value, |value| Node::new(Kind::Assignment, "", lines, [target.clone(), value]))
+        expand_conditional(value, |value| Node::new(Kind::Assignment, "", lines, [target.clone(), value]))
     } else {
         Node::new(Kind::Assignment, "", lines, [target, value])
     }
@@ -82,8 +83,8 @@ pub(super) fn increment<'s>(operator: &'s str, target: Node<'s>, lines: Lines) -
     compound_assignment(operator, target, Node::leaf(Kind::Number, "1", lines), lines)
 }
 
-/// Makes a `statement` of a value. Of a conditional expression, it makes an `if` with a statement in each branch.
-pub(super) fn for_each_value<'s>(value: Node<'s>, statement: impl Fn(Node<'s>) -> Node<'s>) -> Node<'s> {
+/// Gives `statement(value)`. If the value is `a ? b : c`, it gives `if (a) statement(b) else statement(c)` instead.
+pub(super) fn expand_conditional<'s>(value: Node<'s>, statement: impl Fn(Node<'s>) -> Node<'s>) -> Node<'s> {
     if !value.is(Kind::Operator, "?") {
         return statement(value);
     }
