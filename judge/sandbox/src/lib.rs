@@ -16,6 +16,7 @@
 mod access;
 mod activity;
 mod cancel;
+mod communication;
 mod compat;
 mod confine;
 mod contents;
@@ -39,6 +40,8 @@ mod typing;
 
 pub use access::Access;
 pub use cancel::Cancel;
+#[doc(hidden)]
+pub use communication::Process;
 pub use compat::{Dialogue, Parting};
 pub use error::Error;
 pub use fork_server::serve_if_supervisor;

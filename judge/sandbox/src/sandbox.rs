@@ -188,7 +188,7 @@ fn answer<T: DeserializeOwned>(socket: &UnixStream) -> Result<T, Error> {
 }
 
 /// The command gets a copy of its input, which it cannot change and which does not tell where the input came from.
-fn input_file(input: &[u8]) -> io::Result<File> {
+pub(crate) fn input_file(input: &[u8]) -> io::Result<File> {
     let file =
         File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
     (&file).write_all(input)?;
@@ -198,13 +198,13 @@ fn input_file(input: &[u8]) -> io::Result<File> {
 }
 
 /// Writes to this file are appended, so that processes that write at the same moment do not overwrite each other.
-fn output_file() -> io::Result<File> {
+pub(crate) fn output_file() -> io::Result<File> {
     let file = rustix::fs::memfd_create("output", MemfdFlags::CLOEXEC)?;
     rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
     Ok(file.into())
 }
 
-fn captured(file: &File, limit: ByteSize) -> io::Result<Vec<u8>> {
+pub(crate) fn captured(file: &File, limit: ByteSize) -> io::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     let mut bytes = vec![0; if size > limit.as_u64() { size.min(HEAD_BYTES) } else { size } as usize];
     file.read_exact_at(&mut bytes, 0)?;

@@ -31,6 +31,7 @@ pub(crate) struct Builder<'a> {
     /// The key is a language's id. Each toolchain is looked for when it is first needed.
     toolchains: BTreeMap<&'a str, OnceLock<Found<'a>>>,
     scripts: OnceLock<Found<'a>>,
+    outputs: OnceLock<Found<'a>>,
     /// The toolchains that build whole folders, by the id of the submission's language.
     folders: BTreeMap<&'a str, OnceLock<Found<'a>>>,
     /// The ids of the other languages that a folder's commands may use.
@@ -64,6 +65,7 @@ impl<'a> Builder<'a> {
             private,
             toolchains: unfound(),
             scripts: OnceLock::new(),
+            outputs: OnceLock::new(),
             folders: unfound(),
             folder_languages: problem.assignment.toolchains.clone(),
         })
@@ -132,6 +134,9 @@ impl<'a> Builder<'a> {
     }
 
     fn found(&self, language: &Language) -> &Found<'a> {
+        if language.is_outputs() {
+            return self.outputs.get_or_init(|| self.find(Language::of_outputs(), &[]));
+        }
         let find = || self.find(self.config.language(&language.id)?, &[]);
         self.toolchains[language.id.as_str()].get_or_init(find)
     }

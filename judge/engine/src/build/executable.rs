@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
 
+use bytesize::ByteSize;
 use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
 use tempfile::TempDir;
 
@@ -13,6 +14,8 @@ use super::work_folder::{FileContents, WorkFolder, copy_build, read_within};
 use super::workspace::{Workspace, link, write_tree};
 use crate::config::{Language, Pattern};
 use crate::error::{Error, Result};
+use crate::hash::Tree;
+use crate::ignored::base_name;
 use crate::location::Location;
 use crate::paths::stem;
 use crate::problem::{Constants, read_tree};
@@ -165,6 +168,12 @@ impl Executable {
         }
     }
 
+    /// The contents of its file with one of these names, in any folder.
+    pub(crate) fn file_called(&self, names: &[String]) -> Option<&[u8]> {
+        let is_called = |path: &str| names.iter().any(|name| name == base_name(path));
+        self.layout.files.tree.iter().find(|(path, _)| is_called(path)).map(|(_, bytes)| bytes.as_slice())
+    }
+
     /// A hash of the files that it was built from.
     pub(crate) fn files_hash(&self) -> &str {
         &self.layout.files.hash
@@ -176,20 +185,30 @@ impl Executable {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         files: Option<&Location>,
     ) -> Result<Command<'_>> {
-        let command = self.command.iter().cloned().chain(arguments.into_iter().map(Into::into)).collect();
-        let own_folder = self.workspace.sources().join(&self.layout.steps.working_folder);
-        let Some(files) = files else {
-            let folder = (self.working_folder == WorkingFolder::ReadOnly).then_some(own_folder);
-            return Ok(Command { executable: self, command, exchange: None, folder });
+        let command = match files {
+            Some(files) => self.command_in_new_folder(&read_tree(files, &Constants::default())?, &[])?,
+            None => {
+                let folder = (self.working_folder == WorkingFolder::ReadOnly).then(|| self.own_folder());
+                Command { executable: self, command: self.command.clone(), exchange: None, folder }
+            }
         };
-        let files = read_tree(files, &Constants::default())?;
+        Ok(command.with_arguments(arguments))
+    }
+
+    /// Prepares a run in a folder that the judge can read afterwards. The program finds these `files` there, and its
+    /// own, apart from those with the names that are `kept_free`.
+    pub(crate) fn command_in_new_folder(&self, files: &Tree, kept_free: &[&str]) -> Result<Command<'_>> {
         // The exchange is used only once, since a submission could leave a message there for its next run.
         let exchange = self.exchange(None)?;
-        write_tree(&exchange.given(), &files).map_err(Error::temporary)?;
-        for from in [exchange.given(), own_folder] {
-            link_all(&from, &exchange.open()).map_err(Error::temporary)?;
-        }
-        Ok(Command { executable: self, command, folder: Some(exchange.open()), exchange: Some(exchange) })
+        write_tree(&exchange.given(), files).map_err(Error::temporary)?;
+        link_all(&exchange.given(), &exchange.open(), &[]).map_err(Error::temporary)?;
+        link_all(&self.own_folder(), &exchange.open(), kept_free).map_err(Error::temporary)?;
+        let folder = Some(exchange.open());
+        Ok(Command { executable: self, command: self.command.clone(), folder, exchange: Some(exchange) })
+    }
+
+    fn own_folder(&self) -> PathBuf {
+        self.workspace.sources().join(&self.layout.steps.working_folder)
     }
 
     /// Makes a new exchange. With a `submission`, the program starts in a copy of that submission's files.
@@ -246,6 +265,31 @@ impl Exchange {
 }
 
 impl Command<'_> {
+    pub(crate) fn with_arguments(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.command.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// Puts the `words` of a command that starts the program before its own.
+    pub(crate) fn started_through(mut self, words: impl IntoIterator<Item = OsString>) -> Self {
+        self.command.splice(0..0, words);
+        self
+    }
+
+    pub(crate) fn in_folder(self, folder: PathBuf) -> Self {
+        Self { folder: Some(folder), ..self }
+    }
+
+    /// The path of a file in its working folder, which must be one that the judge has made.
+    pub(crate) fn path_of(&self, name: &str) -> PathBuf {
+        self.folder.as_ref().expect("it has a folder of the judge's").join(name)
+    }
+
+    /// Reads a file that the run has left in that folder.
+    pub(crate) fn written(&self, name: &str, limit: ByteSize) -> Result<FileContents> {
+        read_within(&self.path_of(""), name, limit).map_err(Error::temporary)
+    }
+
     pub(crate) fn sandbox(&self) -> &Sandbox<'static> {
         self.exchange.as_ref().map_or(&self.executable.sandbox, |exchange| &exchange.sandbox)
     }
@@ -265,11 +309,13 @@ impl Command<'_> {
     }
 }
 
-/// Links to each entry of `from` whose name is still free in `to`.
-fn link_all(from: &Path, to: &Path) -> io::Result<()> {
+/// Links to each entry of `from` whose name is still free in `to`, unless it is to be `kept_free`.
+fn link_all(from: &Path, to: &Path, kept_free: &[&str]) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
-        link(&entry.path(), &to.join(entry.file_name()))?;
+        if kept_free.iter().all(|name| entry.file_name() != *name) {
+            link(&entry.path(), &to.join(entry.file_name()))?;
+        }
     }
     Ok(())
 }

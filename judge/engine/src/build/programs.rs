@@ -29,6 +29,7 @@ pub(crate) struct Programs<'a> {
     listener: Listener<'a>,
     /// These are in the order of the problem's programs.
     built: Vec<OnceLock<Result<BuiltProgram<'a>>>>,
+    keys: Vec<OnceLock<Result<Key>>>,
     builder: OnceLock<Result<Builder<'a>>>,
 }
 
@@ -45,7 +46,17 @@ impl<'a> Programs<'a> {
         listener: Listener<'a>,
     ) -> Self {
         let built = problem.programs.iter().map(|_| OnceLock::new()).collect();
-        Self { problem, private: Vec::new(), config, options, listener, built, builder: OnceLock::new() }
+        let keys = problem.programs.iter().map(|_| OnceLock::new()).collect();
+        Self {
+            problem,
+            private: Vec::new(),
+            config,
+            options,
+            listener,
+            built,
+            keys,
+            builder: OnceLock::new(),
+        }
     }
 
     /// The built-in config is the default. It is only parsed if something asks for it.
@@ -88,12 +99,18 @@ impl<'a> Programs<'a> {
         Ok(key)
     }
 
+    /// Like [`Self::key_of`] for one program, whose files are read only once.
+    pub(crate) fn key(&self, id: ProgramId) -> Result<Key> {
+        self.keys[id].get_or_init(|| self.key_of([id])).clone()
+    }
+
     /// Adds one program to `key`. All but the text in `toolchains` is the same on every machine.
     pub(crate) fn add_to(&self, key: &mut Key, id: ProgramId, toolchains: &str) -> Result<()> {
         let Program { sources, protocol, arguments, limits, .. } = &self.problem.programs[id];
         key.add(format!("{:?} {:?} {protocol:?} {arguments:?} {limits:?}", sources.language, sources.entry))
             .add(toolchains)
             .add_tree(&self.problem.read(sources)?);
+        sources.flags().iter().for_each(|flag| _ = key.add(flag));
         Ok(())
     }
 
@@ -107,7 +124,8 @@ impl<'a> Programs<'a> {
         let builder = self.builder()?;
         let mut tree = self.problem.read(sources)?;
         let is_submission = *role == Role::Reference;
-        let has_scripts = sources.location.is_dir() && SCRIPTS.iter().any(|name| tree.contains_key(*name));
+        let has_scripts = (sources.location.is_dir() || sources.is_executable())
+            && SCRIPTS.iter().any(|name| tree.contains_key(*name));
         (self.listener)(Event::Building(&program.title()));
         let (compilation, executable) = if has_scripts && !is_submission && sources.language.is_none() {
             // A byte-order mark or CRLF would keep a script from starting.
@@ -127,7 +145,11 @@ impl<'a> Programs<'a> {
             builder.compiler(candidate.language, *limits, self.listener)?.compile(&candidate.layouts)?
         };
         let Some(executable) = executable else {
-            let cause = format!("the {role} does not compile:\n{}", compilation.log.trim_end());
+            let advice = match compilation.log.contains("testlib.h: No such file") {
+                true => "; it needs testlib.h, so put a copy into the problem's folder or /usr/local/include",
+                false => "",
+            };
+            let cause = format!("the {role} does not compile{advice}:\n{}", compilation.log.trim_end());
             return Err(Error::file(&sources.location, cause));
         };
         let executable = match role {

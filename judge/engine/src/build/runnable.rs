@@ -36,6 +36,11 @@ impl<'a> Runnable<'a> {
         Self { executable, compiler, probed: OnceLock::new(), instrumented: Default::default() }
     }
 
+    /// Whether it is no program, but the outputs that were handed in for an output-only task.
+    pub(crate) fn is_outputs(&self) -> bool {
+        self.compiler.toolchain.language.is_outputs()
+    }
+
     /// The build for a test with this memory check. The inner error is the compiler's log.
     pub(crate) fn build_for(&self, check: Option<MemoryCheck>) -> Result<Result<TestBuild<'_>, &str>> {
         let usual = &self.executable;

@@ -211,6 +211,21 @@ impl Language {
         &FOLDERS
     }
 
+    /// What stands for the language of the files that are handed in for an output-only task. Nothing of it is run.
+    pub(crate) fn of_outputs() -> &'static Self {
+        static OUTPUTS: LazyLock<Language> = LazyLock::new(|| Language {
+            id: "outputs".to_owned(),
+            name: Some("output files".to_owned()),
+            run: Some(vec!["true".to_owned()]),
+            ..Language::default()
+        });
+        &OUTPUTS
+    }
+
+    pub(crate) fn is_outputs(&self) -> bool {
+        std::ptr::eq(self, Self::of_outputs())
+    }
+
     /// The language `id`, with the keys that are missing here taken from `base`.
     pub(crate) fn over(self, id: &str, mut base: Self) -> Self {
         // The built-in retries make a compiler more lenient, which a user with their own command may not want.

@@ -25,9 +25,12 @@ const LONGEST_LINK: u64 = 4096;
 /// A packed problem has its libraries here, wherever its settings say that they are.
 pub(super) const PACKED_JARS: &str = ".libraries/jars";
 pub(super) const PACKED_NODE_MODULES: &str = ".libraries/node_modules";
+/// A packed problem has the headers here that it shares with other problems.
+pub(super) const PACKED_HEADERS: &str = ".libraries/include";
 /// This file marks the top of a packed problem, which may well hold nothing but a folder of tests.
 const PACKED_TOP: &str = ".packed";
-const CONTEST_FILES: [&str; 4] = ["contest.yaml", "contest.yml", "problems.yaml", "problemset.yaml"];
+const CONTEST_FILES: [&str; 5] =
+    ["contest.yaml", "contest.yml", "contest.xml", "problems.yaml", "problemset.yaml"];
 
 pub(super) fn is_archive(place: &Location) -> bool {
     ["zip", "kpp"].contains(&&*place.ending().to_lowercase()) && place.is_file()
@@ -196,6 +199,7 @@ fn add_from_disk(problem: &Problem, zip: &mut Packer) -> io::Result<()> {
     if !data.starts_with(&folder) && data.is_dir() {
         parts.push((&data, "testdata"));
     }
+    parts.extend(problem.shared_headers.iter().map(|headers| (headers.path(), PACKED_HEADERS)));
     let libraries = &problem.libraries;
     let is_in_environment = |path: &Path| {
         libraries.python.as_ref().is_some_and(|environment| {

@@ -2,21 +2,16 @@
 
 use std::time::Duration;
 
+use super::judges::Format;
 use crate::config::SETTINGS_LIMIT;
 use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::units::parse_time;
 
 /// The file that marks each format, and the format's name.
-const MARKS: [(&str, &str); 11] = [
-    ("init.yml", "DMOJ"),
-    ("config.yaml", "Hydro"),
-    ("config.yml", "Hydro"),
+const MARKS: [(&str, &str); 5] = [
     ("config.ini", "Vijos"),
-    ("problem.xml", "Polygon"),
-    ("task.yaml", "CMS"),
-    ("problem.json", "TPS"),
-    ("info.toml", "Library Checker"),
+    ("task.toml", "task-maker without a task.yaml"),
     ("problem.conf", "UOJ"),
     ("data.yml", "SYZOJ"),
     (".cs50.yml", "check50"),
@@ -34,6 +29,11 @@ pub(super) fn refuse(folder: &Location) -> Result<()> {
                 "problems in the format of {format} are not supported; without this file, the tests would be run with the judge's own limits and points"
             );
             return Err(Error::file(place.join(file), cause));
+        }
+        if Format::of(&place).is_some() {
+            let cause = "it is a problem in another judge's format, which is not supported as a group of tests; name \
+                         this folder as the problem";
+            return Err(Error::file(place, cause));
         }
         let is_command = |file: &Location| {
             file.has_ending(&COMMAND_ENDINGS)

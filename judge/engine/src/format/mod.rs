@@ -2,7 +2,8 @@
 //! [`Catalog`] decides which one a folder is in.
 //!
 //! `native` reads `problem.toml`, `package` reads ICPC and Kattis packages, and `bare` reads a plain folder of tests.
-//! `course` reads the layouts of OSTEP and GitHub Classroom, and `foreign` names the formats that are refused.
+//! `judges` reads the formats of Polygon, CMS and other judges, and `course` the layouts of OSTEP and GitHub Classroom.
+//! `foreign` names the formats that are refused.
 //! `set` and `contest` read the files that list several problems.
 
 mod archive;
@@ -15,6 +16,7 @@ mod examples;
 mod exercism;
 mod foreign;
 mod java_tests;
+mod judges;
 mod native;
 mod other_runner;
 mod package;
@@ -22,6 +24,7 @@ mod set;
 mod teacher_files;
 mod test_usage;
 mod unit_tests;
+mod yaml;
 
 use std::path::Path;
 
@@ -88,7 +91,7 @@ impl Catalog {
 
     fn find_from(&self, base: &Location, name: &Path) -> Result<Problem> {
         let place = base.join(name);
-        let is_settings = SETTINGS.iter().any(|file| name.ends_with(file));
+        let is_settings = SETTINGS.iter().chain(&judges::SETTINGS).any(|file| name.ends_with(file));
         if is_settings || name.file_name() != Some(name.as_os_str()) {
             return self.load(if is_settings { place.parent() } else { place });
         }
@@ -137,7 +140,8 @@ impl Catalog {
         let real =
             Path::new(".").join(place.path()).canonicalize().map_err(|error| Error::io(&place, &error))?;
         let real = Location::on_disk(real);
-        if !place.join(MANIFEST).is_file() && place.join(package::SETTINGS).is_file() {
+        let is_package = place.join(package::SETTINGS).is_file() || other_judges_format(&place).is_some();
+        if !place.join(MANIFEST).is_file() && is_package {
             archive::check_links(&place, archive::contest_folder(real.path()))?;
         }
         self.load_any(real.name(), place.clone(), test_data(&place, &real))
@@ -158,6 +162,8 @@ impl Catalog {
     fn load_by_format(&self, id: String, folder: Location, data: Location) -> Result<Problem> {
         if folder.join(MANIFEST).is_file() {
             native::load(id, folder, data, &self.builtins)
+        } else if let Some(format) = other_judges_format(&folder) {
+            format.load(id, folder)
         } else if folder.join(package::SETTINGS).is_file() {
             package::load(id, folder)
         } else if folder.join("data/secret").is_dir() {
@@ -193,7 +199,12 @@ fn test_data(folder: &Location, real: &Location) -> Location {
 }
 
 fn is_problem(folder: &Location) -> bool {
-    SETTINGS.iter().any(|file| folder.join(file).is_file())
+    SETTINGS.iter().chain(&judges::SETTINGS).any(|file| folder.join(file).is_file())
+}
+
+/// A course's repository may have a `config.yaml` or a `problem.json` for its own ends.
+fn other_judges_format(folder: &Location) -> Option<judges::Format> {
+    judges::Format::of(folder).filter(|_| !course::is_in(folder))
 }
 
 /// Reads the file at `path` if its name is that of a set or a contest.

@@ -34,6 +34,24 @@ pub(crate) enum Method {
     Lines,
 }
 
+/// What is made the same in an output and its answer before they are compared. Each forgives all that the one before
+/// it does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NormalForm {
+    /// A line may end with CRLF, and the last one with nothing.
+    LineEnds,
+    /// White space at the end of a line and of the text does not matter.
+    TrimmedLines,
+    /// Each line has the same tokens.
+    TokensByLine,
+    /// Blank lines do not matter.
+    TokensByFilledLine,
+    SortedLines,
+    SortedTokens,
+    /// Only the number of each letter matters, in either case.
+    SortedLetters,
+}
+
 /// A regular expression whose search takes a bounded time.
 pub(crate) struct BoundedRegex {
     pub(crate) regex: Regex,

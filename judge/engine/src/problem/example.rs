@@ -29,6 +29,10 @@ pub(crate) struct Expectation {
     pub(crate) verdict: Option<Verdict>,
     /// The example must earn some points, but not all.
     pub(crate) is_partial: bool,
+    /// Whether some test must be passed with only a part of its points, or none may.
+    pub(crate) partial_tests: Option<bool>,
+    /// Some test must fail, or earn only a part of its points.
+    pub(crate) loses_points: bool,
     /// Whether the example must get full marks, or must not.
     pub(crate) full_marks: Option<bool>,
     /// The example is starter code, which may fail in any way, and need not even compile.

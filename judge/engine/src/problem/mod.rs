@@ -18,17 +18,20 @@ mod secret;
 mod self_contained;
 mod sources;
 mod suite;
+mod surroundings;
+mod task;
 mod test;
+mod test_files;
 
 pub(crate) use self::assignment::{Assignment, Case, FrameworkName, UnitTests};
-pub(crate) use self::comparison::{BoundedRegex, Comparison, Method};
+pub(crate) use self::comparison::{BoundedRegex, Comparison, Method, NormalForm};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
 pub(crate) use self::list::ListedTest;
 pub use self::model::Problem;
 pub(crate) use self::other_runner::{ExpectedReport, OtherRunner, ReportFormat};
 pub use self::outline::TestSummary;
 pub(crate) use self::plan::{Listing, inputs_in};
-pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Role};
+pub(crate) use self::program::{Implementation, Program, ProgramId, Protocol, Report, Role};
 pub(crate) use self::recipe::{GeneratorCall, Origin, Recipe};
 pub(crate) use self::rules::{Harness, SelfTest, Timing, ValidationRules};
 pub(crate) use self::script::{
@@ -38,6 +41,9 @@ pub(crate) use self::secret::{SECRET_FOLDER, SEED_LIST};
 pub(crate) use self::sources::{Constants, Sources, read_tree};
 pub use self::suite::GroupSummary;
 pub(crate) use self::suite::{Aggregation, Group, MOST_TESTS, Scoring, Suite, too_many_tests};
+pub(crate) use self::surroundings::Surroundings;
+pub(crate) use self::task::{Channel, Communication, LinkedGraders};
 pub(crate) use self::test::{
-    Action, Arguments, Check, Matching, Scale, Source, Test, TestData, TestSettings,
+    Action, Arguments, Check, InputCheck, Matching, Scale, Source, Test, TestData, TestSettings,
 };
+pub(crate) use self::test_files::{AnswerSource, Frame, GeneratorRun, InputSource, TestFiles};

@@ -14,6 +14,7 @@ use super::program::{Implementation, Program, ProgramId, Role};
 use super::rules::{Additions, Harness, LimitRules, SubmissionRules, ValidationRules, VerificationPlan};
 use super::sources::{Constants, Sources};
 use super::suite::GroupSummary;
+use super::task::Channel;
 use super::test::Check;
 use crate::config::{Config, Language, SETTINGS_LIMIT};
 use crate::error::{Error, Result};
@@ -31,6 +32,10 @@ pub struct Problem {
     pub(crate) constants: Constants,
     /// The folder that a zip was unpacked into. It is removed when the problem is dropped.
     pub(crate) unpacked: Option<TempDir>,
+    /// The folder that a zip of tests within the problem was unpacked into.
+    pub(crate) unpacked_tests: Option<TempDir>,
+    /// A folder outside its own, with headers that it shares with other problems.
+    pub(crate) shared_headers: Option<Location>,
 
     pub(crate) tests: TestPlan,
     pub(crate) minimizes: bool,
@@ -65,6 +70,8 @@ impl Problem {
             folder,
             constants: Constants::default(),
             unpacked: None,
+            unpacked_tests: None,
+            shared_headers: None,
             tests: TestPlan::new(data),
             minimizes: false,
             limits: LimitRules::default(),
@@ -224,6 +231,11 @@ impl Problem {
         allowed.is_empty() || allowed.iter().any(|name| language.is_called(name))
     }
 
+    /// Whether it is an output-only task, and the file at `path` is named like one of its outputs.
+    pub(crate) fn takes_as_output(&self, path: &str) -> bool {
+        self.submissions.output_names.contains(crate::ignored::base_name(path))
+    }
+
     /// Adds to `key` all that the problem asks of a submission or adds to it.
     pub(crate) fn add_terms_to(&self, key: &mut Key) -> Result<()> {
         let SubmissionRules { languages, code_limit, harnesses, whole_programs, .. } = &self.submissions;
@@ -236,6 +248,10 @@ impl Problem {
         for (name, tree) in &additions.included {
             key.add(name).add_tree(tree);
         }
+        let graders = &self.submissions.graders;
+        if !graders.files.is_empty() {
+            key.add(format!("{:?} {}", graders.module, graders.preamble));
+        }
         self.assignment.add_to(key);
         self.libraries.add_to(key)
     }
@@ -246,6 +262,9 @@ impl Problem {
             .add(self.puzzle().map_or("", |puzzle| puzzle.revision()))
             .add(format!("{} {}", self.validation.passes, !self.submissions.is_read_only))
             .add([u8::from(self.validation.shows_submission)]);
+        if self.submissions.channel != Channel::Streams {
+            key.add(format!("{:?}", self.submissions.channel));
+        }
     }
 
     pub(crate) fn add(&mut self, program: Program) -> ProgramId {

@@ -42,6 +42,33 @@ pub(crate) enum Protocol {
     #[default]
     Icpc,
     Testlib,
+    /// The program's own arguments say which files it takes. In them, `{input}`, `{output}` and `{answer}` stand for
+    /// the test's files, `{points}` for what it is worth, and `{score}` and `{message}` for files to write.
+    #[serde(skip)]
+    Templated(Report),
+}
+
+/// How a program of another judge tells its decision.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Report {
+    /// It prints a share from 0 to 1, and a message on standard error.
+    Cms,
+    /// It prints a percentage. It finds the files `input`, `user_out` and `answer` in its working folder.
+    Percent,
+    /// It writes the points to `{score}`.
+    ScoreFile,
+    /// Any exit status but 0 rejects.
+    Status,
+    /// Status 0 accepts and 1 rejects.
+    ZeroOrOne,
+    /// It has testlib's exit statuses.
+    Testlib,
+    /// It has testlib's exit statuses, and gives a share as `partial 1/2`.
+    Coci,
+    /// The first words of testlib's message decide, and its points are a share or a percentage.
+    Hydro,
+    /// It is a manager, whose standard output goes to the checker.
+    Output,
 }
 
 /// A generator or a reference is either built into the judge or one of the problem's programs.

@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 
 use super::example::Example;
 use super::sources::{Constants, read_tree};
+use super::task::{Channel, LinkedGraders, OutputNames};
 use super::test::Test;
 use crate::config::{Language, LimitChanges, Pattern, SETTINGS_LIMIT};
 use crate::error::Result;
@@ -49,6 +50,9 @@ pub(crate) struct SubmissionRules {
     pub(crate) includes: Option<Location>,
     /// Whether a submission is kept from writing to its working folder.
     pub(crate) is_read_only: bool,
+    pub(crate) channel: Channel,
+    pub(crate) graders: LinkedGraders,
+    pub(crate) output_names: OutputNames,
 }
 
 /// The rest of the program, for submissions that are only a function.
@@ -85,6 +89,8 @@ pub(crate) struct ValidationRules {
     pub(crate) validates_any_input: bool,
     /// Whether an input validator may accept with status 0, as well as with 42.
     pub(crate) zero_means_valid: bool,
+    /// Whether a submission is only partly accepted if it passes every test, but some with only a part of the points.
+    pub(crate) needs_full_marks: bool,
 }
 
 /// What `judge verify` checks beside the tests, and what the loader has already found for it to report.
@@ -98,6 +104,8 @@ pub(crate) struct VerificationPlan {
     pub(crate) suite_warning: Option<&'static str>,
     /// This is reported when the examples are checked.
     pub(crate) missing_examples_fault: Option<&'static str>,
+    /// Whether its own judge allows two tests to be the same, so that a repeat is no fault.
+    pub(crate) allows_repeats: bool,
 }
 
 /// What a test of the problem's own validators is meant to show.
@@ -135,6 +143,7 @@ impl Default for ValidationRules {
             is_protocol_guessed: false,
             validates_any_input: true,
             zero_means_valid: true,
+            needs_full_marks: false,
         }
     }
 }
@@ -145,7 +154,7 @@ impl Additions {
         for (language, harness) in &rules.harnesses {
             harnesses.insert(language.clone(), harness.file.read(SETTINGS_LIMIT)?.into_string()?);
         }
-        let mut included = Vec::new();
+        let mut included = Vec::from_iter(rules.graders.files.clone());
         for folder in rules.includes.as_ref().map(Location::entries).transpose()?.unwrap_or_default() {
             included.push((folder.name(), read_tree(&folder, constants)?));
         }

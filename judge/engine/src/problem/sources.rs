@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Component, Path};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bytesize::ByteSize;
 use regex_lite::Captures;
 
+use super::surroundings::Surroundings;
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::is_ignored;
@@ -24,6 +25,8 @@ pub(crate) struct Sources {
     pub(crate) location: Location,
     pub(crate) language: Option<String>,
     pub(crate) entry: Option<String>,
+    /// If these are given, they decide which other files belong to the source.
+    pub(crate) surroundings: Option<Arc<Surroundings>>,
 }
 
 /// The values that replace `{{name}}` and `{{name.variant}}` in the problem's files.
@@ -36,7 +39,7 @@ pub(crate) struct Constants {
 
 impl From<Location> for Sources {
     fn from(location: Location) -> Self {
-        Self { location, language: None, entry: None }
+        Self { location, language: None, entry: None, surroundings: None }
     }
 }
 
@@ -47,12 +50,26 @@ impl Sources {
             let line = String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
             name.ends_with(".py") && line.starts_with("#!") && line.contains("python2")
         };
-        self.language.as_deref().or_else(|| tree.iter().any(is_python_2).then_some("python2"))
+        let is_in_python_2 = self.surroundings.is_none() && tree.iter().any(is_python_2);
+        self.language.as_deref().or(is_in_python_2.then_some("python2"))
+    }
+
+    /// More words for the compiler.
+    pub(crate) fn flags(&self) -> &[String] {
+        self.surroundings.as_ref().map_or(&[], |surroundings| &surroundings.flags)
+    }
+
+    /// Whether it is a program that is ready to run, and no source.
+    pub(crate) fn is_executable(&self) -> bool {
+        self.surroundings.as_ref().is_some_and(|surroundings| surroundings.is_executable)
     }
 
     /// Reads the files. A header that they include, such as `testlib.h`, is added if it lies beside them or in the
     /// problem's `top` folder.
     pub(super) fn read(&self, top: &Location, constants: &Constants) -> Result<Tree> {
+        if let Some(surroundings) = &self.surroundings {
+            return surroundings.gather(&self.location);
+        }
         let include = || regex!(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#);
         let mut tree = read_tree(&self.location, constants)?;
         // A package may hold a program in a folder within the one that is named for it.

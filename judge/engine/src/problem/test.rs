@@ -5,11 +5,12 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::assignment::Case;
-use super::comparison::Comparison;
+use super::comparison::{Comparison, NormalForm};
 use super::program::ProgramId;
 use super::recipe::Recipe;
 use super::script::Step;
 use super::sources::{Constants, read_tree};
+use super::test_files::TestFiles;
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::location::Location;
@@ -39,6 +40,7 @@ pub(crate) enum Source {
     Recipe(Recipe),
     /// One input out of a file that holds several.
     Text(Vec<u8>),
+    Named(Arc<TestFiles>),
 }
 
 /// All of a test but its input and answer. The tests of a group usually share it.
@@ -58,9 +60,14 @@ pub(crate) struct TestSettings {
     pub(crate) validator_arguments: Arguments,
     /// The arguments of the input validators.
     pub(crate) input_arguments: Arguments,
+    /// If this is set, only these runs of input validators check the input.
+    pub(crate) input_checks: Option<Vec<InputCheck>>,
     pub(crate) worth: Worth,
     pub(crate) scale: Scale,
 }
+
+/// An input validator with its arguments, in which `{input}` stands for a file with the input.
+pub(crate) type InputCheck = (ProgramId, Vec<String>);
 
 /// What a test runs.
 #[derive(Clone)]
@@ -80,6 +87,8 @@ pub(crate) enum Check {
     ExitStatus,
     /// Standard output must match the answer.
     Matching(Matching),
+    /// Standard output must match the answer, once both are in this form.
+    Normalized(NormalForm, Matching),
     /// Standard output must contain the answer, match it as a regular expression, or have its lines.
     Comparison(Comparison),
     /// The built-in validator of this name must accept standard output.
@@ -132,7 +141,20 @@ pub(crate) struct TestData<'a> {
 impl Test {
     /// The file that holds its input, if there is one.
     pub(crate) fn file(&self) -> Option<&Location> {
-        if let Source::File { input, .. } = &self.source { Some(input) } else { None }
+        match &self.source {
+            Source::File { input, .. } => Some(input),
+            Source::Named(files) => files.input_file(),
+            Source::Recipe(_) | Source::Text(_) => None,
+        }
+    }
+
+    pub(crate) fn named_files(&self) -> Option<&TestFiles> {
+        if let Source::Named(files) = &self.source { Some(files) } else { None }
+    }
+
+    /// A number that is the same for all copies of a test that is in several groups. Other tests have none.
+    pub(crate) fn identity(&self) -> Option<usize> {
+        if let Source::Named(files) = &self.source { Some(Arc::as_ptr(files).addr()) } else { None }
     }
 
     /// What messages call the test.
@@ -144,6 +166,7 @@ impl Test {
     pub(crate) fn read_input(&self) -> Result<Vec<u8>> {
         match &self.source {
             Source::Text(text) => Ok(text.clone()),
+            Source::Named(files) if files.generator().is_none() => files.read_input(),
             Source::File { input, .. } if input.is_file() => {
                 self.settings.normalized(input.read(DATA_LIMIT)?.into_clean()?, input)
             }
@@ -152,9 +175,21 @@ impl Test {
     }
 
     pub(crate) fn answer_file(&self) -> Result<Option<Document>> {
-        let Source::File { input, answers, .. } = &self.source else { return Ok(None) };
-        let mut files = answers.iter().map(|ending| input.with_extension(ending));
-        files.find(Location::is_file).map(|file| file.read(DATA_LIMIT)).transpose()
+        match self.named_files() {
+            Some(files) => files.read_answer(),
+            None => self.answer_location().map(|file| file.read(DATA_LIMIT)).transpose(),
+        }
+    }
+
+    /// The file that holds its answer, if there is one.
+    pub(crate) fn answer_location(&self) -> Option<Location> {
+        match &self.source {
+            Source::File { input, answers, .. } => {
+                answers.iter().map(|ending| input.with_extension(ending)).find(Location::is_file)
+            }
+            Source::Named(files) => files.answer_file().cloned(),
+            Source::Recipe(_) | Source::Text(_) => None,
+        }
     }
 }
 
@@ -170,6 +205,7 @@ impl Default for TestSettings {
             checks: vec![Check::ExitStatus, Check::Matching(Matching::default())],
             validator_arguments: Arguments::default(),
             input_arguments: Arguments::default(),
+            input_checks: None,
             worth: Worth::Nothing,
             scale: Scale::Free,
         }
@@ -216,8 +252,10 @@ impl TestSettings {
         let matching = self.matching().unwrap_or_default();
         key.add(format!("{scale:?} {matching:?} {arguments:?} {validator_arguments:?}"));
         for check in &self.checks {
-            if let Check::Comparison(comparison) = check {
-                key.add(format!("{comparison:?}"));
+            match check {
+                Check::Comparison(comparison) => _ = key.add(format!("{comparison:?}")),
+                Check::Normalized(form, matching) => _ = key.add(format!("{form:?} {matching:?}")),
+                _ => {}
             }
         }
         if let Some(files) = &self.files {
@@ -249,7 +287,8 @@ impl Check {
     pub(crate) fn reads_output(&self) -> bool {
         match self {
             Self::ExitStatus => false,
-            Self::Matching(_) | Self::Comparison(_) | Self::Puzzle(..) | Self::Program(_) => true,
+            Self::Matching(_) | Self::Normalized(..) | Self::Comparison(_) => true,
+            Self::Puzzle(..) | Self::Program(_) => true,
         }
     }
 }

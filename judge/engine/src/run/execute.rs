@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use judge_sandbox::{InteractionEnd, Limits, Outcome};
 
+use super::channels::{run_in_two_steps, run_with_files};
 use super::context::Context;
 use crate::build::Executable;
 use crate::error::Result;
 use crate::plugin::Validation;
-use crate::problem::TestData;
+use crate::problem::{Channel, TestData};
 use crate::text;
-use crate::validator::{Decision, Observed, interact};
+use crate::validator::{CheckRunner, Decision, Observed, communicate, interact};
 
 pub(super) struct Execution {
     /// The outcome of the last pass, with the most time and memory that any pass used.
@@ -41,14 +42,8 @@ pub(super) fn execute(
     let mut earlier = None::<Outcome>;
     for _ in 0..context.problem.validation.passes {
         let data = TestData { input: &input, ..data };
-        let command = program.command(&settings.arguments, settings.files.as_ref())?;
-        let (mut outcome, so_far, interaction_end) = match checks.interactor() {
-            Some(interactor) => {
-                let (outcome, decision, end) = interact(interactor, &command, limits, data)?;
-                (outcome, Some(decision), Some(end))
-            }
-            None => (command.run(data.input, limits)?, None, None),
-        };
+        let Pass { mut outcome, so_far, interaction_end } =
+            run_pass(&context.problem.submissions.channel, &checks, program, limits, data)?;
         if settings.puzzle().is_some() {
             outcome.stdout = text::clean(outcome.stdout);
         }
@@ -72,4 +67,40 @@ pub(super) fn execute(
         return Ok(Execution { outcome, validation, interaction_end });
     }
     Err(checks.too_many_passes())
+}
+
+/// One run of the program, whose output is yet to be checked.
+struct Pass {
+    outcome: Outcome,
+    /// What an interactor has decided, or the judge for lack of an output.
+    so_far: Option<Decision>,
+    interaction_end: Option<InteractionEnd>,
+}
+
+fn run_pass(
+    channel: &Channel,
+    checks: &CheckRunner,
+    program: &Executable,
+    limits: Limits,
+    data: TestData,
+) -> Result<Pass> {
+    let command = || program.command(&data.settings.arguments, data.settings.files.as_ref());
+    let mut interaction_end = None;
+    let (outcome, so_far) = match (channel, checks.interactor()) {
+        (Channel::Manager(rules), Some(manager)) => {
+            let (outcome, decision) = communicate(manager, program, *rules, limits, data)?;
+            (outcome, Some(decision))
+        }
+        (_, Some(interactor)) => {
+            let (outcome, decision, end) = interact(interactor, &command()?, limits, data)?;
+            interaction_end = Some(end);
+            (outcome, Some(decision))
+        }
+        (Channel::Files { input, output }, None) => {
+            run_with_files(program, (input.as_deref(), output.as_deref()), data.input, limits)?
+        }
+        (Channel::TwoSteps, None) => (run_in_two_steps(program, data.input, limits)?, None),
+        (_, None) => (command()?.run(data.input, limits)?, None),
+    };
+    Ok(Pass { outcome, so_far, interaction_end })
 }

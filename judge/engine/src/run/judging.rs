@@ -1,6 +1,8 @@
 //! Takes one submission through the groups of tests, and adds up its points.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::compile::Compiled;
 use super::context::Context;
@@ -66,6 +68,8 @@ impl<'a, 'c> Judging<'a, 'c> {
         let mut results = vec![None; suite.tests.len()];
         let mut walk = Walk::default();
         if let Some(source) = source {
+            let earlier = Mutex::default();
+            let source = &|test: &PreparedTest| run_once(test, source, &earlier, &spool);
             let mut run =
                 |tests: Range<usize>, stops: bool| self.run_tests(tests, stops, source, &spool, &mut results);
             if self.runs_all {
@@ -85,13 +89,23 @@ impl<'a, 'c> Judging<'a, 'c> {
             Some(_) => overall(root, walk.grade(root), &verdicts),
             None => (Verdict::CompileError, 0.0),
         };
+        let lowered = |verdict: Verdict, score: f64, group: &Node| {
+            let lacks_points = group.maximum.is_some_and(|maximum| score < maximum - 1e-9);
+            let is_partial = verdict == Verdict::Accepted && lacks_points;
+            if is_partial && context.problem.validation.needs_full_marks {
+                Verdict::PartlyAccepted
+            } else {
+                verdict
+            }
+        };
         let reference_score = self.reference_scores()?;
         let group = |group: &&Node| {
             let score = walk.grade(group).score;
+            let verdict = combined(&verdicts[group.tests.clone()], score > 0.0 && !group.gate);
             GroupResult {
                 name: group.name.clone(),
                 gate: group.gate,
-                verdict: combined(&verdicts[group.tests.clone()], score > 0.0 && !group.gate),
+                verdict: lowered(verdict, score, group),
                 score,
                 max_score: group.maximum,
                 reference_score: reference_score(group),
@@ -103,7 +117,7 @@ impl<'a, 'c> Judging<'a, 'c> {
             language: language.id.clone(),
             isolation: context.programs.builder()?.runner.isolation(),
             limits: context.limits(Some(language)),
-            verdict,
+            verdict: lowered(verdict, score, root),
             score,
             max_score: root.maximum,
             reference_score: reference_score(root),
@@ -175,6 +189,24 @@ impl<'a, 'c> Judging<'a, 'c> {
         let result = TestResult { score: 0.0, ..completed(&test, skipped)? };
         Ok((spool.put(&result)?, Grade::UNRUN))
     }
+}
+
+/// A test that is in several groups is run in the first that needs it. `earlier` has those results by its identity.
+fn run_once(
+    test: &PreparedTest,
+    source: ResultSource,
+    earlier: &Mutex<HashMap<usize, Slot>>,
+    spool: &Spool,
+) -> Result<TestResult> {
+    let Some(identity) = test.identity() else { return source(test) };
+    let earlier = || earlier.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = earlier().get(&identity).copied();
+    if let Some(slot) = known {
+        return Ok(TestResult { name: test.name.clone(), ..spool.get(slot)? });
+    }
+    let result = source(test)?;
+    earlier().insert(identity, spool.put(&result)?);
+    Ok(result)
 }
 
 /// Gives a result its points, and adds the test's data and the reference's result.

@@ -8,6 +8,7 @@
 //! `judge` takes these steps for one submission. [`PreparedProblem`] keeps the result of the first two for a class,
 //! and [`OpenProblem`] owns one for as long as a service runs.
 
+mod channels;
 mod check;
 mod compile;
 mod context;
@@ -15,6 +16,7 @@ mod cores;
 mod discover;
 mod execute;
 mod folder;
+mod generated;
 mod inputs;
 mod judging;
 mod open_problem;

@@ -127,7 +127,8 @@ impl<'a> PreparedProblem<'a> {
     /// Whether a submission without any source is judged if it has a file at `path`, such as a web page.
     #[doc(hidden)]
     pub fn takes_without_sources(&self, path: &str) -> bool {
-        self.context.problem.assignment.takes_without_sources(path)
+        let problem = self.context.problem;
+        problem.assignment.takes_without_sources(path) || problem.takes_as_output(path)
     }
 
     /// The submission that these files make, by their paths with `/` between the parts. Errors call it `name`.

@@ -1,14 +1,17 @@
 //! Checks every test before any is run, so that bad data is an error and never a verdict.
 
+use std::collections::HashMap;
 use std::fs::Metadata;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::os::unix::fs::MetadataExt;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::context::Context;
+use super::generated;
 use super::inputs::load_input;
 use super::reference::{run_reference, validate_answer};
 use crate::error::{Error, Result};
@@ -59,7 +62,7 @@ pub(crate) struct PreparedTest<'a> {
 }
 
 /// What preparing a test has found. Data that has no slot in the spool is read from the test's own files.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Facts {
     input: Option<Slot>,
     answer: Option<Slot>,
@@ -107,9 +110,13 @@ impl PreparedSuite {
     ) -> Result<Self> {
         listener(Event::Preparing(suite.tests.len()));
         let spool = Spool::new()?;
+        // The data of a test that is in several groups is made only once.
+        let shared: HashMap<usize, OnceLock<Result<Facts>>> =
+            suite.tests.iter().filter_map(|test| Some((test.identity()?, OnceLock::new()))).collect();
         let slots = context.workers.map(&suite.tests, |test| {
             let mut prepared = PreparedTest { test, spool: &spool, facts: Facts::default() };
-            prepared.prepare(context, how).or_else(|error| recover(test, error))?;
+            let once = test.identity().map(|identity| &shared[&identity]);
+            prepared.prepare(context, how, once).or_else(|error| recover(test, error))?;
             spool.put(&prepared.facts).inspect(|_| listener(Event::Prepared))
         })?;
         Ok(Self { tests: suite.tests, scheme: suite.scheme, slots, spool })
@@ -156,25 +163,51 @@ impl PreparedTest<'_> {
         result
     }
 
-    fn prepare(&mut self, context: &Context, how: Preparation) -> Result<()> {
-        let test = self.test;
-        let is_generated = matches!(test.source, Source::Recipe(_));
-        if is_generated && how.solving == Solving::Never {
+    fn is_generated(&self) -> bool {
+        matches!(self.source, Source::Recipe(_))
+            || self.named_files().is_some_and(|files| files.generator().is_some())
+    }
+
+    /// If the test's data is shared with other tests, `once` holds what the first of them has found.
+    fn prepare(
+        &mut self,
+        context: &Context,
+        how: Preparation,
+        once: Option<&OnceLock<Result<Facts>>>,
+    ) -> Result<()> {
+        if self.is_generated() && how.solving == Solving::Never {
             return Ok(());
         }
+        match once {
+            Some(once) => {
+                let find = || self.find_data(context, how).map(|()| self.facts.clone());
+                self.facts = once.get_or_init(find).clone()?;
+            }
+            None => self.find_data(context, how)?,
+        }
+        if how.is_for_reuse { self.hash_and_copy(context) } else { Ok(()) }
+    }
+
+    /// Reads or makes the input and the answer.
+    fn find_data(&mut self, context: &Context, how: Preparation) -> Result<()> {
+        let test = self.test;
         self.facts.stamps = [Part::Input, Part::Answer].map(|part| self.stamp(part));
-        let input = load_input(context, test)?;
+        let (input, answer) = match test.named_files().and_then(|files| Some((files, files.generator()?))) {
+            Some((files, run)) => generated::generate(context, files, run, &test.display_name())?,
+            None => (load_input(context, test)?, None),
+        };
+        self.facts.answer = answer.map(|answer| self.spool.put_bytes(&answer)).transpose()?;
         let data = TestData { input: &input, answer: None, settings: &test.settings };
         // The problem's own inputs are checked by `gen` and `verify`.
         if matches!(test.source, Source::File { is_own: false, .. }) {
             validate_input(&context.programs, data, &test.display_name())?;
         }
-        if matches!(test.settings.action, Action::Program) {
+        if matches!(test.settings.action, Action::Program) && self.facts.answer.is_none() {
             self.find_reference_result(context, data, how.solving)?;
         }
         self.facts.input_size = input.len();
-        self.facts.input = is_generated.then(|| self.spool.put_bytes(&input)).transpose()?;
-        if how.is_for_reuse { self.hash_and_copy(context) } else { Ok(()) }
+        self.facts.input = self.is_generated().then(|| self.spool.put_bytes(&input)).transpose()?;
+        Ok(())
     }
 
     /// The result comes from the answer file if there is one, and otherwise from running the reference.
@@ -190,7 +223,8 @@ impl PreparedTest<'_> {
                 validation => self.facts.reference = validation?,
             }
         } else if problem.has_reference() && (is_needed || (solving == Solving::Always && is_worth_showing)) {
-            self.facts.reference = Some(match run_reference(context, data)? {
+            let solve = if self.named_files().is_some() { generated::solve } else { run_reference };
+            self.facts.reference = Some(match solve(context, data)? {
                 Ok(solution) => {
                     self.facts.answer = Some(self.spool.put_bytes(&solution.answer)?);
                     solution.validation
@@ -223,14 +257,12 @@ impl PreparedTest<'_> {
     }
 
     fn stamp(&self, part: Part) -> u64 {
-        let Source::File { input, answers, .. } = &self.source else { return 0 };
+        let Some(input) = self.file() else { return 0 };
         let about = |file: &Location| file.path().metadata().ok();
         let walk = |folder: &Location| WalkDir::new(folder.path()).follow_links(true).sort_by_file_name();
         let files: Vec<Metadata> = match part {
             _ if input.is_bundled() => Vec::new(),
-            Part::Answer => {
-                Vec::from_iter(answers.iter().find_map(|ending| about(&input.with_extension(ending))))
-            }
+            Part::Answer => Vec::from_iter(self.answer_location().as_ref().and_then(about)),
             Part::Input => {
                 let given = self.settings.files.iter().flat_map(walk).flatten();
                 given.filter_map(|entry| entry.path().metadata().ok()).chain(about(input)).collect()

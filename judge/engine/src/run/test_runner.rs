@@ -14,6 +14,7 @@ use crate::plugin::Validation;
 use crate::problem::{Action, TestData};
 use crate::results::{Excerpt, TestResult, Verdict};
 use crate::scoring::{failure, is_crash};
+use crate::text;
 use crate::units::show_time;
 
 /// A run that fails has often printed without end, so only this much of its output is kept.
@@ -67,9 +68,28 @@ impl TestRunner<'_, '_> {
         let input = test.input()?;
         let answer = test.answer()?;
         let data = TestData { input: &input, answer: answer.as_deref(), settings: &test.settings };
+        if self.program.is_outputs() {
+            return self.check_handed_in(test, data);
+        }
         let result = self.run_on(&test.name, data);
         // The files for the working folder are read anew for each run.
         if test.settings.files.is_some() { test.if_unchanged(Part::Input, result) } else { result }
+    }
+
+    /// Checks the file that was handed in for a test of an output-only task.
+    fn check_handed_in(&self, test: &PreparedTest, data: TestData) -> Result<TestResult> {
+        let names = test.named_files().map_or(&[][..], |files| &files.output_names);
+        let output = self.program.executable.file_called(names).map(text::cleaned);
+        let validation = match &output {
+            Some(output) => self.context.validate(data, output, &"the validator")?,
+            None => Validation {
+                message: format!("there is no file {}", names.join(" or ")),
+                ..Validation::default()
+            },
+        };
+        let result = TestResult::unrun(&test.name, Verdict::of(&validation), String::new());
+        let output = self.context.options.keep_data.then(|| Excerpt::of(&output.unwrap_or_default()));
+        Ok(TestResult { validation, output, ..result })
     }
 
     pub(crate) fn run_on(&self, name: &str, data: TestData) -> Result<TestResult> {

@@ -15,6 +15,7 @@ mod hand_in;
 mod java_outline;
 mod languages;
 mod layout;
+mod linking;
 mod planning;
 mod project;
 mod purpose;
@@ -123,6 +124,7 @@ impl<'a> Submission<'a> {
         let files = Files { tree, ..Files::default() };
         let mut submission = Self::detect(&name, files, config, problem, &options)?;
         for layout in submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
+            layout.steps.flags.extend_from_slice(origin.flags());
             layout.is_one_of_few =
                 problem.is_none_or(|problem| problem.verification.examples.len() <= FEW_EXAMPLES);
         }
@@ -143,6 +145,8 @@ impl<'a> Submission<'a> {
 
     pub(crate) fn of_hand_in(hand_in: &HandIn, config: &'a Config, problem: &'a Problem) -> Result<Self> {
         let HandIn { language, entry, left_out, .. } = hand_in;
+        // A service offers the outputs of an output-only task as a language, which the config does not have.
+        let language = language.clone().filter(|name| *name != Language::of_outputs().id);
         let options = Options { language: language.clone(), entry: entry.clone(), ..Options::default() };
         let chosen = language.as_deref().map(|name| config.language(name)).transpose()?;
         let files: Vec<(&str, &[u8])> = hand_in.contents().collect();
@@ -210,6 +214,9 @@ impl<'a> Submission<'a> {
         options: &Options,
     ) -> Result<Self> {
         let refusal = |cause: String| Error::file(title, cause);
+        if problem.is_some_and(|problem| files.tree.keys().any(|path| problem.takes_as_output(path))) {
+            return Ok(Self::of_outputs(title, files));
+        }
         if let Some(problem) = problem.filter(|problem| problem.assignment.is_folder) {
             let languages = languages::allowed(config, options);
             let tree = prepared(files.tree, &languages);
@@ -254,9 +261,31 @@ impl<'a> Submission<'a> {
         let folder = project.source_folder(language);
         let included: Tree =
             included.into_iter().map(|(name, bytes)| (paths::inside(folder, &name), bytes)).collect();
-        let merged = tree.tree.clone().into_iter().chain(included.clone()).collect();
+        let own = linking::fitted(tree.tree.clone(), language, &problem.submissions.graders, &included);
+        let merged = own.into_iter().chain(included.clone()).collect();
         let merged = HashedTree::new(prepared(merged, &languages));
         detect(&Project::new(&merged, &files.wrapper, &[language], Some(problem)), &included)
+    }
+
+    /// Takes the files as the outputs of an output-only task.
+    fn of_outputs(title: &str, files: Files) -> Self {
+        let layout = Layout {
+            reached: files.tree.keys().cloned().collect(),
+            files: HashedTree::new(files.tree),
+            needs_no_build: true,
+            ..Layout::default()
+        };
+        let language = Language::of_outputs();
+        let candidate =
+            Candidate { language, layouts: vec![layout], signs: Signs::default(), has_main: false };
+        let left_out = files.left_out;
+        Self {
+            title: title.to_owned(),
+            candidates: vec![candidate],
+            reason: None,
+            left_out,
+            missing: Vec::new(),
+        }
     }
 
     /// Takes all the files as one program, which the teacher's commands build and run.

@@ -10,8 +10,8 @@ use judge_sandbox::Ending;
 use super::cache::ValidationCache;
 use super::comparison::compare_by;
 use super::feedback::Decision;
-use super::matching;
 use super::program::ValidatorRun;
+use super::{matching, normalization};
 use crate::build::{Executable, Programs};
 use crate::error::{Error, Result};
 use crate::plugin::Validation;
@@ -70,6 +70,10 @@ impl<'a> CheckRunner<'a> {
                 Check::ExitStatus => Decision::RunFailed,
                 Check::Matching(rules) => {
                     Decision::Final(compare(*rules, data.answer, &answer, observed.stdout)?)
+                }
+                Check::Normalized(form, rules) => {
+                    let answer = answer.as_deref().ok_or_else(no_answer)?;
+                    Decision::Final(normalization::compare(*form, *rules, answer, observed.stdout))
                 }
                 Check::Comparison(comparison) => {
                     let expected = comparison.method.expected_in(data.answer.ok_or_else(no_answer)?.to_vec());

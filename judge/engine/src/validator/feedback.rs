@@ -2,7 +2,9 @@
 
 use crate::plugin::Validation;
 use crate::problem::Scale;
+use crate::text::shorten;
 
+const EXPLANATION_BYTES: usize = 4096;
 const MESSAGE_CHARACTERS: usize = 300;
 
 /// What the checks make of one run.
@@ -21,6 +23,11 @@ pub(super) struct Feedback {
     pub(super) for_student: String,
     pub(super) score: Option<String>,
     pub(super) share: Option<String>,
+}
+
+/// The start and the end of what a validator has written.
+pub(super) fn excerpt(bytes: &[u8]) -> String {
+    shorten(bytes.trim_ascii(), EXPLANATION_BYTES, EXPLANATION_BYTES)
 }
 
 impl Decision {

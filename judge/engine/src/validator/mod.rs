@@ -5,6 +5,7 @@
 
 mod cache;
 mod checks;
+mod communication;
 mod comparison;
 mod dialogue;
 mod feedback;
@@ -12,10 +13,13 @@ mod grader;
 mod input;
 mod interaction;
 mod matching;
+mod normalization;
 mod program;
+mod reports;
 
 pub(crate) use self::cache::ValidationCache;
 pub(crate) use self::checks::{CheckRunner, Observed};
+pub(crate) use self::communication::communicate;
 pub(crate) use self::comparison::compare_by;
 pub(crate) use self::dialogue::Dialogue;
 pub(crate) use self::feedback::Decision;

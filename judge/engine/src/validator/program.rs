@@ -1,22 +1,24 @@
 //! One validator or interactor on one test: what it is given, and what its exit status and files mean.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use judge_sandbox::{Ending, Limits, Outcome, Sandbox};
 use regex_lite::Regex;
 
 use super::cache::ValidationCache;
-use super::feedback::{Decision, Feedback};
+use super::feedback::{Decision, Feedback, excerpt};
+use super::reports::{self, Left};
 use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, ProgramId, Protocol, Role, Scale, TestData};
-use crate::text::{self, DATA_LIMIT, shorten};
+use crate::problem::{Problem, ProgramId, Protocol, Report, Role, Scale, TestData};
+use crate::text::{self, DATA_LIMIT};
 
-const EXPLANATION_BYTES: usize = 4096;
+const SCORE: &str = "score";
+const MESSAGE: &str = "message";
 const NEXT_PASS: &str = "nextpass.in";
 const OUTPUT: &str = "output";
 
@@ -53,6 +55,11 @@ impl<'a> ValidatorRun<'a> {
         &self.exchange().sandbox
     }
 
+    /// The folder that it can write to.
+    pub(super) fn folder(&self) -> PathBuf {
+        self.exchange().open()
+    }
+
     pub(super) fn accepting_statuses(&self) -> &'static [i32] {
         if self.built.program.protocol == Protocol::Icpc { &[42] } else { &[0, 7] }
     }
@@ -67,16 +74,46 @@ impl<'a> ValidatorRun<'a> {
         };
         let input = give("input", data.input)?;
         let answer = give("answer", data.answer.unwrap_or_default())?;
-        let files = match (program.protocol, program.role) {
-            (Protocol::Icpc, _) => [input, answer, exchange.open().join("")],
-            (Protocol::Testlib, Role::Interactor) => [input, exchange.open().join(OUTPUT), answer],
-            (Protocol::Testlib, _) => [input, give(OUTPUT, output)?, answer],
+        let output = || match program.role {
+            Role::Interactor => Ok(self.folder().join(OUTPUT)),
+            _ => give(OUTPUT, output),
+        };
+        let files = match program.protocol {
+            Protocol::Icpc => [input, answer, self.folder().join("")],
+            Protocol::Testlib => [input, output()?, answer],
+            Protocol::Templated(_) => return self.templated_command([input, output()?, answer], data),
         };
         let words =
             program.arguments.iter().chain(data.settings.validator_arguments.of(&program.sources.location));
-        self.built
-            .executable
-            .command(files.map(OsString::from).into_iter().chain(words.map(Into::into)), None)
+        Ok(self.built.executable.command(files, None)?.with_arguments(words))
+    }
+
+    /// Fills the paths into the program's own arguments. It starts in its folder, where it finds the files too.
+    fn templated_command(
+        &self,
+        [input, output, answer]: [PathBuf; 3],
+        data: TestData,
+    ) -> Result<Command<'a>> {
+        let folder = self.folder();
+        for (name, file) in
+            [("input", &input), ("input.txt", &input), ("user_out", &output), ("answer", &answer)]
+        {
+            let link = folder.join(name);
+            if !link.is_symlink() {
+                symlink(file, link).map_err(Error::temporary)?;
+            }
+        }
+        let points = if let Scale::UpTo(points) = data.settings.scale { points } else { 0.0 };
+        let filled = self.built.program.arguments.iter().map(|word| match word.as_str() {
+            "{input}" => input.clone(),
+            "{output}" => output.clone(),
+            "{answer}" => answer.clone(),
+            "{points}" => points.to_string().into(),
+            "{score}" => folder.join(SCORE),
+            "{message}" => folder.join(MESSAGE),
+            word => word.into(),
+        });
+        Ok(self.built.executable.command(filled, None)?.in_folder(folder.clone()))
     }
 
     /// Runs it on an output that is complete.
@@ -96,7 +133,12 @@ impl<'a> ValidatorRun<'a> {
         let fault = |cause: &str| Error::Failed(format!("{} {cause}", self.built.program.title()));
         let feedback = match self.built.program.protocol {
             Protocol::Icpc => self.icpc(outcome)?,
-            Protocol::Testlib => self.testlib(outcome)?,
+            Protocol::Testlib | Protocol::Templated(Report::Testlib) => self.testlib(outcome)?,
+            Protocol::Templated(report) => {
+                let text = |name: &str| Ok::<_, Error>(excerpt(&self.file(name)?.unwrap_or_default()));
+                let left = Left { outcome, score_file: text(SCORE)?, message_file: text(MESSAGE)? };
+                reports::read(report, &left).map_err(|advice| self.failure(outcome, &advice))?
+            }
         };
         match self.file(NEXT_PASS)? {
             Some(_) if !feedback.accepted => Err(fault("rejected the output, yet asked for another pass")),
@@ -198,8 +240,4 @@ impl Drop for ValidatorRun<'_> {
         let cleared = self.exchange.take().filter(|exchange| clear(exchange).is_ok());
         self.pool.lock().unwrap_or_else(PoisonError::into_inner).extend(cleared);
     }
-}
-
-fn excerpt(bytes: &[u8]) -> String {
-    shorten(bytes.trim_ascii(), EXPLANATION_BYTES, EXPLANATION_BYTES)
 }

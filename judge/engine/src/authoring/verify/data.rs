@@ -85,7 +85,7 @@ fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verificati
     for result in results {
         found.or_fault("inputs", result)?;
     }
-    check_repeats(suite, &keys, found);
+    check_repeats(suite, &keys, problem.verification.allows_repeats, found);
 
     if validators.is_empty() {
         if problem.puzzle().is_none() {
@@ -111,7 +111,7 @@ fn check_inputs(context: &Context, suite: &PreparedSuite, found: &mut Verificati
 }
 
 /// Tests with equal `keys` are the same. A link repeats a test on purpose, and so may another subtask.
-fn check_repeats(suite: &PreparedSuite, keys: &[String], found: &mut Verification) {
+fn check_repeats(suite: &PreparedSuite, keys: &[String], are_allowed: bool, found: &mut Verification) {
     let groups = suite.scheme.listed();
     let has_subtasks = suite.scheme.aggregate != Aggregate::All
         && groups.iter().any(|group| group.maximum != Some(0.0) && group.aggregate != Aggregate::Sum);
@@ -125,7 +125,7 @@ fn check_repeats(suite: &PreparedSuite, keys: &[String], found: &mut Verificatio
                 let [test, first] = [index, first].map(|index| &suite.tests[index]);
                 let message = format!("{} is the same as {}", test.name, first.name);
                 // Setters often repeat a sample, so that it counts towards the points.
-                let report = if is_sample(first) == is_sample(test) {
+                let report = if is_sample(first) == is_sample(test) && !are_allowed {
                     Verification::fault
                 } else {
                     Verification::warn

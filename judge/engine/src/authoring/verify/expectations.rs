@@ -32,6 +32,20 @@ pub(super) fn unmet(expected: &Expectation, run: &ExampleRun) -> Option<String> 
         let required = expected.required;
         return Some(format!("must get {required} on some test{scope}, but never does; it is {verdict}"));
     }
+    let partial = tests().find(|test| test.validation.share.is_some_and(|share| share < 1.0));
+    let has_failure = tests().any(|test| ![Verdict::Accepted, Verdict::Skipped].contains(&test.verdict));
+    match (partial, expected.partial_tests) {
+        (Some(test), Some(false)) => {
+            return Some(format!("must get all the points of each test{scope}, but not on {}", test.name));
+        }
+        (None, Some(true)) => {
+            return Some(format!("must get a part of the points on some test{scope}, but never does"));
+        }
+        (None, _) if expected.loses_points && !has_failure => {
+            return Some(format!("must fail some test{scope}, but never does"));
+        }
+        _ => {}
+    }
     let has_points = [Verdict::Accepted, Verdict::PartlyAccepted].contains(verdict);
     if expected.is_partial && (!has_points || is_full) {
         return Some(format!("must earn some points but not all; it is {verdict} with {score}"));

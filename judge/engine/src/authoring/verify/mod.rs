@@ -69,7 +69,7 @@ fn compile_all<'a>(
         Ok(match target {
             Target::Program(id) => context.programs.get(id).map(|_| None),
             Target::Example(example) if example.expectations.is_empty() => {
-                Ok(Some((example, Err("nothing is expected of its folder".to_owned()))))
+                Ok(Some((example, Err("nothing is expected of it".to_owned()))))
             }
             Target::Example(example) => {
                 compile_example(context, example).map(|compiled| Some((example, compiled)))

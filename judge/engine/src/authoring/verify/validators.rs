@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::findings::Verification;
 use crate::error::{Error, Result};
-use crate::problem::{SelfTest, Test, TestData};
+use crate::problem::{Channel, Check, SelfTest, Test, TestData};
 use crate::run::{Context, PreparedSuite};
 use crate::text::{self, DATA_LIMIT, Document};
 
@@ -43,7 +43,11 @@ struct Trial<'a> {
 
 pub(super) fn check(context: &Context, suite: &PreparedSuite, found: &mut Verification) -> Result<()> {
     let problem = context.problem;
-    if problem.tests.usual.matching().is_none() {
+    let usual = &problem.tests.usual;
+    let is_built_in =
+        usual.matching().is_some() || usual.checks.iter().any(|check| matches!(check, Check::Normalized(..)));
+    // A manager cannot be tried without processes at the other ends of its pipes.
+    if !is_built_in && !matches!(problem.submissions.channel, Channel::Manager(_)) {
         check_junk(context, suite, found)?;
     }
     for id in problem.validators().filter(|&id| context.validation_cache.has_scored_rejection(id)) {

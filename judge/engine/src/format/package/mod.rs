@@ -6,15 +6,14 @@ mod metadata;
 mod modern;
 mod reader;
 mod submissions;
-mod yaml;
 
 use self::folder::{Folder, entries};
 use self::metadata::{Metadata, Version};
 use self::reader::Reader;
 #[cfg(test)]
 pub(crate) use self::reader::matching_of;
-use self::yaml::Yaml;
 use super::examples::is_accepted;
+use super::yaml::{self, Yaml};
 use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::{

@@ -116,6 +116,20 @@ impl<'y> Entry<'y> {
         }
     }
 
+    pub(super) fn is_list(self) -> bool {
+        matches!(self.value, Value::List(_))
+    }
+
+    /// The items of a list. One that is a table has the line of its first key.
+    pub(super) fn items(self) -> Result<Vec<Self>> {
+        let Value::List(items) = self.value else { return Err(self.error("expected a list")) };
+        let item = |value: &'y Value| match value {
+            Value::Table(rows) => Self { line: rows.first().map_or(self.line, |row| row.1), value, ..self },
+            _ => Self { value, ..self },
+        };
+        Ok(items.iter().map(item).collect())
+    }
+
     /// Its value, which must be one of these.
     pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;

@@ -1,0 +1,23 @@
+//! Fits a submission to the grader that the problem links to it.
+
+use crate::config::{Conventions, Language};
+use crate::hash::Tree;
+use crate::paths::{self, folder_of, has_ending};
+use crate::problem::LinkedGraders;
+
+/// Gives the submission's files as the `grader` expects them. Those that the grader's files replace are left out.
+pub(super) fn fitted(mut tree: Tree, language: &Language, rules: &LinkedGraders, grader: &Tree) -> Tree {
+    tree.retain(|name, _| !grader.contains_key(name));
+    let sources = Vec::from_iter(tree.keys().filter(|name| has_ending(name, language.extensions())).cloned());
+    if language.follows(Conventions::C) {
+        for name in sources.iter().filter(|_| !rules.preamble.is_empty()) {
+            let preamble = format!("{}#line 1\n", rules.preamble);
+            tree.entry(name.clone()).and_modify(|source| drop(source.splice(0..0, preamble.bytes())));
+        }
+    } else if let (Some(module), [only]) = (&rules.module, &sources[..]) {
+        let name = paths::inside(folder_of(only), &format!("{module}.{}", language.extensions()[0]));
+        let source = tree.remove(only).unwrap_or_default();
+        tree.insert(name, source);
+    }
+    tree
+}
