@@ -91,11 +91,26 @@ fn extract(file: File, top: &Path) -> io::Result<()> {
     links.into_iter().try_for_each(|(target, path): (String, PathBuf)| symlink(target, path))
 }
 
-/// The folder of the contest that the package at this real path belongs to, as one of the contest's own files shows.
+/// The folder of the contest that the package at this real path belongs to. That is the Git repository which tracks
+/// the package, or else a folder with one of a contest's own files.
 pub(super) fn contest_folder(package: &Path) -> Option<&Path> {
     let is_contest = |folder: &&Path| CONTEST_FILES.iter().any(|name| folder.join(name).is_file());
     let holds_home = |folder: &Path| std::env::home_dir().is_some_and(|home| home.starts_with(folder));
-    package.ancestors().skip(1).take(3).find(is_contest).filter(|folder| !holds_home(folder))
+    let above = || package.ancestors().skip(1).filter(|folder| !holds_home(folder));
+    above().find(|folder| tracks(folder, package)).or_else(|| above().take(3).find(is_contest))
+}
+
+/// Whether `repository` is the top of a Git repository whose index names a file in `package`. A package that was only
+/// unpacked there did not come with the files around it.
+fn tracks(repository: &Path, package: &Path) -> bool {
+    let inside = package.strip_prefix(repository).unwrap_or(package).join("");
+    let index = Location::on_disk(repository.join(".git/index")).bytes(DATA_LIMIT).unwrap_or_default();
+    // The byte before a path in the index is its length, which tells a whole path from the end of a longer one.
+    let mut places = memchr::memmem::find_iter(&index, inside.as_os_str().as_encoded_bytes());
+    places.any(|start| {
+        let length = index[start..].iter().take_while(|&&byte| byte != 0).count();
+        start > 0 && index[start - 1] == length as u8
+    })
 }
 
 /// Refuses links that lead out of a package, which could turn the user's own files into tests. A link may lead to
@@ -103,7 +118,10 @@ pub(super) fn contest_folder(package: &Path) -> Option<&Path> {
 pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<()> {
     let is_shared = |real: &Path| {
         let inside = contest.and_then(|contest| real.strip_prefix(contest).ok());
-        inside.is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+        // A task may have `echo` as its generator, or `true` as its validator.
+        let is_system_program = contest.is_some() && ["/bin", "/usr/bin"].iter().any(|bin| real.starts_with(bin));
+        is_system_program
+            || inside.is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
     };
     let leads_out = match contest {
         Some(_) => "is a link that leads out of the package and its contest",

@@ -108,6 +108,9 @@ impl Loader {
     /// Like [`Self::sources`], with a `change` to the usual surroundings.
     pub(super) fn sources_with(&self, file: Location, change: impl FnOnce(&mut Surroundings)) -> Sources {
         let mut surroundings = self.surroundings.clone();
+        // A file that is named like a script may be a link to one of the system's programs.
+        surroundings.is_executable =
+            file.has_ending(&["sh"]) && file.text().is_some_and(|bytes| bytes.starts_with(b"\x7fELF"));
         change(&mut surroundings);
         let language = match &*file.ending() {
             "py" if is_python_2(&file) => Some("python2".to_owned()),
@@ -236,6 +239,12 @@ impl Loader {
                 runs_all: false,
             });
         }
+    }
+
+    /// Notes that an example is not run, because the judge does not know its `label`.
+    pub(super) fn skip_example(&mut self, file: &Location, label: &str) {
+        let warning = format!("{file} is skipped: the label `{label}` is not supported");
+        self.problem.verification.warnings.push(("submissions", warning));
     }
 
     /// Adds a solution that makes the answers which are not stored.

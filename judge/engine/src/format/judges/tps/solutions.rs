@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::judges::labels::{self, somewhere};
 use crate::format::judges::loader::{Loader, files_in, language_of, read_json};
 use crate::format::judges::subtasks::{Subtask, plain};
@@ -35,12 +35,14 @@ pub(super) fn add(loader: &mut Loader, subtasks: &[Subtask]) -> Result<()> {
         solutions.extend(files.map(|file| (file, Label { verdict: folder.name(), except: BTreeMap::new() })));
     }
     for (file, label) in solutions {
-        let expectations = expectations(&label, subtasks).map_err(|cause| Error::file(&file, cause))?;
-        let sources = loader.sources(file);
+        let sources = loader.sources(file.clone());
         if label.verdict == MODEL {
             loader.add_reference(sources.clone());
         }
-        loader.add_example(sources, expectations);
+        match expectations(&label, subtasks) {
+            Ok(expectations) => loader.add_example(sources, expectations),
+            Err(unknown) => loader.skip_example(&file, &unknown),
+        }
     }
     Ok(())
 }
@@ -67,6 +69,7 @@ fn expectations(label: &Label, subtasks: &[Subtask]) -> Result<Vec<Expectation>,
     Ok(expectations)
 }
 
+/// The error is the verdict, if it is unknown.
 fn expectation(verdict: &str) -> Result<Expectation, String> {
     Ok(match verdict {
         MODEL | "correct" => labels::correct(),
@@ -76,6 +79,6 @@ fn expectation(verdict: &str) -> Result<Expectation, String> {
         "memory_limit" | "runtime_error" => somewhere("RTE"),
         "time_limit_and_runtime_error" => somewhere("TLE RTE"),
         "failed" => labels::not_correct(),
-        other => return Err(format!("its label `{other}` is not supported")),
+        other => return Err(other.to_owned()),
     })
 }
