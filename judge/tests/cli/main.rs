@@ -7,6 +7,7 @@ mod commands;
 mod confined;
 mod examples;
 mod generate;
+mod judges;
 mod languages;
 mod libraries;
 mod manual;

@@ -119,9 +119,11 @@ pub(super) fn check_links(top: &Location, contest: Option<&Path>) -> Result<()> 
     let is_shared = |real: &Path| {
         let inside = contest.and_then(|contest| real.strip_prefix(contest).ok());
         // A task may have `echo` as its generator, or `true` as its validator.
-        let is_system_program = contest.is_some() && ["/bin", "/usr/bin"].iter().any(|bin| real.starts_with(bin));
+        let is_system_program =
+            contest.is_some() && ["/bin", "/usr/bin"].iter().any(|bin| real.starts_with(bin));
         is_system_program
-            || inside.is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+            || inside
+                .is_some_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
     };
     let leads_out = match contest {
         Some(_) => "is a link that leads out of the package and its contest",

@@ -1,5 +1,6 @@
 //! A problem that stays ready for as long as a service runs.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::config::{Config, Language, LanguageSummary, LimitChanges, Options};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::hash::Key;
+use crate::paths;
 use crate::problem::{Problem, Role, TestSummary};
 use crate::results::{Event, Excerpt, Listener, SpooledJudgement, TestKind, Verdict};
 use crate::submission::{HandIn, JudgingError, Submission};
@@ -125,7 +127,17 @@ impl OpenProblem {
             endings: [language.extensions(), language.headers()].concat(),
         };
         let is_offered = |language: &&Language| problem.takes(language) && !language.is_absent();
-        config.languages.iter().filter(is_offered).map(summary).collect()
+        let mut languages = Vec::from_iter(config.languages.iter().filter(is_offered).map(summary));
+        // The files of an output-only task are chosen and sent as sources are.
+        let names = &problem.submissions.output_names;
+        let endings = BTreeSet::from_iter(names.iter().map(|name| paths::ending(name).to_owned()));
+        if !endings.is_empty() {
+            languages.push(LanguageSummary {
+                endings: Vec::from_iter(endings),
+                ..summary(Language::of_outputs())
+            });
+        }
+        languages
     }
 
     /// The input and answer of the first few tests that are not hidden.

@@ -18,12 +18,15 @@ fn domjudges_time_limits_hold() {
 
 #[test]
 fn another_judges_format_is_not_taken_for_a_folder_of_tests() {
-    for (file, words) in
-        [("task.yaml", "CMS"), ("tests/init.yml", "DMOJ"), ("tests/1.args", "a command line")]
-    {
+    let table = [
+        ("problem.conf", ["problem.conf", "UOJ"]),
+        ("tests/init.yml", ["p/tests", "another judge's format"]),
+        ("tests/1.args", ["tests/1.args", "a command line"]),
+    ];
+    for (file, [place, words]) in table {
         let desk = Desk::with_shell();
         desk.lay("p", "== tests/1.in: 3\n== tests/1.out: 6").write(&format!("p/{file}"), "");
-        run(&desk, DOUBLE, "").error(2, &[file, words, "not supported"]);
+        run(&desk, DOUBLE, "").error(2, &[place, words, "not supported"]);
     }
 }
 
