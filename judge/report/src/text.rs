@@ -57,6 +57,13 @@ pub fn some_of(names: &[String]) -> String {
     if names.len() > MOST { format!("{listed} and {} more", names.len() - MOST) } else { listed }
 }
 
+/// Says that the times of the tests with these `names` cannot be trusted, unless there are none.
+#[doc(hidden)]
+pub fn busy_machine(names: &[String]) -> Option<String> {
+    let doubt = "The machine was busy, so a time near the limit cannot be trusted";
+    (!names.is_empty()).then(|| format!("{doubt}: {}.", some_of(names)))
+}
+
 /// Says in sentences what the judge has decided about a submission's files.
 #[doc(hidden)]
 pub fn choices(compilation: &judge_engine::Compilation) -> Vec<String> {

@@ -105,6 +105,8 @@ pub struct Outcome {
     pub cpu: Duration,
     /// Time elapsed.
     pub wall: Duration,
+    /// The time in which it was ready to run and got no core. It is estimated from samples, 10 ms or more apart.
+    pub waited: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
     /// The size of a request for memory that was past its limit and was refused.

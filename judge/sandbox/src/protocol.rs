@@ -77,6 +77,8 @@ pub(crate) type Reply = Result<Report, String>;
 pub(crate) struct Report {
     pub(crate) ending: Ending,
     pub(crate) used: Usage,
+    /// The time in which the run was ready and got no core.
+    pub(crate) waited: Duration,
     pub(crate) refusals: Refusals,
     /// The run left no file or process behind, so the supervisor will take another.
     pub(crate) is_clean: bool,

@@ -173,6 +173,7 @@ impl Running<'_> {
             ending: report.ending,
             cpu: report.used.cpu,
             wall: report.used.wall,
+            waited: report.waited,
             memory: ByteSize(report.used.memory_bytes),
             refused_memory: report.refusals.memory_bytes.map(ByteSize),
             was_refused_process: report.refusals.process,

@@ -6,9 +6,9 @@ use judge_engine::{
     Check, Error, Excerpt, Judgement, SpooledJudgement, TestKind, TestResult, Validation, Verdict, show_size,
     show_time,
 };
-use judge_report::text::{choices, label};
+use judge_report::text::{busy_machine, choices, label};
 
-use super::{BOLD, DIM, Table, count, one_line, out_of, plain, points, print};
+use super::{BOLD, DIM, Table, WARNING, count, one_line, out_of, plain, points, print};
 
 /// Notes in the table are cut to this width. The first failure's note is given in full below the table.
 const NOTE_WIDTH: usize = 44;
@@ -31,6 +31,8 @@ struct Overview {
     skipped: Vec<(String, usize)>,
     /// The judge's first error, or else the first failure that a student can see, or else the first that is hidden.
     failed: Option<TestResult>,
+    /// The names of the tests whose times a busy machine has made doubtful.
+    doubtful: Vec<String>,
 }
 
 /// Prints a heading, a row for each test and the first failure. The verdict comes last, so that it stays on the screen.
@@ -59,7 +61,12 @@ pub(crate) fn print_judgement(spooled: &SpooledJudgement) -> Result<(), Error> {
         let label = label(&test.name, test.title.as_deref());
         text += &format!("\n{BOLD}First failure: {label}{BOLD:#}\n{}", failure(test));
     }
-    print(&format!("{text}\n{}", totals(judgement, &overview)))
+    print(&format!("{text}\n{}{}", busy_warning(&overview.doubtful), totals(judgement, &overview)))
+}
+
+/// The line that names the tests whose times are doubtful, or nothing if there are none.
+pub(super) fn busy_warning(names: &[String]) -> String {
+    busy_machine(names).map_or(String::new(), |warning| format!("{WARNING}{warning}{WARNING:#}\n"))
 }
 
 fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
@@ -69,6 +76,7 @@ fn overview(judgement: &SpooledJudgement) -> Result<Overview, Error> {
         let weight = |test: &TestResult| (test.verdict == Verdict::JudgeError, !test.hidden);
         overview.tests += 1;
         overview.has_reference |= test.kind == TestKind::Program;
+        overview.doubtful.extend(test.busy_wait.map(|_| test.name.clone()));
         match test.verdict {
             Verdict::Accepted => overview.passed += 1,
             Verdict::Skipped => match overview.skipped.last_mut() {
@@ -136,7 +144,7 @@ fn table(
     Ok(table.finish())
 }
 
-fn note(validation: &Validation) -> String {
+pub(super) fn note(validation: &Validation) -> String {
     cut(one_line(&validation.message), NOTE_WIDTH)
 }
 
@@ -163,7 +171,7 @@ pub(super) fn failure(test: &TestResult) -> String {
     text
 }
 
-fn first_lines(excerpt: &Excerpt) -> String {
+pub(super) fn first_lines(excerpt: &Excerpt) -> String {
     let lines = excerpt.text.split_inclusive('\n').take(SHOWN_LINES);
     let shown: String = lines.flat_map(str::chars).take(SHOWN_CHARACTERS).collect();
     let is_whole = shown.len() == excerpt.text.len() && excerpt.left_out.as_u64() == 0;

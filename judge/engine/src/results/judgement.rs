@@ -257,6 +257,9 @@ pub struct TestResult {
     /// What the test runs.
     #[serde(default)]
     pub kind: TestKind,
+    /// How long it waited for a core, if the machine was so busy that its time, near the limit, cannot be trusted.
+    #[serde(default)]
+    pub busy_wait: Option<Duration>,
 }
 
 /// The first 64 KiB of a text, or less.
@@ -292,12 +295,12 @@ impl TestResult {
             return self;
         }
         let Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, .. } = self;
-        let Self { is_plain_crash, verdict, kind, .. } = self;
+        let Self { is_plain_crash, verdict, kind, busy_wait, .. } = self;
         let message = self.validation.message;
         let is_stored_crash = || verdict == Verdict::RunTimeError && message.starts_with("crashed with");
         let is_public = is_plain_crash.unwrap_or_else(is_stored_crash);
         let message = if is_public { message } else { verdict.conceal(message, kind) };
-        let bare = Self { is_plain_crash, kind, ..Self::unrun(&self.name, verdict, message) };
+        let bare = Self { is_plain_crash, kind, busy_wait, ..Self::unrun(&self.name, verdict, message) };
         Self { score, max_score, reference_score, cpu, wall, memory, attempts, hidden, ..bare }
     }
 
@@ -325,6 +328,7 @@ impl TestResult {
             hint: None,
             terminal: None,
             kind: TestKind::default(),
+            busy_wait: None,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The one function that turns the measurements of a run into a verdict.
+//! The one function that turns the measurements of a run into a verdict, and the doubt that a busy machine casts on it.
 
 use std::time::Duration;
 
@@ -19,6 +19,9 @@ const CRASHES: [(i32, &str); 8] = [
     (libc::SIGSYS, "a forbidden system call (SIGSYS)"),
     (libc::SIGPIPE, "a write to a closed pipe (SIGPIPE)"),
 ];
+
+/// A shorter wait for a core cannot be told from the error of sampling.
+const SHORTEST_BUSY_WAIT: Duration = Duration::from_millis(50);
 
 /// What a verdict depends on.
 #[derive(Debug, Clone, Copy)]
@@ -96,6 +99,18 @@ pub(crate) fn failure(run: &Measurements, limits: &Limits) -> Option<(Verdict, S
     Some((verdict, message + note))
 }
 
+/// Gives the time that a run has waited for a core, if that is so long that its own time cannot be trusted and its own
+/// time is near the limit. Programs that share a core also share its caches, so each needs more CPU time.
+pub(crate) fn busy_wait(run: &Outcome, limits: &Limits) -> Option<Duration> {
+    is_time_doubtful(run.ending, run.cpu, run.waited, limits.cpu).then_some(run.waited)
+}
+
+/// A run that was stopped counts as near the limit, since nobody knows how soon it would have ended.
+fn is_time_doubtful(ending: Ending, cpu: Duration, waited: Duration, limit: Duration) -> bool {
+    let is_near = cpu >= limit / 4 * 3 || ending == Ending::Exceeded(Limit::Wall);
+    is_near && waited >= SHORTEST_BUSY_WAIT.max(limit / 4)
+}
+
 pub(crate) fn is_crash(ending: Ending) -> bool {
     CRASHES.iter().any(|&(signal, _)| ending == Ending::Signalled(signal))
 }
@@ -116,6 +131,24 @@ fn explain_signal(signal: i32) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_is_doubtful_only_near_the_limit_and_after_a_long_wait() {
+        let table = [
+            (Ending::Exited(0), 800, 300, 1000, true),
+            (Ending::Exited(0), 700, 5000, 1000, false),
+            (Ending::Exited(0), 990, 200, 1000, false),
+            (Ending::Exited(0), 90, 40, 100, false),
+            (Ending::Exceeded(Limit::Cpu), 1200, 1200, 1000, true),
+            (Ending::Exceeded(Limit::Cpu), 1200, 10, 1000, false),
+            (Ending::Exceeded(Limit::Wall), 2, 900, 1000, true),
+            (Ending::Exceeded(Limit::Wall), 2, 0, 1000, false),
+        ];
+        for (ending, cpu, waited, limit, is_doubtful) in table {
+            let [cpu, waited, limit] = [cpu, waited, limit].map(Duration::from_millis);
+            assert_eq!(is_time_doubtful(ending, cpu, waited, limit), is_doubtful, "{cpu:?} {waited:?}");
+        }
+    }
 
     #[test]
     fn measurements_become_verdicts() {

@@ -9,7 +9,7 @@ use super::parts::{FEEDBACK_STYLE, PLAYER, badge, figure, frame};
 use super::source::SourceFiles;
 use super::test::TestList;
 use crate::json::withheld::has_failed_unseen;
-use crate::text::{choices, count, label, one_line, plain};
+use crate::text::{busy_machine, choices, count, label, one_line, plain};
 use crate::view::View;
 
 /// What a page says beside the judgement.
@@ -38,6 +38,8 @@ struct Overview {
     /// The page opens on the first failed test that has data, or else on the first test that has data.
     featured: Option<(bool, usize)>,
     first_failure: Option<Markup>,
+    /// The names of the tests whose times a busy machine has made doubtful.
+    doubtful: Vec<String>,
 }
 
 impl<'a> FeedbackPage<'a> {
@@ -152,6 +154,7 @@ fn top(judgement: &Judgement, overview: &Overview, score: Option<f64>, remarks: 
         }
         (remarks)
         (paragraphs(&choices(compilation)))
+        (paragraphs(busy_machine(&overview.doubtful).as_slice()))
         @if let Some(failure) = &overview.first_failure { (failure) }
     }
 }
@@ -178,6 +181,7 @@ fn overview(view: View) -> Result<Overview, Error> {
         overview.tests += 1;
         overview.passed += usize::from(test.verdict == Verdict::Accepted);
         overview.hidden += usize::from(test.hidden);
+        overview.doubtful.extend(test.busy_wait.map(|_| test.name.clone()));
         let is_explained = has_failed && test.kind != TestKind::Program && !view.conceals(&test);
         let has_data = test.input.is_some() || is_explained;
         let is_better = has_data && overview.featured.is_none_or(|(failed, _)| has_failed && !failed);

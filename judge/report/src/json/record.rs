@@ -210,6 +210,7 @@ fn test_result(document: TestDocument) -> TestResult {
     test.wall = time(document.wall_ms);
     test.memory = size(document.memory_kib);
     test.attempts = document.attempts;
+    test.busy_wait = document.busy_wait_ms.map(time);
     test.validation.accepted = test.verdict == Verdict::Accepted;
     test.validation.explanation = document.explanation;
     test.validation.details = document.details;

@@ -105,6 +105,9 @@ crate::documents! {
         /// What was printed during a unit test.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         printed: Option<Text> = test.output.as_ref().filter(|_| test.kind == TestKind::Unit).map(Text::new),
+        /// How long it waited for a core. It is there only if a busy machine makes its time, near the limit, doubtful.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        busy_wait_ms: Option<f64> = test.busy_wait.map(milliseconds),
         // Only a stored result has the test's data, for its page.
         #[serde(flatten)]
         #[schemars(skip)]

@@ -49,6 +49,8 @@ pub(super) struct Run<'a> {
     reaped_cpu: Duration,
     /// The time in which the run slept, plus the CPU time that was spent here on answering its system calls.
     idle: Duration,
+    /// The time in which the run computed or was ready to.
+    runnable: Duration,
     /// In an interaction, the time that the interactor had computed or slept at the last sample.
     interactor_time: Duration,
     /// How the command's first process ended.
@@ -76,6 +78,7 @@ impl<'a> Run<'a> {
             used: Usage::default(),
             reaped_cpu: Duration::ZERO,
             idle: Duration::ZERO,
+            runnable: Duration::ZERO,
             interactor_time: Duration::ZERO,
             ended: None,
         }
@@ -107,7 +110,8 @@ impl<'a> Run<'a> {
             self.calls.note_request(memory::image_size(&self.request.command[0]).unwrap_or(0));
         }
         let is_clean = is_empty && is_untouched;
-        Ok(Report { ending, used: self.used, refusals: self.calls.refusals, is_clean })
+        let waited = self.runnable.saturating_sub(self.used.cpu);
+        Ok(Report { ending, used: self.used, waited, refusals: self.calls.refusals, is_clean })
     }
 
     fn watch(&mut self) -> io::Result<Ending> {
@@ -172,6 +176,7 @@ impl<'a> Run<'a> {
         }
         let sample = self.sampler.sample(&processes, self.reaped_cpu);
         self.count_idle_time(&processes, &sample, gap)?;
+        self.runnable += if sample.is_runnable { gap } else { Duration::ZERO };
         let shared_bytes = self.calls.shared_files.bytes();
         let allowed = &self.request.allowed;
         let used = &mut self.used;
