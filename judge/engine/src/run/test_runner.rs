@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::{Action, TestData};
 use crate::results::{Excerpt, TestResult, Verdict};
-use crate::scoring::{failure, is_crash};
+use crate::scoring::{busy_wait, failure, is_crash};
 use crate::units::show_time;
 
 /// A run that fails has often printed without end, so only this much of its output is kept.
@@ -87,6 +87,7 @@ impl TestRunner<'_, '_> {
             wall: outcome.wall,
             memory: outcome.memory,
             attempts,
+            busy_wait: busy_wait(&outcome, &self.limits),
             validation,
             stderr: if has_failed { self.program.executable.stderr_excerpt(&outcome) } else { String::new() },
             output: self.context.options.keep_data.then(|| Excerpt::up_to(&outcome.stdout, kept)),

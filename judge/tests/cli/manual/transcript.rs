@@ -111,11 +111,13 @@ fn fits(shown: &str, printed: &str) -> bool {
     Regex::new(&format!("^{pattern}$")).unwrap().is_match(&masked(printed))
 }
 
-/// The text without what changes from run to run: measurements, and so the widths of columns. Blank lines go too.
+/// The text without what changes from run to run: measurements, and so the widths of columns. Blank lines go too,
+/// and so does the warning of a busy machine.
 fn masked(text: &str) -> String {
     let measurement = Regex::new(r"\b\d+ ms\b|\b\d+\.\d+ (?:s|MiB)\b").unwrap();
     let text = measurement.replace_all(text, "MEASURED");
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    let lines =
+        text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("The machine was busy"));
     lines.map(|line| Vec::from_iter(line.split_whitespace()).join(" ") + "\n").collect()
 }
 

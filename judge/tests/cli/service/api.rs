@@ -5,7 +5,7 @@ use super::*;
 
 /// Without what differs from run to run.
 fn steady(value: &Value) -> Value {
-    let is_steady = |key: &str| !["cpu_ms", "wall_ms", "memory_kib", "cached"].contains(&key);
+    let is_steady = |key: &str| !["cpu_ms", "wall_ms", "busy_wait_ms", "memory_kib", "cached"].contains(&key);
     match value {
         Value::Object(keys) => keys
             .iter()

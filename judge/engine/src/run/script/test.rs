@@ -16,7 +16,7 @@ use crate::problem::{Input, Invocation, MemoryCheck, Output, OutputCheck, Script
 use crate::results::{Excerpt, TestResult, Verdict};
 use crate::run::context::Context;
 use crate::run::cores;
-use crate::scoring::{failure, is_crash};
+use crate::scoring::{busy_wait, failure, is_crash};
 use crate::text::shorten;
 use crate::units::show_size;
 use crate::validator::{Dialogue, compare_by};
@@ -153,6 +153,7 @@ impl<'a, 'c> ScriptRun<'a, 'c> {
         if let Input::Bytes(input) = &self.script.input {
             result.input = self.kept(input).filter(|_| !input.is_empty());
         }
+        result.busy_wait = busy_wait(&outcome, &limits);
         Ok(TestResult { cpu: outcome.cpu, wall: outcome.wall, memory: outcome.memory, ..result })
     }
 
