@@ -8,6 +8,7 @@ use judge_sandbox::{Ending, Isolation, Limits, Runner};
 use super::attempt::{Attempt, Build};
 use super::cache::Cache;
 use super::executable::Executable;
+use super::header::Precompiled;
 use super::toolchain::{Toolchain, ToolchainError};
 use super::workspace::Workspace;
 use super::{compiler_cache, header, messages};
@@ -188,7 +189,7 @@ impl Compiler<'_> {
         let compiler_cache = compiler_cache::prepared(self.attempt(layout), self.cache.as_ref())?;
         let plain = Attempt { compiler_cache: compiler_cache.as_deref(), ..self.attempt(layout) };
         let header = header::precompiled(plain, self.cache.as_ref(), self.listener)?;
-        let attempt = Attempt { header: header.as_deref(), ..plain };
+        let attempt = Attempt { header: header.as_ref().map(Precompiled::name_and_file), ..plain };
         let build = attempt.run_with_retries()?;
         if build.has_succeeded() {
             return Ok(build);
@@ -204,11 +205,11 @@ impl Compiler<'_> {
             self.toolchain.keep_oldest_standards(standards.len() - 1);
             return self.build_in_newest_standard(layout);
         }
-        if let Some(file) = &header
-            && let Some(probe) = attempt.run_on_probe(&header::include(self.toolchain.language))?
+        if let Some(header) = &header
+            && let Some(probe) = attempt.run_on_probe(&header::include(&header.name))?
             && !probe.has_succeeded()
         {
-            let _ = std::fs::remove_file(file);
+            let _ = std::fs::remove_file(&header.file);
             return plain.run_with_retries();
         }
         Ok(build)

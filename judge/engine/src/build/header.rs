@@ -1,15 +1,14 @@
-//! Compiles a language's large header once and keeps it in the cache, since parsing it is most of a short build.
+//! Compiles a program's standard headers once and keeps them in the cache, since parsing them is most of a short build.
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use judge_sandbox::Ending;
 
 use super::attempt::Attempt;
 use super::cache::Cache;
-use crate::config::Language;
 use crate::error::Result;
 use crate::hash::Key;
 use crate::results::{Event, Listener};
@@ -19,41 +18,99 @@ use crate::submission::Layout;
 const SMALLEST_CACHE: ByteSize = ByteSize::mib(256);
 const LARGEST_HEADER: ByteSize = ByteSize::mib(256);
 
-/// The file of the precompiled header, if the program includes the header and it is in the cache or can be made now.
+/// A file in the cache that the compiler reads in place of the header `name`.
+pub(super) struct Precompiled {
+    pub(super) name: String,
+    pub(super) file: PathBuf,
+}
+
+/// What a precompiled header is made from.
+struct Recipe<'a> {
+    /// The headers in the order in which they are included. The file stands in for the first.
+    names: Vec<String>,
+    /// The flags beside those of the language's command.
+    flags: &'a [String],
+}
+
+impl Precompiled {
+    pub(super) fn name_and_file(&self) -> (&str, &Path) {
+        (&self.name, &self.file)
+    }
+}
+
+/// The precompiled header, if the program has use for one and it is in the cache or can be made now.
 pub(super) fn precompiled(
     attempt: Attempt,
     cache: Option<&(&Cache, Key)>,
     listener: Listener,
-) -> Result<Option<PathBuf>> {
+) -> Result<Option<Precompiled>> {
     let language = attempt.toolchain.language;
-    let Some((name, (cache, identity))) = language.precompiled_header.as_ref().zip(cache) else {
+    let Some((cache, identity)) = cache.filter(|(cache, _)| cache.bound() >= SMALLEST_CACHE) else {
         return Ok(None);
     };
-    let is_wanted = language.compiles_with("{precompiled}")
-        && attempt.layout.reached_texts().any(|text| text.contains(name));
-    if !is_wanted || cache.bound() < SMALLEST_CACHE {
-        return Ok(None);
-    }
+    let Some(recipe) = recipe(attempt) else { return Ok(None) };
     let mut key = identity.clone();
-    key.add(format!("{:?}", language.compile())).add(attempt.standard).add(name);
+    key.add(format!("{:?}", language.compile())).add(attempt.standard).add(recipe.names.join(" "));
+    for flag in recipe.flags {
+        key.add(flag);
+    }
     // While another judge makes the header, building without it is quicker than waiting.
     if cache.get(&key).is_none()
         && !attempt.layout.is_one_of_few
         && let Some(_lock) = cache.try_lock()
         && cache.get(&key).is_none()
     {
-        listener(Event::Precompiling(name));
-        make(attempt, cache, &key)?;
+        listener(Event::Precompiling(&recipe.names.join(">, <")));
+        make(attempt, &recipe, cache, &key)?;
         listener(Event::Compiling(language.name()));
     }
-    Ok(Some(cache.path(&key)).filter(|file| file.metadata().is_ok_and(|metadata| metadata.len() > 0)))
+    let file = cache.path(&key);
+    let is_made = file.metadata().is_ok_and(|metadata| metadata.len() > 0);
+    Ok(is_made.then(|| Precompiled { name: recipe.names[0].clone(), file }))
+}
+
+/// All submissions share the language's large header. A source that is being edited gets one that fits its own flags
+/// and headers, which would not pay for a single build.
+fn recipe(attempt: Attempt<'_>) -> Option<Recipe<'_>> {
+    let language = attempt.toolchain.language;
+    let layout = attempt.layout;
+    let large = language.precompiled_header.as_ref().filter(|_| language.compiles_with("{precompiled}"))?;
+    let flags = if layout.is_being_edited { &layout.steps.flags[..] } else { &[] };
+    // A second source that starts with the same header must not get the rest of the list with it.
+    let source = match &layout.steps.compiled[..] {
+        [only] if layout.is_being_edited => layout.file(only),
+        _ => None,
+    };
+    let mut names = leading_headers(&String::from_utf8_lossy(source.unwrap_or_default()));
+    let starts_otherwise = names.first().is_some_and(|first| first != large);
+    if !starts_otherwise && layout.reached_texts().any(|text| text.contains(large)) {
+        names = vec![large.clone()];
+    }
+    (!names.is_empty()).then_some(Recipe { names, flags })
+}
+
+/// The standard headers that `source` includes before it does anything else. To read all of them in place of the first
+/// changes nothing, since each has a guard against being read twice.
+fn leading_headers(source: &str) -> Vec<String> {
+    let next = regex!(r"\A(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*<([^>\n]+)>");
+    // Any other header may change without the cache's knowledge.
+    let standard =
+        regex!(r"^(?:[a-z_]+|(?:bits/stdc\+\+|std[a-z]+|assert|ctype|limits|math|string|time)\.h)$");
+    let mut names = Vec::new();
+    let mut rest = source;
+    while let Some(found) = next.captures(rest).filter(|found| standard.is_match(&found[1])) {
+        names.push(found[1].to_owned());
+        rest = &rest[found[0].len()..];
+    }
+    names
 }
 
 /// The flags must be those of the later builds, so this runs the usual command with a header as its source.
-fn make(mut attempt: Attempt, cache: &Cache, key: &Key) -> Result<()> {
+fn make(mut attempt: Attempt, recipe: &Recipe, cache: &Cache, key: &Key) -> Result<()> {
     attempt.limits.output = LARGEST_HEADER;
-    let layout = Layout::of_file("precompiled.h", &include(attempt.toolchain.language));
-    let build = Attempt { layout: &layout, ..attempt }.run()?;
+    let text: String = recipe.names.iter().map(|name| include(name)).collect();
+    let layout = Layout::of_file("precompiled.h", &text);
+    let build = Attempt { layout: &layout, flags: recipe.flags, ..attempt }.run()?;
     let mut made = walkdir::WalkDir::new(build.workspace.out()).into_iter().flatten();
     match (build.ending, made.find(|entry| entry.file_type().is_file())) {
         (Ending::Exited(0), Some(product)) => cache.put(key, |file| {
@@ -68,7 +125,32 @@ fn make(mut attempt: Attempt, cache: &Cache, key: &Key) -> Result<()> {
     Ok(())
 }
 
-/// The line that includes the language's header.
-pub(super) fn include(language: &Language) -> String {
-    format!("#include <{}>\n", language.precompiled_header.as_deref().unwrap_or_default())
+/// The line that includes the header `name`.
+pub(super) fn include(name: &str) -> String {
+    format!("#include <{name}>\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_of_headers_ends_at_anything_that_could_change_their_meaning() {
+        let table = [
+            (
+                "// A\n/* B\n **/\n#include <map> // C\n\n# include<math.h>\nint a;\n#include <set>",
+                "map math.h",
+            ),
+            ("#include <map>\n#include <bits/stdc++.h>", "map bits/stdc++.h"),
+            ("#include <map>\n#define NDEBUG\n#include <cassert>", "map"),
+            ("#include <map>\n#include \"own.h\"\n#include <set>", "map"),
+            ("#include <map>\n#include <atcoder/all>\n#include <set>", "map"),
+            ("#pragma GCC optimize(\"O3\")\n#include <map>", ""),
+            ("// a comment that goes on \\\n#include <map>", ""),
+            ("/* #include <map> */", ""),
+        ];
+        for (source, names) in table {
+            assert_eq!(leading_headers(source).join(" "), names, "{source}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Changes a layout so that its build suits a memory check.
+//! Changes a layout so that its build suits a memory check, or the search for a crash.
 
 use crate::config::Language;
 use crate::problem::MemoryCheck;
@@ -34,6 +34,14 @@ pub(super) fn program(layout: &Layout, check: MemoryCheck) -> Layout {
     let flags = [&DEBUGGING, sanitizers, &["-fdebug-prefix-map={folder}=."]].concat();
     layout.steps.flags.extend(flags.into_iter().map(str::to_owned));
     layout
+}
+
+/// Adds the flags and the variables of the language's `debug` table, if it has one.
+pub(crate) fn prepare_for_debugging(layout: &mut Layout, language: &Language) {
+    if let Some(debug) = &language.debug {
+        layout.steps.flags.extend_from_slice(&debug.flags);
+        layout.steps.variables.extend(debug.variables.clone());
+    }
 }
 
 /// The layout of a folder whose script then builds with the sanitizers.

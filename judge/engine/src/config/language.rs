@@ -70,6 +70,7 @@ language_keys! {
     pub(crate) precompiled_header: String,
     pub(crate) compiler_cache: CompilerCache,
     pub(crate) linker: String,
+    pub(crate) debug: Debugging,
     retry: Retry,
     run: Vec<String>,
     readable: Vec<String>,
@@ -99,6 +100,15 @@ pub(crate) enum Conventions {
 pub(crate) struct Retry {
     pub(crate) when: Pattern,
     pub(crate) with: Vec<String>,
+}
+
+/// What `judge test --debug` adds to a build and to its runs.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Debugging {
+    /// More words for the end of the `compile` command.
+    pub(crate) flags: Vec<String>,
+    pub(crate) variables: BTreeMap<String, String>,
 }
 
 /// A folder in which the compiler keeps the libraries that it has built.
