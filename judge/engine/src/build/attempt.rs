@@ -36,8 +36,8 @@ pub(super) struct Attempt<'a> {
     pub(super) layout: &'a Layout,
     /// It is empty in a language that has no standards.
     pub(super) standard: &'a str,
-    /// The file of the language's precompiled header, if it is used.
-    pub(super) header: Option<&'a Path>,
+    /// The name and the file of the precompiled header, if one is used.
+    pub(super) header: Option<(&'a str, &'a Path)>,
     /// The archive with which the compiler's own cache starts.
     pub(super) compiler_cache: Option<&'a Path>,
     /// More words for the end of each command.
@@ -108,7 +108,7 @@ impl Attempt<'_> {
         let sources = workspace.sources();
         let mut access = self.toolchain.access(self.hidden);
         access.writable = vec![sources.clone(), workspace.out()];
-        if let Some((name, file)) = language.precompiled_header.as_ref().zip(self.header) {
+        if let Some((name, file)) = self.header {
             workspace.add_header(name, file).map_err(Error::temporary)?;
             access.readable.extend([workspace.header_folder(), file.to_owned()]);
         }

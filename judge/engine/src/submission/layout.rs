@@ -41,6 +41,8 @@ pub(crate) struct Layout {
     pub(crate) has_data: bool,
     /// So few similar builds will follow that precompiling a header would cost more time than it saves.
     pub(crate) is_one_of_few: bool,
+    /// It will be built again after each edit, so its own list of standard headers is worth precompiling.
+    pub(crate) is_being_edited: bool,
     /// Its files run as they are, so no compiler is started.
     pub(crate) needs_no_build: bool,
 }
