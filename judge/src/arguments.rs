@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use judge_engine::internal::SampleOptions;
 use judge_engine::{ByteSize, Config, Error, Isolation, Options, Seeds, Selection, parse_size, parse_time};
 
 use crate::terminal;
@@ -108,6 +109,49 @@ impl Building {
         options.language = self.language.clone();
         options.entry = self.entry.clone();
     }
+}
+
+/// The options of `test` and `stress` for a source that has no problem to say how it is judged.
+#[derive(Args)]
+pub(crate) struct LooseSource {
+    /// Let numbers differ by this much, absolutely or relatively, such as 1e-6
+    #[arg(short = 'e', long, value_name = "ERROR", value_parser = parse_tolerance)]
+    tolerance: Option<f64>,
+    /// Let YES match yes
+    #[arg(long)]
+    ignore_case: bool,
+    /// One more flag for the compiler, such as -DLOCAL; may be repeated
+    #[arg(long = "flag", value_name = "FLAG", allow_hyphen_values = true)]
+    flags: Vec<String>,
+}
+
+impl LooseSource {
+    pub(crate) fn options(&self) -> SampleOptions {
+        let Self { tolerance, ignore_case, flags } = self;
+        SampleOptions {
+            tolerance: *tolerance,
+            ignores_case: *ignore_case,
+            flags: flags.clone(),
+            ..Default::default()
+        }
+    }
+
+    /// The options that were given, as words of a command line.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        words
+            .extend(self.tolerance.iter().flat_map(|error| ["--tolerance".to_owned(), format!("{error:e}")]));
+        words.extend(self.ignore_case.then(|| "--ignore-case".to_owned()));
+        words.extend(self.flags.iter().flat_map(|flag| ["--flag".to_owned(), flag.clone()]));
+        words
+    }
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|error| (0.0..f64::INFINITY).contains(error))
+        .ok_or("write a number from 0 up, like 1e-6")
 }
 
 /// The options of `run`, `grade` and `compare` that say how a submission is judged.

@@ -7,7 +7,7 @@ use judge_engine::{
     ByteSize, Comparison, Counterexample, Finding, Stress, Verdict, Verification, show_size, show_time,
 };
 
-use super::results::{badge, failure, indented, verdict_cell};
+use super::results::{badge, busy_warning, failure, indented, verdict_cell};
 use super::{BAD, BOLD, DIM, GOOD, Table, WARNING, count, one_line, plain, points};
 
 /// Only so many findings of one check are shown, since one broken program can fail on every test.
@@ -57,8 +57,9 @@ fn findings(label: &str, findings: &[Finding]) -> String {
     text
 }
 
-/// `saved` is the file of the failing input, and the command that repeats it.
-pub(crate) fn stress(stress: &Stress, saved: Option<(&Path, &str)>) -> String {
+/// `saved` is the file of the failing input, and the command that repeats it. If it `shows_outputs`, the answer and
+/// the output follow the input.
+pub(crate) fn stress(stress: &Stress, saved: Option<(&Path, &str)>, shows_outputs: bool) -> String {
     let tried = format!("{} in {:.1} s", count(stress.tried as usize, "input"), stress.elapsed.as_secs_f64());
     let Some((found, (file, command))) = stress.counterexample.as_ref().zip(saved) else {
         let log = stress.compilation.log.trim_end();
@@ -71,9 +72,15 @@ pub(crate) fn stress(stress: &Stress, saved: Option<(&Path, &str)>) -> String {
     let mut text =
         format!("{BOLD}The smallest failure on {tried}{BOLD:#}: {}, {size}\n", one_line(&origin(found)));
     text += &failure(&found.result);
-    let input = String::from_utf8_lossy(&found.input);
-    if input.len() <= MOST_SHOWN_BYTES && input.lines().count() <= MOST_SHOWN_LINES {
-        text += &format!("\n{DIM}The input:{DIM:#}\n{}", indented(&input));
+    text += &busy_warning(found.result.busy_wait.map(|_| found.result.name.clone()).as_slice());
+    let answer = found.answer.as_deref().filter(|_| shows_outputs);
+    let output = found.result.output.as_ref().filter(|_| shows_outputs).map(|output| output.text.as_bytes());
+    for (heading, bytes) in [("The input:", Some(&found.input[..])), ("Expected:", answer), ("Got:", output)]
+    {
+        let Some(data) = bytes.map(String::from_utf8_lossy) else { continue };
+        if data.len() <= MOST_SHOWN_BYTES && data.lines().count() <= MOST_SHOWN_LINES {
+            text += &format!("\n{DIM}{heading}{DIM:#}\n{}", indented(&data));
+        }
     }
     let file = one_line(&file.to_string_lossy());
     format!("{text}\nIt is saved as {file}. To repeat it:\n  {}\n", one_line(command))

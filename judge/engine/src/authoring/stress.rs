@@ -10,8 +10,8 @@ use crate::plugin::Fault;
 use crate::problem::{GeneratorCall, Origin, Problem, ProgramId, Recipe, Role, TestData, TestSettings};
 use crate::results::{Compilation, Event, TestResult, Verdict};
 use crate::run::{
-    Context, TestRunner, compile_before_tests, generate_input, reference, reference_answer, run_reference,
-    settle_time_limit,
+    Compiled, Context, TestRunner, compile_before_tests, generate_input, reference, reference_answer,
+    run_reference, settle_time_limit,
 };
 use crate::units::Seeds;
 use crate::validator::validate_input;
@@ -96,7 +96,12 @@ pub fn stress(context: &Context, path: &Path, request: &StressRequest) -> Result
     } else if problem.validation.needs_answers && !problem.has_reference() {
         return lacks(Role::Reference);
     }
-    let compiled = compile_before_tests(context, path)?;
+    search(context, &compile_before_tests(context, path)?, request)
+}
+
+/// Runs a submission that has been through its compiler on generated inputs.
+pub(crate) fn search(context: &Context, compiled: &Compiled, request: &StressRequest) -> Result<Stress> {
+    let problem = context.problem;
     let compilation = compiled.compilation.clone();
     if compiled.program.is_some() {
         settle_time_limit(context)?;

@@ -10,6 +10,7 @@ mod compat;
 pub(crate) mod document;
 pub(crate) mod record;
 pub(crate) mod run;
+mod samples;
 pub(crate) mod withheld;
 
 pub use self::authoring::{comparison, stress, verifications};
@@ -17,3 +18,4 @@ pub use self::commands::{check, diagnosis, generation, problem, problems, soluti
 pub use self::compat::{check_value, failure_record, judgement, outline_under, read_record, record, score};
 pub use self::record::without_data;
 pub use self::run::spooled_judgement;
+pub use self::samples::{listening, received, sample_run};
