@@ -13,8 +13,8 @@ use judge_engine::Error;
 
 use self::arguments::Global;
 use self::commands::{
-    Status, check, compare, completions, doctor, generate, grade, list, new, run, serve, show, similar,
-    solve, standings, stress, submit, token, verify, worker,
+    Status, check, compare, completions, doctor, generate, grade, list, listen, new, run, serve, show,
+    similar, solve, standings, stress, submit, test, token, verify, worker,
 };
 
 const AFTER_HELP: &str = "\
@@ -22,6 +22,7 @@ Examples:
   judge list                             the problems
   judge show cube                        one statement
   judge run cube solve.c                 judge a submission
+  judge test a.cpp                       run a source on the samples beside it
   judge grade cube class.zip --out lab3  grade a class
   judge similar class.zip --out lab3     find hand-ins that are alike
   judge new lab4                         start a problem of your own
@@ -49,6 +50,10 @@ struct Arguments {
 enum Command {
     /// Judge a submission: compile it, run it confined on the tests, and score its outputs
     Run(run::Arguments),
+    /// Run a source on the samples beside it, without a problem
+    Test(test::Arguments),
+    /// Take problems from the browser extension Competitive Companion, and save their samples
+    Listen(listen::Arguments),
     /// Grade a class: from the platform's download to the sheet to upload, with a page for each student
     Grade(grade::Arguments),
     /// Find the hand-ins of a class that are alike, for a teacher to look at
@@ -109,6 +114,8 @@ fn main() -> ExitCode {
 fn dispatch(Arguments { command, global }: Arguments) -> Result<Status, Error> {
     match command {
         Command::Run(arguments) => run::run(arguments, &global),
+        Command::Test(arguments) => test::run(&arguments, &global),
+        Command::Listen(arguments) => listen::run(&arguments, &global),
         Command::Grade(arguments) => grade::run(arguments, &global),
         Command::Similar(arguments) => similar::run(arguments, &global),
         Command::Check(arguments) => check::run(&arguments, &global),

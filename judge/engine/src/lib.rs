@@ -6,8 +6,9 @@
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 //!
-//! Each folder is a layer that imports only those below it. From the top they are `authoring`, `run`, `frameworks`,
-//! `validator`, `build`, `submission`, `format`, `problem`, `scoring` and `config`. Any layer may import the other modules.
+//! Each folder is a layer that imports only those below it. From the top they are `samples`, `authoring`, `run`,
+//! `frameworks`, `validator`, `build`, `submission`, `format`, `problem`, `scoring` and `config`. Any layer may import
+//! the other modules.
 
 /// A regular expression that is compiled once.
 #[doc(hidden)]
@@ -37,6 +38,7 @@ mod problem;
 mod python_modules;
 mod results;
 mod run;
+mod samples;
 mod scoring;
 mod spool;
 mod submission;
@@ -84,6 +86,10 @@ pub mod internal {
     pub use crate::paths::{has_ending, stem};
     pub use crate::problem::TestSummary;
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
+    pub use crate::samples::{
+        Crash, LooseFiles, Place, ReceivedProblem, SampleOptions, SampleResult, SampleRun, Session,
+        save_failure, stress_loose_files,
+    };
     pub use crate::submission::{JudgingError, Room, Tie, is_in_any_language, is_surely_source, sources_at};
     pub use crate::text::replace as replace_file;
 }

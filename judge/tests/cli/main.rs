@@ -5,6 +5,7 @@ mod check;
 mod classroom;
 mod commands;
 mod confined;
+mod contestant;
 mod examples;
 mod generate;
 mod languages;

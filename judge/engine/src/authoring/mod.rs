@@ -13,5 +13,6 @@ pub use self::compare::{Comparison, Contestant, Duel, SizeBand, compare, relativ
 pub use self::doctor::{CacheDiagnosis, Diagnosis, LanguageDiagnosis, Obstacle, TierDiagnosis, diagnose};
 pub use self::generate::{Generation, check_test_data, generate_seeds, rebuild_test_data, stale_data};
 pub use self::secret::{draw_secret_tests, has_drawable_tests, pack_with_secret_tests};
+pub(crate) use self::stress::search;
 pub use self::stress::{Counterexample, Stress, StressRequest, stress};
 pub use self::verify::{ExampleResult, Finding, Verification, verify};

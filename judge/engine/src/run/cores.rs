@@ -9,25 +9,25 @@ use judge_sandbox::{Ending, Limit, Limits, Outcome};
 static CORES: RwLock<()> = RwLock::new(());
 
 /// Does `run` beside the other runs.
-pub(super) fn shared<T>(run: impl FnOnce() -> T) -> T {
+pub(crate) fn shared<T>(run: impl FnOnce() -> T) -> T {
     let _shared = CORES.read().unwrap_or_else(PoisonError::into_inner);
     run()
 }
 
 /// Does `run` once no other run is under way, and lets none start meanwhile.
-pub(super) fn alone<T>(run: impl FnOnce() -> T) -> T {
+pub(crate) fn alone<T>(run: impl FnOnce() -> T) -> T {
     let _alone = CORES.write().unwrap_or_else(PoisonError::into_inner);
     run()
 }
 
 /// The limits of a first attempt. It may go on a little past its time, to show that it misses the limit only narrowly.
-pub(super) fn lenient(mut limits: Limits) -> Limits {
+pub(crate) fn lenient(mut limits: Limits) -> Limits {
     limits.cpu += (limits.cpu / 5).max(Duration::from_millis(20));
     limits
 }
 
 /// Whether other work on the machine may have caused the failure.
-pub(super) fn is_doubtful(outcome: &Outcome, limit: Duration) -> bool {
+pub(crate) fn is_doubtful(outcome: &Outcome, limit: Duration) -> bool {
     match outcome.ending {
         // The kernel kills with this signal when the machine is out of memory.
         Ending::Exceeded(Limit::Waiting) | Ending::Signalled(libc::SIGKILL) => true,

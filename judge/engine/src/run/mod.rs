@@ -11,7 +11,7 @@
 mod check;
 mod compile;
 mod context;
-mod cores;
+pub(crate) mod cores;
 mod discover;
 mod execute;
 mod folder;
