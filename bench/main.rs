@@ -5,6 +5,7 @@ mod class;
 mod compile;
 mod grade;
 mod run;
+mod samples;
 mod serve;
 mod similar;
 mod sliding_tree;
@@ -34,6 +35,8 @@ enum Benchmark {
     Verify { verifyproblem: String },
     /// A whole run of a short program, beside its compiler alone
     Compile { gpp: String, javac: String },
+    /// From saving a C++ file to the verdicts on its samples, beside g++ followed by `oj test`
+    Samples(samples::Options),
     /// A run of 50 unit tests, beside pytest and beside JUnit's console launcher, which is given by its class path
     UnitTests { python: String, javac: String, java: String, launcher: String },
     /// Validating an output, beside cmp
@@ -66,6 +69,7 @@ fn main() -> support::Fallible<()> {
         Benchmark::Contest(options) => serve::contest::measure(options),
         Benchmark::Verify { verifyproblem } => verify::measure(&verifyproblem),
         Benchmark::Compile { gpp, javac } => compile::measure(&gpp, &javac),
+        Benchmark::Samples(options) => samples::measure(options),
         Benchmark::UnitTests { python, javac, java, launcher } => {
             unit_tests::measure(&python, &javac, &java, &launcher)
         }
