@@ -12,7 +12,7 @@ mod channels;
 mod check;
 mod compile;
 mod context;
-mod cores;
+pub(crate) mod cores;
 mod discover;
 mod execute;
 mod folder;
