@@ -106,6 +106,22 @@ fn a_checker_in_python_gets_dmojs_arguments() {
 }
 
 #[test]
+fn an_interactive_grader_in_python_talks_with_the_submission() {
+    let desk = one_case("custom_judge: g.py");
+    let grader = "from dmoj.graders.interactive import InteractiveGrader\n\
+                  class Grader(InteractiveGrader):\n\
+                  \x20   def interact(self, case, interactor):\n\
+                  \x20       print('noise')\n\
+                  \x20       interactor.writeln(int(case.input_data()))\n\
+                  \x20       return interactor.readtoken() == b'!' and interactor.readint(0, 9) == int(case.output_data())";
+    desk.write("p/g.py", grader);
+    assert_eq!(mark(&run(&desk, "read n; echo ! $((2 * n))")), "AC 10");
+    assert_eq!(mark(&run(&desk, "echo ! 5")), "WA 0");
+    let message = run(&desk, "echo ! 50").verdict("WA")["tests"][0]["message"].take();
+    assert_eq!(message, "expected a number from 0 to 9, found 50");
+}
+
+#[test]
 fn a_signature_grader_calls_a_function_and_sets_the_submissions_main_aside() {
     let desk = one_case("signature_grader: {entry: grader.c, header: twice.h}");
     let grader = "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { printf(\"%d\\n\", twice(2)); }";
@@ -117,10 +133,10 @@ fn a_signature_grader_calls_a_function_and_sets_the_submissions_main_aside() {
 #[test]
 fn what_is_unsupported_is_refused_by_name() {
     let table = [
-        ("custom_judge: g.py", "init.yml:2: `custom_judge`: graders that are written against"),
+        ("custom_judge: c.py", "init.yml:2: `custom_judge`: graders other than a plain `InteractiveGrader`"),
         ("points+: 1 + 1", "`points+`: keys whose values are computed by Python are not supported"),
         ("checker: linecount", "the checker `linecount` is not supported"),
-        ("checker: c.py", "checkers that use `submission_source` are not supported"),
+        ("checker: c.py", "checkers and graders that use `submission_source` are not supported"),
         ("archive: ../a.sh", "which is outside it"),
     ];
     for (settings, message) in table {

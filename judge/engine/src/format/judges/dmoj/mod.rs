@@ -3,6 +3,7 @@
 mod cases;
 mod names;
 mod programs;
+mod python;
 mod settings;
 
 use self::settings::Settings;
@@ -27,9 +28,10 @@ pub(super) fn load(loader: &mut Loader) -> Result<()> {
     if let Some(grader) = top.get("signature_grader") {
         link_grader(loader, grader)?;
     }
-    match top.get("interactive") {
-        Some(interactor) => programs::add_interactor(loader, interactor)?,
-        None => {
+    match (top.get("custom_judge"), top.get("interactive")) {
+        (Some(grader), _) => python::add_grader(loader, grader)?,
+        (None, Some(interactor)) => programs::add_interactor(loader, interactor)?,
+        (None, None) => {
             let check = programs::check(loader, top.get("checker"))?;
             loader.problem.tests.usual.check_output_by([check]);
         }

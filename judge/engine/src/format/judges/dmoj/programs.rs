@@ -1,13 +1,11 @@
 //! The checkers, interactors and generators of a problem.
 
-use serde_json::Value;
-
-use crate::error::{Error, Result};
-use crate::format::judges::loader::{Loader, read_files, read_text, words_of};
+use super::python;
+use crate::error::Result;
+use crate::format::judges::loader::{Loader, read_files, words_of};
 use crate::format::yaml::Entry;
 use crate::problem::{Check, InputSource, Matching, NormalForm, Protocol, Report, Sources};
 
-const ADAPTER: &str = "judge_dmoj_checker.py";
 const ALL_FILES: &str = "{input_file} {output_file} {answer_file}";
 const NO_OUTPUT: &str = "{input_file} {answer_file}";
 
@@ -47,7 +45,7 @@ pub(super) fn check(loader: &mut Loader, checker: Option<Entry>) -> Result<Check
                 &Vec::from_iter(words.iter().map(String::as_str)),
             ))
         }
-        script if script.ends_with(".py") => python_checker(loader, script, arguments),
+        script if script.ends_with(".py") => python::checker(loader, script, arguments),
         other => Err(checker.error(format!("the checker `{other}` is not supported with these arguments"))),
     }
 }
@@ -129,33 +127,4 @@ fn protocol(settings: Entry, is_interactor: bool) -> Result<(Report, Vec<String>
     };
     let line = settings.get("args_format_string").map_or(Ok(usual), Entry::text)?;
     Ok((report, words_of(&line.replace("_file}", "}"), "args_format_string")?))
-}
-
-/// A checker in Python is a module with a function `check`, which an adapter of ours calls.
-fn python_checker(loader: &mut Loader, name: &str, arguments: Option<Entry>) -> Result<Check> {
-    let file = loader.file(name)?;
-    let text = read_text(&file)?;
-    let modules = regex!(r"(?m)^\s*(?:from|import)\s+(dmoj[\w.]*)")
-        .captures_iter(&text)
-        .map(|found| found[1].to_owned());
-    let other_module =
-        modules.into_iter().find(|module| !["dmoj.result", "dmoj.utils.unicode"].contains(&&**module));
-    let about_the_run =
-        regex!(r"\b(?:submission_source|submission_language|execution_time|case_position|run_on_error)\b");
-    if let Some(need) = other_module.or(about_the_run.find(&text).map(|found| found.as_str().to_owned())) {
-        return Err(Error::file(file, format!("checkers that use `{need}` are not supported")));
-    }
-    let mut own = serde_json::Map::new();
-    for entry in arguments.map(Entry::entries).transpose()?.unwrap_or_default() {
-        let text = entry.text()?;
-        own.insert(entry.key.to_owned(), serde_json::from_str(text).unwrap_or_else(|_| text.into()));
-    }
-    let mut sources = loader.sources_with(file.clone(), |surroundings| {
-        surroundings.added.insert(ADAPTER.to_owned(), include_bytes!("checker.py").into());
-    });
-    sources.language = None;
-    sources.entry = Some(ADAPTER.to_owned());
-    let words =
-        [&file.name(), &Value::Object(own).to_string(), "{input}", "{output}", "{answer}", "{points}"];
-    Ok(loader.checker(sources, Protocol::Templated(Report::Cms), &words))
 }

@@ -4,8 +4,7 @@ use crate::error::Result;
 use crate::format::yaml::Entry;
 
 /// The keys that change how a submission is judged, and that the judge cannot honour.
-const UNSUPPORTED: [(&str, &str); 5] = [
-    ("custom_judge", "graders that are written against DMOJ's own classes"),
+const UNSUPPORTED: [(&str, &str); 4] = [
     ("symlinks", "links in the submission's folder"),
     ("generator_in", "generators that read an input"),
     ("output_only", "output-only problems"),
