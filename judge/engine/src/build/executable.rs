@@ -18,7 +18,7 @@ use crate::hash::Tree;
 use crate::ignored::base_name;
 use crate::location::Location;
 use crate::paths::stem;
-use crate::problem::{Constants, read_tree};
+use crate::problem::{Constants, PackageFolder, read_tree};
 use crate::scoring::Measurements;
 use crate::submission::Layout;
 use crate::text::{DATA_LIMIT, shorten};
@@ -36,6 +36,8 @@ pub(crate) struct Executable {
     out_of_memory: Option<Pattern>,
     layout: Layout,
     working_folder: WorkingFolder,
+    /// If this is set, it takes the place of the working folder.
+    package_folder: Option<PathBuf>,
     /// The idle sandboxes of a validator that is shown this program's files.
     pub(crate) exchanges: Mutex<Vec<Exchange>>,
     sandbox: Sandbox<'static>,
@@ -89,6 +91,7 @@ impl Executable {
             out_of_memory: toolchain.source_language.out_of_memory.clone(),
             layout: layout.clone(),
             working_folder: if layout.has_data { WorkingFolder::ReadOnly } else { WorkingFolder::Empty },
+            package_folder: None,
             exchanges: Mutex::default(),
             sandbox: runner.sandbox(&access).into_owned(),
             workspace,
@@ -109,6 +112,19 @@ impl Executable {
             self.sandbox = self.runner.sandbox(&access).into_owned();
         }
         self
+    }
+
+    /// Has it start in a folder of its package, and lets it read some of the files there.
+    pub(super) fn starting_in_package(mut self, folder: &PackageFolder) -> Self {
+        let path = |place: &Location| Path::new(".").join(place.path());
+        self.access.readable.extend(folder.readable.iter().map(path));
+        self.sandbox = self.runner.sandbox(&self.access).into_owned();
+        self.package_folder = Some(path(&folder.start));
+        self
+    }
+
+    pub(crate) fn may_use_streams(&self) -> bool {
+        self.layout.may_use_streams
     }
 
     /// Gives a built folder the command that starts its program. A relative path starts at the top of the folder.
@@ -188,7 +204,8 @@ impl Executable {
         let command = match files {
             Some(files) => self.command_in_new_folder(&read_tree(files, &Constants::default())?, &[])?,
             None => {
-                let folder = (self.working_folder == WorkingFolder::ReadOnly).then(|| self.own_folder());
+                let own = (self.working_folder == WorkingFolder::ReadOnly).then(|| self.own_folder());
+                let folder = self.package_folder.clone().or(own);
                 Command { executable: self, command: self.command.clone(), exchange: None, folder }
             }
         };

@@ -111,6 +111,7 @@ impl<'a> Programs<'a> {
             .add(toolchains)
             .add_tree(&self.problem.read(sources)?);
         sources.flags().iter().for_each(|flag| _ = key.add(flag));
+        sources.working_folder().iter().for_each(|folder| folder.add_to(key));
         Ok(())
     }
 
@@ -156,7 +157,10 @@ impl<'a> Programs<'a> {
             Role::Reference => executable.starting_in(self.submission_folder()),
             // These are given the paths of their files, and get a folder to write in.
             Role::Validator | Role::Interactor => executable.starting_in(WorkingFolder::Empty),
-            _ => executable,
+            _ => match sources.working_folder() {
+                Some(folder) => executable.starting_in_package(folder),
+                None => executable,
+            },
         };
         Ok(BuiltProgram { program, executable })
     }

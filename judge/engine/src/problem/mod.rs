@@ -41,7 +41,7 @@ pub(crate) use self::secret::{SECRET_FOLDER, SEED_LIST};
 pub(crate) use self::sources::{Constants, Sources, read_tree};
 pub use self::suite::GroupSummary;
 pub(crate) use self::suite::{Aggregation, Group, MOST_TESTS, Scoring, Suite, too_many_tests};
-pub(crate) use self::surroundings::Surroundings;
+pub(crate) use self::surroundings::{PackageFolder, Surroundings};
 pub(crate) use self::task::{Channel, Communication, LinkedGraders};
 pub(crate) use self::test::{
     Action, Arguments, Check, InputCheck, Matching, Scale, Source, Test, TestData, TestSettings,

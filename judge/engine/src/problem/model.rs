@@ -226,6 +226,12 @@ impl Problem {
         Ok(trees.flat_map(Tree::clone).collect())
     }
 
+    /// The words that it adds to the compiler's command for a submission in `language`.
+    pub(crate) fn flags_for(&self, language: &Language) -> Vec<String> {
+        let own = self.submissions.flags.get(&language.id).into_iter().flatten();
+        self.assignment.flags.iter().chain(own).cloned().collect()
+    }
+
     pub(crate) fn takes(&self, language: &Language) -> bool {
         let allowed = &self.submissions.languages;
         allowed.is_empty() || allowed.iter().any(|name| language.is_called(name))
@@ -249,8 +255,8 @@ impl Problem {
             key.add(name).add_tree(tree);
         }
         let graders = &self.submissions.graders;
-        if !graders.files.is_empty() {
-            key.add(format!("{:?} {}", graders.module, graders.preamble));
+        if !graders.files.is_empty() || !self.submissions.flags.is_empty() {
+            key.add(format!("{:?} {} {:?}", graders.module, graders.preamble, self.submissions.flags));
         }
         self.assignment.add_to(key);
         self.libraries.add_to(key)

@@ -50,6 +50,8 @@ pub(crate) struct SubmissionRules {
     pub(crate) includes: Option<Location>,
     /// Whether a submission is kept from writing to its working folder.
     pub(crate) is_read_only: bool,
+    /// More words for the compiler, by the id of the language.
+    pub(crate) flags: BTreeMap<String, Vec<String>>,
     pub(crate) channel: Channel,
     pub(crate) graders: LinkedGraders,
     pub(crate) output_names: OutputNames,

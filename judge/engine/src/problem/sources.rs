@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytesize::ByteSize;
 use regex_lite::Captures;
 
-use super::surroundings::Surroundings;
+use super::surroundings::{PackageFolder, Surroundings};
 use crate::error::{Error, Result};
 use crate::hash::Tree;
 use crate::ignored::is_ignored;
@@ -57,6 +57,14 @@ impl Sources {
     /// More words for the compiler.
     pub(crate) fn flags(&self) -> &[String] {
         self.surroundings.as_ref().map_or(&[], |surroundings| &surroundings.flags)
+    }
+
+    pub(crate) fn working_folder(&self) -> Option<&PackageFolder> {
+        self.surroundings.as_ref()?.working_folder.as_ref()
+    }
+
+    pub(crate) fn may_use_streams(&self) -> bool {
+        self.surroundings.as_ref().is_some_and(|surroundings| surroundings.may_use_streams)
     }
 
     /// Whether it is a program that is ready to run, and no source.

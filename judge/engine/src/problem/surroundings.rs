@@ -1,14 +1,16 @@
 //! Gathers a program of one source with the files that it includes or imports from elsewhere in its package.
 
-use crate::config::SETTINGS_LIMIT;
+use bytesize::ByteSize;
+use walkdir::WalkDir;
+
 use crate::error::{Error, Result};
-use crate::hash::Tree;
+use crate::hash::{Key, Tree};
 use crate::location::Location;
 use crate::paths::{self, ending, folder_of};
 
 const MOST_FILES: usize = 500;
 /// Some generators hold large tables, and a checker may come as a static binary.
-const FILE_LIMIT: bytesize::ByteSize = bytesize::ByteSize(16 * SETTINGS_LIMIT.0);
+const FILE_LIMIT: ByteSize = ByteSize::mib(64);
 
 /// What a program's own judge lets it find when it is built.
 #[derive(Debug, Clone)]
@@ -25,6 +27,33 @@ pub(crate) struct Surroundings {
     pub(crate) flags: Vec<String>,
     /// Whether the file is no source, but a program that is ready to run.
     pub(crate) is_executable: bool,
+    /// A solution may use the standard streams in a task with files, as it does when its own tools make the answers.
+    pub(crate) may_use_streams: bool,
+    pub(crate) working_folder: Option<PackageFolder>,
+}
+
+/// The folder of its package in which a generator starts, and the folders that it can read from there.
+#[derive(Debug, Clone)]
+pub(crate) struct PackageFolder {
+    pub(crate) start: Location,
+    pub(crate) readable: Vec<Location>,
+}
+
+impl PackageFolder {
+    /// Adds the files that can be read to `key`. Of a large one, only the size counts.
+    pub(crate) fn add_to(&self, key: &mut Key) {
+        const LARGE: u64 = 1 << 20;
+        for top in &self.readable {
+            let files = WalkDir::new(top.path()).sort_by_file_name().into_iter().flatten();
+            for entry in files.filter(|entry| entry.file_type().is_file()) {
+                let size = entry.metadata().map_or(0, |about| about.len());
+                let contents = (size < LARGE).then(|| std::fs::read(entry.path()).ok()).flatten();
+                key.add(entry.file_name().as_encoded_bytes())
+                    .add(size.to_le_bytes())
+                    .add(contents.unwrap_or_default());
+            }
+        }
+    }
 }
 
 impl Surroundings {
@@ -36,6 +65,8 @@ impl Surroundings {
             added: Tree::new(),
             flags: Vec::new(),
             is_executable: false,
+            may_use_streams: false,
+            working_folder: None,
         }
     }
 

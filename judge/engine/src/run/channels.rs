@@ -21,10 +21,14 @@ pub(super) fn run_with_files(
 ) -> Result<(Outcome, Option<Decision>)> {
     let files = Tree::from_iter(input_name.map(|name| (name.to_owned(), input.to_vec())));
     let command = program.command_in_new_folder(&files, output_name.as_slice())?;
-    let mut outcome = command.run(if input_name.is_some() { &[] } else { input }, limits)?;
+    let has_stdin = input_name.is_none() || program.may_use_streams();
+    let mut outcome = command.run(if has_stdin { input } else { &[] }, limits)?;
     let Some(name) = output_name else { return Ok((outcome, None)) };
     let has_printed = !outcome.stdout.is_empty();
     let output = read_output(&command, name, &mut outcome, limits)?;
+    if output.is_none() && program.may_use_streams() {
+        return Ok((outcome, None));
+    }
     let is_missing = output.is_none() && outcome.ending == Ending::Exited(0);
     outcome.stdout = output.unwrap_or_default();
     let rejection = is_missing.then(|| {

@@ -45,6 +45,8 @@ pub(crate) struct Layout {
     pub(crate) is_being_edited: bool,
     /// Its files run as they are, so no compiler is started.
     pub(crate) needs_no_build: bool,
+    /// It is one of the problem's own solutions, which may use the standard streams in place of the task's files.
+    pub(crate) may_use_streams: bool,
 }
 
 /// The values for the placeholders in the language's commands. Paths start at the top of the submission.

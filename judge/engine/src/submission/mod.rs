@@ -125,6 +125,7 @@ impl<'a> Submission<'a> {
         let mut submission = Self::detect(&name, files, config, problem, &options)?;
         for layout in submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
             layout.steps.flags.extend_from_slice(origin.flags());
+            layout.may_use_streams = origin.may_use_streams();
             layout.is_one_of_few =
                 problem.is_none_or(|problem| problem.verification.examples.len() <= FEW_EXAMPLES);
         }
@@ -239,11 +240,9 @@ impl<'a> Submission<'a> {
                 (None, None) => EntryFiles::find(project, &options.entries_among),
             };
             let mut candidates = candidates::ranked(project, sources)?;
-            for layout in candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts) {
-                layout
-                    .steps
-                    .flags
-                    .extend(problem.iter().flat_map(|problem| problem.assignment.flags.clone()));
+            for Candidate { language, layouts, .. } in &mut candidates {
+                let flags = problem.map(|problem| problem.flags_for(language)).unwrap_or_default();
+                layouts.iter_mut().for_each(|layout| layout.steps.flags.extend_from_slice(&flags));
             }
             let left_out = files.left_out.clone();
             Ok(Self { title: title.to_owned(), candidates, reason, left_out, missing: missing.clone() })

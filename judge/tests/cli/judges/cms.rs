@@ -41,6 +41,25 @@ fn a_task_reads_and_writes_files_unless_it_says_otherwise() {
 }
 
 #[test]
+fn the_tasks_own_programs_run_as_its_tools_run_them() {
+    let desk = problem(TASK);
+    desk.write("p/sol/soluzione.sh", DOUBLE).write("p/testo/step.txt", "1").write("p/.token", "5");
+    desk.write("p/gen/generatore.sh", "echo $(($1 + $(cat testo/step.txt .token || true)))");
+    for tier in ["namespaces", "landlock"] {
+        let reply = desk
+            .write("b.sh", in_files(&failing_on("51")))
+            .judge(&format!("run p b.sh --json --no-cache --isolation {tier}"));
+        assert_eq!(mark(&reply), "PA 30");
+    }
+    assert_eq!(verified(&desk), "sol/soluzione.sh AC 100\n");
+    assert_eq!(mark(&run(desk.write("p/testo/step.txt", "2"), &in_files(&failing_on("51")))), "AC 100");
+    let on_cms = "#include <stdio.h>\nint main(void) { int n;\n#ifdef EVAL\n\
+                  freopen(\"input.txt\", \"r\", stdin); freopen(\"output.txt\", \"w\", stdout);\n#endif\n\
+                  scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
+    assert_eq!(mark(&desk.write("a.c", on_cms).judge("run p a.c --json")), "AC 100");
+}
+
+#[test]
 fn a_subtask_has_the_tests_of_those_that_it_depends_on() {
     let desk = problem(TASK);
     let expected =

@@ -14,7 +14,8 @@ use crate::location::Location;
 use crate::paths;
 use crate::problem::{
     Channel, Check, Communication, Example, Expectation, GeneratorRun, Implementation, InputSource, Matching,
-    NormalForm, Problem, Program, ProgramId, Protocol, Report, Role, Sources, Surroundings, Timing,
+    NormalForm, PackageFolder, Problem, Program, ProgramId, Protocol, Report, Role, Sources, Surroundings,
+    Timing,
 };
 use crate::text::DATA_LIMIT;
 
@@ -47,6 +48,7 @@ pub(super) struct Loader {
     pub(super) problem: Problem,
     /// The programs that are added from now on are given these.
     pub(super) surroundings: Surroundings,
+    generators_folder: Option<PackageFolder>,
 }
 
 impl Loader {
@@ -59,7 +61,7 @@ impl Loader {
         problem.validation.validates_any_input = false;
         problem.validation.needs_full_marks = true;
         problem.verification.allows_repeats = true;
-        Self { problem, surroundings: Surroundings::new(folder) }
+        Self { problem, surroundings: Surroundings::new(folder), generators_folder: None }
     }
 
     /// The place at a path that the judge itself knows.
@@ -150,10 +152,35 @@ impl Loader {
         }
     }
 
-    /// The input that this generator prints.
+    /// The generators start in the folder `start`, and can read those of the `readable` folders that are there.
+    pub(super) fn start_generators_in(&mut self, start: &str, readable: &[&str]) {
+        let readable = Vec::from_iter(readable.iter().map(|name| self.at(name)).filter(Location::is_dir));
+        self.generators_folder =
+            (!readable.is_empty()).then(|| PackageFolder { start: self.at(start), readable });
+    }
+
+    /// The run of a generator that prints an input.
+    pub(super) fn generator_run(&mut self, mut generator: Sources, arguments: Vec<String>) -> GeneratorRun {
+        if let Some(surroundings) = &mut generator.surroundings {
+            Arc::make_mut(surroundings).working_folder = self.generators_folder.clone();
+        }
+        GeneratorRun { program: self.program(Role::Generator, generator), arguments, file: None }
+    }
+
     pub(super) fn generated(&mut self, generator: Sources, arguments: Vec<String>) -> InputSource {
-        let program = self.program(Role::Generator, generator);
-        InputSource::Generator(GeneratorRun { program, arguments, file: None })
+        InputSource::Generator(self.generator_run(generator, arguments))
+    }
+
+    /// Defines a macro for the submissions in C, C++ and Pascal.
+    pub(super) fn define(&mut self, name: &str) {
+        for (language, option) in [("c", "-D"), ("cpp", "-D"), ("pascal", "-d")] {
+            self.problem
+                .submissions
+                .flags
+                .entry(language.to_owned())
+                .or_default()
+                .push(format!("{option}{name}"));
+        }
     }
 
     /// Has a built-in comparison check the outputs.

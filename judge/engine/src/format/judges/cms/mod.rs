@@ -37,6 +37,8 @@ pub(super) fn load(loader: &mut Loader) -> Result<()> {
     let seconds = number(&["time_limit", "timeout"])?.or(is_output_only.then_some(OUTPUT_ONLY_SECONDS));
     let memory = number(&["memory_limit", "memlimit"])?.or(is_output_only.then_some(2048.0));
     loader.set_limits(&file, seconds, memory.map(|mib| mib * MIB))?;
+    loader.define("EVAL");
+    loader.start_generators_in("", &["gen", "att", "statement", "testo"]);
     add_checks(loader, top)?;
     let subtasks = scoring::subtasks(loader, top, is_output_only)?;
     solutions::add(loader, &subtasks)?;

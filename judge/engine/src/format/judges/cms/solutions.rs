@@ -21,7 +21,7 @@ pub(super) fn add(loader: &mut Loader, subtasks: &[Subtask]) -> Result<()> {
     // Of several official solutions, the one in C++ is the likeliest to be quick.
     files.sort_by_key(|file| language_of(file) != Some("cpp"));
     for file in files {
-        let sources = loader.sources(file.clone());
+        let sources = loader.sources_with(file.clone(), |surroundings| surroundings.may_use_streams = true);
         let mut expectations = checks(&file, subtasks)?;
         if OFFICIAL.contains(&&*file.stem()) {
             loader.add_reference(sources.clone());

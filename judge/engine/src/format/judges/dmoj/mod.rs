@@ -76,6 +76,6 @@ fn link_grader(loader: &mut Loader, grader: Entry) -> Result<()> {
         rules.languages.push(language.to_owned());
     }
     rules.graders.preamble = preamble;
-    loader.problem.assignment.flags.push("-DSIGNATURE_GRADER".to_owned());
+    loader.define("SIGNATURE_GRADER");
     Ok(())
 }

@@ -39,6 +39,7 @@ pub(super) fn load(loader: &mut Loader) -> Result<()> {
         Some(testset.child("memory-limit")?.content_number()?),
     )?;
     loader.surroundings.header_folders.push(loader.at("files"));
+    loader.start_generators_in("files", &["files"]);
     link_graders(loader, top)?;
     add_checks(loader, top, judging)?;
     let subtasks = tests::read(loader, top, testset)?;

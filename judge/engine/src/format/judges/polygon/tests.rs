@@ -102,6 +102,6 @@ fn input(loader: &mut Loader, top: Element, test: Element, stored: Location) -> 
     if file.as_deref().is_some_and(|name| !is_plain_name(name)) {
         return Err(test.error("`from-file` must be the name of a file, without a folder"));
     }
-    let program = loader.program(Role::Generator, xml::sources(loader, generator)?);
-    Ok(InputSource::Generator(GeneratorRun { program, arguments, file }))
+    let run = loader.generator_run(xml::sources(loader, generator)?, arguments);
+    Ok(InputSource::Generator(GeneratorRun { file, ..run }))
 }

@@ -51,6 +51,8 @@ pub(super) fn load(loader: &mut Loader) -> Result<()> {
     loader.problem.title = settings.title.clone().unwrap_or(settings.name.clone());
     let bytes = settings.memory_limit.map(|limit| if is_exported { limit } else { limit * MIB });
     loader.set_limits(&file, settings.time_limit, bytes)?;
+    loader.define("EVAL");
+    loader.start_generators_in("gen", &["gen"]);
     add_checks(loader, &settings, &kind)?;
 
     let is_output_only = kind == "outputonly";
