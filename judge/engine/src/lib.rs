@@ -84,7 +84,8 @@ pub mod internal {
     };
     pub use crate::parallel::CorePool;
     pub use crate::paths::{has_ending, stem};
-    pub use crate::problem::TestSummary;
+    pub use crate::problem::{PublicFile, TestSummary};
+    pub use crate::run::{Attachment, RenderedStatement, Statement, Statements};
     pub use crate::run::{Context, OpenProblem, PreparedProblem, check, discover, solve};
     pub use crate::samples::{
         Crash, LooseFiles, Place, ReceivedProblem, SampleOptions, SampleResult, SampleRun, Session,

@@ -25,10 +25,14 @@ pub mod internal {
     };
     pub use crate::html::source::{SourceFiles, line_anchor};
     pub use crate::html::standings::totals_page_with;
-    pub use crate::json::commands::{CheckDocument, Outline};
+    pub use crate::html::statement::{
+        SAMPLES_SCRIPT, STATEMENT_STYLE, pdf_link, statement_body, statement_page,
+    };
+    pub use crate::json::commands::{CheckDocument, Outline, problem_with};
     pub use crate::json::document::{Score, VerdictCode, Versioned, compact, print};
     pub use crate::json::record::Record;
     pub use crate::json::run::TestDocument;
+    pub use crate::json::statement::StatementDocument;
     pub use crate::json::withheld::has_failed_unseen;
     pub use crate::letter::{feedback_text, totals_text};
     pub use crate::wrong_output::wrong_output;

@@ -21,6 +21,7 @@ mod setting;
 mod settings;
 mod similar;
 mod standings;
+mod statements;
 mod submissions;
 mod support;
 mod trees;

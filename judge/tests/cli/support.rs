@@ -281,6 +281,11 @@ pub(crate) fn assert_has(text: &str, words: &[&str]) {
     }
 }
 
+#[track_caller]
+pub(crate) fn assert_lacks(text: &str, words: &[&str]) {
+    assert!(!words.iter().any(|word| text.contains(word)), "one of {words:?} is in:\n{text}");
+}
+
 /// The value of `key` in each element of `list`.
 pub(crate) fn column(list: &Value, key: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()

@@ -21,6 +21,7 @@ mod native;
 mod other_runner;
 mod package;
 mod set;
+mod statements;
 mod teacher_files;
 mod test_usage;
 mod unit_tests;
@@ -35,6 +36,9 @@ use self::native::MANIFEST;
 #[cfg(test)]
 pub(crate) use self::package::matching_of;
 pub use self::set::{Member, ProblemSet, Standings};
+pub(crate) use self::statements::{
+    language_name, language_tag, read_statement, stored_samples, translated_title,
+};
 use crate::config::{SETTINGS_LIMIT, Text};
 use crate::error::{Error, Result};
 use crate::location::{Bundle, Location};
@@ -130,7 +134,9 @@ impl Catalog {
     fn load(&self, place: Location) -> Result<Problem> {
         if place.is_bundled() {
             let data = Location::bundled(self.bundle).join(TEST_DATA).join(place.name());
-            return native::load(place.name(), place, data, &self.builtins);
+            let mut problem = native::load(place.name(), place, data, &self.builtins)?;
+            statements::find_statements(&mut problem);
+            return Ok(problem);
         } else if archive::is_archive(&place) {
             let (folder, unpacked) = archive::unpack(place.path())?;
             let mut problem = self.load_any(place.stem(), folder.clone(), folder.join(TEST_DATA))?;
@@ -150,6 +156,7 @@ impl Catalog {
     /// Tells the folder's format and loads it. If it has a `problem.toml`, its tests are in `data`.
     fn load_any(&self, id: String, folder: Location, data: Location) -> Result<Problem> {
         let mut problem = self.load_by_format(id, folder, data)?;
+        statements::find_statements(&mut problem);
         // An assignment's own `node_modules` needs no setting.
         if problem.assignment.is_folder && problem.libraries.node_modules.is_none() {
             let places = [archive::PACKED_NODE_MODULES, "node_modules"].map(|name| problem.folder.join(name));

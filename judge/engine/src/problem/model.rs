@@ -13,6 +13,7 @@ use super::plan::{Listing, TestPlan};
 use super::program::{Implementation, Program, ProgramId, Role};
 use super::rules::{Additions, Harness, LimitRules, SubmissionRules, ValidationRules, VerificationPlan};
 use super::sources::{Constants, Sources};
+use super::statement::StatementFiles;
 use super::suite::GroupSummary;
 use super::task::Channel;
 use super::test::Check;
@@ -29,6 +30,7 @@ pub struct Problem {
     pub(crate) title: String,
     pub(crate) folder: Location,
     pub(crate) statement: Option<Location>,
+    pub(crate) statements: StatementFiles,
     pub(crate) constants: Constants,
     /// The folder that a zip was unpacked into. It is removed when the problem is dropped.
     pub(crate) unpacked: Option<TempDir>,
@@ -67,6 +69,7 @@ impl Problem {
             title: id.clone(),
             id,
             statement: Some(folder.join("statement.md")).filter(Location::is_file),
+            statements: StatementFiles::default(),
             folder,
             constants: Constants::default(),
             unpacked: None,

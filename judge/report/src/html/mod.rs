@@ -17,6 +17,7 @@ pub(crate) mod replay;
 pub(crate) mod similarity;
 pub(crate) mod source;
 pub(crate) mod standings;
+pub(crate) mod statement;
 mod test;
 
 pub use self::class::ClassPage;

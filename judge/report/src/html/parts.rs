@@ -20,10 +20,19 @@ pub(super) const FOLDING: &str = include_str!("../../assets/folding.js");
 
 /// Gives the text that comes before the contents of a page's `main` element, and the text that comes after them.
 pub(super) fn frame(title: &str, style: &str, modules: &[&str]) -> (String, String) {
+    frame_with_policy(title, style, modules, "")
+}
+
+/// Like [`frame`], for a page that holds pictures within itself.
+pub(super) fn frame_with_pictures(title: &str, style: &str, modules: &[&str]) -> (String, String) {
+    frame_with_policy(title, style, modules, "; img-src data:")
+}
+
+fn frame_with_policy(title: &str, style: &str, modules: &[&str], more_policy: &str) -> (String, String) {
     let script = script(modules);
     let head = html! {
         meta charset="utf-8";
-        meta http-equiv="Content-Security-Policy" content=(policy(&script));
+        meta http-equiv="Content-Security-Policy" content=(policy(&script) + more_policy);
         meta name="viewport" content="width=device-width, initial-scale=1";
         title { (one_line(title)) }
         style { (PreEscaped(PAGE_STYLE)) (PreEscaped(style)) }

@@ -11,6 +11,7 @@ pub(crate) mod document;
 pub(crate) mod record;
 pub(crate) mod run;
 mod samples;
+pub(crate) mod statement;
 pub(crate) mod withheld;
 
 pub use self::authoring::{comparison, stress, verifications};
