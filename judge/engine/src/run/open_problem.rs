@@ -5,7 +5,6 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bytesize::ByteSize;
 use judge_sandbox::{Cancel, Limits};
 use self_cell::self_cell;
 
@@ -14,20 +13,16 @@ use super::compile::compile;
 use super::judging::Judging;
 use super::prepared_problem::PreparedProblem;
 use super::prepared_suite::PreparedTest;
+use super::statement::{Statements, samples};
 use crate::config::{Config, Language, LanguageSummary, LimitChanges, Options};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::hash::Key;
 use crate::paths;
-use crate::problem::{Problem, Role, TestSummary};
-use crate::results::{Event, Excerpt, Listener, SpooledJudgement, TestKind, Verdict};
+use crate::problem::{FILE_LIMIT, Problem, Role, TestSummary};
+use crate::results::{Event, Listener, SpooledJudgement, TestKind, Verdict};
 use crate::submission::{HandIn, JudgingError, Submission};
-use crate::text::{self, Document};
-
-const MOST_SAMPLES: usize = 3;
-const SAMPLE_BYTES: usize = 4096;
-/// This limits a statement in PDF, and any other file that is sent to a browser.
-const FILE_LIMIT: ByteSize = ByteSize::mib(16);
+use crate::text::Document;
 
 type Parts = (Arc<Config>, Problem, Options);
 
@@ -140,25 +135,12 @@ impl OpenProblem {
         languages
     }
 
-    /// The input and answer of the first few tests that are not hidden.
-    pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>> {
-        let problem = self.problem();
-        let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, SAMPLE_BYTES);
-        let sample = |test: PreparedTest| {
-            let shown = test.file().zip(problem.tests.shown_output_ending);
-            let answer = match shown.and_then(|(input, ending)| input.with_extension(ending).text()) {
-                Some(output) => Some(output),
-                None => test.answer()?.map(text::clean),
-            };
-            Ok((excerpt(test.input()?), answer.map(excerpt)))
-        };
-        // The files of an interactive test are not what the submission reads and writes.
-        let most = if problem.has_outputs() { MOST_SAMPLES } else { 0 };
-        self.owned.with_dependent(|_, prepared| {
-            let is_listed = |test: &PreparedTest| test.settings.action.kind() != TestKind::Program;
-            let inputs = prepared.suite.samples().filter(|test| !test.as_ref().is_ok_and(is_listed));
-            inputs.take(most).map(|test| sample(test?)).collect()
-        })
+    /// Its statements, with the samples of the tests that it judges by.
+    pub fn statements(&self) -> Result<Statements> {
+        let samples = self
+            .owned
+            .with_dependent(|(_, problem, _), prepared| samples::of_prepared(problem, &prepared.suite));
+        Ok(Statements::new(self.problem(), samples?))
     }
 
     /// All its tests, in order.
@@ -194,12 +176,6 @@ impl OpenProblem {
     /// The paths and the contents of the teacher's own versions of the files that students write.
     pub fn starter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.problem().assignment.starter.iter().map(|(path, bytes)| (path.as_str(), &bytes[..]))
-    }
-
-    /// Its statement, if that is a PDF.
-    pub fn pdf(&self) -> Result<Option<Vec<u8>>> {
-        let pdf = self.problem().statement.as_ref().filter(|file| file.has_ending(&["pdf"]));
-        pdf.map(|file| file.bytes(FILE_LIMIT)).transpose()
     }
 
     /// Writes the problem as a zip that [`crate::Catalog::find`] loads.
