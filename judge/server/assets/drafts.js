@@ -68,11 +68,17 @@ function isReturn() {
   return navigation instanceof PerformanceNavigationTiming && navigation.type !== "navigate";
 }
 
+/** A draft is the same in each language of the statement. */
+function searchWithoutLanguage() {
+  const parts = location.search.slice(1).split("&").filter((part) => part && !part.startsWith("lang="));
+  return parts.length ? `?${parts.join("&")}` : "";
+}
+
 export class Draft {
   /** @param {HTMLFormElement} form */
   constructor(form) {
     this.form = form;
-    this.key = `${PREFIX}${account} ${location.pathname}${location.search}`;
+    this.key = `${PREFIX}${account} ${location.pathname}${searchWithoutLanguage()}`;
     this.fields = fieldsOf(form).filter((field) => field.type !== "file");
     /** This is false while the browser has no room for what is typed. */
     this.isStored = true;

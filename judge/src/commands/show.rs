@@ -1,14 +1,16 @@
-use judge_engine::{Error, Problem, show_size, show_time};
-use judge_report::json;
-use judge_report::text::{label, some_of};
+use judge_engine::internal::{Context, Statement, Statements};
+use judge_engine::{Config, Error, Problem, show_size, show_time};
+use judge_report::internal::{problem_with, statement_page};
+use judge_report::text::{label, one_line, some_of};
 
 use super::Status;
 use crate::arguments::{Global, Machine, ProblemName};
-use crate::terminal::{self, plain, points};
+use crate::terminal::{self, Progress, plain, points};
 
 const EXAMPLES: &str = "\
 Examples:
   judge show sokoban
+  judge show hello.zip --statement-language sv --html > hello.html
   judge show cube --harness c > main.c   the rest of the program, which includes solve.c";
 
 #[derive(clap::Args)]
@@ -19,34 +21,71 @@ pub(crate) struct Arguments {
     /// Print the source that completes a function-only submission in this language instead
     #[arg(long, value_name = "LANGUAGE", conflicts_with = "json")]
     harness: Option<String>,
+    /// Print one page that holds the formulas, the pictures and the attachments
+    #[arg(long, conflicts_with_all = ["json", "harness"])]
+    html: bool,
+    /// Take the statement in this language, such as `sv`
+    #[arg(long, value_name = "TAG", conflicts_with = "harness")]
+    statement_language: Option<String>,
 }
 
 pub(crate) fn run(arguments: &Arguments, global: &Global) -> Result<Status, Error> {
     let config = global.config()?;
     let problem = arguments.problem.load()?;
-    if arguments.harness.is_none() {
-        super::discover(&problem, &Machine::default(), &config)?;
+    if let Some(language) = &arguments.harness {
+        terminal::print(&plain(&problem.harness_source(language, &format!("solve.{language}"))?))?;
+        return Ok(Status::Done);
     }
-    let text = if let Some(language) = &arguments.harness {
-        plain(&problem.harness_source(language, &format!("solve.{language}"))?)
-    } else if global.json {
-        json::problem(&problem, &config)?
+    super::discover(&problem, &Machine::default(), &config)?;
+    let options = Machine::default().options(true)?;
+    let statements = Progress::during(|listener| {
+        Statements::complete(&Context::new(Some(&config), &problem, &options, listener))
+    })?;
+    let position = statements.choose(arguments.statement_language.as_deref())?;
+    let statement = &statements.translations[position];
+
+    let ending = format!("{}{}{}", files(&problem), tests(&problem)?, limits(&problem, &config));
+    let (text, warnings) = if arguments.html {
+        statement_page(problem.title(), &statements, statement, &ending)
     } else {
-        let limits = problem.limits(&config);
-        let time =
-            if problem.infers_time_limit() { "an inferred limit".to_owned() } else { show_time(limits.cpu) };
-        let memory = show_size(limits.memory);
-        let output = show_size(limits.output);
-        plain(&format!(
-            "{}\n{}{}\n## Limits\n\n{} has {time} of CPU time, {memory} of memory and {output} of output.\n",
-            problem.statement()?.trim_end(),
-            files(&problem),
-            tests(&problem)?,
-            problem.subject_of_limits(),
-        ))
+        let text = match global.json {
+            true => problem_with(&problem, &config, &statements, position)?,
+            false => plain(&(markdown(&statements, statement) + &ending)),
+        };
+        (text, statements.warnings_of_text(statement))
     };
+    warnings.iter().for_each(|warning| terminal::remark(&format!("warning: {}", one_line(warning))));
     terminal::print(&text)?;
     Ok(Status::Done)
+}
+
+/// The statement with its samples, and where its files and other languages are.
+fn markdown(statements: &Statements, statement: &Statement) -> String {
+    let attachments = statements
+        .attachments
+        .iter()
+        .map(|own| format!("{} ({})", one_line(&own.file.place()), show_size(own.file.size())));
+    let others = statements.translations.iter().filter(|other| other.language != statement.language);
+    let others = others.filter_map(|other| {
+        Some(format!("{}: `--statement-language {}`", other.language_name(), other.language.as_ref()?))
+    });
+    format!(
+        "{}\n{}{}{}",
+        statement.whole.trim_end(),
+        statement.note_on_pdf().unwrap_or_default(),
+        section("Attachments", attachments),
+        section("Other languages", others),
+    )
+}
+
+fn limits(problem: &Problem, config: &Config) -> String {
+    let limits = problem.limits(config);
+    let time =
+        if problem.infers_time_limit() { "an inferred limit".to_owned() } else { show_time(limits.cpu) };
+    let memory = show_size(limits.memory);
+    let output = show_size(limits.output);
+    let subject = problem.subject_of_limits();
+    format!("\n## Limits\n\n{subject} has {time} of CPU time, {memory} of memory and {output} of output.\n")
 }
 
 /// The section on an assignment's files, if the problem names any.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::internal::TestSummary;
+use judge_engine::internal::{Statements, TestSummary};
 use judge_engine::{
     CacheDiagnosis, Check, Config, Diagnosis, Error, Generation, GroupSummary, Isolation, LanguageDiagnosis,
     Limits, Obstacle, Problem, Solution, TierDiagnosis,
@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::document::{Score, VerdictCode, kib, print};
 use super::run::{LimitsDocument, Reference};
+use super::statement::StatementDocument;
 
 crate::documents! {
     struct Doctor from (diagnosis: &Diagnosis) {
@@ -81,10 +82,11 @@ crate::documents! {
         problems: Vec<Outline> = problems,
     }
 
-    struct Show from (outline: Outline, statement: String, tests: &[TestSummary]) {
+    struct Show from (outline: Outline, statement: StatementDocument, tests: &[TestSummary]) {
         #[serde(flatten)]
         outline: Outline = outline,
-        statement: String = statement,
+        #[serde(flatten)]
+        statement: StatementDocument = statement,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tests: Vec<TestOutline> = tests.iter().map(TestOutline::new).collect(),
     }
@@ -161,7 +163,22 @@ pub fn problems(problems: &[Problem], config: &Config) -> Result<String, Error> 
 
 /// The document of `judge show`.
 pub fn problem(problem: &Problem, config: &Config) -> Result<String, Error> {
-    Ok(print(Show::new(outline(problem, config)?, problem.statement()?, &problem.listed_tests()?)))
+    problem_with(problem, config, &Statements::stored(problem), 0)
+}
+
+/// The document of `judge show`, with the statement at this `position` among the translations.
+pub fn problem_with(
+    problem: &Problem,
+    config: &Config,
+    statements: &Statements,
+    position: usize,
+) -> Result<String, Error> {
+    let statement = &statements.translations[position];
+    let rendered = statements.render(statement, &statement.whole, &mut |_| Some(String::new()));
+    let mut document =
+        StatementDocument::new(statements, statement, &rendered, &|file| file.path().to_owned());
+    document.statement.extend(statement.note_on_pdf().filter(|_| statement.is_only_pdf()));
+    Ok(print(Show::new(outline(problem, config)?, document, &problem.listed_tests()?)))
 }
 
 fn outline(problem: &Problem, config: &Config) -> Result<Outline, Error> {

@@ -45,6 +45,12 @@ pub(super) struct Within {
     pub(super) assignment: Option<String>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Translated {
+    /// The language of the statement, such as `sv`.
+    pub(super) lang: Option<String>,
+}
+
 /// An unknown key is refused, so that a misspelt deadline is not ignored.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -9,6 +9,7 @@ use axum::http::StatusCode;
 
 use super::app::App;
 use super::error::{HttpError, HttpResult, start_of};
+use crate::documents::escaped;
 use crate::gradebook::deadline;
 use crate::problems::ServedProblem;
 use crate::store::{AssignedProblem, Assignment, Caller, CourseRole, Membership};
@@ -24,6 +25,17 @@ pub(super) struct OwnAssignment {
 pub(super) struct OwnProblem {
     pub(super) served: Arc<ServedProblem>,
     pub(super) within: Option<OwnAssignment>,
+}
+
+impl OwnProblem {
+    pub(super) fn address(&self) -> String {
+        problem_address(self.within.as_ref().map(|own| own.assignment.id), self.served.id())
+    }
+}
+
+pub(super) fn problem_address(assignment: Option<i64>, id: &str) -> String {
+    let within = assignment.map(|assignment| format!("/assignments/{assignment}")).unwrap_or_default();
+    format!("{within}/problems/{}", escaped(id))
 }
 
 impl Membership {

@@ -205,5 +205,6 @@ impl Library {
 
 /// Hashes all that a copy with secret tests is made from.
 fn secret_origin(assignment: &Assignment, source: &ServedProblem) -> String {
-    hash(format!("{} {} {} {}", assignment.secret, source.opened.terms(), source.origin, source.statement))
+    let (statement, _) = source.statements.usual();
+    hash(format!("{} {} {} {}", assignment.secret, source.opened.terms(), source.origin, statement.text))
 }

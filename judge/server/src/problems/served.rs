@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use judge_engine::Error;
 use judge_engine::internal::OpenProblem;
-use judge_engine::{Error, Excerpt};
 use judge_report::internal::Outline;
 
 use super::keys::is_of_course;
+use super::statement::ServedStatements;
 use crate::threads::lock;
 
 /// A problem that failed to open is left alone for this long.
@@ -27,9 +28,7 @@ pub(crate) struct ServedProblems {
 pub(crate) struct ServedProblem {
     pub(crate) opened: OpenProblem,
     pub(crate) outline: Outline,
-    pub(crate) statement: String,
-    pub(crate) has_pdf: bool,
-    pub(crate) samples: Vec<(Excerpt, Option<Excerpt>)>,
+    pub(crate) statements: ServedStatements,
     /// This warns the teacher if the test data was made by another generator or reference.
     pub(crate) stale_data: Option<String>,
     /// For a course's problem, this is a hash of all that its files were made from.
@@ -103,15 +102,11 @@ impl ServedProblem {
 
     pub(super) fn of_origin(opened: OpenProblem, origin: String) -> Result<Arc<Self>, Error> {
         let problem = opened.problem();
-        let has_pdf = opened.pdf()?.is_some();
         let outline = Outline { folder: None, ..Outline::of(problem, opened.limits())? };
-        let is_whole = |text: &Excerpt| text.left_out.as_u64() == 0;
-        let mut samples = opened.samples()?;
-        samples.retain(|(input, answer)| is_whole(input) && answer.iter().all(is_whole));
-        let statement = if has_pdf { format!("# {}\n", problem.title()) } else { problem.statement()? };
+        let statements = ServedStatements::new(problem.id(), opened.statements()?);
         let stale_data = judge_engine::internal::stale_data(problem);
         let is_broken = AtomicBool::new(false);
-        Ok(Arc::new(Self { opened, outline, statement, has_pdf, samples, stale_data, origin, is_broken }))
+        Ok(Arc::new(Self { opened, outline, statements, stale_data, origin, is_broken }))
     }
 
     pub(crate) fn id(&self) -> &str {

@@ -29,7 +29,7 @@ use self::submissions::{KeyHeader, SubmissionList, SubmittedFiles};
 use self::teaching::{Reloaded, Selection, StandingsDocument};
 use super::app::{App, Shared};
 use super::error::HttpResult;
-use super::query::{Listing, Scope, Within};
+use super::query::{Listing, Scope, Translated, Within};
 use super::rejudging::Rejudged;
 use crate::documents::{Stored, SubmissionDocument, SubmitRequest, WithResult};
 
@@ -63,6 +63,7 @@ fn api() -> Api {
     api.get("/api/v1/problems/{id}", problems::show)
         .named("getProblem", "One problem, with its statement")
         .parameters::<Within>("query")
+        .parameters::<Translated>("query")
         .gives::<ProblemDetails>(200, "The problem");
     api.post("/api/v1/problems/{id}/check", problems::check)
         .named("check", "Validate one output at once, as `judge check` does")

@@ -87,7 +87,8 @@ impl Api {
             }
             parameter
         });
-        self.set("parameters", parameters.collect())
+        let earlier = self.key("parameters").as_array().cloned().unwrap_or_default();
+        self.set("parameters", earlier.into_iter().chain(parameters).collect())
     }
 
     /// The body may be left out if `T` has no key that is required.

@@ -2,8 +2,7 @@
 
 use axum::extract::Path;
 use axum::http::Uri;
-use judge_engine::Excerpt;
-use judge_report::internal::CheckDocument;
+use judge_report::internal::{CheckDocument, StatementDocument};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -12,9 +11,9 @@ use crate::documents::ProblemDocument;
 use crate::http::app::{App, Shared};
 use crate::http::body::{Body, RawBody};
 use crate::http::checking::{self, Texts};
-use crate::http::error::HttpResult;
-use crate::http::query::{self, Within};
-use crate::problems::ServedProblem;
+use crate::http::error::{HttpError, HttpResult};
+use crate::http::query::{self, Translated, Within};
+use crate::problems::{ServedProblem, file_address};
 use crate::store::Caller;
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,19 +30,11 @@ pub(super) struct ProblemList {
 
 judge_report::documents! {
     #[derive(JsonSchema)]
-    pub(super) struct ProblemDetails from (served: &ServedProblem) {
+    pub(super) struct ProblemDetails from (served: &ServedProblem, statement: StatementDocument) {
         #[serde(flatten)]
         problem: ProblemDocument = ProblemDocument::new(served),
-        /// It is Markdown, but that of a package may be LaTeX.
-        statement: String = served.statement.clone(),
-        /// Up to three small tests that are not hidden.
-        samples: Vec<Sample> = served.samples.iter().map(|(input, answer)| Sample::new(input, answer)).collect(),
-    }
-
-    #[derive(JsonSchema)]
-    pub(super) struct Sample from (input: &Excerpt, answer: &Option<Excerpt>) {
-        input: String = input.text.clone(),
-        answer: Option<String> = answer.as_ref().map(|answer| answer.text.clone()),
+        #[serde(flatten)]
+        statement: StatementDocument = statement,
     }
 }
 
@@ -55,7 +46,16 @@ pub(super) async fn list(app: Shared, caller: Caller) -> HttpResult {
 pub(super) async fn show(app: Shared, caller: Caller, Path(id): Path<String>, uri: Uri) -> HttpResult {
     let Within { assignment } = query::parse(&uri)?;
     let own = app.work(&caller, move |app, caller| app.own_problem(caller, assignment.as_deref(), &id));
-    ok(ProblemDetails::new(&own.await?.served))
+    let own = own.await?;
+    let statements = &own.served.statements;
+    let Translated { lang } = query::parse(&uri)?;
+    let chosen = statements.choose(lang.as_deref());
+    let (statement, rendered) = chosen.map_err(|error| HttpError::not_found(error.to_string()))?;
+    let locate = |file: &_| own.address() + &file_address(file);
+    ok(ProblemDetails::new(
+        &own.served,
+        StatementDocument::new(&statements.all, statement, rendered, &locate),
+    ))
 }
 
 pub(super) async fn check(

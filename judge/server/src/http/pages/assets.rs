@@ -7,7 +7,7 @@ use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use judge_engine::Problem;
-use judge_report::internal::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER};
+use judge_report::internal::{FEEDBACK_STYLE, PAGE_STYLE, PLAYER, SAMPLES_SCRIPT, STATEMENT_STYLE};
 use maud::{Markup, html};
 
 use crate::http::app::Shared;
@@ -48,6 +48,8 @@ const REPORTS_FILES: &[(&str, &str)] = &[
     ("page.css", PAGE_STYLE),
     ("feedback.css", FEEDBACK_STYLE),
     ("player.js", PLAYER),
+    ("statement.css", STATEMENT_STYLE),
+    ("samples.js", SAMPLES_SCRIPT),
 ];
 
 static VERSION: LazyLock<String> =
@@ -71,11 +73,20 @@ pub(super) fn links_with(script: &str) -> Markup {
     }
 }
 
+/// Gives what a page with a statement or an assignment's instructions loads besides.
+pub(super) fn statement_links() -> Markup {
+    html! {
+        link rel="stylesheet" href={ "/assets/" (*VERSION) "/statement.css" };
+        script type="module" src={ "/assets/" (*VERSION) "/samples.js" } {}
+    }
+}
+
 /// Gives what the pages of courses and of a contest's jury load besides.
 pub(super) fn course_links() -> Markup {
     html! {
         link rel="stylesheet" href={ "/assets/" (*VERSION) "/courses.css" };
         script type="module" src={ "/assets/" (*VERSION) "/courses.js" } {}
+        (statement_links())
     }
 }
 

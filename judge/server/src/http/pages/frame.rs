@@ -10,7 +10,6 @@ use maud::{DOCTYPE, Markup, html};
 
 use super::{assets, contest_frame};
 use crate::contest::Contest;
-use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::error::HttpError;
 use crate::secret::random;
@@ -127,11 +126,6 @@ pub(super) fn result_cells(submission: &Submission) -> [Markup; 2] {
         _ => {},
     } };
     [link, points]
-}
-
-pub(super) fn problem_address(assignment: Option<i64>, id: &str) -> String {
-    let within = assignment.map(|assignment| format!("/assignments/{assignment}")).unwrap_or_default();
-    format!("{within}/problems/{}", escaped(id))
 }
 
 pub(super) fn csrf(visitor: &Visitor) -> Markup {

@@ -19,7 +19,6 @@ mod hand_in;
 mod history;
 mod kept;
 mod lti;
-mod markdown;
 mod new_tokens;
 mod own_files;
 mod pasted;
@@ -28,6 +27,7 @@ mod roster_fields;
 mod sign_in;
 mod similarity;
 mod standings;
+mod statement;
 mod submission;
 mod submit_form;
 mod teacher;
@@ -57,6 +57,7 @@ pub(super) fn routes(app: &App) -> Router<Arc<App>> {
         .route("/sign-out", post(sign_in::sign_out))
         .route("/problems/{id}", get(problems::show).post(problems::submit))
         .route("/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/problems/{id}/files/{*path}", get(problems::file))
         .route("/problems/{id}/similar", get(similarity::of_service))
         .route("/submissions", get(history::page))
         .route("/submissions/{id}", get(submission::page).post(submission::rejudge))
@@ -79,6 +80,7 @@ fn class_routes() -> Router<Arc<App>> {
         .route("/problems", get(problems::list))
         .route("/assignments/{assignment}/problems/{id}", get(problems::show).post(problems::submit))
         .route("/assignments/{assignment}/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/assignments/{assignment}/problems/{id}/files/{*path}", get(problems::file))
         .route("/assignments/{assignment}/problems/{id}/similar", get(similarity::of_assignment))
         .route("/standings", get(standings::page))
         .route("/teacher", get(teacher::page).post(teacher::act))

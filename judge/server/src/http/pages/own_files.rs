@@ -7,13 +7,14 @@ use judge_engine::HandIn;
 use judge_report::text::{one_line, plain};
 use maud::{Markup, html};
 
-use super::frame::{csrf, problem_address};
+use super::frame::csrf;
 use super::hand_in::add_missing_ending;
 use crate::http::access::Visitor;
 use crate::http::app::{App, Shared};
 use crate::http::download::{download, zipped};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::submission_id;
+use crate::http::scope::problem_address;
 use crate::problems::ServedProblem;
 use crate::store::Submission;
 

@@ -4,25 +4,24 @@ use std::sync::Arc;
 
 use axum::extract::Path;
 use axum::http::Uri;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect};
 use judge_engine::{show_size, show_time};
 use judge_report::html::{figure, table};
-use judge_report::internal::Outline;
-use judge_report::text::{one_line, plain, some_of};
-use maud::{Markup, html};
+use judge_report::text::one_line;
+use maud::html;
 use serde::Deserialize;
 
 use super::courses;
 use super::form::{Form, Posted};
-use super::frame::{Page, Within, problem_address};
+use super::frame::{Page, Within};
 use super::hand_in::Entered;
 use super::submit_form::submit_form;
-use super::{contest, markdown, standings};
+use super::{assets, contest, standings, statement};
 use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_service_problems};
 use crate::http::app::{App, Shared};
 use crate::http::error::{HttpError, HttpResult};
+use crate::http::query::{self, Translated};
 use crate::http::scope::OwnProblem;
 use crate::http::submitting::{self, Upload};
 use crate::problems::ServedProblem;
@@ -33,6 +32,9 @@ use crate::store::Caller;
 pub(super) struct Place {
     assignment: Option<String>,
     id: String,
+    /// The address of one of the statement's files ends with this.
+    #[serde(default)]
+    path: String,
 }
 
 impl Place {
@@ -69,14 +71,26 @@ pub(super) async fn show(app: Shared, visitor: Visitor, Path(place): Path<Place>
     page(app, visitor, place, uri, Arc::default(), None).await
 }
 
-pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(place): Path<Place>) -> HttpResult {
-    let read = move |app: &App, caller: &Caller| {
-        place.find(app, caller)?.served.opened.pdf().map_err(HttpError::internal)
-    };
-    let pdf = app.work(&visitor.caller, read).await?;
-    let pdf = pdf.ok_or_else(|| HttpError::not_found("this statement is no PDF"))?;
-    let attachment = "attachment; filename=\"statement.pdf\"";
-    Ok(([(CONTENT_TYPE, "application/pdf"), (CONTENT_DISPOSITION, attachment)], pdf).into_response())
+pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(place): Path<Place>, uri: Uri) -> HttpResult {
+    let Translated { lang } = query::parse(&uri)?;
+    app.work(&visitor.caller, move |app, caller| {
+        let own = place.find(app, caller)?;
+        let chosen = own.served.statements.choose(lang.as_deref()).ok();
+        let pdf = chosen.and_then(|(statement, _)| statement.pdf.as_ref());
+        statement::send(pdf.ok_or_else(|| HttpError::not_found("this statement is no PDF"))?, "statement.pdf")
+    })
+    .await
+}
+
+/// Serves a picture or an attachment to whoever may read the statement. A client of the API may send its token.
+pub(super) async fn file(app: Shared, caller: Caller, Path(place): Path<Place>) -> HttpResult {
+    app.work(&caller, move |app, caller| {
+        let own = place.find(app, caller)?;
+        let file = own.served.statements.file(&place.path);
+        let file = file.ok_or_else(|| HttpError::not_found("the statement has no such file"))?;
+        statement::send(file, file.name())
+    })
+    .await
 }
 
 pub(super) async fn submit(
@@ -115,51 +129,23 @@ async fn page(
             Some(running) => contest::within_contest(running, caller, own.served.id()),
             None => courses::within_assignment(app, caller, &own)?,
         };
+        let Translated { lang } = query::parse(&uri)?;
         let entered = Entered::read(app, caller, &uri, form)?;
         let problem = own.served.opened.problem();
         let id = escaped(own.served.id());
         let assignment = own.within.as_ref().map(|own| format!("&assignment={}", own.assignment.id));
         let query = format!("?problem={id}{}", assignment.unwrap_or_default());
-        Ok(Page::new(problem.title(), Some(&visitor)).after(error.as_ref()).with(html! {
+        let page = Page { head: assets::statement_links(), ..Page::new(problem.title(), Some(&visitor)) };
+        Ok(page.after(error.as_ref()).with(html! {
             (trail)
             p.trail {
                 a href="#submit" { "Submit" } " · "
                 a href={ "/submissions" (query) } { "Submissions" }
                 @if problem.has_inputs() && app.offers_checks(caller) { " · " a href={ "/check" (query) } { "Check an output" } }
             }
-            article { (statement(&own)) }
+            (statement::article(&own, caller, lang.as_deref()))
             (submit_form(&own.served, &visitor, &entered, conditions, error.as_ref()))
         }))
     })
     .await
-}
-
-fn statement(OwnProblem { served, within }: &OwnProblem) -> Markup {
-    let assignment = within.as_ref().map(|own| own.assignment.id);
-    let problem = served.opened.problem();
-    let limits = served.opened.limits();
-    let has_own_samples = ["# Sample", "# Example"].iter().any(|heading| served.statement.contains(heading));
-    html! {
-        @if !served.statement.trim_start().starts_with("# ") { h1 { (one_line(problem.title())) } }
-        (markdown::statement(&served.statement))
-        @if served.has_pdf {
-            p { a href={ (problem_address(assignment, problem.id())) "/statement.pdf" } { "The statement, as a PDF" } }
-        }
-        @if !has_own_samples && !served.samples.is_empty() {
-            h2 { "Samples" }
-            @for (input, answer) in &served.samples { div.data {
-                div { h3 { "Input" } pre { "\n" (plain(&input.text)) } }
-                @if let Some(answer) = answer { div { h3 { "Answer" } pre { "\n" (plain(&answer.text)) } } }
-            } }
-        }
-        @let Outline { hand_in, provided, .. } = &served.outline;
-        @if !hand_in.is_empty() || !provided.is_empty() { h2 { "Files" } }
-        @if !hand_in.is_empty() { p { "Hand in " (some_of(hand_in)) "." } }
-        @if !provided.is_empty() { p { "The judge adds these, in place of any of yours: " (some_of(provided)) "." } }
-        h2 { "Limits" }
-        p {
-            (served.opened.problem().subject_of_limits()) " has " (show_time(limits.cpu)) " of CPU time, "
-            (show_size(limits.memory)) " of memory and " (show_size(limits.output)) " of output."
-        }
-    }
 }

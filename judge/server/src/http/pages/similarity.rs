@@ -11,13 +11,12 @@ use judge_report::internal::{MOST_LISTED_PAIRS, Record, similarity_page, similar
 use judge_similarity::internal::{Comparison, File, HandIn, MOST_HAND_INS, WrongOutput};
 use maud::{Markup, html};
 
-use super::frame::problem_address;
 use super::own_files::OwnFiles;
 use crate::http::access::{Visitor, expect_teacher};
 use crate::http::app::{App, Shared, blocking};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::quota::WorkKind;
-use crate::http::scope::unassigned;
+use crate::http::scope::{problem_address, unassigned};
 use crate::limits::{COMPARED_OUTPUTS, COMPARED_SOURCES};
 use crate::problems::ServedProblem;
 use crate::store::{Caller, CourseRole, Submission, shown_name};

@@ -11,7 +11,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::assets::replay_links;
 use super::form::Posted;
-use super::frame::{Page, buttons, problem_address, time};
+use super::frame::{Page, buttons, time};
 use super::own_files::OwnFiles;
 use super::{contest, courses};
 use crate::http::access::Visitor;
@@ -19,6 +19,7 @@ use crate::http::app::{App, Shared};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::submission_id;
 use crate::http::rejudging::{self, Target};
+use crate::http::scope::problem_address;
 use crate::store::{Submission, shown_name};
 
 pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>) -> HttpResult {

@@ -10,8 +10,9 @@ use super::board::score;
 use super::parts::label;
 use crate::contest::{Audience, Snapshot};
 use crate::http::error::HttpResult;
-use crate::http::pages::frame::{problem_address, time};
+use crate::http::pages::frame::time;
 use crate::http::pages::visit::Visit;
+use crate::http::scope::problem_address;
 
 pub(super) fn show(visit: &Visit) -> HttpResult {
     let snapshot = visit.app.contest()?.current();

@@ -12,11 +12,11 @@ use super::parts::{assignment_link, choice_field, mark_address, notice, tests_ad
 use crate::gradebook::{Mark, Part};
 use crate::http::app::App;
 use crate::http::error::{HttpError, HttpResult};
-use crate::http::pages::frame::{buttons, csrf, problem_address};
+use crate::http::pages::frame::{buttons, csrf};
 use crate::http::pages::similarity::similarity_link;
 use crate::http::pages::visit::Visit;
 use crate::http::rejudging::rejudge_assigned;
-use crate::http::scope::OwnAssignment;
+use crate::http::scope::{OwnAssignment, problem_address};
 use crate::store::{AssignedProblem, Assignment, CourseRole, Released};
 
 const RELEASES: [(Released, &str); 3] = [

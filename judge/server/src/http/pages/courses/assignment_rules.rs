@@ -5,7 +5,7 @@ use judge_report::text::count;
 use maud::{Markup, html};
 
 use crate::gradebook::Part;
-use crate::http::pages::markdown;
+use crate::http::pages::statement;
 use crate::http::scope::OwnAssignment;
 use crate::store::Assignment;
 
@@ -19,7 +19,7 @@ pub(super) fn rules(OwnAssignment { membership, assignment }: &OwnAssignment, du
     let zone = &membership.course.zone;
     let rules = &assignment.rules;
     html! {
-        @if !rules.instructions.is_empty() { article { (markdown::statement(&rules.instructions)) } }
+        @if !rules.instructions.is_empty() { article { (statement::instructions(&rules.instructions)) } }
         p {
             @if let Some(opens) = rules.opens.filter(|_| !assignment.has_opened()) { "It opens on " (zone.show(opens)) ". " }
             strong { (standing(assignment, zone, due)) }
