@@ -44,11 +44,16 @@ export function printing(text) {
   return `#include <stdio.h>\nint main(void) { fputs(${JSON.stringify(text)}, stdout); }\n`;
 }
 
-/** Runs a command line whose words have no spaces, and gives its JSON document. */
-export function judge(line) {
-  const { stdout, stderr } = spawnSync(binary, [...line.split(" "), "--json"], { cwd: desk, env, encoding: "utf8" });
+/** Runs a command line whose words have no spaces, and gives what it prints. */
+export function printed(line) {
+  const { stdout, stderr } = spawnSync(binary, line.split(" "), { cwd: desk, env, encoding: "utf8" });
   assert.equal(stderr, "");
-  return JSON.parse(stdout);
+  return stdout;
+}
+
+/** Runs such a command line, and gives its JSON document. */
+export function judge(line) {
+  return JSON.parse(printed(`${line} --json`));
 }
 
 /** Starts a server in the desk, and gives its address. Without `problems` it serves all. */

@@ -37,6 +37,7 @@ mod pages;
 mod process;
 mod queue;
 mod schema;
+mod statements;
 mod storage;
 mod teaching;
 mod tls;

@@ -16,7 +16,7 @@ on_both_databases! {
         assert_eq!(ants.get("problems").ok()["problems"], json!([]));
         // A problem that exists and one that does not get the same answer.
         for name in ["twice", "A", "nothing"] {
-            for path in [format!("/problems/{name}"), format!("/problems/{name}/statement.pdf"), format!("problems/{name}")] {
+            for path in [format!("/problems/{name}"), format!("/problems/{name}/statement.pdf"), format!("/problems/{name}/files/attachments/a"), format!("problems/{name}")] {
                 assert_lacks(&team.get(&path).with(403, &["has not started"]).text, &secrets);
             }
             let refusal = ants.post("submissions", &json!({ "problem": name, "files": script(RIGHT)["files"] }));

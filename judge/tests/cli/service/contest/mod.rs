@@ -164,13 +164,6 @@ fn subject(page: &str) -> String {
     found(r#"name="subject" value="([^"]*)""#, page).remove(0)
 }
 
-#[track_caller]
-fn assert_lacks(text: &str, words: &[&str]) {
-    for word in words {
-        assert!(!text.contains(word), "{word:?} shows in:\n{text}");
-    }
-}
-
 /// Waits until the open rejudge has judged all its submissions, and gives its page.
 fn preview(hall: &Hall) -> String {
     eventually("the rejudge", || {

@@ -10,7 +10,7 @@ const TEACHER: usize = 2;
 /// forms are refused for their contents or change nothing, so the order of the requests does not matter.
 type Route = (&'static str, usize, Option<(usize, &'static str)>);
 
-const ROUTES: [Route; 21] = [
+const ROUTES: [Route; 22] = [
     ("/courses/{course}", STUDENT, None),
     ("/courses/{course}/preview", STUDENT, Some((STUDENT, "action=stop"))),
     ("/courses/{course}/settings", TEACHER, Some((TEACHER, "action=remove"))),
@@ -31,6 +31,7 @@ const ROUTES: [Route; 21] = [
     ("/assignments/{assignment}/students/{student}", ASSISTANT, Some((ASSISTANT, "seen=0&action=add"))),
     ("/assignments/{assignment}/problems/{id}", STUDENT, Some((STUDENT, ""))),
     ("/assignments/{assignment}/problems/{id}/statement.pdf", STUDENT, None),
+    ("/assignments/{assignment}/problems/{id}/files/{*path}", STUDENT, None),
     ("/assignments/{assignment}/problems/{id}/similar", ASSISTANT, None),
 ];
 
@@ -59,12 +60,14 @@ fn the_table_has_every_route_of_a_course() {
 
 on_both_databases! {
     fn each_route_of_a_course_is_for_its_own_members_in_their_roles(site) {
+        site.desk.write("twice/attachments/hint.txt", "Add it to itself.");
         let _server = site.serve("");
         let Course { ada, tom, bo, cy } = Course::with_lab(site, "");
         let outsiders = outsiders(site);
         let stranger = site.holder_of("");
         for (pattern, reader, form) in ROUTES {
             let path = pattern.replace("{course}", "1").replace("{assignment}", "1").replace("{id}", "twice");
+            let path = path.replace("{*path}", "attachments/hint.txt");
             let path = path.replace("{student}", &cy.id) + if pattern.ends_with("/problem") { "?key=twice" } else { "" };
             for (role, member) in [&bo, &tom, &ada].into_iter().enumerate() {
                 let read = member.get(&path);

@@ -107,8 +107,3 @@ fn hidden_value(page: &Answer, name: &str) -> String {
     let (_, rest) = page.with(200, &[]).text.split_once(&format!("name=\"{name}\" value=\"")).unwrap();
     rest.split('"').next().unwrap().to_owned()
 }
-
-#[track_caller]
-fn assert_lacks(text: &str, words: &[&str]) {
-    assert!(!words.iter().any(|word| text.contains(word)), "one of {words:?} is in:\n{text}");
-}
