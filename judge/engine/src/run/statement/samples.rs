@@ -1,5 +1,7 @@
 //! Chooses the samples that a statement shows.
 
+use std::collections::HashSet;
+
 use bytesize::ByteSize;
 use judge_statement::Sample;
 
@@ -49,12 +51,11 @@ pub(super) fn made(context: &Context) -> Result<Vec<Sample>> {
         shown_tests(problem, &suite.tests).into_iter().map(|index| suite.tests[index].clone()),
     );
     let is_answer_made = problem.validation.needs_answers && problem.has_reference();
-    let is_made = |test: &Test| match &test.source {
-        Source::Recipe(_) => true,
-        Source::File { input, .. } => {
-            is_answer_made && input.is_file() && matches!(test.answer_file(), Ok(None))
-        }
-        Source::Text(_) => is_answer_made,
+    let is_made = |test: &Test| {
+        let is_generated = matches!(test.source, Source::Recipe(_))
+            || test.named_files().is_some_and(|files| files.generator().is_some());
+        let has_input = test.file().is_none_or(Location::is_file);
+        is_generated || (is_answer_made && has_input && matches!(test.answer_file(), Ok(None)))
     };
     if problem.statements.sample_folder.is_some() || !tests.iter().any(is_made) {
         return Ok(stored(problem));
@@ -72,7 +73,11 @@ fn in_sample_folder(problem: &Problem) -> Option<Vec<Sample>> {
 /// reads and writes, so none of those is.
 fn shown_tests(problem: &Problem, tests: &[Test]) -> Vec<usize> {
     let is_visible = |test: &Test| !test.hidden && test.settings.action.kind() == TestKind::Program;
-    let visible = (0..tests.len()).filter(|&index| problem.has_outputs() && is_visible(&tests[index]));
+    // A test that is in several groups is shown once.
+    let mut seen = HashSet::new();
+    let mut is_new = |test: &Test| test.identity().is_none_or(|identity| seen.insert(identity));
+    let visible = (0..tests.len())
+        .filter(|&index| problem.has_outputs() && is_visible(&tests[index]) && is_new(&tests[index]));
     let shown = visible
         .enumerate()
         .filter(|&(earlier, index)| earlier < MOST_OTHERS || is_named_as_sample(&tests[index]));
