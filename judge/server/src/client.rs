@@ -13,9 +13,9 @@ use ureq::{Agent, Body};
 
 use crate::documents::{
     ErrorDocument, Language, ProblemDocument, StateEvent, Stored, SubmitRequest, TestEvent, WithResult,
-    escaped,
 };
 use crate::limits::UPLOAD;
+use crate::percent::escaped;
 use crate::secret::random;
 use crate::tls;
 

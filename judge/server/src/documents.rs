@@ -6,7 +6,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use judge_engine::{HandIn, LanguageSummary};
 use judge_marks::internal::timestamp;
 use judge_report::internal::{Outline, Score, TestDocument, VerdictCode};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -169,10 +168,4 @@ impl Files {
         }
         Ok(hand_in)
     }
-}
-
-/// Escapes `text` for use as one part of a path or a query.
-pub(crate) fn escaped(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-    utf8_percent_encode(text, RESERVED).to_string()
 }

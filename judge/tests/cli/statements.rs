@@ -42,6 +42,13 @@ fn with_files(files: &str) -> Desk {
     desk
 }
 
+#[track_caller]
+fn assert_warns(reply: &Reply, warning: &str, printed: &str) {
+    assert_eq!(reply.status, 0);
+    assert_has(&reply.stderr, &["warning: ", warning]);
+    assert_has(&reply.stdout, &[printed]);
+}
+
 #[test]
 fn a_package_has_its_languages_samples_and_attachments() {
     let desk = Desk::with_shell();
@@ -96,7 +103,7 @@ fn polygons_sections_are_joined_without_the_tutorial() {
     );
     let english = "# Twice\n\nDouble it.\n\n## Output\n\n**One number.**\n\n## Samples\n\n```input1\n1\n```\n\n\
                    ```output1\n2\n```\n\n## Notes\n\nEasy.\n\n## Other languages";
-    desk.judge("show p").prints(0, &[english]);
+    assert_warns(&desk.judge("show p"), "`tutorial` is left out", english);
     desk.judge("show p --statement-language ru")
         .prints(0, &["# Дважды\n\n## Input\n\n«Число»", "```input1\n4\n"]);
     desk.judge("show p --statement-language zh")
@@ -132,8 +139,7 @@ fn library_checkers_commands_are_obeyed_and_a_missing_answer_is_made() {
     desk.judge("show p --statement-language ja --html").prints(0, &["二倍", "<msup>"]);
 
     let shown = desk.write("p/solve.sh", "exit 1").judge("show p");
-    assert_has(&shown.stderr, &["warning: the samples cannot be made"]);
-    shown.prints(0, &["```input1\n21\n```"]);
+    assert_warns(&shown, "the samples cannot be made", "```input1\n21\n```");
 }
 
 #[test]
@@ -205,10 +211,6 @@ fn any_text_is_read_and_shown_safely() {
     assert_eq!(shown(b"\xe9 % a\n\n\\begin{verbatim}\nb\n\\end{verbatim}").stdout, clean);
     shown(b"a\x1bb").prints(0, &["a\\x1bb"]);
 
-    let endless = shown(br"\def\a{\a}\a");
-    assert_has(
-        &endless.stderr,
-        &["problem.tex: it is shown as source: its macros expand past the limit of 200000"],
-    );
-    endless.prints(0, &["```latex\n\\def"]);
+    let warning = "problem.tex: it is shown as source: its macros expand past the limit of 200000";
+    assert_warns(&shown(br"\def\a{\a}\a"), warning, "```latex\n\\def");
 }

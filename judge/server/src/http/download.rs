@@ -9,7 +9,7 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
-use crate::documents::escaped;
+use crate::percent::escaped;
 
 /// The `name` may be anybody's text, since it is escaped.
 pub(super) fn download(name: &str, media_type: &str, bytes: impl Into<Vec<u8>>) -> Response {

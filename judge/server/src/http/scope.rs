@@ -9,8 +9,8 @@ use axum::http::StatusCode;
 
 use super::app::App;
 use super::error::{HttpError, HttpResult, start_of};
-use crate::documents::escaped;
 use crate::gradebook::deadline;
+use crate::percent::escaped;
 use crate::problems::ServedProblem;
 use crate::store::{AssignedProblem, Assignment, Caller, CourseRole, Membership};
 

@@ -7,7 +7,7 @@ use judge_engine::internal::{PublicFile, RenderedStatement, Statement, Statement
 use judge_report::internal::statement_body;
 use tracing::warn;
 
-use crate::documents::escaped;
+use crate::percent::escaped;
 
 pub(crate) struct ServedStatements {
     pub(crate) all: Statements,

@@ -8,11 +8,13 @@ const ATTRIBUTES: &str = "display displaystyle scriptlevel mathvariant stretchy 
     minsize maxsize linethickness width height depth accent accentunder lspace rspace class";
 
 pub(super) fn known_markup(mathml: &str) -> String {
+    // Few fonts can stretch the bar of `\overline`, so the style sheet draws it.
+    let mathml = mathml.replace("<mi>‾</mi></mover>", "<mspace class=\"overline\"/></mover>");
     let piece = |piece| match piece {
         Piece::Tag(tag) if is_in(ELEMENTS, &tag.name) => rewritten(&tag),
         Piece::Tag(Tag { source: text, .. }) | Piece::Text(text) => escaped_but_entities(text),
     };
-    pieces(mathml).into_iter().map(piece).collect()
+    pieces(&mathml).into_iter().map(piece).collect()
 }
 
 fn is_in(names: &str, name: &str) -> bool {

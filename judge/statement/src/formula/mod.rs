@@ -7,7 +7,7 @@ mod simplify;
 use std::convert::Infallible;
 
 use pulldown_latex::config::DisplayMode;
-use pulldown_latex::event::{Content, Event};
+use pulldown_latex::event::{Content, Dimension, DimensionUnit, Event};
 use pulldown_latex::{Parser, RenderConfig, Storage};
 
 use crate::limits::{MOST_FORMULA_BYTES, MOST_FORMULA_COMMANDS, Refusal};
@@ -45,8 +45,12 @@ fn typeset(source: &str, is_display: bool) -> Result<String, String> {
         let message = error.to_string();
         message.lines().next().unwrap_or_default().trim_start_matches("parsing error: ").to_owned()
     })?;
-    // The typesetter escapes text, but not the name of a function.
     let events = events.into_iter().map(|event| match event {
+        // The typesetter would escape its own entity for a space.
+        Event::Content(Content::Text("&nbsp;")) => {
+            Event::Space { width: Some(Dimension::new(0.3, DimensionUnit::Em)), height: None, depth: None }
+        }
+        // It escapes text, but not the name of a function.
         Event::Content(Content::Function(name)) if name.contains(['<', '&']) => {
             Event::Content(Content::Text(name))
         }

@@ -80,7 +80,8 @@ fn environment(name: &str, nodes: &[Node]) -> String {
     let mut cursor = Cursor(nodes);
     let name = match name.trim_end_matches('*') {
         "equation" | "displaymath" | "math" => return whole(nodes),
-        "align" | "flalign" | "eqnarray" | "split" => "aligned",
+        "align" | "flalign" | "split" => "aligned",
+        "eqnarray" => return format!("\\begin{{array}}{{rcl}}{}\\end{{array}}", formula(nodes)),
         "alignat" => {
             cursor.argument();
             "aligned"

@@ -85,7 +85,8 @@ fn the_flavor_decides_where_formulas_are() {
 fn formulas_become_mathml() {
     let table = [
         (r"1,2", "<mn>1</mn><mo>,</mo><mn>2</mn>"),
-        (r"a~b", "<mi>a</mi><mtext>&nbsp;</mtext><mi>b</mi>"),
+        (r"a~b", "<mi>a</mi><mspace width=\"0.3em\"/><mi>b</mi>"),
+        (r"\overline{ab}", "</mrow><mspace class=\"overline\"/></mover>"),
         (r"\mbox{\'e \_ $x$}", "<mtext>é _&nbsp;</mtext><mrow><mi>x</mi></mrow>"),
         (r"{a \over b}", "<mfrac><mrow><mi>a</mi></mrow><mrow><mi>b</mi></mrow></mfrac>"),
         (r"a \\ b", "<mtable"),

@@ -71,7 +71,10 @@ impl Statements {
             Err(Error::Interrupted) => Err(Error::Interrupted),
             Err(error) => {
                 let mut statements = Self::stored(context.problem);
-                statements.warnings.push(format!("the samples cannot be made: {error}"));
+                let warning = format!("the samples cannot be made: {error}");
+                statements
+                    .warnings
+                    .extend(warning.lines().next().map(|line| line.trim_end_matches(':').to_owned()));
                 Ok(statements)
             }
         }

@@ -12,10 +12,10 @@ use super::form::{Form, Posted};
 use super::frame::{Page, alert, buttons, choice, csrf};
 use super::new_tokens;
 use crate::db::Database;
-use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::app::Shared;
 use crate::http::error::{HttpError, HttpResult};
+use crate::percent::escaped;
 use crate::store::{Asker, Caller, Person, Role};
 
 pub(super) async fn page(app: Shared, visitor: Visitor, Path(id): Path<String>, uri: Uri) -> HttpResult {

@@ -16,12 +16,12 @@ use super::frame::{Page, alert, buttons, csrf, form_key};
 use super::new_tokens;
 use super::roster_fields::roster_fields;
 use crate::db::Database;
-use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
 use crate::http::app::Shared;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query;
 use crate::name_search::NameSearch;
+use crate::percent::escaped;
 use crate::store::{Asker, Person, Role, SHOWN_FOR};
 
 /// An action redirects to an address with this query.

@@ -8,11 +8,11 @@ use maud::{Markup, html};
 use super::contest;
 use super::frame::{Page, VERDICTS, any, choice, result_cells, time};
 use crate::contest::Snapshot;
-use crate::documents::escaped;
 use crate::http::access::Visitor;
 use crate::http::app::{App, Shared};
 use crate::http::error::HttpResult;
 use crate::http::query::{self, Listing};
+use crate::percent::escaped;
 use crate::store::{Submission, shown_name};
 
 pub(super) async fn page(app: Shared, visitor: Visitor, uri: Uri) -> HttpResult {

@@ -46,7 +46,7 @@ use self::frame::{Page, alert};
 use super::access::{self, Visitor};
 use super::app::{App, Shared};
 use super::error::{HttpError, HttpResult};
-use crate::documents::escaped;
+use crate::percent::escaped;
 
 /// An error page waits this long to learn who is signed in, since the database may be what has failed.
 const MENU_WAIT: Duration = Duration::from_secs(1);

@@ -17,13 +17,13 @@ use super::frame::{Page, Within};
 use super::hand_in::Entered;
 use super::submit_form::submit_form;
 use super::{assets, contest, standings, statement};
-use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_service_problems};
 use crate::http::app::{App, Shared};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::{self, Translated};
 use crate::http::scope::OwnProblem;
 use crate::http::submitting::{self, Upload};
+use crate::percent::escaped;
 use crate::problems::ServedProblem;
 use crate::store::Caller;
 

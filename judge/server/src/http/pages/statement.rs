@@ -9,10 +9,10 @@ use judge_report::text::{one_line, some_of};
 use judge_statement::Flavor;
 use maud::{Markup, PreEscaped, html};
 
-use crate::documents::escaped;
 use crate::http::download::download;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::scope::OwnProblem;
+use crate::percent::escaped;
 use crate::store::Caller;
 
 /// Should a browser open an SVG picture as a page, it runs no script and belongs to no site.

@@ -16,12 +16,12 @@ use super::frame::{Page, alert, buttons};
 use super::similarity::similarity_link;
 use super::standings::missing_problems;
 use crate::db::Database;
-use crate::documents::escaped;
 use crate::http::access::{Visitor, expect_teacher};
 use crate::http::app::{App, Shared};
 use crate::http::error::{Cause, HttpError, HttpResult};
 use crate::http::query;
 use crate::http::rejudging::{Target, rejudge, reload_all};
+use crate::percent::escaped;
 use crate::problems::ServedProblem;
 use crate::store::{Overview, WorkerStatus};
 

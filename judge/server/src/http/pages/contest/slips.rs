@@ -7,9 +7,9 @@ use maud::html;
 use serde::Deserialize;
 
 use super::parts::team_name;
-use crate::documents::escaped;
 use crate::http::error::HttpResult;
 use crate::http::pages::visit::Visit;
+use crate::percent::escaped;
 use crate::store::SHOWN_FOR;
 
 #[derive(Deserialize)]

@@ -6,11 +6,11 @@ use maud::{Markup, html};
 
 use super::parts::team_name;
 use crate::contest::Snapshot;
-use crate::documents::escaped;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::buttons;
 use crate::http::pages::new_tokens::key_of;
 use crate::http::pages::visit::Visit;
+use crate::percent::escaped;
 use crate::store::Asker;
 use crate::store::contest::Team;
 

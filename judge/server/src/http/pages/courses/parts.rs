@@ -5,12 +5,12 @@ use judge_report::html::figure;
 use judge_report::text::{one_line, plain};
 use maud::{Markup, html};
 
-use crate::documents::escaped;
 use crate::gradebook::Mark;
 use crate::http::error::HttpResult;
 use crate::http::pages::frame::{alert, choice};
 use crate::http::pages::visit::Visit;
 use crate::http::scope::OwnAssignment;
+use crate::percent::escaped;
 use crate::store::{Assignment, CourseRole, Member, Membership};
 
 /// Each tab has the end of its address, its name, and the least role that it is for.

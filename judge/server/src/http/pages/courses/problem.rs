@@ -11,11 +11,11 @@ use serde::Deserialize;
 use super::assignment::warnings;
 use super::parts::{assignment_link, tests_address};
 use super::problems::{findings, upload_form, verdict};
-use crate::documents::escaped;
 use crate::http::download::download;
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::pages::frame::buttons;
 use crate::http::pages::visit::Visit;
+use crate::percent::escaped;
 use crate::problems::{Findings, ServedProblem, id_in, is_of_course};
 use crate::store::{Assignment, CourseProblem, CourseRole, Membership};
 
