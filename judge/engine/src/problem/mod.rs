@@ -2,6 +2,7 @@
 //! format's loader sets it.
 
 mod assignment;
+mod attribution;
 mod comparison;
 mod example;
 pub(crate) mod libraries;
@@ -24,6 +25,7 @@ mod test;
 mod test_files;
 
 pub(crate) use self::assignment::{Assignment, Case, FrameworkName, UnitTests};
+pub(crate) use self::attribution::Attribution;
 pub(crate) use self::comparison::{BoundedRegex, Comparison, Method, NormalForm};
 pub(crate) use self::example::{Example, Expectation, VerdictSet, matches};
 pub(crate) use self::list::ListedTest;

@@ -8,6 +8,7 @@ use judge_sandbox::Limits;
 use tempfile::TempDir;
 
 use super::assignment::Assignment;
+use super::attribution::Attribution;
 use super::libraries::Libraries;
 use super::plan::{Listing, TestPlan};
 use super::program::{Implementation, Program, ProgramId, Role};
@@ -30,6 +31,7 @@ pub struct Problem {
     pub(crate) folder: Location,
     pub(crate) statement: Option<Location>,
     pub(crate) constants: Constants,
+    pub(crate) attribution: Attribution,
     /// The folder that a zip was unpacked into. It is removed when the problem is dropped.
     pub(crate) unpacked: Option<TempDir>,
     /// The folder that a zip of tests within the problem was unpacked into.
@@ -69,6 +71,7 @@ impl Problem {
             statement: Some(folder.join("statement.md")).filter(Location::is_file),
             folder,
             constants: Constants::default(),
+            attribution: Attribution::default(),
             unpacked: None,
             unpacked_tests: None,
             shared_headers: None,

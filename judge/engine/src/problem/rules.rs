@@ -100,6 +100,8 @@ pub(crate) struct ValidationRules {
 pub(crate) struct VerificationPlan {
     pub(crate) examples: Vec<Example>,
     pub(crate) self_tests: Vec<(SelfTest, Test)>,
+    /// The input validators in Checktestdata or VIVA, which the judge does not run.
+    pub(crate) input_grammars: Vec<Location>,
     /// Each warning comes with the name of the check that reports it.
     pub(crate) warnings: Vec<(&'static str, String)>,
     /// This is reported when the tests are checked.
