@@ -1,6 +1,6 @@
 //! A folder of inputs and answers with no settings, and perhaps a checker or an interactor in testlib's style.
 
-use super::foreign::domjudge_time_limit;
+use super::package::domjudge_time_limit;
 use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::problem::{

@@ -1,12 +1,8 @@
 //! The files of other judges. Their tests look like a plain folder of tests, but are not run or scored as one.
 
-use std::time::Duration;
-
 use super::judges::Format;
-use crate::config::SETTINGS_LIMIT;
 use crate::error::{Error, Result};
 use crate::location::Location;
-use crate::units::parse_time;
 
 /// The file that marks each format, and the format's name.
 const MARKS: [(&str, &str); 5] = [
@@ -18,7 +14,6 @@ const MARKS: [(&str, &str); 5] = [
 ];
 /// Beside a test's input, these give its command line or its exit status.
 const COMMAND_ENDINGS: [&str; 4] = ["run", "rc", "args", "cmd"];
-const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 
 /// Refuses a folder of tests that is in a format which the judge does not read.
 pub(super) fn refuse(folder: &Location) -> Result<()> {
@@ -46,31 +41,4 @@ pub(super) fn refuse(folder: &Location) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The time limit in `.timelimit`, or else in `domjudge-problem.ini`, which is the order in which DOMjudge trusts them.
-pub(super) fn domjudge_time_limit(folder: &Location) -> Result<Option<Duration>> {
-    let read = |file: &Location| file.is_file().then(|| file.read(SETTINGS_LIMIT)?.into_string()).transpose();
-    let seconds = |file: &Location, text: &str| {
-        parse_time(text.trim())
-            .map_err(|_| Error::file(file, "its time limit is not a number of seconds, like 2.5"))
-    };
-    let settings = folder.join(DOMJUDGE_SETTINGS);
-    let mut limit = None;
-    for line in read(&settings)?.unwrap_or_default().lines() {
-        let Some(parts) = regex!(r#"^\s*(\w+)\s*=\s*["']?([^"';#]*)"#).captures(line) else { continue };
-        match (parts[1].to_lowercase().as_str(), parts[2].trim()) {
-            (_, "") => {}
-            ("timelimit", value) => limit = Some(seconds(&settings, value)?),
-            (key @ ("special_run" | "special_compare"), _) => {
-                let cause = format!(
-                    "`{key}` names a program on a DOMjudge server; put that into the package as its output validator"
-                );
-                return Err(Error::file(settings, cause));
-            }
-            _ => {}
-        }
-    }
-    let own_file = folder.join(".timelimit");
-    Ok(read(&own_file)?.map(|text| seconds(&own_file, &text)).transpose()?.or(limit))
 }

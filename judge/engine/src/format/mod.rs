@@ -140,7 +140,7 @@ impl Catalog {
         let real =
             Path::new(".").join(place.path()).canonicalize().map_err(|error| Error::io(&place, &error))?;
         let real = Location::on_disk(real);
-        let is_package = place.join(package::SETTINGS).is_file() || other_judges_format(&place).is_some();
+        let is_package = package::is_in(&place) || other_judges_format(&place).is_some();
         if !place.join(MANIFEST).is_file() && is_package {
             archive::check_links(&place, archive::contest_folder(real.path()))?;
         }
@@ -164,7 +164,7 @@ impl Catalog {
             native::load(id, folder, data, &self.builtins)
         } else if let Some(format) = other_judges_format(&folder) {
             format.load(id, folder)
-        } else if folder.join(package::SETTINGS).is_file() {
+        } else if package::is_in(&folder) {
             package::load(id, folder)
         } else if folder.join("data/secret").is_dir() {
             Err(Error::file(folder.join(package::SETTINGS), "no such file; a package needs it"))

@@ -51,6 +51,11 @@ impl Yaml {
         yaml.top().entries().map(drop).map(|()| yaml)
     }
 
+    /// Stands for a file that is missing.
+    pub(super) fn empty(file: &Location) -> Self {
+        Self { text: Text::new(file, String::new()), root: Value::Null }
+    }
+
     pub(super) fn top(&self) -> Entry<'_> {
         Entry { key: "", text: &self.text, line: 0, value: &self.root }
     }
@@ -90,11 +95,14 @@ impl<'y> Entry<'y> {
     pub(super) fn allow(self, lists: &[&[&str]]) -> Result<Self> {
         let known = lists.concat();
         match self.entries()?.into_iter().find(|entry| !known.contains(&entry.key)) {
-            Some(entry) => {
-                Err(self.text.error_on(Some(entry.line), error::unknown("key", entry.key, &known)))
-            }
+            Some(entry) => Err(entry.unknown(&known)),
             None => Ok(self),
         }
+    }
+
+    /// The error that says that its key is none of the `known` ones.
+    pub(super) fn unknown(self, known: &[&str]) -> Error {
+        self.text.error_on(Some(self.line), error::unknown("key", self.key, known))
     }
 
     pub(super) fn text(self) -> Result<&'y str> {
