@@ -35,6 +35,10 @@ pub(super) fn expectation_of(folder: &str, is_legacy: bool) -> Option<Expectatio
         ("time_limit_exceeded", false) => ("AC TLE", "TLE"),
         ("run_time_error", true) => (ANY, "RTE"),
         ("run_time_error", false) => ("AC RTE", "RTE"),
+        // DOMjudge has these three verdicts too.
+        ("no_output", _) => ("AC WA", "WA"),
+        ("output_limit", _) => (ANY, "RTE"),
+        ("compiler_error", _) => return Some(Expectation::of_verdict(Verdict::CompileError)),
         ("rejected", _) => (ANY, "WA TLE RTE"),
         ("brute_force", _) => ("AC TLE RTE", "TLE RTE"),
         ("partially_accepted", _) => return Some(Expectation { is_partial: true, ..Expectation::default() }),

@@ -1,12 +1,13 @@
 //! Fits a submission to the grader that the problem links to it.
 
+use super::layout::Layout;
 use crate::config::{Conventions, Language};
 use crate::hash::Tree;
 use crate::paths::{self, folder_of, has_ending};
 use crate::problem::LinkedGraders;
 
 /// Gives the submission's files as the `grader` expects them. Those that the grader's files replace are left out.
-pub(super) fn fitted(mut tree: Tree, language: &Language, rules: &LinkedGraders, grader: &Tree) -> Tree {
+pub(crate) fn fitted(mut tree: Tree, language: &Language, rules: &LinkedGraders, grader: &Tree) -> Tree {
     tree.retain(|name, _| !grader.contains_key(name));
     let sources = Vec::from_iter(tree.keys().filter(|name| has_ending(name, language.extensions())).cloned());
     if language.follows(Conventions::C) {
@@ -20,4 +21,16 @@ pub(super) fn fitted(mut tree: Tree, language: &Language, rules: &LinkedGraders,
         tree.insert(name, source);
     }
     tree
+}
+
+/// Has every source in C or C++ among the `included` files compiled. One may do its work before `main`, and then
+/// nothing in the submission refers to it.
+pub(super) fn compile_all(layout: &mut Layout, language: &Language, included: &Tree) {
+    let sources = included.keys().filter(|name| has_ending(name, language.extensions()));
+    for name in sources.filter(|_| language.follows(Conventions::C)) {
+        if !layout.reached.contains(name) {
+            layout.steps.compiled.push(name.clone());
+            layout.reached.push(name.clone());
+        }
+    }
 }

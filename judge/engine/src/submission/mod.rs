@@ -35,6 +35,7 @@ pub use self::hand_in::HandIn;
 pub use self::languages::{is_in_any_language, is_surely_source};
 use self::layout::HashedTree;
 pub(crate) use self::layout::{Layout, Library};
+pub(crate) use self::linking::fitted;
 use self::project::{Project, Source, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};
@@ -233,7 +234,7 @@ impl<'a> Submission<'a> {
         if project.sources.is_empty() {
             return Err(refusal(languages::no_sources(&languages::allowed(config, options))));
         }
-        let detect = |project: &Project<'_, 'a>, included: &Tree| {
+        let detect = |project: &Project<'_, 'a>, included: &Tree| -> Result<Self> {
             let EntryFiles { sources, reason } = match (driver(project, included), &options.entry) {
                 (Some(driver), _) => EntryFiles { sources: vec![driver], reason: None },
                 (None, Some(name)) => EntryFiles::called(project, name).map_err(refusal)?,
@@ -260,10 +261,16 @@ impl<'a> Submission<'a> {
         let folder = project.source_folder(language);
         let included: Tree =
             included.into_iter().map(|(name, bytes)| (paths::inside(folder, &name), bytes)).collect();
-        let own = linking::fitted(tree.tree.clone(), language, &problem.submissions.graders, &included);
+        let own = fitted(tree.tree.clone(), language, &problem.submissions.graders, &included);
         let merged = own.into_iter().chain(included.clone()).collect();
         let merged = HashedTree::new(prepared(merged, &languages));
-        detect(&Project::new(&merged, &files.wrapper, &[language], Some(problem)), &included)
+        let mut submission =
+            detect(&Project::new(&merged, &files.wrapper, &[language], Some(problem)), &included)?;
+        if problem.submissions.includes.is_some() {
+            let layouts = submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.layouts);
+            layouts.for_each(|layout| linking::compile_all(layout, language, &included));
+        }
+        Ok(submission)
     }
 
     /// Takes the files as the outputs of an output-only task.

@@ -45,7 +45,7 @@ fn limits_statement_and_order_are_the_packages() {
     assert_eq!(column(&result["tests"], "name"), json!(["sample/1", "secret/10", "secret/2", "secret/a/b"]));
     run(&desk, &"#".repeat(2000), "").error(2, &["past this problem's limit of 1 KiB"]);
     desk.judge("show p").prints(0, &["# Double it", "1.5 s"]);
-    desk.write("broken/problem.yaml", "what: 1").judge("list").prints(0, &["Double"]);
+    desk.write("broken/problem.yaml", "limist: 1").judge("list").prints(0, &["Double"]);
     desk.judge_with("check p p/data/secret/2.in - --json", "6").verdict("AC");
     assert_eq!(desk.judge_with("solve p", "8\n").stdout, "16\n");
     desk.judge("gen p").error(2, &["its tests are stored and not made"]);
@@ -231,7 +231,7 @@ fn nothing_leads_out_of_a_package() {
         .judge("show up.zip")
         .error(2, &["leads out of the zip"]);
     desk.write("cut.zip", "PK").judge("show cut.zip").error(2, &["cut.zip: cannot unpack it"]);
-    desk.zip("key.zip", &[("key/problem.yaml", "\nwhat: 1")])
+    desk.zip("key.zip", &[("key/problem.yaml", "\nlimist: 1")])
         .judge("show key.zip")
         .error(2, &["key.zip/key/problem.yaml:2: "]);
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

@@ -16,6 +16,10 @@ const FLAGS: &[&str] = &[
     "worst_error", "first_error", "always_accept", "sum", "avg", "min", "max", "accept_if_any_accepted", "ignore_sample",
 ];
 
+/// The values of `on_reject`, and whether they end a group. The last three are older than the legacy format.
+const STOPS: [(&str, bool); 5] =
+    [("break", true), ("continue", false), ("first_error", true), ("worst_error", true), ("grade", false)];
+
 pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -> Result<Node> {
     let root = group(reader, &[top], inherited)?;
     Ok(if reader.metadata.is_scoring { root } else { Node::of_groups("/", vec![root]).all_or_nothing(1.0) })
@@ -24,7 +28,8 @@ pub(super) fn scheme(reader: &mut Reader, top: &Folder, inherited: &Inherited) -
 /// The group of the last of these folders, each of which is in the one before.
 fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<Node> {
     let folder = path[path.len() - 1];
-    let get = |key: &str| path.iter().rev().find_map(|folder| folder.get(key));
+    let early = reader.metadata.grading;
+    let get = |key: &str| path.iter().rev().find_map(|folder| folder.get(key)).or_else(|| early?.get(key));
     let mut inherited = reader.inherit(folder, parent, KEYS)?;
     let score = |key: &str, usual: f64| get(key).map_or(Ok(usual), |key| key.number(-1e15, 1e15));
     let accepted = Some(score("accept_score", 1.0)?);
@@ -34,6 +39,12 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
         metadata if metadata.has_scorer => {
             (Worth::Score { accepted: None, rejected }, Scale::From(f64::NEG_INFINITY))
         }
+        // In the draft, a validator's score takes the place of `accept_score` if it gives one.
+        _ if reader.may_give_scores => match accepted {
+            Some(1.0) | None => (Worth::Score { accepted: None, rejected }, Scale::Free),
+            Some(most) if most > 0.0 => (Worth::Weight(most), Scale::UpTo(most)),
+            Some(_) => (Worth::Score { accepted, rejected }, Scale::Free),
+        },
         _ => (Worth::Score { accepted, rejected }, Scale::Nothing),
     };
 
@@ -83,8 +94,7 @@ fn group(reader: &mut Reader, path: &[&Folder], parent: &Inherited) -> Result<No
         parts,
         aggregate,
         passing,
-        stops: get("on_reject")
-            .map_or(Ok(true), |key| key.choice(&[("break", true), ("continue", false)]))?,
+        stops: get("on_reject").map_or(Ok(true), |key| key.choice(&STOPS))?,
         maximum: best.or(highest).filter(|_| !reader.problem.minimizes),
         bounds,
         is_listed: path.len() > 2 || (path.len() == 2 && folder.has_own_tests()),

@@ -5,25 +5,30 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use judge_sandbox::Limits;
 
+use super::domjudge;
+use super::keys::UnknownKeys;
 use super::yaml::Entry;
 use crate::config::LimitChanges;
 use crate::error::{self, Result};
-use crate::format::foreign::domjudge_time_limit;
 use crate::problem::{Problem, Timing};
 
 #[rustfmt::skip]
 mod keys {
     pub(super) const COMMON: &[&str] =
         &["problem_format_version", "type", "name", "uuid", "source", "license", "rights_owner", "keywords", "limits"];
+    /// BAPCtools adds these.
+    pub(super) const EXTENSIONS: &[&str] = &["verified", "comment", "ans_is_output"];
     pub(super) const LEGACY: &[&str] = &["author", "source_url", "validation", "validator_flags", "grading", "scoring"];
     pub(super) const MODERN: &[&str] =
         &["version", "credits", "languages", "allow_file_writing", "embargo_until", "embargo-until", "constants"];
     pub(super) const LIMITS: &[&str] = &[
         "memory", "output", "code", "compilation_time", "compilation_memory", "validation_time", "validation_memory",
-        "validation_output", "time_limit",
+        "validation_output", "time_limit", "validation_passes", "generator_time", "visualizer_time",
     ];
     pub(super) const LEGACY_LIMITS: &[&str] = &["time_multiplier", "time_safety_margin"];
-    pub(super) const MODERN_LIMITS: &[&str] = &["time_multipliers", "time_resolution", "validation_passes"];
+    pub(super) const MODERN_LIMITS: &[&str] = &["time_multipliers", "time_resolution"];
+    /// Before the version that is called legacy, these stood in `problem.yaml` and held for every group.
+    pub(super) const EARLY_GRADING: &[&str] = &["on_reject", "accept_score", "reject_score", "range"];
 }
 
 const DAY: f64 = 24.0 * 3600.0;
@@ -47,6 +52,9 @@ pub(super) struct Metadata<'y> {
     pub(super) validation: Option<(Entry<'y>, bool)>,
     pub(super) validator_flags: Option<Entry<'y>>,
     pub(super) validation_limits: Limits,
+    pub(super) grading: Option<Entry<'y>>,
+    pub(super) domjudge: domjudge::Settings,
+    pub(super) unknown_keys: UnknownKeys,
 }
 
 impl Version {
@@ -67,7 +75,7 @@ impl Version {
 
 impl<'y> Metadata<'y> {
     /// Also sets the rules and limits of `problem`.
-    pub(super) fn read(top: Entry<'y>, problem: &mut Problem) -> Result<Self> {
+    pub(super) fn read(top: Entry<'y>, domjudge: domjudge::Settings, problem: &mut Problem) -> Result<Self> {
         use Version::{Draft, Legacy, Modern};
         let versions = [
             ("legacy", Legacy),
@@ -77,14 +85,17 @@ impl<'y> Metadata<'y> {
             ("2025-09", Modern),
         ];
         let version = top.get("problem_format_version").map_or(Ok(Legacy), |key| key.choice(&versions))?;
-        top.allow(&version.pick(keys::COMMON, keys::LEGACY, keys::MODERN))?;
+        let unknown_keys = UnknownKeys::default();
+        // DOMjudge and BAPCtools took up the newer keys and values in packages that state no version.
+        let legacy_keys = if version == Modern { &[] } else { keys::LEGACY };
+        unknown_keys.check(top, &[keys::COMMON, legacy_keys, keys::MODERN, keys::EXTENSIONS])?;
 
         let kinds = ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
-        let kinds = known_words(top.get("type"), if version == Legacy { &kinds[..2] } else { &kinds })?;
-        let ways = ["default", "custom", "score", "interactive", "scoring", "multipass"];
-        let ways = known_words(top.get("validation"), if version == Legacy { &ways[..4] } else { &ways })?;
+        let kinds = known_words(top.get("type"), &kinds)?;
+        let ways = ["default", "custom", "score", "interactive", "scoring", "multipass", "multi-pass"];
+        let ways = known_words(top.get("validation"), &ways)?;
         let is = |word: &str| kinds.iter().chain(&ways).any(|given| given == word);
-        let is_interactive = is("interactive");
+        let is_interactive = is("interactive") || domjudge.names_interactor();
         let has_passes = is("multi-pass") || is("multipass");
         let type_error = |cause: &str| Err(top.any_of(&["type", "validation"]).unwrap_or(top).error(cause));
         if is("submit-answer") {
@@ -99,6 +110,22 @@ impl<'y> Metadata<'y> {
             None => top.get("type").filter(|_| is_interactive || has_passes).map(|key| (key, true)),
         };
 
+        if let Some(name) = &domjudge.name {
+            problem.title.clone_from(name);
+        }
+        let grading = top.any_of(&["grading", "scoring"]);
+        if let Some(grading) = grading {
+            unknown_keys.check(grading, &[&["objective", "show_test_data_groups"], keys::EARLY_GRADING])?;
+            let objective = grading.get("objective");
+            problem.minimizes =
+                objective.map_or(Ok(false), |key| key.choice(&[("max", false), ("min", true)]))?;
+        }
+        let limits = top.get("limits");
+        if let Some(limits) = limits {
+            unknown_keys
+                .check(limits, &version.pick(keys::LIMITS, keys::LEGACY_LIMITS, keys::MODERN_LIMITS))?;
+        }
+        problem.limits.run.time = domjudge.time_limit;
         read_rules(top, problem)?;
         let allows_writing = top.get("allow_file_writing").map_or(Ok(version != Modern), Entry::flag)?;
         problem.submissions.is_read_only = !allows_writing;
@@ -110,7 +137,10 @@ impl<'y> Metadata<'y> {
             has_scorer: is("score") || ways.iter().any(|way| way == "scoring"),
             validation,
             validator_flags: top.get("validator_flags"),
-            validation_limits: read_limits(top.get("limits"), version, has_passes, problem)?,
+            validation_limits: read_limits(limits, version, has_passes, problem)?,
+            grading,
+            domjudge,
+            unknown_keys,
         })
     }
 }
@@ -131,11 +161,6 @@ fn read_rules(top: Entry, problem: &mut Problem) -> Result<()> {
     if let Some(name) = top.get("name") {
         let first = || name.entries().ok()?.first().copied();
         problem.title = name.get("en").or_else(first).unwrap_or(name).text()?.to_owned();
-    }
-    if let Some(grading) = top.any_of(&["grading", "scoring"]) {
-        let objective = grading.allow(&[&["objective", "show_test_data_groups"]])?.get("objective");
-        problem.minimizes =
-            objective.map_or(Ok(false), |key| key.choice(&[("max", false), ("min", true)]))?;
     }
     problem.submissions.languages = top.get("languages").map(Entry::words).transpose()?.unwrap_or_default();
     problem.submissions.languages.retain(|language| language != "all");
@@ -158,8 +183,6 @@ fn read_limits(
     has_passes: bool,
     problem: &mut Problem,
 ) -> Result<Limits> {
-    let known = version.pick(keys::LIMITS, keys::LEGACY_LIMITS, keys::MODERN_LIMITS);
-    let table = table.map(|table| table.allow(&known)).transpose()?;
     let get = |key: &str| table.and_then(|table| table.get(key));
     let time =
         |key: &str| get(key).map(|key| key.number(0.001, DAY).map(Duration::from_secs_f64)).transpose();
@@ -171,7 +194,7 @@ fn read_limits(
 
     let memory = Some(mib("memory", 2048)?);
     let output = Some(mib("output", 8)?);
-    let time_limit = time("time_limit")?.or(domjudge_time_limit(&problem.folder)?);
+    let time_limit = time("time_limit")?.or(problem.limits.run.time);
     problem.limits.run = LimitChanges { time: time_limit, memory, output };
     problem.limits.compile.time = time("compilation_time")?;
     problem.limits.compile.memory = size("compilation_memory", 1 << 20)?;
@@ -186,7 +209,9 @@ fn read_limits(
     let factor = |old: &str, new: &str, usual: f64| {
         get(old).or_else(|| factors?.get(new)).map_or(Ok(usual), |key| key.number(1.0, 1000.0))
     };
-    let usual = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    // The wide margins of the legacy version serve to infer a limit. DOMjudge's packages state theirs and have none.
+    let is_from_domjudge = time_limit.is_some() && get("time_limit").is_none();
+    let usual = if version == Version::Legacy && !is_from_domjudge { (5.0, 2.0) } else { (2.0, 1.5) };
     let step = time("time_resolution")?.unwrap_or(Duration::from_secs(1));
     problem.limits.timing = Timing {
         accepted: factor("time_multiplier", names[0], usual.0)?,

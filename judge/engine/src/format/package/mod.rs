@@ -1,12 +1,17 @@
 //! ICPC and Kattis problem packages, in the legacy, 2023-07-draft and 2025-09 versions of their format.
 
+mod attribution;
+mod domjudge;
 mod folder;
+mod generated;
+mod keys;
 mod legacy;
 mod metadata;
 mod modern;
 mod reader;
 mod submissions;
 
+pub(super) use self::domjudge::domjudge_time_limit;
 use self::folder::{Folder, entries};
 use self::metadata::{Metadata, Version};
 use self::reader::Reader;
@@ -23,8 +28,22 @@ use crate::problem::{
 
 pub(super) const SETTINGS: &str = "problem.yaml";
 
+/// Files with these endings lie beside programs, and are none themselves.
+#[rustfmt::skip]
+const NO_PROGRAMS: &[&str] = &[
+    "h", "hpp", "md", "txt", "pdf", "in", "ans", "out", "yaml", "json", "template", "bak", "orig", "old", "o", "class",
+    "pyc",
+];
+
+/// Whether the folder is a package. DOMjudge takes one that has only its own settings.
+pub(super) fn is_in(folder: &Location) -> bool {
+    let has_data = || ["data/sample", "data/secret"].iter().any(|data| folder.join(data).is_dir());
+    folder.join(SETTINGS).is_file() || (folder.join(domjudge::SETTINGS).is_file() && has_data())
+}
+
 pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
-    let yaml = Yaml::read(&folder.join(SETTINGS), &Constants::default())?;
+    let file = folder.join(SETTINGS);
+    let yaml = if file.is_file() { Yaml::read(&file, &Constants::default())? } else { Yaml::empty(&file) };
     let mut problem = Problem::new(id, folder.clone(), folder.join("data"));
     problem.allows_any_language = true;
     problem.tests.shown_output_ending = Some("out");
@@ -34,14 +53,17 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
         zero_means_valid: false,
         ..ValidationRules::default()
     };
-    let metadata = Metadata::read(yaml.top(), &mut problem)?;
+    let validators = validators_in(&folder)?;
+    let domjudge = domjudge::Settings::read(&folder, !validators.is_empty())?;
+    let metadata = Metadata::read(yaml.top(), domjudge, &mut problem)?;
+    problem.attribution = attribution::read(yaml.top());
     let unsupported = folder.join("static_validator");
     if !entries(&unsupported)?.is_empty() {
         return Err(Error::file(unsupported, "static validators are not supported"));
     }
     problem.statement = statement(&folder)?.or(problem.statement).filter(Location::is_file);
     problem.submissions.includes = Some(folder.join("include")).filter(Location::is_dir);
-    add_validators(&mut problem, &metadata)?;
+    add_validators(&mut problem, validators, &metadata)?;
     add_input_validators(&mut problem)?;
     if problem.statement.is_none() {
         problem.verification.warnings.push(("problem", "it has no statement".to_owned()));
@@ -52,17 +74,23 @@ pub(super) fn load(id: String, folder: Location) -> Result<Problem> {
     let suite = read_tests(&mut problem, &data, &metadata)?;
     add_examples(&mut problem, metadata.version, &suite)?;
     problem.tests.listing = Listing::Stored(suite);
+    let ignored = metadata.unknown_keys.take_warnings().into_iter();
+    problem.verification.warnings.extend(ignored.map(|warning| ("problem", warning)));
     Ok(problem)
 }
 
 /// Returns the tests that are judged, and gives `problem` the tests of its own validators.
 fn read_tests(problem: &mut Problem, data: &Folder, metadata: &Metadata) -> Result<Suite> {
+    if !data.judged().any(|folder| folder.name == "secret") {
+        generated::refuse(&problem.folder, &data.place.join("secret"))?;
+    }
     if data.judged().next().is_none() {
         return Err(Error::file(&data.place, "there are no tests (*.in files) in `sample` or `secret`"));
     } else if data.count() > MOST_TESTS {
         return Err(too_many_tests(&data.place));
     }
-    let mut reader = Reader { problem, metadata, tests: Vec::new() };
+    let may_give_scores = metadata.version == Version::Draft && mentions_scores(problem);
+    let mut reader = Reader { problem, metadata, may_give_scores, tests: Vec::new() };
     let inherited = reader.start()?;
     let has_legacy_grading = match metadata.version {
         Version::Draft => data.find(legacy::KEYS).is_some() || metadata.has_scorer,
@@ -96,6 +124,12 @@ fn read_tests(problem: &mut Problem, data: &Folder, metadata: &Metadata) -> Resu
     Ok(Suite { tests, scheme })
 }
 
+/// Whether the sources of a validator name the file that holds a score.
+fn mentions_scores(problem: &Problem) -> bool {
+    let sources = problem.validators().filter_map(|id| problem.read(&problem.programs[id].sources).ok());
+    sources.flatten().any(|(_, bytes)| memchr::memmem::find(&bytes, b"score.txt").is_some())
+}
+
 /// An answer file need not be a right output, unless the statement shows it as a sample's output.
 fn shown_output(test: &Test) -> Option<(SelfTest, Test)> {
     let input = test.file().filter(|_| test.name.starts_with("sample/"))?;
@@ -119,9 +153,13 @@ fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Resul
     Ok(())
 }
 
-/// Lists a folder of programs, without the headers and notes that lie beside them.
+/// Lists a folder of programs, without the headers, notes and leftovers that lie beside them.
 fn programs_in(folder: &Location) -> Result<Vec<Location>> {
-    Ok(entries(folder)?.into_iter().filter(|entry| !entry.has_ending(&["h", "hpp", "md", "txt"])).collect())
+    let is_program = |entry: &Location| match entry.is_dir() {
+        true => entry.entries().is_ok_and(|inside| !inside.is_empty()),
+        false => !entry.has_ending(NO_PROGRAMS),
+    };
+    Ok(entries(folder)?.into_iter().filter(is_program).collect())
 }
 
 /// Prefers a statement in English, and then Markdown to LaTeX and LaTeX to PDF.
@@ -135,20 +173,36 @@ fn statement(folder: &Location) -> Result<Option<Location>> {
     Ok(files.into_iter().filter(|file| rank(file).is_some()).min_by_key(rank))
 }
 
-fn add_validators(problem: &mut Problem, metadata: &Metadata) -> Result<()> {
-    let one = problem.folder.join("output_validator");
+/// Lists the output validators, in the places that any version has for them.
+fn validators_in(package: &Location) -> Result<Vec<Location>> {
+    let mut programs = programs_in(&package.join("output_validators"))?;
+    // Old versions of BAPCtools check the format of the answers with such scripts.
+    programs.retain(|program| !program.has_ending(&["ctd", "viva"]));
+    let one = package.join("output_validator");
+    programs.extend((!entries(&one)?.is_empty()).then_some(one));
+    Ok(programs)
+}
+
+fn add_validators(problem: &mut Problem, programs: Vec<Location>, metadata: &Metadata) -> Result<()> {
     let several = problem.folder.join("output_validators");
-    let mut programs = programs_in(&several)?;
-    if !programs.is_empty() && metadata.version == Version::Modern {
+    if metadata.version == Version::Modern
+        && programs.iter().any(|program| program.parent().path() == several.path())
+    {
         let cause = "in this version of the format, `output_validator/` is itself the program";
         return Err(Error::file(several, cause));
     }
-    programs.extend((!entries(&one)?.is_empty()).then_some(one));
     let is_alone = metadata.is_interactive || problem.validation.passes > 1;
+    let is_opt_in = metadata.version == Version::Legacy && !metadata.domjudge.names_program();
     match (&programs[..], metadata.validation) {
         ([], Some((key, true))) => return Err(key.error("the package has no output validator")),
         ([], _) => return Ok(()),
-        ([first, ..], None | Some((_, false))) if metadata.version == Version::Legacy => {
+        // BAPCtools starts every problem with a validator, which many setters have left there unused.
+        ([first, ..], Some((_, false))) if is_opt_in => {
+            let warning = format!("{first} is not used, since problem.yaml has `validation: default`");
+            problem.verification.warnings.push(("problem", warning));
+            return Ok(());
+        }
+        ([first, ..], None) if is_opt_in && problem.folder.join(SETTINGS).is_file() => {
             let cause = "this validator would not be used: problem.yaml lacks `validation: custom`";
             return Err(Error::file(first, cause));
         }
@@ -176,6 +230,7 @@ fn add_input_validators(problem: &mut Problem) -> Result<()> {
             if place.has_ending(&["ctd", "viva"]) {
                 let warning = format!("{place} is skipped: Checktestdata and VIVA scripts are not run");
                 problem.verification.warnings.push(("inputs", warning));
+                problem.verification.input_grammars.push(place);
             } else {
                 problem.add(Program::new(Role::InputValidator, place));
             }

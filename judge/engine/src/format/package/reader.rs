@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::folder::{Folder, Item};
+use super::generated;
 use super::metadata::{Metadata, Version};
 use super::yaml::{Entry, Yaml};
 use crate::error::{Error, Result};
@@ -27,6 +28,8 @@ pub(super) struct Inherited {
 pub(super) struct Reader<'a> {
     pub(super) problem: &'a Problem,
     pub(super) metadata: &'a Metadata<'a>,
+    /// Whether its validator may score a test, although `problem.yaml` does not say so.
+    pub(super) may_give_scores: bool,
     pub(super) tests: Vec<Test>,
 }
 
@@ -84,6 +87,7 @@ impl Reader<'_> {
         let answer = input.with_extension("ans");
         let needs_answer = self.problem.validation.needs_answers && !folder.name.starts_with("invalid_input");
         if needs_answer && !answer.is_file() {
+            generated::refuse(&self.problem.folder, &answer)?;
             return Err(Error::file(answer, "no such file; every test needs its answer"));
         }
         // An interactive test's input is the validator's secret, even in a sample.
@@ -102,7 +106,9 @@ impl Reader<'_> {
         if let Some(key) = settings.any_of(&static_keys) {
             return Err(key.error("static validation is not supported"));
         }
-        settings.allow(&self.metadata.version.pick(more_keys, OLD_KEYS, NEW_KEYS))?;
+        self.metadata
+            .unknown_keys
+            .check(settings, &self.metadata.version.pick(more_keys, OLD_KEYS, NEW_KEYS))?;
         let mut inherited = parent.clone();
         if let Some(key) = settings.get("args") {
             inherited.settings.arguments = key.words()?;

@@ -1,5 +1,6 @@
 //! A package's example submissions, with what their folders and `submissions.yaml` expect of them.
 
+use super::domjudge;
 use super::folder::is_named_well;
 use super::metadata::Version;
 use super::yaml::{Entry, Yaml};
@@ -16,6 +17,12 @@ pub(super) fn read(problem: &Problem, version: Version, suite: &Suite) -> Result
     let mut examples = examples::read(&folder, version == Version::Legacy)?;
     examples.retain(|example| is_named_well(&example.sources.location));
     for example in &mut examples {
+        if version != Version::Modern
+            && let Ok(sources) = problem.read(&example.sources)
+            && let Some(label) = domjudge::label_in(&sources, !example.expectations.is_empty())
+        {
+            example.expectations = vec![label];
+        }
         // To see that a slow example fails in no other way would take the whole time limit for every test.
         let may_be_slow = |one: &Expectation| one.required.has(Verdict::TimeLimit) && !one.must_be_fast();
         let is_slow = example.expectations.iter().any(may_be_slow);

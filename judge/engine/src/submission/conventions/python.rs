@@ -133,8 +133,10 @@ pub(super) fn layouts(project: &Project, start: Start) -> Vec<Layout> {
 
     let has_pools =
         all.reached_texts().any(|text| text.contains("multiprocessing") || text.contains("concurrent"));
-    let lies_elsewhere =
-        project.sources_in(start.source.language).any(|source| !paths::is_within(&source.name, folder));
+    // A package's driver may look for the submission among all the files in Python, and must not find one of ours.
+    let has_includes = project.problem.is_some_and(|problem| problem.submissions.includes.is_some());
+    let lies_elsewhere = !has_includes
+        && project.sources_in(start.source.language).any(|source| !paths::is_within(&source.name, folder));
     let imports_elsewhere = reached.iter().any(|source| folder_of(&source.name) != folder);
     if has_pools || lies_elsewhere || imports_elsewhere || is_module || !all.links.is_empty() {
         // The entry's own folder is left out. Python searches it anyway for a script, and must not for a module.
