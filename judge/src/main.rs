@@ -13,8 +13,8 @@ use judge_engine::Error;
 
 use self::arguments::Global;
 use self::commands::{
-    Status, check, compare, completions, doctor, generate, grade, list, listen, new, run, serve, show,
-    similar, solve, standings, stress, submit, test, token, verify, worker,
+    Status, check, compare, completions, doctor, export, generate, grade, list, listen, new, run, serve,
+    show, similar, solve, standings, stress, submit, test, token, verify, worker,
 };
 
 const AFTER_HELP: &str = "\
@@ -68,6 +68,8 @@ enum Command {
     New(new::Arguments),
     /// Check a problem: its inputs, answers, validator, example submissions and time limit
     Verify(verify::Arguments),
+    /// Write a problem as a Kattis package, for another judge
+    Export(export::Arguments),
     /// Search generated inputs for one that a submission fails on
     Stress(stress::Arguments),
     /// Compare submissions on the same tests, and tell a difference from noise
@@ -123,6 +125,7 @@ fn dispatch(Arguments { command, global }: Arguments) -> Result<Status, Error> {
         Command::Gen(arguments) => generate::run(&arguments, &global),
         Command::New(arguments) => new::run(&arguments, &global),
         Command::Verify(arguments) => verify::run(&arguments, &global),
+        Command::Export(arguments) => export::run(&arguments, &global),
         Command::Stress(arguments) => stress::run(&arguments, &global),
         Command::Compare(arguments) => compare::run(arguments, &global),
         Command::Serve(arguments) => serve::run(arguments, &global),

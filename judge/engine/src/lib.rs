@@ -73,6 +73,7 @@ pub use self::units::{Seeds, parse_size, parse_time, show_size, show_time};
 /// What the judge's crates offer each other. It is no interface, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::authoring::{Export, ExportRequest, Loss, PackageVersion, export};
     pub use crate::authoring::{
         check_test_data, compare, draw_secret_tests, generate_seeds, has_drawable_tests,
         pack_with_secret_tests, rebuild_test_data, stale_data, stress, verify,

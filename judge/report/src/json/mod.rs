@@ -8,6 +8,7 @@ mod authoring;
 pub(crate) mod commands;
 mod compat;
 pub(crate) mod document;
+mod export;
 pub(crate) mod record;
 pub(crate) mod run;
 mod samples;
@@ -16,6 +17,8 @@ pub(crate) mod withheld;
 pub use self::authoring::{comparison, stress, verifications};
 pub use self::commands::{check, diagnosis, generation, problem, problems, solution};
 pub use self::compat::{check_value, failure_record, judgement, outline_under, read_record, record, score};
+#[doc(hidden)]
+pub use self::export::export;
 pub use self::record::without_data;
 pub use self::run::spooled_judgement;
 pub use self::samples::{listening, received, sample_run};
