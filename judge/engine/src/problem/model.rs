@@ -8,6 +8,7 @@ use judge_sandbox::Limits;
 use tempfile::TempDir;
 
 use super::assignment::Assignment;
+use super::attribution::Attribution;
 use super::libraries::Libraries;
 use super::plan::{Listing, TestPlan};
 use super::program::{Implementation, Program, ProgramId, Role};
@@ -32,6 +33,7 @@ pub struct Problem {
     pub(crate) statement: Option<Location>,
     pub(crate) statements: StatementFiles,
     pub(crate) constants: Constants,
+    pub(crate) attribution: Attribution,
     /// The folder that a zip was unpacked into. It is removed when the problem is dropped.
     pub(crate) unpacked: Option<TempDir>,
     /// The folder that a zip of tests within the problem was unpacked into.
@@ -72,6 +74,7 @@ impl Problem {
             statements: StatementFiles::default(),
             folder,
             constants: Constants::default(),
+            attribution: Attribution::default(),
             unpacked: None,
             unpacked_tests: None,
             shared_headers: None,
