@@ -91,7 +91,7 @@ fn legacy_grading_is_kept_or_its_loss_is_named() {
 #[test]
 fn a_legacy_package_keeps_its_credits_limits_statement_and_labels_in_a_zip() {
     let desk = package(
-        "name: 'no: \"x\"'\nauthor: Ann and Bo\nsource: Cup\nsource_url: http://cup.invalid\nlicense: cc0\n\
+        "name: 'no: \"x\"'\nauthor: Ann and Bo\nsource: Cup\nsource_url: http://cup.invalid\nlicense: CC0\n\
          limits: {time_limit: 1.5, memory: 100}\nvalidator_flags: float_tolerance 0.5",
     );
     desk.lay(

@@ -19,8 +19,8 @@ pub(super) fn files_of(context: &Context, example: &Example) -> Result<Result<Tr
     let read = cleaned(example.files.clone().map_or_else(|| problem.read(&example.sources), Ok)?);
     let mut files = without_folders(read);
     if let Channel::Files { input, output } = &rules.channel {
-        for (name, stream) in [(input, "/dev/stdin"), (output, "/dev/stdout")] {
-            name.iter().for_each(|name| replace_string(&mut files, name, stream));
+        for (name, stream) in [(input, "stdin"), (output, "stdout")] {
+            name.iter().for_each(|name| replace_with_stream(&mut files, name, stream));
         }
     }
     if files.is_empty() {
@@ -70,9 +70,11 @@ pub(super) fn write_files(example: &Example, folder: &str, files: Tree, package:
     Ok(format!("{folder}/{name}"))
 }
 
-/// Replaces a string in the sources, wherever it stands between quotes.
-fn replace_string(files: &mut Tree, old: &str, new: &str) {
-    for bytes in files.values_mut() {
+/// Puts the path of a standard stream into the sources, wherever the `old` name stands between quotes.
+fn replace_with_stream(files: &mut Tree, old: &str, stream: &str) {
+    for (path, bytes) in files {
+        // PHP follows the links in /dev by itself, and fails where they lead to no file.
+        let new = if path.ends_with(".php") { format!("php://{stream}") } else { format!("/dev/{stream}") };
         for quote in ['"', '\''] {
             let old = format!("{quote}{old}{quote}");
             let places = Vec::from_iter(memchr::memmem::find_iter(bytes, &old));

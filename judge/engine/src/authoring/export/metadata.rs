@@ -14,6 +14,8 @@ use crate::problem::{Attribution, Problem, Timing};
 use crate::run::Context;
 use crate::units::show_time;
 
+const LICENSES: [&str; 7] =
+    ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
 /// The format gives a validator and a compiler this long, unless the package asks for more.
 const USUAL_TOOL_TIME: Duration = Duration::from_secs(60);
 
@@ -39,8 +41,10 @@ pub(super) fn write(
     let mut table = Table::default();
     table.text("problem_format_version", &package.version.to_string());
     table.list("type", &Vec::from_iter(kinds.into_iter().flatten())).table("name", &names);
-    table.text("uuid", &problem.attribution.uuid.clone().unwrap_or_else(|| uuid_of(problem)));
-    add_attribution(&problem.attribution, &mut table);
+    let is_uuid =
+        |text: &String| regex!(r"\A[[:xdigit:]]{8}(-[[:xdigit:]]{4}){4}[[:xdigit:]]{8}\z").is_match(text);
+    table.text("uuid", &problem.attribution.uuid.clone().filter(is_uuid).unwrap_or_else(|| uuid_of(problem)));
+    add_attribution(&problem.attribution, &mut table, package);
     table.table("limits", &limits(context, package));
     table.list("languages", &Vec::from_iter(BTreeSet::from_iter(allowed)));
     table.flag("allow_file_writing", !problem.submissions.is_read_only);
@@ -53,7 +57,7 @@ pub(super) fn write(
     package.write("problem.yaml", table.written())
 }
 
-fn add_attribution(attribution: &Attribution, table: &mut Table) {
+fn add_attribution(attribution: &Attribution, table: &mut Table, package: &mut Package) {
     table.table("credits", Table::default().list("authors", &attribution.authors));
     if let Some(name) = &attribution.source {
         let mut source = Table::default();
@@ -63,7 +67,16 @@ fn add_attribution(attribution: &Attribution, table: &mut Table) {
         }
         table.table("source", &source);
     }
-    table.text("license", attribution.license.as_deref().unwrap_or("unknown"));
+    let stated = attribution.license.as_deref().unwrap_or("unknown");
+    let letters = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
+    let license = LICENSES.into_iter().find(|known| letters(known) == letters(stated));
+    if license.is_none() {
+        package.lose(
+            "statement",
+            format!("the format has no licence `{stated}`, so the package says `unknown`"),
+        );
+    }
+    table.text("license", license.unwrap_or("unknown"));
     if let Some(owner) = &attribution.rights_owner {
         table.text("rights_owner", owner);
     }
