@@ -128,7 +128,7 @@ pub(crate) fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// Text has no control characters but white space, escapes and the mark with which DOS ends a file.
-fn is_text(bytes: &[u8]) -> bool {
+pub(crate) fn is_text(bytes: &[u8]) -> bool {
     !bytes.iter().any(|byte| matches!(byte, 0..=6 | 0x0e..=0x19 | 0x1c..=0x1f))
 }
 

@@ -163,6 +163,44 @@ fn nothing_is_overwritten_and_a_failure_leaves_nothing() {
 }
 
 #[test]
+fn graders_start_from_a_file_called_main() {
+    let desk = Desk::new();
+    desk.lay(
+        "p",
+        "== task.yaml: {name: a, title: A, time_limit: 5, memory_limit: 256, n_input: 1, infile: '', outfile: ''}
+        == input/input0.txt: 3\n== output/output0.txt: 6
+        == sol/grader.py
+        import a
+        if __name__ == '__main__': print(a.twice(int(input())))
+        == sol/solution.py: def twice(n): return 2 * n
+        == sol/grader.pas: uses a; begin end.
+        == sol/grader.java
+        public class grader { public static void main(String[] words) { System.out.println(a.twice(3)); } }",
+    );
+    export(&desk, "");
+    assert_has(&desk.read("q/include/python3/main.py"), &["'grader'"]);
+    assert_eq!(desk.read("q/include/pascal/main.pas"), "uses a; begin end.\n");
+    assert_has(&desk.read("q/include/java/Main.java"), &["grader.main("]);
+    judge(&desk, "verify q").prints(0, &["accepted/solution  AC", "no faults"]);
+    desk.write("a.java", "class a { static int twice(int n) { return 2 * n; } }");
+    judge(&desk, "run q a.java --json").verdict("AC");
+}
+
+#[test]
+fn an_example_in_java_is_named_after_its_class_and_a_binary_is_left_out() {
+    let desk = Desk::new();
+    desk.lay(
+        "p",
+        "== problem.yaml: {name: P, limits: {time_limit: 5}}
+        == data/secret/1.in: 3\n== data/secret/1.ans: 6
+        == submissions/accepted/ada.java: public class Twice { public static void main(String[] words) {} }",
+    );
+    desk.write("p/submissions/accepted/ada.exe", b"MZ\x90\0\x03\0\0\0");
+    assert_has(&losses(&export(&desk, "")), &["ada.exe is left out, since it has no source"]);
+    assert_has(&desk.read("q/submissions/accepted/ada/Twice.java"), &["class Twice"]);
+}
+
+#[test]
 fn files_become_streams_and_input_validators_keep_their_arguments() {
     let desk = Desk::with_shell();
     desk.lay(

@@ -39,6 +39,19 @@ fn a_testlib_checker_gives_its_points_with_its_own_arguments() {
 }
 
 #[test]
+fn the_flags_with_which_bapctools_checks_answers_do_not_reach_a_testlib_checker() {
+    let desk = with_one_test("validator = { program = 'check.sh', protocol = 'testlib' }");
+    desk.write("p/check.sh", "[ $# = 3 ] || exit 3; echo points 0.5 >&2; exit 7").judge("gen p");
+    export(&desk, "");
+    assert!(Command::new("sh").arg(desk.path("q/output_validator/build")).status().unwrap().success());
+    let accepts_with = |report: &str| {
+        let arguments = ["case_sensitive", "space_change_sensitive", report];
+        accepts(&desk, "q/output_validator/adapter.py", "q/data/secret/main/0003", &arguments, "6")
+    };
+    assert_eq!([accepts_with("report=full,2,1"), accepts_with("report=full,1,1")], [true, false]);
+}
+
+#[test]
 fn a_testlib_interactor_hands_its_output_to_the_comparison() {
     let desk = with_one_test(
         "interactor = { program = 'talk.sh', protocol = 'testlib' }\nvalidator.builtin = 'tokens'",

@@ -10,6 +10,7 @@ use crate::ignored::base_name;
 use crate::problem::{Channel, Example};
 use crate::run::Context;
 use crate::submission::{Submission, fitted};
+use crate::text::is_text;
 
 /// The files of the example. The inner error says why the package can have none.
 pub(super) fn files_of(context: &Context, example: &Example) -> Result<Result<Tree, &'static str>> {
@@ -17,7 +18,7 @@ pub(super) fn files_of(context: &Context, example: &Example) -> Result<Result<Tr
     let problem = context.problem;
     let rules = &problem.submissions;
     let read = cleaned(example.files.clone().map_or_else(|| problem.read(&example.sources), Ok)?);
-    let mut files = without_folders(read);
+    let mut files = named_after_class(without_folders(read));
     if let Channel::Files { input, output } = &rules.channel {
         for (name, stream) in [(input, "stdin"), (output, "stdout")] {
             name.iter().for_each(|name| replace_with_stream(&mut files, name, stream));
@@ -27,6 +28,8 @@ pub(super) fn files_of(context: &Context, example: &Example) -> Result<Result<Tr
         return Ok(Err("it has no files"));
     } else if files.keys().any(|path| problem.takes_as_output(path)) {
         return Ok(Err("it is no program"));
+    } else if !files.values().any(|bytes| is_text(bytes)) {
+        return Ok(Err("it has no source"));
     } else if rules.harnesses.is_empty() && rules.graders.files.is_empty() {
         return Ok(Ok(files));
     }
@@ -83,6 +86,18 @@ fn replace_with_stream(files: &mut Tree, old: &str, stream: &str) {
             }
         }
     }
+}
+
+/// Gives a lone source in Java the name of its public class, as `javac` demands.
+fn named_after_class(files: Tree) -> Tree {
+    if let (1, Some((name, bytes))) = (files.len(), files.first_key_value())
+        && name.ends_with(".java")
+        && let Some(found) =
+            regex!(r"(?m)^public\s+(?:final\s+)?class\s+(\w+)").captures(&String::from_utf8_lossy(bytes))
+    {
+        return Tree::from([(format!("{}.java", &found[1]), bytes.clone())]);
+    }
+    files
 }
 
 /// BAPCtools takes no folders within a submission. A program in C or C++ can do without them, if its includes change.

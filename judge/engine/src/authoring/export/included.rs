@@ -5,6 +5,7 @@ use super::programs::cleaned;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::hash::Tree;
+use crate::paths::stem;
 use crate::problem::{Channel, Problem, read_tree};
 use crate::run::Context;
 
@@ -12,7 +13,7 @@ pub(super) fn write(context: &Context, package: &mut Package) -> Result<()> {
     let problem = context.problem;
     let assignment = &problem.assignment;
     let graders = &problem.submissions.graders;
-    let of_grader = |(id, files): (&String, &Tree)| (language_code(context.config(), id), files.clone());
+    let of_grader = |(id, files): (&String, &Tree)| (language_code(context.config(), id), with_main(files));
     let mut folders = Vec::from_iter(graders.files.iter().map(of_grader));
     for folder in
         problem.submissions.includes.iter().map(|top| top.entries()).next().transpose()?.unwrap_or_default()
@@ -75,6 +76,36 @@ pub(super) fn write(context: &Context, package: &mut Package) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Where a language has an entry file, other judges start the one that is called `main`, or else the first by name.
+/// A submission in Java or Python may refer to the grader by its name, so that file stays.
+fn with_main(grader: &Tree) -> Tree {
+    let mut files = grader.clone();
+    let has_main = grader.keys().any(|name| stem(name).eq_ignore_ascii_case("main"));
+    for (name, bytes) in grader.iter().filter(|_| !has_main) {
+        match name.split_once('.') {
+            Some((class @ ("grader" | "stub"), "java")) => {
+                let method = format!(
+                    "public static void main(String[] words) throws Throwable {{ {class}.main(words); }}"
+                );
+                files.insert(
+                    "Main.java".to_owned(),
+                    format!("public class Main {{\n    {method}\n}}\n").into(),
+                );
+            }
+            Some((module @ ("grader" | "stub"), "py")) => {
+                let source = format!("import runpy\n\nrunpy.run_module('{module}', run_name='__main__')\n");
+                files.insert("main.py".to_owned(), source.into());
+            }
+            Some(("grader" | "stub", ending @ ("pas" | "php" | "rs"))) => {
+                files.remove(name);
+                files.insert(format!("main.{ending}"), bytes.clone());
+            }
+            _ => {}
+        }
+    }
+    files
 }
 
 /// Refuses a problem that starts a submission in a way for which a package has nothing.

@@ -144,12 +144,16 @@ impl<'a> PortableProgram<'a> {
             "javascript" => interpreted("node", Some("node")),
             "ruby" => interpreted("ruby", Some("ruby")),
             "bash" => interpreted("bash", Some("bash")),
+            "python2" => interpreted("python2", Some("python2")),
             _ if candidate.language.run().first().is_some_and(|program| program == "sh") => {
                 interpreted("sh", None)
             }
             _ => {
-                let cause =
-                    format!("a {} in {} cannot be exported", self.program.role, candidate.language.name());
+                let cause = format!(
+                    "this {} is in {}, which cannot be exported",
+                    self.program.role,
+                    candidate.language.name()
+                );
                 return Err(Error::file(
                     &sources.location,
                     format!("{cause}; give it `build` and `run` scripts"),

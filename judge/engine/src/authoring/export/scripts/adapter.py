@@ -25,6 +25,8 @@ REJECTED = 43
 HERE = os.path.dirname(os.path.abspath(__file__))
 # A share that is this near to 1 differs from it only by rounding.
 SLACK = 1e-9
+# BAPCtools adds these when it checks an answer. A checker of another protocol would take them for paths.
+STRICT_FLAGS = ("case_sensitive", "space_change_sensitive")
 
 
 class Test:
@@ -40,8 +42,10 @@ class Test:
             os.symlink(target, self.path(name))
 
     def take_argument(self, prefix, usual):
-        is_given = self.arguments and self.arguments[0].startswith(prefix)
-        return self.arguments.pop(0)[len(prefix):] if is_given else usual
+        for index, word in enumerate(self.arguments):
+            if word.startswith(prefix):
+                return self.arguments.pop(index)[len(prefix):]
+        return usual
 
     def path(self, name):
         return os.path.join(self.scratch, name)
@@ -99,7 +103,7 @@ def run_manager(command, test):
 def run(step, test):
     command = ["sh", os.path.join(HERE, step["folder"], "run"), *map(test.fill, step["arguments"])]
     if step["takes_test_arguments"]:
-        command += test.arguments
+        command += [word for word in test.arguments if step["protocol"] == "icpc" or word not in STRICT_FLAGS]
     folder = None if step["protocol"] == "icpc" else test.scratch
     if step["role"] == "manager":
         done = run_manager(command, test)
