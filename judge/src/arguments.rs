@@ -216,7 +216,7 @@ pub(crate) fn parse_points(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Args)]
 pub(crate) struct ProblemName {
-    /// A problem's id (see `judge list`) or its path: a folder or zip with problem.toml, an ICPC or Kattis package, or *.in and *.ans files
+    /// A problem's id (see `judge list`) or its path: a folder or zip with problem.toml, *.in and *.ans files, or a package of Kattis, Polygon, CMS, TPS, DMOJ, Hydro or Library Checker
     pub(crate) problem: PathBuf,
 }
 

@@ -26,7 +26,7 @@ Examples:
   judge grade cube class.zip --out lab3  grade a class
   judge similar class.zip --out lab3     find hand-ins that are alike
   judge new lab4                         start a problem of your own
-  judge verify lab4                      check it, or an ICPC or Kattis package
+  judge verify lab4                      check it, or another judge's package
   judge serve                            an online judge for a class
   judge doctor                           what works on this machine
 

@@ -11,9 +11,9 @@ use crate::terminal::{self, Progress};
 
 const EXAMPLES: &str = "\
 Examples:
-  judge verify my-problem       one that `judge new` made
-  judge verify hello/ guess.zip  ICPC or Kattis packages
-  judge verify contest.toml     every problem of a set
+  judge verify my-problem        one that `judge new` made
+  judge verify hello/ guess.zip  packages of Kattis, Polygon, CMS and other judges
+  judge verify contest.toml      every problem of a set
 
 The exit status is 1 if there is a fault. Warnings do not count.";
 
