@@ -110,6 +110,8 @@ pub(crate) struct VerificationPlan {
     pub(crate) missing_examples_fault: Option<&'static str>,
     /// Whether its own judge allows two tests to be the same, so that a repeat is no fault.
     pub(crate) allows_repeats: bool,
+    /// Whether its own judge runs the examples in Python with PyPy.
+    pub(crate) was_run_with_pypy: bool,
 }
 
 /// What a test of the problem's own validators is meant to show.

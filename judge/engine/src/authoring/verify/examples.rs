@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::expectations::unmet;
 use super::findings::{ExampleResult, Verification};
+use super::pypy;
 use crate::error::Result;
 use crate::problem::{Example, Expectation, Timing};
 use crate::results::{TestResult, Verdict};
@@ -17,6 +18,9 @@ use crate::units::show_time;
 
 /// An example with its program, or with the reason why it is not judged.
 pub(super) type CompiledExample<'a> = (&'a Example, Result<Compiled<'a>, String>);
+
+/// The name of the check that an example fails, and the words that follow the example's name.
+type ExampleFault = (&'static str, String);
 
 pub(super) fn check(
     context: &Context,
@@ -51,10 +55,11 @@ pub(super) fn check(
             result.is_as_expected = true;
             result.skipped = Some(cause.clone());
         } else if let (Ok(compiled), Some(run)) = (compiled, run) {
+            let (run, fault) = with_second_try(context, suite, compiled, run, found)?;
             result.verdict = Some(run.judgement.verdict);
             result.score = run.judgement.score;
             result.slowest = longest_time(&run);
-            match first_fault(context, &run, context.limits(Some(compiled.language)).cpu) {
+            match fault {
                 Some((check, cause)) => found.fault(check, format!("{} {cause}", example.name)),
                 None => result.is_as_expected = true,
             }
@@ -62,6 +67,30 @@ pub(super) fn check(
         found.examples.push(result);
     }
     Ok(())
+}
+
+/// Gives the run that counts, and its fault. If PyPy mends the fault of an example in Python, that is only a warning.
+fn with_second_try<'a>(
+    context: &Context,
+    suite: &PreparedSuite,
+    compiled: &Compiled,
+    run: ExampleRun<'a>,
+    found: &mut Verification,
+) -> Result<(ExampleRun<'a>, Option<ExampleFault>)> {
+    let limit = context.limits(Some(compiled.language)).cpu;
+    let fault = first_fault(context, &run, limit);
+    if let Some((check, cause)) = &fault
+        && let Some(faster) = pypy::compile(context, compiled, &run)?
+    {
+        let second = judge_example(context, suite, run.example, &faster)?;
+        if first_fault(context, &second, limit).is_none() {
+            let name = &run.example.name;
+            found
+                .warn(check, format!("{name} needs PyPy, as on Kattis and DOMjudge; without it, it {cause}"));
+            return Ok((second, None));
+        }
+    }
+    Ok((run, fault))
 }
 
 /// Infers the time limit if that is needed, and returns `None` if it cannot be. Otherwise it returns for each example
@@ -160,8 +189,7 @@ fn run_with_margin(runner: TestRunner, test: &PreparedTest) -> Result<(TestResul
     })
 }
 
-/// Gives the name of the check that the example fails, and the words that follow the example's name.
-fn first_fault(context: &Context, run: &ExampleRun, limit: Duration) -> Option<(&'static str, String)> {
+fn first_fault(context: &Context, run: &ExampleRun, limit: Duration) -> Option<ExampleFault> {
     let Timing { accepted, too_slow, .. } = context.problem.limits.timing;
     let expectations = &run.example.expectations;
     let shown = show_time(limit);

@@ -5,6 +5,7 @@ mod data;
 mod examples;
 mod expectations;
 mod findings;
+mod pypy;
 mod validators;
 
 use self::examples::CompiledExample;

@@ -150,6 +150,7 @@ fn add_examples(problem: &mut Problem, version: Version, suite: &Suite) -> Resul
         problem.verification.missing_examples_fault = Some("there is no submission in submissions/accepted");
     }
     problem.verification.examples = examples;
+    problem.verification.was_run_with_pypy = true;
     Ok(())
 }
 
