@@ -54,6 +54,11 @@ impl Sources {
         self.language.as_deref().or(is_in_python_2.then_some("python2"))
     }
 
+    /// Whether it belongs to a problem of Polygon, CMS or another judge whose format is only read.
+    pub(crate) fn is_of_another_judge(&self) -> bool {
+        self.surroundings.is_some()
+    }
+
     /// More words for the compiler.
     pub(crate) fn flags(&self) -> &[String] {
         self.surroundings.as_ref().map_or(&[], |surroundings| &surroundings.flags)

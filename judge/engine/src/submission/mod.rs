@@ -16,6 +16,7 @@ mod java_outline;
 mod languages;
 mod layout;
 mod linking;
+mod old_compilers;
 mod planning;
 mod project;
 mod purpose;
@@ -36,7 +37,7 @@ pub use self::languages::{is_in_any_language, is_surely_source};
 use self::layout::HashedTree;
 pub(crate) use self::layout::{Layout, Library};
 pub(crate) use self::linking::fitted;
-use self::project::{Project, Source, belongs_to, language_of};
+use self::project::{Project, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
 use crate::config::{Config, Conventions, Language, Options};
 use crate::error::{Error, Result};
@@ -129,6 +130,9 @@ impl<'a> Submission<'a> {
             layout.may_use_streams = origin.may_use_streams();
             layout.is_one_of_few =
                 problem.is_none_or(|problem| problem.verification.examples.len() <= FEW_EXAMPLES);
+        }
+        if origin.is_of_another_judge() {
+            submission.candidates.iter_mut().for_each(old_compilers::imitate);
         }
         Ok(submission)
     }
@@ -235,7 +239,9 @@ impl<'a> Submission<'a> {
             return Err(refusal(languages::no_sources(&languages::allowed(config, options))));
         }
         let detect = |project: &Project<'_, 'a>, included: &Tree| -> Result<Self> {
-            let EntryFiles { sources, reason } = match (driver(project, included), &options.entry) {
+            let driver =
+                problem.and_then(|problem| linking::driver(project, included, &problem.submissions.graders));
+            let EntryFiles { sources, reason } = match (driver, &options.entry) {
                 (Some(driver), _) => EntryFiles { sources: vec![driver], reason: None },
                 (None, Some(name)) => EntryFiles::called(project, name).map_err(refusal)?,
                 (None, None) => EntryFiles::find(project, &options.entries_among),
@@ -318,13 +324,6 @@ impl<'a> Submission<'a> {
         let left_out = files.left_out;
         Ok(Self { title: title.to_owned(), candidates: vec![candidate], reason: None, left_out, missing })
     }
-}
-
-/// Finds the source among the problem's `included` files that starts the program, if any does.
-fn driver<'p, 'a>(project: &'p Project<'_, 'a>, included: &Tree) -> Option<&'p Source<'a>> {
-    project.sources.iter().filter(|source| included.contains_key(&source.name)).find(|source| {
-        source.has_main || source.language.entry_names().iter().any(|name| name == base_name(&source.name))
-    })
 }
 
 /// Gives each source the ending and the line ends that compilers know, and drops packages that no source can use.

@@ -148,6 +148,46 @@ fn a_grader_is_linked_to_a_function_and_replaces_the_contestants_own() {
 }
 
 #[test]
+fn a_grader_in_python_starts_the_official_solution_and_one_that_could_start_itself() {
+    let desk = problem(
+        "
+        == task.yaml: {name: twice, infile: '', outfile: ''}
+        == input/input0.txt: 2
+        == sol/solution.py: def twice(n): return 2 * n
+        == sol/grader.py: print(__import__('twice').twice(int(input())))",
+    );
+    desk.judge("verify p").prints(0, &["solution.py  AC", "no faults"]);
+    desk.write("a.py", "def twice(n): return n + n\nif __name__ == '__main__': print(input())");
+    assert_eq!(mark(&desk.judge("run p a.py --json")), "AC 100");
+}
+
+#[test]
+fn an_old_solution_may_lack_a_header_and_a_return_but_a_submission_may_not() {
+    let desk = problem(
+        r#"
+        == task.yaml: {name: twice, infile: '', outfile: '', time_limit: 1}
+        == input/input0.txt: 2
+        == output/output0.txt: 4
+        == sol/solution.cpp
+        #include <cstdio>
+        int both[2];
+        __attribute__((noinline)) int read() { for (int i = 0; i < 2; i++) std::scanf("%d", both + i); }
+        int main() { read(); std::printf("%d\n", 2 * std::accumulate(both, both + 2, 0)); }"#,
+    );
+    desk.judge("verify p").prints(0, &["solution.cpp  AC", "no faults"]);
+    desk.write("a.cpp", desk.read("p/sol/solution.cpp")).judge("run p a.cpp --json").verdict("CE");
+}
+
+#[test]
+fn verify_stops_making_answers_when_the_solution_keeps_failing() {
+    let desk = problem("== task.yaml: {name: twice, infile: '', outfile: ''}\n== sol/solution.sh: exit 1");
+    for number in 0..9 {
+        desk.write(&format!("p/input/input{number}.txt"), format!("{number}\n"));
+    }
+    desk.judge("verify p --jobs 1").prints(1, &["the remaining tests were not made", "3 faults"]);
+}
+
+#[test]
 fn outputs_are_handed_in_as_a_folder_or_a_zip_also_by_a_class() {
     let desk = problem(
         "

@@ -1,6 +1,8 @@
 //! Checks that the inputs are valid, that the answers are current, and that no test is there twice.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use super::findings::Verification;
@@ -15,6 +17,9 @@ use crate::scoring::Aggregate;
 use crate::text::DATA_LIMIT;
 use crate::validator::run_input_validator;
 
+/// A reference that hangs takes a minute on each test, so the work ends when a program has failed on this many.
+const MOST_FAILURES: usize = 3;
+
 /// Returns the suite, unless some test of it cannot be run.
 pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Option<PreparedSuite>> {
     let problem = context.problem;
@@ -24,17 +29,31 @@ pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Optio
         found.warn("problem", warning);
     }
     let errors = Mutex::new(BTreeMap::new());
+    let failures = AtomicUsize::new(0);
     let keep = |test: &Test, error: Error| {
-        errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error);
-        Ok(())
+        let is_last =
+            matches!(error, Error::Failed(_)) && failures.fetch_add(1, Relaxed) + 1 >= MOST_FAILURES;
+        errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error.clone());
+        if is_last { Err(error) } else { Ok(()) }
     };
-    let suite = PreparedSuite::recovering(context, suite, Preparation::FOR_REUSE, context.listener, keep)?;
+    let suite =
+        match PreparedSuite::recovering(context, suite, Preparation::FOR_REUSE, context.listener, keep) {
+            Err(_) if failures.into_inner() >= MOST_FAILURES => {
+                found.warn(
+                    "inputs",
+                    format!("after {MOST_FAILURES} failures, the remaining tests were not made"),
+                );
+                None
+            }
+            prepared => Some(prepared?),
+        };
     let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
     let is_whole = errors.is_empty();
     for error in errors.into_values() {
         let check = if let Error::File { name, .. } = &error { check_of_file(name) } else { "inputs" };
         found.or_fault::<()>(check, Err(error))?;
     }
+    let Some(suite) = suite else { return Ok(None) };
     if is_whole && problem.has_inputs() {
         check_inputs(context, &suite, found)?;
     }
