@@ -149,6 +149,7 @@ fn a_problem_can_ask_for_an_optional_language() {
          == hw/a.py: import sys; print(sys.implementation.name)
          == hw/a.sh: echo pypy",
     );
+    desk.write("config.toml", "[languages.python2]\noptional = true\nextensions = ['py']\nrun = ['python2']");
     assert_eq!(desk.judge("run p hw --json").verdict("AC")["language"], "pypy");
     desk.edit("p/problem.toml", "'pypy'", "'bash'");
     assert_eq!(desk.judge("run p hw --json").verdict("AC")["language"], "bash");

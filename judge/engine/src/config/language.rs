@@ -169,10 +169,12 @@ impl Language {
         self.is_optional() && self.programs().any(|program| which::which(program).is_err())
     }
 
-    /// Whether this table, which is called `id`, has a name or an ending of the `other` language.
-    pub(super) fn overlaps(&self, id: &str, other: &Self) -> bool {
+    /// Whether this table, which is called `id`, has a name or an ending of the `other` language. The endings that are
+    /// `taken` by a third language do not count.
+    pub(super) fn overlaps(&self, id: &str, other: &Self, taken: &[String]) -> bool {
         let mut names = self.aliases().iter().chain(&self.name).map(String::as_str).chain([id]);
-        let mut endings = self.extensions().iter().chain(self.headers());
+        let mut endings =
+            self.extensions().iter().chain(self.headers()).filter(|ending| !taken.contains(ending));
         names.any(|name| other.is_called(name)) || endings.any(|ending| other.extensions().contains(ending))
     }
 

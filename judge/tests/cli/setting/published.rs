@@ -26,7 +26,7 @@ fn an_example_in_python_that_is_too_slow_is_tried_with_pypy() {
     let desk = package("limits: {time_limit: 1, time_multiplier: 1}");
     let slow = "import sys, time\nwhile sys.implementation.name != 'pypy' and time.process_time() < 5: pass\nprint(2 * int(input()))";
     let verify = |source: &str| desk.write("p/submissions/accepted/a.py", source).judge("verify p");
-    verify(slow).prints(0, &["accepted/a.py needs PyPy", "gets TLE", "no faults"]);
+    verify(slow).prints(0, &["warning: accepted/a.py is fast enough only with PyPy", "no faults"]);
     verify(&slow.replace("2 *", "3 *")).prints(1, &["fault: accepted/a.py may only get AC, but gets TLE"]);
 }
 

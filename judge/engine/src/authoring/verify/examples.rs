@@ -79,14 +79,13 @@ fn with_second_try<'a>(
 ) -> Result<(ExampleRun<'a>, Option<ExampleFault>)> {
     let limit = context.limits(Some(compiled.language)).cpu;
     let fault = first_fault(context, &run, limit);
-    if let Some((check, cause)) = &fault
+    if let Some((check, _)) = &fault
         && let Some(faster) = pypy::compile(context, compiled, &run)?
     {
         let second = judge_example(context, suite, run.example, &faster)?;
         if first_fault(context, &second, limit).is_none() {
             let name = &run.example.name;
-            found
-                .warn(check, format!("{name} needs PyPy, as on Kattis and DOMjudge; without it, it {cause}"));
+            found.warn(check, format!("{name} is fast enough only with PyPy, which Kattis and DOMjudge use"));
             return Ok((second, None));
         }
     }
