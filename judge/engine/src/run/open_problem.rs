@@ -19,8 +19,8 @@ use crate::error::{Error, Result};
 use crate::format;
 use crate::hash::Key;
 use crate::paths;
-use crate::problem::{FILE_LIMIT, Problem, Role, TestSummary};
-use crate::results::{Event, Listener, SpooledJudgement, TestKind, Verdict};
+use crate::problem::{FILE_LIMIT, Problem, PublicFile, Role, TestSummary};
+use crate::results::{Event, Excerpt, Listener, SpooledJudgement, TestKind, Verdict};
 use crate::submission::{HandIn, JudgingError, Submission};
 use crate::text::Document;
 
@@ -141,6 +141,18 @@ impl OpenProblem {
             .owned
             .with_dependent(|(_, problem, _), prepared| samples::of_prepared(problem, &prepared.suite));
         Ok(Statements::new(self.problem(), samples?))
+    }
+
+    /// The input and answer of the first few tests that are not hidden. [`Self::statements`] has whole samples.
+    pub fn samples(&self) -> Result<Vec<(Excerpt, Option<Excerpt>)>> {
+        self.owned.with_dependent(|(_, problem, _), prepared| samples::excerpts(problem, &prepared.suite))
+    }
+
+    /// Its statement, if that is only a PDF. [`Self::statements`] has every language and form.
+    pub fn pdf(&self) -> Result<Option<Vec<u8>>> {
+        let statements = Statements::new(self.problem(), Vec::new());
+        let usual = statements.translations.first().filter(|statement| statement.is_only_pdf());
+        usual.and_then(|statement| statement.pdf.as_ref()).map(PublicFile::bytes).transpose()
     }
 
     /// All its tests, in order.

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::format::stored_samples;
 use crate::location::Location;
 use crate::problem::{Problem, Source, Suite, Test};
-use crate::results::TestKind;
+use crate::results::{Excerpt, TestKind};
 use crate::run::context::Context;
 use crate::run::prepared_suite::{Preparation, PreparedSuite, PreparedTest};
 use crate::text;
@@ -29,6 +29,20 @@ pub(in crate::run) fn of_prepared(problem: &Problem, suite: &PreparedSuite) -> R
     let samples =
         shown_tests(problem, &suite.tests).into_iter().map(|index| prepared(problem, &suite.get(index)?));
     samples.filter_map(Result::transpose).collect()
+}
+
+/// Gives the start of the input and of the answer, for the first few tests that are shown.
+pub(in crate::run) fn excerpts(
+    problem: &Problem,
+    suite: &PreparedSuite,
+) -> Result<Vec<(Excerpt, Option<Excerpt>)>> {
+    let excerpt = |bytes: Vec<u8>| Excerpt::up_to(&bytes, OTHER_LIMIT.as_u64() as usize);
+    let of_test = |index: usize| {
+        let test = suite.get(index)?;
+        let answer = shown_output(problem, &test).or(test.answer()?.map(text::clean));
+        Ok((excerpt(test.input()?), answer.map(excerpt)))
+    };
+    shown_tests(problem, &suite.tests).into_iter().take(MOST_OTHERS).map(of_test).collect()
 }
 
 /// Gives the samples that are stored. One whose answer is not stored has none.
@@ -95,13 +109,16 @@ fn prepared(problem: &Problem, test: &PreparedTest) -> Result<Option<Sample>> {
 /// A test that is too large is left out, since a part of it could not be tried.
 fn shown(problem: &Problem, test: &Test, input: Vec<u8>, answer: Option<Vec<u8>>) -> Option<Sample> {
     let limit = if is_named_as_sample(test) { SAMPLE_LIMIT } else { OTHER_LIMIT };
-    let output_file = test.file().zip(problem.tests.shown_output_ending);
-    let answer = match output_file.and_then(|(input, ending)| input.with_extension(ending).text()).or(answer)
-    {
+    let answer = match shown_output(problem, test).or(answer) {
         Some(answer) => Some(small_text(answer, limit)?),
         None => None,
     };
     Some(Sample::Files(small_text(input, limit)?, answer))
+}
+
+/// The output that a package has for its statement, in place of the test's answer.
+fn shown_output(problem: &Problem, test: &Test) -> Option<Vec<u8>> {
+    test.file()?.with_extension(problem.tests.shown_output_ending?).text()
 }
 
 fn small_text(bytes: Vec<u8>, limit: ByteSize) -> Option<String> {
