@@ -92,8 +92,8 @@ impl Config {
     }
 
     /// A table that defines a language of its own replaces the optional ones with which it has a name or an ending in
-    /// common. It takes none of their keys, which need not fit its commands. An optional language that a usual one has
-    /// the files of, such as PyPy, is used only on request, so only its name can be in the way.
+    /// common. It takes none of their keys, which need not fit its commands. An ending that belongs to a usual language
+    /// does not count: `.py` belongs to Python, so a table for `.py` does not replace PyPy.
     fn make_way_for(&mut self, id: &str, table: &Language) {
         let changes_usual = self.languages.iter().any(|known| known.id == id && !known.is_optional());
         if !changes_usual && !table.extensions().is_empty() {

@@ -78,12 +78,14 @@ pub(super) fn write(context: &Context, package: &mut Package) -> Result<()> {
     Ok(())
 }
 
-/// Where a language has an entry file, other judges start the one that is called `main`, or else the first by name.
-/// A submission in Java or Python may refer to the grader by its name, so that file stays.
+/// Gives the grader a file called `main`, because other judges start that file, or else the first by name. In Java and
+/// Python the new file calls the grader, since a submission may refer to it by its name.
 fn with_main(grader: &Tree) -> Tree {
     let mut files = grader.clone();
-    let has_main = grader.keys().any(|name| stem(name).eq_ignore_ascii_case("main"));
-    for (name, bytes) in grader.iter().filter(|_| !has_main) {
+    if grader.keys().any(|name| stem(name).eq_ignore_ascii_case("main")) {
+        return files;
+    }
+    for (name, bytes) in grader {
         match name.split_once('.') {
             Some((class @ ("grader" | "stub"), "java")) => {
                 let method = format!(

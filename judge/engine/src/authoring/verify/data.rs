@@ -36,17 +36,13 @@ pub(super) fn check(context: &Context, found: &mut Verification) -> Result<Optio
         errors.lock().unwrap_or_else(PoisonError::into_inner).insert(test.name.clone(), error.clone());
         if is_last { Err(error) } else { Ok(()) }
     };
-    let suite =
-        match PreparedSuite::recovering(context, suite, Preparation::FOR_REUSE, context.listener, keep) {
-            Err(_) if failures.into_inner() >= MOST_FAILURES => {
-                found.warn(
-                    "inputs",
-                    format!("after {MOST_FAILURES} failures, the remaining tests were not made"),
-                );
-                None
-            }
-            prepared => Some(prepared?),
-        };
+    let prepared = PreparedSuite::recovering(context, suite, Preparation::FOR_REUSE, context.listener, keep);
+    let suite = if failures.into_inner() < MOST_FAILURES {
+        Some(prepared?)
+    } else {
+        found.warn("inputs", format!("after {MOST_FAILURES} failures, the remaining tests were not made"));
+        None
+    };
     let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
     let is_whole = errors.is_empty();
     for error in errors.into_values() {
