@@ -2,10 +2,14 @@
 
 use std::fs;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::Mode;
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+
+use crate::{procfs, system};
 
 /// A file in memory takes whole pages.
 const PAGE_BYTES: u64 = 4096;
@@ -42,7 +46,8 @@ impl Contents {
         self.entries.iter().map(|(_, about)| about.len().next_multiple_of(PAGE_BYTES)).sum()
     }
 
-    /// Copies the files, folders and links. No link is followed.
+    /// Copies the files, folders and links. No link is followed. A confined supervisor calls this too, so it avoids
+    /// `fs::copy`, about whose calls the seccomp filter would ask that very supervisor.
     pub(crate) fn copy_to(&self, folder: &Path) -> io::Result<()> {
         for (path, about) in &self.entries {
             let from = self.top.join(path);
@@ -52,7 +57,9 @@ impl Contents {
             } else if about.is_symlink() {
                 std::os::unix::fs::symlink(from.read_link()?, to)?;
             } else if about.is_file() {
-                fs::copy(from, to)?;
+                let mut copy = fs::File::create_new(to)?;
+                io::copy(&mut procfs::open(&from)?, &mut copy)?;
+                system::change_mode(copy.as_fd(), Mode::from_raw_mode(about.mode()))?;
             }
         }
         Ok(())
@@ -60,13 +67,22 @@ impl Contents {
 
     /// Returns a descriptor that becomes readable once anything in `folder` is changed or opened for writing.
     pub(crate) fn watch(&self, folder: &Path) -> io::Result<OwnedFd> {
+        let watcher = inotify::init(CreateFlags::CLOEXEC)?;
+        self.watch_with(&watcher, folder)?;
+        Ok(watcher)
+    }
+
+    /// Has `watcher` watch a new copy in `folder`, and forget the changes so far.
+    pub(crate) fn watch_with(&self, watcher: &OwnedFd, folder: &Path) -> io::Result<()> {
         let changes =
             WatchFlags::ALL_EVENTS - WatchFlags::ACCESS - WatchFlags::OPEN - WatchFlags::CLOSE_NOWRITE;
-        let watcher = inotify::init(CreateFlags::CLOEXEC)?;
-        inotify::add_watch(&watcher, folder, changes)?;
+        system::add_watch(watcher.as_fd(), folder, changes)?;
         for (path, _) in self.entries.iter().filter(|(_, about)| about.is_dir()) {
-            inotify::add_watch(&watcher, folder.join(path), changes)?;
+            system::add_watch(watcher.as_fd(), &folder.join(path), changes)?;
         }
-        Ok(watcher)
+        while rustix::io::ioctl_fionread(watcher)? > 0 {
+            rustix::io::read(watcher, &mut [0; 4096])?;
+        }
+        Ok(())
     }
 }

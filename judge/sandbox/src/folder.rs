@@ -44,11 +44,16 @@ pub(crate) fn size(folder: &Path) -> Option<u64> {
 
 /// Removes `path` and all that it holds. Nobody else may be writing there.
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
-    let top = open(CWD, path)?;
-    let mut pending: Vec<CString> = names(&top).collect();
+    empty(&open(CWD, path)?)?;
+    Ok(fs::rmdir(path)?)
+}
+
+/// Removes all that the folder `top` holds. Nobody else may be writing there.
+pub(crate) fn empty(top: &OwnedFd) -> io::Result<()> {
+    let mut pending: Vec<CString> = names(top).collect();
     let mut unused_names = (0u64..).map(|number| format!("removed-{number}"));
     while let Some(name) = pending.pop() {
-        if fs::unlinkat(&top, &name, AtFlags::empty()).is_ok() {
+        if fs::unlinkat(top, &name, AtFlags::empty()).is_ok() {
             continue;
         }
         // Folders are moved to the top instead of entered, so depth costs neither stack nor descriptors.
@@ -56,15 +61,15 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
         for child in names(&folder).collect::<Vec<_>>() {
             if fs::unlinkat(&folder, &child, AtFlags::empty()).is_err() {
                 open(folder.as_fd(), &child)?;
-                let is_free = |name: &String| fs::statat(&top, name, AtFlags::SYMLINK_NOFOLLOW).is_err();
+                let is_free = |name: &String| fs::statat(top, name, AtFlags::SYMLINK_NOFOLLOW).is_err();
                 let new_name = unused_names.find(is_free).unwrap_or_default();
-                fs::renameat(&folder, &child, &top, &new_name)?;
+                fs::renameat(&folder, &child, top, &new_name)?;
                 pending.push(CString::new(new_name)?);
             }
         }
-        fs::unlinkat(&top, &name, AtFlags::REMOVEDIR)?;
+        fs::unlinkat(top, &name, AtFlags::REMOVEDIR)?;
     }
-    Ok(fs::rmdir(path)?)
+    Ok(())
 }
 
 pub(crate) fn names(folder: impl AsFd) -> impl Iterator<Item = CString> {

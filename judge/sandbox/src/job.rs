@@ -57,12 +57,32 @@ pub struct Job<'a> {
     pub folder: Option<&'a Path>,
     /// Without a `folder`, the place within the fresh one where it starts.
     pub subfolder: Option<&'a Path>,
+    /// How to fork the command from a process that has already started up. Without this, it starts afresh.
+    #[doc(hidden)]
+    pub warm_start: Option<&'a WarmStart>,
+}
+
+/// How to start a process that speaks the protocol of `supervisor::warm`. It must run none of the submission's code.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct WarmStart {
+    /// The first words of each job's command. A forked child is sent the rest.
+    pub command: Vec<OsString>,
+    /// The process's environment. A forked child turns it into the job's.
+    pub environment: Vec<(OsString, OsString)>,
 }
 
 impl<'a> Job<'a> {
     /// A job with no input and no environment.
     pub fn new(command: &'a [OsString], limits: Limits) -> Self {
-        Self { command, limits, environment: &[], input: &[], folder: None, subfolder: None }
+        Self {
+            command,
+            limits,
+            environment: &[],
+            input: &[],
+            folder: None,
+            subfolder: None,
+            warm_start: None,
+        }
     }
 }
 
@@ -117,4 +137,7 @@ pub struct Outcome {
     pub stdout: Vec<u8>,
     /// Standard error. If it is past the limit, only its start is kept.
     pub stderr: Vec<u8>,
+    /// Why the job's warm start did not work, so that it was started afresh.
+    #[doc(hidden)]
+    pub warm_start_failure: Option<String>,
 }

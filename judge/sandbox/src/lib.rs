@@ -9,9 +9,8 @@
 //! When the caller's socket closes, for whatever reason, it ends every process and removes every file.
 //!
 //! A supervisor confines itself once and then runs one command after another, so a run costs little more than
-//! starting the command. Its commands work in a temporary folder, called the *fresh folder*. As soon as a run
-//! changes that folder or leaves a process behind, the supervisor is replaced. One that has no run for a few seconds
-//! ends.
+//! starting the command. Its commands work in a temporary folder, called the *fresh folder*. After each run it
+//! ends the processes that are left, and restores that folder. A supervisor that has no run for a few seconds ends.
 
 mod access;
 mod activity;
@@ -47,6 +46,8 @@ pub use error::Error;
 pub use fork_server::serve_if_supervisor;
 pub use interaction::{Interaction, InteractionEnd};
 pub use isolation::Isolation;
+#[doc(hidden)]
+pub use job::WarmStart;
 pub use job::{Ending, Job, Limit, Limits, Outcome};
 pub use runner::Runner;
 pub use sandbox::Sandbox;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid};
@@ -11,6 +12,9 @@ use crate::system::{self, Exit, Reaped};
 
 /// A process in uninterruptible sleep cannot be killed, so the wait for it must end some time.
 const LONGEST_CLEANUP: Duration = Duration::from_secs(20);
+
+/// The id of the child that belongs to no run, or zero.
+static LEFT_OUT: AtomicI32 = AtomicI32::new(0);
 
 pub(crate) struct Process {
     pub(crate) pid: Pid,
@@ -40,6 +44,15 @@ pub(crate) fn adopt_orphans() -> io::Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
 }
 
+/// Until [`end_all`] is called, this child counts as no descendant. Its own children still do.
+pub(crate) fn leave_out(child: Pid) {
+    LEFT_OUT.store(child.as_raw_nonzero().get(), Ordering::Relaxed);
+}
+
+fn is_left_out(pid: Pid) -> bool {
+    pid.as_raw_nonzero().get() == LEFT_OUT.load(Ordering::Relaxed)
+}
+
 /// Parents come before their children. Those that have ended count until they are reaped.
 pub(crate) fn descendants() -> Vec<Process> {
     let mut found = Process::new(process::getpid()).children();
@@ -53,6 +66,7 @@ pub(crate) fn descendants() -> Vec<Process> {
         }
         next += 1;
     }
+    found.retain(|process| !is_left_out(process.pid));
     found
 }
 
@@ -63,11 +77,12 @@ pub(crate) fn is_descendant(pid: Pid) -> Option<bool> {
     while let Some(pid) = ancestor.filter(|&pid| pid != process::getpid()) {
         ancestor = parent(pid).and_then(|parent| Pid::from_raw(parent as i32));
     }
-    Some(ancestor.is_some())
+    Some(ancestor.is_some() && !is_left_out(pid))
 }
 
 /// Kills and reaps every descendant. Returns whether all are gone.
 pub(crate) fn end_all(mut on_exit: impl FnMut(Exit)) -> bool {
+    LEFT_OUT.store(0, Ordering::Relaxed);
     let started = Instant::now();
     while started.elapsed() < LONGEST_CLEANUP {
         match system::reap() {

@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::io::Read;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
@@ -30,6 +32,19 @@ pub(crate) fn read(file: &Path) -> String {
     let mut bytes = Vec::with_capacity(4096);
     let _ = open(file).map(|mut file| file.read_to_end(&mut bytes));
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The memory of `thread`, through a `proc` folder that can be written to.
+pub(crate) fn memory_of(proc: &OwnedFd, thread: Pid) -> Option<fs::File> {
+    let path = format!("{}/mem", thread.as_raw_nonzero());
+    Some(rustix::fs::openat(proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok()?.into())
+}
+
+/// The path that `thread` has at `address`.
+pub(crate) fn string_at(proc: &OwnedFd, thread: Pid, address: u64) -> Option<Vec<u8>> {
+    let mut bytes = [0; libc::PATH_MAX as usize];
+    let size = memory_of(proc, thread)?.read_at(&mut bytes, address).ok()?;
+    Some(std::ffi::CStr::from_bytes_until_nul(&bytes[..size]).ok()?.to_bytes().to_owned())
 }
 
 /// The number on the line that starts with `name`.

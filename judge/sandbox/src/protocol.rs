@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::Side;
 use crate::isolation::Isolation;
-use crate::job::Ending;
+use crate::job::{Ending, WarmStart};
 
 /// A helper process that takes longer than this to answer or to clean up is considered stuck.
 pub(crate) const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -68,6 +68,7 @@ pub(crate) struct Request {
     pub(crate) folder: Option<OsString>,
     pub(crate) allowed: Usage,
     pub(crate) side: Option<Side>,
+    pub(crate) warm_start: Option<WarmStart>,
 }
 
 /// An error is the supervisor's own failure, never the command's.
@@ -80,11 +81,12 @@ pub(crate) struct Report {
     /// The time in which the run was ready and got no core.
     pub(crate) waited: Duration,
     pub(crate) refusals: Refusals,
-    /// The run left no file or process behind, so the supervisor will take another.
+    /// No file or process of the run is left, so the supervisor will take another.
     pub(crate) is_clean: bool,
+    pub(crate) warm_start_failure: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Usage {
     pub(crate) cpu: Duration,
     pub(crate) wall: Duration,

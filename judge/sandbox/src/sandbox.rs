@@ -30,7 +30,7 @@ pub(crate) const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
 const HEAD_BYTES: u64 = 64 * 1024;
 
 /// Runs jobs with one [`crate::Access`], on as many threads as share it. The confinement is set up once for
-/// each thread, and again after a run that left anything behind or a pause of some seconds.
+/// each thread, and again after a pause of some seconds.
 #[derive(Debug)]
 pub struct Sandbox<'a> {
     idle: IdleSupervisors,
@@ -88,6 +88,7 @@ impl<'a> Sandbox<'a> {
             folder: folder.map(Into::into),
             allowed: Usage { cpu, wall, memory_bytes: memory.as_u64(), output_bytes: output.as_u64() },
             side: interaction.map(|(side, _)| side),
+            warm_start: job.warm_start.cloned(),
         };
         let stderr = output_file()?;
         let mut files = vec![stdin, stdout, stderr.as_fd()];
@@ -179,6 +180,7 @@ impl Running<'_> {
             was_refused_process: report.refusals.process,
             stdout: Vec::new(),
             stderr: captured(&self.stderr, self.limits.output)?,
+            warm_start_failure: report.warm_start_failure,
         })
     }
 }

@@ -15,7 +15,7 @@ pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {
     }
     text += &format!("\n{BOLD}Languages{BOLD:#}\n");
     for language in &diagnosis.languages {
-        text += &entry(&language.id, "ok", vec![about(language)], language.obstacle.as_ref());
+        text += &entry(&language.id, "ok", lines(language), language.obstacle.as_ref());
     }
     text += &format!("\n{BOLD}Optional languages{BOLD:#}\n");
     text.extend(diagnosis.optional_languages.iter().map(optional_entry));
@@ -32,11 +32,19 @@ pub(crate) fn diagnosis(diagnosis: &Diagnosis) -> String {
 fn optional_entry(language: &LanguageDiagnosis) -> String {
     let obstacle = language.obstacle.as_ref();
     if !language.is_absent {
-        return entry(&language.id, "ok", vec![about(language)], obstacle);
+        return entry(&language.id, "ok", lines(language), obstacle);
     }
     let fix = obstacle.and_then(|obstacle| obstacle.fix.as_deref());
     let advice = fix.map_or(String::new(), |fix| format!("to add it: {}", one_line(fix)));
     format!("  {:<NAME_WIDTH$} {DIM}absent{DIM:#}  {advice}\n", one_line(&language.id))
+}
+
+fn lines(language: &LanguageDiagnosis) -> Vec<String> {
+    let start = language.fast_start.as_ref().map(|tried| match tried {
+        Ok(()) => "tests start the fast way".to_owned(),
+        Err(cause) => format!("each test starts afresh, which is slower: {}", one_line(cause)),
+    });
+    [about(language)].into_iter().chain(start).collect()
 }
 
 fn about(language: &LanguageDiagnosis) -> String {

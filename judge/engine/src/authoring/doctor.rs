@@ -64,6 +64,9 @@ pub struct LanguageDiagnosis {
     pub was_tried: bool,
     /// Why it does not work.
     pub obstacle: Option<Obstacle>,
+    /// Whether its programs are spared their runtime's start-up, or why not. It is `None` if the language has no fast
+    /// start, or was not run.
+    pub fast_start: Option<Result<(), String>>,
 }
 
 /// The cache of builds.
@@ -126,6 +129,7 @@ fn examine(
 ) -> Result<LanguageDiagnosis> {
     let mut program = None;
     let mut version = None;
+    let mut fast_start = None;
     let tried = Toolchain::find(language, None, runner.isolation(), config.compile_limits, cancel).and_then(
         |toolchain| {
             program = toolchain.program().map(PathBuf::from);
@@ -138,8 +142,13 @@ fn examine(
                 limits: config.compile_limits,
                 run_limits: config.limits,
                 listener: &|_| {},
+                starts_fast: config.starts_fast,
+                class_archive: None,
             };
-            compiler.run_probe()
+            if let Some(probe) = compiler.run_probe()? {
+                fast_start = probe.try_fast_start(config.limits)?;
+            }
+            Ok(())
         },
     );
     let obstacle = match tried {
@@ -149,7 +158,15 @@ fn examine(
     };
     let was_tried = language.probe.is_some();
     let is_absent = language.is_absent();
-    Ok(LanguageDiagnosis { id: language.id.clone(), program, is_absent, version, was_tried, obstacle })
+    Ok(LanguageDiagnosis {
+        id: language.id.clone(),
+        program,
+        is_absent,
+        version,
+        was_tried,
+        obstacle,
+        fast_start,
+    })
 }
 
 fn enforces(tier: Isolation) -> &'static [&'static str] {

@@ -40,6 +40,8 @@ pub(super) struct Attempt<'a> {
     pub(super) header: Option<(&'a str, &'a Path)>,
     /// The archive with which the compiler's own cache starts.
     pub(super) compiler_cache: Option<&'a Path>,
+    /// The class-data archive of `javac`.
+    pub(super) class_archive: Option<&'a Path>,
     /// More words for the end of each command.
     pub(super) flags: &'a [String],
     /// The linker to use in place of the compiler's own.
@@ -117,6 +119,11 @@ impl Attempt<'_> {
             let folder = workspace.add_compiler_cache(self.compiler_cache).map_err(Error::temporary)?;
             environment.push((settings.variable.clone().into(), folder.clone().into()));
             access.writable.push(folder);
+        }
+        if let Some(archive) = self.class_archive {
+            access.readable.push(archive.to_owned());
+            // A script that builds a folder has no placeholders.
+            environment.push(("JUDGE_CLASS_ARCHIVE".into(), archive.into()));
         }
         let sandbox = self.runner.sandbox(&access);
         environment.push(("GLIBC_TUNABLES".into(), LARGE_PAGES.into()));
@@ -230,6 +237,13 @@ impl Attempt<'_> {
         };
         let folder_of = |path: &String| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
         let source_folders = BTreeSet::from_iter(self.layout.reached.iter().map(folder_of));
+        // The JVM goes on without an archive that does not fit it, and its warning must not reach the student.
+        let archive_options = self.class_archive.into_iter().flat_map(|archive| {
+            [
+                OsString::from_iter(["-XX:SharedArchiveFile=".as_ref(), archive.as_os_str()]),
+                "-Xlog:cds*=off".into(),
+            ]
+        });
         let mut values = vec![
             ("sources", sources),
             ("source_folders", arguments(&Vec::from_iter(source_folders))),
@@ -244,6 +258,7 @@ impl Attempt<'_> {
             ("folder", vec![workspace.sources().into()]),
             ("out", vec![workspace.out().into()]),
             ("precompiled", Vec::from_iter(self.header.map(|_| workspace.header_folder().into()))),
+            ("class_archive", archive_options.collect()),
             ("linker", Vec::from_iter(self.linker.map(Into::into))),
         ];
         values.extend(self.sizes());

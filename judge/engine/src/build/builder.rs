@@ -78,7 +78,8 @@ impl<'a> Builder<'a> {
         run_limits: Limits,
         listener: Listener<'w>,
     ) -> Result<Compiler<'w>> {
-        self.compiler_of(self.found(language), run_limits, listener)
+        let compiler = self.compiler_of(self.found(language), run_limits, listener)?;
+        Ok(Compiler { class_archive: compiler.prepare_class_archive()?, ..compiler })
     }
 
     /// The compiler of a program with its own scripts `build` and `run`, which may use C, C++ and Python.
@@ -112,7 +113,12 @@ impl<'a> Builder<'a> {
             toolchain.source_language = own.language;
             Ok((toolchain, identity))
         };
-        self.compiler_of(self.folders[language.id.as_str()].get_or_init(find), run_limits, listener)
+        let compiler =
+            self.compiler_of(self.folders[language.id.as_str()].get_or_init(find), run_limits, listener)?;
+        Ok(Compiler {
+            class_archive: self.compiler(language, run_limits, listener)?.class_archive,
+            ..compiler
+        })
     }
 
     fn compiler_of<'w>(
@@ -130,6 +136,8 @@ impl<'a> Builder<'a> {
             limits: self.compile_limits,
             run_limits,
             listener,
+            starts_fast: self.config.starts_fast,
+            class_archive: None,
         })
     }
 

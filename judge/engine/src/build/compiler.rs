@@ -11,9 +11,9 @@ use super::executable::Executable;
 use super::header::Precompiled;
 use super::toolchain::{Toolchain, ToolchainError};
 use super::workspace::Workspace;
-use super::{compiler_cache, header, messages};
+use super::{class_archive, compiler_cache, header, messages, start_probe};
 use crate::config::{Conventions, placeholders};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::results::{Compilation, Listener};
 use crate::scoring::failure;
@@ -29,6 +29,9 @@ pub(crate) struct Compiler<'a> {
     pub(crate) limits: Limits,
     pub(crate) run_limits: Limits,
     pub(crate) listener: Listener<'a>,
+    /// Whether programs may be spared their runtime's start-up.
+    pub(crate) starts_fast: bool,
+    pub(crate) class_archive: Option<PathBuf>,
 }
 
 impl Compiler<'_> {
@@ -56,7 +59,20 @@ impl Compiler<'_> {
             cached: build.is_cached,
             ..Compilation::default()
         };
-        Ok((compilation, has_succeeded.then(|| Executable::new(self.attempt(layout), build.workspace))))
+        if !has_succeeded {
+            return Ok((compilation, None));
+        }
+        let attempt = self.attempt(layout);
+        let starts_fast = self.starts_fast && start_probe::is_safe(attempt, self.cache.as_ref())?;
+        Ok((compilation, Some(Executable::new(attempt, build.workspace, starts_fast))))
+    }
+
+    /// The archive that speeds this compiler up, if there is one. Each call counts towards making it.
+    pub(super) fn prepare_class_archive(&self) -> Result<Option<PathBuf>> {
+        class_archive::prepared(
+            self.attempt(&Layout::default()),
+            self.cache.as_ref().filter(|_| self.starts_fast),
+        )
     }
 
     /// Compiles the language's probe, a program that is known to be correct. If that fails, the toolchain is at
@@ -70,13 +86,20 @@ impl Compiler<'_> {
         Err(self.broken("its compiler fails on", &build.log).into_error(self.toolchain.language))
     }
 
-    /// Compiles and runs the language's probe, under the compiler's generous limits.
-    pub(crate) fn run_probe(&self) -> Result<(), ToolchainError> {
-        let Some(layout) = self.toolchain.probe("") else { return Ok(()) };
-        let (compilation, program) = self.compile_unchecked(&[layout])?;
-        let program = program.ok_or_else(|| self.broken("its compiler fails on", &compilation.log))?;
-        let outcome = program.command([""; 0], None)?.run(&[], self.limits)?;
-        let Some((_, cause)) = failure(&(&outcome).into(), &self.limits) else { return Ok(()) };
+    /// Compiles the language's probe and starts it afresh, under the compiler's generous limits. If it has one, the
+    /// result is the program.
+    pub(crate) fn run_probe(&self) -> Result<Option<Executable>, ToolchainError> {
+        let Some(layout) = self.toolchain.probe("") else { return Ok(None) };
+        let layouts = [layout];
+        let (_, build) = self.restore_or_search(&layouts)?;
+        if !build.has_succeeded() {
+            return Err(self.broken("its compiler fails on", &build.log));
+        }
+        let program = Executable::new(self.attempt(&layouts[0]), build.workspace, self.starts_fast);
+        let command = program.command([""; 0], None)?;
+        let outcome = command.sandbox().run(&command.job(&[], self.limits)).map_err(Error::from)?;
+        drop(command);
+        let Some((_, cause)) = failure(&(&outcome).into(), &self.limits) else { return Ok(Some(program)) };
         Err(self.broken("it cannot run", &format!("it {cause}\n{}", program.stderr_excerpt(&outcome))))
     }
 
@@ -234,6 +257,7 @@ impl Compiler<'_> {
             standard: standard.map_or("", String::as_str),
             header: None,
             compiler_cache: None,
+            class_archive: self.class_archive.as_deref(),
             flags: &[],
             linker: None,
         }

@@ -10,6 +10,7 @@ use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
 use tempfile::TempDir;
 
 use super::attempt::Attempt;
+use super::fast_start::FastStart;
 use super::work_folder::{FileContents, WorkFolder, copy_build, read_within};
 use super::workspace::{Workspace, link, write_tree};
 use crate::config::{Language, Pattern};
@@ -33,6 +34,7 @@ pub(crate) struct Executable {
     /// Its command as a student would type it, without the judge's own paths and options.
     pub(crate) shown_command: Vec<String>,
     environment: Vec<(OsString, OsString)>,
+    fast_start: FastStart,
     out_of_memory: Option<Pattern>,
     layout: Layout,
     working_folder: WorkingFolder,
@@ -71,13 +73,16 @@ pub(crate) struct Command<'e> {
 }
 
 impl Executable {
-    pub(super) fn new(attempt: Attempt, workspace: Workspace) -> Self {
+    pub(super) fn new(attempt: Attempt, workspace: Workspace, starts_fast: bool) -> Self {
         let Attempt { runner, toolchain, layout, .. } = attempt;
         let language = toolchain.language;
         let mut access = toolchain.access(attempt.hidden);
         access.readable.extend([workspace.sources(), workspace.out()]);
+        let command = toolchain.command(language.run(), &attempt.values(&workspace));
+        let environment = attempt.environment(&workspace);
         Self {
-            command: toolchain.command(language.run(), &attempt.values(&workspace)),
+            fast_start: FastStart::new(attempt, &workspace, &command, &environment, starts_fast),
+            command,
             shown_command: match language.run().first() {
                 Some(_) if !toolchain.has_runtime() => {
                     vec![format!("./{}", stem(&layout.own_entry))]
@@ -87,7 +92,7 @@ impl Executable {
                 }
                 runtime => runtime.into_iter().chain([&layout.own_entry]).cloned().collect(),
             },
-            environment: attempt.environment(&workspace),
+            environment,
             out_of_memory: toolchain.source_language.out_of_memory.clone(),
             layout: layout.clone(),
             working_folder: if layout.has_data { WorkingFolder::ReadOnly } else { WorkingFolder::Empty },
@@ -247,6 +252,11 @@ impl Executable {
         Ok(Exchange { sandbox: self.runner.sandbox(&access).into_owned(), folder })
     }
 
+    /// Starts it the fast way with no input, and says why that does not work. It is `None` if there is no such way.
+    pub(crate) fn try_fast_start(&self, limits: Limits) -> Result<Option<Result<(), String>>> {
+        self.fast_start.try_out(&self.sandbox, &self.command([""; 0], None)?.job(&[], limits))
+    }
+
     /// The start and the end of what it wrote to standard error.
     pub(crate) fn stderr_excerpt(&self, outcome: &Outcome) -> String {
         self.workspace.without_own_path(&shorten(&outcome.stderr, STDERR_BYTES, STDERR_BYTES))
@@ -321,8 +331,13 @@ impl Command<'_> {
         job
     }
 
+    /// A run in an exchange of its own has nothing to gain from a warm process, and could not be repeated there.
+    pub(crate) fn fast_start(&self) -> &FastStart {
+        if self.exchange.is_some() { FastStart::none() } else { &self.executable.fast_start }
+    }
+
     pub(crate) fn run(&self, input: &[u8], limits: Limits) -> Result<Outcome> {
-        Ok(self.sandbox().run(&self.job(input, limits))?)
+        self.fast_start().run(self.sandbox(), &self.job(input, limits))
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Runnable<'a> {
             return Ok(());
         }
         let language = self.compiler.toolchain.language;
-        let probe = || self.compiler.run_probe().map_err(|error| error.into_error(language));
+        let probe = || self.compiler.run_probe().map(drop).map_err(|error| error.into_error(language));
         self.probed.get_or_init(probe).clone()
     }
 }

@@ -21,6 +21,8 @@ const DEFAULTS: &str = include_str!("../../../../config.toml");
 pub struct Config {
     /// If it is not set, the strongest tier that works is used.
     pub(crate) isolation: Option<Isolation>,
+    /// Whether programs and compilers may be spared their runtime's start-up.
+    pub(crate) starts_fast: bool,
     pub(crate) cache: CacheSettings,
     pub(crate) limits: Limits,
     pub(crate) compile_limits: Limits,
@@ -33,6 +35,7 @@ struct ConfigFile {
     #[serde(rename = "format")]
     _format: Format,
     isolation: Option<Isolation>,
+    fast_start: Option<bool>,
     cache: CacheSettings,
     limits: LimitChanges,
     compile_limits: LimitChanges,
@@ -53,7 +56,14 @@ impl Config {
     pub fn load(path: Option<&Path>) -> Result<Self> {
         let limits = Limits::new(Duration::ZERO, ByteSize(0), ByteSize(0));
         let cache = CacheSettings::default();
-        let mut config = Self { isolation: None, cache, limits, compile_limits: limits, languages: vec![] };
+        let mut config = Self {
+            isolation: None,
+            starts_fast: false,
+            cache,
+            limits,
+            compile_limits: limits,
+            languages: vec![],
+        };
         config.apply("the built-in config.toml", DEFAULTS)?;
         if let Some(path) = path {
             let text = Document::open_up_to(path, SETTINGS_LIMIT)?.into_string()?;
@@ -71,6 +81,7 @@ impl Config {
     fn apply(&mut self, name: &str, text: &str) -> Result<()> {
         let file: ConfigFile = Text::new(name, text.to_owned()).toml()?;
         self.isolation = file.isolation.or(self.isolation);
+        self.starts_fast = file.fast_start.unwrap_or(self.starts_fast);
         self.cache.folder = file.cache.folder.or(self.cache.folder.take());
         self.cache.size = file.cache.size.or(self.cache.size);
         self.limits = file.limits.applied_to(self.limits);

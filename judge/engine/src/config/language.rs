@@ -9,7 +9,7 @@ use super::settings::Pattern;
 use crate::error;
 
 /// The names that may stand in braces in a command. `build` fills them in.
-const PLACEHOLDERS: [&str; 18] = [
+const PLACEHOLDERS: [&str; 19] = [
     "sources",
     "source_folders",
     "include_folders",
@@ -23,6 +23,7 @@ const PLACEHOLDERS: [&str; 18] = [
     "folder",
     "out",
     "precompiled",
+    "class_archive",
     "linker",
     "memory_mib",
     "heap_mib",
@@ -73,6 +74,7 @@ language_keys! {
     pub(crate) debug: Debugging,
     retry: Retry,
     run: Vec<String>,
+    short_run: Vec<String>,
     readable: Vec<String>,
     environment: Vec<String>,
     pub(crate) out_of_memory: Pattern,
@@ -146,7 +148,19 @@ impl Language {
     /// The path of the script that builds a folder.
     pub(crate) const BUILD_SCRIPT: &str = ".judge/build";
 
-    lists!(aliases, extensions, headers, entry_names, locate, compile, library, run, readable, environment);
+    lists!(
+        aliases,
+        extensions,
+        headers,
+        entry_names,
+        locate,
+        compile,
+        library,
+        run,
+        short_run,
+        readable,
+        environment
+    );
 
     /// An optional language is used only where it is installed, and a machine without it is not at fault.
     pub(crate) fn is_optional(&self) -> bool {
@@ -242,6 +256,8 @@ impl Language {
     pub(crate) fn over(self, id: &str, mut base: Self) -> Self {
         // The built-in retries make a compiler more lenient, which a user with their own command may not want.
         base.retries = base.retries.filter(|_| self.compile.is_none());
+        // The built-in `short_run` stands for the built-in `run`, and would leave out what a user has added to that.
+        base.short_run = base.short_run.filter(|_| self.run.is_none());
         merged(id, self, base)
     }
 
@@ -263,7 +279,8 @@ impl Language {
         if let Some(name) = self.precompiled_header.as_ref().filter(|name| !is_plain(name)) {
             return Err(format!("has `{name}` as `precompiled_header`; write it like \"bits/stdc++.h\""));
         }
-        let mut used = self.compile().iter().chain(self.run()).flat_map(|word| placeholders(word));
+        let words = [self.compile(), self.run(), self.short_run()].into_iter().flatten();
+        let mut used = words.flat_map(|word| placeholders(word));
         match used.find(|name| !PLACEHOLDERS.contains(name)) {
             Some(name) => Err(format!("has an {}", error::unknown("placeholder", name, &PLACEHOLDERS))),
             None => Ok(()),

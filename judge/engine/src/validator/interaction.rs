@@ -4,8 +4,8 @@ use judge_sandbox::{Ending, Interaction, InteractionEnd, Limit, Limits, Outcome}
 
 use super::feedback::Decision;
 use super::program::ValidatorRun;
-use crate::build::Command;
-use crate::error::Result;
+use crate::build::{Command, Review};
+use crate::error::{Error, Result};
 use crate::plugin::Validation;
 use crate::problem::TestData;
 use crate::text;
@@ -25,14 +25,20 @@ pub(crate) fn interact(
     let command = interactor.command(TestData { answer: answer.as_deref(), ..data }, &[])?;
     let mut own_limits = interactor.limits();
     own_limits.wall += limits.wall;
-    let own_job = command.job(&[], own_limits);
-    let job = submission.job(&[], limits);
+    let own_job = command.fast_start().warmed(command.job(&[], own_limits));
+    let job = submission.fast_start().warmed(submission.job(&[], limits));
     let Interaction { interactor: own, submission: mut outcome, end, .. } = interactor.sandbox().interact(
         &own_job,
         submission.sandbox(),
         &job,
         interactor.accepting_statuses(),
     )?;
+    let reviews =
+        [command.fast_start().review(&own_job, &own), submission.fast_start().review(&job, &outcome)];
+    if reviews.contains(&Review::NeedsFreshStart) {
+        interactor.clear_folder().map_err(Error::temporary)?;
+        return interact(interactor, submission, limits, data);
+    }
     if end == InteractionEnd::Backlog {
         return Ok((outcome, Decision::RunFailed, end));
     }

@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use super::cache::ValidationCache;
 use super::feedback::{Decision, Feedback, excerpt};
 use super::reports::{self, Left};
-use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs};
+use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs, Review};
 use crate::error::{Error, Result};
 use crate::problem::{Problem, ProgramId, Protocol, Report, Role, Scale, TestData};
 use crate::text::{self, DATA_LIMIT};
@@ -58,6 +58,11 @@ impl<'a> ValidatorRun<'a> {
     /// The folder that it can write to.
     pub(super) fn folder(&self) -> PathBuf {
         self.exchange().open()
+    }
+
+    /// Removes what it has written to its folder.
+    pub(super) fn clear_folder(&self) -> io::Result<()> {
+        fs::read_dir(self.folder())?.try_for_each(|entry| fs::remove_file(entry?.path()))
     }
 
     pub(super) fn accepting_statuses(&self) -> &'static [i32] {
@@ -119,7 +124,12 @@ impl<'a> ValidatorRun<'a> {
     /// Runs it on an output that is complete.
     pub(super) fn run(&self, data: TestData, output: &[u8]) -> Result<Decision> {
         let command = self.command(data, output)?;
-        let outcome = self.sandbox().run(&command.job(output, self.limits()))?;
+        let job = command.fast_start().warmed(command.job(output, self.limits()));
+        let outcome = self.sandbox().run(&job)?;
+        if command.fast_start().review(&job, &outcome) == Review::NeedsFreshStart {
+            self.clear_folder().map_err(Error::temporary)?;
+            return self.run(data, output);
+        }
         self.decision(&outcome, data.settings.scale)
     }
 
@@ -234,10 +244,8 @@ impl<'a> ValidatorRun<'a> {
 
 impl Drop for ValidatorRun<'_> {
     fn drop(&mut self) {
-        let clear = |exchange: &Exchange| {
-            fs::read_dir(exchange.open())?.try_for_each(|entry| fs::remove_file(entry?.path()))
-        };
-        let cleared = self.exchange.take().filter(|exchange| clear(exchange).is_ok());
+        let is_cleared = self.clear_folder().is_ok();
+        let cleared = self.exchange.take().filter(|_| is_cleared);
         self.pool.lock().unwrap_or_else(PoisonError::into_inner).extend(cleared);
     }
 }

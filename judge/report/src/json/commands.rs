@@ -39,6 +39,12 @@ crate::documents! {
         program: Option<String> = language.program.as_ref().map(|path| path.display().to_string()),
         version: Option<String> = language.version.clone(),
         obstacle: Option<ObstacleDocument> = language.obstacle.as_ref().map(ObstacleDocument::new),
+        fast_start: Option<FastStart> = language.fast_start.as_ref().map(FastStart::new),
+    }
+
+    struct FastStart from (tried: &Result<(), String>) {
+        works: bool = tried.is_ok(),
+        cause: Option<String> = tried.clone().err(),
     }
 
     struct ObstacleDocument from (obstacle: &Obstacle) {

@@ -37,8 +37,8 @@ pub(crate) struct Confinement {
     pub(crate) listener: Option<Listener>,
     /// A `/proc` that the supervisor can write to.
     pub(crate) proc: OwnedFd,
-    /// The size of the files that the fresh folder starts with.
-    pub(crate) contents_bytes: u64,
+    /// The files that the fresh folder starts with.
+    pub(crate) contents: Option<Contents>,
     /// It becomes readable once one of those files has changed. It is `None` if the host's limit on watchers is reached.
     pub(crate) watcher: Option<OwnedFd>,
 }
@@ -51,8 +51,8 @@ pub(crate) fn enter(setup: &Setup) -> io::Result<Confinement> {
     process::setsid()?;
     let contents = setup.contents.as_ref().map(|folder| Contents::of(folder.as_ref())).transpose();
     let contents = contents.during("list the program's files")?;
-    let contents_bytes = contents.as_ref().map_or(0, Contents::bytes);
     let proc = if setup.isolation == Isolation::Namespaces {
+        let contents_bytes = contents.as_ref().map_or(0, Contents::bytes);
         namespaces::enter(setup, contents_bytes, contents.as_ref().map_or(0, Contents::count))?
     } else {
         std::fs::create_dir(&setup.work).during("make a temporary folder")?;
@@ -61,10 +61,8 @@ pub(crate) fn enter(setup: &Setup) -> io::Result<Confinement> {
     if let Some(contents) = &contents {
         contents.copy_to(setup.work.as_ref()).during("copy the program's files")?;
     }
-    // The folder is dated back, so that even a change within the same tick of the clock shows.
-    std::fs::File::open(&setup.work)?.set_modified(std::time::UNIX_EPOCH)?;
-    let watcher = contents.and_then(|contents| contents.watch(setup.work.as_ref()).ok());
-    let unconfined = Confinement { ruleset: None, listener: None, proc, contents_bytes, watcher };
+    let watcher = contents.as_ref().and_then(|contents| contents.watch(setup.work.as_ref()).ok());
+    let unconfined = Confinement { ruleset: None, listener: None, proc, contents, watcher };
     let ruleset = match setup.isolation {
         Isolation::None => return Ok(unconfined),
         Isolation::Landlock => Some(landlock::ruleset(setup)?),

@@ -165,6 +165,7 @@ impl Policy {
         let pair = |kind: c_int| (vec![Is(Low(0), AF_UNIX as u32), flags(1, 0xf, kind)], Allow);
         self.rule(SYS_socketpair, [pair(SOCK_STREAM), pair(SOCK_SEQPACKET)], Fail(EACCES));
         self.always(&[SYS_socket], Fail(EACCES));
+        self.rule(SYS_inotify_add_watch, [self.supervisor.clone()], Fail(ENOSYS));
         self.rule(SYS_close_range, [(vec![flags(2, CLOSE_RANGE_UNSHARE as c_int, 0)], Allow)], Fail(EINVAL));
 
         let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as u32);

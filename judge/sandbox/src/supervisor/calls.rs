@@ -5,7 +5,6 @@
 //! call that names a path is carried out here instead, unless the tier itself guards that path.
 
 use std::ffi::OsStr;
-use std::fs::File;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
@@ -15,12 +14,14 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
+use super::launch::Command;
 use super::shared::{self, SharedFiles, SharedMappings};
+use super::warm_protocol;
 use crate::job::{MOST_PROCESSES, MOST_THREADS};
 use crate::process_tree;
 use crate::procfs::{self, folder_of};
 use crate::protocol::{Refusals, Setup};
-use crate::system::{self, Answer, Listener, Question};
+use crate::system::{self, Answer, Exit, Listener, Question};
 
 /// A command may read these files of `/proc/self` even where the rest of `/proc` is closed to it.
 const OWN_FILES: [&str; 6] = ["maps", "cmdline", "environ", "status", "stat", "statm"];
@@ -29,6 +30,9 @@ pub(super) struct CallHandler<'a> {
     setup: &'a Setup,
     proc: &'a OwnedFd,
     leader: Pid,
+    warm: Option<Pid>,
+    /// What the warm process has said about the leader's end.
+    pub(super) reported_exit: Option<Exit>,
     memory_limit: u64,
     /// These two are upper bounds. Exits are not reported, so both are counted again when one reaches its limit.
     processes: u64,
@@ -42,11 +46,13 @@ pub(super) struct CallHandler<'a> {
 }
 
 impl<'a> CallHandler<'a> {
-    pub(super) fn new(setup: &'a Setup, proc: &'a OwnedFd, leader: Pid, memory_limit: u64) -> Self {
+    pub(super) fn new(setup: &'a Setup, proc: &'a OwnedFd, command: &Command, memory_limit: u64) -> Self {
         Self {
             setup,
             proc,
-            leader,
+            leader: command.pid,
+            warm: command.warm,
+            reported_exit: None,
             memory_limit,
             processes: 1,
             threads: 1,
@@ -63,6 +69,11 @@ impl<'a> CallHandler<'a> {
         if let Some(question) = listener.question() {
             listener.answer(&question, self.decide(&question, outputs));
         }
+    }
+
+    /// Whether the run has had only one thread, and no memory that a forked child would share.
+    pub(super) fn is_safe_to_fork(&mut self) -> bool {
+        self.threads == 1 && self.shared_mappings.is_empty() && self.shared_files.bytes() == 0
     }
 
     /// Remembers a request for more than the limit if the kernel refuses it, since a crash may follow.
@@ -147,6 +158,12 @@ impl<'a> CallHandler<'a> {
     /// Returns `None` for a path that the supervisor does not handle, which is then left to the kernel.
     fn open(&mut self, thread: Pid, address: u64, flags: u64, outputs: &[&OwnedFd]) -> Option<Answer> {
         let path = self.string(thread, address)?;
+        if self.warm == Some(thread)
+            && let Some(exit) = warm_protocol::reported_exit(&path, self.leader)
+        {
+            self.reported_exit = Some(exit);
+            return Some(Answer::Return(Err(Errno::NOENT)));
+        }
         let flags = OFlags::from_bits_retain(flags as u32);
         let is_plain_read = flags - OFlags::CLOEXEC == OFlags::RDONLY;
         let is_plain_write =
@@ -202,7 +219,7 @@ impl<'a> CallHandler<'a> {
     /// A signal can interrupt a `fork` that waits for its answer here, which no program expects. Shells catch
     /// `SIGCHLD` without asking for interrupted calls to be restarted, so that is added to the new action.
     fn restart_after_handler(&self, thread: Pid, action: u64) -> Option<()> {
-        let memory = self.memory_of(thread)?;
+        let memory = procfs::memory_of(self.proc, thread)?;
         // The flags follow the handler's address.
         let place = action.checked_add(8).filter(|_| action != 0)?;
         let mut flags = [0; 4];
@@ -219,14 +236,7 @@ impl<'a> CallHandler<'a> {
     }
 
     fn string(&self, thread: Pid, address: u64) -> Option<Vec<u8>> {
-        let mut bytes = [0; libc::PATH_MAX as usize];
-        let size = self.memory_of(thread)?.read_at(&mut bytes, address).ok()?;
-        Some(std::ffi::CStr::from_bytes_until_nul(&bytes[..size]).ok()?.to_bytes().to_owned())
-    }
-
-    fn memory_of(&self, thread: Pid) -> Option<File> {
-        let path = format!("{}/mem", thread.as_raw_nonzero());
-        Some(rustix::fs::openat(self.proc, path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok()?.into())
+        procfs::string_at(self.proc, thread, address)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Starts a request's command, with the limits that the kernel can enforce.
 
-use std::ffi::{CString, OsStr};
+use std::ffi::{CString, OsStr, OsString};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -22,7 +22,9 @@ const LONGEST_BUSY: Duration = Duration::from_secs(2);
 
 pub(super) struct Command {
     pub(super) pid: Pid,
-    /// It becomes readable once the process has ended.
+    /// The warm process that it is, or that has forked it. That process tells when the command has ended.
+    pub(super) warm: Option<Pid>,
+    /// It becomes readable once the process has ended, or the warm one if there is any.
     pub(super) handle: OwnedFd,
     pub(super) started: Instant,
 }
@@ -46,7 +48,7 @@ pub(super) fn start(
         program: &c_string(find(name, request))?,
         arguments: &request.command.iter().map(c_string).collect::<io::Result<Vec<_>>>()?,
         environment: &assignments.map(CString::new).collect::<Result<Vec<_>, _>>()?,
-        folder: &c_string(Path::new(work).join(request.folder.as_ref().unwrap_or(work)))?,
+        folder: &c_string(working_folder(work, request))?,
         streams,
         limits: &kernel_limits(&request.allowed, is_confined),
         ruleset: confinement.ruleset.as_ref().map(AsFd::as_fd),
@@ -56,7 +58,7 @@ pub(super) fn start(
     loop {
         let started = Instant::now();
         let error = match spawner.spawn(&launch) {
-            Ok((pid, handle)) => return Ok(Command { pid, handle, started }),
+            Ok((pid, handle)) => return Ok(Command { pid, warm: None, handle, started }),
             Err(error) => error,
         };
         process_tree::end_all(drop);
@@ -65,6 +67,11 @@ pub(super) fn start(
         }
         std::thread::sleep(Duration::from_millis(1));
     }
+}
+
+/// The folder in which the command starts. `work` is the fresh one.
+pub(super) fn working_folder(work: &OsString, request: &Request) -> PathBuf {
+    Path::new(work).join(request.folder.as_ref().unwrap_or(work))
 }
 
 fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, Rlimit)> {

@@ -55,6 +55,8 @@ pub(super) struct Run<'a> {
     interactor_time: Duration,
     /// How the command's first process ended.
     ended: Option<Ending>,
+    /// Whether a warm process has reported that.
+    is_reported: bool,
 }
 
 impl<'a> Run<'a> {
@@ -72,7 +74,7 @@ impl<'a> Run<'a> {
             stdout: (request.side != Some(Side::Interactor)).then_some(stdout),
             stderr,
             interaction,
-            calls: CallHandler::new(setup, &confinement.proc, command.pid, request.allowed.memory_bytes),
+            calls: CallHandler::new(setup, &confinement.proc, &command, request.allowed.memory_bytes),
             command,
             sampler: Sampler::default(),
             used: Usage::default(),
@@ -81,21 +83,36 @@ impl<'a> Run<'a> {
             runnable: Duration::ZERO,
             interactor_time: Duration::ZERO,
             ended: None,
+            is_reported: false,
         }
     }
 
+    /// Watches a warm process until it is ready, and gives what it has used. The inner error says why it cannot serve.
+    pub(super) fn start_up(mut self) -> io::Result<Result<Usage, &'static str>> {
+        self.watch()?;
+        Ok(if !self.is_reported {
+            Err("the interpreter ends or passes a limit before it is ready to fork")
+        } else if !self.calls.is_safe_to_fork() {
+            Err("the interpreter's start-up makes a thread, a process or shared memory")
+        } else {
+            Ok(Usage { wall: self.command.started.elapsed(), ..self.used })
+        })
+    }
+
+    /// The report's `is_clean` covers only the processes. A warm process is left alive if nothing else is.
     pub(super) fn finish(mut self) -> io::Result<Report> {
         let watched = self.watch();
         self.used.wall = self.command.started.elapsed();
-        if self.ended.is_none() {
+        if self.ended.is_none() && self.command.warm.is_none() {
             // Killing the group is one step, so no fork escapes it. The leader is unreaped, so the id is not reused.
             system::kill_group(self.command.pid);
         }
-        let is_empty = process_tree::end_all(|exit| self.account(exit));
+        let is_only_warm_left =
+            self.is_reported && (!self.calls.has_forked || process_tree::descendants().is_empty());
+        let is_clean = is_only_warm_left || process_tree::end_all(|exit| self.account(exit));
         self.used.output_bytes = self.output_bytes()?;
 
         let folders = &self.supervisor.folders;
-        let is_untouched = folders.is_untouched();
         let ending = match watched? {
             stopped @ Ending::Exceeded(_) => stopped,
             Ending::Signalled(libc::SIGXFSZ) => Ending::Exceeded(Limit::Output),
@@ -109,9 +126,9 @@ impl<'a> Run<'a> {
         if ending == Ending::Signalled(libc::SIGSEGV) {
             self.calls.note_request(memory::image_size(&self.request.command[0]).unwrap_or(0));
         }
-        let is_clean = is_empty && is_untouched;
         let waited = self.runnable.saturating_sub(self.used.cpu);
-        Ok(Report { ending, used: self.used, waited, refusals: self.calls.refusals, is_clean })
+        let refusals = self.calls.refusals;
+        Ok(Report { ending, used: self.used, waited, refusals, is_clean, warm_start_failure: None })
     }
 
     fn watch(&mut self) -> io::Result<Ending> {
@@ -135,6 +152,11 @@ impl<'a> Run<'a> {
                 let before = own_cpu();
                 self.calls.serve(listener, &Vec::from_iter(self.stdout.iter().chain([&self.stderr])));
                 self.idle += own_cpu().saturating_sub(before);
+            }
+            if let Some(exit @ Exit { ending, .. }) = self.calls.reported_exit.take() {
+                self.is_reported = true;
+                self.account(exit);
+                return Ok(ending);
             }
             let now = Instant::now();
             if now >= next_sample {
@@ -160,6 +182,11 @@ impl<'a> Run<'a> {
 
     /// Adds the kernel's figures for a reaped process, which also cover the time after the last sample.
     fn account(&mut self, exit: Exit) {
+        // A warm process's figures include its earlier children. If it dies unasked, the machine has killed it.
+        if exit.pid == self.command.warm && exit.pid != Some(self.command.pid) {
+            self.ended.get_or_insert(Ending::Signalled(libc::SIGKILL));
+            return;
+        }
         self.reaped_cpu += exit.cpu;
         self.used.cpu = self.used.cpu.max(self.reaped_cpu);
         self.used.memory_bytes = self.used.memory_bytes.max(exit.memory_bytes);

@@ -119,6 +119,10 @@ impl SharedFiles {
 }
 
 impl SharedMappings {
+    pub(super) fn is_empty(&self) -> bool {
+        self.sizes.is_empty()
+    }
+
     /// Admits a mapping for `thread`, or gives the total that would be past the `limit`.
     pub(super) fn admit(&mut self, thread: Pid, bytes: u64, limit: u64) -> Result<(), u64> {
         self.askers.retain(|&asker| asker != thread);

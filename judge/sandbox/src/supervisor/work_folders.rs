@@ -1,35 +1,74 @@
-//! The folders that a command writes to: how full they are, and whether a run has changed them.
+//! The folders that a command writes to: how full they are, and how the fresh one is restored after a run.
 
 use std::collections::HashMap;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use rustix::fs::{self, Mode, OFlags, Stat};
+use rustix::fs::{self, Mode, OFlags, Stat, Timespec, Timestamps};
 
-use crate::folder;
+use crate::contents::Contents;
 use crate::isolation::Isolation;
 use crate::process_tree::Process;
 use crate::procfs::{entries, read};
 use crate::protocol::Setup;
+use crate::{folder, system};
 
 pub(super) struct WorkFolders<'a> {
     setup: &'a Setup,
     fresh: OwnedFd,
+    /// The fresh folder's state when it was made or last restored.
     at_first: Stat,
-    contents_bytes: u64,
+    contents: Option<Contents>,
     watcher: Option<OwnedFd>,
 }
 
 impl<'a> WorkFolders<'a> {
-    pub(super) fn new(setup: &'a Setup, contents_bytes: u64, watcher: Option<OwnedFd>) -> io::Result<Self> {
+    pub(super) fn new(
+        setup: &'a Setup,
+        contents: Option<Contents>,
+        watcher: Option<OwnedFd>,
+    ) -> io::Result<Self> {
         let fresh = fs::open(&setup.work, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
-        Ok(Self { setup, at_first: fs::fstat(&fresh)?, fresh, contents_bytes, watcher })
+        let mut folders = Self { setup, at_first: fs::fstat(&fresh)?, fresh, contents, watcher };
+        folders.note_state()?;
+        Ok(folders)
+    }
+
+    /// Undoes what a run has done to the fresh folder. If that fails, the folder must not be used again.
+    pub(super) fn restore(&mut self) -> io::Result<()> {
+        if self.is_untouched() {
+            return Ok(());
+        }
+        let Stat { st_mode, st_size, .. } = self.at_first;
+        system::change_mode(self.fresh.as_fd(), Mode::from_raw_mode(st_mode))?;
+        folder::empty(&self.fresh)?;
+        if let Some(contents) = &self.contents {
+            contents.copy_to(self.setup.work.as_ref())?;
+        }
+        self.note_state()?;
+        // On some file systems a folder never shrinks.
+        if self.at_first.st_size == st_size { Ok(()) } else { Err(io::Error::other("the folder has grown")) }
+    }
+
+    /// Takes the fresh folder's present state for the untouched one.
+    fn note_state(&mut self) -> io::Result<()> {
+        // The folder is dated back, so that a run cannot leave a time there within one tick of the clock. In the
+        // `landlock` tier no call can set a time, not even this one.
+        let epoch = Timespec::default();
+        fs::futimens(&self.fresh, &Timestamps { last_access: epoch, last_modification: epoch })?;
+        if let Some((contents, watcher)) = self.contents.as_ref().zip(self.watcher.as_ref())
+            && contents.watch_with(watcher, self.setup.work.as_ref()).is_err()
+        {
+            self.watcher = None;
+        }
+        self.at_first = fs::fstat(&self.fresh)?;
+        Ok(())
     }
 
     /// Whether the fresh folder is exactly as it was made.
-    pub(super) fn is_untouched(&self) -> bool {
+    fn is_untouched(&self) -> bool {
         let first = &self.at_first;
         let times = |stat: &Stat| (stat.st_mtime, stat.st_mtime_nsec, stat.st_ctime, stat.st_ctime_nsec);
         let is_same = |now: Stat| {
@@ -63,7 +102,7 @@ impl<'a> WorkFolders<'a> {
             return false;
         }
         let visible: Option<u64> = folders.iter().map(|path| folder::size(path)).sum();
-        let allowed = self.setup.space_bytes + self.contents_bytes;
+        let allowed = self.setup.space_bytes + self.contents.as_ref().map_or(0, Contents::bytes);
         visible.is_none_or(|bytes| bytes + deleted_bytes(processes, &folders, file_bytes) > allowed)
     }
 

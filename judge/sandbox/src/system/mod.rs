@@ -8,6 +8,8 @@ use std::ffi::CString;
 use std::io;
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -15,6 +17,7 @@ use std::time::Duration;
 use libc::{c_int, c_long};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::Mode;
+use rustix::fs::inotify::WatchFlags;
 use rustix::io::Errno;
 use rustix::process::Pid;
 use rustix::thread::UnshareFlags;
@@ -24,8 +27,8 @@ pub(crate) use self::spawn::{Launch, Spawner};
 use crate::job::Ending;
 
 /// A supervisor is under the same seccomp filter as its commands, because loading one for each run would
-/// cost several times what the run does. The filter recognises the supervisor's own `clone`, `kill`, `fchmodat`
-/// and `memfd_create` by this random number in their fourth argument, which the kernel ignores.
+/// cost several times what the run does. The filter recognises the supervisor's own `clone`, `kill`, `fchmodat`,
+/// `inotify_add_watch` and `memfd_create` by this random number in their fourth argument, which the kernel ignores.
 static PASSWORD: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) fn new_password() -> io::Result<u64> {
@@ -120,6 +123,16 @@ pub(crate) fn change_mode(file: BorrowedFd, mode: Mode) -> rustix::io::Result<()
     checked(result).map(drop)
 }
 
+pub(crate) fn add_watch(watcher: BorrowedFd, folder: &Path, changes: WatchFlags) -> io::Result<()> {
+    let path = CString::new(folder.as_os_str().as_bytes())?;
+    let watcher = watcher.as_raw_fd();
+    // SAFETY: the pointer is to a live string.
+    checked(unsafe {
+        libc::syscall(libc::SYS_inotify_add_watch, watcher, path.as_ptr(), changes.bits(), password())
+    })?;
+    Ok(())
+}
+
 /// An empty file that can be sealed.
 pub(crate) fn file_in_memory() -> rustix::io::Result<OwnedFd> {
     let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
@@ -182,13 +195,18 @@ pub(crate) fn reap() -> Reaped {
         0 => Reaped::NoneYet,
         _ => Reaped::One(Exit {
             pid: Pid::from_raw(pid),
-            ending: match libc::WIFSIGNALED(status) {
-                true => Ending::Signalled(libc::WTERMSIG(status)),
-                false => Ending::Exited(libc::WEXITSTATUS(status)),
-            },
+            ending: ending_of(status),
             cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
             memory_bytes: usage.ru_maxrss as u64 * 1024,
         }),
+    }
+}
+
+/// What the `status` from a call to `wait` means.
+pub(crate) fn ending_of(status: c_int) -> Ending {
+    match libc::WIFSIGNALED(status) {
+        true => Ending::Signalled(libc::WTERMSIG(status)),
+        false => Ending::Exited(libc::WEXITSTATUS(status)),
     }
 }
 

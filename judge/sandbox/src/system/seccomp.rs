@@ -57,22 +57,30 @@ impl Listener {
         match answer {
             Answer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Answer::Return(result) => response.error = -result.err().map_or(0, Errno::raw_os_error),
-            Answer::Open { file, closes_on_exec } => match self.hand_over(question, &file, closes_on_exec) {
-                Ok(descriptor) => response.val = descriptor as _,
-                Err(error) => response.error = -error.raw_os_error(),
-            },
+            Answer::Open { file, closes_on_exec } => {
+                match self.hand_over(question, &file, None, closes_on_exec) {
+                    Ok(descriptor) => response.val = descriptor as _,
+                    Err(error) => response.error = -error.raw_os_error(),
+                }
+            }
         }
         // SAFETY: the pointer is to a live structure of the type that the request names.
         unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
     }
 
-    /// Gives the thread that asked a descriptor for `file`, and tells its number.
-    fn hand_over(&self, question: &Question, file: &OwnedFd, closes_on_exec: bool) -> Result<c_long, Errno> {
+    /// Gives the thread that asked a descriptor for `file`, with this `number` or else a free one, and tells which.
+    pub(crate) fn hand_over(
+        &self,
+        question: &Question,
+        file: &OwnedFd,
+        number: Option<u32>,
+        closes_on_exec: bool,
+    ) -> Result<c_long, Errno> {
         let request = libc::seccomp_notif_addfd {
             id: question.id,
-            flags: 0,
+            flags: if number.is_some() { libc::SECCOMP_ADDFD_FLAG_SETFD as u32 } else { 0 },
             srcfd: file.as_raw_fd() as u32,
-            newfd: 0,
+            newfd: number.unwrap_or(0),
             newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
         };
         // SAFETY: the pointer is to a live structure of the type that the request names.

@@ -44,7 +44,8 @@ fn parts_beside(program: &Path) -> Vec<PathBuf> {
 /// The language's `readable` list, and the absolute paths in its commands, as in `-I/opt/library`.
 pub(super) fn named_by(language: &Language) -> impl Iterator<Item = PathBuf> {
     let listed = language.readable().iter().filter_map(|path| expand_home(path.as_ref()));
-    let words = language.compile().iter().skip(1).chain(language.run().iter().skip(1));
+    let commands = [language.compile(), language.run(), language.short_run()];
+    let words = commands.into_iter().flat_map(|command| command.iter().skip(1));
     let parts = words.flat_map(|word| word.split([':', '=', ',']));
     listed.chain(parts.filter_map(absolute_path).map(PathBuf::from))
 }

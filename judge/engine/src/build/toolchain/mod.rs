@@ -8,6 +8,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
@@ -36,6 +37,8 @@ pub(crate) struct Toolchain<'a> {
     pub(super) jars: Vec<PathBuf>,
     /// How many of the language's standards, counted from the oldest, the compiler may know.
     usable_standards: AtomicUsize,
+    /// Whether its interpreter has been seen to become a warm process.
+    pub(super) has_warm_start: OnceLock<Result<bool>>,
     /// The path of each program that the commands start, the compiler first.
     programs: Vec<(&'a str, PathBuf)>,
 }
@@ -81,6 +84,7 @@ impl<'a> Toolchain<'a> {
             watched: installation::named_by(language).filter(|path| !path.starts_with("/proc")).collect(),
             jars: Vec::new(),
             usable_standards: language.standards().len().into(),
+            has_warm_start: OnceLock::new(),
             programs: Vec::new(),
         };
         for program in language.programs() {

@@ -31,8 +31,10 @@ const DRIVER: &str = ".judge/driver";
 /// The driver also knows these two folders.
 const SOURCES: &str = ".judge/sources";
 const CLASSES: &str = ".judge/classes";
-/// `javac` runs for too short a time to gain from the JVM's better compiler.
+/// `javac` runs for too short a time to gain from the JVM's better compiler. The build may be given an archive of its
+/// classes.
 const JAVAC: &str = "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -encoding UTF-8 -proc:none \
+                     ${JUDGE_CLASS_ARCHIVE:+\"-J-XX:SharedArchiveFile=$JUDGE_CLASS_ARCHIVE\" '-J-Xlog:cds*=off'} \
                      -nowarn -g -parameters -sourcepath ''";
 /// JUnit cannot go on after it has run out of memory. Assertions are enabled, as they are by Maven and Gradle.
 const JAVA: &str = "java -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr \

@@ -1,0 +1,64 @@
+//! Keeps the classes of `javac` in the cache as a class-data archive, since loading them is a third of a short build.
+//!
+//! The archive is made by compiling a program of the judge's own, so no submission has any part in it.
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+
+use judge_sandbox::Ending;
+
+use super::attempt::Attempt;
+use super::cache::Cache;
+use crate::error::Result;
+use crate::hash::Key;
+use crate::submission::Layout;
+
+const TRAINING: &str = include_str!("Training.java");
+/// To make the archive takes as long as it saves in about this many builds, so these go without it.
+const BUILDS_BEFORE: u64 = 4;
+
+/// The archive, if the language's compiler takes one and it is in the cache or is worth making now.
+pub(super) fn prepared(attempt: Attempt, cache: Option<&(&Cache, Key)>) -> Result<Option<PathBuf>> {
+    let language = attempt.toolchain.language;
+    let Some((cache, identity)) = cache.filter(|_| language.compiles_with("{class_archive}")) else {
+        return Ok(None);
+    };
+    let mut key = identity.clone();
+    key.add(format!("{:?}", language.compile())).add(TRAINING);
+    // While another judge makes the archive, building without it is quicker than waiting.
+    if cache.get(&key).is_none()
+        && count_build(cache, &key) > BUILDS_BEFORE
+        && let Some(_lock) = cache.try_lock()
+        && cache.get(&key).is_none()
+    {
+        make(attempt, cache, &key)?;
+    }
+    let file = cache.path(&key);
+    Ok(file.metadata().is_ok_and(|metadata| metadata.len() > 0).then_some(file))
+}
+
+/// Counts one more build that has no archive, and gives the count. It is the length of a file in the cache.
+fn count_build(cache: &Cache, key: &Key) -> u64 {
+    let key = key.clone().add("builds without it").clone();
+    let earlier = cache.get(&key).and_then(|file| file.metadata().ok()).map_or(0, |about| about.len());
+    cache.put(&key, |file| file.set_len(earlier + 1));
+    earlier + 1
+}
+
+fn make(attempt: Attempt, cache: &Cache, key: &Key) -> Result<()> {
+    let layout = Layout::of_file("Training.java", TRAINING);
+    let flags = ["-J-XX:ArchiveClassesAtExit={out}/archive".to_owned()];
+    let build = Attempt { layout: &layout, flags: &flags, ..attempt }.run()?;
+    match (build.ending, File::open(build.workspace.out().join("archive"))) {
+        (Ending::Exited(0), Ok(mut archive)) => cache.put(key, |file| {
+            io::copy(&mut archive, file)?;
+            // The JVM does not check what it maps, so a power cut must not leave a part of it.
+            file.sync_data()
+        }),
+        // An empty file records that this JVM cannot make one, as before Java 13.
+        (Ending::Exited(_), _) => cache.put(key, |_| Ok(())),
+        _ => {}
+    }
+    Ok(())
+}

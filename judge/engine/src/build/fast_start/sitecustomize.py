@@ -1,0 +1,157 @@
+"""Turns an interpreter that is starting up into a warm process, which forks a child for each run.
+
+Python imports this file before it looks at the program. Each child returns from that import, so the interpreter itself
+runs the program, with no frame of ours below it. The sandbox's `supervisor/warm_protocol.rs` has the protocol.
+"""
+
+import atexit
+import gc
+import os
+import sys
+
+FLAGS = os.O_RDWR | os.O_EXCL
+# To look through more new objects than this would take longer than the interpreter's own exit.
+MOST_BLOCKS = 50_000
+
+
+def hide_this_file() -> None:
+    """Gives the process the search path and the variables of a fresh start."""
+    folder, _, others = os.environ.pop("PYTHONPATH").partition(":")
+    if others:
+        os.environ["PYTHONPATH"] = others
+    sys.path.remove(folder)
+    sys.path_importer_cache.pop(folder, None)
+    del sys.modules[__name__]
+
+
+def preload(modules: "list[str]") -> None:
+    """Imports the standard modules that the program starts with, unless one of its files could replace any."""
+    standard = getattr(sys, "stdlib_module_names", None)
+    if not modules or not standard:
+        return
+    own = {name.partition(".")[0] for name in os.listdir(os.path.dirname(sys.argv[0]))}
+    # The module `copy` looks for Jython's package `org`.
+    if own.isdisjoint(standard) and "org" not in own:
+        for module in modules:
+            __import__(module)
+
+
+def run_other_sitecustomize() -> "ImportError | None":
+    """Imports the file that this one has hidden, and returns the error if there is none."""
+    try:
+        __import__("sitecustomize")
+    except ImportError as error:
+        if error.name != "sitecustomize":
+            raise
+        return error.with_traceback(None)
+    return None
+
+
+class QuickExit:
+    """Skips the teardown of the interpreter where no program can tell, since it costs more than all the rest of a run.
+
+    `atexit` drops its reference after the last exit handler, which is the moment for that.
+    """
+
+    def __init__(self) -> None:
+        self.main = vars(sys.modules["__main__"])
+        self.streams = (sys.stdout, sys.stderr)
+        self.blocks = sys.getallocatedblocks()
+
+    def __del__(self) -> None:
+        # A program can clear the exit handlers while it runs.
+        is_exiting = sys._getframe().f_back is None
+        if not is_exiting or self.needs_teardown():
+            gc.unfreeze()
+        elif self.has_succeeded() and self.has_flushed():
+            os._exit(0)
+
+    def needs_teardown(self) -> bool:
+        """Whether an object of the program's may still do something, such as a file that was never closed."""
+        if sys.getallocatedblocks() - self.blocks > MOST_BLOCKS:
+            return True
+        objects = gc.get_objects()
+        for kind in set(map(type, objects)):
+            # A library in C may hold output in buffers of its own.
+            if hasattr(kind, "__del__") or kind.__name__ == "ExtensionFileLoader":
+                return True
+            if hasattr(kind, "__callback__") and any(type(own) is kind and own.__callback__ for own in objects):
+                return True
+        return False
+
+    def has_succeeded(self) -> bool:
+        """The interpreter takes `__file__` away from a script that has ended, unless it ended with `sys.exit`."""
+        has_started = type(self.main.get("__loader__")).__name__ == "SourceFileLoader"
+        has_ended = "__file__" not in self.main and "__cached__" not in self.main
+        return has_started and has_ended and not hasattr(sys, "last_value")
+
+    def has_flushed(self) -> bool:
+        try:
+            for usual, current in zip(self.streams, (sys.stdout, sys.stderr)):
+                if usual is not current:
+                    return False
+                usual.flush()
+        except Exception:
+            return False
+        return True
+
+
+def report(status: int, usage: "resource.struct_rusage") -> None:
+    microseconds = round((usage.ru_utime + usage.ru_stime) * 1e6)
+    try:
+        os.open("/dev/judge/report/%d/%d/%d" % (status, microseconds, usage.ru_maxrss), FLAGS)
+    except FileNotFoundError:
+        pass
+
+
+def fork_for_each_run() -> None:
+    """Returns only in a child."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os.chdir("/")
+    os.closerange(0, 3)
+    # `QuickExit` relies on details of the versions that it has been tried with.
+    if sys.implementation.name == "cpython" and sys.version_info < (3, 15):
+        atexit.register(id, QuickExit())
+        # The collector then leaves the older objects alone, and so does not make a child copy their pages.
+        gc.freeze()
+    report(0, resource.getrusage(resource.RUSAGE_SELF))
+    while True:
+        child = os.fork()
+        if child == 0:
+            return
+        report(*os.wait4(child, 0)[1:])
+
+
+def take_job() -> None:
+    os.setsid()
+    job = os.open("/dev/judge/job", FLAGS)
+    folder, *words, _ = os.pread(job, os.lseek(job, 0, os.SEEK_END), 0).split(b"\0")
+    os.close(job)
+    os.chdir(folder)
+    arguments = list(map(os.fsdecode, words))
+    sys.argv += arguments
+    getattr(sys, "orig_argv", []).extend(arguments)
+
+
+try:
+    if not hasattr(os, "register_at_fork"):
+        raise RuntimeError("before Python 3.7, the children would all draw the same random numbers")
+    hide_this_file()
+    preload(os.environ.pop("JUDGE_PRELOAD").split())
+    expected = set(sys.modules)
+    import resource
+    unexpected = set(sys.modules) - expected
+    missing = run_other_sitecustomize()
+    fork_for_each_run()
+    take_job()
+    for name in unexpected:
+        del sys.modules[name]
+except BaseException as failure:
+    # The interpreter would go on after an error here, and the program must never run in the warm process.
+    try:
+        os.write(2, repr(failure).encode())
+    finally:
+        os._exit(1)
+if missing:
+    raise missing
