@@ -98,7 +98,9 @@ export async function open(name, options = {}) {
   page.on("pageerror", (error) => complaints.push(error.message));
   // A form that comes back with its fault has a status that the console mentions.
   const isRefusal = (message) => /status of 4/.test(message.text()) && !message.location().url.includes("/assets/");
-  page.on("console", (message) => isRefusal(message) || complaints.push(message.text()));
+  // On a busy machine a test can type into a field before the page is first drawn, which the browser remarks on.
+  const isEarlyFocus = (message) => message.text().startsWith("Autofocus processing was blocked");
+  page.on("console", (message) => isRefusal(message) || isEarlyFocus(message) || complaints.push(message.text()));
   page.on("dialog", (dialog) => (dialog.type() === "confirm" ? dialog.accept() : complaints.push(dialog.message())));
   const isOwn = (request) => request.isNavigationRequest() || new URL(request.url()).origin === origin;
   page.on("request", (request) => isOwn(request) || complaints.push(request.url()));
