@@ -10,6 +10,7 @@ mod serve;
 mod similar;
 mod sliding_tree;
 mod sokoban;
+mod starts;
 mod support;
 mod unit_tests;
 mod verify;
@@ -25,6 +26,8 @@ enum Benchmark {
     Run { bwrap: String },
     /// Grading a class, beside a shell loop
     Grade { bash: String },
+    /// Tests and classes in Python, Java and Node, beside bare starts and a shell loop
+    Starts(starts::Options),
     /// The service under load, on both databases
     Serve { wrk: String, pgbench: PathBuf },
     /// Every page of a large course, on both databases, beside a style sheet that the server only has to send
@@ -64,6 +67,7 @@ fn main() -> support::Fallible<()> {
     match benchmark {
         Benchmark::Run { bwrap } => run::measure(&bwrap),
         Benchmark::Grade { bash } => grade::measure(&bash),
+        Benchmark::Starts(options) => starts::measure(options),
         Benchmark::Serve { wrk, pgbench } => serve::measure(&wrk, &pgbench),
         Benchmark::Course { initdb } => serve::course::measure(&initdb),
         Benchmark::Contest(options) => serve::contest::measure(options),

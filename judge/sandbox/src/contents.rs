@@ -47,7 +47,7 @@ impl Contents {
     }
 
     /// Copies the files, folders and links. No link is followed. A confined supervisor calls this too, so it avoids
-    /// `fs::copy`, about whose calls the seccomp filter would ask that very supervisor.
+    /// `fs::copy` and `File::create_new`, about whose calls the seccomp filter would ask that very supervisor.
     pub(crate) fn copy_to(&self, folder: &Path) -> io::Result<()> {
         for (path, about) in &self.entries {
             let from = self.top.join(path);
@@ -57,7 +57,7 @@ impl Contents {
             } else if about.is_symlink() {
                 std::os::unix::fs::symlink(from.read_link()?, to)?;
             } else if about.is_file() {
-                let mut copy = fs::File::create_new(to)?;
+                let mut copy = fs::File::options().write(true).create_new(true).open(to)?;
                 io::copy(&mut procfs::open(&from)?, &mut copy)?;
                 system::change_mode(copy.as_fd(), Mode::from_raw_mode(about.mode()))?;
             }

@@ -7,6 +7,7 @@ mod commands;
 mod confined;
 mod contestant;
 mod examples;
+mod fast_start;
 mod generate;
 mod judges;
 mod languages;

@@ -143,7 +143,7 @@ fn examine(
                 run_limits: config.limits,
                 listener: &|_| {},
                 starts_fast: config.starts_fast,
-                class_archive: None,
+                of_sources: None,
             };
             if let Some(probe) = compiler.run_probe()? {
                 fast_start = probe.try_fast_start(config.limits)?;

@@ -78,8 +78,7 @@ impl<'a> Builder<'a> {
         run_limits: Limits,
         listener: Listener<'w>,
     ) -> Result<Compiler<'w>> {
-        let compiler = self.compiler_of(self.found(language), run_limits, listener)?;
-        Ok(Compiler { class_archive: compiler.prepare_class_archive()?, ..compiler })
+        self.compiler_of(self.found(language), run_limits, listener)
     }
 
     /// The compiler of a program with its own scripts `build` and `run`, which may use C, C++ and Python.
@@ -115,10 +114,8 @@ impl<'a> Builder<'a> {
         };
         let compiler =
             self.compiler_of(self.folders[language.id.as_str()].get_or_init(find), run_limits, listener)?;
-        Ok(Compiler {
-            class_archive: self.compiler(language, run_limits, listener)?.class_archive,
-            ..compiler
-        })
+        let (own, identity) = self.found(language).as_ref().map_err(Error::clone)?;
+        Ok(Compiler { of_sources: identity.clone().map(|key| (own, key)), ..compiler })
     }
 
     fn compiler_of<'w>(
@@ -137,7 +134,7 @@ impl<'a> Builder<'a> {
             run_limits,
             listener,
             starts_fast: self.config.starts_fast,
-            class_archive: None,
+            of_sources: None,
         })
     }
 

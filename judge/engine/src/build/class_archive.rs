@@ -19,12 +19,12 @@ const TRAINING: &str = include_str!("Training.java");
 const BUILDS_BEFORE: u64 = 4;
 
 /// The archive, if the language's compiler takes one and it is in the cache or is worth making now.
-pub(super) fn prepared(attempt: Attempt, cache: Option<&(&Cache, Key)>) -> Result<Option<PathBuf>> {
+pub(super) fn prepared(attempt: Attempt, cache: &Cache, identity: Key) -> Result<Option<PathBuf>> {
     let language = attempt.toolchain.language;
-    let Some((cache, identity)) = cache.filter(|_| language.compiles_with("{class_archive}")) else {
+    if !language.compiles_with("{class_archive}") {
         return Ok(None);
-    };
-    let mut key = identity.clone();
+    }
+    let mut key = identity;
     key.add(format!("{:?}", language.compile())).add(TRAINING);
     // While another judge makes the archive, building without it is quicker than waiting.
     if cache.get(&key).is_none()

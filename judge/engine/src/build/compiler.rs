@@ -31,7 +31,8 @@ pub(crate) struct Compiler<'a> {
     pub(crate) listener: Listener<'a>,
     /// Whether programs may be spared their runtime's start-up.
     pub(crate) starts_fast: bool,
-    pub(crate) class_archive: Option<PathBuf>,
+    /// The toolchain of the sources' language and its part of each key, if a script builds them as a whole folder.
+    pub(crate) of_sources: Option<(&'a Toolchain<'a>, Key)>,
 }
 
 impl Compiler<'_> {
@@ -65,14 +66,6 @@ impl Compiler<'_> {
         let attempt = self.attempt(layout);
         let starts_fast = self.starts_fast && start_probe::is_safe(attempt, self.cache.as_ref())?;
         Ok((compilation, Some(Executable::new(attempt, build.workspace, starts_fast))))
-    }
-
-    /// The archive that speeds this compiler up, if there is one. Each call counts towards making it.
-    pub(super) fn prepare_class_archive(&self) -> Result<Option<PathBuf>> {
-        class_archive::prepared(
-            self.attempt(&Layout::default()),
-            self.cache.as_ref().filter(|_| self.starts_fast),
-        )
     }
 
     /// Compiles the language's probe, a program that is known to be correct. If that fails, the toolchain is at
@@ -210,7 +203,12 @@ impl Compiler<'_> {
     fn build_in_newest_standard(&self, layout: &Layout) -> Result<Build> {
         let standards = self.toolchain.standards();
         let compiler_cache = compiler_cache::prepared(self.attempt(layout), self.cache.as_ref())?;
-        let plain = Attempt { compiler_cache: compiler_cache.as_deref(), ..self.attempt(layout) };
+        let class_archive = self.class_archive(layout)?;
+        let plain = Attempt {
+            compiler_cache: compiler_cache.as_deref(),
+            class_archive: class_archive.as_deref(),
+            ..self.attempt(layout)
+        };
         let header = header::precompiled(plain, self.cache.as_ref(), self.listener)?;
         let attempt = Attempt { header: header.as_ref().map(Precompiled::name_and_file), ..plain };
         let build = attempt.run_with_retries()?;
@@ -238,6 +236,16 @@ impl Compiler<'_> {
         Ok(build)
     }
 
+    fn class_archive(&self, layout: &Layout) -> Result<Option<PathBuf>> {
+        let Some((cache, identity)) =
+            self.cache.as_ref().filter(|_| self.starts_fast && !layout.needs_no_build)
+        else {
+            return Ok(None);
+        };
+        let (toolchain, identity) = self.of_sources.clone().unwrap_or((self.toolchain, identity.clone()));
+        class_archive::prepared(Attempt { toolchain, ..self.attempt(layout) }, cache, identity)
+    }
+
     /// A plain attempt, in the standard that the layout states or else in the newest.
     fn attempt<'s>(&'s self, layout: &'s Layout) -> Attempt<'s> {
         let standard = layout.steps.standard.as_ref().or(self.toolchain.standards().first());
@@ -257,7 +265,7 @@ impl Compiler<'_> {
             standard: standard.map_or("", String::as_str),
             header: None,
             compiler_cache: None,
-            class_archive: self.class_archive.as_deref(),
+            class_archive: None,
             flags: &[],
             linker: None,
         }

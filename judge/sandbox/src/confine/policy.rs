@@ -83,11 +83,7 @@ const ATTRIBUTES: &[c_long] = &[
 /// `listens` is false only in the `namespaces` tier. Its commands see no other process, so most of the calls that
 /// the supervisor would be asked about can be allowed.
 pub(super) fn filter(setup: &Setup, password: u64, listens: bool) -> Vec<sock_filter> {
-    let mut policy = Policy {
-        rules: BTreeMap::new(),
-        ask: if listens { Ask } else { Allow },
-        supervisor: (vec![Is(Low(3), password as u32), Is(High(3), (password >> 32) as u32)], Allow),
-    };
+    let mut policy = Policy { rules: BTreeMap::new(), ask: if listens { Ask } else { Allow }, password };
     policy.always(HARMLESS, Allow);
     #[cfg(target_arch = "x86_64")]
     policy.always(HARMLESS_ON_X86, Allow);
@@ -112,17 +108,21 @@ type Case = (Vec<Test>, Action);
 struct Policy {
     rules: BTreeMap<u32, Rule>,
     ask: Action,
-    /// Lets the supervisor's own calls pass.
-    supervisor: Case,
+    password: u64,
 }
 
 impl Policy {
+    /// Lets the supervisor's own calls pass, which have the password as the argument with this index.
+    fn supervisor(&self, index: usize) -> Case {
+        (vec![Is(Low(index), self.password as u32), Is(High(index), (self.password >> 32) as u32)], Allow)
+    }
+
     fn processes(&mut self) {
         let forbidden =
             CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS;
         let forbidden = forbidden | CLONE_NEWCGROUP | CLONE_PARENT;
         let cases = [
-            self.supervisor.clone(),
+            self.supervisor(3),
             // A thread with descriptors of its own would keep them from being counted.
             (vec![flags(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD)], Fail(EPERM)),
             (vec![flags(0, forbidden, 0)], self.ask),
@@ -132,7 +132,7 @@ impl Policy {
         self.always(&[SYS_fork, SYS_vfork], self.ask);
         self.rule(SYS_rt_sigaction, [(vec![Is(Low(0), SIGCHLD as u32)], self.ask)], Allow);
 
-        self.rule(SYS_kill, [self.supervisor.clone()], self.ask);
+        self.rule(SYS_kill, [self.supervisor(3)], self.ask);
         self.always(&[SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], self.ask);
         // Process 0 is the caller itself.
         for call in [SYS_prlimit64, SYS_sched_setaffinity] {
@@ -157,7 +157,7 @@ impl Policy {
             large(AtLeast(High(1), 1)),
         ];
         self.rule(SYS_mmap, cases, Allow);
-        self.rule(SYS_memfd_create, [self.supervisor.clone()], Fail(ENOSYS));
+        self.rule(SYS_memfd_create, [self.supervisor(3)], Fail(ENOSYS));
     }
 
     fn descriptors(&mut self) {
@@ -165,7 +165,7 @@ impl Policy {
         let pair = |kind: c_int| (vec![Is(Low(0), AF_UNIX as u32), flags(1, 0xf, kind)], Allow);
         self.rule(SYS_socketpair, [pair(SOCK_STREAM), pair(SOCK_SEQPACKET)], Fail(EACCES));
         self.always(&[SYS_socket], Fail(EACCES));
-        self.rule(SYS_inotify_add_watch, [self.supervisor.clone()], Fail(ENOSYS));
+        self.rule(SYS_inotify_add_watch, [self.supervisor(3)], Fail(ENOSYS));
         self.rule(SYS_close_range, [(vec![flags(2, CLOSE_RANGE_UNSHARE as c_int, 0)], Allow)], Fail(EINVAL));
 
         let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as u32);
@@ -209,9 +209,10 @@ impl Policy {
         self.ask_if(SYS_openat, reads_own_files.then(|| vec![Is(Low(2), (O_RDONLY | O_CLOEXEC) as u32)]));
         self.always(&[SYS_truncate], Fail(EACCES));
         self.always(&[SYS_fchmod], Ask);
-        self.rule(SYS_fchmodat, [self.supervisor.clone()], Ask);
+        self.rule(SYS_fchmodat, [self.supervisor(3)], Ask);
         // `touch` names no path, but the file that it has just opened.
-        self.rule(SYS_utimensat, [(vec![Is(Low(1), 0), Is(High(1), 0)], Pretend)], Fail(EACCES));
+        let names_no_path = (vec![Is(Low(1), 0), Is(High(1), 0)], Pretend);
+        self.rule(SYS_utimensat, [self.supervisor(4), names_no_path], Fail(EACCES));
         #[cfg(target_arch = "x86_64")]
         {
             self.rule(SYS_open, open(1), Allow);

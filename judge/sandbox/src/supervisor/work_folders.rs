@@ -6,7 +6,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use rustix::fs::{self, Mode, OFlags, Stat, Timespec, Timestamps};
+use rustix::fs::{self, Mode, OFlags, Stat};
 
 use crate::contents::Contents;
 use crate::isolation::Isolation;
@@ -54,10 +54,8 @@ impl<'a> WorkFolders<'a> {
 
     /// Takes the fresh folder's present state for the untouched one.
     fn note_state(&mut self) -> io::Result<()> {
-        // The folder is dated back, so that a run cannot leave a time there within one tick of the clock. In the
-        // `landlock` tier no call can set a time, not even this one.
-        let epoch = Timespec::default();
-        fs::futimens(&self.fresh, &Timestamps { last_access: epoch, last_modification: epoch })?;
+        // The folder is dated back, so that even a change within the same tick of the clock shows.
+        system::date_back(self.fresh.as_fd())?;
         if let Some((contents, watcher)) = self.contents.as_ref().zip(self.watcher.as_ref())
             && contents.watch_with(watcher, self.setup.work.as_ref()).is_err()
         {

@@ -29,6 +29,7 @@ use crate::job::Ending;
 /// A supervisor is under the same seccomp filter as its commands, because loading one for each run would
 /// cost several times what the run does. The filter recognises the supervisor's own `clone`, `kill`, `fchmodat`,
 /// `inotify_add_watch` and `memfd_create` by this random number in their fourth argument, which the kernel ignores.
+/// For `utimensat` it is the fifth.
 static PASSWORD: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) fn new_password() -> io::Result<u64> {
@@ -120,6 +121,16 @@ pub(crate) fn change_mode(file: BorrowedFd, mode: Mode) -> rustix::io::Result<()
     // SAFETY: the pointer is to a live string.
     let result =
         unsafe { libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode.bits(), password()) };
+    checked(result).map(drop)
+}
+
+/// Sets the times of a file to the start of 1970.
+pub(crate) fn date_back(file: BorrowedFd) -> rustix::io::Result<()> {
+    // SAFETY: the structures are plain integers, for which zeroes are valid. Without a path, the call means the file.
+    let result = unsafe {
+        let times: [libc::timespec; 2] = zeroed();
+        libc::syscall(libc::SYS_utimensat, file.as_raw_fd(), null_mut::<u8>(), &times, 0, password())
+    };
     checked(result).map(drop)
 }
 

@@ -66,6 +66,23 @@ in_both_tiers! {
         desk.write_boards(6..=8).accepts_c(statements, "-j 1");
     }
 
+    fn the_copy_of_a_programs_files_is_fresh_for_each_test(desk) {
+        let main = r#"int main(void) {
+            struct stat about;
+            if (stat("data/notes.txt", &about) || about.st_size != 5 || about.st_nlink != 1) return 1;
+            if (!(about.st_mode & 0200) || !access("data/new", F_OK) || !access("moved", F_OK)) return 2;
+            int width = board_width();
+            if (width == 5 && write(open("data/notes.txt", O_WRONLY | O_APPEND), "more", 4) != 4) return 3;
+            if (width == 6 && mkdir("data/new", 0)) return 4;
+            if (width == 7 && rename("data", "moved")) return 5;
+            if (width == 8 && chmod("data/notes.txt", 0400)) return 6;
+            if (width == 9 && unlink("data/notes.txt")) return 7;
+            puts("R");
+        }"#;
+        desk.write("hw/main.c", format!("{PRELUDE}{main}")).write("hw/data/notes.txt", "notes");
+        desk.write_boards([6, 7, 8, 9, 10]).expect("hw", "-j 1", "AC", "1 move");
+    }
+
     fn java_makes_its_temporary_files_in_the_working_folder(desk) {
         let main = r#"java.io.File.createTempFile("notes", null); System.out.print('R');"#;
         desk.write("A.java", format!("class A {{ public static void main(String[] a) throws Exception {{ {main} }} }}"));

@@ -29,6 +29,7 @@ mod mixture;
 mod output;
 mod processes;
 mod time;
+mod warm;
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
