@@ -11,7 +11,7 @@ const TIERS: [&str; 2] = ["namespaces", "landlock"];
 const FEW_TESTS: usize = 10;
 const STUDENTS: usize = 200;
 const TESTS_OF_CLASS: usize = 20;
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 7;
 
 /// Each program adds up numbers, in the way that a first-year student would.
 const PYTHON: &str = "import sys\nfrom collections import Counter\n\ninput()
@@ -95,6 +95,7 @@ pub(crate) fn measure(options: Options) -> Fallible<()> {
 /// Prints the judge's time for each test beyond the first few, and its ratio to a `bare` start.
 fn one_more_test(row: &str, source: &str, mut bare: Command, more: usize) -> Fallible<()> {
     write_problem(FEW_TESTS)?;
+    plain_environment(&mut bare);
     let [bare, tiers @ ..] = in_turns::<3>(ROUNDS, |contender| match contender {
         0 => {
             let start = |_| milliseconds(bare.stdin(File::open("sum-10/0.in")?), 0);
@@ -150,7 +151,7 @@ fn class(
         }
     }
     let mut peer = command(bash, &["-c", LOOP, bash]);
-    peer.env("BUILD", build).env("RUN", run);
+    plain_environment(&mut peer).env("BUILD", build).env("RUN", run);
     let [peer, tiers @ ..] = in_turns::<3>(1, |contender| {
         let Some(tier) = contender.checked_sub(1) else { return milliseconds(&mut peer, 0) };
         support::forget_earlier_runs();
@@ -173,6 +174,11 @@ fn class(
         tiers.map(|time| format!("{time:>11.1} s ({:>5.2}×)", peer / time)).concat()
     );
     Ok(())
+}
+
+/// Variables such as `NODE_EXTRA_CA_CERTS` would slow the peer down, and the judge passes none on.
+fn plain_environment(peer: &mut Command) -> &mut Command {
+    peer.env_clear().env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8")
 }
 
 /// Writes a problem with this many tests unless it is there, and gives its folder.

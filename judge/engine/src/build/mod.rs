@@ -27,7 +27,6 @@ mod workspace;
 pub(crate) use self::cache::Cache;
 pub(crate) use self::compiler::Compiler;
 pub(crate) use self::executable::{Command, Exchange, Executable, STDERR_BYTES};
-pub(crate) use self::fast_start::Review;
 pub(crate) use self::instrument::prepare_for_debugging;
 pub(crate) use self::programs::{BuiltProgram, Programs};
 pub(crate) use self::runnable::{Runnable, TestBuild};

@@ -41,9 +41,15 @@ pub(super) fn execute(
     let mut input = Cow::Borrowed(data.input);
     let mut earlier = None::<Outcome>;
     for _ in 0..context.problem.validation.passes {
+        let whole = data;
         let data = TestData { input: &input, ..data };
-        let Pass { mut outcome, so_far, interaction_end } =
-            run_pass(&context.problem.submissions.channel, &checks, program, limits, data)?;
+        let Some(Pass { mut outcome, so_far, interaction_end }) =
+            run_pass(&context.problem.submissions.channel, &checks, program, limits, data)?
+        else {
+            // The interactor keeps its files from pass to pass, so all passes are repeated.
+            drop(checks);
+            return execute(context, program, limits, whole, output);
+        };
         if settings.puzzle().is_some() {
             outcome.stdout = text::clean(outcome.stdout);
         }
@@ -77,13 +83,14 @@ struct Pass {
     interaction_end: Option<InteractionEnd>,
 }
 
+/// It gives `None` if the test must be repeated, which the program then does with a fresh start.
 fn run_pass(
     channel: &Channel,
     checks: &CheckRunner,
     program: &Executable,
     limits: Limits,
     data: TestData,
-) -> Result<Pass> {
+) -> Result<Option<Pass>> {
     let command = || program.command(&data.settings.arguments, data.settings.files.as_ref());
     let mut interaction_end = None;
     let (outcome, so_far) = match (channel, checks.interactor()) {
@@ -92,7 +99,9 @@ fn run_pass(
             (outcome, Some(decision))
         }
         (_, Some(interactor)) => {
-            let (outcome, decision, end) = interact(interactor, &command()?, limits, data)?;
+            let Some((outcome, decision, end)) = interact(interactor, &command()?, limits, data)? else {
+                return Ok(None);
+            };
             interaction_end = Some(end);
             (outcome, Some(decision))
         }
@@ -102,5 +111,5 @@ fn run_pass(
         (Channel::TwoSteps, None) => (run_in_two_steps(program, data.input, limits)?, None),
         (_, None) => (command()?.run(data.input, limits)?, None),
     };
-    Ok(Pass { outcome, so_far, interaction_end })
+    Ok(Some(Pass { outcome, so_far, interaction_end }))
 }

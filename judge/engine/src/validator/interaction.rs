@@ -4,8 +4,8 @@ use judge_sandbox::{Ending, Interaction, InteractionEnd, Limit, Limits, Outcome}
 
 use super::feedback::Decision;
 use super::program::ValidatorRun;
-use crate::build::{Command, Review};
-use crate::error::{Error, Result};
+use crate::build::Command;
+use crate::error::Result;
 use crate::plugin::Validation;
 use crate::problem::TestData;
 use crate::text;
@@ -14,13 +14,13 @@ const ENDED_EARLY: &str =
     "The interactor ended the dialogue there, so an error at the end of the input is not the cause.";
 
 /// Gives the submission's outcome and the interactor's decision. If both the submission fails and the interactor
-/// rejects, whichever came first decides.
+/// rejects, whichever came first decides. It gives `None` if the test must be repeated with a fresh start.
 pub(crate) fn interact(
     interactor: &ValidatorRun,
     submission: &Command,
     limits: Limits,
     data: TestData,
-) -> Result<(Outcome, Decision, InteractionEnd)> {
+) -> Result<Option<(Outcome, Decision, InteractionEnd)>> {
     let answer = data.answer.map(text::cleaned);
     let command = interactor.command(TestData { answer: answer.as_deref(), ..data }, &[])?;
     let mut own_limits = interactor.limits();
@@ -33,14 +33,12 @@ pub(crate) fn interact(
         &job,
         interactor.accepting_statuses(),
     )?;
-    let reviews =
-        [command.fast_start().review(&own_job, &own), submission.fast_start().review(&job, &outcome)];
-    if reviews.contains(&Review::NeedsFreshStart) {
-        interactor.clear_folder().map_err(Error::temporary)?;
-        return interact(interactor, submission, limits, data);
+    command.fast_start().note(&own);
+    if submission.fast_start().needs_fresh_start(&job, &outcome) {
+        return Ok(None);
     }
     if end == InteractionEnd::Backlog {
-        return Ok((outcome, Decision::RunFailed, end));
+        return Ok(Some((outcome, Decision::RunFailed, end)));
     }
     let mut decision = interactor.decision(&own, data.settings.scale)?;
     // Each side is within its own time, but they have been taking turns for far too long.
@@ -58,5 +56,5 @@ pub(crate) fn interact(
         decision = Decision::RunFailed;
     }
     outcome.stdout = interactor.output()?;
-    Ok((outcome, decision, end))
+    Ok(Some((outcome, decision, end)))
 }

@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use super::cache::ValidationCache;
 use super::feedback::{Decision, Feedback, excerpt};
 use super::reports::{self, Left};
-use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs, Review};
+use crate::build::{BuiltProgram, Command, Exchange, Executable, Programs};
 use crate::error::{Error, Result};
 use crate::problem::{Problem, ProgramId, Protocol, Report, Role, Scale, TestData};
 use crate::text::{self, DATA_LIMIT};
@@ -58,11 +58,6 @@ impl<'a> ValidatorRun<'a> {
     /// The folder that it can write to.
     pub(super) fn folder(&self) -> PathBuf {
         self.exchange().open()
-    }
-
-    /// Removes what it has written to its folder.
-    pub(super) fn clear_folder(&self) -> io::Result<()> {
-        fs::read_dir(self.folder())?.try_for_each(|entry| fs::remove_file(entry?.path()))
     }
 
     pub(super) fn accepting_statuses(&self) -> &'static [i32] {
@@ -126,10 +121,7 @@ impl<'a> ValidatorRun<'a> {
         let command = self.command(data, output)?;
         let job = command.fast_start().warmed(command.job(output, self.limits()));
         let outcome = self.sandbox().run(&job)?;
-        if command.fast_start().review(&job, &outcome) == Review::NeedsFreshStart {
-            self.clear_folder().map_err(Error::temporary)?;
-            return self.run(data, output);
-        }
+        command.fast_start().note(&outcome);
         self.decision(&outcome, data.settings.scale)
     }
 
@@ -244,8 +236,10 @@ impl<'a> ValidatorRun<'a> {
 
 impl Drop for ValidatorRun<'_> {
     fn drop(&mut self) {
-        let is_cleared = self.clear_folder().is_ok();
-        let cleared = self.exchange.take().filter(|_| is_cleared);
+        let clear = |exchange: &Exchange| {
+            fs::read_dir(exchange.open())?.try_for_each(|entry| fs::remove_file(entry?.path()))
+        };
+        let cleared = self.exchange.take().filter(|exchange| clear(exchange).is_ok());
         self.pool.lock().unwrap_or_else(PoisonError::into_inner).extend(cleared);
     }
 }

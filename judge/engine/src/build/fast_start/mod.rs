@@ -76,7 +76,7 @@ impl FastStart {
         }
         let warm_job = self.warmed(job.clone());
         let outcome = sandbox.run(&warm_job)?;
-        Ok(if self.review(&warm_job, &outcome) == Review::Stands { outcome } else { sandbox.run(job)? })
+        Ok(if self.needs_fresh_start(&warm_job, &outcome) { sandbox.run(job)? } else { outcome })
     }
 
     /// Runs the job the fast way, and says why that does not work. It is `None` if the language has no such way.
@@ -93,7 +93,7 @@ impl FastStart {
         Ok(Some(failure.map_or(Ok(()), Err)))
     }
 
-    /// Has the job forked from a warm process, if the program has one. Its outcome is for [`Self::review`].
+    /// Has the job forked from a warm process, if the program has one. Its outcome is for [`Self::note`].
     pub(crate) fn warmed<'j>(&'j self, mut job: Job<'j>) -> Job<'j> {
         if let Way::Warm(start) = self.way() {
             job.warm_start = Some(start);
@@ -101,14 +101,23 @@ impl FastStart {
         job
     }
 
-    /// Looks at the outcome of a job from [`Self::warmed`]. After one that has not worked, later jobs start afresh.
-    pub(crate) fn review(&self, job: &Job, outcome: &Outcome) -> Review {
-        let has_failed = outcome.warm_start_failure.is_some();
-        let is_in_doubt = job.warm_start.is_some() && !has_failed && is_near_limit(outcome, job.limits);
-        if has_failed || is_in_doubt {
+    /// Keeps a warm start that has failed from being tried for each run.
+    pub(crate) fn note(&self, outcome: &Outcome) {
+        if outcome.warm_start_failure.is_some() {
             self.give_up();
         }
-        if is_in_doubt { Review::NeedsFreshStart } else { Review::Stands }
+    }
+
+    /// Does what [`Self::note`] does, and tells whether the job was forked and came near a limit. If so, the program's
+    /// later jobs start afresh.
+    pub(crate) fn needs_fresh_start(&self, job: &Job, outcome: &Outcome) -> bool {
+        self.note(outcome);
+        let was_forked = job.warm_start.is_some() && outcome.warm_start_failure.is_none();
+        let is_needed = was_forked && is_near_limit(outcome, job.limits);
+        if is_needed {
+            self.give_up();
+        }
+        is_needed
     }
 
     /// The outcome of the language's `short_run`, if it has that command and the outcome can stand.
@@ -137,13 +146,6 @@ impl FastStart {
     fn way(&self) -> &Way {
         if self.is_given_up.load(Ordering::Relaxed) { &Way::None } else { &self.way }
     }
-}
-
-/// Whether the outcome of a job counts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Review {
-    Stands,
-    NeedsFreshStart,
 }
 
 /// A forked child is stopped only when it passes a limit without the start-up, and then a fresh start would too.

@@ -9,6 +9,11 @@ import gc
 import os
 import sys
 
+# Importing these would cost every start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import weakref
+
 FLAGS = os.O_RDWR | os.O_EXCL
 # To look through more new objects than this would take longer than the interpreter's own exit.
 MOST_BLOCKS = 50_000
@@ -47,6 +52,12 @@ def run_other_sitecustomize() -> "ImportError | None":
     return None
 
 
+def calls_back(reference: "weakref.ref[object]") -> bool:
+    """`isinstance` leaves weak references in the caches of abstract classes, whose callback only tidies those up."""
+    callback = reference.__callback__
+    return callback is not None and getattr(callback, "__qualname__", "") != "ReferenceType._destroy"
+
+
 class QuickExit:
     """Skips the teardown of the interpreter where no program can tell, since it costs more than all the rest of a run.
 
@@ -71,11 +82,11 @@ class QuickExit:
         if sys.getallocatedblocks() - self.blocks > MOST_BLOCKS:
             return True
         objects = gc.get_objects()
-        for kind in set(map(type, objects)):
+        for kind in set(map(type, objects)) - {QuickExit}:
             # A library in C may hold output in buffers of its own.
             if hasattr(kind, "__del__") or kind.__name__ == "ExtensionFileLoader":
                 return True
-            if hasattr(kind, "__callback__") and any(type(own) is kind and own.__callback__ for own in objects):
+            if hasattr(kind, "__callback__") and any(calls_back(own) for own in objects if type(own) is kind):
                 return True
         return False
 
