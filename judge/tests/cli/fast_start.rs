@@ -60,6 +60,16 @@ fn java_starts_and_ends_as_it_would_afresh() {
 }
 
 #[test]
+fn node_has_its_whole_stack_whether_or_not_it_catches_an_overflow() {
+    let desk = Desk::new();
+    let depth = "const depth = (calls) => (calls ? 1 + depth(calls - 1) : 0);";
+    for rest in ["depth(100000); console.log('R');", "try { depth(100000); console.log('R'); } catch {}"] {
+        desk.write("a.js", format!("{depth}\n{rest}\n"));
+        assert_eq!(both_ways(&desk, "run sokoban a.js --data one")[0]["verdict"], "AC");
+    }
+}
+
+#[test]
 fn a_students_own_module_wins_over_a_standard_one() {
     let desk = Desk::with_system_python();
     let main =

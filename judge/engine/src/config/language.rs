@@ -75,6 +75,7 @@ language_keys! {
     retry: Retry,
     run: Vec<String>,
     short_run: Vec<String>,
+    pub(crate) short_run_unless: Pattern,
     readable: Vec<String>,
     environment: Vec<String>,
     pub(crate) out_of_memory: Pattern,

@@ -62,6 +62,10 @@ impl FastStart {
         } else if is_python {
             let folder = workspace.out().join("warm");
             python::warm_start(attempt, command, environment, &folder).map_or_else(Way::Refused, Way::Warm)
+        } else if let Some(pattern) = &language.short_run_unless
+            && attempt.layout.reached_texts().any(|text| pattern.0.is_match(&text))
+        {
+            Way::Refused("the program matches `short_run_unless`".to_owned())
         } else {
             let short = attempt.toolchain.command(language.short_run(), &attempt.values(workspace));
             Way::ShortRun { command: short, replaced: command.len() }

@@ -12,7 +12,7 @@ import sys
 # Importing these would cost every start.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import weakref
+    from typing import Any
 
 FLAGS = os.O_RDWR | os.O_EXCL
 # To look through more new objects than this would take longer than the interpreter's own exit.
@@ -52,7 +52,7 @@ def run_other_sitecustomize() -> "ImportError | None":
     return None
 
 
-def calls_back(reference: "weakref.ref[object]") -> bool:
+def calls_back(reference: "Any") -> bool:
     """`isinstance` leaves weak references in the caches of abstract classes, whose callback only tidies those up."""
     callback = reference.__callback__
     return callback is not None and getattr(callback, "__qualname__", "") != "ReferenceType._destroy"

@@ -1,5 +1,6 @@
 """Reads the judge's request, and reports on each test in the way that `report.rs` describes."""
 
+import gc
 import json
 import os
 import sys
@@ -23,11 +24,17 @@ EXPECTED_FILES: List[str] = _settings["expected"]
 LIBRARIES: Dict[str, str] = _settings["libraries"]
 RUNS_SKIPPED: bool = _settings["runs_skipped"]
 
+# The framework's own objects are never garbage, and searching them takes a fifth of a short run of pytest.
+gc.disable()
+
 _ASSERTIONS = {name: value for name, value in vars(unittest.TestCase).items() if name.startswith(("assert", "fail"))}
 
 
 def open_folder() -> None:
     """Lets the folder's modules be imported. The framework is loaded before, so that no student's file replaces it."""
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+    gc.enable()
     judge_gradescope.install(TOP)
     if RUNS_SKIPPED:
         setattr(unittest, "skip", lambda reason: reason if callable(reason) else lambda test: test)
