@@ -41,7 +41,11 @@ impl<'a> WorkFolders<'a> {
         if self.is_untouched() {
             return Ok(());
         }
-        let Stat { st_mode, st_size, .. } = self.at_first;
+        let Stat { st_mode, st_size, st_ino, .. } = self.at_first;
+        // Only an unconfined command can do this.
+        if fs::lstat(&self.setup.work)?.st_ino != st_ino {
+            return Err(io::Error::other("the folder has been replaced"));
+        }
         system::change_mode(self.fresh.as_fd(), Mode::from_raw_mode(st_mode))?;
         folder::empty(&self.fresh)?;
         if let Some(contents) = &self.contents {

@@ -64,6 +64,7 @@ in_both_tiers! {
             if (width == 6 && (make_file(1, 1) < 0 || unlink("1"))) return 3;
             if (width == 7 && chmod(".", 0500)) return 4"#;
         desk.write_boards(6..=8).accepts_c(statements, "-j 1");
+        desk.accepts_c(r#"if (rmdir(getenv("TMPDIR"))) return 1"#, "-j 1 --isolation none");
     }
 
     fn the_copy_of_a_programs_files_is_fresh_for_each_test(desk) {

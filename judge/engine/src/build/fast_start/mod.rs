@@ -88,7 +88,11 @@ impl FastStart {
         let failure = match &self.way {
             Way::None => return Ok(None),
             Way::Refused(cause) => Some(cause.clone()),
-            Way::Warm(_) => sandbox.run(&self.warmed(job.clone()))?.warm_start_failure,
+            Way::Warm(_) => {
+                let Outcome { ending, warm_start_failure, .. } = sandbox.run(&self.warmed(job.clone()))?;
+                let cause = "a correct program fails when it is forked";
+                warm_start_failure.or((ending != Ending::Exited(0)).then(|| cause.to_owned()))
+            }
             Way::ShortRun { .. } => {
                 let cause = "a correct program fails with `short_run`, or takes too long";
                 self.run_short(sandbox, job)?.is_none().then(|| cause.to_owned())

@@ -12,11 +12,14 @@ import sys
 # Importing these would cost every start.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import FrameType
     from typing import Any
 
 FLAGS = os.O_RDWR | os.O_EXCL
 # To look through more new objects than this would take longer than the interpreter's own exit.
 MOST_BLOCKS = 50_000
+# The instruction with which a module ends.
+RETURN = compile("", "", "exec").co_code[-2]
 
 
 def hide_this_file() -> None:
@@ -64,8 +67,8 @@ class QuickExit:
     `atexit` drops its reference after the last exit handler, which is the moment for that.
     """
 
-    def __init__(self) -> None:
-        self.main = vars(sys.modules["__main__"])
+    def __init__(self, main_frames: "list[FrameType]") -> None:
+        self.main_frames = main_frames
         self.streams = (sys.stdout, sys.stderr)
         self.blocks = sys.getallocatedblocks()
 
@@ -91,10 +94,8 @@ class QuickExit:
         return False
 
     def has_succeeded(self) -> bool:
-        """The interpreter takes `__file__` away from a script that has ended, unless it ended with `sys.exit`."""
-        has_started = type(self.main.get("__loader__")).__name__ == "SourceFileLoader"
-        has_ended = "__file__" not in self.main and "__cached__" not in self.main
-        return has_started and has_ended and not hasattr(sys, "last_value")
+        """Whether the program has run to its end. The status of any other end is known only to the interpreter."""
+        return any(frame.f_code.co_code[frame.f_lasti] == RETURN for frame in self.main_frames)
 
     def has_flushed(self) -> bool:
         try:
@@ -105,6 +106,19 @@ class QuickExit:
         except Exception:
             return False
         return True
+
+
+def catch_main_frame(frames: "list[FrameType]") -> None:
+    """Traces calls only until the program starts, and adds its frame to the list."""
+    main = vars(sys.modules["__main__"])
+
+    def trace(frame: "FrameType", event: str, argument: object) -> None:
+        if frame.f_globals is main:
+            sys.settrace(None)
+            frames.append(frame)
+
+    if sys.gettrace() is None:
+        sys.settrace(trace)
 
 
 def report(status: int, usage: "resource.struct_rusage") -> None:
@@ -121,17 +135,20 @@ def fork_for_each_run() -> None:
     sys.stderr.flush()
     os.chdir("/")
     os.closerange(0, 3)
-    # `QuickExit` relies on details of the versions that it has been tried with.
-    if sys.implementation.name == "cpython" and sys.version_info < (3, 15):
-        atexit.register(id, QuickExit())
+    main_frames: "list[FrameType]" = []
+    is_cpython = sys.implementation.name == "cpython"
+    if is_cpython:
+        atexit.register(id, QuickExit(main_frames))
         # The collector then leaves the older objects alone, and so does not make a child copy their pages.
         gc.freeze()
     report(0, resource.getrusage(resource.RUSAGE_SELF))
     while True:
         child = os.fork()
         if child == 0:
-            return
+            break
         report(*os.wait4(child, 0)[1:])
+    if is_cpython:
+        catch_main_frame(main_frames)
 
 
 def take_job() -> None:
