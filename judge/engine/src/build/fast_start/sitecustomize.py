@@ -121,6 +121,14 @@ def catch_main_frame(frames: "list[FrameType]") -> None:
         sys.settrace(trace)
 
 
+def prepare_to_wait() -> None:
+    """PyPy imports modules for its first `wait4`. That must happen before the program's folders are searched."""
+    try:
+        os.wait4(-1, os.WNOHANG)
+    except ChildProcessError:
+        pass
+
+
 def report(status: int, usage: "resource.struct_rusage") -> None:
     microseconds = round((usage.ru_utime + usage.ru_stime) * 1e6)
     try:
@@ -169,6 +177,7 @@ try:
     preload(os.environ.pop("JUDGE_PRELOAD").split())
     expected = set(sys.modules)
     import resource
+    prepare_to_wait()
     unexpected = set(sys.modules) - expected
     missing = run_other_sitecustomize()
     fork_for_each_run()
