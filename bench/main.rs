@@ -35,7 +35,12 @@ enum Benchmark {
     /// A real contest from its event feed, replayed fast before many viewers, beside a style sheet
     Contest(serve::contest::Options),
     /// Verifying a package, beside problemtools
-    Verify { verifyproblem: String },
+    Verify {
+        verifyproblem: String,
+        /// Measure only this package: compiled, custom or python
+        #[arg(long)]
+        only: Option<String>,
+    },
     /// A whole run of a short program, beside its compiler alone
     Compile { gpp: String, javac: String },
     /// From saving a C++ file to the verdicts on its samples, beside g++ followed by `oj test`
@@ -71,7 +76,7 @@ fn main() -> support::Fallible<()> {
         Benchmark::Serve { wrk, pgbench } => serve::measure(&wrk, &pgbench),
         Benchmark::Course { initdb } => serve::course::measure(&initdb),
         Benchmark::Contest(options) => serve::contest::measure(options),
-        Benchmark::Verify { verifyproblem } => verify::measure(&verifyproblem),
+        Benchmark::Verify { verifyproblem, only } => verify::measure(&verifyproblem, only.as_deref()),
         Benchmark::Compile { gpp, javac } => compile::measure(&gpp, &javac),
         Benchmark::Samples(options) => samples::measure(options),
         Benchmark::UnitTests { python, javac, java, launcher } => {

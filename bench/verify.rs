@@ -46,12 +46,13 @@ const PYTHON: &[(&str, &str)] = &[
     ("submissions/accepted/sum.py", SUM_IN_PYTHON),
 ];
 
-pub(crate) fn measure(verifyproblem: &str) -> Fallible<()> {
+pub(crate) fn measure(verifyproblem: &str, only: Option<&str>) -> Fallible<()> {
     let cores = std::thread::available_parallelism()?.to_string();
     println!("package   judge s  cached s  peer s  peer ÷ judge  peer -j s  ÷ judge");
     let config = std::env::current_dir()?;
     share_python()?;
-    for (name, files) in [("compiled", COMPILED), ("custom", CUSTOM), ("python", PYTHON)] {
+    let packages = [("compiled", COMPILED), ("custom", CUSTOM), ("python", PYTHON)];
+    for (name, files) in packages.into_iter().filter(|(name, _)| only.is_none_or(|wanted| wanted == *name)) {
         write_package(name, files)?;
         let peer = |options: &[&str]| {
             let mut peer = command(verifyproblem, options);
