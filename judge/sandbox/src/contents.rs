@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Mode;
-use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+use rustix::fs::inotify::WatchFlags;
 
 use crate::{procfs, system};
 
@@ -65,15 +65,9 @@ impl Contents {
         Ok(())
     }
 
-    /// Returns a descriptor that becomes readable once anything in `folder` is changed or opened for writing.
-    pub(crate) fn watch(&self, folder: &Path) -> io::Result<OwnedFd> {
-        let watcher = inotify::init(CreateFlags::CLOEXEC)?;
-        self.watch_with(&watcher, folder)?;
-        Ok(watcher)
-    }
-
-    /// Has `watcher` watch a new copy in `folder`, and forget the changes so far.
-    pub(crate) fn watch_with(&self, watcher: &OwnedFd, folder: &Path) -> io::Result<()> {
+    /// Has `watcher` become readable once anything in the copy in `folder` is changed or opened for writing. Earlier
+    /// changes are forgotten.
+    pub(crate) fn watch(&self, watcher: &OwnedFd, folder: &Path) -> io::Result<()> {
         let changes =
             WatchFlags::ALL_EVENTS - WatchFlags::ACCESS - WatchFlags::OPEN - WatchFlags::CLOSE_NOWRITE;
         system::add_watch(watcher.as_fd(), folder, changes)?;

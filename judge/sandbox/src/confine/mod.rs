@@ -19,6 +19,7 @@ mod policy {
 use std::io;
 use std::os::fd::OwnedFd;
 
+use rustix::fs::inotify::{self, CreateFlags};
 use rustix::io::Errno;
 use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
@@ -39,7 +40,7 @@ pub(crate) struct Confinement {
     pub(crate) proc: OwnedFd,
     /// The files that the fresh folder starts with.
     pub(crate) contents: Option<Contents>,
-    /// It becomes readable once one of those files has changed. It is `None` if the host's limit on watchers is reached.
+    /// For watching those files, made before the filter forbids it. It is `None` if the host's limit is reached.
     pub(crate) watcher: Option<OwnedFd>,
 }
 
@@ -61,7 +62,7 @@ pub(crate) fn enter(setup: &Setup) -> io::Result<Confinement> {
     if let Some(contents) = &contents {
         contents.copy_to(setup.work.as_ref()).during("copy the program's files")?;
     }
-    let watcher = contents.as_ref().and_then(|contents| contents.watch(setup.work.as_ref()).ok());
+    let watcher = contents.as_ref().and_then(|_| inotify::init(CreateFlags::CLOEXEC).ok());
     let unconfined = Confinement { ruleset: None, listener: None, proc, contents, watcher };
     let ruleset = match setup.isolation {
         Isolation::None => return Ok(unconfined),

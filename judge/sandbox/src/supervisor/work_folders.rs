@@ -42,7 +42,7 @@ impl<'a> WorkFolders<'a> {
             return Ok(());
         }
         let Stat { st_mode, st_size, st_ino, .. } = self.at_first;
-        // Only an unconfined command can do this.
+        // An unconfined command can remove the folder itself, or put another in its place.
         if fs::lstat(&self.setup.work)?.st_ino != st_ino {
             return Err(io::Error::other("the folder has been replaced"));
         }
@@ -61,7 +61,7 @@ impl<'a> WorkFolders<'a> {
         // The folder is dated back, so that even a change within the same tick of the clock shows.
         system::date_back(self.fresh.as_fd())?;
         if let Some((contents, watcher)) = self.contents.as_ref().zip(self.watcher.as_ref())
-            && contents.watch_with(watcher, self.setup.work.as_ref()).is_err()
+            && contents.watch(watcher, self.setup.work.as_ref()).is_err()
         {
             self.watcher = None;
         }
