@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
+use judge_sandbox::Ending;
 
 use crate::config::{CacheSettings, expand_home};
 use crate::hash::Key;
@@ -102,6 +103,25 @@ impl Cache {
         if self.added.fetch_add(size, Ordering::Relaxed) + size > self.bound.as_u64() / SLACK {
             self.trim();
         }
+    }
+
+    /// Stores the `product` of a compiler that has had this `ending`. If it has ended by itself without one, an empty
+    /// file records that it cannot make one.
+    pub(super) fn put_product(&self, key: &Key, ending: Ending, product: Option<&Path>) {
+        match (ending, product) {
+            (Ending::Exited(0), Some(product)) => self.put(key, |file| {
+                io::copy(&mut File::open(product)?, file)?;
+                // Unlike a build, a product has no checksum that would reveal damage after a power cut.
+                file.sync_data()
+            }),
+            (Ending::Exited(_), _) => self.put(key, |_| Ok(())),
+            _ => {}
+        }
+    }
+
+    /// The path of what [`Self::put_product`] has stored, unless that is missing or empty.
+    pub(super) fn product(&self, key: &Key) -> Option<PathBuf> {
+        Some(self.path(key)).filter(|file| file.metadata().is_ok_and(|metadata| metadata.len() > 0))
     }
 
     /// Takes the lock for slow work that one judge should do for all. Returns `None` if another holds it.

@@ -2,11 +2,7 @@
 //!
 //! The archive is made by compiling a program of the judge's own, so no submission has any part in it.
 
-use std::fs::File;
-use std::io;
 use std::path::PathBuf;
-
-use judge_sandbox::Ending;
 
 use super::attempt::Attempt;
 use super::cache::Cache;
@@ -15,7 +11,7 @@ use crate::hash::Key;
 use crate::submission::Layout;
 
 const TRAINING: &str = include_str!("Training.java");
-/// To make the archive takes as long as it saves in about this many builds, so these go without it.
+/// The first builds go without the archive, because making it costs about what it would save this many of them.
 const BUILDS_BEFORE: u64 = 4;
 
 /// The archive, if the language's compiler takes one and it is in the cache or is worth making now.
@@ -34,8 +30,7 @@ pub(super) fn prepared(attempt: Attempt, cache: &Cache, identity: Key) -> Result
     {
         make(attempt, cache, &key)?;
     }
-    let file = cache.path(&key);
-    Ok(file.metadata().is_ok_and(|metadata| metadata.len() > 0).then_some(file))
+    Ok(cache.product(&key))
 }
 
 /// Counts one more build that has no archive, and gives the count. It is the length of a file in the cache.
@@ -50,15 +45,8 @@ fn make(attempt: Attempt, cache: &Cache, key: &Key) -> Result<()> {
     let layout = Layout::of_file("Training.java", TRAINING);
     let flags = ["-J-XX:ArchiveClassesAtExit={out}/archive".to_owned()];
     let build = Attempt { layout: &layout, flags: &flags, ..attempt }.run()?;
-    match (build.ending, File::open(build.workspace.out().join("archive"))) {
-        (Ending::Exited(0), Ok(mut archive)) => cache.put(key, |file| {
-            io::copy(&mut archive, file)?;
-            // The JVM does not check what it maps, so a power cut must not leave a part of it.
-            file.sync_data()
-        }),
-        // An empty file records that this JVM cannot make one, as before Java 13.
-        (Ending::Exited(_), _) => cache.put(key, |_| Ok(())),
-        _ => {}
-    }
+    // Before Java 13, the JVM cannot make one.
+    let archive = Some(build.workspace.out().join("archive")).filter(|file| file.exists());
+    cache.put_product(key, build.ending, archive.as_deref());
     Ok(())
 }

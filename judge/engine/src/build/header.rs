@@ -1,11 +1,8 @@
 //! Compiles a program's standard headers once and keeps them in the cache, since parsing them is most of a short build.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
-use judge_sandbox::Ending;
 
 use super::attempt::Attempt;
 use super::cache::Cache;
@@ -64,9 +61,7 @@ pub(super) fn precompiled(
         make(attempt, &recipe, cache, &key)?;
         listener(Event::Compiling(language.name()));
     }
-    let file = cache.path(&key);
-    let is_made = file.metadata().is_ok_and(|metadata| metadata.len() > 0);
-    Ok(is_made.then(|| Precompiled { name: recipe.names[0].clone(), file }))
+    Ok(cache.product(&key).map(|file| Precompiled { name: recipe.names[0].clone(), file }))
 }
 
 /// All submissions share the language's large header. A source that is being edited gets one that fits its own flags
@@ -112,16 +107,8 @@ fn make(mut attempt: Attempt, recipe: &Recipe, cache: &Cache, key: &Key) -> Resu
     let layout = Layout::of_file("precompiled.h", &text);
     let build = Attempt { layout: &layout, flags: recipe.flags, ..attempt }.run()?;
     let mut made = walkdir::WalkDir::new(build.workspace.out()).into_iter().flatten();
-    match (build.ending, made.find(|entry| entry.file_type().is_file())) {
-        (Ending::Exited(0), Some(product)) => cache.put(key, |file| {
-            io::copy(&mut File::open(product.path())?, file)?;
-            // Unlike a build, the header has no checksum that would reveal damage after a power cut.
-            file.sync_data()
-        }),
-        // An empty file records that this compiler cannot precompile the header.
-        (Ending::Exited(_), _) => cache.put(key, |_| Ok(())),
-        _ => {}
-    }
+    let product = made.find(|entry| entry.file_type().is_file());
+    cache.put_product(key, build.ending, product.as_ref().map(walkdir::DirEntry::path));
     Ok(())
 }
 
