@@ -62,7 +62,8 @@ pub struct Job<'a> {
     pub warm_start: Option<&'a WarmStart>,
 }
 
-/// How to start a process that speaks the protocol of `supervisor::warm`. It must run none of the submission's code.
+/// How to start a process that speaks the protocol of `supervisor::warm_protocol`. It must run none of the
+/// submission's code.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct WarmStart {
     /// The first words of each job's command. A forked child is sent the rest.

@@ -38,17 +38,17 @@ pub(super) fn execute(
 ) -> Result<Execution> {
     let checks = context.check_runner(Some(program))?;
     let settings = data.settings;
+    let first_pass = data;
     let mut input = Cow::Borrowed(data.input);
     let mut earlier = None::<Outcome>;
     for _ in 0..context.problem.validation.passes {
-        let whole = data;
         let data = TestData { input: &input, ..data };
         let Some(Pass { mut outcome, so_far, interaction_end }) =
             run_pass(&context.problem.submissions.channel, &checks, program, limits, data)?
         else {
             // The interactor keeps its files from pass to pass, so all passes are repeated.
             drop(checks);
-            return execute(context, program, limits, whole, output);
+            return execute(context, program, limits, first_pass, output);
         };
         if settings.puzzle().is_some() {
             outcome.stdout = text::clean(outcome.stdout);

@@ -22,9 +22,9 @@ const LONGEST_BUSY: Duration = Duration::from_secs(2);
 
 pub(super) struct Command {
     pub(super) pid: Pid,
-    /// The warm process that it is, or that has forked it. That process tells when the command has ended.
+    /// The warm process that has forked it, and will report its end. While a warm process starts up, this is its own id.
     pub(super) warm: Option<Pid>,
-    /// It becomes readable once the process has ended, or the warm one if there is any.
+    /// It becomes readable once the process has ended. With a warm process, it watches that one instead.
     pub(super) handle: OwnedFd,
     pub(super) started: Instant,
 }

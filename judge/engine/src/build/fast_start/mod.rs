@@ -18,7 +18,8 @@ use crate::error::Result;
 
 /// A longer run would gain more from the runtime's better compiler than it loses at the start.
 const LONGEST_SHORT_RUN: Duration = Duration::from_millis(250);
-/// A forked child's memory leaves out the parts of the interpreter's files that only its start-up has read.
+/// The margin below the memory limit. A forked child seems smaller than a fresh start, because it has not read the parts
+/// of the interpreter's files that the start-up needs.
 const UNCOUNTED_BYTES: u64 = 32 << 20;
 
 /// How one program is started. Each method takes the job of a fresh start.
@@ -30,7 +31,7 @@ pub(crate) struct FastStart {
 enum Way {
     /// The language has no fast start.
     None,
-    /// The program cannot have its language's, for this reason.
+    /// The language has a fast start, but this program cannot use it, for this reason.
     Refused(String),
     /// Each run is forked from an interpreter that has started up.
     Warm(WarmStart),
@@ -156,8 +157,9 @@ impl FastStart {
     }
 }
 
-/// A forked child is stopped only when it passes a limit without the start-up, and then a fresh start would too.
+/// Whether a fresh start could end on the other side of a limit than this forked run.
 fn is_near_limit(outcome: &Outcome, limits: Limits) -> bool {
+    // The child has passed these limits even without the start-up, so a fresh start would pass them too.
     if matches!(outcome.ending, Ending::Exceeded(Limit::Cpu | Limit::Wall | Limit::Output | Limit::Space)) {
         return false;
     }
