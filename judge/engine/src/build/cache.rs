@@ -105,8 +105,8 @@ impl Cache {
         }
     }
 
-    /// Stores the `product` of a compiler that has had this `ending`. If it has ended by itself without one, an empty
-    /// file records that it cannot make one.
+    /// Stores the file that a compiler has produced. If the compiler exited with an error or without the file, an empty
+    /// file is stored, so that it is not tried again. Nothing is stored for a compiler that was stopped.
     pub(super) fn put_product(&self, key: &Key, ending: Ending, product: Option<&Path>) {
         match (ending, product) {
             (Ending::Exited(0), Some(product)) => self.put(key, |file| {

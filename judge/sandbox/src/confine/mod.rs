@@ -40,7 +40,8 @@ pub(crate) struct Confinement {
     pub(crate) proc: OwnedFd,
     /// The files that the fresh folder starts with.
     pub(crate) contents: Option<Contents>,
-    /// For watching those files, made before the filter forbids it. It is `None` if the host's limit is reached.
+    /// The inotify instance that will watch those files. It is made here, because the seccomp filter forbids that
+    /// later. It is `None` if the host's limit on such instances is reached.
     pub(crate) watcher: Option<OwnedFd>,
 }
 

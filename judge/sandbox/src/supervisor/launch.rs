@@ -22,9 +22,10 @@ const LONGEST_BUSY: Duration = Duration::from_secs(2);
 
 pub(super) struct Command {
     pub(super) pid: Pid,
-    /// The warm process that has forked it, and will report its end. While a warm process starts up, this is its own id.
+    /// The warm process that forked the command and will report its end. If the command is itself a warm process that
+    /// is starting up, this equals `pid`.
     pub(super) warm: Option<Pid>,
-    /// It becomes readable once the process has ended. With a warm process, it watches that one instead.
+    /// It becomes readable once the warm process has ended or, if there is none, once the command has.
     pub(super) handle: OwnedFd,
     pub(super) started: Instant,
 }
