@@ -16,8 +16,8 @@ from typing import NamedTuple
 ROOTS = ["*/src/lib.rs", "*/src/main.rs", "judge/*/src/lib.rs", "bench/main.rs"]
 ENGINE = Path("judge/engine/src/lib.rs")
 # The engine's layers, top first. `internal` only re-exports. Any other module is a leaf, below all of these.
-LAYERS = """compat internal samples authoring run frameworks validator build submission format problem scoring
-    config""".split()
+LAYERS = """compat internal samples authoring standalone run frameworks validator build submission format problem
+    scoring config""".split()
 
 TOKEN = re.compile(
     r"""(?P<comment> //[^\n]* | /\*.*?\*/ )

@@ -6,9 +6,9 @@
 //!
 //! A submission's failure is a [`Verdict`]. A failure of the caller, the problem or the judge is an [`Error`].
 //!
-//! Each folder is a layer that imports only those below it. From the top they are `samples`, `authoring`, `run`,
-//! `frameworks`, `validator`, `build`, `submission`, `format`, `problem`, `scoring` and `config`. Any layer may import
-//! the other modules.
+//! Each folder is a layer that imports only those below it. From the top they are `samples`, `authoring`,
+//! `standalone`, `run`, `frameworks`, `validator`, `build`, `submission`, `format`, `problem`, `scoring` and `config`.
+//! Any layer may import the other modules.
 
 /// A regular expression that is compiled once.
 #[doc(hidden)]
@@ -41,6 +41,7 @@ mod run;
 mod samples;
 mod scoring;
 mod spool;
+mod standalone;
 mod submission;
 mod syntax;
 mod text;
@@ -92,6 +93,11 @@ pub mod internal {
         Crash, LooseFiles, Place, ReceivedProblem, SampleOptions, SampleResult, SampleRun, Session,
         save_failure, stress_loose_files,
     };
+    pub use crate::standalone::{
+        Bytes, RunLanguage, RunLimits, RunProgram, RunRequest, RunResult, RunStatus, StandaloneRunner, Start,
+        run_for_problem,
+    };
+    pub use crate::submission::{CommandOptions, public_java_class};
     pub use crate::submission::{JudgingError, Room, Tie, is_in_any_language, is_surely_source, sources_at};
     pub use crate::text::replace as replace_file;
 }

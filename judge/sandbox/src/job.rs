@@ -60,6 +60,23 @@ pub struct Job<'a> {
     /// How to fork the command from a process that has already started up. Without this, it starts afresh.
     #[doc(hidden)]
     pub warm_start: Option<&'a WarmStart>,
+    /// The limits that hold beside the usual ones.
+    #[doc(hidden)]
+    pub restrictions: Restrictions,
+    /// Standard error goes where standard output goes, and the outcome has none.
+    #[doc(hidden)]
+    pub merges_streams: bool,
+}
+
+/// Limits that other judges set, and on which programs that were written for those may rely.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Restrictions {
+    /// A confined command may have this many processes at once, if that is fewer than usual.
+    pub processes: Option<u64>,
+    /// The size of the first thread's stack.
+    pub stack_bytes: Option<u64>,
+    /// The address space of each process. An allocation past it fails, even if it would never be used.
+    pub address_space_bytes: Option<u64>,
 }
 
 /// How to start a process that speaks the protocol of `supervisor::warm_protocol`. It must run none of the
@@ -83,6 +100,8 @@ impl<'a> Job<'a> {
             folder: None,
             subfolder: None,
             warm_start: None,
+            restrictions: Restrictions::default(),
+            merges_streams: false,
         }
     }
 }

@@ -46,9 +46,9 @@ pub use error::Error;
 pub use fork_server::serve_if_supervisor;
 pub use interaction::{Interaction, InteractionEnd};
 pub use isolation::Isolation;
-#[doc(hidden)]
-pub use job::WarmStart;
 pub use job::{Ending, Job, Limit, Limits, Outcome};
+#[doc(hidden)]
+pub use job::{Restrictions, WarmStart};
 pub use runner::Runner;
 pub use sandbox::Sandbox;
 pub use system::names::keep_lookups_built_in;

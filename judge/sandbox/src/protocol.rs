@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::Side;
 use crate::isolation::Isolation;
-use crate::job::{Ending, WarmStart};
+use crate::job::{Ending, Restrictions, WarmStart};
 
 /// A helper process that takes longer than this to answer or to clean up is considered stuck.
 pub(crate) const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -67,6 +67,7 @@ pub(crate) struct Request {
     /// A relative path is within the fresh folder.
     pub(crate) folder: Option<OsString>,
     pub(crate) allowed: Usage,
+    pub(crate) restrictions: Restrictions,
     pub(crate) side: Option<Side>,
     pub(crate) warm_start: Option<WarmStart>,
 }

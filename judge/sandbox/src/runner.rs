@@ -43,6 +43,12 @@ impl Runner {
         &self.state.scratch
     }
 
+    /// Makes the paths in `text` that lie within a run's fresh folder relative to that folder.
+    #[doc(hidden)]
+    pub fn without_fresh_folders(&self, text: &str) -> String {
+        self.state.without_fresh_folders(text)
+    }
+
     /// A sandbox for any number of runs with the same access.
     pub fn sandbox(&self, access: &Access) -> Sandbox<'_> {
         // This hides the folders of all runners.

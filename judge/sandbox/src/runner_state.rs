@@ -16,6 +16,8 @@ use crate::{access, folder};
 /// Supervisors that are still ending remove their own folders, which can make a removal of the whole fail.
 const REMOVAL_ATTEMPTS: usize = 5;
 const REMOVAL_PAUSE: Duration = Duration::from_millis(2);
+/// A fresh folder's name is this and a number.
+const FRESH_FOLDER: &str = "work-";
 
 #[derive(Debug)]
 pub(crate) struct RunnerState {
@@ -43,7 +45,15 @@ impl RunnerState {
     /// An unused path for a supervisor's fresh folder.
     pub(crate) fn new_work_path(&self) -> PathBuf {
         let number = self.supervisor_count.fetch_add(1, Ordering::Relaxed);
-        self.scratch.join(format!("work-{number}"))
+        self.scratch.join(format!("{FRESH_FOLDER}{number}"))
+    }
+
+    pub(crate) fn without_fresh_folders(&self, text: &str) -> String {
+        let start = self.scratch.join(FRESH_FOLDER).to_string_lossy().into_owned();
+        let mut pieces = text.split(&start);
+        let first = pieces.next();
+        let others = pieces.map(|piece| piece.trim_start_matches(|digit: char| digit.is_ascii_digit()));
+        first.into_iter().chain(others.map(|piece| piece.strip_prefix('/').unwrap_or(piece))).collect()
     }
 }
 

@@ -87,11 +87,12 @@ impl<'a> Sandbox<'a> {
             environment: job.environment.to_vec(),
             folder: folder.map(Into::into),
             allowed: Usage { cpu, wall, memory_bytes: memory.as_u64(), output_bytes: output.as_u64() },
+            restrictions: job.restrictions,
             side: interaction.map(|(side, _)| side),
             warm_start: job.warm_start.cloned(),
         };
         let stderr = output_file()?;
-        let mut files = vec![stdin, stdout, stderr.as_fd()];
+        let mut files = vec![stdin, stdout, if job.merges_streams { stdout } else { stderr.as_fd() }];
         files.extend(interaction.map(|(_, activity)| activity.0.as_fd()));
 
         let idle = self.idle.take().filter(|supervisor| supervisor.space == limits.space());

@@ -1,4 +1,4 @@
-// Sends a submission without leaving its page, so that a refusal keeps the text and the chosen files.
+// Sends a submission or a run without leaving its page, so that the text and the chosen files stay.
 
 import { rememberChoice } from "./drafts.js";
 import { alertOf } from "./forms.js";
@@ -20,9 +20,12 @@ export function sendInPlace(form, draft) {
     form.ariaBusy = "true";
     form.querySelector("[role=alert]")?.remove();
     draft.save(false);
-    const refusal = await send(form, draft).catch(() => [UNREACHABLE + (hasFiles(form) ? CHANGED_FILE : "")]);
+    const ran = event.submitter?.matches("[name=run]") ? document.getElementById("ran") : null;
+    ran?.replaceChildren("Running…");
+    const refusal = await send(form, draft, ran).catch(() => [UNREACHABLE + (hasFiles(form) ? CHANGED_FILE : "")]);
     form.ariaBusy = null;
     if (!refusal) return;
+    ran?.replaceChildren();
     const alert = alertOf(...refusal);
     form.append(alert);
     alert.scrollIntoView({ block: "nearest" });
@@ -35,24 +38,34 @@ function hasFiles(form) {
 }
 
 /**
- * Opens the submission's page, or else gives the reason why there is none.
+ * Opens the submission's page or shows the run's result, or else gives the reason why there is none.
  * @param {HTMLFormElement} form
  * @param {import("./drafts.js").Draft} draft
+ * @param {HTMLElement | null} ran The place for the result, if the program is to be run and not submitted.
  * @returns {Promise<(string | Node)[] | undefined>}
  */
-async function send(form, draft) {
+async function send(form, draft, ran) {
   // Since the page was opened, the session may have ended, or its owner may have signed in again.
   const own = await fetchOwnPage();
   if (!own) return [UNREACHABLE];
   if (!own.page) return signInAdvice(draft.isStored && !hasFiles(form), "#submit");
   adoptSession(own.page);
 
-  const response = await fetch(form.action, { method: "POST", body: new FormData(form) });
+  const body = new FormData(form);
+  if (ran) body.set("run", "");
+  const response = await fetch(form.action, { method: "POST", body });
   if (response.redirected) {
     draft.save(true);
     location.assign(response.url);
     return undefined;
   }
-  const alerts = (await parse(response)).querySelectorAll("[role=alert]");
+  const page = await parse(response);
+  const result = page.querySelector("#ran > *");
+  if (ran && result) {
+    ran.replaceChildren(result);
+    ran.scrollIntoView({ block: "nearest" });
+    return undefined;
+  }
+  const alerts = page.querySelectorAll("[role=alert]");
   return [alerts[alerts.length - 1]?.textContent ?? `The server has answered with the status ${response.status}.`];
 }

@@ -17,6 +17,7 @@ mod limits;
 mod log;
 mod lti;
 mod name_search;
+mod outgoing;
 mod percent;
 mod problems;
 mod secret;

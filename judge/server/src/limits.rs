@@ -27,6 +27,24 @@ pub(crate) const STREAMS: usize = 100;
 /// All who have no account together may have this many event feeds of a contest open.
 pub(crate) const ANONYMOUS_FEEDS: usize = 200;
 
+/// This limits a request for runs, and one that uploads a file for them.
+pub(crate) const RUN_BODY: ByteSize = ByteSize::mib(16);
+/// A run may have this many files, which may be this large together once they are unpacked.
+pub(crate) const RUN_FILES: usize = 1000;
+pub(crate) const RUN_FILES_SIZE: ByteSize = ByteSize::mib(32);
+/// This limits a run's arguments and options together.
+pub(crate) const RUN_WORDS: usize = 1000;
+pub(crate) const RUN_WORDS_SIZE: ByteSize = ByteSize::kib(64);
+/// One account may have this many runs in the queue, which may be this large together.
+pub(crate) const WAITING_RUNS: i64 = 1000;
+pub(crate) const WAITING_RUNS_SIZE: ByteSize = ByteSize::mib(96);
+/// A token has this much room for its runs, and as much for its files. Past it, the oldest are removed.
+pub(crate) const TOKEN_ROOM: ByteSize = ByteSize::mib(128);
+pub(crate) const RUN_AGE: Duration = Duration::from_secs(24 * 3600);
+pub(crate) const RUN_FILE_AGE: Duration = Duration::from_secs(7 * 24 * 3600);
+/// A request that waits for a run gives up if no worker has begun it within this time.
+pub(crate) const RUN_WAIT: Duration = Duration::from_secs(60);
+
 /// A team may ask this many questions in a contest, and have this many that are not answered.
 pub(crate) const QUESTIONS: i64 = 500;
 pub(crate) const OPEN_QUESTIONS: i64 = 20;

@@ -2,18 +2,23 @@
 
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
 use judge_engine::Error;
-use tracing::info;
+use tracing::{debug, info};
 
 use crate::clics::FeedWriter;
 use crate::contest::Contest;
 use crate::gradebook_cache::Gradebooks;
-use crate::http::{App, Server};
+use crate::http::{App, CallbackHosts, Server, send_callbacks};
 use crate::lti::{PublicUrl, Sender, Tool};
 use crate::problems::{Library, ServedProblems, follow, verify_uploads};
 use crate::settings::{Machine, Service};
+use crate::threads::pause;
 use crate::worker::Worker;
+
+/// Old runs and their files are removed this often.
+const REMOVAL_PERIOD: Duration = Duration::from_secs(10);
 
 /// Serves until it is cancelled. `ready` is told the address once requests are answered there.
 pub fn serve(
@@ -22,6 +27,7 @@ pub fn serve(
     ready: impl FnOnce(SocketAddr) -> Result<(), Error>,
 ) -> Result<(), Error> {
     judge_sandbox::keep_lookups_built_in();
+    let callback_hosts = CallbackHosts::parse(&service.callback_hosts)?;
     let unusable = |error| Error::Request(format!("cannot listen on {}: {error}", service.listen));
     let listener = TcpListener::bind(&service.listen).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
@@ -49,6 +55,7 @@ pub fn serve(
         contest.clone(),
         feed_writer.as_ref().map(FeedWriter::feed),
         service.clone(),
+        callback_hosts.clone(),
     );
     let server = app.and_then(|app| Server::new(listener, app));
     let server = server.map_err(|error| Error::Failed(format!("cannot start the server: {error}")))?;
@@ -64,11 +71,24 @@ pub fn serve(
         scope.spawn(|| sender.run(&machine.options.cancel));
         scope.spawn(|| contest.map(|contest| contest.keep_current(&machine.options.cancel)));
         scope.spawn(|| feed_writer.map(|writer| writer.run(&machine.options.cancel)));
+        scope.spawn(|| remove_old_runs(machine));
+        scope.spawn(|| send_callbacks(machine, &callback_hosts));
         server.run();
         sender.wake();
     });
     info!("stopped");
     Ok(())
+}
+
+fn remove_old_runs(machine: &Machine) {
+    loop {
+        if let Err(error) = machine.database.remove_old_runs() {
+            debug!(cause = error.to_string(), "cannot remove old runs");
+        }
+        if !pause(REMOVAL_PERIOD, &machine.options.cancel) {
+            return;
+        }
+    }
 }
 
 /// A contest's problems are those of its file, and are looked up from its folder.

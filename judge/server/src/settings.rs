@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_classroom::read_teams;
-use judge_engine::internal::{ContestFile, Context, CorePool, OpenProblem};
+use judge_engine::internal::{ContestFile, Context, CorePool, OpenProblem, StandaloneRunner};
 use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options, Problem};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tracing::{info, warn};
@@ -21,6 +21,7 @@ pub struct Machine {
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) options: Options,
     config: Arc<Config>,
+    pub(crate) runner: Arc<StandaloneRunner>,
     pub(crate) jobs: NonZeroUsize,
     /// The names of problems are looked up from this folder. It is empty for the current one.
     pub(crate) folder: PathBuf,
@@ -45,6 +46,18 @@ pub struct Service {
     /// It runs this contest, and serves only the problems of that.
     #[doc(hidden)]
     pub contest: Option<Arc<ContestFile>>,
+    /// Whether students may run a program on an input of their own.
+    #[doc(hidden)]
+    pub allows_own_input: bool,
+    /// Whether it answers Judge0's clients under `/judge0`.
+    #[doc(hidden)]
+    pub has_judge0_api: bool,
+    /// Whether it answers Jobe's clients under `/jobe`.
+    #[doc(hidden)]
+    pub has_jobe_api: bool,
+    /// Judge0's callbacks may go to these hosts. One without a port stands for the usual ports of HTTP and HTTPS.
+    #[doc(hidden)]
+    pub callback_hosts: Vec<String>,
 }
 
 impl Default for Service {
@@ -57,6 +70,10 @@ impl Default for Service {
             names_in_standings: false,
             public_url: None,
             contest: None,
+            allows_own_input: true,
+            has_judge0_api: false,
+            has_jobe_api: false,
+            callback_hosts: Vec::new(),
         }
     }
 }
@@ -90,11 +107,14 @@ impl Machine {
         allow_more_files();
         let jobs = options.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         options.seats = CorePool::new(jobs);
+        let config = Arc::new(config);
+        let private = Vec::from_iter(database.file().map(Path::to_owned));
         Ok(Self {
+            runner: Arc::new(StandaloneRunner::new(Arc::clone(&config), options.clone(), private)),
             database,
             catalog: Arc::new(catalog),
             options,
-            config: Arc::new(config),
+            config,
             jobs,
             folder: PathBuf::new(),
         })

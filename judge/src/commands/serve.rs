@@ -19,6 +19,7 @@ Examples:
   judge serve lab4 different.zip                  only these
   judge serve contest.toml                        a live contest, with a clock and a scoreboard
   judge serve --database postgres://judge@db/judge --no-worker
+  judge serve --api judge0 --api jobe             also stand in for Judge0 and for CodeRunner's Jobe
 
 `judge token add NAME --role teacher` makes the token to sign in with.
 It has no TLS of its own: for other machines, put a reverse proxy before it.";
@@ -43,8 +44,23 @@ pub(crate) struct Arguments {
     /// The address under which Canvas or Moodle reaches it [default: the one that it listens on]
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
+    /// Do not let students run a program on an input of their own
+    #[arg(long)]
+    no_own_input: bool,
+    /// Also speak this protocol, under /judge0 or /jobe; it can be given twice
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    api: Vec<Api>,
+    /// Let Judge0's callbacks go to this host, or host:port; it can be given several times
+    #[arg(long, value_name = "HOST", value_delimiter = ',', requires = "api")]
+    callback_host: Vec<String>,
     #[command(flatten)]
     running: Running,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Api {
+    Judge0,
+    Jobe,
 }
 
 #[derive(serde::Serialize)]
@@ -61,6 +77,10 @@ pub(crate) fn run(arguments: Arguments, global: &Global) -> Result<Status, Error
     service.has_worker = !arguments.no_worker;
     service.names_in_standings = arguments.names_in_standings;
     service.public_url = arguments.public_url;
+    service.allows_own_input = !arguments.no_own_input;
+    service.has_judge0_api = arguments.api.contains(&Api::Judge0);
+    service.has_jobe_api = arguments.api.contains(&Api::Jobe);
+    service.callback_hosts = arguments.callback_host;
     arguments.running.run(global, true, |machine, database| {
         judge_server::serve(machine, &service, |address| {
             let url = format!("http://{address}");

@@ -8,8 +8,9 @@ use bytesize::ByteSize;
 use judge_sandbox::{Ending, Job, Limit, Limits, Outcome, Runner};
 
 use super::messages;
-use super::toolchain::{Toolchain, expand};
+use super::toolchain::{Toolchain, Values, expand};
 use super::workspace::Workspace;
+use crate::config::placeholders;
 use crate::error::{Error, Result};
 use crate::scoring::failure;
 use crate::submission::Layout;
@@ -183,9 +184,6 @@ impl Attempt<'_> {
         let language = self.toolchain.language;
         let steps = &self.layout.steps;
         let usual = self.values(workspace);
-        let command = |template: &[String], values: &[_], flags: &[String]| {
-            self.toolchain.command(&[template, flags, self.flags].concat(), values)
-        };
         let mut commands = Vec::new();
         for library in steps.libraries.iter().filter(|_| !language.library().is_empty()) {
             let own = [
@@ -193,10 +191,38 @@ impl Attempt<'_> {
                 ("entry", vec![as_argument(&library.entry)]),
                 ("standard", vec![library.standard.clone().into()]),
             ];
-            commands.push(command(language.library(), &[&own[..], &usual].concat(), &library.flags));
+            let template = [language.library(), &library.flags, self.flags].concat();
+            commands.push(self.toolchain.command(&template, &[&own[..], &usual].concat()));
         }
-        commands.push(command(language.compile(), &usual, &steps.flags));
+        let template = [language.compile(), &steps.flags, self.flags].concat();
+        let mut last = self.with_options(&template, &usual, &steps.options.compiler);
+        last.extend(steps.options.linker.iter().map(OsString::from));
+        commands.push(last);
         commands
+    }
+
+    /// Fills in one of the language's commands that start the program.
+    pub(super) fn run_command(self, template: &[String], workspace: &Workspace) -> Vec<OsString> {
+        let steps = &self.layout.steps;
+        let mut values = self.values(workspace);
+        if self.layout.runs_its_copy {
+            values.splice(0..0, [("start", vec![as_argument(&steps.entry)]), ("folder", vec![".".into()])]);
+        }
+        self.with_options(template, &values, &steps.options.runtime)
+    }
+
+    /// Fills in a command, and puts the `options` before the word that names the program's files, or else at the end.
+    fn with_options(self, template: &[String], values: &Values, options: &[String]) -> Vec<OsString> {
+        let names_files = |word: &String| {
+            word == "-jar"
+                || placeholders(word).any(|name| ["sources", "entry", "start", "class"].contains(&name))
+        };
+        let place = template.iter().skip(1).position(names_files).map_or(template.len(), |place| place + 1);
+        let (before, after) = template.split_at(place);
+        let mut command = self.toolchain.command(before, values);
+        command.extend(options.iter().map(OsString::from));
+        command.extend(after.iter().flat_map(|word| expand(word, values)));
+        command
     }
 
     /// The variables of the toolchain and of the layout. Where both set a search path, the layout's part comes first.
@@ -220,7 +246,7 @@ impl Attempt<'_> {
     }
 
     /// The values of each placeholder that a language's commands may use.
-    pub(super) fn values(self, workspace: &Workspace) -> Vec<(&'static str, Vec<OsString>)> {
+    fn values(self, workspace: &Workspace) -> Vec<(&'static str, Vec<OsString>)> {
         let steps = &self.layout.steps;
         let arguments = |paths: &[String]| Vec::from_iter(paths.iter().map(|path| as_argument(path)));
         let mut sources = arguments(&steps.compiled_as_c);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use judge_sandbox::{Limits, Runner};
 
@@ -46,28 +46,43 @@ impl<'a> Builder<'a> {
         options: &'a Options,
         private: &[PathBuf],
     ) -> Result<Self> {
+        let usual = config.compile_limits;
+        let asked = problem.limits.compile.applied_to(usual);
+        let mut builder = Self::without_problem(config, options, private)?;
+        // A problem can raise the compiler's limits on time and memory, but cannot lower them.
+        builder.compile_limits =
+            Limits::new(usual.cpu.max(asked.cpu), usual.memory.max(asked.memory), usual.output);
+        builder.libraries = &problem.libraries;
+        builder.private.extend(paths_of(problem, options));
+        builder.folder_languages.clone_from(&problem.assignment.toolchains);
+        Ok(builder)
+    }
+
+    /// Its programs have no libraries, and a folder's commands may use every language that is installed.
+    pub(crate) fn without_problem(
+        config: &'a Config,
+        options: &'a Options,
+        private: &[PathBuf],
+    ) -> Result<Self> {
+        static NO_LIBRARIES: LazyLock<Libraries> = LazyLock::new(Libraries::default);
         let runner = strongest_runner(options.isolation.or(config.isolation), &options.cancel)?;
         let cache = if options.skip_cache { None } else { Cache::open(&config.cache).ok() };
-        let usual = config.compile_limits;
-        let asked = problem.limits.compile.applied_to(config.compile_limits);
-        // A problem can raise the compiler's limits on time and memory, but cannot lower them.
-        let limits = Limits::new(usual.cpu.max(asked.cpu), usual.memory.max(asked.memory), usual.output);
-        let private = private_paths(problem, private, options, cache.as_ref());
+        let private = private_paths(private, cache.as_ref());
         let ids = config.languages.iter().map(|language| language.id.as_str());
         let unfound = || ids.clone().map(|id| (id, OnceLock::new())).collect();
         Ok(Self {
             config,
             options,
-            libraries: &problem.libraries,
+            libraries: &NO_LIBRARIES,
             runner,
-            compile_limits: limits,
+            compile_limits: config.compile_limits,
             cache,
             private,
             toolchains: unfound(),
             scripts: OnceLock::new(),
             outputs: OnceLock::new(),
             folders: unfound(),
-            folder_languages: problem.assignment.toolchains.clone(),
+            folder_languages: ids.clone().map(str::to_owned).collect(),
         })
     }
 
@@ -182,19 +197,19 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The paths that may hold answers, other submissions or the user's own files.
-fn private_paths(
-    problem: &Problem,
-    named: &[PathBuf],
-    options: &Options,
-    cache: Option<&Cache>,
-) -> Vec<PathBuf> {
+/// The paths that may hold other submissions or the user's own files.
+fn private_paths(named: &[PathBuf], cache: Option<&Cache>) -> Vec<PathBuf> {
+    let usual = [Some(Path::new(".")), cache.map(Cache::folder)];
+    let named = named.iter().flat_map(|path| [Some(path.as_path()), path.parent()]);
+    named.chain(usual).flatten().map(PathBuf::from).chain(std::env::home_dir()).collect()
+}
+
+/// The paths that may hold the problem's answers.
+fn paths_of(problem: &Problem, options: &Options) -> Vec<PathBuf> {
     let data = match &options.tests {
         Selection::Folder(folder) => Some(folder.as_path()),
         _ => None,
     };
     let own_data = (!problem.tests.data.is_bundled()).then(|| problem.tests.data.path());
-    let usual = [Some(Path::new(".")), problem.folder(), own_data, data, cache.map(Cache::folder)];
-    let named = named.iter().flat_map(|path| [Some(path.as_path()), path.parent()]);
-    named.chain(usual).flatten().map(PathBuf::from).chain(std::env::home_dir()).collect()
+    [problem.folder(), own_data, data].into_iter().flatten().map(PathBuf::from).collect()
 }

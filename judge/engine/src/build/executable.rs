@@ -78,7 +78,7 @@ impl Executable {
         let language = toolchain.language;
         let mut access = toolchain.access(attempt.hidden);
         access.readable.extend([workspace.sources(), workspace.out()]);
-        let command = toolchain.command(language.run(), &attempt.values(&workspace));
+        let command = attempt.run_command(language.run(), &workspace);
         let environment = attempt.environment(&workspace);
         Self {
             fast_start: FastStart::new(attempt, &workspace, &command, &environment, starts_fast),
@@ -109,7 +109,7 @@ impl Executable {
         // A program of one file has nothing to find in a copy, so the time to make one is saved.
         let is_lone_file =
             self.layout.files.tree.len() == 1 && self.layout.file(Language::BUILD_SCRIPT).is_none();
-        let is_pointless = folder == WorkingFolder::Copy && is_lone_file;
+        let is_pointless = folder == WorkingFolder::Copy && is_lone_file && !self.layout.runs_its_copy;
         self.working_folder = if is_pointless { WorkingFolder::Empty } else { folder };
         if self.working_folder == WorkingFolder::Copy {
             let mut access = self.access.clone();
@@ -179,6 +179,11 @@ impl Executable {
             }
             _ => self.workspace.without_own_path(message),
         }
+    }
+
+    /// Does what [`Self::without_own_path`] does, and removes the path of its working folder too.
+    pub(crate) fn without_any_folder(&self, message: &str) -> String {
+        self.runner.without_fresh_folders(&self.without_own_path(message))
     }
 
     /// Reads a file that the build has made, by its path from the top of the sources.
@@ -337,7 +342,12 @@ impl Command<'_> {
     }
 
     pub(crate) fn run(&self, input: &[u8], limits: Limits) -> Result<Outcome> {
-        self.fast_start().run(self.sandbox(), &self.job(input, limits))
+        self.run_job(&self.job(input, limits))
+    }
+
+    /// Runs a [job](Self::job) that the caller has changed.
+    pub(crate) fn run_job(&self, job: &Job) -> Result<Outcome> {
+        self.fast_start().run(self.sandbox(), job)
     }
 }
 

@@ -22,11 +22,11 @@ pub(super) struct Precompiled {
 }
 
 /// What a precompiled header is made from.
-struct Recipe<'a> {
+struct Recipe {
     /// The headers in the order in which they are included. The file stands in for the first.
     names: Vec<String>,
     /// The flags beside those of the language's command.
-    flags: &'a [String],
+    flags: Vec<String>,
 }
 
 impl Precompiled {
@@ -48,7 +48,7 @@ pub(super) fn precompiled(
     let Some(recipe) = recipe(attempt) else { return Ok(None) };
     let mut key = identity.clone();
     key.add(format!("{:?}", language.compile())).add(attempt.standard).add(recipe.names.join(" "));
-    for flag in recipe.flags {
+    for flag in &recipe.flags {
         key.add(flag);
     }
     // While another judge makes the header, building without it is quicker than waiting.
@@ -66,11 +66,14 @@ pub(super) fn precompiled(
 
 /// All submissions share the language's large header. A source that is being edited gets one that fits its own flags
 /// and headers, which would not pay for a single build.
-fn recipe(attempt: Attempt<'_>) -> Option<Recipe<'_>> {
+fn recipe(attempt: Attempt) -> Option<Recipe> {
     let language = attempt.toolchain.language;
     let layout = attempt.layout;
     let large = language.precompiled_header.as_ref().filter(|_| language.compiles_with("{precompiled}"))?;
-    let flags = if layout.is_being_edited { &layout.steps.flags[..] } else { &[] };
+    let mut flags = if layout.is_being_edited { layout.steps.flags.clone() } else { Vec::new() };
+    // A header that was optimised does not fit a build that is not.
+    let level = layout.steps.options.compiler.iter().rfind(|option| option.starts_with("-O"));
+    flags.extend(level.filter(|&level| level == "-O0").cloned());
     // A second source that starts with the same header must not get the rest of the list with it.
     let source = match &layout.steps.compiled[..] {
         [only] if layout.is_being_edited => layout.file(only),
@@ -105,7 +108,7 @@ fn make(mut attempt: Attempt, recipe: &Recipe, cache: &Cache, key: &Key) -> Resu
     attempt.limits.output = LARGEST_HEADER;
     let text: String = recipe.names.iter().map(|name| include(name)).collect();
     let layout = Layout::of_file("precompiled.h", &text);
-    let build = Attempt { layout: &layout, flags: recipe.flags, ..attempt }.run()?;
+    let build = Attempt { layout: &layout, flags: &recipe.flags, ..attempt }.run()?;
     let mut made = walkdir::WalkDir::new(build.workspace.out()).into_iter().flatten();
     let product = made.find(|entry| entry.file_type().is_file());
     cache.put_product(key, build.ending, product.as_ref().map(walkdir::DirEntry::path));

@@ -24,9 +24,10 @@ mod toolchain;
 mod work_folder;
 mod workspace;
 
+pub(crate) use self::builder::Builder;
 pub(crate) use self::cache::Cache;
 pub(crate) use self::compiler::Compiler;
-pub(crate) use self::executable::{Command, Exchange, Executable, STDERR_BYTES};
+pub(crate) use self::executable::{Command, Exchange, Executable, STDERR_BYTES, WorkingFolder};
 pub(crate) use self::instrument::prepare_for_debugging;
 pub(crate) use self::programs::{BuiltProgram, Programs};
 pub(crate) use self::runnable::{Runnable, TestBuild};

@@ -26,6 +26,8 @@ pub struct Config {
     pub(crate) cache: CacheSettings,
     pub(crate) limits: Limits,
     pub(crate) compile_limits: Limits,
+    /// A run without a problem may ask for this much.
+    pub(crate) run_limits: Limits,
     pub(crate) languages: Vec<Language>,
 }
 
@@ -39,6 +41,7 @@ struct ConfigFile {
     cache: CacheSettings,
     limits: LimitChanges,
     compile_limits: LimitChanges,
+    run_limits: LimitChanges,
     languages: BTreeMap<String, Language>,
 }
 
@@ -62,6 +65,7 @@ impl Config {
             cache,
             limits,
             compile_limits: limits,
+            run_limits: limits,
             languages: vec![],
         };
         config.apply("the built-in config.toml", DEFAULTS)?;
@@ -86,6 +90,7 @@ impl Config {
         self.cache.size = file.cache.size.or(self.cache.size);
         self.limits = file.limits.applied_to(self.limits);
         self.compile_limits = file.compile_limits.applied_to(self.compile_limits);
+        self.run_limits = file.run_limits.applied_to(self.run_limits);
         for (id, table) in &file.languages {
             self.make_way_for(id, table);
         }

@@ -181,7 +181,16 @@ impl Language {
 
     /// Whether it is optional, and one of its programs is not on the `PATH`.
     pub(crate) fn is_absent(&self) -> bool {
-        self.is_optional() && self.programs().any(|program| which::which(program).is_err())
+        self.is_optional() && !self.is_installed()
+    }
+
+    pub(crate) fn is_installed(&self) -> bool {
+        self.programs().all(|program| which::which(program).is_ok())
+    }
+
+    /// Whether its `compile` command makes a program, and does not only check the syntax.
+    pub(crate) fn is_compiled(&self) -> bool {
+        self.compiles_with("{out}")
     }
 
     /// Whether this table, which is called `id`, has a name or an ending of the `other` language. The endings that are

@@ -40,6 +40,8 @@ pub struct ContestFile {
     pub gives_verdicts_only: bool,
     /// The scoreboard can be seen without signing in.
     pub is_public: bool,
+    /// Teams may run a program on an input of their own.
+    pub allows_own_input: bool,
     /// This file lists the teams. Without one, every student's account is a team.
     pub teams: Option<PathBuf>,
     /// They are in the file's order.
@@ -75,6 +77,7 @@ struct Settings {
     feedback: Option<Spanned<Feedback>>,
     #[serde(default)]
     public: bool,
+    own_input: Option<bool>,
     teams: Option<PathBuf>,
     problems: Spanned<Vec<ProblemTable>>,
 }
@@ -142,6 +145,7 @@ pub(super) fn load(
         scoring,
         gives_verdicts_only: gives_verdicts_only(text, &settings)?,
         is_public: settings.public,
+        allows_own_input: settings.own_input.unwrap_or(true),
         teams: settings.teams.map(|teams| folder.join(teams)),
         problems,
     };

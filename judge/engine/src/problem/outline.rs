@@ -72,6 +72,13 @@ impl Problem {
         self.tests.groups().is_none_or(|groups| !groups.is_empty())
     }
 
+    /// Whether a submission can be run on an input alone, with no other program to talk to.
+    #[doc(hidden)]
+    pub fn takes_own_input(&self) -> bool {
+        let is_program = self.submissions.output_names.is_empty();
+        self.has_inputs() && is_program && self.interactor().is_none()
+    }
+
     /// Refuses a command that works on inputs, unless the problem has some.
     pub(crate) fn expect_inputs(&self) -> Result<()> {
         let cause = "is graded by unit tests or commands, so it has no inputs to make, solve or check";

@@ -13,7 +13,7 @@ const MESSAGE: &str = "message.txt";
 
 /// Runs `program` with files of these names in place of its streams. The outcome's standard output is the output
 /// file. If that is missing, the decision says so.
-pub(super) fn run_with_files(
+pub(crate) fn run_with_files(
     program: &Executable,
     (input_name, output_name): (Option<&str>, Option<&str>),
     input: &[u8],
@@ -42,7 +42,7 @@ pub(super) fn run_with_files(
 }
 
 /// The first step gets the input, and the second gives the output. They share the limit on CPU time.
-pub(super) fn run_in_two_steps(program: &Executable, input: &[u8], limits: Limits) -> Result<Outcome> {
+pub(crate) fn run_in_two_steps(program: &Executable, input: &[u8], limits: Limits) -> Result<Outcome> {
     let command = program.command_in_new_folder(&Tree::new(), &[MESSAGE])?.with_arguments(["0", MESSAGE]);
     let mut first = command.run(input, limits)?;
     let message = read_output(&command, MESSAGE, &mut first, limits)?;

@@ -31,6 +31,7 @@ mod test_runner;
 mod time_limit;
 mod unit_tests;
 
+pub(crate) use self::channels::{run_in_two_steps, run_with_files};
 pub use self::check::{Check, check, solve};
 pub(crate) use self::compile::{Compiled, compile, compile_example};
 pub use self::context::Context;

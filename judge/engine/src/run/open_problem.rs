@@ -9,7 +9,8 @@ use judge_sandbox::{Cancel, Limits};
 use self_cell::self_cell;
 
 use super::check::{Check, check};
-use super::compile::compile;
+use super::compile::{Compiled, compile};
+use super::context::Context;
 use super::judging::Judging;
 use super::prepared_problem::PreparedProblem;
 use super::prepared_suite::PreparedTest;
@@ -198,7 +199,7 @@ impl OpenProblem {
     /// The id of the language that `hand_in` is in, or why it cannot be judged.
     pub fn admit(&self, hand_in: &HandIn) -> Result<String> {
         let (config, problem, _) = self.owned.borrow_owner();
-        let language = Submission::of_hand_in(hand_in, config, problem)?.language();
+        let language = Submission::of_hand_in(hand_in, config, Some(problem))?.language();
         if language.is_absent() {
             let cause = format!("it is in {}, which is not installed on this server", language.name());
             return Err(Error::file("the submission", cause));
@@ -210,7 +211,7 @@ impl OpenProblem {
     #[doc(hidden)]
     pub fn finds_language(&self, hand_in: &HandIn, id: &str) -> bool {
         let (config, problem, _) = self.owned.borrow_owner();
-        let submission = Submission::of_hand_in(hand_in, config, problem);
+        let submission = Submission::of_hand_in(hand_in, config, Some(problem));
         submission.is_ok_and(|found| found.candidates.iter().any(|candidate| candidate.language.id == id))
     }
 
@@ -218,7 +219,7 @@ impl OpenProblem {
     #[doc(hidden)]
     pub fn entries(&self, hand_in: &HandIn) -> Vec<String> {
         let (config, problem, _) = self.owned.borrow_owner();
-        let candidates = Submission::of_hand_in(hand_in, config, problem).map(|found| found.candidates);
+        let candidates = Submission::of_hand_in(hand_in, config, Some(problem)).map(|found| found.candidates);
         candidates.iter().flatten().map(|candidate| candidate.entry().to_owned()).collect()
     }
 
@@ -232,13 +233,26 @@ impl OpenProblem {
     ) -> Result<SpooledJudgement, JudgingError> {
         self.owned.with_dependent(|(config, problem, options), PreparedProblem { context, suite, .. }| {
             let _core = options.seats.take();
-            let submission = Submission::of_hand_in(hand_in, config, problem)?;
+            let submission = Submission::of_hand_in(hand_in, config, Some(problem))?;
             let compiled = compile(context, &submission, Some(suite), listener)?;
             listener(Event::Running(suite.tests.len()));
             let judging = Judging { listener, ..Judging::new(context, suite) };
             Ok(judging.run_with(&compiled, |runner, test| {
                 if abandon.is_set() { Err(Error::Interrupted) } else { runner.run(test) }
             })?)
+        })
+    }
+
+    /// Compiles `hand_in` as [`Self::judge_hand_in`] does, and hands the result to `work`.
+    pub(crate) fn with_compiled<T>(
+        &self,
+        hand_in: &HandIn,
+        work: impl FnOnce(&Context, Compiled) -> Result<T>,
+    ) -> Result<T> {
+        self.owned.with_dependent(|(config, problem, options), PreparedProblem { context, suite, .. }| {
+            let _core = options.seats.take();
+            let submission = Submission::of_hand_in(hand_in, config, Some(problem))?;
+            work(context, compile(context, &submission, Some(suite), &|_| {})?)
         })
     }
 

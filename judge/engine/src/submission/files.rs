@@ -246,7 +246,7 @@ pub(super) fn check_sources(count: usize, bytes: u64) -> Result<(), String> {
 }
 
 /// Says why a file of this name cannot be written beside the files of `tree`, if it cannot.
-fn obstacle(name: &str, tree: &Tree) -> Option<String> {
+pub(crate) fn obstacle(name: &str, tree: &Tree) -> Option<String> {
     let holds_others =
         tree.range(format!("{name}/")..).next().is_some_and(|(other, _)| paths::is_within(other, name));
     if name.is_empty() || name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME) {

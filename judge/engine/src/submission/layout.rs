@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::java_outline::JavaOutline;
 use super::tokens::code_only;
 use crate::config::Language;
@@ -11,7 +13,7 @@ use crate::hash::{Key, Tree};
 use crate::paths::{Links, stem};
 
 /// The judge adds its own files here. The name is free, because a submission's hidden folders are not read.
-pub(super) const OWN_FOLDER: &str = ".judge";
+pub(crate) const OWN_FOLDER: &str = ".judge";
 
 /// A submission's files, which all of its layouts share.
 #[derive(Default)]
@@ -47,6 +49,8 @@ pub(crate) struct Layout {
     pub(crate) needs_no_build: bool,
     /// It is one of the problem's own solutions, which may use the standard streams in place of the task's files.
     pub(crate) may_use_streams: bool,
+    /// Its entry is started from the copy in its working folder, so that it can import the files that it writes.
+    pub(crate) runs_its_copy: bool,
 }
 
 /// The values for the placeholders in the language's commands. Paths start at the top of the submission.
@@ -65,6 +69,7 @@ pub(crate) struct Steps {
     pub(crate) libraries: Vec<Library>,
     /// More words for the end of the command.
     pub(crate) flags: Vec<String>,
+    pub(crate) options: CommandOptions,
     /// The standard that a project file states. Without one, the newest that works is used.
     pub(crate) standard: Option<String>,
     /// Environment variables for the compiler and the program. `{folder}` stands for the top of the submission.
@@ -75,6 +80,18 @@ pub(crate) struct Steps {
     /// The module to start, if the entry cannot run as a plain script.
     pub(crate) module: Option<String>,
     pub(crate) working_folder: String,
+}
+
+/// The words that a caller adds to a language's commands. They are taken as they are, and have no placeholders.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CommandOptions {
+    /// These go before the sources.
+    pub compiler: Vec<String>,
+    /// These go at the end of the compiler's command.
+    pub linker: Vec<String>,
+    /// These go before the script or the class that the runtime starts.
+    pub runtime: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -92,9 +109,14 @@ impl HashedTree {
     }
 }
 
+/// The name of the public class in a source in Java, after which its file must be named.
+pub fn public_java_class(source: &str) -> Option<String> {
+    JavaOutline::of(&code_only(source)).public
+}
+
 impl Layout {
     /// A program that consists of its entry alone.
-    pub(super) fn of_entry(files: &Arc<HashedTree>, entry: &str) -> Self {
+    pub(crate) fn of_entry(files: &Arc<HashedTree>, entry: &str) -> Self {
         let compiled = vec![entry.to_owned()];
         let class = stem(entry).to_owned();
         let steps = Steps { compiled, entry: entry.to_owned(), class, ..Steps::default() };

@@ -30,12 +30,13 @@ use self::candidates::EntryFiles;
 pub(crate) use self::candidates::{Candidate, MOST_TRIED, Signs};
 pub(crate) use self::conventions::CargoPackage;
 pub use self::files::Room;
+pub(crate) use self::files::obstacle;
 use self::files::{Collector, Files, Found};
 pub(crate) use self::folder::placed;
 pub use self::hand_in::HandIn;
 pub use self::languages::{is_in_any_language, is_surely_source};
-use self::layout::HashedTree;
-pub(crate) use self::layout::{Layout, Library};
+pub use self::layout::{CommandOptions, public_java_class};
+pub(crate) use self::layout::{HashedTree, Layout, Library, OWN_FOLDER};
 pub(crate) use self::linking::fitted;
 use self::project::{Project, belongs_to, language_of};
 pub use self::tie::{JudgingError, Tie};
@@ -149,7 +150,11 @@ impl<'a> Submission<'a> {
         Self::detect(name, files, config, problem, options)
     }
 
-    pub(crate) fn of_hand_in(hand_in: &HandIn, config: &'a Config, problem: &'a Problem) -> Result<Self> {
+    pub(crate) fn of_hand_in(
+        hand_in: &HandIn,
+        config: &'a Config,
+        problem: Option<&'a Problem>,
+    ) -> Result<Self> {
         let HandIn { language, entry, left_out, .. } = hand_in;
         // A service offers the outputs of an output-only task as a language, which the config does not have.
         let language = language.clone().filter(|name| *name != Language::of_outputs().id);
@@ -158,7 +163,7 @@ impl<'a> Submission<'a> {
         let files: Vec<(&str, &[u8])> = hand_in.contents().collect();
         let lone_name = (files.len() == 1).then(|| with_ending_of(chosen, files[0].0));
         let files = files.iter().map(|&(name, bytes)| (lone_name.as_deref().unwrap_or(name), bytes));
-        let mut submission = Self::of_files("the submission", files, config, Some(problem), &options)?;
+        let mut submission = Self::of_files("the submission", files, config, problem, &options)?;
         submission.left_out.extend_from_slice(left_out);
         Ok(submission)
     }

@@ -20,7 +20,7 @@ use super::warm_protocol;
 use crate::job::{MOST_PROCESSES, MOST_THREADS};
 use crate::process_tree;
 use crate::procfs::{self, folder_of};
-use crate::protocol::{Refusals, Setup};
+use crate::protocol::{Refusals, Request, Setup};
 use crate::system::{self, Answer, Exit, Listener, Question};
 
 /// A command may read these files of `/proc/self` even where the rest of `/proc` is closed to it.
@@ -34,6 +34,7 @@ pub(super) struct CallHandler<'a> {
     /// What the warm process has said about the leader's end.
     pub(super) reported_exit: Option<Exit>,
     memory_limit: u64,
+    process_limit: u64,
     /// These two are upper bounds. Exits are not reported, so both are counted again when one reaches its limit.
     processes: u64,
     threads: u64,
@@ -46,14 +47,15 @@ pub(super) struct CallHandler<'a> {
 }
 
 impl<'a> CallHandler<'a> {
-    pub(super) fn new(setup: &'a Setup, proc: &'a OwnedFd, command: &Command, memory_limit: u64) -> Self {
+    pub(super) fn new(setup: &'a Setup, proc: &'a OwnedFd, command: &Command, request: &Request) -> Self {
         Self {
             setup,
             proc,
             leader: command.pid,
             warm: command.warm,
             reported_exit: None,
-            memory_limit,
+            memory_limit: request.allowed.memory_bytes,
+            process_limit: request.restrictions.processes.unwrap_or(u64::MAX).min(MOST_PROCESSES),
             processes: 1,
             threads: 1,
             counted: Vec::new(),
@@ -125,7 +127,7 @@ impl<'a> CallHandler<'a> {
 
     fn admit(&mut self, is_process: bool) -> Result<(), Errno> {
         let is_full =
-            |run: &Self| run.threads >= MOST_THREADS || (is_process && run.processes >= MOST_PROCESSES);
+            |run: &Self| run.threads >= MOST_THREADS || (is_process && run.processes >= run.process_limit);
         // Counting takes milliseconds, and a program that is refused may ask again hundreds of times.
         if is_full(self) && (self.counted.is_empty() || !self.counted.iter().all(|thread| thread.exists())) {
             let processes = process_tree::descendants();

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit};
 use crate::confine::Confinement;
 use crate::isolation::Isolation;
 use crate::process_tree;
-use crate::protocol::{Request, Setup, Usage};
+use crate::protocol::{Request, Setup};
 use crate::system::{Launch, Spawner};
 
 /// Each descriptor can hold a buffer in the kernel, which is not counted as memory.
@@ -51,7 +51,7 @@ pub(super) fn start(
         environment: &assignments.map(CString::new).collect::<Result<Vec<_>, _>>()?,
         folder: &c_string(working_folder(work, request))?,
         streams,
-        limits: &kernel_limits(&request.allowed, is_confined),
+        limits: &kernel_limits(request, is_confined),
         ruleset: confinement.ruleset.as_ref().map(AsFd::as_fd),
     };
 
@@ -75,15 +75,12 @@ pub(super) fn working_folder(work: &OsString, request: &Request) -> PathBuf {
     Path::new(work).join(request.folder.as_ref().unwrap_or(work))
 }
 
-fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, Rlimit)> {
-    let machine = rustix::system::sysinfo();
-    let half_of_memory = (machine.totalram / 2).saturating_mul(machine.mem_unit.into());
+fn kernel_limits(request: &Request, is_confined: bool) -> Vec<(Resource, Rlimit)> {
+    let allowed = &request.allowed;
     let mut limits = vec![
         fixed(Resource::Core, 0),
-        // The stack is larger than the memory limit, so that a huge local array is judged by what it touches. Each
-        // thread reserves this much too, and the kernel refuses a reservation that exceeds the machine's memory.
         // Contest programs often raise this limit, which is allowed: what they touch counts as memory anyway.
-        raisable(Resource::Stack, allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)),
+        raisable(Resource::Stack, stack_bytes(request)),
         // A file may be one byte larger than allowed, so that its size tells "too much" from "just enough".
         fixed(Resource::Fsize, allowed.output_bytes.saturating_add(1)),
         // The supervisor enforces the CPU limit itself. This one stops descendants that outlive a killed supervisor.
@@ -93,7 +90,22 @@ fn kernel_limits(allowed: &Usage, is_confined: bool) -> Vec<(Resource, Rlimit)> 
         // Queued signals come out of a pool that all of a user's processes share.
         limits.extend([fixed(Resource::Nofile, MOST_DESCRIPTORS), fixed(Resource::Sigpending, 1024)]);
     }
+    limits.extend(request.restrictions.address_space_bytes.map(|bytes| fixed(Resource::As, bytes)));
     limits
+}
+
+fn stack_bytes(Request { allowed, restrictions, .. }: &Request) -> u64 {
+    if let Some(bytes) = restrictions.stack_bytes {
+        return bytes;
+    } else if restrictions.address_space_bytes.is_some() {
+        // The address space then bounds the stack. Without a limit of its own, each thread reserves only a small one.
+        return libc::RLIM_INFINITY;
+    }
+    // The stack is larger than the memory limit, so that a huge local array is judged by what it touches. Each thread
+    // reserves this much too, and the kernel refuses a reservation that exceeds the machine's memory.
+    let machine = rustix::system::sysinfo();
+    let half_of_memory = (machine.totalram / 2).saturating_mul(machine.mem_unit.into());
+    allowed.memory_bytes.saturating_mul(4).min(half_of_memory).max(8 << 20)
 }
 
 /// The limit is `wanted`, or the host's maximum if that is lower. The command may raise it to that maximum.

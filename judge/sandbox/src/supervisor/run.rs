@@ -74,7 +74,7 @@ impl<'a> Run<'a> {
             stdout: (request.side != Some(Side::Interactor)).then_some(stdout),
             stderr,
             interaction,
-            calls: CallHandler::new(setup, &confinement.proc, &command, request.allowed.memory_bytes),
+            calls: CallHandler::new(setup, &confinement.proc, &command, request),
             command,
             sampler: Sampler::default(),
             used: Usage::default(),

@@ -52,7 +52,9 @@ impl WarmProcess {
         let allowed = request.allowed;
         let WarmStart { command, environment } = start.clone();
         let folder = request.folder.clone();
-        let own = Request { command, environment, folder, allowed, side: None, warm_start: None };
+        let restrictions = request.restrictions;
+        let own =
+            Request { command, environment, folder, allowed, restrictions, side: None, warm_start: None };
         let command = launch::start(supervisor.setup, &supervisor.confinement, spawner, &own, &stand_ins)?;
         let pid = command.pid;
         let handle = command.handle.try_clone()?;

@@ -9,11 +9,12 @@ use super::driver::{DbResult, Mode, TIMEOUT};
 use super::value::values;
 
 /// Each step leads to the next version. A step that has been released is never edited.
-const STEPS: [&[&str]; 4] = [
+const STEPS: [&[&str]; 5] = [
     &[include_str!("../../migrations/1.sql")],
     &[include_str!("../../migrations/2.sql")],
     &[include_str!("../../migrations/3/courses.sql"), include_str!("../../migrations/3/lti.sql")],
     &[include_str!("../../migrations/4.sql")],
+    &[include_str!("../../migrations/5.sql")],
 ];
 const VERSIONS_TABLE: &str =
     "CREATE TABLE IF NOT EXISTS judge_migrations (version BIGINT PRIMARY KEY, applied BIGINT NOT NULL)";

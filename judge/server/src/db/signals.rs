@@ -14,7 +14,7 @@ const CHANNELS: usize = 256;
 pub(crate) enum Signal {
     /// There may be work to claim.
     Queued,
-    /// This submission has got further.
+    /// The submission or the run with this id has got further.
     Changed(i64),
 }
 

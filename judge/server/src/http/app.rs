@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use axum::extract::State;
+use judge_engine::internal::StandaloneRunner;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::batch::BatchWriter;
+use super::callback_hosts::CallbackHosts;
 use super::error::{HttpError, HttpResult, start_of};
 use super::metrics::Metrics;
 use super::quota::{Quotas, WorkKind};
@@ -30,6 +32,8 @@ pub(crate) struct App {
     pub(super) contest: Option<Arc<Contest>>,
     pub(super) event_feed: Option<EventFeed>,
     pub(super) service: Service,
+    pub(super) callback_hosts: CallbackHosts,
+    pub(super) runner: Arc<StandaloneRunner>,
     pub(super) tool: Arc<Tool>,
     pub(super) sender: Arc<Sender>,
     pub(super) writer: BatchWriter,
@@ -49,12 +53,15 @@ impl App {
         contest: Option<Arc<Contest>>,
         event_feed: Option<EventFeed>,
         service: Service,
+        callback_hosts: CallbackHosts,
     ) -> std::io::Result<Self> {
         let publisher = Arc::clone(&library.publisher);
         Ok(Self {
             database: publisher.machine.database.clone(),
             problems: Arc::clone(&publisher.problems),
             writer: BatchWriter::start(publisher.machine.database.clone(), service.rate),
+            runner: Arc::clone(&publisher.machine.runner),
+            callback_hosts,
             publisher,
             library,
             service,

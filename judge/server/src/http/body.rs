@@ -39,6 +39,17 @@ impl Body {
         caller: Option<&Caller>,
         source: RawBody,
     ) -> HttpResult<Self> {
+        caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
+        Self::read_uncounted(limit, app, caller, source).await
+    }
+
+    /// The request does not count towards the caller's rate, since one token may stand for a whole site.
+    pub(super) async fn read_uncounted(
+        limit: ByteSize,
+        app: &App,
+        caller: Option<&Caller>,
+        source: RawBody,
+    ) -> HttpResult<Self> {
         let too_large =
             || HttpError::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
         let too_slow =
@@ -46,7 +57,6 @@ impl Body {
         if source.size_hint().lower() > limit.as_u64() {
             return Err(too_large());
         }
-        caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
         let mut pieces = source.into_data_stream();
         let end = Instant::now() + UPLOAD;
         let deadline = || end.min(Instant::now() + SILENCE);

@@ -49,6 +49,8 @@ impl Metrics {
         gauge("judge_queued", "Submissions that wait for a worker", backlog.queued as f64)?;
         gauge("judge_running", "Submissions that are being judged", backlog.running as f64)?;
         gauge("judge_oldest_seconds", "Age of the oldest submission without a result", oldest)?;
+        gauge("judge_queued_runs", "Runs that wait for a worker", backlog.queued_runs as f64)?;
+        gauge("judge_running_runs", "Runs that are under way", backlog.running_runs as f64)?;
         gauge("judge_workers", "Workers that are alive", workers.len() as f64)?;
         gauge("judge_jobs", "Submissions that they can judge at once", jobs as f64)?;
 

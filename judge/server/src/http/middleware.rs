@@ -13,7 +13,7 @@ use tracing::{debug, info};
 use super::api::reply::document;
 use super::app::{App, Shared};
 use super::error::{HttpError, start_of};
-use super::{access, api, clics, pages};
+use super::{access, api, clics, jobe, judge0, pages, protocols};
 use crate::documents::ErrorDocument;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -31,6 +31,8 @@ pub(super) fn router(app: &Arc<App>) -> Router {
     let middleware = axum::middleware::from_fn_with_state(Arc::clone(app), around);
     api::routes()
         .merge(clics::routes(app))
+        .merge(judge0::routes(app))
+        .merge(jobe::routes(app))
         .merge(pages::routes(app))
         .layer(middleware)
         .with_state(Arc::clone(app))
@@ -47,9 +49,13 @@ async fn around(app: Shared, request: Request, next: Next) -> Response {
         app.sender.notice_change();
     }
 
+    let is_under =
+        |prefix| uri.path().strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     let error = response.extensions_mut().remove::<HttpError>().or_else(|| routing_error(&response));
     if let Some(error @ HttpError { status, code, message, retry_seconds, .. }) = &error {
         response = match api::is_for_programs(uri.path()) {
+            _ if is_under(judge0::PREFIX) => protocols::for_any_site(judge0::error(&app, error)),
+            _ if is_under(jobe::PREFIX) => protocols::for_any_site(jobe::error(&app, error)),
             true if clics::has_path(&app, uri.path()) => clics::error(error),
             true => document(*status, ErrorDocument { error: message.clone(), code: (*code).to_owned() }),
             false => pages::error(&app, cookie, error, &method, &uri).await,

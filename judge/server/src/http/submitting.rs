@@ -116,7 +116,7 @@ pub(super) fn check_size(hand_in: &HandIn) -> HttpResult<()> {
     }
 }
 
-fn check_names(hand_in @ HandIn { language, entry, .. }: &HandIn) -> HttpResult<()> {
+pub(super) fn check_names(hand_in @ HandIn { language, entry, .. }: &HandIn) -> HttpResult<()> {
     if hand_in.contents().next().is_none() {
         return Err(HttpError::malformed("the submission has no files"));
     } else if [language, entry].into_iter().flatten().any(|name| name.len() > NAME_BYTES) {

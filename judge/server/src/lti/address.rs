@@ -3,9 +3,8 @@
 use std::net::SocketAddr;
 
 use judge_engine::Error;
-use ureq::http::Uri;
 
-const MOST_BYTES: usize = 2000;
+use crate::outgoing::{is_loopback, origin};
 
 /// The scheme, host and port under which browsers and platforms reach this service.
 #[derive(Clone)]
@@ -47,19 +46,6 @@ impl PublicUrl {
     pub(crate) fn keys(&self, platform: i64) -> String {
         format!("{}/lti/{platform}/keys", self.0)
     }
-}
-
-/// Gives the scheme, host and port of an HTTP address. One with a user's name, a space or a fragment has none.
-pub(super) fn origin(address: &str) -> Option<String> {
-    let is_plain = address.bytes().all(|byte| byte.is_ascii_graphic() && !b"\\#".contains(&byte));
-    let uri: Uri = address.parse().ok().filter(|_| is_plain && address.len() <= MOST_BYTES)?;
-    let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme))?;
-    let authority = uri.authority().filter(|authority| !authority.as_str().contains('@'))?;
-    (!authority.host().is_empty()).then(|| format!("{scheme}://{authority}").to_ascii_lowercase())
-}
-
-pub(super) fn is_loopback(address: &str) -> bool {
-    address.parse::<Uri>().is_ok_and(|uri| matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]")))
 }
 
 /// Checks an address of a platform. `what` names it in the error.

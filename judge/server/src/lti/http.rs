@@ -1,17 +1,14 @@
 //! Requests to platforms, with no redirects and with limits on time and size.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use judge_engine::{ByteSize, Error, show_size};
 use judge_report::text::one_line;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use ureq::Agent;
 use ureq::http::{HeaderMap, Request, request};
 
-use super::address::{is_loopback, origin};
-use crate::tls;
+use crate::outgoing::{Agents, origin};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 const LARGEST_REPLY: ByteSize = ByteSize::mib(8);
@@ -32,12 +29,8 @@ pub(super) struct Reply {
     pub(super) next: Option<String>,
 }
 
-/// The agents are made when they are first needed, since reading the trusted certificates takes time.
 #[derive(Default)]
-pub(super) struct Http {
-    plain: OnceLock<Result<Agent, String>>,
-    encrypted: OnceLock<Result<Agent, String>>,
-}
+pub(super) struct Http(Agents);
 
 impl From<String> for Failure {
     fn from(cause: String) -> Self {
@@ -69,8 +62,8 @@ impl Http {
         let add = |request: request::Builder, &(name, value): &(&str, &str)| request.header(name, value);
         let request = headers.iter().fold(Request::builder().uri(address), add);
         let response = match body {
-            Some(body) => self.run(address, request.method("POST").body(body))?,
-            None => self.run(address, request.body(()))?,
+            Some(body) => self.0.run(request.method("POST").body(body), TIMEOUT)?,
+            None => self.0.run(request.body(()), TIMEOUT)?,
         };
         let (head, mut body) = response.map_err(unreachable)?.into_parts();
         let body = body.with_config().limit(LARGEST_REPLY.as_u64()).read_to_vec().map_err(unreachable)?;
@@ -79,18 +72,6 @@ impl Http {
         }
         let cause = format!("{host} answered {}{}", head.status, explanation(&body).unwrap_or_default());
         Err(Failure { status: Some(head.status.as_u16()), cause })
-    }
-
-    fn run(
-        &self,
-        address: &str,
-        request: ureq::http::Result<Request<impl ureq::AsSendBody>>,
-    ) -> Result<Result<ureq::http::Response<ureq::Body>, ureq::Error>, String> {
-        let is_https = origin(address).is_some_and(|origin| origin.starts_with("https:"));
-        let slot = if is_https { &self.encrypted } else { &self.plain };
-        let agent = slot.get_or_init(|| agent(is_https)).clone()?;
-        let request = agent.configure_request(request.map_err(|error| error.to_string())?);
-        Ok(agent.run(if is_loopback(address) { request.proxy(None) } else { request }.build()))
     }
 }
 
@@ -103,18 +84,6 @@ impl Reply {
         };
         serde_json::from_slice(&self.body).map_err(unreadable)
     }
-}
-
-fn agent(is_https: bool) -> Result<Agent, String> {
-    let mut config = Agent::config_builder()
-        .http_status_as_error(false)
-        .max_redirects(0)
-        .user_agent(concat!("judge/", env!("CARGO_PKG_VERSION")))
-        .timeout_global(Some(TIMEOUT));
-    if is_https {
-        config = config.tls_config(tls::for_https().map_err(|error| error.to_string())?);
-    }
-    Ok(config.build().into())
 }
 
 /// Finds the message in an error of OAuth, of Moodle or of Canvas. Nothing else of a refusal's body is shown.

@@ -4,8 +4,9 @@ use judge_report::text::one_line;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::address::{self, is_loopback};
+use super::address;
 use super::person::{Names, id};
+use crate::outgoing::is_loopback;
 use crate::store::CourseRole;
 use crate::store::lti::{Context, Person, Settings};
 

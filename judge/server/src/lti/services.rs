@@ -7,12 +7,13 @@ use judge_engine::{Cancel, show_time};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::address::{encoded, origin, with_query, with_segment};
+use super::address::{encoded, with_query, with_segment};
 use super::http::{Failure, Reply};
 use super::launch::check_service;
 use super::messages::{self, Column, LINE_ITEM_SCOPE, ROSTER_SCOPE, SCORE_SCOPE};
 use super::person::{Names, id};
 use super::tool::{Tool, milliseconds};
+use crate::outgoing::origin;
 use crate::store::lti::{Person, Platform, Score};
 
 const ROSTER: &str = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json";

@@ -15,10 +15,10 @@ use crate::secret::hash;
 pub(crate) const SESSION: Duration = Duration::from_secs(14 * 24 * 3600);
 /// One token may have this many sessions. Starting another ends the oldest.
 const MOST_SESSIONS: i64 = 20;
-/// These are the columns of a [`Caller`] that come from the account.
+/// These are the columns of a [`Caller`] that come from the account and its token.
 const CALLER: &str = "id, name, full_name, accounts.created, role,
     EXISTS (SELECT 1 FROM members WHERE members.account = id),
-    EXISTS (SELECT 1 FROM members WHERE members.account = id AND members.role <> 'student')";
+    EXISTS (SELECT 1 FROM members WHERE members.account = id AND members.role <> 'student'), tokens.hash";
 
 /// A person has the name of an account, and a full name.
 type Person = (String, String);
@@ -60,6 +60,8 @@ row! {
         pub(crate) is_in_a_course: bool,
         /// They are a teacher or an assistant in at least one course.
         pub(crate) is_course_staff: bool,
+        /// This is the hash of the token that they have sent, or have signed in with.
+        pub(crate) token: String,
         /// Their session views this course as a student does.
         pub(crate) previewed: Option<i64>,
     }

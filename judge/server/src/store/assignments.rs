@@ -9,7 +9,7 @@ use crate::db::{Columns, Database, DbResult, FromRow, Mode, Session, Signal, nam
 
 const COLUMNS: &str =
     "id, course, version, changes, secret, released, {now}, title, instructions, opens, due, takes_late,
-    late_rate, late_cap, grace_seconds, attempts, counted, has_secret_tests";
+    late_rate, late_cap, grace_seconds, attempts, counted, has_secret_tests, refuses_own_input";
 
 named! {
     /// What students see of an assignment's results. Each step includes the earlier ones.
@@ -56,6 +56,8 @@ row! {
         pub(crate) attempts: Option<i64>,
         pub(crate) counted: Counted,
         pub(crate) has_secret_tests: bool,
+        /// Students may not run a program on an input of their own.
+        pub(crate) refuses_own_input: bool,
     }
 
     #[derive(Clone, PartialEq)]
@@ -227,7 +229,7 @@ fn change(
 ) -> DbResult<bool> {
     let sql = "UPDATE assignments SET version = version + 1, title = $3, instructions = $4, opens = $5, due = $6,
                    takes_late = $7, late_rate = $8, late_cap = $9, grace_seconds = $10, attempts = $11, counted = $12,
-                   has_secret_tests = $13, changes = changes + 1
+                   has_secret_tests = $13, refuses_own_input = $14, changes = changes + 1
                WHERE id = $1 AND version = $2 RETURNING id";
     let rate = rules.late.rate.to_string();
     let parameters = values![
@@ -243,7 +245,8 @@ fn change(
         rules.late.grace.as_secs() as i64,
         rules.attempts,
         rules.counted.name(),
-        i64::from(rules.has_secret_tests)
+        i64::from(rules.has_secret_tests),
+        i64::from(rules.refuses_own_input)
     ];
     if session.first::<i64>(sql, parameters)?.is_none() {
         return Ok(false);

@@ -1,5 +1,6 @@
-//! Documents are kept in the database as compressed JSON.
+//! Documents are kept in the database as JSON, which is compressed unless it is only kept for a day.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use flate2::Compression;
@@ -43,6 +44,13 @@ fn compressed(value: &impl Serialize, effort: Compression) -> Vec<u8> {
 }
 
 pub(super) fn unpacked<T: DeserializeOwned>(bytes: &[u8]) -> DbResult<T> {
-    let unpack = || Ok(serde_json::from_str(&std::io::read_to_string(ZlibDecoder::new(bytes))?)?);
-    unpack().map_err(|error: std::io::Error| DbError(format!("a stored document is damaged: {error}")))
+    parsed(std::io::read_to_string(ZlibDecoder::new(bytes)).map_err(damaged)?.as_bytes())
+}
+
+pub(super) fn parsed<T: DeserializeOwned>(json: &[u8]) -> DbResult<T> {
+    serde_json::from_slice(json).map_err(damaged)
+}
+
+fn damaged(error: impl Display) -> DbError {
+    DbError(format!("a stored document is damaged: {error}"))
 }

@@ -2,13 +2,14 @@
 //!
 //! The queue has a `lane` for each account, and lanes take turns. A worker claims a submission under a random lease,
 //! which expires unless it is renewed. Every later change names the lease, so a worker that has lost it changes nothing.
+//! Runs wait in a table of their own, under the same rules.
 
 use std::time::Duration;
 
 use judge_engine::{Judgement, Verdict};
 
 use super::assignments::begin_change;
-use crate::db::{Database, DbResult, Mode, Signal, row, values};
+use crate::db::{Database, DbResult, Mode, Session, Signal, named, row, values};
 
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
 pub(super) const LEASE_MS: i64 = LEASE.as_millis() as i64;
@@ -24,11 +25,23 @@ const HAS_SECRET_TESTS: &str =
     AND copy.problem <> source)";
 pub(super) const REJUDGING_LANE: i64 = 0;
 
+named! {
+    /// What a worker can claim.
+    #[derive(Default)]
+    pub(crate) enum JobKind {
+        #[default]
+        Submission = "submission",
+        Run = "run",
+    }
+}
+
 row! {
     #[derive(Default)]
     pub(crate) struct Claim {
+        pub(crate) kind: JobKind,
         pub(crate) id: i64,
         pub(crate) lease: String,
+        /// A run may have no problem, and never has a language. They are empty then.
         pub(crate) problem: String,
         pub(crate) language: String,
         pub(crate) revision: String,
@@ -71,6 +84,13 @@ pub(crate) struct Rejudge<'a> {
     pub(crate) verdict: Option<Verdict>,
 }
 
+impl Claim {
+    /// Gives its id as a submission's or else as a run's, for the log.
+    pub(crate) fn ids(&self) -> (Option<i64>, Option<i64>) {
+        if self.kind == JobKind::Submission { (Some(self.id), None) } else { (None, Some(self.id)) }
+    }
+}
+
 /// Of two marks on one scale, that with the higher merit is the better.
 fn merit(summary: &Judgement) -> f64 {
     match summary.verdict {
@@ -83,7 +103,12 @@ fn merit(summary: &Judgement) -> f64 {
 
 impl Database {
     /// Claims the next submission whose problem has one of these `revisions`, or is no longer served.
-    pub(crate) fn claim(&self, worker: &str, lease: &str, revisions: &str) -> DbResult<Option<Claim>> {
+    pub(crate) fn claim_submission(
+        &self,
+        worker: &str,
+        lease: &str,
+        revisions: &str,
+    ) -> DbResult<Option<Claim>> {
         let sql = format!(
             "UPDATE queue SET lease = $2, worker = $1, expires = {{now}} + $4, attempts = attempts + 1,
                  avoided = 0, progress = ''
@@ -92,8 +117,8 @@ impl Database {
                  WHERE expires < {{now}} AND (worker <> $1 OR avoided < {{now}}) AND $3 LIKE '%' || {REVISION} || '%'
                      AND ({REVISION} <> '' OR NOT {HAS_SECRET_TESTS})
                  ORDER BY turn, submission LIMIT 1 {{skip_locked}})
-             RETURNING submission, lease, problem, (SELECT language FROM submissions WHERE id = submission), {REVISION},
-                 attempts, failures"
+             RETURNING 'submission', submission, lease, problem,
+                 (SELECT language FROM submissions WHERE id = submission), {REVISION}, attempts, failures"
         );
         self.with(Mode::Autocommit, |session| {
             let claim: Option<Claim> = session.first(&sql, values![worker, lease, revisions, LEASE_MS])?;
@@ -104,6 +129,12 @@ impl Database {
 
     /// Renews the lease and adds lines of progress. Gives `false` if the lease is lost or the problem has changed.
     pub(crate) fn renew(&self, claim: &Claim, progress: &str) -> DbResult<bool> {
+        if claim.kind == JobKind::Run {
+            let sql = "UPDATE runs SET expires = {now} + $3 WHERE id = $1 AND lease = $2 RETURNING id";
+            let renew =
+                |session: &mut Session| session.first::<i64>(sql, values![claim.id, &claim.lease, LEASE_MS]);
+            return Ok(self.with(Mode::Autocommit, renew)?.is_some());
+        }
         let sql = format!(
             "UPDATE queue SET expires = {{now}} + $3, progress = progress || $4 WHERE submission = $1 AND lease = $2
              RETURNING {REVISION}"
@@ -117,15 +148,20 @@ impl Database {
         })
     }
 
-    /// Returns the submission to its place in the queue. After a failure, another worker is preferred if there is one.
+    /// Returns the job to its place in the queue. After a failure, another worker is preferred if there is one.
     pub(crate) fn give_back(&self, claim: &Claim, has_failed: bool) -> DbResult<()> {
-        let sql = "UPDATE queue SET lease = '', expires = 0, progress = '', attempts = attempts - 1,
-                       failures = failures + $3,
-                       avoided = {now} + $3 * CASE
-                           WHEN EXISTS (SELECT 1 FROM workers WHERE id <> queue.worker AND seen > {now} - $4
-                                        AND revisions LIKE '%' || $5 || '%')
-                           THEN 60000 ELSE 200 END
-                   WHERE submission = $1 AND lease = $2";
+        let (table, key, progress) = match claim.kind {
+            JobKind::Submission => ("queue", "submission", "progress = '',"),
+            JobKind::Run => ("runs", "id", ""),
+        };
+        let sql = &format!(
+            "UPDATE {table} SET lease = '', expires = 0, {progress} attempts = attempts - 1, failures = failures + $3,
+                 avoided = {{now}} + $3 * CASE
+                     WHEN EXISTS (SELECT 1 FROM workers WHERE workers.id <> {table}.worker AND seen > {{now}} - $4
+                                  AND revisions LIKE '%' || $5 || '%')
+                     THEN 60000 ELSE 200 END
+             WHERE {key} = $1 AND lease = $2"
+        );
         let failures = i64::from(has_failed);
         self.with(Mode::Autocommit, |session| {
             session.run(sql, values![claim.id, &claim.lease, failures, LEASE_MS, &claim.revision])?;

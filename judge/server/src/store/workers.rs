@@ -18,6 +18,8 @@ row! {
         pub(crate) running: i64,
         /// This is the age of the oldest submission in the queue, apart from those that are being rejudged.
         pub(crate) oldest_ms: i64,
+        pub(crate) queued_runs: i64,
+        pub(crate) running_runs: i64,
     }
 }
 
@@ -25,14 +27,19 @@ row! {
 pub(crate) type Overview = (Backlog, Vec<WorkerStatus>, BTreeMap<String, i64>);
 
 impl Database {
-    pub(crate) fn overview(&self) -> DbResult<Overview> {
+    pub(crate) fn backlog(&self) -> DbResult<Backlog> {
         let sql = "SELECT count(*) FILTER (WHERE expires < {now}), count(*) FILTER (WHERE expires >= {now}),
                        COALESCE({now} - (SELECT created FROM submissions
-                           WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0)
+                           WHERE id = (SELECT min(submission) FROM queue WHERE lane > 0)), 0),
+                       (SELECT count(*) FROM runs WHERE finished IS NULL AND expires < {now}),
+                       (SELECT count(*) FROM runs WHERE finished IS NULL AND expires >= {now})
                    FROM queue";
-        let backlog = self.with(Mode::Read, |session| session.one(sql, &[]))?;
+        self.with(Mode::Read, |session| session.one(sql, &[]))
+    }
+
+    pub(crate) fn overview(&self) -> DbResult<Overview> {
         let verdicts = "SELECT verdict, count(*) FROM submissions WHERE verdict IS NOT NULL GROUP BY verdict";
-        Ok((backlog, self.workers()?, self.read(verdicts, &[])?.into_iter().collect()))
+        Ok((self.backlog()?, self.workers()?, self.read(verdicts, &[])?.into_iter().collect()))
     }
 
     pub(crate) fn register_worker(&self, status: &WorkerStatus) -> DbResult<()> {

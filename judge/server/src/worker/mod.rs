@@ -1,6 +1,9 @@
-//! Claims submissions, and keeps their leases alive while other threads judge them.
+//! Claims submissions and runs, and keeps their leases alive while other threads work on them.
 
 mod job;
+mod judging;
+mod running;
+mod thread;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -15,7 +18,7 @@ use crate::db::{DbError, DbResult};
 use crate::problems::ServedProblems;
 use crate::secret::random;
 use crate::settings::Machine;
-use crate::store::WorkerStatus;
+use crate::store::{Claim, JobKind, WorkerStatus};
 
 /// The queue is also read this often without a signal, because an expiring lease raises none.
 const POLL: Duration = Duration::from_millis(500);
@@ -87,11 +90,9 @@ impl<'a> Worker<'a> {
     }
 
     fn claim<'s>(&mut self, scope: &'s Scope<'s, 'a>) -> DbResult<()> {
-        while self.has_room() {
-            let lease = random::<16>().map_err(|error| DbError(error.to_string()))?;
-            let WorkerStatus { id, revisions, .. } = &self.status;
-            let Some(claim) = self.machine.database.claim(id, &lease, revisions)? else { break };
-            debug!(submission = claim.id, attempt = claim.attempts, "claimed");
+        while let Some(claim) = self.next_claim()? {
+            let (submission, run) = claim.ids();
+            debug!(submission, run, attempt = claim.attempts, "claimed");
             let job = Arc::new(Job::new(claim));
             self.claimed.push(Claimed { job, has_begun: false, renewed: Instant::now() });
             self.begin(scope);
@@ -99,24 +100,52 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// A result that is being stored needs no core, so the next submission begins meanwhile.
-    fn has_room(&self) -> bool {
-        let jobs = self.status.jobs as usize;
-        let claimed = || self.claimed.iter().map(|claimed| &claimed.job);
-        claimed().filter(|job| !job.is_judged.load(Ordering::Acquire)).count() < jobs
-            && claimed().len() < 2 * jobs
-            && !claimed().any(|job| job.is_suspect())
+    /// The kind with fewer jobs under way goes first, so that submissions and runs share the cores evenly.
+    fn next_claim(&self) -> DbResult<Option<Claim>> {
+        let WorkerStatus { id, revisions, .. } = &self.status;
+        let database = &self.machine.database;
+        let mut kinds = [JobKind::Run, JobKind::Submission];
+        kinds.sort_by_key(|&kind| self.under_way(kind));
+        for kind in kinds.into_iter().filter(|&kind| self.has_room(kind)) {
+            let lease = random::<16>().map_err(|error| DbError(error.to_string()))?;
+            let claim = match kind {
+                JobKind::Submission => database.claim_submission(id, &lease, revisions)?,
+                JobKind::Run => database.claim_run(id, &lease, revisions)?,
+            };
+            if claim.is_some() {
+                return Ok(claim);
+            }
+        }
+        Ok(None)
     }
 
-    /// A submission that may have killed earlier workers runs alone, so that no other is blamed if it does so again.
+    /// A result that is being stored needs no core, so the next job begins meanwhile.
+    fn under_way(&self, kind: JobKind) -> usize {
+        let jobs = self.claimed.iter().map(|claimed| &claimed.job);
+        jobs.filter(|job| job.claim.kind == kind && !job.is_judged.load(Ordering::Acquire)).count()
+    }
+
+    /// Runs may take every core that is free. Half of the cores count as free for submissions even so, since a run may
+    /// take minutes.
+    fn has_room(&self, kind: JobKind) -> bool {
+        let jobs = self.status.jobs as usize;
+        let runs = self.under_way(JobKind::Run);
+        let counted_runs = if kind == JobKind::Run { runs } else { runs.min(jobs / 2) };
+        self.under_way(JobKind::Submission) + counted_runs < jobs
+            && self.claimed.len() < 2 * jobs
+            && !self.claimed.iter().any(|claimed| claimed.job.is_suspect())
+    }
+
+    /// A job that may have killed earlier workers is done alone, so that no other is blamed if it does so again.
     fn begin<'s>(&mut self, scope: &'s Scope<'s, 'a>) {
         let is_alone = self.claimed.len() == 1;
-        let Self { machine: Machine { database, options, .. }, problems, .. } = *self;
-        let stop = &options.cancel;
+        let Self { machine, problems, .. } = *self;
         let waiting = self.claimed.iter_mut().filter(|claimed| !claimed.has_begun);
         for claimed in waiting.filter(|claimed| is_alone || !claimed.job.is_suspect()) {
             let job = Arc::clone(&claimed.job);
-            match std::thread::Builder::new().spawn_scoped(scope, move || job.run(database, problems, stop)) {
+            match std::thread::Builder::new()
+                .spawn_scoped(scope, move || thread::carry_out(&job, machine, problems))
+            {
                 Ok(_) => claimed.has_begun = true,
                 Err(error) => warn!(cause = error.to_string(), "cannot start a thread"),
             }

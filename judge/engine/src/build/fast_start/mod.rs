@@ -60,6 +60,8 @@ impl FastStart {
             Way::None
         } else if !is_allowed {
             Way::Refused("`fast_start` is off in config.toml".to_owned())
+        } else if !attempt.layout.steps.options.runtime.is_empty() {
+            Way::Refused("the runtime is given options".to_owned())
         } else if is_python {
             let folder = workspace.out().join("warm");
             python::warm_start(attempt, command, environment, &folder).map_or_else(Way::Refused, Way::Warm)
@@ -68,7 +70,7 @@ impl FastStart {
         {
             Way::Refused("the program matches `short_run_unless`".to_owned())
         } else {
-            let short = attempt.toolchain.command(language.short_run(), &attempt.values(workspace));
+            let short = attempt.run_command(language.short_run(), workspace);
             Way::ShortRun { command: short, replaced: command.len() }
         };
         Self { way, is_given_up: AtomicBool::new(false) }

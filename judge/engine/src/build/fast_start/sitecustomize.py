@@ -37,7 +37,7 @@ def preload(modules: "list[str]") -> None:
     standard = getattr(sys, "stdlib_module_names", None)
     if not modules or not standard:
         return
-    own = {name.partition(".")[0] for name in os.listdir(os.path.dirname(sys.argv[0]))}
+    own = {name.partition(".")[0] for name in os.listdir(os.path.dirname(sys.argv[0]) or ".")}
     # The module `copy` looks for Jython's package `org`.
     if own.isdisjoint(standard) and "org" not in own:
         for module in modules:

@@ -13,8 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_sandbox::{Access, Cancel, Ending, Isolation, Job, Limits, Runner};
 
-use self::template::Values;
-pub(crate) use self::template::expand;
+pub(crate) use self::template::{Values, expand};
 use crate::config::{Language, placeholders};
 use crate::error::{Error, Result};
 use crate::hash::Key;
@@ -55,7 +54,7 @@ pub(crate) enum ToolchainError {
 
 impl ToolchainError {
     /// Adds the name of the language, and how to install it.
-    pub(super) fn into_error(self, language: &Language) -> Error {
+    pub(crate) fn into_error(self, language: &Language) -> Error {
         let advice =
             language.install.as_ref().map_or(String::new(), |command| format!("\nTo install it: {command}"));
         match self {

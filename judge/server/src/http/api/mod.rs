@@ -7,6 +7,8 @@ mod events;
 mod openapi;
 mod problems;
 pub(super) mod reply;
+mod run_documents;
+mod runs;
 mod submissions;
 mod teaching;
 
@@ -25,6 +27,8 @@ use self::assignments::AssignmentList;
 use self::openapi::Api;
 use self::problems::{CheckRequest, ProblemDetails, ProblemList};
 use self::reply::ok;
+use self::run_documents::{LanguageList, RunDocument, RunOrder};
+use self::runs::Waiting;
 use self::submissions::{KeyHeader, SubmissionList, SubmittedFiles};
 use self::teaching::{Reloaded, Selection, StandingsDocument};
 use super::app::{App, Shared};
@@ -93,6 +97,22 @@ fn api() -> Api {
     api.get("/api/v1/submissions/{id}/events", events::events)
         .named("followSubmission", "Progress, as server-sent events")
         .gives_text("text/event-stream", EVENTS);
+    let files = json!([{ "name": "main.py", "content": "print(input()[::-1])\n" }]);
+    api.post("/api/v1/runs", runs::add)
+        .named("run", "Run a program on an input. It is no submission, and earns no mark.")
+        .parameters::<Waiting>("query")
+        .takes::<RunOrder>(json!({ "files": files, "stdin": "desserts\n" }))
+        .gives::<RunDocument>(201, "It is stored on disk, and will get a result");
+    api.get("/api/v1/runs/{id}", runs::show)
+        .named("getRun", "One run of this token, with its result")
+        .parameters::<Waiting>("query")
+        .gives::<RunDocument>(200, "The run");
+    api.delete("/api/v1/runs/{id}", runs::remove)
+        .named("removeRun", "Remove a run, even if it is not done")
+        .gives::<RunDocument>(200, "The run as it was");
+    api.get("/api/v1/languages", runs::languages)
+        .named("listLanguages", "The languages and the limits of runs")
+        .gives::<LanguageList>(200, "Only those that are installed");
     api.post("/api/v1/submissions/{id}/rejudge", teaching::rejudge_one)
         .named("rejudgeSubmission", "Read its problem again, and judge it again (teachers)")
         .gives::<Rejudged>(202, QUEUED);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::handler::Handler;
-use axum::routing::{MethodRouter, get, post};
+use axum::routing::{MethodRouter, delete, get, post};
 use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -14,10 +14,11 @@ use crate::documents::ErrorDocument;
 use crate::http::app::App;
 
 const DESCRIPTION: &str = "Submit programs and check outputs. Later releases may add keys and routes, and keep \
-    these with their meanings. A body may have 4 MiB. A student sees only their own submissions, and nothing of \
-    hidden tests.";
+    these with their meanings. A body may have 4 MiB, and a run's 16 MiB. A student sees only their own submissions, \
+    and nothing of hidden tests.";
+const EXAMPLE_RUN: &str = "6f1c2a9e-3b7d-4e58-9a40-d2c81f5e7b63";
 
-/// `get` and `post` add an operation. The other methods describe the operation that was added last.
+/// `get`, `post` and `delete` add an operation. The other methods describe the operation that was added last.
 pub(super) struct Api {
     pub(super) router: Router<Arc<App>>,
     paths: Value,
@@ -44,6 +45,10 @@ impl Api {
 
     pub(super) fn post<T: 'static>(&mut self, path: &str, handler: impl Handler<T, Arc<App>>) -> &mut Self {
         self.add(path, "post", post(handler))
+    }
+
+    pub(super) fn delete<T: 'static>(&mut self, path: &str, handler: impl Handler<T, Arc<App>>) -> &mut Self {
+        self.add(path, "delete", delete(handler))
     }
 
     fn add(&mut self, path: &str, method: &'static str, route: MethodRouter<Arc<App>>) -> &mut Self {
@@ -131,6 +136,7 @@ impl Api {
 fn id_parameter(path: &str) -> Option<Value> {
     let (schema, example) = match path.split_once("/{id}")?.0 {
         "/api/v1/submissions" => (json!({ "type": "integer", "format": "int64", "minimum": 1 }), json!(1)),
+        "/api/v1/runs" => (json!({ "type": "string", "format": "uuid" }), json!(EXAMPLE_RUN)),
         _ => (json!({ "type": "string" }), json!("sokoban")),
     };
     Some(json!({ "name": "id", "in": "path", "required": true, "schema": schema, "example": example }))

@@ -7,7 +7,7 @@ mod event_feed;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_TYPE, WWW_AUTHENTICATE};
+use axum::http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
@@ -17,6 +17,7 @@ use judge_report::internal::compact;
 
 use super::app::App;
 use super::error::HttpError;
+use super::protocols::for_any_site;
 
 pub(super) fn routes(app: &App) -> Router<Arc<App>> {
     if app.event_feed.is_none() {
@@ -58,10 +59,4 @@ pub(super) fn error(error: &HttpError) -> Response {
         response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Basic realm=\"judge\""));
     }
     for_any_site(response)
-}
-
-/// With this header a browser lets another site read only what needs no cookie and no password.
-fn for_any_site(mut response: Response) -> Response {
-    response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
-    response
 }

@@ -21,6 +21,7 @@ mod kept;
 mod lti;
 mod new_tokens;
 mod own_files;
+mod own_input;
 mod pasted;
 mod problems;
 mod roster_fields;

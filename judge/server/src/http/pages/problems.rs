@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::extract::Path;
 use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect};
+use judge_engine::internal::RunResult;
 use judge_engine::{show_size, show_time};
 use judge_report::html::{figure, table};
 use judge_report::text::one_line;
@@ -16,11 +17,12 @@ use super::form::{Form, Posted};
 use super::frame::{Page, Within};
 use super::hand_in::Entered;
 use super::submit_form::submit_form;
-use super::{assets, contest, standings, statement};
+use super::{assets, contest, own_input, standings, statement};
 use crate::http::access::{Visitor, expect_service_problems};
 use crate::http::app::{App, Shared};
 use crate::http::error::{HttpError, HttpResult};
 use crate::http::query::{self, Translated};
+use crate::http::running::{take_result, too_many_waiting};
 use crate::http::scope::OwnProblem;
 use crate::http::submitting::{self, Upload};
 use crate::percent::escaped;
@@ -68,7 +70,7 @@ pub(super) async fn list(app: Shared, visitor: Visitor) -> HttpResult {
 }
 
 pub(super) async fn show(app: Shared, visitor: Visitor, Path(place): Path<Place>, uri: Uri) -> HttpResult {
-    page(app, visitor, place, uri, Arc::default(), None).await
+    page(app, visitor, place, uri, Arc::default(), Ok(None)).await
 }
 
 pub(super) async fn pdf(app: Shared, visitor: Visitor, Path(place): Path<Place>, uri: Uri) -> HttpResult {
@@ -99,6 +101,10 @@ pub(super) async fn submit(
     uri: Uri,
     Posted(visitor, form): Posted,
 ) -> HttpResult {
+    if own_input::is_asked_for(&form) {
+        let result = run(&app, &visitor.caller, place.clone(), uri.clone(), form.clone()).await;
+        return page(app, visitor, place, uri, form, result.map(Some)).await;
+    }
     let target = place.clone();
     let address = uri.clone();
     let fields = form.clone();
@@ -110,17 +116,39 @@ pub(super) async fn submit(
     };
     match submitting::submit(&app, &visitor.caller, upload).await {
         Ok((submission, _)) => Ok(Redirect::to(&format!("/submissions/{submission}")).into_response()),
-        Err(error) => page(app, visitor, place, uri, form, Some(error)).await,
+        Err(error) => page(app, visitor, place, uri, form, Err(error)).await,
     }
 }
 
+async fn run(
+    app: &Shared,
+    caller: &Caller,
+    place: Place,
+    uri: Uri,
+    form: Arc<Form>,
+) -> HttpResult<RunResult> {
+    let queue = move |app: &App, caller: &Caller| {
+        let problem = place.find(app, caller)?;
+        let input = own_input::input(&form);
+        let hand_in = Entered::read(app, caller, &uri, form)?.hand_in(&problem.served)?;
+        app.queue_run(
+            caller,
+            app.admit_own_input(caller, &problem, &hand_in, input, own_input::SHOWN.as_u64())?,
+        )
+    };
+    let queued = app.work(caller, queue).await?.ok_or_else(too_many_waiting)?;
+    let busy = || HttpError::unavailable("no worker has found time for this run; try again");
+    take_result(app, caller, queued).await?.ok_or_else(busy)
+}
+
+/// The `outcome` is the result of a run, if there was one, or what was wrong with the form.
 async fn page(
     app: Shared,
     visitor: Visitor,
     place: Place,
     uri: Uri,
     form: Arc<Form>,
-    error: Option<HttpError>,
+    outcome: HttpResult<Option<RunResult>>,
 ) -> HttpResult {
     let caller = visitor.caller.clone();
     app.work(&caller, move |app, caller| {
@@ -131,12 +159,15 @@ async fn page(
         };
         let Translated { lang } = query::parse(&uri)?;
         let entered = Entered::read(app, caller, &uri, form)?;
+        let error = outcome.as_ref().err();
+        let result = outcome.as_ref().ok().and_then(Option::as_ref);
+        let own_input = app.expect_own_input(caller, &own).map(|()| own_input::section(&entered.form, result));
         let problem = own.served.opened.problem();
         let id = escaped(own.served.id());
         let assignment = own.within.as_ref().map(|own| format!("&assignment={}", own.assignment.id));
         let query = format!("?problem={id}{}", assignment.unwrap_or_default());
         let page = Page { head: assets::statement_links(), ..Page::new(problem.title(), Some(&visitor)) };
-        Ok(page.after(error.as_ref()).with(html! {
+        Ok(page.after(error).with(html! {
             (trail)
             p.trail {
                 a href="#submit" { "Submit" } " · "
@@ -144,7 +175,7 @@ async fn page(
                 @if problem.has_inputs() && app.offers_checks(caller) { " · " a href={ "/check" (query) } { "Check an output" } }
             }
             (statement::article(&own, caller, lang.as_deref()))
-            (submit_form(&own.served, &visitor, &entered, conditions, error.as_ref()))
+            (submit_form(&own.served, &visitor, &entered, conditions, own_input.unwrap_or_default(), error))
         }))
     })
     .await

@@ -17,12 +17,14 @@ use crate::problems::ServedProblem;
 const EDITED_BYTES: usize = 512 << 10;
 const EDITED_FILES: usize = 40;
 
-/// A form that is refused comes back with all that was entered into it. The `conditions` are those of an assignment.
+/// A form that is refused comes back with all that was entered into it. The `conditions` are those of an assignment,
+/// and `own_input` is the part that runs the program.
 pub(super) fn submit_form(
     served: &ServedProblem,
     visitor: &Visitor,
     entered: &Entered,
     conditions: Markup,
+    own_input: Markup,
     error: Option<&HttpError>,
 ) -> Markup {
     let languages = served.opened.languages();
@@ -34,7 +36,7 @@ pub(super) fn submit_form(
         (true, true) => "or choose its files",
         (true, false) => "Choose the files",
     };
-    html! { form #submit method="post" action="#submit" enctype="multipart/form-data" data-draft data-posted[error.is_some()] {
+    html! { form #submit method="post" action="#submit" enctype="multipart/form-data" data-draft data-posted[entered.form.has("csrf")] {
         h2 { @if let Some((id, _)) = entered.earlier { "Edit submission " (id) } @else { "Submit" } }
         (alert(error))
         (conditions)
@@ -54,6 +56,7 @@ pub(super) fn submit_form(
             button.main { "Submit" }
         }
         @if !served.opened.problem().takes_whole_folders() { (entry(entered, error)) }
+        (own_input)
     } }
 }
 

@@ -84,10 +84,13 @@ pub(super) fn fields(
                 (number("cap", "At most, in %", cap))
             }
         }
-        fieldset { legend { "Submissions" } div.fields {
-            (number("attempts", "Attempts for each problem, if limited", rules.attempts.map(|attempts| attempts as f64)))
-            (choice("counted", "The submission that counts", counted, rules.counted.name()))
-        } }
+        fieldset { legend { "Submissions" }
+            div.fields {
+                (number("attempts", "Attempts for each problem, if limited", rules.attempts.map(|attempts| attempts as f64)))
+                (choice("counted", "The submission that counts", counted, rules.counted.name()))
+            }
+            (tick("no-own-input", "Do not let students run a program on their own input", rules.refuses_own_input))
+        }
     })
 }
 
@@ -148,6 +151,7 @@ pub(super) fn read_rules(form: &Form, zone: &Zone) -> HttpResult<Rules> {
         attempts: form.whole_number("attempts", "The number of attempts", 1..=MOST_ATTEMPTS)?,
         counted: Counted::called(&form.text("counted")).unwrap_or_default(),
         has_secret_tests: form.given("secret").is_some(),
+        refuses_own_input: form.given("no-own-input").is_some(),
     };
     match (rules.opens, rules.due) {
         (Some(opens), Some(due)) if due < opens => {
