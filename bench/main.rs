@@ -30,6 +30,8 @@ enum Benchmark {
     Starts(starts::Options),
     /// The service under load, on both databases
     Serve { wrk: String, pgbench: PathBuf },
+    /// Runs through Judge0's API, one by one and in batches, on both databases, beside bare starts of the program
+    Runs(serve::runs::Options),
     /// Every page of a large course, on both databases, beside a style sheet that the server only has to send
     Course { initdb: PathBuf },
     /// A real contest from its event feed, replayed fast before many viewers, beside a style sheet
@@ -74,6 +76,7 @@ fn main() -> support::Fallible<()> {
         Benchmark::Grade { bash } => grade::measure(&bash),
         Benchmark::Starts(options) => starts::measure(options),
         Benchmark::Serve { wrk, pgbench } => serve::measure(&wrk, &pgbench),
+        Benchmark::Runs(options) => serve::runs::measure(options),
         Benchmark::Course { initdb } => serve::course::measure(&initdb),
         Benchmark::Contest(options) => serve::contest::measure(options),
         Benchmark::Verify { verifyproblem, only } => verify::measure(&verifyproblem, only.as_deref()),

@@ -8,6 +8,7 @@ pub(crate) mod contest;
 pub(crate) mod course;
 #[path = "../../judge/tests/cli/service/multipart.rs"]
 mod multipart;
+pub(crate) mod runs;
 mod site;
 
 use std::fs;

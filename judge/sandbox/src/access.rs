@@ -9,7 +9,7 @@ use crate::procfs::entries;
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_FOLDERS: [&str; 7] = ["bin", "include", "lib", "lib32", "lib64", "libexec", "share"];
 /// The loader and the languages' runtimes fail without these settings. A final `*` stands for any ending.
-const SYSTEM_FILES: [&str; 14] = [
+const SYSTEM_FILES: [&str; 15] = [
     "/etc/alternatives",
     "/etc/crypto-policies",
     "/etc/fpc*",
@@ -20,6 +20,7 @@ const SYSTEM_FILES: [&str; 14] = [
     "/etc/mono",
     "/etc/perl",
     "/etc/pki/tls/openssl*",
+    "/etc/pylintrc",
     "/etc/python*",
     "/etc/ssl/openssl*",
     "/gnu/store",

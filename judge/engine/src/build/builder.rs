@@ -31,6 +31,7 @@ pub(crate) struct Builder<'a> {
     /// The key is a language's id. Each toolchain is looked for when it is first needed.
     toolchains: BTreeMap<&'a str, OnceLock<Found<'a>>>,
     scripts: OnceLock<Found<'a>>,
+    commands: OnceLock<Found<'a>>,
     outputs: OnceLock<Found<'a>>,
     /// The toolchains that build whole folders, by the id of the submission's language.
     folders: BTreeMap<&'a str, OnceLock<Found<'a>>>,
@@ -58,7 +59,7 @@ impl<'a> Builder<'a> {
         Ok(builder)
     }
 
-    /// Its programs have no libraries, and a folder's commands may use every language that is installed.
+    /// Its programs have no libraries.
     pub(crate) fn without_problem(
         config: &'a Config,
         options: &'a Options,
@@ -80,9 +81,10 @@ impl<'a> Builder<'a> {
             private,
             toolchains: unfound(),
             scripts: OnceLock::new(),
+            commands: OnceLock::new(),
             outputs: OnceLock::new(),
             folders: unfound(),
-            folder_languages: ids.clone().map(str::to_owned).collect(),
+            folder_languages: Vec::new(),
         })
     }
 
@@ -108,6 +110,15 @@ impl<'a> Builder<'a> {
             self.find(Language::of_scripts(), &others.collect::<Vec<_>>())
         };
         self.compiler_of(self.scripts.get_or_init(find), run_limits, listener)
+    }
+
+    /// The compiler of a folder in no one language, whose commands may use every language that is installed.
+    pub(crate) fn command_compiler(&self, run_limits: Limits) -> Result<Compiler<'_>> {
+        let find = || {
+            let all = self.config.languages.iter().flat_map(|language| self.found(language));
+            self.find(Language::of_folders(), &Vec::from_iter(all.map(|(toolchain, _)| toolchain)))
+        };
+        self.compiler_of(self.commands.get_or_init(find), run_limits, &|_| {})
     }
 
     /// The compiler of a whole folder in `language`, whose script may also use the languages of the teacher's files.

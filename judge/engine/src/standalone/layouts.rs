@@ -26,7 +26,7 @@ pub(super) fn layouts<'a>(program: &RunProgram, config: &'a Config) -> Result<(&
             (language, vec![layout])
         }
         Start::Commands { build, .. } => {
-            (config.language("bash")?, vec![Layout::of_scripts(tree(program)?).built_by(build)])
+            (Language::of_folders(), vec![Layout::of_scripts(tree(program)?).built_by(build)])
         }
     };
     let CommandOptions { compiler, linker, .. } = &program.options;

@@ -88,9 +88,10 @@ impl StandaloneRunner {
         language.version.get_or_init(|| version_number(&ask().ok()??)).as_deref()
     }
 
-    /// The id of the program's language, or why the program cannot be built. It runs nothing.
-    pub fn admit(&self, program: &RunProgram) -> Result<String> {
-        layouts(program, &self.config).map(|(language, _)| language.id.clone())
+    /// The id of the program's language, unless commands build it, or why it cannot be built. It runs nothing.
+    pub fn admit(&self, program: &RunProgram) -> Result<Option<&str>> {
+        let (language, _) = layouts(program, &self.config)?;
+        Ok((!matches!(program.start, Start::Commands { .. })).then_some(&language.id))
     }
 
     /// Runs with the same `owner` may share a build and the process that it is forked from. Others share neither.
@@ -143,7 +144,7 @@ impl State {
         self.builder.with_dependent(|(config, _), builder| {
             let (language, layouts) = layouts(program, config)?;
             let compiler = match &program.start {
-                Start::Commands { .. } => builder.folder_compiler(language, limits, &|_| {})?,
+                Start::Commands { .. } => builder.command_compiler(limits)?,
                 _ => builder.compiler(language, limits, &|_| {})?,
             };
             let (compilation, mut executable) = compiler.compile_unchecked(&layouts)?;
@@ -167,15 +168,15 @@ impl State {
 
     /// A failure is the toolchain's if the language's probe fails too.
     fn rule_out_toolchain(&self, id: &str) -> Result<()> {
-        if self.working[id].get().is_some() {
+        let Some(is_working) = self.working.get(id).filter(|is_working| is_working.get().is_none()) else {
             return Ok(());
-        }
+        };
         self.builder.with_dependent(|(config, _), builder| {
             let language = config.language(id)?;
             let probed = builder.compiler(language, config.limits, &|_| {})?.run_probe();
             probed.map(drop).map_err(|error| error.into_error(language))
         })?;
-        self.working[id].get_or_init(|| ());
+        is_working.get_or_init(|| ());
         Ok(())
     }
 }

@@ -60,8 +60,9 @@ impl App {
     pub(super) fn admit_run(&self, api: Api, request: &RunRequest, details: String) -> HttpResult<NewRun> {
         check_files(&request.program)?;
         check_words(request)?;
-        let language = self.runner.admit(&request.program)?;
-        if self.run_language(&language).is_none() {
+        if let Some(language) = self.runner.admit(&request.program)?
+            && self.run_language(language).is_none()
+        {
             return Err(HttpError::refused(format!(
                 "the language {language} is not installed on this server"
             )));
