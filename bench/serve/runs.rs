@@ -14,7 +14,8 @@ use super::cluster::Cluster;
 use super::site::Site;
 use crate::support::{self, Fallible, command, in_turns, median, milliseconds, percentile, write};
 
-const SOURCE: &str = "#include <stdio.h>\nint main(void) { int n = 0; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
+const SOURCE: &str =
+    "#include <stdio.h>\nint main(void) { int n = 0; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
 const ROUNDS: usize = 9;
 const WAITED_RUNS: usize = 100;
 const BATCH: usize = 20;
@@ -66,7 +67,8 @@ fn measure_on(database: &str, site: &Site, program: &Path) -> Fallible<()> {
     let [bare, waited, after_pause, bare_rate, batch_rate] = in_turns(ROUNDS, |contender| match contender {
         0 => Ok(median((0..WAITED_RUNS).map(|_| start(program)).collect::<Fallible<_>>()?)),
         1 => {
-            let times: Vec<f64> = (0..WAITED_RUNS).map(|number| client.waited(number)).collect::<Fallible<_>>()?;
+            let times: Vec<f64> =
+                (0..WAITED_RUNS).map(|number| client.waited(number)).collect::<Fallible<_>>()?;
             waits.extend_from_slice(&times);
             Ok(median(times))
         }
@@ -83,7 +85,9 @@ fn measure_on(database: &str, site: &Site, program: &Path) -> Fallible<()> {
     println!("  a waited run adds {:.2} ms, and {slow:.2} ms at the 99th percentile", waited - bare);
     println!("  after a pause it adds {:.2} ms", after_pause - bare);
     let ratio = batch_rate / bare_rate;
-    println!("  batches: {batch_rate:.0} runs a second, {ratio:.2} of the {bare_rate:.0} bare starts on all cores");
+    println!(
+        "  batches: {batch_rate:.0} runs a second, {ratio:.2} of the {bare_rate:.0} bare starts on all cores"
+    );
     Ok(())
 }
 
@@ -96,7 +100,8 @@ fn starts_a_second(program: &Path) -> Fallible<f64> {
     let each = BATCH * BATCHES / cores;
     let started = Instant::now();
     let has_succeeded = std::thread::scope(|scope| {
-        let threads = Vec::from_iter((0..cores).map(|_| scope.spawn(|| (0..each).all(|_| start(program).is_ok()))));
+        let threads =
+            Vec::from_iter((0..cores).map(|_| scope.spawn(|| (0..each).all(|_| start(program).is_ok()))));
         threads.into_iter().all(|thread| thread.join().unwrap_or(false))
     });
     let rate = (each * cores) as f64 / started.elapsed().as_secs_f64();
@@ -138,7 +143,8 @@ impl Client {
                 continue;
             }
             let reply = self.send("GET", &unread[0], "")?;
-            let done: Vec<bool> = (0..BATCH).map(|place| is_done(&reply["submissions"][place])).collect::<Fallible<_>>()?;
+            let done: Vec<bool> =
+                (0..BATCH).map(|place| is_done(&reply["submissions"][place])).collect::<Fallible<_>>()?;
             if done.contains(&false) {
                 std::thread::sleep(POLL);
             } else {
@@ -149,7 +155,8 @@ impl Client {
     }
 
     fn send(&mut self, method: &str, path: &str, body: &str) -> Fallible<Value> {
-        let headers = format!("host: judge\r\nx-auth-token: {}\r\ncontent-length: {}", self.token, body.len());
+        let headers =
+            format!("host: judge\r\nx-auth-token: {}\r\ncontent-length: {}", self.token, body.len());
         let request = format!("{method} /judge0/{path} HTTP/1.1\r\n{headers}\r\n\r\n{body}");
         self.connection.get_mut().write_all(request.as_bytes())?;
         let mut length = 0;

@@ -117,10 +117,14 @@ impl Session {
 
     /// The signal is raised when the session's changes take effect.
     pub(crate) fn signal(&mut self, signal: Signal) -> DbResult<()> {
-        if self.is_postgres {
-            return postgres::notify(&mut *self.driver, signal);
+        self.signal_all(&[signal])
+    }
+
+    pub(crate) fn signal_all(&mut self, signals: &[Signal]) -> DbResult<()> {
+        if self.is_postgres && !signals.is_empty() {
+            return postgres::notify(&mut *self.driver, signals);
         }
-        self.signals.push(signal);
+        self.signals.extend_from_slice(signals);
         Ok(())
     }
 }

@@ -18,4 +18,4 @@ pub use self::database::Database;
 pub(crate) use self::database::Session;
 pub(crate) use self::driver::{DbError, DbResult, Mode};
 pub(crate) use self::signals::Signal;
-pub(crate) use self::value::{Columns, FromRow, Value, named, row, values};
+pub(crate) use self::value::{Columns, FromRow, Value, named, numbered, row, values};

@@ -17,7 +17,7 @@ use tracing::warn;
 
 use super::driver::{DbError, DbResult, Dialect, Driver, LONG_TIMEOUT, Mode, TIMEOUT, translate};
 use super::signals::{Signal, Signals};
-use super::value::{Value, values};
+use super::value::{Value, numbered};
 
 const DIALECT: Dialect = [
     ("{now}", "CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)"),
@@ -71,12 +71,15 @@ pub(super) fn connect(server: &Server) -> DbResult<Box<dyn Driver>> {
     Ok(Box::new(connection))
 }
 
-pub(super) fn notify(driver: &mut dyn Driver, signal: Signal) -> DbResult<()> {
-    let (channel, id) = match signal {
-        Signal::Queued => (QUEUED, String::new()),
-        Signal::Changed(id) => (CHANGED, id.to_string()),
+pub(super) fn notify(driver: &mut dyn Driver, signals: &[Signal]) -> DbResult<()> {
+    let channel_and_payload = |signal: &Signal| match signal {
+        Signal::Queued => [QUEUED.into(), "".into()],
+        Signal::Changed(id) => [CHANGED.into(), id.to_string().into()],
     };
-    driver.query("SELECT pg_notify($1, $2) IS NULL", values![channel, &id]).map(drop)
+    let parameters =
+        Vec::from_iter(signals.iter().flat_map(channel_and_payload).map(|text| Value::Text(Some(text))));
+    let calls = numbered("pg_notify(?, ?) IS NULL", signals.len(), 1).join(", ");
+    driver.query(&format!("SELECT {calls}"), &parameters).map(drop)
 }
 
 /// Raises the signals of other processes in this one. Those that are sent while the connection is down are lost.

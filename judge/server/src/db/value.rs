@@ -17,6 +17,17 @@ macro_rules! values {
 }
 pub(crate) use values;
 
+/// Writes a part of a statement once for each of `count` items, so that one statement can deal with them all. Each `?`
+/// in the `template` becomes the next parameter, from the number `first` on.
+pub(crate) fn numbered(template: &str, count: usize, first: usize) -> Vec<String> {
+    let mut numbers = first..;
+    let mut fill = |piece: &str| match piece.strip_suffix('?') {
+        Some(start) => format!("{start}${}", numbers.next().unwrap_or_default()),
+        None => piece.to_owned(),
+    };
+    (0..count).map(|_| template.split_inclusive('?').map(&mut fill).collect()).collect()
+}
+
 /// The columns of a row that have not been read yet.
 pub(crate) type Columns<'r> = &'r mut dyn Iterator<Item = Value<'static>>;
 

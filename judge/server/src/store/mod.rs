@@ -38,7 +38,7 @@ pub(crate) use self::people::{Person, shown_name};
 pub(crate) use self::problems::PublishedProblem;
 pub(crate) use self::queue::{Claim, JobKind, LEASE, Mark, Outcome, Rejudge};
 pub(crate) use self::run_callbacks::{CALLBACK_TRIES, Callback};
-pub(crate) use self::run_queue::{NewRun, QueuedRun};
+pub(crate) use self::run_queue::{Follower, NewRun, QueuedRun};
 pub(crate) use self::runs::{Api, StoredRun};
 pub(crate) use self::standings::Best;
 pub(crate) use self::submissions::{Filter, Progress, State, Submission};

@@ -130,9 +130,10 @@ impl Database {
     /// Renews the lease and adds lines of progress. Gives `false` if the lease is lost or the problem has changed.
     pub(crate) fn renew(&self, claim: &Claim, progress: &str) -> DbResult<bool> {
         if claim.kind == JobKind::Run {
-            let sql = "UPDATE runs SET expires = {now} + $3 WHERE id = $1 AND lease = $2 RETURNING id";
-            let renew =
-                |session: &mut Session| session.first::<i64>(sql, values![claim.id, &claim.lease, LEASE_MS]);
+            // The lease may have passed on to the run's followers.
+            let sql =
+                "UPDATE runs SET expires = {now} + $2 WHERE finished IS NULL AND lease = $1 RETURNING id";
+            let renew = |session: &mut Session| session.first::<i64>(sql, values![&claim.lease, LEASE_MS]);
             return Ok(self.with(Mode::Autocommit, renew)?.is_some());
         }
         let sql = format!(

@@ -1,5 +1,7 @@
 //! How a run enters the queue, is claimed, and leaves it with one result. The rules are those of `queue`.
 
+use std::collections::BTreeSet;
+
 use judge_engine::internal::{RunRequest, RunResult};
 use judge_report::internal::compact;
 
@@ -8,7 +10,7 @@ use super::encoding::parsed;
 use super::queue::{Claim, LEASE_MS};
 use super::run_room::{LARGE_BYTES, counted_bytes, make_room_for_runs};
 use super::runs::Api;
-use crate::db::{Database, DbResult, Mode, Signal, values};
+use crate::db::{Database, DbResult, Mode, Session, Signal, Value, numbered, row, values};
 use crate::limits::{WAITING_RUNS, WAITING_RUNS_SIZE};
 
 const REVISION: &str = "COALESCE((SELECT revision FROM problems WHERE problems.id = runs.problem), '')";
@@ -30,6 +32,21 @@ pub(crate) struct QueuedRun {
     pub(crate) name: String,
 }
 
+row! {
+    /// A run that is claimed together with others.
+    pub(crate) struct Follower {
+        pub(crate) id: i64,
+        pub(crate) token: String,
+        request: Vec<u8>,
+    }
+}
+
+impl Follower {
+    pub(crate) fn request(&self) -> DbResult<RunRequest> {
+        parsed(&self.request)
+    }
+}
+
 impl NewRun {
     fn bytes(&self) -> i64 {
         counted_bytes(self.request.len() + self.details.len())
@@ -48,36 +65,13 @@ impl Database {
         let lane = "SELECT count(*), CAST(COALESCE(sum(bytes), 0) AS BIGINT), COALESCE(max(turn), 0),
                         (SELECT COALESCE(min(turn), 0) FROM runs WHERE finished IS NULL)
                     FROM runs WHERE lane = $1 AND finished IS NULL";
-        let add =
-            "INSERT INTO runs (name, token, api, created, bytes, problem, lane, turn, callback, callback_due)
-                   VALUES ($1, $2, $3, {now}, $4, $5, $6, $7, $8, $9) RETURNING id";
-        let add_request = "INSERT INTO run_requests (run, details, request) VALUES ($1, $2, $3)";
         self.with(Mode::Transaction, |session| {
             let (count, bytes, last_turn, served_turn): (i64, i64, i64, i64) =
                 session.one(lane, values![caller.id])?;
             if !NewRun::fit_into_lane(runs, count, bytes) {
                 return Ok(None);
             }
-            let mut queued = Vec::new();
-            for (run, turn) in runs.iter().zip(last_turn.max(served_turn) + 1..) {
-                let NewRun { name, api, problem, request, details, callback } = run;
-                let due = callback.as_ref().map(|_| 0_i64);
-                let Caller { id: lane, token, .. } = caller;
-                let row = values![
-                    name,
-                    token,
-                    api.name(),
-                    run.bytes(),
-                    problem,
-                    *lane,
-                    turn,
-                    callback.as_deref(),
-                    due
-                ];
-                let id = session.one(add, row)?;
-                session.run(add_request, values![id, details.as_bytes(), request.as_bytes()])?;
-                queued.push(QueuedRun { id, name: name.clone() });
-            }
+            let queued = insert(session, caller, runs, last_turn.max(served_turn) + 1)?;
             if runs.iter().any(|run| run.bytes() > LARGE_BYTES) {
                 make_room_for_runs(session, &caller.token)?;
             }
@@ -109,20 +103,115 @@ impl Database {
         Ok(found.map(|(token, request)| (token, parsed(&request))))
     }
 
-    /// Stores the result, or gives `false` if the lease is lost. It does not wait for the disk: after a power cut, the
-    /// run is simply done again.
-    pub(crate) fn finish_run(&self, claim: &Claim, result: &RunResult) -> DbResult<bool> {
-        let sql = "UPDATE runs SET finished = {now}, result = $3, bytes = bytes + $4, lease = ''
-                   WHERE id = $1 AND lease = $2 RETURNING token";
-        let result = compact(result);
-        let bytes = result.len() as i64;
+    /// Claims up to `most` more runs under the lease of one that has just been done. They are the next small ones in
+    /// its lane that have no problem and have never been tried, but only one of `shares` equal shares of the lane.
+    pub(crate) fn claim_followers(
+        &self,
+        first: &Claim,
+        most: usize,
+        shares: usize,
+    ) -> DbResult<Vec<Follower>> {
+        let lane = "SELECT lane, worker, (SELECT count(*) FROM runs AS others
+                        WHERE others.lane = runs.lane AND others.finished IS NULL)
+                    FROM runs WHERE id = $1";
+        let claim = "UPDATE runs SET lease = $3, worker = $2, expires = {now} + $4, attempts = 1
+                     WHERE id IN (
+                         SELECT id FROM runs
+                         WHERE lane = $1 AND finished IS NULL AND attempts = 0 AND failures = 0 AND problem = ''
+                             AND bytes <= $5
+                         ORDER BY turn LIMIT $6 {skip_locked})
+                     RETURNING id, token, (SELECT request FROM run_requests WHERE run = id)";
+        let Some((lane, worker, waiting @ 1..)) =
+            self.read::<(i64, String, i64)>(lane, values![first.id])?.pop()
+        else {
+            return Ok(Vec::new());
+        };
+        let count = most.min((waiting as usize).div_ceil(shares)) as i64;
+        let mut followers: Vec<Follower> = self.with(Mode::Autocommit, |session| {
+            session.all(claim, values![lane, &worker, &first.lease, LEASE_MS, LARGE_BYTES, count])
+        })?;
+        followers.sort_by_key(|follower| follower.id);
+        Ok(followers)
+    }
+
+    /// Returns followers that are still under this `lease` to the queue, as if they had never been claimed.
+    pub(crate) fn give_back_followers(&self, lease: &str, ids: &[i64]) -> DbResult<()> {
+        let listed = numbered("?", ids.len(), 2).join(", ");
+        let sql = format!(
+            "UPDATE runs SET lease = '', expires = 0, attempts = 0 WHERE id IN ({listed}) AND lease = $1"
+        );
+        let parameters = Vec::from_iter([lease.into()].into_iter().chain(ids.iter().map(|&id| id.into())));
         self.with(Mode::Autocommit, |session| {
-            let row = values![claim.id, &claim.lease, result.as_bytes(), bytes];
-            let Some(token) = session.first::<String>(sql, row)? else { return Ok(false) };
-            if bytes > LARGE_BYTES {
-                make_room_for_runs(session, &token)?;
-            }
-            session.signal(Signal::Changed(claim.id)).map(|()| true)
+            session.run(&sql, &parameters)?;
+            session.signal(Signal::Queued)
         })
     }
+
+    /// Stores the results of those runs that are still under this `lease`, and gives their ids. It does not wait for
+    /// the disk: after a power cut, a run is simply done again.
+    pub(crate) fn finish_runs(&self, lease: &str, results: &[(i64, RunResult)]) -> DbResult<Vec<i64>> {
+        let texts = Vec::from_iter(results.iter().map(|(_, result)| compact(result)));
+        let ids = numbered("?", results.len(), 2);
+        let values = numbered("?", results.len(), 2 + results.len());
+        let cases: String =
+            ids.iter().zip(values).map(|(id, value)| format!("WHEN {id} THEN {value} ")).collect();
+        let sql = format!(
+            "UPDATE runs SET finished = {{now}}, lease = '', result = CASE id {cases} END,
+                 bytes = bytes + length(CASE id {cases} END)
+             WHERE id IN ({}) AND lease = $1 RETURNING id, token, bytes",
+            ids.join(", ")
+        );
+        let mut parameters = vec![Value::from(lease)];
+        parameters.extend(results.iter().map(|&(id, _)| Value::from(id)));
+        parameters.extend(texts.iter().map(|text| Value::from(text.as_bytes())));
+        self.with(Mode::Autocommit, |session| {
+            let stored: Vec<(i64, String, i64)> = session.all(&sql, &parameters)?;
+            session.signal_all(&Vec::from_iter(stored.iter().map(|&(id, ..)| Signal::Changed(id))))?;
+            let grown = BTreeSet::from_iter(
+                stored.iter().filter(|&&(.., bytes)| bytes > LARGE_BYTES).map(|(_, token, _)| token),
+            );
+            grown.into_iter().try_for_each(|token| make_room_for_runs(session, token))?;
+            Ok(stored.iter().map(|&(id, ..)| id).collect())
+        })
+    }
+}
+
+/// The runs get the turns from `first_turn` on.
+fn insert(
+    session: &mut Session,
+    caller: &Caller,
+    runs: &[NewRun],
+    first_turn: i64,
+) -> DbResult<Vec<QueuedRun>> {
+    let rows = numbered("($1, $2, {now}, ?, ?, ?, ?, ?, ?, ?)", runs.len(), 3).join(", ");
+    let sql = format!(
+        "INSERT INTO runs (token, lane, created, turn, name, api, bytes, problem, callback, callback_due)
+         VALUES {rows} RETURNING turn, id"
+    );
+    let mut parameters = values![&caller.token, caller.id].to_vec();
+    for (run, turn) in runs.iter().zip(first_turn..) {
+        let callback = run.callback.as_deref();
+        let due = callback.map(|_| 0_i64);
+        parameters.extend_from_slice(values![
+            turn,
+            &run.name,
+            run.api.name(),
+            run.bytes(),
+            &run.problem,
+            callback,
+            due
+        ]);
+    }
+    let mut added: Vec<(i64, i64)> = session.all(&sql, &parameters)?;
+    added.sort_unstable();
+
+    let rows = numbered("(?, ?, ?)", runs.len(), 1).join(", ");
+    let mut parameters = Vec::new();
+    let mut queued = Vec::new();
+    for (run, (_, id)) in runs.iter().zip(added) {
+        parameters.extend_from_slice(values![id, run.details.as_bytes(), run.request.as_bytes()]);
+        queued.push(QueuedRun { id, name: run.name.clone() });
+    }
+    session.run(&format!("INSERT INTO run_requests (run, details, request) VALUES {rows}"), &parameters)?;
+    Ok(queued)
 }

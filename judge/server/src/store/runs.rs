@@ -5,13 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::encoding::parsed;
 use super::submissions::State;
-use crate::db::{Database, DbResult, Mode, named, row, values};
-
-/// `$3` says whether the request is read too.
-const SELECT: &str =
-    "SELECT id, name, api, created, finished, CAST(CASE WHEN expires >= {now} THEN 1 ELSE 0 END AS BIGINT),
-        result, details, CASE WHEN $3 = CAST(1 AS BIGINT) THEN request END
-    FROM runs JOIN run_requests ON run = id";
+use crate::db::{Database, DbResult, Mode, Value, named, numbered, row, values};
 
 named! {
     /// The API through which a run came.
@@ -23,6 +17,7 @@ named! {
 }
 
 row! {
+    #[derive(Clone)]
     pub(crate) struct StoredRun {
         pub(crate) id: i64,
         pub(crate) name: String,
@@ -67,14 +62,21 @@ impl Database {
         names: &[&str],
         wants_request: bool,
     ) -> DbResult<Vec<Option<StoredRun>>> {
-        let sql = format!("{SELECT} WHERE name = $2 AND token = $1");
-        self.with(Mode::Read, |session| {
-            // PostgreSQL refuses a text with a NUL.
-            let find = |&name: &&str| {
-                session.first(&sql, values![token, &name.replace('\0', " "), i64::from(wants_request)])
-            };
-            names.iter().map(find).collect()
-        })
+        // The token is compared afterwards, so that no plan goes through all of its runs.
+        let sql = format!(
+            "SELECT token, id, name, api, created, finished, expires >= {{now}}, result,
+                 (SELECT details FROM run_requests WHERE run = id),
+                 (SELECT request FROM run_requests WHERE run = id AND $1 = 1)
+             FROM runs WHERE name IN ({})",
+            numbered("?", names.len().max(1), 2).join(", ")
+        );
+        // PostgreSQL refuses a text with a NUL, and an empty list.
+        let valid = names.iter().map(|name| Some(*name).filter(|name| !name.contains('\0')));
+        let listed = valid.chain(names.is_empty().then_some(None)).map(Value::from);
+        let parameters = Vec::from_iter([i64::from(wants_request).into()].into_iter().chain(listed));
+        let found: Vec<(String, StoredRun)> = self.read(&sql, &parameters)?;
+        let own = |name: &&str| found.iter().find(|(owner, run)| owner == token && run.name == *name);
+        Ok(names.iter().map(|name| own(name).map(|(_, run)| run.clone())).collect())
     }
 
     pub(crate) fn run(&self, token: &str, name: &str, wants_request: bool) -> DbResult<Option<StoredRun>> {

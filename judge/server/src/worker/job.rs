@@ -8,6 +8,7 @@ use judge_engine::internal::RunResult;
 use judge_engine::{Cancel, Error};
 use tracing::{error, warn};
 
+use super::followers::Followers;
 use crate::db::{Database, DbResult};
 use crate::problems::{ServedProblem, ServedProblems};
 use crate::store::{Claim, LEASE, Outcome};
@@ -32,6 +33,7 @@ pub(super) struct Job {
     /// These lines of progress are not stored yet.
     pub(super) progress: Mutex<String>,
     pub(super) lines: AtomicUsize,
+    pub(super) followers: Followers,
 }
 
 pub(super) enum Ending {
@@ -58,6 +60,9 @@ impl Job {
 
     /// Renews the lease and stores the new progress, if that is due. A job that has lost its lease is abandoned.
     pub(super) fn keep_lease(&self, database: &Database, renewed: &mut Instant) -> DbResult<()> {
+        if renewed.elapsed() >= TICK {
+            self.followers.settle(database, &self.claim.lease)?;
+        }
         let period = if lock(&self.progress).is_empty() { HEARTBEAT } else { TICK };
         if renewed.elapsed() >= period {
             let progress = std::mem::take(&mut *lock(&self.progress));

@@ -1,5 +1,6 @@
 //! Claims submissions and runs, and keeps their leases alive while other threads work on them.
 
+mod followers;
 mod job;
 mod judging;
 mod running;

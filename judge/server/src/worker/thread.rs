@@ -35,18 +35,43 @@ pub(super) fn carry_out(job: &Job, machine: &Machine, problems: &ServedProblems)
         }
         ending => ending,
     };
-    job.is_judged.store(true, Ordering::Release);
-    database.signals().raise(Signal::Queued);
-    let ms = || started.elapsed().as_millis() as u64;
-    match &ending {
-        Ending::Judged(outcome) if retry(stop, || database.finish(claim, outcome)) == Some(true) => {
-            info!(submission = id, problem, verdict = outcome.verdict.code(), ms = ms(), "judged");
+    let time = started.elapsed();
+    let free_core = || {
+        job.is_judged.store(true, Ordering::Release);
+        database.signals().raise(Signal::Queued);
+    };
+    // If another worker has the lease by now, this changes nothing.
+    let give_back = |has_failed| _ = retry(stop, || database.give_back(claim, has_failed));
+    match ending {
+        Ending::Judged(outcome) => {
+            free_core();
+            if retry(stop, || database.finish(claim, &outcome)) == Some(true) {
+                info!(
+                    submission = id,
+                    problem,
+                    verdict = outcome.verdict.code(),
+                    ms = time.as_millis() as u64,
+                    "judged"
+                );
+            } else {
+                give_back(false);
+            }
         }
-        Ending::Ran(result) if retry(stop, || database.finish_run(claim, result)) == Some(true) => {
-            debug!(run = id, status = ?result.status, ms = ms(), "ran");
+        Ending::Ran(result) => {
+            let results = [(*id, result)];
+            if retry(stop, || database.finish_runs(&claim.lease, &results))
+                .is_some_and(|stored| !stored.is_empty())
+            {
+                debug!(run = id, "ran");
+                job.followers.run(machine, claim, time);
+            }
+            free_core();
+            retry(stop, || job.followers.settle(database, &claim.lease));
         }
-        // If another worker has the lease by now, this changes nothing.
-        _ => drop(retry(stop, || database.give_back(claim, matches!(ending, Ending::Failed)))),
+        ending => {
+            free_core();
+            give_back(matches!(ending, Ending::Failed));
+        }
     }
     job.has_ended.store(true, Ordering::Release);
     database.signals().raise(Signal::Queued);

@@ -1,0 +1,76 @@
+//! After a quick run, its thread does the next runs of the same lane too. They are claimed in one statement and stored
+//! in another, since the database would otherwise cost more than the programs do.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use judge_engine::internal::RunResult;
+use tracing::debug;
+
+use crate::db::{Database, DbResult};
+use crate::settings::Machine;
+use crate::store::{Claim, Follower};
+use crate::threads::lock;
+
+/// Followers are claimed for about this long, and none is begun after twice as long.
+const SLICE: Duration = Duration::from_millis(25);
+const MOST_FOLLOWERS: usize = 30;
+
+/// The followers of one job that are not under way.
+#[derive(Default)]
+pub(super) struct Followers(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Follower>,
+    /// These are to be given back.
+    left: Vec<i64>,
+    results: Vec<(i64, RunResult)>,
+}
+
+impl Followers {
+    /// Claims and does the followers of the `first` run, which took `time`. The caller must then [`Self::settle`].
+    pub(super) fn run(&self, machine: &Machine, first: &Claim, time: Duration) {
+        let most = (SLICE.div_duration_f64(time) as usize).min(MOST_FOLLOWERS);
+        if most < 2 {
+            return;
+        }
+        // If this fails, whatever was claimed is taken up again once its lease has expired.
+        let claimed = machine.database.claim_followers(first, most, machine.jobs.get()).unwrap_or_default();
+        lock(&self.0).waiting = claimed.into();
+        let started = Instant::now();
+        let next = || lock(&self.0).waiting.pop_front();
+        while started.elapsed() < 2 * SLICE
+            && let Some(follower) = next()
+        {
+            let run = || machine.runner.run(&follower.request().ok()?, &follower.token).ok();
+            match catch_unwind(AssertUnwindSafe(run))
+                .ok()
+                .flatten()
+                .filter(|_| !machine.options.cancel.is_set())
+            {
+                Some(result) => lock(&self.0).results.push((follower.id, result)),
+                // It is tried again by itself, where its failures are counted and logged.
+                None => return lock(&self.0).left.push(follower.id),
+            }
+        }
+    }
+
+    /// Stores the results so far, and gives back the followers that have not begun. The worker calls this too, so that
+    /// a follower which turns out to be slow keeps no other waiting.
+    pub(super) fn settle(&self, database: &Database, lease: &str) -> DbResult<()> {
+        let State { waiting, left, results } = &mut *lock(&self.0);
+        left.extend(waiting.drain(..).map(|follower| follower.id));
+        if !results.is_empty() {
+            database.finish_runs(lease, results)?.into_iter().for_each(|run| debug!(run, "ran"));
+            results.clear();
+        }
+        if !left.is_empty() {
+            database.give_back_followers(lease, left)?;
+            left.clear();
+        }
+        Ok(())
+    }
+}
