@@ -199,3 +199,26 @@ test("a teacher replaces their own token, and renames, promotes and removes an a
   await teacher.getByRole("button", { name: "Remove the account" }).dblclick();
   await says(teacher, "The account is removed, with 3 submissions");
 });
+
+test("a program is run on the student's own input, and the form and its files stay", async () => {
+  const submissions = async () => (await (await student.request.get(`${url}/api/v1/submissions`)).json()).submissions;
+  const before = await submissions();
+  await student.goto(problem);
+  await student.locator("#source").fill("");
+  await student.locator("#files").setInputFiles(file("a.py", "print(2 * int(input()), '<img src=x>' * 30)\n"));
+  await student.getByText("Run on my own input").click();
+  await student.getByLabel("Input", { exact: true }).fill("21");
+  await student.getByRole("button", { name: "Run", exact: true }).dblclick();
+  await student.locator("#ran").getByText("42 <img src=x>").waitFor();
+  await assertAllInSight(student);
+
+  await student.getByLabel("Input", { exact: true }).fill("no number");
+  await press(student, "Run");
+  await student.locator("#ran").getByText("ValueError").waitFor();
+  await student.reload();
+  assert.equal(await student.getByLabel("Input", { exact: true }).inputValue(), "no number");
+  await student.locator("#files").setInputFiles([]);
+  await press(student, "Run");
+  await says(student, "paste a program");
+  assert.deepEqual(await submissions(), before);
+});

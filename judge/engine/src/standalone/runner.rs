@@ -184,18 +184,27 @@ impl State {
 fn run_once(executable: &Executable, has_runtime: bool, request: &RunRequest) -> Result<RunResult> {
     let limits = request.limits.of_sandbox();
     let asked = request.limits.restrictions;
-    let command = executable.command(&request.arguments, None)?;
-    let mut job = command.job(&request.input.0, limits);
-    job.merges_streams = request.merges_streams;
     // A runtime reserves far more than it uses, and is told the size of its stack by the language's command.
-    job.restrictions = if has_runtime {
+    let restrictions = if has_runtime {
         Restrictions { processes: asked.processes, ..Restrictions::default() }
     } else {
         asked
     };
-    // It lets a test that is being repeated have the machine. It keeps none waiting, since it may take minutes.
+    let run = |starter: Option<&str>| {
+        let command = executable.command(&request.arguments, None)?.started_through(starter.map(Into::into));
+        let mut job = command.job(&request.input.0, limits);
+        job.merges_streams = request.merges_streams;
+        job.restrictions = restrictions;
+        command.run_job(&job)
+    };
+    // This waits while a test is being repeated alone. The run itself holds no lock, since it may take minutes.
     cores::shared(|| ());
-    RunResult::of_outcome(executable, command.run_job(&job)?, &limits, request.limits.kept_bytes)
+    let outcome = match run(None) {
+        // With an option such as `-c`, the compiler makes a file that cannot be started. `env` says so as a shell would.
+        Err(Error::Failed(_)) if !has_runtime => run(Some("/usr/bin/env"))?,
+        outcome => outcome?,
+    };
+    RunResult::of_outcome(executable, outcome, &limits, request.limits.kept_bytes)
 }
 
 fn repeated(request: &RunRequest, run: impl Fn() -> Result<RunResult>) -> Result<RunResult> {

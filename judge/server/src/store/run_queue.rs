@@ -14,6 +14,8 @@ use crate::db::{Database, DbResult, Mode, Session, Signal, Value, numbered, row,
 use crate::limits::{WAITING_RUNS, WAITING_RUNS_SIZE};
 
 const REVISION: &str = "COALESCE((SELECT revision FROM problems WHERE problems.id = runs.problem), '')";
+/// A run that has ever been tried is claimed only by itself, so that it can be blamed if it kills its worker.
+const MAY_FOLLOW: &str = "finished IS NULL AND attempts = 0 AND failures = 0 AND problem = ''";
 
 pub(crate) struct NewRun {
     pub(crate) name: String,
@@ -104,31 +106,30 @@ impl Database {
     }
 
     /// Claims up to `most` more runs under the lease of one that has just been done. They are the next small ones in
-    /// its lane that have no problem and have never been tried, but only one of `shares` equal shares of the lane.
+    /// its lane that need no problem. It takes only one of `shares` equal shares of those, so that no core stays idle.
     pub(crate) fn claim_followers(
         &self,
         first: &Claim,
         most: usize,
         shares: usize,
     ) -> DbResult<Vec<Follower>> {
-        let lane = "SELECT lane, worker, (SELECT count(*) FROM runs AS others
-                        WHERE others.lane = runs.lane AND others.finished IS NULL)
-                    FROM runs WHERE id = $1";
-        let claim = "UPDATE runs SET lease = $3, worker = $2, expires = {now} + $4, attempts = 1
-                     WHERE id IN (
-                         SELECT id FROM runs
-                         WHERE lane = $1 AND finished IS NULL AND attempts = 0 AND failures = 0 AND problem = ''
-                             AND bytes <= $5
-                         ORDER BY turn LIMIT $6 {skip_locked})
-                     RETURNING id, token, (SELECT request FROM run_requests WHERE run = id)";
-        let Some((lane, worker, waiting @ 1..)) =
-            self.read::<(i64, String, i64)>(lane, values![first.id])?.pop()
-        else {
-            return Ok(Vec::new());
-        };
-        let count = most.min((waiting as usize).div_ceil(shares)) as i64;
+        let count = format!(
+            "SELECT lane, worker, (SELECT count(*) FROM (
+                 SELECT 1 FROM runs WHERE lane = own.lane AND {MAY_FOLLOW} LIMIT $2) AS waiting)
+             FROM runs AS own WHERE id = $1"
+        );
+        let claim = format!(
+            "UPDATE runs SET lease = $3, worker = $2, expires = {{now}} + $4, attempts = 1
+             WHERE id IN (SELECT id FROM runs WHERE lane = $1 AND {MAY_FOLLOW} AND bytes <= $5
+                          ORDER BY turn LIMIT $6 {{skip_locked}})
+             RETURNING id, token, (SELECT request FROM run_requests WHERE run = id)"
+        );
+        let counted =
+            self.read::<(i64, String, i64)>(&count, values![first.id, (most * shares) as i64])?.pop();
+        let Some((lane, worker, waiting @ 1..)) = counted else { return Ok(Vec::new()) };
+        let share = (waiting as usize).div_ceil(shares) as i64;
         let mut followers: Vec<Follower> = self.with(Mode::Autocommit, |session| {
-            session.all(claim, values![lane, &worker, &first.lease, LEASE_MS, LARGE_BYTES, count])
+            session.all(&claim, values![lane, &worker, &first.lease, LEASE_MS, LARGE_BYTES, share])
         })?;
         followers.sort_by_key(|follower| follower.id);
         Ok(followers)
@@ -147,8 +148,7 @@ impl Database {
         })
     }
 
-    /// Stores the results of those runs that are still under this `lease`, and gives their ids. It does not wait for
-    /// the disk: after a power cut, a run is simply done again.
+    /// Stores the results of those runs that are still under this `lease`, and gives their ids.
     pub(crate) fn finish_runs(&self, lease: &str, results: &[(i64, RunResult)]) -> DbResult<Vec<i64>> {
         let texts = Vec::from_iter(results.iter().map(|(_, result)| compact(result)));
         let ids = numbered("?", results.len(), 2);
@@ -164,7 +164,7 @@ impl Database {
         let mut parameters = vec![Value::from(lease)];
         parameters.extend(results.iter().map(|&(id, _)| Value::from(id)));
         parameters.extend(texts.iter().map(|text| Value::from(text.as_bytes())));
-        self.with(Mode::Autocommit, |session| {
+        self.with(Mode::Transaction, |session| {
             let stored: Vec<(i64, String, i64)> = session.all(&sql, &parameters)?;
             session.signal_all(&Vec::from_iter(stored.iter().map(|&(id, ..)| Signal::Changed(id))))?;
             let grown = BTreeSet::from_iter(

@@ -1,5 +1,5 @@
-//! After a quick run, its thread does the next runs of the same lane too. They are claimed in one statement and stored
-//! in another, since the database would otherwise cost more than the programs do.
+//! After a quick run, its thread does the next runs of the same lane too. They are claimed in one statement, and all
+//! results are stored in another, since the database would otherwise cost more than the programs do.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,8 +15,8 @@ use crate::store::{Claim, Follower};
 use crate::threads::lock;
 
 /// Followers are claimed for about this long, and none is begun after twice as long.
-const SLICE: Duration = Duration::from_millis(25);
-const MOST_FOLLOWERS: usize = 30;
+const SLICE: Duration = Duration::from_millis(50);
+const MOST_FOLLOWERS: usize = 50;
 
 /// The followers of one job that are not under way.
 #[derive(Default)]
@@ -31,8 +31,10 @@ struct State {
 }
 
 impl Followers {
-    /// Claims and does the followers of the `first` run, which took `time`. The caller must then [`Self::settle`].
-    pub(super) fn run(&self, machine: &Machine, first: &Claim, time: Duration) {
+    /// Takes the `result` of the `first` run, which took `time`, and does its followers. Nothing is stored until the
+    /// caller calls [`Self::settle`].
+    pub(super) fn run(&self, machine: &Machine, first: &Claim, result: RunResult, time: Duration) {
+        lock(&self.0).results.push((first.id, result));
         let most = (SLICE.div_duration_f64(time) as usize).min(MOST_FOLLOWERS);
         if most < 2 {
             return;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use judge_engine::Error;
 use judge_engine::internal::RunResult;
-use tracing::{debug, info};
+use tracing::info;
 
 use super::job::{Ending, Job, retry};
 use super::{judging, running};
@@ -58,13 +58,7 @@ pub(super) fn carry_out(job: &Job, machine: &Machine, problems: &ServedProblems)
             }
         }
         Ending::Ran(result) => {
-            let results = [(*id, result)];
-            if retry(stop, || database.finish_runs(&claim.lease, &results))
-                .is_some_and(|stored| !stored.is_empty())
-            {
-                debug!(run = id, "ran");
-                job.followers.run(machine, claim, time);
-            }
+            job.followers.run(machine, claim, result, time);
             free_core();
             retry(stop, || job.followers.settle(database, &claim.lease));
         }

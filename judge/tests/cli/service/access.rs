@@ -8,16 +8,18 @@ on_both_databases! {
         let _server = site.serve("");
         let student = site.student("bo");
         let id = student.judged(RIGHT, "AC");
+        let run = student.post("runs", &script(RIGHT)).json()["id"].take();
         let mut closed = 0;
         for (pattern, route) in schema::document(&student).unwrap()["paths"].as_object().unwrap() {
-            let path = pattern.replace("problems/{id}", "problems/twice").replace("{id}", &id.to_string());
+            let path = pattern.replace("problems/{id}", "problems/twice");
+            let path = path.replace("runs/{id}", &format!("runs/{}", run.as_str().unwrap())).replace("{id}", &id.to_string());
             for (method, operation) in route.as_object().unwrap().iter().filter(|(key, _)| *key != "parameters") {
                 let status = |user: &User| user.send(&method.to_uppercase(), &path, &[], b"{}").status;
                 let [nobody, guesser] = ["", "judge_0"].map(|token| status(&site.holder_of(token)));
                 let expected = if operation["security"] == json!([]) { 200 } else { 401 };
                 assert_eq!([nobody, guesser], [expected; 2], "{method} {path}");
                 let is_for_teachers = operation["summary"].as_str().unwrap().ends_with("(teachers)");
-                let expected = if is_for_teachers { 403 } else if method == "get" { 200 } else { 400 };
+                let expected = if is_for_teachers { 403 } else if method == "post" { 400 } else { 200 };
                 assert_eq!(status(&student), expected, "{method} {path}");
                 closed += usize::from(is_for_teachers);
             }

@@ -47,7 +47,7 @@ impl User {
         let request =
             own.iter().chain(headers).fold(request, |request, &(name, value)| request.header(name, value));
         let response = match method {
-            "POST" => self.agent.run(request.body(body).unwrap()),
+            "POST" | "PUT" => self.agent.run(request.body(body).unwrap()),
             _ => self.agent.run(request.body(()).unwrap()),
         };
         let (head, mut body) = response.ok()?.into_parts();

@@ -8,12 +8,16 @@ use rustix::process::{Resource, Rlimit, prlimit};
 use super::client::script;
 use super::*;
 
-/// Kills the server and the workers at seeded moments while submissions come in, and lets `restart` strike once.
+const SERVER: &str = "-j 1 --verbose --api judge0";
+
+/// Kills the server and the workers at seeded moments while submissions and runs come in, and lets `restart` strike
+/// once.
 fn chaos(site: &Site, mut restart: impl FnMut()) {
     let teacher = site.teacher();
     let is_over = AtomicBool::new(false);
-    let mut logs = Vec::new();
-    let mut processes = [site.serve("-j 1"), site.work(), site.work()];
+    let mut dead = Vec::new();
+    let mut processes = [site.serve(SERVER), site.work(), site.work()];
+    let mut runs = Vec::new();
     let acknowledged = std::thread::scope(|scope| {
         let sender = scope.spawn(|| {
             let mut acknowledged = BTreeMap::new();
@@ -25,6 +29,7 @@ fn chaos(site: &Site, mut restart: impl FnMut()) {
                     || teacher.try_send("POST", "submissions", &[("idempotency-key", &key)], body.as_bytes());
                 let answer = eventually("a receipt", || send().filter(|answer| answer.status != 503));
                 assert!(acknowledged.insert(answer.json()["id"].as_i64().unwrap(), verdict).is_none());
+                runs.extend(super::runs::judge0::try_batch(&teacher, 10));
                 std::thread::sleep(Duration::from_millis(120));
             }
             acknowledged
@@ -35,9 +40,9 @@ fn chaos(site: &Site, mut restart: impl FnMut()) {
             std::thread::sleep(Duration::from_millis(100 + (state >> 33) % 500));
             let victim = &mut processes[round % 3];
             victim.kill();
-            let next = if round % 3 == 0 { site.serve("-j 1") } else { site.work() };
+            let next = if round % 3 == 0 { site.serve(SERVER) } else { site.work() };
             next.wait_for("worker started");
-            logs.extend(std::mem::replace(victim, next).logged("judged"));
+            dead.push(std::mem::replace(victim, next));
             if round == 4 {
                 restart();
             }
@@ -51,19 +56,26 @@ fn chaos(site: &Site, mut restart: impl FnMut()) {
     let counts =
         ["submissions", "results", "queue"].map(|table| site.sql(&format!("SELECT count(*) FROM {table}")));
     assert_eq!(counts, [acknowledged.len(), acknowledged.len(), 0].map(|count| count.to_string()));
-    logs.extend(processes.iter().flat_map(|process| process.logged("judged")));
-    let mut stored: Vec<i64> = logs.iter().map(|entry| entry["submission"].as_i64().unwrap()).collect();
-    stored.sort_unstable();
-    assert!(stored.windows(2).all(|pair| pair[0] != pair[1]), "one got two results: {stored:?}");
+    assert!(!runs.is_empty());
+    runs.iter().for_each(|tokens| super::runs::judge0::assert_accepted(&teacher, tokens));
+    for (message, key) in [("judged", "submission"), ("ran", "run")] {
+        let logs = processes.iter().chain(&dead).flat_map(|process| process.logged(message));
+        let mut stored: Vec<i64> = logs.map(|entry| entry[key].as_i64().unwrap()).collect();
+        stored.sort_unstable();
+        assert!(
+            !stored.is_empty() && stored.windows(2).all(|pair| pair[0] != pair[1]),
+            "a {key} got two results: {stored:?}"
+        );
+    }
 }
 
 #[test]
-fn on_sqlite_each_acknowledged_submission_gets_one_result_whatever_is_killed() {
+fn on_sqlite_each_acknowledged_submission_and_run_gets_one_result_whatever_is_killed() {
     chaos(&Site::sqlite(), || {});
 }
 
 #[test]
-fn on_postgres_each_acknowledged_submission_gets_one_result_whatever_is_killed() {
+fn on_postgres_each_acknowledged_submission_and_run_gets_one_result_whatever_is_killed() {
     let mut cluster = Cluster::start();
     chaos(&Site::in_cluster(&mut cluster), || drop(cluster.run("pg_ctl stop -m immediate && start")));
 }

@@ -36,6 +36,7 @@ mod multipart;
 mod pages;
 mod process;
 mod queue;
+mod runs;
 mod schema;
 mod statements;
 mod storage;

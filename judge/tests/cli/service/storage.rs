@@ -15,7 +15,7 @@ fn serve_fixture(site: &Site, format: &str) -> Process {
     let fixtures = checkout().join("judge/tests/fixtures").join(format).join("service");
     let read = |name: &str| std::fs::read_to_string(fixtures.join(name)).unwrap();
     site.sql(&read(if site.psql.is_some() { "postgres.sql" } else { "sqlite.sql" }));
-    let server = site.serve("--no-worker");
+    let server = site.serve("--no-worker --api judge0,jobe");
     let replies: Value = serde_json::from_str(&read("replies.json")).unwrap();
     for (token, replies) in replies.as_object().unwrap() {
         for (path, reply) in replies.as_object().unwrap() {
@@ -38,6 +38,17 @@ fn store_result(site: &Site, result: &Value) {
 }
 
 on_both_databases! {
+    fn a_database_of_format_5_opens_whole(site) {
+        let server = serve_fixture(site, "format-5");
+        // The last run is still in the queue.
+        let _worker = site.work();
+        let waiting = site.sql("SELECT name FROM runs ORDER BY id DESC LIMIT 1");
+        let student = site.holder_of("judge_student");
+        assert_eq!(student.get(&format!("runs/{waiting}?wait=true")).ok()["result"]["stdout"], "later one\n");
+        let file = student.send("HEAD", "/jobe/files/0123456789abcdef", &[("x-api-key", "judge_student")], b"");
+        assert_eq!(file.status, 204, "{}", server.log());
+    }
+
     fn a_database_of_format_3_opens_whole(site) {
         let _server = serve_fixture(site, "format-3");
         let teacher = Browser::sign_in(site, &site.holder_of("judge_teacher"));
@@ -76,8 +87,8 @@ on_both_databases! {
 
     fn a_database_of_a_later_release_is_left_alone(site) {
         site.teacher();
-        site.sql("INSERT INTO judge_migrations VALUES (5, 0)");
-        site.judge("token add bo").error(2, &["its format is 5", "upgrade judge"]);
+        site.sql("INSERT INTO judge_migrations VALUES (6, 0)");
+        site.judge("token add bo").error(2, &["its format is 6", "upgrade judge"]);
         assert_eq!(site.sql("SELECT count(*) FROM accounts"), "1");
     }
 

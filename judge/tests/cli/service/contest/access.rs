@@ -75,3 +75,21 @@ fn a_table_that_the_reader_has_is_not_sent_again() {
     earn(&site.student("team1"), "A", RIGHT, "AC");
     eventually("the solve", || Some(again()).filter(|table| table.text.contains("first to solve")));
 }
+
+#[test]
+fn teams_can_run_their_own_input_once_it_has_started_unless_that_is_switched_off() {
+    let site = Site::sqlite();
+    let mut hall = Hall::new(&site);
+    let ants = site.student("team1");
+    let mut run = json!({ "problem": "B", "stdin": "7", "files": [{ "name": "a.sh", "content": ECHO }] });
+    ants.post("runs", &run).error(403, &["not started"]);
+    hall.go_to(1);
+    assert_eq!(ants.post("runs?wait=true", &run).json()["result"]["stdout"], "7");
+    assert_eq!(site.sql("SELECT count(*) FROM submissions"), "0");
+
+    site.desk.edit("contest.toml", "public = true", "own_input = false");
+    hall.restart("");
+    assert_lacks(&hall.browser(&ants).get("/problems/echo").with(200, &[]).text, &["own input"]);
+    run["problem"].take();
+    ants.post("runs", &run).error(403, &["switched off"]);
+}

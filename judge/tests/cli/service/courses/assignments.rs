@@ -150,3 +150,20 @@ fn settings_that_cannot_be_meant_are_refused_and_come_back_as_typed() {
     ada.does("/assignments/1/settings", "action=remove");
     ada.get("/assignments/1").with(404, &[]);
 }
+
+#[test]
+fn a_run_on_own_input_uses_no_attempt_and_can_be_switched_off() {
+    let site = Site::sqlite();
+    let _server = site.serve("");
+    let Course { ada, tom, bo, .. } = Course::with_lab(&site, "attempts=1");
+    let page = "/assignments/1/problems/twice";
+    let form = "language=shell&source=cat&own-input=<i>";
+    bo.post(page, &format!("{form}&run=")).with(200, &["\n&lt;i&gt;\n</pre>"]);
+    bo.does(page, form);
+    bo.post(page, &format!("{form}&run=")).with(200, &["It ran to its end"]);
+
+    ada.sets(1, &format!("{LAB}&no-own-input=on"));
+    assert_lacks(&bo.get(page).text, &["own input"]);
+    bo.api.post("runs", &script(RIGHT)).error(403, &["switched off in this assignment"]);
+    tom.post(page, &format!("{form}&run=")).with(200, &["It ran to its end"]);
+}
