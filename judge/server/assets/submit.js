@@ -16,14 +16,16 @@ export function sendInPlace(form, draft) {
   if (language) rememberChoice(language);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy) return;
-    form.ariaBusy = "true";
+    const ran = event.submitter?.matches("[name=run]") ? document.getElementById("ran") : null;
+    // A run may wait long for a worker, and must not keep the program from being submitted meanwhile.
+    const busy = ran?.parentElement ?? form;
+    if (busy.ariaBusy) return;
+    busy.ariaBusy = "true";
     form.querySelector("[role=alert]")?.remove();
     draft.save(false);
-    const ran = event.submitter?.matches("[name=run]") ? document.getElementById("ran") : null;
     ran?.replaceChildren("Running…");
     const refusal = await send(form, draft, ran).catch(() => [UNREACHABLE + (hasFiles(form) ? CHANGED_FILE : "")]);
-    form.ariaBusy = null;
+    busy.ariaBusy = null;
     if (!refusal) return;
     ran?.replaceChildren();
     const alert = alertOf(...refusal);

@@ -29,6 +29,8 @@ pub(crate) const ANONYMOUS_FEEDS: usize = 200;
 
 /// This limits a request for runs, and one that uploads a file for them.
 pub(crate) const RUN_BODY: ByteSize = ByteSize::mib(16);
+/// Such a request to the API of Judge0 or of Jobe may have this many values.
+pub(crate) const RUN_BODY_VALUES: usize = 10_000;
 /// A run may have this many files, which may be this large together once they are unpacked.
 pub(crate) const RUN_FILES: usize = 1000;
 pub(crate) const RUN_FILES_SIZE: ByteSize = ByteSize::mib(32);

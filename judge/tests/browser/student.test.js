@@ -201,10 +201,7 @@ test("a teacher replaces their own token, and renames, promotes and removes an a
 });
 
 test("a program is run on the student's own input, and the form and its files stay", async () => {
-  const submissions = async () => (await (await student.request.get(`${url}/api/v1/submissions`)).json()).submissions;
-  const before = await submissions();
-  await student.goto(problem);
-  await student.locator("#source").fill("");
+  const student = await openAs(judge("token add bo").token, problem, phone);
   await student.locator("#files").setInputFiles(file("a.py", "print(2 * int(input()), '<img src=x>' * 30)\n"));
   await student.getByText("Run on my own input").click();
   await student.getByLabel("Input", { exact: true }).fill("21");
@@ -220,5 +217,5 @@ test("a program is run on the student's own input, and the form and its files st
   await student.locator("#files").setInputFiles([]);
   await press(student, "Run");
   await says(student, "paste a program");
-  assert.deepEqual(await submissions(), before);
+  assert.deepEqual((await (await student.request.get(`${url}/api/v1/submissions`)).json()).submissions, []);
 });

@@ -18,8 +18,8 @@ use serde_json::Value;
 use super::access::{unauthorized, unknown_token};
 use super::app::App;
 use super::body::{Body, RawBody};
-use super::error::HttpResult;
-use crate::limits::RUN_BODY;
+use super::error::{HttpError, HttpResult};
+use crate::limits::{RUN_BODY, RUN_BODY_VALUES};
 use crate::store::Caller;
 
 pub(super) type Routes = Vec<(&'static str, MethodRouter<Arc<App>>)>;
@@ -64,6 +64,34 @@ pub(super) async fn key_holder(app: &App, key: Option<String>, name: &str) -> Ht
 
 pub(super) async fn read_body(app: &App, caller: &Caller, body: RawBody) -> HttpResult<Body> {
     Body::read_uncounted(RUN_BODY, app, Some(caller), body).await
+}
+
+/// Parses a body. A parsed value takes far more memory than its text may, so their number is checked first.
+pub(super) fn parse(body: &Body) -> HttpResult<Value> {
+    let bytes = body.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body.bytes);
+    if count_values(bytes) > RUN_BODY_VALUES {
+        return Err(HttpError::too_large(format!(
+            "the body has more than the limit of {RUN_BODY_VALUES} values"
+        )));
+    }
+    serde_json::from_slice(bytes)
+        .map_err(|error| HttpError::malformed(format!("the body is not JSON: {error}")))
+}
+
+/// Counts the commas and the opening brackets that are not within a string.
+fn count_values(json: &[u8]) -> usize {
+    let mut bytes = json.iter();
+    let mut is_in_string = false;
+    let mut count = 0;
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 pub(super) fn json(status: StatusCode, body: impl Serialize) -> Response {

@@ -13,14 +13,13 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post, put};
-use serde_json::Value;
 
 use self::result::JobeResult;
 use self::run_spec::{RunSpec, is_file_id, jobe_name};
 use super::app::{App, Shared};
 use super::body::RawBody;
 use super::error::{HttpError, HttpResult, start_of};
-use super::protocols::{self, from_base64, json, key_holder, read_body};
+use super::protocols::{self, from_base64, json, key_holder, parse, read_body};
 use super::running::take_result;
 use crate::store::{Api, Caller};
 
@@ -81,9 +80,9 @@ async fn languages(app: Shared, Client(caller): Client) -> HttpResult {
 }
 
 async fn run(app: Shared, Client(caller): Client, body: RawBody) -> HttpResult {
-    let mut body = read_body(&app, &caller, body).await?;
+    let body = read_body(&app, &caller, body).await?;
     let queue = move |app: &App, caller: &Caller| {
-        let document: Value = body.json().map_err(|_| HttpError::malformed("Non-JSON post data received"))?;
+        let document = parse(&body)?;
         let spec = RunSpec::read(app, &document)?;
         let run = app.admit_run(Api::Jobe, &spec.request(app, caller)?, String::new())?;
         let queued = if spec.source == OVERLOAD_TEST { None } else { app.queue_run(caller, run)? };
@@ -106,10 +105,10 @@ async fn put_file(app: Shared, Client(caller): Client, Path(id): Path<String>, b
             start_of(&id)
         )));
     }
-    let mut body = read_body(&app, &caller, body).await?;
+    let body = read_body(&app, &caller, body).await?;
     app.work(&caller, move |app, caller| {
         app.expect_runs(caller)?;
-        let document: Value = body.json().unwrap_or_default();
+        let document = parse(&body)?;
         let encoded = document["file_contents"].as_str();
         let encoded = encoded.ok_or_else(|| HttpError::malformed("put: missing file_contents parameter"))?;
         let damaged = || HttpError::malformed(format!("put: contents of file {id} are not valid base-64"));

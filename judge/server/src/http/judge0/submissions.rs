@@ -13,8 +13,9 @@ use super::settings::BATCH_SIZE;
 use crate::http::app::{App, Shared};
 use crate::http::body::{Body, RawBody};
 use crate::http::error::{HttpError, HttpResult, start_of};
-use crate::http::protocols::{json, read_body};
+use crate::http::protocols::{json, parse, read_body};
 use crate::http::running::wait_for;
+use crate::limits::RUN_BODY_VALUES;
 use crate::store::{Api, Caller, NewRun, StoredRun};
 
 const USUAL_PAGE_SIZE: i64 = 20;
@@ -28,12 +29,11 @@ pub(super) async fn add(
 ) -> HttpResult {
     let form = Form::asked(&query)?;
     let is_base64 = query.is_on("base64_encoded");
-    let mut body = read_body(&app, &caller, body).await?;
-    let queue =
-        move |app: &App, caller: &Caller| match admit(app, &fields_of(&mut body, &headers)?, is_base64)? {
-            Ok(run) => app.queue_run(caller, run)?.ok_or_else(queue_is_full).map(Ok),
-            Err(faults) => Ok(Err(faults)),
-        };
+    let body = read_body(&app, &caller, body).await?;
+    let queue = move |app: &App, caller: &Caller| match admit(app, &fields_of(&body, &headers)?, is_base64)? {
+        Ok(run) => app.queue_run(caller, run)?.ok_or_else(queue_is_full).map(Ok),
+        Err(faults) => Ok(Err(faults)),
+    };
     let queued = match app.work(&caller, queue).await? {
         Ok(queued) => queued,
         Err(faults) => return Ok(json(StatusCode::UNPROCESSABLE_ENTITY, faults)),
@@ -50,9 +50,9 @@ pub(super) async fn add(
 }
 
 pub(super) async fn add_batch(app: Shared, Client { caller, query }: Client, body: RawBody) -> HttpResult {
-    let mut body = read_body(&app, &caller, body).await?;
+    let body = read_body(&app, &caller, body).await?;
     app.work(&caller, move |app, caller| {
-        let batch: Value = body.json()?;
+        let batch = parse(&body)?;
         let given = batch["submissions"].as_array().map_or(&[][..], Vec::as_slice);
         check_batch_size(given.len())?;
         let mut answers = Vec::new();
@@ -154,15 +154,15 @@ pub(super) async fn remove(
 }
 
 /// A submission may also be sent as a form.
-fn fields_of(body: &mut Body, headers: &HeaderMap) -> HttpResult<Value> {
+fn fields_of(body: &Body, headers: &HeaderMap) -> HttpResult<Value> {
     let is_form =
         headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/x-www-form"));
     // `curl --data` calls any body a form.
     if is_form && !body.bytes.trim_ascii_start().starts_with(b"{") {
-        let pairs = form_urlencoded::parse(&body.bytes).into_owned();
+        let pairs = form_urlencoded::parse(&body.bytes).into_owned().take(RUN_BODY_VALUES);
         return Ok(pairs.map(|(name, text)| (name, text.into())).collect::<Map<_, _>>().into());
     }
-    body.json()
+    parse(body)
 }
 
 fn find(app: &App, caller: &Caller, name: &str, form: &Form) -> HttpResult<StoredRun> {
@@ -185,11 +185,11 @@ fn documents(app: &App, caller: &Caller, names: &[&str], form: &Form) -> HttpRes
 }
 
 fn positive(query: &Query, name: &str) -> HttpResult<Option<i64>> {
-    let parse = |text: &str| {
+    let read = |text: &str| {
         let invalid = || HttpError::malformed(format!("invalid {name}: {}", start_of(text)));
         text.parse().ok().filter(|&number| number > 0).ok_or_else(invalid)
     };
-    query.get(name).map(parse).transpose()
+    query.get(name).map(read).transpose()
 }
 
 fn check_batch_size(size: usize) -> HttpResult<()> {

@@ -39,8 +39,8 @@ on_both_databases! {
         let _server = site.serve(&options);
         let redirect = format!("HTTP/1.1 303 See Other\r\nlocation: http://{other_host}/\r\ncontent-length: 0\r\n\r\n");
         assert_eq!(take(&listed, &redirect), first);
-        let tries = "SELECT max(callback_tries) FROM runs WHERE callback_due IS NULL";
-        eventually("the end of the tries", || (site.sql(tries) == "2").then_some(()));
+        let tries = "SELECT count(*) FROM runs WHERE callback_due IS NULL AND callback_tries = 2";
+        eventually("the end of the tries", || (site.sql(tries) == "1").then_some(()));
         assert!(other.accept().is_err());
     }
 }

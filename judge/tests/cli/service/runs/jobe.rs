@@ -10,6 +10,7 @@ const PROBE: &str = r#"
     #include <stdio.h>
     #include <stdlib.h>
     #include <unistd.h>
+    int depth(int n) { return n ? depth(n - 1) + 1 : 0; }
     int main(int count, char **words) {
         int number = atoi(words[count - 1]), children = 0;
         switch (words[1][0]) {
@@ -18,6 +19,7 @@ const PROBE: &str = r#"
         case 'n': *(volatile char *) 0 = 1; break;
         case 'a': printf("%d", malloc((size_t) number << 20) != NULL); break;
         case 'b': printf("\300\1\n"); break;
+        case 'd': return depth(number) == 0;
         case 'w': sleep(number); break;
         case 'o': while (number--) puts("123456789"); break;
         case 'f':
@@ -60,6 +62,8 @@ fn each_ending_has_jobes_outcome() {
         ("n 0", json!({}), json!({ "outcome": 12 })),
         ("a 500", json!({}), json!({ "outcome": 15, "stdout": "0" })),
         ("a 500", json!({ "memorylimit": 500_000 }), json!({ "outcome": 15, "stdout": "1" })),
+        ("d 500000", json!({ "memorylimit": 40 }), json!({ "outcome": 15 })),
+        ("d 5000000", json!({ "memorylimit": 40 }), json!({ "outcome": 12 })),
         ("b 0", json!({}), json!({ "stdout": "\\xc0\\x01\n" })),
         ("w 5", json!({ "cputime": "0.1" }), json!({ "outcome": 13, "stderr": "" })),
         (

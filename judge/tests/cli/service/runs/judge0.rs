@@ -211,6 +211,9 @@ fn what_is_refused_is_refused_in_judge0s_words() {
     batch(vec![script, twice(1)]).with(201, &["[{\"compiler_options\":[", "},{\"token\":"]);
     batch(Vec::new()).error(400, &["at least one submission"]);
     batch(vec![twice(1); 21]).error(400, &["less than or equal to 20"]);
+    batch(vec![json!(0); 10_000]).error(413, &["10000 values"]);
+    let commas = merged(twice(1), json!({ "stdin": "\",".repeat(20_000), "language_id": 0 }));
+    batch(vec![commas]).with(422, &["language with id 0"]);
     get(&bo, "submissions/x?fields=time,a,b").error(400, &["invalid fields: [a, b]"]);
     get(&bo, "submissions?page=0").error(400, &["invalid page: 0"]);
     site.sql("UPDATE runs SET bytes = 100663296");

@@ -59,7 +59,9 @@ fn accounts_take_turns_and_each_has_a_limit_in_the_queue() {
     let ids = [&bo, &bo, &bo, &bo, &cy].map(|user| start(user, &shell("sleep 0.05")));
     let worker = site.work();
     bo.get(&format!("runs/{}?wait=true", ids[3])).ok();
-    assert_eq!(column(&worker.logged("claimed").into(), "run"), json!([1, 2, 5, 3, 4]));
+    let claims =
+        eventually("the log", || Some(worker.logged("claimed")).filter(|claims| claims.len() == ids.len()));
+    assert_eq!(column(&claims.into(), "run"), json!([1, 2, 5, 3, 4]));
     drop(worker);
 
     start(&bo, &shell("true"));
