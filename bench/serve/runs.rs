@@ -74,7 +74,10 @@ fn measure_on(database: &str, site: &Site, program: &Path) -> Fallible<()> {
         }
         2 => {
             std::thread::sleep(PAUSE);
-            client.waited(0)
+            // A machine that has been idle is slower for a moment, so the bare start comes after a pause too.
+            let waited = client.waited(0)?;
+            std::thread::sleep(PAUSE);
+            Ok(waited - start(program)?)
         }
         3 => starts_a_second(program),
         _ => client.runs_a_second(),
@@ -83,7 +86,7 @@ fn measure_on(database: &str, site: &Site, program: &Path) -> Fallible<()> {
     println!("{database}: a bare start takes {bare:.2} ms");
     let slow = percentile(waits, 99) - bare;
     println!("  a waited run adds {:.2} ms, and {slow:.2} ms at the 99th percentile", waited - bare);
-    println!("  after a pause it adds {:.2} ms", after_pause - bare);
+    println!("  after a pause it adds {after_pause:.2} ms");
     let ratio = batch_rate / bare_rate;
     println!(
         "  batches: {batch_rate:.0} runs a second, {ratio:.2} of the {bare_rate:.0} bare starts on all cores"

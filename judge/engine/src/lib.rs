@@ -79,6 +79,7 @@ pub mod internal {
         check_test_data, compare, draw_secret_tests, generate_seeds, has_drawable_tests,
         pack_with_secret_tests, rebuild_test_data, stale_data, stress, verify,
     };
+    pub use crate::config::restore_temporary_folder;
     pub use crate::format::{Colour, ContestFile, ContestProblem};
     pub use crate::ignored::{
         base_name, is_framework, is_ignored, is_installed, is_tool_made, is_tools_folder, is_tools_name,

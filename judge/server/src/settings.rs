@@ -1,12 +1,13 @@
 //! What a server or a worker is set up with.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_classroom::read_teams;
-use judge_engine::internal::{ContestFile, Context, CorePool, OpenProblem, StandaloneRunner};
+use judge_engine::internal::{
+    ContestFile, Context, CorePool, OpenProblem, StandaloneRunner, restore_temporary_folder,
+};
 use judge_engine::{Catalog, Config, Error, Isolation, Limits, Options, Problem};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tracing::{info, warn};
@@ -136,8 +137,7 @@ impl Machine {
         limits: Option<Limits>,
         check: impl FnOnce(&Problem) -> Result<(), Error>,
     ) -> Result<OpenProblem, Error> {
-        // A clean-up may have removed the temporary folder itself. If it cannot be made, the engine says so.
-        let _ = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
+        restore_temporary_folder();
         let private = Vec::from_iter(self.database.file());
         let problem = self.catalog.find_in(&self.folder, problem)?;
         check(&problem)?;

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+
 use judge_sandbox::{Cancel, Error as SandboxError, Isolation, Runner};
 
 use super::file::Config;
@@ -69,4 +72,10 @@ pub(crate) fn remedy(tier: Isolation) -> String {
     } else {
         "use Linux 5.12 or later, outside any sandbox that forbids user namespaces".to_owned()
     }
+}
+
+/// A service outlasts a clean-up that removes the temporary folder itself. If that cannot be made again, the next runner
+/// says so.
+pub fn restore_temporary_folder() {
+    let _ = DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
 }

@@ -11,7 +11,7 @@ mod settings;
 
 pub(crate) use self::file::CacheSettings;
 pub use self::file::Config;
-pub use self::isolation::confinement;
+pub use self::isolation::{confinement, restore_temporary_folder};
 pub(crate) use self::isolation::{is_acceptable, remedy, strongest_runner, try_tier};
 pub use self::language::LanguageSummary;
 pub(crate) use self::language::{Conventions, Language, placeholders};

@@ -14,7 +14,7 @@ use super::layouts::{layouts, name_with_ending};
 use super::request::{RunProgram, RunRequest, Start};
 use super::result::{RunResult, RunStatus};
 use crate::build::{Builder, Executable, WorkingFolder};
-use crate::config::{Config, Options};
+use crate::config::{Config, Options, restore_temporary_folder};
 use crate::error::{Error, Result};
 use crate::hash::Key;
 use crate::run::cores;
@@ -111,6 +111,7 @@ impl StandaloneRunner {
             return Ok(Arc::clone(state));
         }
         *current = None;
+        restore_temporary_folder();
         let builder =
             OwnedBuilder::try_new((Arc::clone(&self.config), self.options.clone()), |(config, options)| {
                 Builder::without_problem(config, options, &self.private)

@@ -105,6 +105,8 @@ fn a_server_outlives_a_clean_up_of_its_temporary_folder() {
             .arg("-delete")
             .status();
         assert!(cleaned.unwrap().success());
+        let run = json!({ "files": [{ "name": "a.sh", "content": RIGHT }], "stdin": "4\n" });
+        assert_eq!(student.post("runs?wait=true", &run).json()["result"]["stdout"], "8\n");
         student.judged(&format!("{RIGHT} # {number}"), "AC");
     }
 }

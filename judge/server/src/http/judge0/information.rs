@@ -19,6 +19,7 @@ use crate::store::CALLBACK_TRIES;
 
 /// Judge0's own client looks its ids of languages up by this version.
 const VERSION: &str = "1.13.1";
+const IDENTITY: &str = concat!("judge ", env!("CARGO_PKG_VERSION"), ", which speaks the protocol of Judge0");
 
 fn ok(body: impl Serialize) -> HttpResult {
     Ok(protocols::json(StatusCode::OK, body))
@@ -117,12 +118,16 @@ pub(super) async fn workers(app: Shared, _: Client) -> HttpResult {
 }
 
 pub(super) async fn about(_: Client) -> HttpResult {
-    let maintainer = concat!("judge ", env!("CARGO_PKG_VERSION"), ", which speaks the protocol of Judge0");
-    ok(json!({ "version": VERSION, "homepage": "", "source_code": "", "maintainer": maintainer }))
+    ok(json!({ "version": VERSION, "homepage": "", "source_code": "", "maintainer": IDENTITY }))
 }
 
 pub(super) async fn version(_: Client) -> &'static str {
     VERSION
+}
+
+/// The server has neither Judge0's sandbox nor its licence, so it says what it is instead.
+pub(super) async fn identity(_: Client) -> &'static str {
+    IDENTITY
 }
 
 pub(super) async fn authenticate(_: Client) -> StatusCode {

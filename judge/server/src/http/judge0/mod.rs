@@ -46,6 +46,8 @@ pub(super) fn routes(app: &App) -> Router<Arc<App>> {
         ("/workers", get(information::workers)),
         ("/about", get(information::about)),
         ("/version", get(information::version)),
+        ("/isolate", get(information::identity)),
+        ("/license", get(information::identity)),
         ("/authenticate", post(information::authenticate)),
         ("/authorize", post(information::authenticate)),
     ];
