@@ -74,8 +74,8 @@ pub(crate) fn remedy(tier: Isolation) -> String {
     }
 }
 
-/// A service outlasts a clean-up that removes the temporary folder itself. If that cannot be made again, the next runner
-/// says so.
+/// A service outlasts a clean-up that removes the temporary folder itself. If that cannot be made again, the next
+/// runner says so.
 pub fn restore_temporary_folder() {
     let _ = DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
 }

@@ -201,7 +201,7 @@ fn run_once(executable: &Executable, has_runtime: bool, request: &RunRequest) ->
     // This waits while a test is being repeated alone. The run itself holds no lock, since it may take minutes.
     cores::shared(|| ());
     let outcome = match run(None) {
-        // With an option such as `-c`, the compiler makes a file that cannot be started. `env` says so as a shell would.
+        // An option such as `-c` gives a file that cannot be started, which `env` reports as a shell would.
         Err(Error::Failed(_)) if !has_runtime => run(Some("/usr/bin/env"))?,
         outcome => outcome?,
     };

@@ -83,7 +83,7 @@ impl Database {
         Ok(self.runs(token, &[name], wants_request)?.pop().flatten())
     }
 
-    /// Gives the names on one page of the token's runs from this `api`, the newest first, and the number of all of them.
+    /// Gives the names on one page of the token's runs from this `api`, the newest first, and the number of all.
     pub(crate) fn run_names(
         &self,
         token: &str,

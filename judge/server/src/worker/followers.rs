@@ -47,12 +47,7 @@ impl Followers {
         while started.elapsed() < 2 * SLICE
             && let Some(follower) = next()
         {
-            let run = || machine.runner.run(&follower.request().ok()?, &follower.token).ok();
-            match catch_unwind(AssertUnwindSafe(run))
-                .ok()
-                .flatten()
-                .filter(|_| !machine.options.cancel.is_set())
-            {
+            match try_run(machine, &follower) {
                 Some(result) => lock(&self.0).results.push((follower.id, result)),
                 // It is tried again by itself, where its failures are counted and logged.
                 None => return lock(&self.0).left.push(follower.id),
@@ -75,4 +70,11 @@ impl Followers {
         }
         Ok(())
     }
+}
+
+/// The signal that stops the worker may have reached the program too, so no result counts after it.
+fn try_run(machine: &Machine, follower: &Follower) -> Option<RunResult> {
+    let request = follower.request().ok()?;
+    let result = catch_unwind(AssertUnwindSafe(|| machine.runner.run(&request, &follower.token))).ok()?;
+    result.ok().filter(|_| !machine.options.cancel.is_set())
 }

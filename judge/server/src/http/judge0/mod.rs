@@ -4,6 +4,7 @@
 //! submissions, and `information` the others. `request` reads a submission, `document` shows one, and `callbacks`
 //! sends it to its client.
 
+mod additional_files;
 mod callbacks;
 mod client;
 mod document;

@@ -1,7 +1,6 @@
 //! Checks a submission as Judge0 does, and turns it into a run.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
 use std::time::Duration;
 
 use judge_engine::internal::{Bytes, CommandOptions, RunLimits, RunProgram, RunRequest};
@@ -10,13 +9,12 @@ use judge_sandbox::Restrictions;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::additional_files::unpacked;
 use super::languages::Language;
 use super::settings::{Setting, settings};
 use crate::http::app::App;
-use crate::http::error::{HttpError, HttpResult, start_of};
+use crate::http::error::HttpResult;
 use crate::http::protocols::{from_base64, number, text};
-use crate::http::running::check_amount_of_files;
-use crate::limits::RUN_FILES_SIZE;
 use crate::store::{Api, NewRun};
 
 const OPTION_CHARACTERS: usize = 512;
@@ -240,27 +238,4 @@ impl Reader<'_> {
             BTreeMap::new()
         })
     }
-}
-
-fn unpacked(zip: &[u8]) -> HttpResult<BTreeMap<String, Bytes>> {
-    let damaged =
-        |error: zip::result::ZipError| HttpError::refused(format!("cannot be read as a zip: {error}"));
-    let mut archive = zip::ZipArchive::new(Cursor::new(zip)).map_err(damaged)?;
-    let mut files = BTreeMap::new();
-    let mut bytes = 0;
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(damaged)?;
-        // Some Windows tools write backslashes, which the format forbids.
-        let name = entry.name().map_err(damaged)?.replace('\\', "/");
-        if entry.is_symlink() {
-            return Err(HttpError::refused(format!("{} is a link", start_of(&name))));
-        } else if !name.ends_with('/') {
-            let mut contents = Vec::new();
-            let read = entry.take(RUN_FILES_SIZE.as_u64() - bytes + 1).read_to_end(&mut contents);
-            bytes += read.map_err(|error| damaged(error.into()))? as u64;
-            files.insert(name.trim_start_matches("./").to_owned(), Bytes(contents));
-            check_amount_of_files(files.len(), bytes)?;
-        }
-    }
-    Ok(files)
 }
