@@ -47,13 +47,13 @@ test("a sample is copied exactly, also by a double click and on a page without T
 });
 
 test("the draft stays when the language changes, and after a reload and Back", async () => {
-  await student.locator("textarea").fill("print(3)");
+  await student.locator("#source").fill("print(3)");
   await student.getByRole("link", { name: "Svenska" }).click();
   await says(student, "Addera talen.");
   await student.reload();
   await says(student, "Addera talen.");
-  assert.equal(await student.locator("textarea").inputValue(), "print(3)");
+  assert.equal(await student.locator("#source").inputValue(), "print(3)");
   await student.goBack();
   await says(student, "A plot");
-  assert.equal(await student.locator("textarea").inputValue(), "print(3)");
+  assert.equal(await student.locator("#source").inputValue(), "print(3)");
 });
