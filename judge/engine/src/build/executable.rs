@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::{fs, io};
 
 use bytesize::ByteSize;
-use judge_sandbox::{Access, Ending, Job, Limits, Outcome, Runner, Sandbox};
+use judge_sandbox::{Access, Ending, Isolation, Job, Limits, Outcome, Runner, Sandbox};
 use tempfile::TempDir;
 
 use super::attempt::Attempt;
@@ -181,11 +181,6 @@ impl Executable {
         }
     }
 
-    /// Does what [`Self::without_own_path`] does, and removes the path of its working folder too.
-    pub(crate) fn without_any_folder(&self, message: &str) -> String {
-        self.runner.without_fresh_folders(&self.without_own_path(message))
-    }
-
     /// Reads a file that the build has made, by its path from the top of the sources.
     pub(crate) fn product(&self, path: &str) -> Result<Vec<u8>> {
         match read_within(&self.workspace.sources(), path, DATA_LIMIT).map_err(Error::temporary)? {
@@ -230,6 +225,18 @@ impl Executable {
         write_tree(&exchange.given(), files).map_err(Error::temporary)?;
         link_all(&exchange.given(), &exchange.open(), &[]).map_err(Error::temporary)?;
         link_all(&self.own_folder(), &exchange.open(), kept_free).map_err(Error::temporary)?;
+        let folder = Some(exchange.open());
+        Ok(Command { executable: self, command: self.command.clone(), folder, exchange: Some(exchange) })
+    }
+
+    /// Prepares a run in a copy of its files, from which it can start the programs that it is given or makes. The
+    /// `landlock` tier starts no file in a sandbox's own folder, so there the copy is made as a [`WorkFolder`]'s is.
+    pub(crate) fn command_that_starts_files(&self) -> Result<Command<'_>> {
+        if self.runner.isolation() != Isolation::Landlock {
+            return self.command([""; 0], None);
+        }
+        let exchange = self.exchange(None)?;
+        copy_build(&self.workspace.sources(), &exchange.open()).map_err(Error::temporary)?;
         let folder = Some(exchange.open());
         Ok(Command { executable: self, command: self.command.clone(), folder, exchange: Some(exchange) })
     }
@@ -317,9 +324,23 @@ impl Command<'_> {
         self.folder.as_ref().expect("it has a folder of the judge's").join(name)
     }
 
+    /// Removes the paths of the program's own files and of its working folder from a message.
+    pub(crate) fn without_own_paths(&self, message: &str) -> String {
+        let message =
+            self.executable.runner.without_fresh_folders(&self.executable.without_own_path(message));
+        match &self.exchange {
+            Some(exchange) => message.replace(&format!("{}/", exchange.open().display()), ""),
+            None => message,
+        }
+    }
+
     /// Reads a file that the run has left in that folder.
     pub(crate) fn written(&self, name: &str, limit: ByteSize) -> Result<FileContents> {
         read_within(&self.path_of(""), name, limit).map_err(Error::temporary)
+    }
+
+    pub(crate) fn executable(&self) -> &Executable {
+        self.executable
     }
 
     pub(crate) fn sandbox(&self) -> &Sandbox<'static> {

@@ -16,14 +16,16 @@ pub fn run_for_problem(problem: &OpenProblem, request: &RunRequest) -> Result<Ru
         let program = &runnable.executable;
         let limits = context.limits(Some(compiled.language));
         let input = &request.input.0;
+        let command = program.command([""; 0], None)?;
         let (outcome, decision) = match &context.problem.submissions.channel {
             Channel::Files { input: input_name, output } => {
                 run_with_files(program, (input_name.as_deref(), output.as_deref()), input, limits)?
             }
             Channel::TwoSteps => (run_in_two_steps(program, input, limits)?, None),
-            _ => (program.command([""; 0], None)?.run(input, limits)?, None),
+            _ => (command.run(input, limits)?, None),
         };
-        let mut result = RunResult::of_outcome(program, outcome.clone(), &limits, request.limits.kept_bytes)?;
+        let mut result =
+            RunResult::of_outcome(&command, outcome.clone(), &limits, request.limits.kept_bytes)?;
         if result.status == RunStatus::RunTimeError {
             runnable.rule_out_toolchain(&outcome)?;
         } else if let Some(Decision::Final(lack_of_output)) = decision {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bytes::Bytes;
 use super::request::RunLimits;
-use crate::build::Executable;
+use crate::build::Command;
 use crate::error::{Error, Result};
 use crate::results::Verdict;
 use crate::scoring::{Measurements, failure};
@@ -95,13 +95,14 @@ impl RunResult {
 
     /// A run that the machine has kept from ending is an error.
     pub(super) fn of_outcome(
-        program: &Executable,
+        command: &Command,
         outcome: Outcome,
         limits: &Limits,
         kept_bytes: u64,
     ) -> Result<Self> {
         // The caller may have set a limit on processes, which the usual remark on those would contradict.
-        let measurements = Measurements { was_refused_process: false, ..program.measurements(&outcome) };
+        let measurements =
+            Measurements { was_refused_process: false, ..command.executable().measurements(&outcome) };
         let (status, mut message) = match failure(&measurements, limits) {
             None => (RunStatus::Ok, String::new()),
             Some((Verdict::JudgeError, cause)) => return Err(Error::Failed(format!("the program {cause}"))),
@@ -122,7 +123,7 @@ impl RunResult {
         stdout.truncate(kept);
         stderr.truncate(kept);
         if let Ok(text) = str::from_utf8(&stderr) {
-            stderr = program.without_any_folder(text).into_bytes();
+            stderr = command.without_own_paths(text).into_bytes();
         }
         Ok(Self {
             status,

@@ -13,7 +13,7 @@ use super::languages::{RunLanguage, version_number};
 use super::layouts::{layouts, name_with_ending};
 use super::request::{RunProgram, RunRequest, Start};
 use super::result::{RunResult, RunStatus};
-use crate::build::{Builder, Executable, WorkingFolder};
+use crate::build::{Builder, Command, Executable, WorkingFolder};
 use crate::config::{Config, Options, restore_temporary_folder};
 use crate::error::{Error, Result};
 use crate::hash::Key;
@@ -191,21 +191,29 @@ fn run_once(executable: &Executable, has_runtime: bool, request: &RunRequest) ->
     } else {
         asked
     };
-    let run = |starter: Option<&str>| {
-        let command = executable.command(&request.arguments, None)?.started_through(starter.map(Into::into));
+    let run = |command: &Command| {
         let mut job = command.job(&request.input.0, limits);
         job.merges_streams = request.merges_streams;
         job.restrictions = restrictions;
         command.run_job(&job)
     };
+    // Scripts that other judges' clients send often compile a program and then start it.
+    let may_start_files = has_runtime && !matches!(request.program.start, Start::Detected { .. });
+    let command = if may_start_files {
+        executable.command_that_starts_files()
+    } else {
+        executable.command([""; 0], None)
+    };
+    let mut command = command?.with_arguments(&request.arguments);
     // This waits while a test is being repeated alone. The run itself holds no lock, since it may take minutes.
     cores::shared(|| ());
-    let outcome = match run(None) {
-        // An option such as `-c` gives a file that cannot be started, which `env` reports as a shell would.
-        Err(Error::Failed(_)) if !has_runtime => run(Some("/usr/bin/env"))?,
-        outcome => outcome?,
-    };
-    RunResult::of_outcome(executable, outcome, &limits, request.limits.kept_bytes)
+    let mut outcome = run(&command);
+    // An option such as `-c` gives a file that cannot be started, which `env` reports as a shell would.
+    if matches!(outcome, Err(Error::Failed(_))) && !has_runtime {
+        command = command.started_through(["/usr/bin/env".into()]);
+        outcome = run(&command);
+    }
+    RunResult::of_outcome(&command, outcome?, &limits, request.limits.kept_bytes)
 }
 
 fn repeated(request: &RunRequest, run: impl Fn() -> Result<RunResult>) -> Result<RunResult> {

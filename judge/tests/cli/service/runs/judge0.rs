@@ -154,25 +154,39 @@ fn each_ending_has_judge0s_status() {
         assert_includes(&waited(&bo, merged(submission, more)), expected);
     }
 
-    // A script is not compiled, and can import both what it is given and what it writes.
-    let zip =
-        BASE64_STANDARD.encode(zipped(&[("lib/given.py", "A = 1"), ("script.py", "print('not this')")]));
-    let source =
-        "open('made.py', 'w').write('B = 2')\nimport made, lib.given\nprint(lib.given.A, made.B)\n1 / 0";
-    let ran = waited(&bo, json!({ "language_id": PYTHON, "source_code": source, "additional_files": zip }));
-    assert_includes(&ran, json!({ "stdout": "1 2\n", "status_id": 11 }));
-    assert_has(ran["stderr"].as_str().unwrap(), &["File \"script.py\", line 4"]);
-    let scripts = BASE64_STANDARD
-        .encode(zipped(&[("compile", "echo built >made; echo note"), ("run", "cat made; echo $1")]));
-    let project = json!({ "language_id": 89, "additional_files": scripts, "command_line_arguments": "one" });
-    assert_includes(&waited(&bo, project), json!({ "stdout": "built\none\n", "compile_output": "note\n" }));
-
     let bytes = json!({ "language_id": 43, "source_code": "/w\n==\n" });
     let token = send(&bo, "POST", "submissions?wait=true&base64_encoded=true", &bytes)
         .with(201, &["\"/w==\""])
         .json();
     get(&bo, &format!("submissions/{}", token["token"].as_str().unwrap()))
         .error(400, &["use base64_encoded=true"]);
+}
+
+#[test]
+fn in_each_tier_a_script_can_use_the_files_that_it_is_given_and_those_that_it_makes() {
+    for tier in ["namespaces", "landlock"] {
+        let site = Site::sqlite();
+        let _server = site.serve(&format!("--api judge0 --isolation {tier}"));
+        let bo = site.student("bo");
+        let zip =
+            BASE64_STANDARD.encode(zipped(&[("lib/given.py", "A = 1"), ("script.py", "print('not this')")]));
+        let source =
+            "open('made.py', 'w').write('B = 2')\nimport made, lib.given\nprint(lib.given.A, made.B)\n1 / 0";
+        let ran =
+            waited(&bo, json!({ "language_id": PYTHON, "source_code": source, "additional_files": zip }));
+        assert_includes(&ran, json!({ "stdout": "1 2\n", "status_id": 11 }));
+        assert_has(ran["stderr"].as_str().unwrap(), &["File \"script.py\", line 4"]);
+        let scripts = BASE64_STANDARD.encode(zipped(&[
+            ("compile", "cp /bin/echo made; echo note"),
+            ("run", "./made built; cp made again; ./again $1"),
+        ]));
+        let project =
+            json!({ "language_id": 89, "additional_files": scripts, "command_line_arguments": "one" });
+        assert_includes(
+            &waited(&bo, project),
+            json!({ "stdout": "built\none\n", "compile_output": "note\n" }),
+        );
+    }
 }
 
 #[test]
