@@ -28,6 +28,16 @@ pub(super) fn too_slow(limit: &str) -> HttpError {
     )
 }
 
+fn check_size(bytes: u64, limit: ByteSize) -> HttpResult<()> {
+    if bytes > limit.as_u64() {
+        return Err(HttpError::too_large(format!(
+            "the body is larger than the limit of {}",
+            show_size(limit)
+        )));
+    }
+    Ok(())
+}
+
 impl Body {
     pub(super) async fn read(app: &App, caller: Option<&Caller>, source: RawBody) -> HttpResult<Self> {
         Self::read_up_to(if caller.is_some() { BODY } else { ANONYMOUS_BODY }, app, caller, source).await
@@ -39,6 +49,7 @@ impl Body {
         caller: Option<&Caller>,
         source: RawBody,
     ) -> HttpResult<Self> {
+        check_size(source.size_hint().lower(), limit)?;
         caller.map(|caller| app.quotas.count_post(caller)).transpose()?;
         Self::read_uncounted(limit, app, caller, source).await
     }
@@ -50,22 +61,16 @@ impl Body {
         caller: Option<&Caller>,
         source: RawBody,
     ) -> HttpResult<Self> {
-        let too_large =
-            || HttpError::too_large(format!("the body is larger than the limit of {}", show_size(limit)));
         let too_slow =
             |_| too_slow(&format!("{} of silence, and {} in all", show_time(SILENCE), show_time(UPLOAD)));
-        if source.size_hint().lower() > limit.as_u64() {
-            return Err(too_large());
-        }
+        check_size(source.size_hint().lower(), limit)?;
         let mut pieces = source.into_data_stream();
         let end = Instant::now() + UPLOAD;
         let deadline = || end.min(Instant::now() + SILENCE);
         let mut body = Self { bytes: Vec::new(), permit: None };
         while let Some(piece) = timeout_at(deadline(), pieces.next()).await.map_err(too_slow)? {
             let piece = piece.map_err(|_| HttpError::malformed("the body was cut off"))?;
-            if (body.bytes.len() + piece.len()) as u64 > limit.as_u64() {
-                return Err(too_large());
-            }
+            check_size((body.bytes.len() + piece.len()) as u64, limit)?;
             caller.map(|caller| app.quotas.hold_bytes(caller, piece.len(), &mut body.permit)).transpose()?;
             body.bytes.extend_from_slice(&piece);
         }
