@@ -98,7 +98,9 @@ pub mod internal {
         Bytes, RunLanguage, RunLimits, RunProgram, RunRequest, RunResult, RunStatus, StandaloneRunner, Start,
         run_for_problem,
     };
-    pub use crate::submission::{CommandOptions, public_java_class};
-    pub use crate::submission::{JudgingError, Room, Tie, is_in_any_language, is_surely_source, sources_at};
+    pub use crate::submission::{
+        CommandOptions, JudgingError, Room, Tie, is_in_any_language, is_surely_source, public_java_class,
+        sources_at,
+    };
     pub use crate::text::replace as replace_file;
 }

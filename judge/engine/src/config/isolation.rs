@@ -1,9 +1,8 @@
 //! Chooses the tier of confinement, and says what to do where there is none.
 
-use std::path::Path;
-
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
+use std::path::Path;
 
 use judge_sandbox::{Cancel, Error as SandboxError, Isolation, Runner};
 
@@ -74,8 +73,8 @@ pub(crate) fn remedy(tier: Isolation) -> String {
     }
 }
 
-/// A service outlasts a clean-up that removes the temporary folder itself. If that cannot be made again, the next
-/// runner says so.
+/// Makes the temporary folder again, in case a clean-up has removed it while a service runs. A failure is not reported
+/// here, since the next runner reports the missing folder.
 pub fn restore_temporary_folder() {
     let _ = DirBuilder::new().recursive(true).mode(0o700).create(std::env::temp_dir());
 }

@@ -20,6 +20,11 @@ pub(crate) fn alone<T>(run: impl FnOnce() -> T) -> T {
     run()
 }
 
+/// Returns once no repeated run has the machine to itself.
+pub(crate) fn wait_for_repeats() {
+    shared(|| ());
+}
+
 /// The limits of a first attempt. It may go on a little past its time, to show that it misses the limit only narrowly.
 pub(crate) fn lenient(mut limits: Limits) -> Limits {
     limits.cpu += (limits.cpu / 5).max(Duration::from_millis(20));

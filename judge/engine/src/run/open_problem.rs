@@ -13,7 +13,7 @@ use super::compile::{Compiled, compile};
 use super::context::Context;
 use super::judging::Judging;
 use super::prepared_problem::PreparedProblem;
-use super::prepared_suite::PreparedTest;
+use super::prepared_suite::{PreparedSuite, PreparedTest};
 use super::statement::{Statements, samples};
 use crate::config::{Config, Language, LanguageSummary, LimitChanges, Options};
 use crate::error::{Error, Result};
@@ -231,28 +231,27 @@ impl OpenProblem {
         listener: Listener,
         abandon: &Cancel,
     ) -> Result<SpooledJudgement, JudgingError> {
+        self.with_compiled(hand_in, listener, |context, suite, compiled| {
+            listener(Event::Running(suite.tests.len()));
+            let judging = Judging { listener, ..Judging::new(context, suite) };
+            judging.run_with(&compiled, |runner, test| {
+                if abandon.is_set() { Err(Error::Interrupted) } else { runner.run(test) }
+            })
+        })
+    }
+
+    /// Waits for a free core, compiles `hand_in`, and hands the result to `work`.
+    pub(crate) fn with_compiled<T>(
+        &self,
+        hand_in: &HandIn,
+        listener: Listener,
+        work: impl FnOnce(&Context, &PreparedSuite, Compiled) -> Result<T>,
+    ) -> Result<T, JudgingError> {
         self.owned.with_dependent(|(config, problem, options), PreparedProblem { context, suite, .. }| {
             let _core = options.seats.take();
             let submission = Submission::of_hand_in(hand_in, config, Some(problem))?;
             let compiled = compile(context, &submission, Some(suite), listener)?;
-            listener(Event::Running(suite.tests.len()));
-            let judging = Judging { listener, ..Judging::new(context, suite) };
-            Ok(judging.run_with(&compiled, |runner, test| {
-                if abandon.is_set() { Err(Error::Interrupted) } else { runner.run(test) }
-            })?)
-        })
-    }
-
-    /// Compiles `hand_in` as [`Self::judge_hand_in`] does, and hands the result to `work`.
-    pub(crate) fn with_compiled<T>(
-        &self,
-        hand_in: &HandIn,
-        work: impl FnOnce(&Context, Compiled) -> Result<T>,
-    ) -> Result<T> {
-        self.owned.with_dependent(|(config, problem, options), PreparedProblem { context, suite, .. }| {
-            let _core = options.seats.take();
-            let submission = Submission::of_hand_in(hand_in, config, Some(problem))?;
-            work(context, compile(context, &submission, Some(suite), &|_| {})?)
+            Ok(work(context, suite, compiled)?)
         })
     }
 

@@ -10,7 +10,7 @@ use crate::validator::Decision;
 /// Builds the request's files with the problem's harness and libraries, and runs them under the problem's limits.
 /// Of the rest of the request, only the input and the amount of output to keep count.
 pub fn run_for_problem(problem: &OpenProblem, request: &RunRequest) -> Result<RunResult> {
-    problem.with_compiled(&request.program.hand_in(), |context, compiled| {
+    let result = problem.with_compiled(&request.program.hand_in(), &|_| {}, |context, _, compiled| {
         let compiler_log = compiled.compilation.log;
         let Some(runnable) = compiled.program else { return Ok(RunResult::of_compile_error(compiler_log)) };
         let program = &runnable.executable;
@@ -32,5 +32,6 @@ pub fn run_for_problem(problem: &OpenProblem, request: &RunRequest) -> Result<Ru
             result.message = lack_of_output.message;
         }
         Ok(RunResult { compiler_log, ..result })
-    })
+    })?;
+    Ok(result)
 }

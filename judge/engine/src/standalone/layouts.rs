@@ -71,7 +71,9 @@ fn tree(program: &RunProgram) -> Result<Tree> {
 }
 
 fn of_entry(tree: Tree, language: &Language, path: &str) -> Result<Layout> {
-    let source = tree.get(path).ok_or_else(|| Error::file(path, "there is no such file"))?.clone();
+    if !tree.contains_key(path) {
+        return Err(Error::file(path, "there is no such file"));
+    }
     let mut layout = Layout::of_entry(&HashedTree::new(tree), path);
     layout.own_entry = path.to_owned();
     layout.runs_its_copy = true;
@@ -82,7 +84,7 @@ fn of_entry(tree: Tree, language: &Language, path: &str) -> Result<Layout> {
             return Err(Error::file(path, cause));
         }
         layout.steps.compiled = vec![copy.clone()];
-        layout.added.insert(copy, source);
+        layout.added.insert(copy, layout.files.tree[path].clone());
     }
     Ok(layout)
 }

@@ -84,7 +84,7 @@ pub struct RunLimits {
     pub output_bytes: u64,
     /// The result keeps this much of each stream.
     pub kept_bytes: u64,
-    /// Those on the stack and the address space hold only for a program that needs no runtime.
+    /// The limits on the stack and on the address space are ignored for a program that needs a runtime.
     pub restrictions: Restrictions,
 }
 
@@ -132,7 +132,7 @@ impl RunLimits {
     /// No result keeps more than this of a stream.
     pub const MOST_KEPT: ByteSize = ByteSize::mib(4);
 
-    pub(super) fn of_sandbox(self) -> Limits {
+    pub(super) fn for_sandbox(self) -> Limits {
         let mut limits = Limits::new(self.cpu, ByteSize(self.memory_bytes), ByteSize(self.output_bytes));
         limits.wall = self.wall;
         limits

@@ -88,7 +88,8 @@ impl StandaloneRunner {
         language.version.get_or_init(|| version_number(&ask().ok()??)).as_deref()
     }
 
-    /// The id of the program's language, unless commands build it, or why it cannot be built. It runs nothing.
+    /// Checks the program without running anything, and gives its language's id. A program that is built by its own
+    /// commands has no language.
     pub fn admit(&self, program: &RunProgram) -> Result<Option<&str>> {
         let (language, _) = layouts(program, &self.config)?;
         Ok((!matches!(program.start, Start::Commands { .. })).then_some(&language.id))
@@ -126,7 +127,7 @@ impl StandaloneRunner {
 
 impl State {
     fn run(&self, request: &RunRequest, owner: &str) -> Result<RunResult> {
-        let limits = request.limits.of_sandbox();
+        let limits = request.limits.for_sandbox();
         let mut key = Key::default();
         // A runtime's options follow from the memory limit.
         request.program.add_to(key.add(owner).add(limits.memory.as_u64().to_le_bytes()));
@@ -157,8 +158,9 @@ impl State {
                     has_runtime = true;
                 }
                 Start::Entry { path, .. } => {
-                    log =
-                        name_with_ending(language, path).map_or(log.clone(), |copy| log.replace(&copy, path));
+                    if let Some(copy) = name_with_ending(language, path) {
+                        log = log.replace(&copy, path);
+                    }
                 }
                 Start::Detected { .. } => {}
             }
@@ -183,7 +185,7 @@ impl State {
 }
 
 fn run_once(executable: &Executable, has_runtime: bool, request: &RunRequest) -> Result<RunResult> {
-    let limits = request.limits.of_sandbox();
+    let limits = request.limits.for_sandbox();
     let asked = request.limits.restrictions;
     // A runtime reserves far more than it uses, and is told the size of its stack by the language's command.
     let restrictions = if has_runtime {
@@ -205,8 +207,8 @@ fn run_once(executable: &Executable, has_runtime: bool, request: &RunRequest) ->
         executable.command([""; 0], None)
     };
     let mut command = command?.with_arguments(&request.arguments);
-    // This waits while a test is being repeated alone. The run itself holds no lock, since it may take minutes.
-    cores::shared(|| ());
+    // A run may take minutes, so it must not hold the lock for which a repeated test waits.
+    cores::wait_for_repeats();
     let mut outcome = run(&command);
     // An option such as `-c` gives a file that cannot be started, which `env` reports as a shell would.
     if matches!(outcome, Err(Error::Failed(_))) && !has_runtime {

@@ -98,7 +98,8 @@ fn stack_bytes(Request { allowed, restrictions, .. }: &Request) -> u64 {
     if let Some(bytes) = restrictions.stack_bytes {
         return bytes;
     } else if restrictions.address_space_bytes.is_some() {
-        // The address space then bounds the stack. Without a limit of its own, each thread reserves only a small one.
+        // The limit on the address space bounds the stack already. A finite limit here would also be the size that each
+        // new thread reserves, whereas with no limit a thread gets a small stack.
         return libc::RLIM_INFINITY;
     }
     // The stack is larger than the memory limit, so that a huge local array is judged by what it touches. Each thread

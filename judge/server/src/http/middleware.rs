@@ -53,12 +53,16 @@ async fn around(app: Shared, request: Request, next: Next) -> Response {
         |prefix| uri.path().strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     let error = response.extensions_mut().remove::<HttpError>().or_else(|| routing_error(&response));
     if let Some(error @ HttpError { status, code, message, retry_seconds, .. }) = &error {
-        response = match api::is_for_programs(uri.path()) {
-            _ if is_under(judge0::PREFIX) => protocols::for_any_site(judge0::error(&app, error)),
-            _ if is_under(jobe::PREFIX) => protocols::for_any_site(jobe::error(&app, error)),
-            true if clics::has_path(&app, uri.path()) => clics::error(error),
-            true => document(*status, ErrorDocument { error: message.clone(), code: (*code).to_owned() }),
-            false => pages::error(&app, cookie, error, &method, &uri).await,
+        response = if is_under(judge0::PREFIX) {
+            protocols::for_any_site(judge0::error(&app, error))
+        } else if is_under(jobe::PREFIX) {
+            protocols::for_any_site(jobe::error(&app, error))
+        } else if !api::is_for_programs(uri.path()) {
+            pages::error(&app, cookie, error, &method, &uri).await
+        } else if clics::has_path(&app, uri.path()) {
+            clics::error(error)
+        } else {
+            document(*status, ErrorDocument { error: message.clone(), code: (*code).to_owned() })
         };
         response.headers_mut().extend(retry_seconds.map(|seconds| (header::RETRY_AFTER, seconds.into())));
         if response.status() == StatusCode::UNAUTHORIZED {

@@ -24,17 +24,21 @@ use crate::store::Caller;
 
 pub(super) type Routes = Vec<(&'static str, MethodRouter<Arc<App>>)>;
 
-/// Serves each route under each prefix, with and without a final slash.
+/// Serves each route under each prefix, to any site.
 pub(super) fn router(prefixes: &[&str], routes: &Routes) -> Router<Arc<App>> {
+    let routers = prefixes.iter().map(|prefix| with_optional_slash(prefix, routes));
+    routers.fold(Router::new(), Router::merge).layer(from_fn(answer_any_site))
+}
+
+/// Serves each route under the prefix, with and without a final slash, since clients differ in that.
+pub(super) fn with_optional_slash(prefix: &str, routes: &Routes) -> Router<Arc<App>> {
     let mut router = Router::new();
-    for (prefix, (path, route)) in
-        prefixes.iter().flat_map(|prefix| routes.iter().map(move |route| (prefix, route)))
-    {
+    for (path, route) in routes {
         router = router
             .route(&format!("{prefix}{path}"), route.clone())
             .route(&format!("{prefix}{path}/"), route.clone());
     }
-    router.layer(from_fn(answer_any_site))
+    router
 }
 
 /// These routes heed no cookie, so another site's page can do only what its own key allows.
@@ -66,7 +70,7 @@ pub(super) async fn read_body(app: &App, caller: &Caller, body: RawBody) -> Http
     Body::read_uncounted(RUN_BODY, app, Some(caller), body).await
 }
 
-/// Parses a body. A parsed value takes far more memory than its text may, so their number is checked first.
+/// Parses a body. A parsed value can take far more memory than its text, so the values are counted first.
 pub(super) fn parse(body: &Body) -> HttpResult<Value> {
     let bytes = body.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body.bytes);
     if count_values(bytes) > RUN_BODY_VALUES {

@@ -89,14 +89,13 @@ impl App {
         self.expect_own_input(caller, problem)?;
         check_size(hand_in)?;
         check_names(hand_in)?;
-        let OwnProblem { served, within } = problem;
-        served.opened.admit(hand_in)?;
-        let limits = RunLimits { kept_bytes, ..served.opened.limits().into() };
-        let assigned = within.as_ref().and_then(|own| own.assignment.problem(served.id()));
+        let opened = &problem.served.opened;
+        opened.admit(hand_in)?;
+        let limits = RunLimits { kept_bytes, ..opened.limits().into() };
         Ok(NewRun {
             name: uuid()?,
             api: Api::Own,
-            problem: assigned.map_or(served.id(), |assigned| &assigned.served).to_owned(),
+            problem: problem.served_key(),
             request: compact(RunRequest::new(RunProgram::of_hand_in(hand_in), input, limits)),
             details: String::new(),
             callback: None,

@@ -31,6 +31,13 @@ impl OwnProblem {
     pub(super) fn address(&self) -> String {
         problem_address(self.within.as_ref().map(|own| own.assignment.id), self.served.id())
     }
+
+    /// The key by which a worker finds the problem. It is the problem's id, unless an assignment has another for it.
+    pub(super) fn served_key(&self) -> String {
+        let id = self.served.id();
+        let assigned = self.within.as_ref().and_then(|own| own.assignment.problem(id));
+        assigned.map_or(id, |assigned| &assigned.served).to_owned()
+    }
 }
 
 pub(super) fn problem_address(assignment: Option<i64>, id: &str) -> String {

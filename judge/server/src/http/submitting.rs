@@ -63,6 +63,7 @@ pub(super) async fn submit(
 }
 
 fn admit(app: &App, caller: &Caller, upload: Upload, received: Option<Instant>) -> HttpResult<NewSubmission> {
+    let served_key = upload.problem.served_key();
     let Upload { problem: OwnProblem { served, within }, mut hand_in, key, merges_with_latest } = upload;
     let problem = served.id().to_owned();
     let is_plain = |key: &str| (1..=NAME_BYTES).contains(&key.len()) && !key.contains(char::is_control);
@@ -76,7 +77,6 @@ fn admit(app: &App, caller: &Caller, upload: Upload, received: Option<Instant>) 
     hand_in.left_out = hand_in.left_out.iter().take(FILES).map(|name| start_of(name)).collect();
     let language = served.opened.admit(&hand_in)?;
     let sources = Sources::from(hand_in);
-    let assigned = within.as_ref().and_then(|own| own.assignment.problem(&problem));
     let conditions = within.as_ref().map(|own| conditions(app, caller, own)).transpose()?;
     let target =
         conditions.map_or(problem.clone(), |conditions| format!("{}/{problem}", conditions.assignment));
@@ -84,7 +84,7 @@ fn admit(app: &App, caller: &Caller, upload: Upload, received: Option<Instant>) 
     let since = app.contest.as_ref().map_or(0, |contest| contest.current().state.clock.starts);
     Ok(NewSubmission {
         caller: caller.clone(),
-        served: assigned.map_or(&problem, |assigned| &assigned.served).clone(),
+        served: served_key,
         problem,
         conditions,
         received,

@@ -41,8 +41,9 @@ row! {
         pub(crate) kind: JobKind,
         pub(crate) id: i64,
         pub(crate) lease: String,
-        /// A run may have no problem, and never has a language. They are empty then.
+        /// It is empty for a run that belongs to no problem.
         pub(crate) problem: String,
+        /// It is empty for every run.
         pub(crate) language: String,
         pub(crate) revision: String,
         /// The count includes the current attempt.

@@ -7,7 +7,8 @@ use crate::db::{Database, DbResult, Mode, values};
 const LEAST_BYTES: i64 = 16 << 10;
 
 impl Database {
-    /// A file that replaces one of its name is the newest.
+    /// A file of the same name is deleted first, so that the new one counts as the newest. A conflict can still arise
+    /// on PostgreSQL, if two requests put that name at once.
     pub(crate) fn put_run_file(&self, token: &str, name: &str, contents: &[u8]) -> DbResult<()> {
         let add =
             "INSERT INTO run_files (token, name, created, bytes, contents) VALUES ($1, $2, {now}, $3, $4)

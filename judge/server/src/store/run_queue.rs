@@ -55,7 +55,8 @@ impl Database {
     }
 
     /// Claims up to `most` more runs under the lease of one that has just been done. They are the next small ones in
-    /// its lane that need no problem. It takes only one of `shares` equal shares of those, so that no core stays idle.
+    /// its lane that need no problem. It divides their number by `shares` and claims only that many, so that the other
+    /// cores have work too.
     pub(crate) fn claim_followers(
         &self,
         first: &Claim,

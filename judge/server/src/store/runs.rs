@@ -62,17 +62,20 @@ impl Database {
         names: &[&str],
         wants_request: bool,
     ) -> DbResult<Vec<Option<StoredRun>>> {
+        // PostgreSQL refuses a text with a NUL, and an empty list.
+        let valid = Vec::from_iter(names.iter().copied().filter(|name| !name.contains('\0')));
+        if valid.is_empty() {
+            return Ok(vec![None; names.len()]);
+        }
         // The token is compared afterwards, so that no plan goes through all of its runs.
         let sql = format!(
             "SELECT token, id, name, api, created, finished, expires >= {{now}}, result,
                  (SELECT details FROM run_requests WHERE run = id),
                  (SELECT request FROM run_requests WHERE run = id AND $1 = 1)
              FROM runs WHERE name IN ({})",
-            numbered("?", names.len().max(1), 2).join(", ")
+            numbered("?", valid.len(), 2).join(", ")
         );
-        // PostgreSQL refuses a text with a NUL, and an empty list.
-        let valid = names.iter().map(|name| Some(*name).filter(|name| !name.contains('\0')));
-        let listed = valid.chain(names.is_empty().then_some(None)).map(Value::from);
+        let listed = valid.into_iter().map(Value::from);
         let parameters = Vec::from_iter([i64::from(wants_request).into()].into_iter().chain(listed));
         let found: Vec<(String, StoredRun)> = self.read(&sql, &parameters)?;
         let own = |name: &&str| found.iter().find(|(owner, run)| owner == token && run.name == *name);

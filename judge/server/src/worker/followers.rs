@@ -14,7 +14,7 @@ use crate::settings::Machine;
 use crate::store::{Claim, Follower};
 use crate::threads::lock;
 
-/// Followers are claimed for about this long, and none is begun after twice as long.
+/// A job claims as many followers as it expects to do in this time. It begins none after twice this time.
 const SLICE: Duration = Duration::from_millis(50);
 const MOST_FOLLOWERS: usize = 50;
 
@@ -25,8 +25,7 @@ pub(super) struct Followers(Mutex<State>);
 #[derive(Default)]
 struct State {
     waiting: VecDeque<Follower>,
-    /// These are to be given back.
-    left: Vec<i64>,
+    to_give_back: Vec<i64>,
     results: Vec<(i64, RunResult)>,
 }
 
@@ -50,7 +49,7 @@ impl Followers {
             match try_run(machine, &follower) {
                 Some(result) => lock(&self.0).results.push((follower.id, result)),
                 // It is tried again by itself, where its failures are counted and logged.
-                None => return lock(&self.0).left.push(follower.id),
+                None => return lock(&self.0).to_give_back.push(follower.id),
             }
         }
     }
@@ -58,15 +57,15 @@ impl Followers {
     /// Stores the results so far, and gives back the followers that have not begun. The worker calls this too, so that
     /// a follower which turns out to be slow keeps no other waiting.
     pub(super) fn settle(&self, database: &Database, lease: &str) -> DbResult<()> {
-        let State { waiting, left, results } = &mut *lock(&self.0);
-        left.extend(waiting.drain(..).map(|follower| follower.id));
+        let State { waiting, to_give_back, results } = &mut *lock(&self.0);
+        to_give_back.extend(waiting.drain(..).map(|follower| follower.id));
         if !results.is_empty() {
             database.finish_runs(lease, results)?.into_iter().for_each(|run| debug!(run, "ran"));
             results.clear();
         }
-        if !left.is_empty() {
-            database.give_back_followers(lease, left)?;
-            left.clear();
+        if !to_give_back.is_empty() {
+            database.give_back_followers(lease, to_give_back)?;
+            to_give_back.clear();
         }
         Ok(())
     }

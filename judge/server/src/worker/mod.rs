@@ -126,8 +126,8 @@ impl<'a> Worker<'a> {
         jobs.filter(|job| job.claim.kind == kind && !job.is_judged.load(Ordering::Acquire)).count()
     }
 
-    /// Runs may take every core that is free. Half of the cores count as free for submissions even so, since a run may
-    /// take minutes.
+    /// Tells whether a job of this kind may start. Runs may take every free core. A run may last minutes, so when a
+    /// submission asks for room, runs count as taking at most half of the cores.
     fn has_room(&self, kind: JobKind) -> bool {
         let jobs = self.status.jobs as usize;
         let runs = self.under_way(JobKind::Run);

@@ -17,33 +17,26 @@ use judge_report::internal::compact;
 
 use super::app::App;
 use super::error::HttpError;
-use super::protocols::for_any_site;
+use super::protocols::{for_any_site, with_optional_slash};
 
 pub(super) fn routes(app: &App) -> Router<Arc<App>> {
     if app.event_feed.is_none() {
         return Router::new();
     }
-    let paths = [
-        ("/api", get(endpoints::information)),
-        ("/api/contests", get(endpoints::contests)),
-        ("/api/contests/{contest}", get(endpoints::contest)),
-        ("/api/contests/{contest}/access", get(endpoints::access)),
-        ("/api/contests/{contest}/account", get(endpoints::account)),
-        ("/api/contests/{contest}/state", get(endpoints::state)),
-        ("/api/contests/{contest}/scoreboard", get(endpoints::scoreboard)),
-        ("/api/contests/{contest}/event-feed", get(event_feed::follow)),
-        ("/api/contests/{contest}/{kind}", get(endpoints::collection)),
-        ("/api/contests/{contest}/{kind}/{id}", get(endpoints::object)),
-        ("/api/contests/{contest}/{kind}/{id}/files", get(endpoints::files)),
+    let routes = vec![
+        ("", get(endpoints::information)),
+        ("/contests", get(endpoints::contests)),
+        ("/contests/{contest}", get(endpoints::contest)),
+        ("/contests/{contest}/access", get(endpoints::access)),
+        ("/contests/{contest}/account", get(endpoints::account)),
+        ("/contests/{contest}/state", get(endpoints::state)),
+        ("/contests/{contest}/scoreboard", get(endpoints::scoreboard)),
+        ("/contests/{contest}/event-feed", get(event_feed::follow)),
+        ("/contests/{contest}/{kind}", get(endpoints::collection)),
+        ("/contests/{contest}/{kind}/{id}", get(endpoints::object)),
+        ("/contests/{contest}/{kind}/{id}/files", get(endpoints::files)),
     ];
-    // Clients differ in whether they end a path with a slash.
-    let add = |router: Router<_>, (path, route): (&str, axum::routing::MethodRouter<_>)| {
-        router.route(&format!("{path}/"), route.clone()).route(path, route)
-    };
-    paths
-        .into_iter()
-        .fold(Router::new(), add)
-        .route_layer(map_response(async |response| for_any_site(response)))
+    with_optional_slash("/api", &routes).route_layer(map_response(async |response| for_any_site(response)))
 }
 
 /// Tells whether this path is the Contest API's, so that its errors must have that API's form.

@@ -174,7 +174,8 @@ impl<'a> RunSpec<'a> {
         let most_megabytes = most.output.as_u64() as f64 / MEGABYTE;
         let file_megabytes = self.capped("disklimit", 20.0, most_megabytes, "MB")?;
         let stream_megabytes = self.capped("streamsize", 2.0, most_megabytes, "MB")?;
-        // This limits the address space in Jobe, so questions ask for far more than they use. Java has none there.
+        // This limits the address space in Jobe, so questions ask for far more than they use.
+        // Jobe ignores it for Java.
         let megabytes = number(self.parameter("memorylimit")).or(self.defaults().megabytes).unwrap_or(400.0);
         let asked_bytes =
             (megabytes > 0.0 && self.language.id != "java").then_some((megabytes * MEGABYTE) as u64);

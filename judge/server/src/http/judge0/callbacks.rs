@@ -8,7 +8,7 @@ use axum::http::header::CONTENT_TYPE;
 use judge_report::internal::compact;
 use tracing::warn;
 
-use super::document::{Form, Submission};
+use super::document::{ReplyFormat, Submission};
 use crate::db::{Database, DbResult};
 use crate::http::callback_hosts::CallbackHosts;
 use crate::outgoing::{Agents, origin};
@@ -49,7 +49,7 @@ fn send(database: &Database, agents: &Agents, hosts: &CallbackHosts, callback: &
         return database.end_callback(*id);
     };
     let document =
-        Submission::new(&run)?.document(&Form::of_callback(), |_| String::new()).unwrap_or_default();
+        Submission::new(&run)?.document(&ReplyFormat::of_callback(), |_| String::new()).unwrap_or_default();
     let request = Request::put(address).header(CONTENT_TYPE, "application/json").body(compact(document));
     match agents.run(request, TIMEOUT).and_then(|answer| answer.map_err(|error| error.to_string())) {
         Ok(_) => database.end_callback(*id),

@@ -23,7 +23,7 @@ const ALL_FIELDS: &str = "source_code language_id stdin expected_output stdout s
     redirect_stderr_to_stdout callback_url additional_files enable_network status language";
 
 /// Which fields a reply has, and how it writes their bytes.
-pub(super) struct Form {
+pub(super) struct ReplyFormat {
     fields: Vec<&'static str>,
     is_base64: bool,
 }
@@ -38,7 +38,7 @@ pub(super) struct Submission<'a> {
     result: Option<RunResult>,
 }
 
-impl Form {
+impl ReplyFormat {
     pub(super) fn asked(query: &Query) -> HttpResult<Self> {
         let asked = Vec::from_iter(
             query.get("fields").unwrap_or_default().split(',').filter(|name| !name.is_empty()),
@@ -49,7 +49,7 @@ impl Form {
         let fields = if !invalid.is_empty() {
             return Err(HttpError::malformed(format!("invalid fields: [{}]", start_of(&invalid.join(", ")))));
         } else if asked.is_empty() {
-            Self::of_callback().fields
+            USUAL_FIELDS.split(' ').collect()
         } else {
             ALL_FIELDS.split(' ').filter(|name| asked.contains(name) || asked.contains(&"*")).collect()
         };
@@ -95,27 +95,27 @@ impl<'a> Submission<'a> {
     /// `language_name` is asked for the name of an id only if the form has that field.
     pub(super) fn document(
         &self,
-        form: &Form,
+        reply_format: &ReplyFormat,
         language_name: impl Fn(i64) -> String,
     ) -> Result<Value, NotText> {
         let mut document = Map::new();
-        for &name in &form.fields {
+        for &name in &reply_format.fields {
             let id = self.details.language_id;
             let value = if name == "language" {
                 json!({ "id": id, "name": language_name(id) })
             } else {
-                self.field(name, form)?
+                self.field(name, reply_format)?
             };
             document.insert(name.to_owned(), value);
         }
         Ok(document.into())
     }
 
-    fn field(&self, name: &str, form: &Form) -> Result<Value, NotText> {
+    fn field(&self, name: &str, reply_format: &ReplyFormat) -> Result<Value, NotText> {
         let Self { run, details, request, result } = self;
         let result = result.as_ref();
         let ran = result.filter(|result| result.status.has_run());
-        let output = |bytes: Option<&[u8]>| form.bytes(bytes.filter(|bytes| !bytes.is_empty()));
+        let output = |bytes: Option<&[u8]>| reply_format.bytes(bytes.filter(|bytes| !bytes.is_empty()));
         let seconds = |time: Duration| format!("{:.3}", time.as_secs_f64());
         Ok(match name {
             "token" => run.name.clone().into(),
@@ -126,11 +126,14 @@ impl<'a> Submission<'a> {
             "language_id" => details.language_id.into(),
             "source_code" => {
                 let source = request.as_ref().zip(details.source_file.as_ref());
-                form.bytes(source.and_then(|(request, file)| Some(&request.program.files.get(file)?.0[..])))?
+                reply_format
+                    .bytes(source.and_then(|(request, file)| Some(&request.program.files.get(file)?.0[..])))?
             }
-            "stdin" => form
+            "stdin" => reply_format
                 .bytes(request.as_ref().filter(|_| details.has_stdin).map(|request| &request.input.0[..]))?,
-            "expected_output" => form.bytes(details.expected_output.as_ref().map(|bytes| &bytes.0[..]))?,
+            "expected_output" => {
+                reply_format.bytes(details.expected_output.as_ref().map(|bytes| &bytes.0[..]))?
+            }
             "stdout" => output(ran.map(|result| &result.stdout.0[..]))?,
             "stderr" => output(ran.map(|result| &result.stderr.0[..]))?,
             "compile_output" => output(result.map(|result| result.compiler_log.as_bytes()))?,

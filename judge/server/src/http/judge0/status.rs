@@ -22,7 +22,7 @@ pub(super) enum Status {
     InternalError,
 }
 
-/// A run never has the last status, and does not in Judge0 either.
+/// The last status is only listed. No run gets it, here or in Judge0.
 pub(super) const DESCRIPTIONS: [&str; 14] = [
     "In Queue",
     "Processing",

@@ -6,7 +6,7 @@ use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Map, Value, json};
 
 use super::client::{Client, Query};
-use super::document::{Form, NotText, Submission};
+use super::document::{NotText, ReplyFormat, Submission};
 use super::languages::Language;
 use super::request::admit;
 use super::settings::BATCH_SIZE;
@@ -27,7 +27,7 @@ pub(super) async fn add(
     headers: HeaderMap,
     body: RawBody,
 ) -> HttpResult {
-    let form = Form::asked(&query)?;
+    let reply_format = ReplyFormat::asked(&query)?;
     let is_base64 = query.is_on("base64_encoded");
     let body = read_body(&app, &caller, body).await?;
     let queue = move |app: &App, caller: &Caller| match admit(app, &fields_of(&body, &headers)?, is_base64)? {
@@ -41,10 +41,10 @@ pub(super) async fn add(
     if !query.is_on("wait") {
         return Ok(json(StatusCode::CREATED, json!({ "token": queued.name })));
     }
-    let run = wait_for(&app, &caller, &queued, form.wants_request()).await?;
+    let run = wait_for(&app, &caller, &queued, reply_format.wants_request()).await?;
     app.work(&caller, move |app, _| {
         let refusal = |NotText| json!({ "error": not_text("this submission").message, "token": run.name });
-        Ok(json(StatusCode::CREATED, document(app, &run, &form)?.unwrap_or_else(refusal)))
+        Ok(json(StatusCode::CREATED, document(app, &run, &reply_format)?.unwrap_or_else(refusal)))
     })
     .await
 }
@@ -84,9 +84,9 @@ pub(super) async fn show(
     Client { caller, query }: Client,
     Path(name): Path<String>,
 ) -> HttpResult {
-    let form = Form::asked(&query)?;
+    let reply_format = ReplyFormat::asked(&query)?;
     app.work(&caller, move |app, caller| {
-        let document = document(app, &find(app, caller, &name, &form)?, &form)?;
+        let document = document(app, &find(app, caller, &name, &reply_format)?, &reply_format)?;
         Ok(json(StatusCode::OK, document.map_err(|NotText| not_text("this submission"))?))
     })
     .await
@@ -97,25 +97,25 @@ pub(super) async fn show_batch(
     Client { caller, query }: Client,
     headers: HeaderMap,
 ) -> HttpResult {
-    let form = Form::asked(&query)?;
+    let reply_format = ReplyFormat::asked(&query)?;
     app.work(&caller, move |app, caller| {
         let listed = headers.get("tokens").and_then(|names| names.to_str().ok()).or(query.get("tokens"));
         let names = Vec::from_iter(listed.unwrap_or_default().trim().split_terminator(','));
         check_batch_size(names.len())?;
-        Ok(json(StatusCode::OK, json!({ "submissions": documents(app, caller, &names, &form)? })))
+        Ok(json(StatusCode::OK, json!({ "submissions": documents(app, caller, &names, &reply_format)? })))
     })
     .await
 }
 
 pub(super) async fn list(app: Shared, Client { caller, query }: Client) -> HttpResult {
-    let form = Form::asked(&query)?;
+    let reply_format = ReplyFormat::asked(&query)?;
     let page = positive(&query, "page")?.unwrap_or(1);
     let size = positive(&query, "per_page")?.unwrap_or(USUAL_PAGE_SIZE).min(LARGEST_PAGE);
     app.work(&caller, move |app, caller| {
         let (names, count) =
             app.database.run_names(&caller.token, Api::Judge0, (page - 1).saturating_mul(size), size)?;
         let mut submissions =
-            documents(app, caller, &Vec::from_iter(names.iter().map(String::as_str)), &form)?;
+            documents(app, caller, &Vec::from_iter(names.iter().map(String::as_str)), &reply_format)?;
         submissions.retain(|submission| !submission.is_null());
         let pages = ((count + size - 1) / size).max(1);
         let meta = json!({
@@ -136,9 +136,9 @@ pub(super) async fn remove(
     Path(name): Path<String>,
 ) -> HttpResult {
     // In Base64 the reply cannot fail, so the client gets its data one last time.
-    let form = Form::asked(&query)?.in_base64();
+    let reply_format = ReplyFormat::asked(&query)?.in_base64();
     app.work(&caller, move |app, caller| {
-        let run = find(app, caller, &name, &form)?;
+        let run = find(app, caller, &name, &reply_format)?;
         if run.finished.is_none() {
             let status = Submission::new(&run)?.status();
             let status = format!("{} ({})", status as usize, status.description());
@@ -146,7 +146,7 @@ pub(super) async fn remove(
                 "submission cannot be deleted because its status is {status}"
             )));
         }
-        let document = document(app, &run, &form)?.unwrap_or_default();
+        let document = document(app, &run, &reply_format)?.unwrap_or_default();
         app.database.remove_run(run.id)?;
         Ok(json(StatusCode::OK, document))
     })
@@ -165,23 +165,30 @@ fn fields_of(body: &Body, headers: &HeaderMap) -> HttpResult<Value> {
     parse(body)
 }
 
-fn find(app: &App, caller: &Caller, name: &str, form: &Form) -> HttpResult<StoredRun> {
-    let run = app.database.run(&caller.token, name, form.wants_request())?;
+fn find(app: &App, caller: &Caller, name: &str, reply_format: &ReplyFormat) -> HttpResult<StoredRun> {
+    let run = app.database.run(&caller.token, name, reply_format.wants_request())?;
     run.filter(|run| run.api == Api::Judge0).ok_or_else(|| HttpError::not_found("Not Found"))
 }
 
-fn document(app: &App, run: &StoredRun, form: &Form) -> HttpResult<Result<Value, NotText>> {
+fn document(app: &App, run: &StoredRun, reply_format: &ReplyFormat) -> HttpResult<Result<Value, NotText>> {
     let name = |id| Language::with_id(app, id).map(|language| language.name(app)).unwrap_or_default();
-    Ok(Submission::new(run)?.document(form, name))
+    Ok(Submission::new(run)?.document(reply_format, name))
 }
 
 /// A name that the caller has no submission of gives null.
-fn documents(app: &App, caller: &Caller, names: &[&str], form: &Form) -> HttpResult<Vec<Value>> {
+fn documents(
+    app: &App,
+    caller: &Caller,
+    names: &[&str],
+    reply_format: &ReplyFormat,
+) -> HttpResult<Vec<Value>> {
     let show = |run: Option<StoredRun>| match run.filter(|run| run.api == Api::Judge0) {
-        Some(run) => document(app, &run, form)?.map_err(|NotText| not_text("one or more submissions")),
+        Some(run) => {
+            document(app, &run, reply_format)?.map_err(|NotText| not_text("one or more submissions"))
+        }
         None => Ok(Value::Null),
     };
-    app.database.runs(&caller.token, names, form.wants_request())?.into_iter().map(show).collect()
+    app.database.runs(&caller.token, names, reply_format.wants_request())?.into_iter().map(show).collect()
 }
 
 fn positive(query: &Query, name: &str) -> HttpResult<Option<i64>> {
