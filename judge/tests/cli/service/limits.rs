@@ -114,6 +114,8 @@ fn a_students_checks_have_a_rate_and_their_uploads_a_sum() {
     drop(uploads);
     eventually("the quota to return", || (check(&bo).status == 200).then_some(()));
 
+    // A body that is refused for its announced size uses none of the rate.
+    assert_has(&reply(begun(&site, &cy, 1 << 40)), &["413"]);
     assert_eq!((0..600).filter(|_| check(&cy).status == 200).count(), 600);
     check(&cy).error(429, &["limit of 600 checks and submissions a minute"]);
     check(&bo).ok();
