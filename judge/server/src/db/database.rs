@@ -75,8 +75,16 @@ impl Database {
         let mut session = Session { driver, is_postgres: self.file().is_none(), signals: Vec::new() };
         session.driver.begin(mode)?;
         let outcome = work(&mut session)?;
+        // PostgreSQL passes the signals on, to this process too. They are sent in one round trip with the commit.
+        let mut ending = String::new();
+        if session.is_postgres {
+            ending.extend(session.signals.drain(..).map(postgres::notification));
+        }
         if matches!(mode, Mode::Transaction | Mode::LongTransaction) {
-            session.driver.script("COMMIT")?;
+            ending.push_str("COMMIT");
+        }
+        if !ending.is_empty() {
+            session.driver.script(&ending)?;
         }
         session.signals.into_iter().for_each(|signal| signals.raise(signal));
         // After a failure the connection is not put back but closed, which also undoes its transaction.
@@ -116,15 +124,7 @@ impl Session {
     }
 
     /// The signal is raised when the session's changes take effect.
-    pub(crate) fn signal(&mut self, signal: Signal) -> DbResult<()> {
-        self.signal_all(&[signal])
-    }
-
-    pub(crate) fn signal_all(&mut self, signals: &[Signal]) -> DbResult<()> {
-        if self.is_postgres && !signals.is_empty() {
-            return postgres::notify(&mut *self.driver, signals);
-        }
-        self.signals.extend_from_slice(signals);
-        Ok(())
+    pub(crate) fn signal(&mut self, signal: Signal) {
+        self.signals.push(signal);
     }
 }

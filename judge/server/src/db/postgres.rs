@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::error::Error;
 use std::future::poll_fn;
 use std::io::{self, ErrorKind::ConnectionReset};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::runtime::Runtime;
-use tokio::task::JoinSet;
+use tokio::task::yield_now;
 use tokio_postgres::config::SslMode;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
@@ -17,7 +17,7 @@ use tracing::warn;
 
 use super::driver::{DbError, DbResult, Dialect, Driver, LONG_TIMEOUT, Mode, TIMEOUT, translate};
 use super::signals::{Signal, Signals};
-use super::value::{Value, numbered};
+use super::value::Value;
 
 const DIALECT: Dialect = [
     ("{now}", "CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)"),
@@ -42,12 +42,6 @@ const BEGIN: &str = "BEGIN; SELECT set_config('synchronous_commit', current_sett
 const QUEUED: &str = "judge_queued";
 const CHANGED: &str = "judge_changed";
 
-/// One thread does the input and output of all connections.
-static RUNTIME: LazyLock<DbResult<Runtime>> = LazyLock::new(|| {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-    runtime.map_err(|error| DbError(error.to_string()))
-});
-
 type PgResult<T> = Result<T, tokio_postgres::Error>;
 
 pub(super) struct Server {
@@ -59,11 +53,14 @@ pub(super) struct Server {
 
 struct Connection {
     client: Client,
-    /// This task serves the socket. It is aborted when the set is dropped.
-    _task: JoinSet<()>,
+    runtime: OwnRuntime,
     statements: HashMap<String, Statement>,
     timeout: Duration,
 }
+
+/// Does one connection's input and output on the thread that waits for them. A runtime that all connections shared
+/// would cost each statement two switches between threads.
+struct OwnRuntime(Option<Runtime>);
 
 pub(super) fn connect(server: &Server) -> DbResult<Box<dyn Driver>> {
     let mut connection = Connection::open(server, None)?;
@@ -71,15 +68,12 @@ pub(super) fn connect(server: &Server) -> DbResult<Box<dyn Driver>> {
     Ok(Box::new(connection))
 }
 
-pub(super) fn notify(driver: &mut dyn Driver, signals: &[Signal]) -> DbResult<()> {
-    let channel_and_payload = |signal: &Signal| match signal {
-        Signal::Queued => [QUEUED.into(), "".into()],
-        Signal::Changed(id) => [CHANGED.into(), id.to_string().into()],
-    };
-    let parameters =
-        Vec::from_iter(signals.iter().flat_map(channel_and_payload).map(|text| Value::Text(Some(text))));
-    let calls = numbered("pg_notify(?, ?) IS NULL", signals.len(), 1).join(", ");
-    driver.query(&format!("SELECT {calls}"), &parameters).map(drop)
+/// Gives the statement that sends a signal to every process that listens.
+pub(super) fn notification(signal: Signal) -> String {
+    match signal {
+        Signal::Queued => format!("NOTIFY {QUEUED};"),
+        Signal::Changed(id) => format!("NOTIFY {CHANGED}, '{id}';"),
+    }
 }
 
 /// Raises the signals of other processes in this one. Those that are sent while the connection is down are lost.
@@ -88,10 +82,11 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
     let sql: String = channels.iter().map(|channel| format!("LISTEN {channel};")).collect();
     std::thread::spawn(move || {
         loop {
-            let mut connection = Connection::open(&server, Some(Arc::clone(&signals)));
-            // Repeating LISTEN is harmless, and shows whether the connection still works.
-            while connection.as_mut().is_ok_and(|connection| connection.script(&sql).is_ok()) {
-                std::thread::sleep(Duration::from_secs(2));
+            if let Ok(mut connection) = Connection::open(&server, Some(Arc::clone(&signals))) {
+                // Repeating LISTEN is harmless, and shows whether the connection still works.
+                while connection.script(&sql).is_ok() {
+                    connection.runtime.block_on(async { tokio::time::sleep(Duration::from_secs(2)).await });
+                }
             }
             std::thread::sleep(Duration::from_millis(500));
         }
@@ -100,19 +95,20 @@ pub(super) fn listen(server: Arc<Server>, signals: Arc<Signals>, changes: bool) 
 
 impl Connection {
     fn open(server: &Server, signals: Option<Arc<Signals>>) -> DbResult<Self> {
-        wait(TIMEOUT, async {
+        let runtime = OwnRuntime::new()?;
+        let client = runtime.wait(TIMEOUT, async {
             let connect = async |mode| server.config.clone().ssl_mode(mode).connect(server.tls.clone()).await;
             let (client, mut socket) = with_fallback(server, connect).await?;
-            let mut task = JoinSet::new();
-            task.spawn(async move {
+            tokio::spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                     if let (AsyncMessage::Notification(note), Some(signals)) = (message, &signals) {
                         signals.raise(note.payload().parse().map_or(Signal::Queued, Signal::Changed));
                     }
                 }
             });
-            Ok(Self { client, _task: task, statements: HashMap::new(), timeout: TIMEOUT })
-        })
+            Ok(client)
+        })?;
+        Ok(Self { client, runtime, statements: HashMap::new(), timeout: TIMEOUT })
     }
 }
 
@@ -134,7 +130,7 @@ impl Driver for Connection {
 
     fn query(&mut self, sql: &str, parameters: &[Value]) -> DbResult<Vec<Vec<Value<'static>>>> {
         let (parameters, types): (Vec<_>, Vec<_>) = parameters.iter().map(typed).unzip();
-        wait(self.timeout, async {
+        self.runtime.wait(self.timeout, async {
             if !self.statements.contains_key(sql) {
                 let statement = self.client.prepare_typed(&translate(sql, &DIALECT), &types).await?;
                 self.statements.insert(sql.to_owned(), statement);
@@ -144,18 +140,43 @@ impl Driver for Connection {
     }
 
     fn script(&mut self, sql: &str) -> DbResult<()> {
-        wait(self.timeout, self.client.batch_execute(&translate(sql, &DIALECT)))
+        self.runtime.wait(self.timeout, self.client.batch_execute(&translate(sql, &DIALECT)))
     }
 
     fn is_open(&self) -> bool {
+        // Nothing reads the socket of an idle connection, so the server may have closed it unnoticed. At the first
+        // yield the runtime polls the socket, and at the second the connection's task reads what has come.
+        self.runtime.block_on(async {
+            yield_now().await;
+            yield_now().await;
+        });
         !self.client.is_closed()
     }
 }
 
-fn wait<T>(timeout: Duration, work: impl Future<Output = PgResult<T>>) -> DbResult<T> {
-    let runtime = RUNTIME.as_ref().map_err(DbError::clone)?;
-    let outcome = runtime.block_on(async { tokio::time::timeout(timeout, work).await });
-    outcome.map_err(|_| DbError(format!("no answer within {} s", timeout.as_secs())))?.map_err(DbError::from)
+impl OwnRuntime {
+    fn new() -> DbResult<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        runtime.map(|runtime| Self(Some(runtime))).map_err(|error| DbError(error.to_string()))
+    }
+
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.0.as_ref().expect("only `drop` takes the runtime").block_on(work)
+    }
+
+    fn wait<T>(&self, timeout: Duration, work: impl Future<Output = PgResult<T>>) -> DbResult<T> {
+        let outcome = self.block_on(async { tokio::time::timeout(timeout, work).await });
+        outcome
+            .map_err(|_| DbError(format!("no answer within {} s", timeout.as_secs())))?
+            .map_err(DbError::from)
+    }
+}
+
+impl Drop for OwnRuntime {
+    /// A plain drop would wait for a lookup of the host's name that hangs.
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(Runtime::shutdown_background);
+    }
 }
 
 /// Connects in the server's first mode, and in its second if TLS or the lack of it may be why that failed.

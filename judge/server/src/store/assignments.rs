@@ -261,5 +261,6 @@ fn change(
                           SELECT 1 FROM submissions WHERE id = submission AND assignment = $1 AND problem = $2)";
         session.run(follow, values![id, name, served])?;
     }
-    session.signal(Signal::Queued).map(|()| true)
+    session.signal(Signal::Queued);
+    Ok(true)
 }

@@ -97,7 +97,7 @@ impl Database {
     /// Stores them all in one commit. A student may have made `rate` submissions in the last minute.
     pub(crate) fn add_submissions(&self, submissions: &[NewSubmission], rate: u32) -> DbResult<Vec<Receipt>> {
         self.with(Mode::Transaction, |session| {
-            session.signal(Signal::Queued)?;
+            session.signal(Signal::Queued);
             submissions.iter().map(|submission| add_submission(session, submission, rate)).collect()
         })
     }

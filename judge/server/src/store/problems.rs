@@ -53,7 +53,8 @@ impl Database {
                 session.run(fill_terms, values![key, opened.terms(), max_score])?;
             }
             session.run("DELETE FROM parcels WHERE revision NOT IN (SELECT revision FROM problems)", &[])?;
-            session.signal(Signal::Queued)
+            session.signal(Signal::Queued);
+            Ok(())
         })
     }
 

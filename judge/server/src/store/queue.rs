@@ -123,7 +123,9 @@ impl Database {
         );
         self.with(Mode::Autocommit, |session| {
             let claim: Option<Claim> = session.first(&sql, values![worker, lease, revisions, LEASE_MS])?;
-            claim.iter().try_for_each(|claim| session.signal(Signal::Changed(claim.id)))?;
+            if let Some(claim) = &claim {
+                session.signal(Signal::Changed(claim.id));
+            }
             Ok(claim)
         })
     }
@@ -144,7 +146,7 @@ impl Database {
         self.with(Mode::Autocommit, |session| {
             let revision = session.first(&sql, values![claim.id, &claim.lease, LEASE_MS, progress])?;
             if !progress.is_empty() {
-                session.signal(Signal::Changed(claim.id))?;
+                session.signal(Signal::Changed(claim.id));
             }
             Ok(revision.as_ref() == Some(&claim.revision))
         })
@@ -167,8 +169,9 @@ impl Database {
         let failures = i64::from(has_failed);
         self.with(Mode::Autocommit, |session| {
             session.run(sql, values![claim.id, &claim.lease, failures, LEASE_MS, &claim.revision])?;
-            session.signal(Signal::Changed(claim.id))?;
-            session.signal(Signal::Queued)
+            session.signal(Signal::Changed(claim.id));
+            session.signal(Signal::Queued);
+            Ok(())
         })
     }
 
@@ -200,7 +203,8 @@ impl Database {
                     values![*id, verdict.code(), visible_verdict, i64::from(*is_tie)],
                 )?,
             }
-            session.signal(Signal::Changed(*id)).map(|()| true)
+            session.signal(Signal::Changed(*id));
+            Ok(true)
         })
     }
 
@@ -221,7 +225,8 @@ impl Database {
                 .run(sql, values![REJUDGING_LANE, turn, first, last, problem, verdict, key, assignment])?;
             let count = "SELECT count(*) FROM queue WHERE lane = $1 AND turn >= $2";
             let queued: i64 = session.one(count, values![REJUDGING_LANE, turn])?;
-            session.signal(Signal::Queued).map(|()| queued as usize)
+            session.signal(Signal::Queued);
+            Ok(queued as usize)
         })
     }
 }

@@ -50,7 +50,8 @@ impl Database {
             if runs.iter().any(|run| run.bytes() > LARGE_BYTES) {
                 make_room_for_runs(session, &caller.token)?;
             }
-            session.signal(Signal::Queued).map(|()| Some(queued))
+            session.signal(Signal::Queued);
+            Ok(Some(queued))
         })
     }
 }

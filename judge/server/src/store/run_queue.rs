@@ -94,7 +94,8 @@ impl Database {
         let parameters = Vec::from_iter([lease.into()].into_iter().chain(ids.iter().map(|&id| id.into())));
         self.with(Mode::Autocommit, |session| {
             session.run(&sql, &parameters)?;
-            session.signal(Signal::Queued)
+            session.signal(Signal::Queued);
+            Ok(())
         })
     }
 
@@ -116,7 +117,9 @@ impl Database {
         parameters.extend(texts.iter().map(|text| Value::from(text.as_bytes())));
         self.with(Mode::Transaction, |session| {
             let stored: Vec<(i64, String, i64)> = session.all(&sql, &parameters)?;
-            session.signal_all(&Vec::from_iter(stored.iter().map(|&(id, ..)| Signal::Changed(id))))?;
+            for &(id, ..) in &stored {
+                session.signal(Signal::Changed(id));
+            }
             let grown = BTreeSet::from_iter(
                 stored.iter().filter(|&&(.., bytes)| bytes > LARGE_BYTES).map(|(_, token, _)| token),
             );

@@ -115,6 +115,18 @@ fn a_database_that_is_lost_or_frozen_is_a_503_until_it_is_back() {
 }
 
 #[test]
+fn connections_that_the_database_has_closed_while_they_were_idle_fail_no_request() {
+    let mut cluster = Cluster::start();
+    let site = Site::in_cluster(&mut cluster);
+    let _server = site.serve("--no-worker");
+    let teacher = site.teacher();
+    teacher.submit(RIGHT);
+    cluster.run("pg_ctl stop -m fast && start");
+    teacher.submit(RIGHT);
+    assert_eq!(site.sql("SELECT count(*) FROM submissions"), "2");
+}
+
+#[test]
 fn a_full_disk_is_a_503_and_loses_nothing() {
     let site = Site::sqlite();
     let server = site.serve("--no-worker");

@@ -40,7 +40,7 @@ impl Database {
                 return Ok(Err(ANOTHER_IS_OPEN.to_owned()));
             }
             originals.iter().try_for_each(|&original| queue_copy(session, ruling, original))?;
-            session.signal(Signal::Queued)?;
+            session.signal(Signal::Queued);
             Ok(Ok(format!("{description} ({})", count(originals.len(), "submission"))))
         })
     }
